@@ -1,0 +1,3 @@
+from mistroll.cli.app import main
+
+main()

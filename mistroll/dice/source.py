@@ -1,0 +1,59 @@
+"""Where faces come from: a generator, or the dice on the table."""
+
+import re
+from random import Random
+
+from mistroll.errors import Refusal, WrongCall
+from mistroll.names import counted
+
+
+class Dice:
+    def roll(self, sides: int, lowest: int = 1) -> int:
+        raise NotImplementedError
+
+    def explode(self, sides: int, enough: int) -> tuple[int, ...]:
+        """Roll again for as long as the top face comes.
+
+        Past a sum of `enough` the outcome is certain, so a search of every run of faces may stop.
+        """
+        faces = [self.roll(sides)]
+        while faces[-1] == sides:
+            faces.append(self.roll(sides))
+        return tuple(faces)
+
+    def finish(self) -> None:
+        """Called when the roll has drawn all that it needs."""
+
+
+class RandomDice(Dice):
+    def __init__(self, random: Random) -> None:
+        self._below = random.randrange
+
+    def roll(self, sides: int, lowest: int = 1) -> int:
+        return lowest + self._below(sides)
+
+
+class TableDice(Dice):
+    """The faces that `--dice` gave, each checked against the die that it stands for."""
+
+    def __init__(self, typed: str) -> None:
+        parts = typed.replace(",", " ").split()
+        if not all(re.fullmatch(r"[+-]?[0-9]{1,9}", part) for part in parts):
+            raise WrongCall(f"--dice takes the faces rolled, such as 3,4, not '{typed}'.")
+        self._faces = [int(part) for part in parts]
+        self._used = 0
+
+    def roll(self, sides: int, lowest: int = 1) -> int:
+        if self._used == len(self._faces):
+            given = counted(len(self._faces), "face")
+            raise Refusal(f"--dice gave {given}, and this roll needs another d{sides}. Add it.")
+        face, highest = self._faces[self._used], lowest + sides - 1
+        if not lowest <= face <= highest:
+            raise Refusal(f"--dice gave {face}, and that die shows {lowest} to {highest}.")
+        self._used += 1
+        return face
+
+    def finish(self) -> None:
+        if self._used < len(self._faces):
+            given = counted(len(self._faces), "face")
+            raise Refusal(f"--dice gave {given}, and this roll uses {self._used}. Drop the rest.")

@@ -1,0 +1,302 @@
+"""Changes the entries of a sheet in its own text, and leaves every other byte alone.
+
+An edit is a series of small steps. Each one looks at the tree, makes one splice towards the value
+that is wanted, and parses again. The result is read back, and must mean exactly what was asked.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from mistroll.names import fold, split_sign, split_tier, tidy
+from mistroll.storage.layout import Slot, known_pairs, pieces, slots
+from mistroll.storage.reader import NO, YES, Reading, marks_in, read_tree, tiers_node
+from mistroll.storage.splices import Source, Splice, is_plain, render
+from mistroll.storage.text import SHEET_LIMIT, Flaw, check_size, line_at
+from mistroll.storage.tree import Node, parse
+from mistroll.systems.shapes import Collection, Data, Names, Record, Records, Shape, Tracks
+from mistroll.systems.sheet import Entry, Origin, name_of
+
+MOST_STEPS = 200
+
+
+def edit(reading: Reading, values: Sequence[tuple[Entry, Any]]) -> tuple[Reading, list[Splice]]:
+    """The sheet with each entry at its new value, and the splices that led there."""
+    text, root, made = reading.text.content, reading.root, list[Splice]()
+    wanted = reading.model(Origin("", "", ""), reading.data)
+    for entry, value in values:
+        wanted = wanted.changed(entry, value)
+        for _ in range(MOST_STEPS):
+            splice = _Step(Source(text, root)).in_record(root, reading.model.shape, entry, value)
+            if splice is None:
+                break
+            made.append(splice)
+            text = splice.apply(text)
+            try:
+                root = parse(text)
+            except Flaw:
+                raise _unsafe(line_at(text, splice.start)) from None
+    edited = read_tree(reading.text._replace(content=text), root, reading.model.kind)
+    if any(each.fatal for each in edited.problems) or not same(edited.data, wanted.data):
+        raise _unsafe(line_at(text, made[-1].start) if made else 1)
+    try:
+        check_size(len(edited.text.encode()), SHEET_LIMIT)
+    except UnicodeEncodeError as error:
+        message = f"this file's encoding has no '{text[error.start]}'. Save it as UTF-8 first."
+        raise Flaw(line_at(text, error.start), message) from None
+    return edited, made
+
+
+def same(one: Any, other: Any) -> bool:
+    """Whether two values mean the same, whatever the order of lists and the case of names."""
+    return bool(one == other or _meaning(one) == _meaning(other))
+
+
+def _meaning(value: Any) -> Any:
+    if isinstance(value, dict):
+        return sorted((key, repr(_meaning(each))) for key, each in value.items())
+    if isinstance(value, list):
+        return sorted(repr(_meaning(each)) for each in value)
+    return (split_sign(value)[0], fold(value)) if isinstance(value, str) else value
+
+
+def _unsafe(line: int) -> Flaw:
+    message = "the way this is written cannot be edited safely. Rewrite it as a plain list or value."
+    return Flaw(line, message)
+
+
+def _own(*nodes: Node | None) -> None:
+    for node in nodes:
+        if node and node.shared:
+            message = "this value is shared through an alias, so an edit would change others too."
+            raise Flaw(node.line, f"{message} Write it out in full.")
+
+
+def _typed(record: Data, shape: Records) -> Data:
+    """A record as someone would type it: without what is left at its default."""
+    blank = shape.record.blank()
+    return {key: value for key, value in record.items() if value != blank[key]}
+
+
+def _status_text(sign: str, name: str, tier: int, like: str = "") -> str:
+    """`like` is a neighbour, whose way of setting off the tier is followed."""
+    joint = re.search(r"([ –—])\d+$", like)
+    return f"{sign}{name}{joint[1] if joint else '-'}{tier}"
+
+
+class _Step:
+    """Finds the next splice towards a value, or None when the entry has it."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+
+    def in_record(self, node: Node, record: Record, entry: Entry, value: Any) -> Splice | None:
+        _own(node)
+        key, rest = entry[0], entry[1:]
+        shape, pair = record.fields[key], known_pairs(node, record).get(key)
+        if pair in node.inherited:
+            _own(*node.children[1::2], *(each for held in node.children for each in held.children))
+        if pair is None or pair[1].empty:
+            _own(pair and pair[1])
+            first = self._first_value(shape, rest, value)
+            if first is None:
+                return None
+            return self.source.set_value(node, key, pair[1] if pair else None, first)
+        if value is None and not rest:
+            return self.source.remove(node, node.pairs.index(pair))
+        return self._in_value(pair[1], shape, rest, value)
+
+    def _in_value(self, node: Node, shape: Shape, rest: Entry, value: Any) -> Splice | None:
+        _own(node)
+        if isinstance(shape, Record):
+            return self.in_record(node, shape, rest, value)
+        if isinstance(shape, Tracks):
+            return self._in_tracks(node, shape, rest[0], value)
+        if isinstance(shape, Records):
+            return self._in_records(node, shape, rest, value)
+        if isinstance(shape, Names):
+            return self._in_names(node, shape, rest[0], value or [])
+        return self._scalar(node, value)
+
+    def _first_value(self, shape: Shape, rest: Entry, value: Any) -> Any:
+        if value is None or isinstance(shape, Names):
+            return value
+        if isinstance(shape, Tracks):
+            return [_status_text(value["sign"], value["name"], mark) for mark in value["marks"]]
+        if isinstance(shape, Records):
+            return {} if shape.record.short and shape.tiered else [_typed(value, shape)]
+        return {rest[0]: value} if isinstance(shape, Record) else value
+
+    def _scalar(self, node: Node, value: Any) -> Splice | None:
+        now = tidy(node.value).lower()
+        if isinstance(value, bool):
+            if now in (YES if value else NO):
+                return None
+            way = (YES + NO).index(now) % len(YES)
+            return self.source.replace(node, (YES if value else NO)[way])
+        if tidy(node.value) == str(value):
+            return None
+        written = render(str(value), node.style) if node.style else render(value)
+        return self.source.replace(node, written)
+
+    def _in_names(self, node: Node, shape: Names, name: str, copies: list[str]) -> Splice | None:
+        missing = Counter(copies)
+        for slot in slots(node, shape):
+            if fold(slot.name) == fold(name):
+                if not missing[slot.name]:
+                    return self._remove(slot, shape)
+                missing[slot.name] -= 1
+        absent = next(missing.elements(), None)
+        return self._add(node, shape, absent) if absent else None
+
+    def _in_records(self, node: Node, shape: Records, entry: Entry, value: Any) -> Splice | None:
+        name, rest = entry[0], entry[1:]
+        slot = next((each for each in slots(node, shape) if self._is(each, shape, name)), None)
+        if slot is None:
+            return self._add_record(node, shape, _typed(value, shape)) if value else None
+        _own(slot.holder, slot.body)
+        if not rest:
+            return self._remove(slot, shape) if value is None else None
+        if slot.body and slot.body.kind == "map":
+            return self.in_record(slot.body, shape.record, rest, value)
+        short = shape.record.short
+        if slot.body and short:
+            if rest[0] == short:
+                return self._in_value(slot.body, shape.record.fields[short], rest[1:], value)
+            typed = self.source.text[slot.body.start : slot.body.end]
+            return self.source.replace(slot.body, f"{{{short}: {typed}}}")
+        return self._open_up(slot, shape)
+
+    def _is(self, slot: Slot, shape: Records, name: str) -> bool:
+        bare = shape.tiered and slot.body is None
+        return fold(split_tier(slot.name)[0] if bare else slot.name) == fold(name)
+
+    def _open_up(self, slot: Slot, shape: Records) -> Splice:
+        """Turns a bare name into a mapping, which can take a key."""
+        if slot.holder.kind == "scalar":
+            return self.source.replace(slot.holder, render(pieces(slot.holder, shape)))
+        name, tier = split_tier(slot.name) if shape.tiered else (slot.name, None)
+        if slot.holder.kind == "map":
+            return self.source.replace(slot.holder.pairs[slot.place][1], "{}")
+        record = {"name": name} | ({str(shape.record.short): tier} if tier else {})
+        return self.source.replace(slot.holder.children[slot.place], render(record))
+
+    def _add_record(self, node: Node, shape: Records, record: Data) -> Splice:
+        if node.kind == "scalar":
+            return self.source.replace(node, render(pieces(node, shape)))
+        if node.kind == "list":
+            return self.source.add_item(node, record)
+        fields = {key: value for key, value in record.items() if key != "name"}
+        short = shape.record.short
+        body: Any = fields[short] if short and list(fields) == [short] else fields
+        if not fields and shape.tiered:
+            body = "immune"
+        return self._add_keyed(node, shape, name_of(record), body)
+
+    def _add_keyed(self, node: Node, shape: Records, name: str, body: Any) -> Splice:
+        if any(slot.place < 0 for slot in slots(node, shape)):
+            return self._as_list(node)
+        return self.source.set_value(node, name, None, body)
+
+    def _as_list(self, node: Node) -> Splice:
+        """Makes a list of the one record that was typed in place of a list."""
+        typed = self.source.text[node.start : node.end]
+        listed = f"[{typed}]" if node.style else "- " + re.sub(r"(\r\n?|\n)(?= )", r"\1  ", typed)
+        return Splice(node.start, typed, listed)
+
+    def _in_tracks(self, node: Node, shape: Tracks, name: str, track: Data | None) -> Splice | None:
+        typed = [(slot, *marks_in(slot, shape)) for slot in slots(node, shape)]
+        ours = [each for each in typed if fold(each[2]) == fold(name)]
+        if track is None:
+            return next((self._remove(slot, shape) for slot, *_, tiers in ours if tiers), None)
+        missing, spare = list(track["marks"]), []
+        for slot, sign, spelled, tiers in ours:
+            if tiers and len(set(tiers)) == len(tiers) and set(tiers) <= set(missing):
+                missing = [mark for mark in missing if mark not in tiers]
+            else:
+                spare.append((slot, sign, spelled))
+        if spare:
+            return self._remark(*spare[0], missing, shape)
+        if missing:
+            return self._add_marks(node, shape, track, missing, [each[0] for each in ours])
+        if next((sign for _, sign, _, _ in ours if sign), "") == track["sign"]:
+            return None
+        slot = next(slot for slot, sign, _, _ in ours if sign != track["sign"])
+        return self._rename(slot, shape, track["sign"] + split_sign(slot.name)[1])
+
+    def _remark(self, slot: Slot, sign: str, name: str, marks: list[int], shape: Tracks) -> Splice:
+        """Gives the marks that the track lacks to a typed status whose own are out of date."""
+        node = tiers_node(slot, shape)
+        if marks and node:
+            return self._set_marks(node, marks)
+        if marks and slot.holder.kind != "map":
+            return self._rename(slot, shape, _status_text(sign, name, marks[0], slot.name))
+        return self._remove(slot, shape)
+
+    def _set_marks(self, node: Node, marks: list[int]) -> Splice:
+        _own(node)
+        if node.kind != "list":
+            one = self._scalar(node, marks[0]) if len(marks) == 1 else None
+            return one or self.source.replace(node, render(marks))
+        missing = [str(mark) for mark in marks]
+        spare = []
+        for slot in slots(node, Names()):
+            if slot.name in missing:
+                missing.remove(slot.name)
+            else:
+                spare.append(slot)
+        if spare and missing:
+            return self.source.replace(spare[0].label, missing[0])
+        if spare:
+            return self.source.remove(node, spare[0].place)
+        return self.source.add_item(node, int(missing[0]))
+
+    def _add_marks(
+        self, node: Node, shape: Tracks, track: Data, missing: list[int], ours: list[Slot]
+    ) -> Splice:
+        for slot in ours:
+            if held := tiers_node(slot, shape):
+                return self._set_marks(held, sorted([*marks_in(slot, shape)[2], *missing]))
+        label, marks = track["sign"] + track["name"], missing if missing[1:] else missing[0]
+        if node.kind == "map":
+            return self._add_keyed(node, shape, label, marks)
+        neighbour = (ours or slots(node, shape) or [None])[-1]
+        if neighbour and neighbour.body and neighbour.body.kind != "map":
+            return self.source.add_item(node, {label: marks})
+        like = neighbour.name if neighbour else ""
+        return self._add(node, shape, _status_text("", label, missing[0], like))
+
+    def _add(self, node: Node, shape: Collection, name: str) -> Splice:
+        if node.kind == "scalar":
+            return self._rejoin(node, shape, [*pieces(node, shape), name])
+        return self.source.add_item(node, name)
+
+    def _rename(self, slot: Slot, shape: Collection, name: str) -> Splice:
+        _own(slot.holder, slot.label)
+        if slot.holder.kind != "scalar":
+            return self.source.replace(slot.label, render(name, slot.label.style))
+        names = pieces(slot.holder, shape)
+        names[slot.place] = name
+        return self._rejoin(slot.holder, shape, names)
+
+    def _remove(self, slot: Slot, shape: Collection) -> Splice:
+        _own(slot.holder, slot.label, slot.body)
+        if slot.place < 0:
+            return self._as_list(slot.holder)
+        if slot.holder.kind != "scalar":
+            if slot.holder.kind == "map" and slot.place >= len(slot.holder.children) // 2:
+                _own(*slot.holder.children)
+            return self.source.remove(slot.holder, slot.place)
+        names = pieces(slot.holder, shape)
+        del names[slot.place]
+        return self._rejoin(slot.holder, shape, names)
+
+    def _rejoin(self, node: Node, shape: Collection, names: list[str]) -> Splice:
+        """Rewrites `a, b` with commas while that can be read back, and else as a list."""
+        if len(names) == 1 and not node.plain:
+            return self.source.replace(node, render(names[0], node.style))
+        commas = node.plain and (len(names) == 1 or len(pieces(node, shape)) > 1)
+        if names and commas and all(is_plain(name) and "(" not in name for name in names):
+            return self.source.replace(node, ", ".join(names))
+        return self.source.replace(node, render(names))

@@ -1,0 +1,88 @@
+"""From what was typed to a sheet's file."""
+
+import os
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+
+from mistroll.errors import Refusal
+from mistroll.names import fits, fold, hint, too_many
+from mistroll.storage.campaign import MARKER, Place
+
+SUFFIXES = (".yaml", ".yml")
+
+
+def sheet_files(folder: Path, deep: bool = True) -> list[Path]:
+    found, folders, seen = [], [str(folder)], set[str]()
+    while folders:
+        try:
+            with os.scandir(folders.pop()) as listing:
+                entries = [entry for entry in listing if not entry.name.startswith(".")]
+        except OSError:
+            continue
+        for entry in entries:
+            if not os.path.isdir(entry):
+                if entry.name.lower().endswith(SUFFIXES) and entry.name != MARKER:
+                    found.append(entry.path)
+            elif deep and (real := os.path.realpath(entry)) not in seen:
+                seen.add(real)
+                folders.append(entry.path)
+    return [Path(path) for path in sorted(found)]
+
+
+class Finder:
+    """The sheets within reach at one moment. `unsaved` are those that a dry run has made."""
+
+    def __init__(self, place: Place, unsaved: Iterable[Path] = ()) -> None:
+        self.place = place
+        self.unsaved = [path for path in unsaved if path.suffix in SUFFIXES]
+        self._found: dict[str, Path] = {}
+
+    @cached_property
+    def own(self) -> list[Path]:
+        paths = sheet_files(self.place.here, deep=False) + sheet_files(self.place.sheets)
+        return list(dict.fromkeys(paths + self.unsaved))
+
+    @cached_property
+    def examples(self) -> list[Path]:
+        return sheet_files(self.place.examples)
+
+    def find(self, typed: str) -> Path:
+        """The real path of the sheet that a path or a name stands for."""
+        if typed not in self._found:
+            self._found[typed] = self._search(typed)
+        return self._found[typed]
+
+    def handle(self, path: Path) -> str:
+        """The shortest thing to type for this sheet."""
+        try:
+            if path.stem[0].isalnum() and self.find(path.stem) == path:
+                return path.stem
+        except Refusal:
+            pass
+        label = self.place.label(path)
+        return label if label[0].isalnum() or label[0] in "./" else f"./{label}"
+
+    def _search(self, typed: str) -> Path:
+        path = self.place.here / os.path.expanduser(typed)
+        has_suffix = typed.lower().endswith(SUFFIXES)
+        if (has_suffix or "/" in typed) and (os.path.isfile(path) or path in self.unsaved):
+            return _real(path)
+        folder, _, name = (typed.rpartition(".")[0] if has_suffix else typed).rpartition("/")
+        found = self._named(name, folder, self.own) or self._named(name, folder, self.examples)
+        real = list(dict.fromkeys(map(_real, found)))
+        if len(real) > 1:
+            raise too_many(typed, map(self.place.label, found))
+        if real or os.path.isfile(path):
+            return real[0] if real else _real(path)
+        names = [each.stem for each in self.own + self.examples]
+        raise Refusal(f"No sheet fits '{typed}'. {hint(name, names)}")
+
+    def _named(self, name: str, folder: str, paths: list[Path]) -> list[Path]:
+        if folder:
+            paths = [path for path in paths if fold(str(path.parent)).endswith(fold(f"/{folder}"))]
+        return fits(name, paths, lambda path: path.stem)
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))

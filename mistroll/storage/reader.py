@@ -1,0 +1,257 @@
+"""Reads a YAML tree into a sheet's plain data, noting every problem with its line."""
+
+import re
+from typing import Any, NamedTuple
+
+from mistroll.names import fold, hint, split_sign, split_tier, tidy
+from mistroll.storage.layout import Slot, known_pairs, slots
+from mistroll.storage.text import LEGACY, LEGACY_WARNING, Flaw, Text, decode
+from mistroll.storage.tree import Node, parse
+from mistroll.systems import kinds_of, shapes
+from mistroll.systems.shapes import Data, Record, Records, Shape, Tracks
+from mistroll.systems.sheet import FORMAT, Entry, Sheet, sheet_shape
+
+YES = ("true", "yes", "on", "y", "1")
+NO = ("false", "no", "off", "n", "0")
+
+_HEADER = sheet_shape({})
+_HARMLESS_TAGS = re.compile(r"tag:yaml\.org,2002:(str|int|float|bool|null|seq|map)")
+
+
+class Problem(NamedTuple):
+    line: int
+    message: str
+    fatal: bool = True
+
+
+class Reading(NamedTuple):
+    text: Text
+    root: Node
+    model: type[Sheet]
+    data: Data
+    problems: list[Problem]
+    lines: dict[Entry, int]
+
+
+def read_sheet(content: bytes, role: str = "") -> Reading:
+    """Raises a Flaw when it cannot get as far as listing problems."""
+    text = decode(content)
+    return read_tree(text, parse(text.content), role)
+
+
+def read_tree(text: Text, root: Node, role: str) -> Reading:
+    if root.kind != "map":
+        raise Flaw(root.line, "a sheet is made of keys and values. Start with 'name: ...'.")
+    reader = _Reader()
+    model = reader.model(root, role)
+    data = reader.read(root, model.shape, ())
+    if text.encoding == LEGACY:
+        reader.problems.append(Problem(1, LEGACY_WARNING, fatal=False))
+    return Reading(text, root, model, data, sorted(reader.problems), reader.lines)
+
+
+def marks_in(slot: Slot, shape: Tracks) -> tuple[str, str, list[int]]:
+    """The sign, the name and the tiers that one typed status holds."""
+    sign, name = split_sign(slot.name)
+    node = tiers_node(slot, shape)
+    if node is None:
+        name, tier = split_tier(name)
+        if tier is None and slot.holder.kind == "map":
+            return sign, name, []
+        typed = [str(tier)] if tier is not None else []
+    else:
+        typed = [each.name for each in slots(node, shapes.Names())]
+    if not name or not typed:
+        raise Flaw(slot.label.line, f"'{slot.name}' needs a name and a tier, as in 'wounded-2'.")
+    tier_shape = shape.record.fields["tier"]
+    assert isinstance(tier_shape, shapes.Number)
+    line = slot.label.line
+    return sign, name, [_number(each, tier_shape, f"the tier of '{name}'", line) for each in typed]
+
+
+def tiers_node(slot: Slot, shape: Tracks) -> Node | None:
+    if slot.body is None or slot.body.kind != "map":
+        return slot.body
+    pair = known_pairs(slot.body, shape.record).get("tier")
+    return pair[1] if pair else None
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.problems: list[Problem] = []
+        self.lines: dict[Entry, int] = {}
+
+    def model(self, root: Node, role: str) -> type[Sheet]:
+        header = known_pairs(root, _HEADER)
+
+        def stated(key: str, shape: Shape) -> Any:
+            return self._value(header[key][1], shape, (key,)) if key in header else shape.default
+
+        if (version := stated("format", _HEADER.fields["format"])) > FORMAT:
+            message = f"format {version} was made by a newer release. Upgrade mistroll to read it."
+            raise Flaw(header["format"][0].line, message)
+        kinds = kinds_of(stated("system", _HEADER.fields["system"]))
+        if kind := stated("kind", shapes.Choice(of=tuple(kinds))):
+            return kinds[kind]
+        for model in kinds.values():
+            if model.telling and known_pairs(root, model.shape).keys() & set(model.telling):
+                return model
+        return kinds.get(role) or next(iter(kinds.values()))
+
+    def read(self, node: Node, shape: Shape, entry: Entry) -> Any:
+        self.lines[entry] = node.line
+        try:
+            return self._value(node, shape, entry)
+        except Flaw as flaw:
+            self.problems.append(Problem(flaw.line, str(flaw)))
+            return shape.blank()
+
+    def _value(self, node: Node, shape: Shape, entry: Entry) -> Any:
+        for each in (node, *node.children) if node.kind == "list" else (node,):
+            if each.tag and not _HARMLESS_TAGS.fullmatch(each.tag):
+                raise Flaw(each.line, f"'{each.tag}' is a YAML tag. If it is text, use quotes.")
+        if node.blank or (node.empty and entry[-1:] != ("name",)):
+            return shape.blank()
+        if isinstance(shape, Record):
+            return self._record(node, shape, entry)
+        if isinstance(shape, Tracks):
+            return self._tracks(node, shape, entry)
+        if isinstance(shape, Records):
+            return self._records(node, shape, entry)
+        if isinstance(shape, shapes.Names):
+            found = slots(node, shape)
+            self.lines.update(((*entry, slot.name), slot.label.line) for slot in found)
+            return [slot.name for slot in found]
+        if isinstance(shape, shapes.Prose):
+            return _prose(node)
+        if node.kind != "scalar":
+            raise Flaw(node.line, f"'{entry[-1]}' takes one value. If it is text, use quotes.")
+        return _scalar(tidy(node.value), shape, _called(entry), node.line)
+
+    def _record(self, node: Node, record: Record, entry: Entry) -> Data:
+        data = record.blank()
+        if node.kind == "map":
+            for key, (_, value) in known_pairs(node, record).items():
+                data[key] = self.read(value, record.fields[key], (*entry, key))
+            self._doubt_unknown_keys(node, record)
+        elif record.short:
+            shape = record.fields[record.short]
+            data[record.short] = self.read(node, shape, (*entry, record.short))
+        else:
+            keys = ", ".join(key for key in record.fields if key != "name")
+            raise Flaw(node.line, f"'{entry[-1]}' takes keys with values: {keys}.")
+        return data
+
+    def _doubt_unknown_keys(self, node: Node, record: Record) -> None:
+        for key in node.children[::2]:
+            typed = fold(key.value)
+            if typed not in record.keys:
+                meant = [ours for word, ours in record.keys.items() if _is_slip(typed, word)]
+                if meant:
+                    message = f"'{key.value}' is ignored. Did you mean '{meant[0]}'?"
+                    self.problems.append(Problem(key.line, message, fatal=False))
+
+    def _records(self, node: Node, shape: Records, entry: Entry) -> list[Data]:
+        records, seen = [], dict[str, Slot]()
+        for slot in slots(node, shape):
+            line, known = slot.label.line, len(self.problems)
+            record = self._slot(slot, shape, entry)
+            name = record["name"]
+            self.lines[*entry, name] = line
+            missing = [
+                key
+                for key, field in shape.record.fields.items()
+                if field.required and record[key] in (None, "")
+            ]
+            if missing and not any(problem.fatal for problem in self.problems[known:]):
+                message = f"'{name}' in '{entry[-1]}' has no {missing[0]}. Add '{missing[0]}: ...'."
+                self.problems.append(Problem(line, message))
+            if seen.setdefault(fold(name), slot) is not slot and not shape.repeats:
+                message = f"duplicate '{name}' in '{entry[-1]}'. Give each a name of its own."
+                self.problems.append(Problem(line, message))
+            records.append(record)
+        return records
+
+    def _slot(self, slot: Slot, shape: Records, entry: Entry) -> Data:
+        name, body = slot.name, slot.body
+        if body is None and shape.tiered:
+            if name.isdigit():
+                raise Flaw(slot.label.line, f"'{entry[-1]}' takes names with tiers: 'harm: 4'.")
+            name, tier = split_tier(name)
+            if tier is not None:
+                body = Node("scalar", slot.label.line, 0, 0)
+                body.value = str(tier)
+        record: Data = self.read(body, shape.record, (*entry, name)) if body else shape.record.blank()
+        return record | {"name": name}
+
+    def _tracks(self, node: Node, shape: Tracks, entry: Entry) -> list[Data]:
+        tracks: dict[str, Data] = {}
+        for slot in slots(node, shape):
+            try:
+                sign, name, tiers = marks_in(slot, shape)
+            except Flaw as flaw:
+                self.problems.append(Problem(flaw.line, str(flaw)))
+                continue
+            if not tiers:
+                continue
+            track = tracks.setdefault(fold(name), {"name": name, "sign": sign, "marks": []})
+            if sign and track["sign"] not in ("", sign):
+                message = f"'{name}' is marked both + and -. Keep one sign."
+                self.problems.append(Problem(slot.label.line, message))
+            track.update(sign=track["sign"] or sign, marks=shapes.stack(track["marks"], *tiers))
+            self.lines.setdefault((*entry, name), slot.label.line)
+        return list(tracks.values())
+
+
+def _called(entry: Entry) -> str:
+    return f"the {entry[-1]} of '{entry[-2]}'" if len(entry) > 1 else f"'{entry[-1]}'"
+
+
+def _prose(node: Node) -> str:
+    if node.kind == "map":
+        return "\n".join(f"{_prose(key)}: {_prose(value)}" for key, value in node.pairs)
+    if node.kind == "list":
+        return "\n".join(filter(None, map(_prose, node.children)))
+    return node.value.strip()
+
+
+def _scalar(text: str, shape: Shape, called: str, line: int) -> Any:
+    if isinstance(shape, shapes.Number):
+        return None if fold(text) in shape.nothing else _number(text, shape, called, line)
+    if isinstance(shape, shapes.Flag):
+        if text.lower() not in YES + NO:
+            raise Flaw(line, f"{called} is true or false, not '{text}'.")
+        return text.lower() in YES
+    if isinstance(shape, shapes.Choice):
+        if fold(text) not in shape.options:
+            raise Flaw(line, f"{called} cannot be '{text}'. {hint(text, shape.options)}")
+        return fold(text)
+    return text
+
+
+def _number(text: str, shape: shapes.Number, called: str, line: int) -> int:
+    sign, digits = split_sign(text)
+    if re.fullmatch(r"[0-9]{1,9}(\.0+)?", digits):
+        number = int(sign + digits.partition(".")[0])
+        if shape.low <= number <= shape.high:
+            return number
+    span = f"from {shape.low:,} to {shape.high:,}"
+    otherwise = f" or '{shape.nothing[0]}'" if shape.nothing else ""
+    raise Flaw(line, f"{called} is a whole number {span}{otherwise}, not '{text}'.")
+
+
+def _is_slip(typed: str, word: str) -> bool:
+    """One wrong, missing, extra or swapped letter; two in a long word. `fame` is not `name`."""
+    allowed = 2 if len(word) >= 8 else 1
+    if len(word) < 4 or abs(len(typed) - len(word)) > allowed:
+        return False
+    return (typed[:1] == word[:1] or len(word) >= 6) and _within(typed, word, allowed)
+
+
+def _within(one: str, other: str, slips: int) -> bool:
+    while one and one[:1] == other[:1]:
+        one, other = one[1:], other[1:]
+    if one == other or not slips:
+        return one == other
+    guesses = (one[1:], other), (one, other[1:]), (one[1:], other[1:]), (one[1::-1] + one[2:], other)
+    return any(_within(*guess, slips - 1) for guess in guesses)

@@ -1,0 +1,84 @@
+"""Sheets as one command reads and edits them, before anything is saved."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from mistroll.errors import Refusal
+from mistroll.storage.commit import Write
+from mistroll.storage.reader import Reading, read_sheet
+from mistroll.storage.store import Store
+from mistroll.storage.text import Flaw
+from mistroll.systems.sheet import Entry, Origin, Sheet
+
+MOST_PROBLEMS = 5
+MOST_REMEMBERED = 64
+
+# A batch reads the same bytes line after line. Each path keeps its latest reading.
+_readings: dict[tuple[Path, str], tuple[bytes, Reading]] = {}
+
+
+class Shelf:
+    def __init__(self, store: Store, warnings: list[str]) -> None:
+        self.store, self.place = store, store.place
+        self.finder = store.finder()
+        self._warnings = warnings
+        self._found: dict[Path, bytes] = {}
+        self._edited: dict[Path, bytes] = {}
+
+    def content(self, path: Path) -> bytes:
+        if path not in self._found:
+            self._found[path] = self.store.read_sheet(path)
+        return self._edited.get(path, self._found[path])
+
+    def reading(self, path: Path, role: str = "") -> Reading:
+        """The sheet with its problems still listed. Raises a Flaw if it cannot be read at all."""
+        content = self.content(path)
+        known = _readings.get((path, role))
+        if known and known[0] == content:
+            return known[1]
+        return _remember(path, role, content, read_sheet(content, role))
+
+    def sheet(self, path: Path, role: str = "") -> Sheet:
+        with self.blaming(path):
+            reading = self.reading(path, role)
+        if reading.problems:
+            label = self.place.label(path)
+            told = [(each.fatal, f"{label}:{each.line}: {each.message}") for each in reading.problems]
+            if errors := [message for fatal, message in told if fatal]:
+                raise Refusal("\n".join(errors[:MOST_PROBLEMS]))
+            self._warnings += [message for _, message in told]
+        origin = Origin(self.place.id_of(path), self.finder.handle(path), path.stem)
+        return reading.model(origin, reading.data)
+
+    def edit(self, path: Path, role: str, values: Sequence[tuple[Entry, Any]]) -> list[Any]:
+        """Returns the splices that it made."""
+        from mistroll.storage.editor import edit
+
+        with self.blaming(path):
+            edited, splices = edit(self.reading(path, role), values)
+        self.put(path, edited.text.encode())
+        _remember(path, role, self._edited[path], edited)
+        return splices
+
+    def put(self, path: Path, content: bytes) -> None:
+        self._edited[path] = content
+
+    def writes(self) -> list[Write]:
+        writes = [Write(path, self._found[path], new) for path, new in self._edited.items()]
+        return [write for write in writes if write.old != write.new]
+
+    @contextmanager
+    def blaming(self, path: Path) -> Iterator[None]:
+        try:
+            yield
+        except Flaw as flaw:
+            raise Refusal(f"{self.place.label(path)}:{flaw.line}: {flaw}") from None
+
+
+def _remember(path: Path, role: str, content: bytes, reading: Reading) -> Reading:
+    if len(_readings) >= MOST_REMEMBERED:
+        _readings.clear()
+    _readings[path, role] = content, reading
+    return reading

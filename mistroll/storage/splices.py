@@ -1,0 +1,223 @@
+"""The smallest edits of YAML text, each written in the style of what stands around it."""
+
+import json
+import re
+from typing import Any, NamedTuple
+
+from mistroll.storage.tree import Node
+
+_READS_AS_NO_TEXT = re.compile(
+    r"(?i)y|n|yes|no|on|off|true|false|null|~|=|<<|[-+]?\.(inf|nan)|[-+.]?\d[\da-fox_:.+ tz-]*"
+)
+_NEEDS_QUOTES = re.compile(r"^[^\w+(-]|^-(\s|$|--)|[\[\]{},?]|:(\s|$)|\s#|\s$")
+_BREAK = re.compile(r"\r\n?|\n")
+_DASH = re.compile(r" *-(?: +|$)")
+
+
+class Splice(NamedTuple):
+    start: int
+    old: str
+    new: str
+
+    def apply(self, text: str) -> str:
+        return text[: self.start] + self.new + text[self.start + len(self.old) :]
+
+    def reverse(self) -> "Splice":
+        return Splice(self.start, self.new, self.old)
+
+
+def is_plain(text: str) -> bool:
+    """Whether it can stand unquoted, in brackets too."""
+    return bool(text) and text.isprintable() and not _NEEDS_QUOTES.search(text)
+
+
+def render(value: Any, quote: str = "") -> str:
+    """A value on one line, which every YAML reader takes for what it is."""
+    if isinstance(value, list):
+        return f"[{', '.join(render(each, quote) for each in value)}]"
+    if isinstance(value, dict):
+        return "{" + ", ".join(_pair(key, each) for key, each in value.items()) + "}"
+    if not isinstance(value, str):
+        return json.dumps(value)
+    if quote not in ("'", '"') and is_plain(value) and not _READS_AS_NO_TEXT.fullmatch(value):
+        return value
+    if quote == "'" and value.isprintable():
+        return "'" + value.replace("'", "''") + "'"
+    escaped = json.dumps(value, ensure_ascii=False)
+    return "".join(each if each.isprintable() else f"\\U{ord(each):08x}" for each in escaped)
+
+
+def _pair(key: str, value: Any, quote: str = "") -> str:
+    return f"{render(key, quote)}: {render(value, quote)}"
+
+
+def _common_quote(nodes: list[Node]) -> str:
+    """The quote that the neighbours use, unless it is only there because they need one."""
+    styles = {node.style for node in nodes}
+    by_choice = any(render(node.value) == node.value for node in nodes)
+    return styles.pop() if len(styles) == 1 and by_choice else ""
+
+
+class Source:
+    def __init__(self, text: str, root: Node) -> None:
+        self.text, self.root = text, root
+        first_break = _BREAK.search(text)
+        self.newline = first_break[0] if first_break else "\n"
+
+    def replace(self, node: Node, written: str) -> Splice:
+        if node.start == node.end:
+            after_colon = self.text[: node.start].rstrip(" ").endswith(":")
+            gap = "" if self.text[node.start - 1] == " " else " "
+            return Splice(node.start, "", (gap if after_colon else ": ") + written)
+        kept = self._comments(node.start, node.end, node)
+        return self._splice(node.start, node.end, written + "".join(kept))
+
+    def set_value(self, holder: Node, key: str, node: Node | None, value: Any) -> Splice:
+        """Gives a key that is missing (no `node`) or empty its first value."""
+        indent = self._block_list_indent(holder) if isinstance(value, list) else None
+        if indent is None or (node and node.start < node.end):
+            if node:
+                return self.replace(node, render(value))
+            return self._add_pair(holder, _pair(key, value, _common_quote(holder.children[::2])))
+        lines = "".join(f"{self.newline}{indent}- {render(each)}" for each in value)
+        if node:
+            return Splice(self._line_end(node.end), "", lines)
+        return self._add_pair(holder, f"{render(key)}:{lines}")
+
+    def add_item(self, holder: Node, value: Any) -> Splice:
+        written = render(value, _common_quote(holder.children))
+        if holder.style == "flow":
+            return self._add_in_brackets(holder, written, holder.children[-1:])
+        last = holder.children[-1]
+        lead = self._dash(last)[1].rstrip() + " "
+        if not last.blank and self._column(last.start) == len(self._dash(last)[1]):
+            lead = self._dash(last)[1]
+        if isinstance(value, dict) and last.kind == "map" and not last.style:
+            between = self.newline + " " * len(lead)
+            written = between.join(_pair(key, each) for key, each in value.items())
+        return Splice(self._line_end(last.end), "", self.newline + lead + written)
+
+    def remove(self, holder: Node, place: int) -> Splice:
+        """Takes an item out of a list or a pair out of a map. Its comments stay."""
+        step = 2 if holder.kind == "map" else 1
+        first, last = holder.children[place * step], holder.children[place * step + step - 1]
+        if holder.style == "flow":
+            return self._remove_in_brackets(holder, first.start, last.end)
+        start = self._dash(first)[0] if holder.kind == "list" else first.start
+        if self._starts_line(start):
+            return self._cut_lines(start, last.end, holder)
+        # The first key of a list item shares its line with the dash, so the next key moves up.
+        end = holder.children[2].start
+        gap = self.newline + " " * self._column(start)
+        kept = self._comments(start, end, holder)
+        return self._splice(start, end, "".join(comment.strip() + gap for comment in kept))
+
+    def _add_pair(self, holder: Node, written: str) -> Splice:
+        if holder.style == "flow":
+            return self._add_in_brackets(holder, written, holder.children[-2:])
+        indent = " " * self._column(holder.children[0].start) if holder.children else ""
+        if holder is not self.root:
+            return Splice(self._line_end(holder.end), "", self.newline + indent + written)
+        closing = re.compile(r"(?<=[\r\n])(\.\.\.|---)(\s|\Z)").search(self.text, holder.end)
+        at = closing.start() if closing else len(self.text)
+        opening = self.newline if self._column(at) else ""
+        return Splice(at, "", opening + indent + written + self.newline)
+
+    def _add_in_brackets(self, holder: Node, written: str, last: list[Node]) -> Splice:
+        if not self._is_bracketed(holder):
+            own = self.text[holder.start : holder.end]
+            return self._splice(holder.start, holder.end, f"{{{own}, {written}}}")
+        if not last:
+            return Splice(holder.start + 1, "", written)
+        start, end = last[0].start, last[-1].end
+        line_end = self._line_end(end)
+        if self._starts_line(start) and line_end < holder.end:
+            rest, comma = self.text[end:line_end], self._comma_after(end) is not None
+            line = f"{self.newline}{' ' * self._column(start)}{written}"
+            if not comma or rest.lstrip().startswith(","):
+                return Splice(end, rest, f"{rest}{line}," if comma else f",{rest}{line}")
+        return Splice(end, "", f", {written}")
+
+    def _remove_in_brackets(self, holder: Node, start: int, end: int) -> Splice:
+        comma = self._comma_after(end)
+        if comma is not None:
+            end = comma + 1
+        rest = self.text[end : self._line_end(end)]
+        ends_line = rest.strip()[:1] in ("", "#")
+        if self._starts_line(start) and ends_line:
+            return self._cut_lines(start, end, holder)
+        before = self.text[:start].rstrip(" ")
+        if comma is None and before.endswith(",") and not self._starts_line(start):
+            start = len(before) - 1
+        elif comma is not None and not ends_line:
+            end += len(rest) - len(rest.lstrip(" "))
+        elif ends_line:
+            start = len(before)
+        gap = self.newline + " " * (self._column(holder.start) + 1)
+        kept = self._comments(start, end, holder)
+        return self._splice(start, end, "".join(comment + gap for comment in kept))
+
+    def _cut_lines(self, start: int, end: int, holder: Node) -> Splice:
+        first, last = self._line_start(start), self._line_end(end)
+        indent = self.text[first:start]
+        if kept := self._comments(start, last, holder):
+            lines = self.newline.join(indent + comment.strip() for comment in kept)
+            return self._splice(first, last, lines)
+        if ending := _BREAK.match(self.text, last):
+            return self._splice(first, ending.end(), "")
+        return self._splice(max(0, first - len(self.newline)), last, "")
+
+    def _comments(self, start: int, end: int, around: Node) -> list[str]:
+        """Those between two places, each with a space before it. A # in a scalar is none."""
+        gaps, at = [], start
+        for scalar in around.scalars():
+            if start <= scalar.start < end:
+                gaps.append(self.text[at : scalar.start])
+                at = scalar.end
+        gaps.append(self.text[at:end])
+        return [f" {comment}" for gap in gaps for comment in re.findall(r"#[^\r\n]*", gap)]
+
+    def _block_list_indent(self, holder: Node) -> str | None:
+        """How far the dashes stand in, if the nearest list of names in this map has dashes."""
+        lists = [
+            value
+            for value in holder.children[1::2]
+            if value.kind == "list" and value.children and value.children[0].kind == "scalar"
+        ]
+        if holder.style or not lists or lists[-1].style or lists[-1].shared:
+            return None
+        return " " * self._column(self._dash(lists[-1].children[0])[0])
+
+    def _dash(self, item: Node) -> tuple[int, str]:
+        """Where a block item's dash is, and its line up to the item."""
+        end = item.start
+        while end > 0:
+            start = self._line_start(end)
+            if lead := _DASH.match(self.text[start:end]):
+                return start + lead[0].index("-"), lead[0]
+            end = start - 1
+        return item.start, ""
+
+    def _comma_after(self, at: int) -> int | None:
+        found = re.compile(r"(?:\s|#[^\r\n]*+)*+,").match(self.text, at)
+        return found.end() - 1 if found else None
+
+    def _is_bracketed(self, holder: Node) -> bool:
+        """The map in `[wounded: 2]` has no braces of its own."""
+        return not holder.children or holder.start < holder.children[0].start
+
+    def _splice(self, start: int, end: int, new: str) -> Splice:
+        return Splice(start, self.text[start:end], new)
+
+    def _line_start(self, at: int) -> int:
+        return max(self.text.rfind("\n", 0, at), self.text.rfind("\r", 0, at)) + 1
+
+    def _line_end(self, at: int) -> int:
+        found = _BREAK.search(self.text, at)
+        return found.start() if found else len(self.text)
+
+    def _column(self, at: int) -> int:
+        return at - self._line_start(at)
+
+    def _starts_line(self, at: int) -> bool:
+        return not self.text[self._line_start(at) : at].strip()

@@ -1,0 +1,125 @@
+"""The files as a command sees them: on the disk, or with a dry run's commits laid over them."""
+
+import fcntl
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property, partial
+from pathlib import Path
+from typing import IO
+
+from mistroll.errors import Refusal, reason
+from mistroll.storage import commit
+from mistroll.storage.campaign import Place
+from mistroll.storage.commit import Write
+from mistroll.storage.finder import Finder
+from mistroll.storage.journal import Journal, Tail
+from mistroll.storage.text import MEGABYTE, SHEET_LIMIT, read_bytes
+
+
+class Store:
+    saves = True
+
+    def __init__(self, place: Place) -> None:
+        self.place = place
+
+    @contextmanager
+    def locked(self, writing: bool) -> Iterator[list[str]]:
+        """One lock for each user, since campaigns can share a sheet. Gives recovery's warnings."""
+        home = self.place.home
+        try:
+            if writing and self.saves:
+                home.mkdir(parents=True, exist_ok=True)
+            lock = os.open(home, os.O_RDONLY | os.O_DIRECTORY)
+        except OSError as error:
+            if writing and self.saves:
+                raise Refusal(
+                    f"Cannot use {home}: {reason(error)}. Set XDG_STATE_HOME to a folder that "
+                    "you can write to, or add --dry-run."
+                ) from error
+            lock = None  # Nothing was ever saved, so there is no writer to wait for.
+        try:
+            if lock is not None:
+                fcntl.flock(lock, fcntl.LOCK_EX)
+            yield commit.recover(self.place)
+        finally:
+            if lock is not None:
+                os.close(lock)
+
+    def finder(self) -> Finder:
+        return Finder(self.place)
+
+    def exists(self, path: Path) -> bool:
+        return os.path.lexists(path)
+
+    def read_sheet(self, path: Path) -> bytes:
+        return read_bytes(path, SHEET_LIMIT)
+
+    def read_state(self) -> bytes | None:
+        return commit.read_if_there(self.place.state)
+
+    def journal(self) -> Journal:
+        read = partial(commit.read_span, self.place.journal)
+        return Journal(commit.journal_size(self.place), read)
+
+    def commit(self, writes: Sequence[Write], tail: Tail | None = None) -> None:
+        for write in writes:
+            commit.check_writable(self.place, write)
+        self._land(writes, tail)
+
+    def _land(self, writes: Sequence[Write], tail: Tail | None) -> None:
+        commit.commit(self.place, writes, tail)
+
+
+class Rehearsal(Store):
+    """A dry run. It starts from what another store holds, and keeps its commits to itself."""
+
+    saves = False
+
+    def __init__(self, under: Store) -> None:
+        super().__init__(under.place)
+        self._under = under
+        self._files: dict[Path, bytes] = {}
+        self._finder: Finder | None = None
+        # The journal is the first `_kept` bytes of the one underneath, then `_added` of the spool.
+        self._kept: int | None = None
+        self._added = 0
+
+    @cached_property
+    def _spool(self) -> IO[bytes]:
+        from tempfile import SpooledTemporaryFile
+
+        return SpooledTemporaryFile(MEGABYTE)
+
+    def finder(self) -> Finder:
+        if self._finder is None:
+            self._finder = Finder(self.place, [*self._under.finder().unsaved, *self._files])
+        return self._finder
+
+    def exists(self, path: Path) -> bool:
+        return path in self._files or self._under.exists(path)
+
+    def read_sheet(self, path: Path) -> bytes:
+        return self._files.get(path) or self._under.read_sheet(path)
+
+    def read_state(self) -> bytes | None:
+        return self._files.get(self.place.state) or self._under.read_state()
+
+    def journal(self) -> Journal:
+        if self._kept is None:
+            return self._under.journal()
+        return Journal(self._kept + self._added, partial(self._read_journal, self._kept))
+
+    def _read_journal(self, kept: int, start: int, end: int) -> bytes:
+        below = self._under.journal().read(start, min(end, kept)) if start < kept else b""
+        self._spool.seek(max(0, start - kept))
+        return below + self._spool.read(max(0, end - max(start, kept)))
+
+    def _land(self, writes: Sequence[Write], tail: Tail | None) -> None:
+        self._files.update((write.path, write.new) for write in writes)
+        if any(write.old is None for write in writes):
+            self._finder = None
+        if tail:
+            self._kept = tail.offset if self._kept is None else min(self._kept, tail.offset)
+            self._spool.seek(tail.offset - self._kept)
+            self._added = tail.offset - self._kept + self._spool.write(tail.content)

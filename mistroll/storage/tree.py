@@ -1,0 +1,208 @@
+"""YAML text as a tree that knows where each value stands. Every scalar stays text."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, Literal
+
+import yaml
+
+from mistroll.storage.text import Flaw, line_at
+
+DEEPEST = 32
+MOST_VALUES = 100_000
+
+_Loader: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_PROPERTIES = re.compile(r"(?:[&!][^\s,\]}]*\s*)+")
+_LONE_DASH = re.compile(r"-[ \t]*(?:[\r\n,}]|[ \t]#|\Z)")
+_MOST_LONE_DASHES = 64
+_UNPRINTABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]")
+_FIXES = {
+    "quoted scalar": "Close the quote.",
+    "flow sequence": "Close the [ bracket, and put quotes around an item with : [ ] { or }.",
+    "flow mapping": "Close the { brace, and put quotes around text with : [ ] { or }.",
+    "mapping values": "Put quotes around text that has a colon, and check the indentation.",
+    "simple key": "Write 'key: value', with a space after the colon.",
+}
+_USUAL_FIX = "Check the indentation, and put quotes around text that starts with punctuation."
+
+
+class Node:
+    """A scalar's `value`, a list's `children`, or a map's keys and values in turn."""
+
+    value = ""
+    style = ""  # a scalar's quote or block indicator, or "flow" for brackets
+    tag: str | None = None
+    shared = False  # an alias, or what one refers to
+    weight = 1  # values in all, once aliases are expanded
+    height = 0
+    inherited: tuple[tuple["Node", "Node"], ...] = ()
+
+    def __init__(self, kind: Literal["scalar", "list", "map"], line: int, start: int, end: int):
+        self.kind = kind
+        self.line, self.start, self.end = line, start, end
+        self.children: list[Node] = []
+
+    @property
+    def plain(self) -> bool:
+        return self.kind == "scalar" and not self.style
+
+    @property
+    def blank(self) -> bool:
+        return self.kind == "scalar" and self.value.strip() in ("", "~" if self.plain else "")
+
+    @property
+    def empty(self) -> bool:
+        """Blank, or the word null: that is nothing as a value, and yet may be a name."""
+        return self.blank or (self.plain and self.value.lower() == "null")
+
+    @property
+    def own_pairs(self) -> list[tuple["Node", "Node"]]:
+        return list(zip(self.children[::2], self.children[1::2], strict=True))
+
+    @property
+    def pairs(self) -> list[tuple["Node", "Node"]]:
+        """A map's keys and values, with those that a merge key brings in."""
+        return [*(pair for pair in self.own_pairs if not _merges(pair[0])), *self.inherited]
+
+    def scalars(self) -> Iterator["Node"]:
+        if self.kind == "scalar":
+            yield self
+        for child in self.children:
+            yield from child.scalars()
+
+
+def parse(text: str) -> Node:
+    """The one document in the text. With none, an empty block map at the end of the text."""
+    if bad := _UNPRINTABLE.search(text):
+        message = f"a control character (U+{ord(bad[0]):04X}) cannot be in YAML. Delete it."
+        raise Flaw(line_at(text, bad.start()), message)
+    dashes = 0
+    while True:
+        try:
+            return _Builder(text).build()
+        except yaml.MarkedYAMLError as error:
+            at = error.problem_mark.index if error.problem_mark else 0
+            dashes += 1
+            if dashes > _MOST_LONE_DASHES or not _is_lone_dash(text, at):
+                raise _explain(error, text, at) from None
+            # `charm: -` is no YAML, but it is how the game prints an immune limit.
+            text = f"{text[:at]}~{text[at + 1 :]}"
+
+
+def _is_lone_dash(text: str, at: int) -> bool:
+    return bool(_LONE_DASH.match(text, at)) and text[:at].rstrip(" \t").endswith(":")
+
+
+def _explain(error: yaml.MarkedYAMLError, text: str, at: int) -> Flaw:
+    said = f"{error.context or ''} {error.problem}"
+    if text[at : at + 1] == "\t" or "tab character" in said:
+        return Flaw(line_at(text, at), "YAML cannot be indented with a tab. Use spaces.")
+    cause = next((words for words in _FIXES if words in said), "")
+    if cause and error.context_mark:
+        at = error.context_mark.index
+    fix = _FIXES.get(cause, _USUAL_FIX)
+    return Flaw(line_at(text, at), f"broken YAML ({error.problem}). {fix}")
+
+
+def _merges(key: Node) -> bool:
+    return key.value == "<<" and key.plain
+
+
+class _Builder:
+    """Builds from events, so that depth and alias bombs are caught before they cost anything."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._anchors: dict[str, Node] = {}
+        self._aliased = 0
+
+    def build(self) -> Node:
+        loader = _Loader(self._text)
+        self._next = loader.get_event
+        self._next()
+        roots = []
+        while isinstance(event := self._next(), yaml.DocumentStartEvent):
+            node = self._node(self._next(), 0)
+            if not node.empty:
+                roots.append(node)
+            if len(roots) > 1:
+                message = "a second document starts here. Keep each sheet in a file of its own."
+                raise Flaw(event.start_mark.line + 1, message)
+            self._next()
+        return roots[0] if roots else Node("map", 1, len(self._text), len(self._text))
+
+    def _node(self, event: Any, depth: int) -> Node:
+        place = event.start_mark.line + 1, event.start_mark.index, event.end_mark.index
+        if type(event) is yaml.ScalarEvent:
+            node = Node("scalar", *place)
+            node.value, node.style = event.value, event.style or ""
+            if node.style in ("|", ">"):
+                node.end = node.start + len(self._text[node.start : node.end].rstrip())
+        elif type(event) is yaml.AliasEvent:
+            return self._alias(event.anchor, place, depth)
+        else:
+            node = Node("list" if type(event) is yaml.SequenceStartEvent else "map", *place)
+            node.style = "flow" if event.flow_style else ""
+            self._fill(node, depth + 1)
+        if event.anchor or event.tag:
+            node.tag = event.tag
+            if properties := _PROPERTIES.match(self._text, node.start, node.end):
+                node.start = properties.end()
+            if event.anchor:
+                self._anchors[event.anchor] = node
+        return node
+
+    def _fill(self, node: Node, depth: int) -> None:
+        _check_depth(node.line, depth)
+        while not isinstance(event := self._next(), yaml.CollectionEndEvent):
+            child = self._node(event, depth)
+            node.children.append(child)
+            node.weight += child.weight
+            if child.height > node.height:
+                node.height = child.height
+        node.height += 1
+        bracketed = event.end_mark.index > event.start_mark.index
+        node.end = event.end_mark.index if bracketed else node.children[-1].end
+        if node.kind == "map":
+            _settle_keys(node)
+
+    def _alias(self, anchor: str, place: tuple[int, int, int], depth: int) -> Node:
+        target = self._anchors.get(anchor)
+        if target is None:
+            message = f"*{anchor} refers to no finished &{anchor}. If it is text, put it in quotes."
+            raise Flaw(place[0], message)
+        self._aliased += target.weight
+        if self._aliased > MOST_VALUES:
+            raise Flaw(place[0], f"aliases expand past {MOST_VALUES:,} values. Use fewer.")
+        _check_depth(place[0], depth + target.height)
+        target.shared = True
+        node = Node(target.kind, *place)
+        vars(node).update(vars(target) | dict(zip(("line", "start", "end"), place, strict=True)))
+        return node
+
+
+def _check_depth(line: int, depth: int) -> None:
+    if depth > DEEPEST:
+        raise Flaw(line, f"nested more than {DEEPEST} levels deep. Flatten it.")
+
+
+def _settle_keys(node: Node) -> None:
+    seen: dict[str, Node] = {}
+    merged: list[Node] = []
+    for key, value in node.own_pairs:
+        if _merges(key):
+            merged += value.children if value.kind == "list" else [value]
+        elif key.kind == "scalar" and seen.setdefault(key.value, key) is not key:
+            raise duplicate(key, seen[key.value])
+    inherited = []
+    for source in merged:
+        if source.kind != "map":
+            raise Flaw(source.line, "<< merges a mapping, such as '<<: *base'.")
+        inherited += [pair for pair in source.pairs if pair[0].value not in seen]
+        seen.update((key.value, key) for key, _ in source.pairs)
+    node.inherited = tuple(inherited)
+
+
+def duplicate(key: Node, first: Node) -> Flaw:
+    message = f"duplicate key '{key.value}': line {first.line} has '{first.value}'. Join the two."
+    return Flaw(key.line, message)

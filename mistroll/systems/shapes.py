@@ -1,0 +1,126 @@
+"""What a sheet may hold, declared once for the reader, the editor and the JSON Schema.
+
+Whatever way it was typed, a sheet is read into plain data: a `Record` becomes a dict with every
+key, `Names` a list of strings, and `Records` and `Tracks` a list of dicts that each have a `name`.
+"""
+
+from typing import Any
+
+from mistroll.names import fold
+
+Data = dict[str, Any]
+
+TOP_TIER = 6
+LARGEST = 1_000_000
+
+
+class Shape:
+    """`also` lists other spellings of the key that holds the value."""
+
+    def __init__(self, *also: str, default: Any = None, required: bool = False) -> None:
+        self.also = also
+        self.default = default
+        self.required = required
+
+    def blank(self) -> Any:
+        return self.default
+
+
+class Name(Shape):
+    """One line of text."""
+
+
+class Prose(Shape):
+    """Free text, or a list of paragraphs."""
+
+
+class Flag(Shape):
+    def blank(self) -> bool:
+        return False
+
+
+class Number(Shape):
+    """A whole number. The words in `nothing` stand for no number at all."""
+
+    def __init__(
+        self,
+        *also: str,
+        low: int = 0,
+        high: int = LARGEST,
+        default: int | None = 0,
+        required: bool = False,
+        nothing: tuple[str, ...] = (),
+    ) -> None:
+        super().__init__(*also, default=default, required=required)
+        self.low, self.high, self.nothing = low, high, nothing
+
+
+class Choice(Shape):
+    def __init__(
+        self, *also: str, of: tuple[str, ...], default: str | None = None, required: bool = False
+    ) -> None:
+        super().__init__(*also, default=default, required=required)
+        self.options = of
+
+
+class Collection(Shape):
+    def blank(self) -> list[Any]:
+        return []
+
+
+class Names(Collection):
+    """A list of names. One unquoted value splits at its commas, unless it holds `sentences`."""
+
+    def __init__(self, *also: str, sentences: bool = False) -> None:
+        super().__init__(*also)
+        self.sentences = sentences
+
+
+class Record(Shape):
+    """A mapping with known keys. `short` is the one that a lone value stands for."""
+
+    def __init__(self, *also: str, fields: dict[str, Shape], short: str | None = None) -> None:
+        super().__init__(*also)
+        self.fields = fields
+        self.short = short
+        self.keys = {fold(word): key for key, shape in fields.items() for word in (*shape.also, key)}
+
+    def blank(self) -> Data:
+        return {key: shape.blank() for key, shape in self.fields.items()}
+
+
+class Records(Collection):
+    """Named records, typed as a list or as a mapping from each name to the rest.
+
+    Changes address them by name, so names must differ unless play never changes them (`repeats`).
+    With `tiered`, a bare `harm-4` is the name and the short value.
+    """
+
+    def __init__(
+        self,
+        *also: str,
+        fields: dict[str, Shape],
+        short: str | None = None,
+        repeats: bool = False,
+        tiered: bool = False,
+    ) -> None:
+        super().__init__(*also)
+        self.record = Record(fields={"name": Name("title", required=True)} | fields, short=short)
+        self.repeats = repeats
+        self.tiered = tiered
+
+
+class Tracks(Records):
+    """Statuses, read as `{"name": "soaked", "sign": "-", "marks": [2, 3]}`."""
+
+    def __init__(self, *also: str) -> None:
+        tier = Number("tiers", "marks", "level", "value", low=1, high=TOP_TIER, default=None)
+        super().__init__(*also, fields={"tier": tier}, short="tier", repeats=True, tiered=True)
+
+
+def stack(marks: list[int], *tiers: int) -> list[int]:
+    """Each tier marks its box, or the next empty one to the right; with none left, nothing."""
+    boxes = set(marks)
+    for tier in tiers:
+        boxes.update([box for box in range(tier, TOP_TIER + 1) if box not in boxes][:1])
+    return sorted(boxes)
