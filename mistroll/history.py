@@ -21,22 +21,32 @@ def latest(table: Table, wanted_for: str) -> Line:
     raise Refusal(f"There is nothing to {wanted_for}: the journal has no command left to go back to.")
 
 
-def take_back(table: Table, line: Line) -> None:
+def take_back(table: Table, line: Line, way_out: str) -> None:
     """Puts the sheets and the state as they were before that command. Nothing is saved yet."""
     for edit in line.record["edits"]:
         changes = [c for c in line.record["report"]["changes"] if c["file"] == edit["sheet"]]
         try:
             _unedit(table, edit, changes)
         except Refusal as refusal:
-            raise Refusal(f"{refusal}\n{WAY_OUT}") from None
+            raise Refusal(f"{refusal}\n{way_out}") from None
     table.set_state(line.record["state"])
+
+
+def reopen(table: Table, line: Line) -> None:
+    """Readies the table to run that command again, in the place of the first time."""
+    if latest(table, "amend") != line:
+        raise Refusal("Another command was saved meanwhile, so nothing was amended. See the log.")
+    take_back(table, line, "Nothing was amended. Put it back as it was, or roll again.")
+    table.found |= line.record["call"]["found"]
+    table.hero_variable = line.record["call"]["hero"]
+    table.replacing = line
 
 
 def undo(table: Table, skip: bool) -> Facts:
     line = latest(table, "undo")
     report, saved = line.record["report"], table.store.saves
     if not skip:
-        take_back(table, line)
+        take_back(table, line, WAY_OUT)
     kept = line.record | {"skipped": True} if skip else None
     table.save(table.store.journal().replacing(line, kept))
     reversed_changes = [

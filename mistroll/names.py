@@ -133,3 +133,11 @@ def shell_word(word: str) -> str:
         return f'"{word}"'
     # fish reads a backslash inside single quotes, so it goes outside them like the quote does.
     return "'" + re.sub(r"['\\]", r"'\\\g<0>'", word) + "'"
+
+
+def harmless(text: str) -> str:
+    """Spells out the characters that would steer a terminal or reorder a line."""
+    if text.isprintable():
+        return text
+    steering = "[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+    return re.sub(steering, lambda found: ascii(found[0])[1:-1], text.replace("\t", " "))

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from zlib import crc32
 
 from mistroll.errors import Refusal
+from mistroll.names import fold
 from mistroll.storage.commit import Write
 from mistroll.storage.journal import Line, Record, Tail
 from mistroll.storage.shelf import Shelf
@@ -50,6 +51,11 @@ class Table:
         sheet = self.at(self.shelf.finder.find(typed), role)
         self.found[typed] = sheet.id
         return sheet
+
+    def has(self, typed: str) -> bool:
+        """Whether it is the whole name of a sheet."""
+        finder = self.shelf.finder
+        return any(fold(path.stem) == fold(typed) for path in finder.own + finder.examples)
 
     def recall(self, sheet_id: str, role: str = "") -> Sheet:
         """A sheet that an earlier command named."""

@@ -45,15 +45,27 @@ class TableDice(Dice):
 
     def roll(self, sides: int, lowest: int = 1) -> int:
         if self._used == len(self._faces):
-            given = counted(len(self._faces), "face")
-            raise Refusal(f"--dice gave {given}, and this roll needs another d{sides}. Add it.")
+            raise self._misfit(f"this roll needs another d{sides}", "Add it")
         face, highest = self._faces[self._used], lowest + sides - 1
         if not lowest <= face <= highest:
-            raise Refusal(f"--dice gave {face}, and that die shows {lowest} to {highest}.")
+            trouble = f"{face} is not on a die that shows {lowest} to {highest}"
+            raise self._misfit(trouble, "Check the faces and their order")
         self._used += 1
         return face
 
     def finish(self) -> None:
         if self._used < len(self._faces):
-            given = counted(len(self._faces), "face")
-            raise Refusal(f"--dice gave {given}, and this roll uses {self._used}. Drop the rest.")
+            raise self._misfit(f"this roll uses {self._used}", "Drop the rest")
+
+    def _misfit(self, trouble: str, way_out: str) -> Refusal:
+        return Refusal(f"--dice gave {counted(len(self._faces), 'face')}, and {trouble}. {way_out}.")
+
+
+class KeptDice(TableDice):
+    """The faces of a roll that is being amended."""
+
+    def __init__(self, faces: list[int]) -> None:
+        super().__init__(" ".join(map(str, faces)))
+
+    def _misfit(self, trouble: str, way_out: str) -> Refusal:
+        return Refusal(f"amend keeps the same dice, and now {trouble}. Undo it, and roll again.")

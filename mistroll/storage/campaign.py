@@ -23,12 +23,12 @@ def state_home() -> Path:
 class Place:
     """The campaign that the current folder belongs to, or else that folder by itself."""
 
-    def __init__(self) -> None:
+    def __init__(self, campaign: Path | None = None) -> None:
         try:
             self.here = Path.cwd()
         except OSError as error:
             raise Refusal(f"The current folder is gone ({reason(error)}). cd to another.") from error
-        campaign = _campaign(self.here)
+        campaign = campaign or _campaign(self.here)
         self.is_campaign = campaign is not None
         self.root = campaign or self.here
         self.home = state_home()

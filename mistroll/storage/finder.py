@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from mistroll.errors import Refusal
-from mistroll.names import fits, fold, hint, too_many
+from mistroll.names import fits, fold, hint, slug, too_many
 from mistroll.storage.campaign import MARKER, Place
 
 SUFFIXES = (".yaml", ".yml")
@@ -52,6 +52,12 @@ class Finder:
         if typed not in self._found:
             self._found[typed] = self._search(typed)
         return self._found[typed]
+
+    def find_near(self, typed: str, neighbour: Path) -> Path:
+        """For a name written on a sheet, whose own folder comes first."""
+        names = [typed, *(stem + suffix for stem in (typed, slug(typed)) for suffix in SUFFIXES)]
+        near = next((path for name in names if os.path.isfile(path := neighbour.parent / name)), None)
+        return _real(near) if near else self.find(typed)
 
     def handle(self, path: Path) -> str:
         """The shortest thing to type for this sheet."""

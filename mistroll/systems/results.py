@@ -5,7 +5,7 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar, cast
 
 from mistroll.dice.source import Dice
 from mistroll.errors import Refusal
-from mistroll.names import command_line
+from mistroll.names import command_line, fold
 from mistroll.systems.sheet import Entry, Sheet
 
 # A command's JSON object. Cards and the journal are drawn from the same facts.
@@ -61,14 +61,21 @@ class Draft:
     """Gathers a rule's changes, so that each step sees the sheets as the last one left them."""
 
     def __init__(self) -> None:
+        self._originals: dict[str, Sheet] = {}
         self._sheets: dict[str, Sheet] = {}
+        self._spelled: dict[Entry, Entry] = {}
         self._changes: dict[tuple[str, Entry], Change] = {}
 
     def now(self, sheet: S) -> S:
         return cast(S, self._sheets.get(sheet.id, sheet))
 
+    def original(self, sheet: S) -> S:
+        return cast(S, self._originals.get(sheet.id, sheet))
+
     def set(self, sheet: Sheet, entry: Entry, value: Any, text: str) -> None:
         current = self.now(sheet)
+        self._originals.setdefault(sheet.id, sheet)
+        entry = self._spelled.setdefault((sheet.id, *map(fold, entry)), entry)
         earlier = self._changes.get((sheet.id, entry))
         before = earlier.before if earlier else current.at(entry)
         self._changes[sheet.id, entry] = Change(sheet, entry, before, value, text)

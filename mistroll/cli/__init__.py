@@ -1,0 +1,1 @@
+"""The commands, a file a topic. Each reads its flags, calls a rule, and prints."""

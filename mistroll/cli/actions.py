@@ -1,0 +1,193 @@
+"""The actions of Legend in the Mist."""
+
+from typing import Annotated, Literal
+
+from mistroll.cli.grammar import Flags, argument, flag
+from mistroll.cli.running import Description, Modifier, Rolling, Saving, Throwing
+from mistroll.cli.seating import Invoking, Seating, Stance
+from mistroll.errors import Refusal, WrongCall
+from mistroll.systems.mist import actions
+from mistroll.systems.mist.actions import Framing
+from mistroll.systems.mist.judge import Terms
+from mistroll.systems.mist.sheet import MistSheet
+from mistroll.systems.results import Result
+from mistroll.table import Table
+
+Untrained = Annotated[bool, flag("--untrained", "Without the skill: 10 or more is only mixed.")]
+
+
+class Telling(Flags):
+    description: Description = None
+    stance: Stance = None
+    ignore_threat: Annotated[
+        bool, flag("--ignore-threat", "Consequences follow whatever the outcome.")
+    ] = False
+
+    @property
+    def framing(self) -> Framing:
+        return Framing(self.description, self.stance, self.ignore_threat)
+
+
+def simple(
+    *,
+    seating: Seating,
+    invoking: Invoking,
+    outcome: Annotated[
+        Literal["success", "mixed", "failure"] | None,
+        flag("--outcome OUTCOME", "The call: success (the default), mixed or failure."),
+    ] = None,
+    impossible: Annotated[bool, flag("--impossible", "It cannot be done: a failure.")] = False,
+    telling: Telling,
+    run: Saving,
+) -> None:
+    """The Narrator's call, with no dice.
+
+    Tags are shown and checked, but none is used up and no Improve is marked.
+
+    mistroll simple "Talk my way in" -H wren -t nimble --outcome mixed
+    """
+    if impossible and outcome not in (None, "failure"):
+        raise WrongCall(f"--impossible is a failure, and --outcome says {outcome}. Pick one.")
+    called = "failure" if impossible else outcome or "success"
+    run.play(
+        lambda table: actions.simple(
+            seating.for_action(table), table.state, invoking.invocation, telling.framing, called
+        )
+    )
+
+
+def quick(
+    *,
+    seating: Seating,
+    invoking: Invoking,
+    untrained: Untrained = False,
+    telling: Telling,
+    run: Rolling,
+) -> None:
+    """Settle an action with one roll of 2d6 + Power.
+
+    10 or more is a success, 7 to 9 a success with Consequences, and 6 or less only Consequences.
+
+    mistroll quick "Leap the stall" -H wren -c market-guard -t nimble -s hastened-3
+    """
+    _act(Terms("quick", 0, untrained), seating, invoking, telling, run)
+
+
+def detailed(
+    *,
+    seating: Seating,
+    invoking: Invoking,
+    caution: Annotated[
+        bool, flag("--caution", "At Power 2 or less: -1 to the roll, 1 more to spend.")
+    ] = False,
+    hedge: Annotated[
+        bool, flag("--hedge", "At Power 2 or more: +1 to the roll, 1 less to spend.")
+    ] = False,
+    untrained: Untrained = False,
+    telling: Telling,
+    run: Rolling,
+) -> None:
+    """Roll for Power to spend on Effects.
+
+    On 7 or more the hero has that Power, and at least 1, for 'mistroll spend'.
+
+    mistroll detailed "Trip him" -H wren -c market-guard -t nimble -t "street thief"
+    """
+    _act(Terms("detailed", 0, untrained, caution, hedge), seating, invoking, telling, run)
+
+
+def trade(*, seating: Seating, invoking: Invoking, telling: Telling, run: Rolling) -> None:
+    """A Quick roll without the needed skill. Also 'untrained'.
+
+    10 or more drops to a success with Consequences. Double sixes are a Shine, a full success.
+
+    mistroll trade "Steer the barge" -H wren -t nimble
+    """
+    _act(Terms("quick", 0, untrained=True), seating, invoking, telling, run)
+
+
+def _act(terms: Terms, seating: Seating, invoking: Invoking, telling: Telling, run: Rolling) -> None:
+    run.roll(
+        lambda table: actions.action(
+            seating.for_action(table), table.state, invoking.invocation, telling.framing, terms
+        )
+    )
+
+
+def push(*, seating: Seating, run: Saving) -> None:
+    """Accept Consequences to make a success greater.
+
+    Once, after a Quick or Detailed success. In a Detailed action it is 1 more Power.
+
+    mistroll push
+    """
+    run.play(lambda table: actions.push(seating.for_follow_up(table), table.state))
+
+
+def sacrifice(
+    *,
+    seating: Seating,
+    level: Annotated[
+        Literal["painful", "scarring", "grave"],
+        flag("--level LEVEL", "The price: painful, scarring or grave. Needed."),
+    ],
+    theme: Annotated[
+        str | None, flag("--theme NAME", "The theme that a painful price scratches.", "themes")
+    ] = None,
+    modifier: Modifier = 0,
+    telling: Telling,
+    run: Rolling,
+) -> None:
+    """Pay a price to try the impossible.
+
+    2d6 with no Power. 10 or more is a miracle, which costs one level less; 7 to 9 is fate, which
+    pays and succeeds; 6 or less is in vain.
+
+    mistroll sacrifice "Hold the gate" -H wren --level painful --theme thief
+    """
+    from mistroll.systems.mist.sacrifice import sacrifice
+
+    run.roll(
+        lambda table: sacrifice(
+            seating.for_action(table), table.state, telling.framing, level, theme, modifier
+        )
+    )
+
+
+def threat(
+    *,
+    first: Annotated[
+        str | None, argument("[CHALLENGE]", "Left out, the default challenge.", "challenge")
+    ] = None,
+    second: Annotated[
+        str | None, argument("[NAME]", "A name or a number. Left out, one at random.", "threats")
+    ] = None,
+    challenge: Annotated[
+        str | None, flag("--challenge -c SHEET", "The challenge, as a flag.", "challenge")
+    ] = None,
+    run: Throwing,
+) -> None:
+    """Establish one of a challenge's Threats.
+
+    It is pending until the next action against that challenge. If that has Consequences, its card
+    lists those of the Threat.
+
+    mistroll threat market-guard whistle
+    """
+    from mistroll.systems.mist.threats import establish, names_threat
+
+    if challenge and second:
+        raise WrongCall("Name the challenge once: before the Threat, or with --challenge.")
+
+    def rule(table: Table) -> Result:
+        typed, name = (challenge, first) if challenge else (first, second)
+        defaults = [] if challenge or second else table.defaults("challenge", "mist")
+        usual = [table.cast(sheet, MistSheet) for sheet in defaults]
+        if typed and len(usual) == 1 and names_threat(usual[0], typed) and not table.has(typed):
+            typed, name = None, typed
+        if typed is None and len(usual) != 1:
+            raise Refusal("Whose Threat is it? Name one challenge: mistroll threat CHALLENGE [NAME]")
+        sheet = table.cast(table.sheet(typed, "challenge"), MistSheet) if typed else usual[0]
+        return run.throw(lambda dice: establish(sheet, table.state, name, dice))
+
+    run.play(rule)

@@ -1,0 +1,99 @@
+"""The entry point: finds the command, and turns whatever goes wrong into a message."""
+
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+
+from mistroll import __version__
+from mistroll.cli import output, routes
+from mistroll.cli.grammar import HELP_FLAGS
+from mistroll.cli.session import Session
+from mistroll.errors import Refusal, WrongCall, reason
+from mistroll.names import listed, near_misses
+
+INTERRUPTED = 130
+COMPLETE = "__complete"
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(AttributeError):
+            stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        status = attempt(sys.argv[1:], Session())
+    except BrokenPipeError:
+        status = 0
+    except KeyboardInterrupt:
+        status = INTERRUPTED
+    # Whatever could not be written is dropped, or Python would complain of it as it exits.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    sys.exit(status)
+
+
+def attempt(args: Sequence[str], session: Session) -> int:
+    try:
+        return dispatch(args, session)
+    except Refusal as refusal:
+        output.complain("Error", str(refusal))
+        return refusal.exit_code
+
+
+def dispatch(args: Sequence[str], session: Session) -> int:
+    """Runs one command line, and returns its exit status. Raises a Refusal."""
+    try:
+        status = _route(list(args), session)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        what = error.filename or "the output"
+        raise Refusal(f"Cannot use {what}: {reason(error)}. Put that right first.") from error
+    return status
+
+
+def _route(args: list[str], session: Session) -> int:
+    if args[:1] == [COMPLETE]:
+        from mistroll.cli.completion import answer_shell
+
+        return answer_shell(args[1:], session)
+    _check_text(args)
+    if args[:1] == ["help"]:
+        args = [*args[1:], "--help"]
+    if args[:1] in (["--version"], ["-V"]):
+        output.write(f"mistroll {__version__}\n")
+        return 0
+    game = args.pop(0) if args and args[0] in routes.OTHER_GAMES else ""
+    if not args or args[0] in HELP_FLAGS:
+        from mistroll.cli.overview import overview
+
+        output.write(overview(game, brief=not args))
+        return 0
+    path, rest = _path(game, args[0]), args[1:]
+    if path in session.barred:
+        raise WrongCall(f"'{path}' cannot be run from here. Run it from the shell.")
+    command = routes.command_at(path)
+    if set(HELP_FLAGS) & set(rest[: rest.index("--")] if "--" in rest else rest):
+        output.write(command.help() + "\n")
+        return 0
+    return command.run(command.call(rest, session))
+
+
+def _path(game: str, word: str) -> str:
+    name = routes.ALIASES.get(word, word)
+    if name in (routes.commands_of(game) if game else routes.MODULES):
+        return f"{game} {name}".strip()
+    program = f"mistroll {game}".strip()
+    if word.startswith("-"):
+        raise WrongCall(f"The command comes first, then {word}. See '{program} --help'.")
+    paths = [path for path in routes.every_path() if path.startswith(game)]
+    close = near_misses(word, [*paths, *routes.ALIASES], cutoff=0.7)
+    way_out = f"Did you mean {listed(close, 'or')}?" if close else f"See '{program} --help'."
+    raise WrongCall(f"'{word}' is not a command of {program}. {way_out}")
+
+
+def _check_text(args: list[str]) -> None:
+    """Bytes that are no text arrive as surrogates, which could be neither saved nor shown."""
+    for arg in args:
+        if not arg.isprintable() and ("\0" in arg or arg.encode(errors="ignore").decode() != arg):
+            raise WrongCall(f"'{arg}' has bytes that are not text. Set the terminal to UTF-8.")

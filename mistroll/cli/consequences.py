@@ -1,0 +1,88 @@
+"""Suffering Consequences, and reacting to lessen them."""
+
+from typing import Annotated, Any
+
+from mistroll.cli.effects import Affecting, On, Scratch
+from mistroll.cli.grammar import flag
+from mistroll.cli.running import Description, Rolling, Saving
+from mistroll.cli.seating import Invoking, Seating, Stance, bearers
+from mistroll.errors import WrongCall
+from mistroll.systems.mist import reactions, suffering
+from mistroll.systems.mist.actions import Framing
+from mistroll.systems.mist.memory import Memory
+from mistroll.systems.mist.suffering import Consequences
+from mistroll.systems.results import Check, Draft, Result
+from mistroll.systems.shapes import LARGEST
+from mistroll.table import Table
+
+Lessen = Annotated[
+    int | None, flag("--lessen N", "Use at most N of the reaction's Power.", within=(0, LARGEST))
+]
+
+
+def reaction(
+    *,
+    description: Description = None,
+    seating: Seating,
+    invoking: Invoking,
+    suffer: Annotated[
+        list[str], flag("--suffer NAME[-TIER]", "An incoming status or tag. Repeats.", "statuses")
+    ] = [],
+    suffer_tag: Annotated[
+        list[str], flag("--suffer-tag NAME", "An incoming tag that sounds like a status.")
+    ] = [],
+    scratch: Scratch = [],
+    on: On = [],
+    lessen: Lessen = None,
+    fresh: Annotated[bool, flag("--fresh", "Let the action's tags help again.")] = False,
+    stance: Stance = None,
+    run: Rolling,
+) -> None:
+    """Roll to lessen Consequences.
+
+    On 7 to 9 the Power, at least 1, can only lessen. On 10 or more there is 1 more, for any
+    Effect. With --suffer or --scratch, what is not lessened lands at once.
+
+    mistroll reaction "Duck" -H wren -t nimble --suffer wounded-3
+    """
+    effects = reactions.incoming(suffer, suffer_tag, scratch)
+    if not any(effects) and (lessen is not None or on):
+        raise WrongCall("--lessen and --on are about what is coming. Name it with --suffer.")
+
+    def plan(table: Table) -> Check[Any]:
+        cast = seating.for_follow_up(table)
+        coming = Consequences(effects, bearers(table, cast, on), lessen) if any(effects) else None
+        framing = Framing(description, stance)
+        return reactions.reaction(cast, table.state, invoking.invocation, framing, fresh, coming)
+
+    run.roll(plan)
+
+
+def suffer(
+    *,
+    description: Description = None,
+    affecting: Affecting,
+    invoke_weakness: Annotated[
+        list[str],
+        flag("--invoke-weakness NAME", "The Narrator invokes it: marks Improve.", "weaknesses"),
+    ] = [],
+    lessen: Lessen = None,
+    seating: Seating,
+    run: Saving,
+) -> None:
+    """Apply Consequences, lessened by a reaction's Power.
+
+    Lessening costs 1 for a tier and 2 for a tag. Bad things go to the hero and good ones to the
+    challenge, unless --on says otherwise. A description alone is a Consequence in the story.
+
+    mistroll suffer "The cart tips over" -H wren -s bruised-2
+    """
+    affecting.insist(description, invoke_weakness)
+
+    def rule(table: Table) -> Result:
+        cast = seating.for_follow_up(table)
+        on = bearers(table, cast, affecting.on)
+        coming = Consequences(affecting.effects, on, lessen, invoke_weakness)
+        return suffering.suffer(cast, Memory(table.state), Draft(), coming, {"action": description})
+
+    run.play(rule)

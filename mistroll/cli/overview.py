@@ -1,0 +1,55 @@
+"""What `mistroll`, `mistroll --help` and a game's name alone print."""
+
+from mistroll.cli import routes
+from mistroll.systems.sheet import GAMES
+from mistroll.views import terminal
+from mistroll.views.card import Bit, Card
+
+TAGLINE = "A dice roller with character sheets, for Legend in the Mist and more."
+FIRST_STEPS = {
+    "Roll an action with the example sheets": (
+        'mistroll quick "Leap the stall" -H wren -c market-guard -t nimble -t athletic'
+    ),
+    "Start a campaign in this folder, with sheets that keep up": "mistroll init",
+    "See the heroes and challenges that you can name": "mistroll list",
+}
+
+
+def overview(game: str, brief: bool) -> str:
+    card = Card()
+    if game:
+        card.add(f"Usage: mistroll {game} COMMAND [OPTIONS]")
+        _group(card, f"Commands for {GAMES[game]}", [f"{game} {n}" for n in routes.commands_of(game)])
+        card.gap()
+        card.add("For example:")
+        card.command(routes.command_at(f"{game} {next(iter(routes.commands_of(game)))}").examples[0])
+    elif brief:
+        card.add(TAGLINE)
+        for purpose, line in FIRST_STEPS.items():
+            card.gap()
+            card.add(Bit(purpose, "heading"))
+            card.command(line)
+    else:
+        card.add("Usage: mistroll COMMAND [OPTIONS]")
+        card.add(TAGLINE)
+        for heading, commands in routes.GROUPS.items():
+            _group(card, heading, list(commands))
+        _section(card, "Other games", [(name, f"Play {GAMES[name]}.") for name in routes.OTHER_GAMES])
+        _section(card, "Options", [("-h, --help", "Show help."), ("--version", "Show the version.")])
+    card.gap()
+    if brief and not game:
+        card.add("'mistroll --help' lists every command.")
+    else:
+        card.add(f"'{f'mistroll {game}'.strip()} COMMAND --help' shows its flags and an example.")
+    return terminal.render(card)
+
+
+def _group(card: Card, heading: str, paths: list[str]) -> None:
+    rows = [(path.rpartition(" ")[2], routes.command_at(path).summary) for path in paths]
+    _section(card, heading, rows)
+
+
+def _section(card: Card, heading: str, rows: list[tuple[str, str]]) -> None:
+    card.gap()
+    card.add(Bit(heading, "heading"))
+    card.grid([[Bit(name.ljust(11), "command"), summary] for name, summary in rows])

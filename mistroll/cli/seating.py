@@ -1,0 +1,133 @@
+"""The flags that say who takes part in a Mist roll, and what is invoked."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+from mistroll.cli.grammar import Flags, flag
+from mistroll.cli.running import HeroName, Modifier
+from mistroll.errors import Refusal, WrongCall
+from mistroll.systems.mist.cast import Cast, sheets_called
+from mistroll.systems.mist.memory import Memory, Seats
+from mistroll.systems.mist.power import Invocation
+from mistroll.systems.mist.sheet import Hero, MistSheet
+from mistroll.table import Table, check_distinct
+
+Might = Literal["favored", "extremely-favored", "imperiled", "extremely-imperiled"]
+Stance = Annotated[
+    Literal["before", "beside", "behind"] | None,
+    flag("--stance WHERE", "Who narrates: before (the Narrator), beside (both) or behind (the player)."),
+]
+
+
+class Seating(Flags):
+    hero: HeroName = None
+    challenge: Annotated[
+        list[str], flag("--challenge -c SHEET", "What opposes the hero. Repeats.", "challenge")
+    ] = []
+    no_challenge: Annotated[bool, flag("--no-challenge", "Leave the usual challenge out.")] = False
+    allies: Annotated[
+        list[str], flag("--with SHEET", "An ally or a fellowship. Repeats.", "with")
+    ] = []
+
+    def for_action(self, table: Table) -> Cast:
+        return self._around(table, table.one(self.hero, Hero), None)
+
+    def for_follow_up(self, table: Table, spending: bool = False) -> Cast:
+        """About whoever rolled last, with the sheets of the roll that it follows."""
+        memory = Memory(table.state)
+        if self.hero is None and memory.last_hero:
+            hero: Hero | None = table.acting(table.cast(table.recall(memory.last_hero), Hero))
+        else:
+            hero = table.one(self.hero, Hero)
+        key = hero.id if hero else ""
+        purse = memory.for_effects(key) if spending else None
+        return self._around(table, hero, purse.seats if purse else memory.seats(key))
+
+    def _around(self, table: Table, hero: Hero | None, seats: Seats | None) -> Cast:
+        if self.no_challenge and self.challenge:
+            raise WrongCall("--challenge and --no-challenge are opposites. Pick one.")
+        named = {"challenge": self.challenge, "with": self.allies}
+        seated = {role: [_load(table, each, role) for each in named[role]] for role in named}
+        taken = [*([hero] if hero else []), *seated["challenge"], *seated["with"]]
+        check_distinct(taken)
+        for role in named:
+            if not named[role] and not (role == "challenge" and self.no_challenge):
+                others = {sheet.id for sheet in (*taken, *seated["challenge"])}
+                seated[role] = [s for s in _usual(table, role, seats) if s.id not in others]
+        fellowship = _fellowship(table, hero) if hero else None
+        if fellowship and all(fellowship.id != each.id for each in (hero, *seated["challenge"]) if each):
+            seated["with"] = [*(s for s in seated["with"] if s.id != fellowship.id), fellowship]
+        return Cast(hero, tuple(seated["challenge"]), tuple(seated["with"]))
+
+
+class Invoking(Flags):
+    tag: Annotated[
+        list[str],
+        flag("--tag -t NAME", "Invoke a tag; +NAME helps and -NAME hinders. Repeats.", "tags"),
+    ] = []
+    status: Annotated[
+        list[str],
+        flag("--status -s NAME[-TIER]", "Invoke a status; a sign works here too. Repeats.", "statuses"),
+    ] = []
+    against: Annotated[
+        list[str], flag("--against -a NAME", "A tag or status that hinders. Repeats.", "tags statuses")
+    ] = []
+    burn: Annotated[
+        list[str], flag("--burn -b TAG", "One tag gives 3 instead of 1, and is scratched.", "burnable")
+    ] = []
+    all_statuses: Annotated[bool, flag("--all-statuses", "Invoke every status on the sheets.")] = False
+    might: Annotated[
+        Might | None,
+        flag(
+            "--might LEVEL",
+            "favored (+3), extremely-favored (+6), imperiled (-3) or extremely-imperiled (-6).",
+        ),
+    ] = None
+    modifier: Modifier = 0
+
+    @property
+    def invocation(self) -> Invocation:
+        return Invocation(
+            self.tag, self.status, self.against, self.burn, self.all_statuses, self.might, self.modifier
+        )
+
+
+def bearers(table: Table, cast: Cast, typed: Sequence[str]) -> list[MistSheet]:
+    """The sheets that `--on` names. One that is in the roll keeps the role that it has there."""
+    seated = {sheet.id: sheet for sheet in cast.sheets}
+    sheets = []
+    for name in typed:
+        try:
+            sheet = _load(table, name, "")
+        except Refusal:
+            in_roll = sheets_called(name, cast.sheets)
+            if len(in_roll) != 1:
+                raise
+            sheet = in_roll[0]
+        sheets.append(seated.get(sheet.id, sheet))
+    check_distinct(sheets)
+    return sheets
+
+
+def _load(table: Table, typed: str, role: str) -> MistSheet:
+    return table.cast(table.sheet(typed, role), MistSheet)
+
+
+def _usual(table: Table, role: str, seats: Seats | None) -> list[MistSheet]:
+    if seats is None:
+        return [table.cast(sheet, MistSheet) for sheet in table.defaults(role, "mist")]
+    present = [each for each in seats[role] if table.store.exists(table.place.path_of(each))]
+    table.warnings += [f"{each} is gone, and is left out." for each in seats[role] if each not in present]
+    return [table.cast(table.recall(each, role), MistSheet) for each in present]
+
+
+def _fellowship(table: Table, hero: Hero) -> MistSheet | None:
+    name = hero.data["fellowship"]
+    if not name:
+        return None
+    try:
+        path = table.shelf.finder.find_near(name, table.place.path_of(hero.id))
+    except Refusal as refusal:
+        table.warnings.append(f"{hero.name}'s fellowship is left out. {refusal}")
+        return None
+    return table.cast(table.at(path, "fellowship"), MistSheet)

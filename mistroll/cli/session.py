@@ -1,0 +1,41 @@
+"""What the commands of one process share: all of a batch, or of an evening at the prompt."""
+
+from functools import cached_property
+from random import Random
+from typing import Any, NamedTuple
+
+from mistroll.storage.campaign import Place
+from mistroll.storage.journal import Line
+from mistroll.storage.store import Store
+
+
+class Session:
+    def __init__(
+        self,
+        store: Store | None = None,
+        json: bool = False,
+        seed: int | None = None,
+        barred: tuple[str, ...] = (),
+    ) -> None:
+        self._store = store
+        self._seed = seed
+        self.json = json
+        self.barred = barred
+
+    @cached_property
+    def store(self) -> Store:
+        return self._store or Store(Place())
+
+    @cached_property
+    def random(self) -> Random:
+        return Random(self._seed)
+
+
+class Call(NamedTuple):
+    """One command about to run. `given` has only the values that were typed."""
+
+    path: str
+    system: str | None
+    given: dict[str, Any]
+    session: Session
+    amending: Line | None = None

@@ -1,0 +1,24 @@
+"""Many rolls of one judge: their exact odds, or a count of sampled outcomes."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from random import Random
+from typing import Any
+
+from mistroll.dice.odds import chances
+from mistroll.dice.sampling import tally
+from mistroll.dice.source import Dice
+
+
+class Trials:
+    def __init__(self, judge: Callable[[Dice], Any], outcomes: tuple[str, ...] = ()) -> None:
+        self.judge, self.outcomes = judge, outcomes
+
+    def odds(self) -> dict[str, Fraction]:
+        return chances(lambda dice: str(self.judge(dice).outcome), self.outcomes)
+
+    def counts(self, times: int, random: Random) -> dict[str, int]:
+        return tally(self.odds(), times, random)
+
+    def allow_each(self, times: int) -> None:
+        """Refuses, before the first line is printed, what could not be rolled to the end."""

@@ -1,0 +1,1 @@
+"""Legend in the Mist."""

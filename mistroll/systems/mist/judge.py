@@ -1,0 +1,63 @@
+"""What 2d6 come to."""
+
+from typing import NamedTuple
+
+from mistroll.dice.source import Dice
+from mistroll.errors import Refusal, WrongCall
+
+OUTCOMES = ("success", "mixed", "failure")
+SUCCESS_FROM, MIXED_FROM = 10, 7
+CAUTION_UP_TO = HEDGE_FROM = 2
+
+
+class Roll(NamedTuple):
+    outcome: str
+    dice: tuple[int, ...] = ()
+    total: int | None = None
+    special: str | None = None
+    to_spend: int = 0
+
+
+def band(total: int) -> str:
+    return "success" if total >= SUCCESS_FROM else "mixed" if total >= MIXED_FROM else "failure"
+
+
+class Terms(NamedTuple):
+    """All that is settled before the dice fall."""
+
+    kind: str  # quick, detailed or reaction
+    power: int
+    untrained: bool = False
+    caution: bool = False
+    hedge: bool = False
+
+    @property
+    def allowed(self) -> bool:
+        too_strong = self.caution and self.power > CAUTION_UP_TO
+        return not (too_strong or (self.hedge and self.power < HEDGE_FROM))
+
+    def check(self) -> None:
+        if self.caution and self.hedge:
+            raise WrongCall("--caution and --hedge are opposites. Pick one.")
+        if not self.allowed:
+            rule = f"--hedge needs Power {HEDGE_FROM} or more"
+            rule = f"--caution needs Power {CAUTION_UP_TO} or less" if self.caution else rule
+            raise Refusal(f"{rule}, and this roll has {self.power}. Leave it out.")
+
+    def judge(self, dice: Dice) -> Roll:
+        faces = dice.roll(6), dice.roll(6)
+        total = sum(faces) + self.power + self.hedge - self.caution
+        outcome, special = band(total), None
+        if faces == (1, 1):
+            outcome, special = "failure", "double-ones"
+        elif faces == (6, 6):
+            outcome, special = "success", "shine" if self.untrained else "double-sixes"
+        elif self.untrained and outcome == "success":
+            outcome = "mixed"
+        return Roll(outcome, faces, total, special, self._to_spend(outcome))
+
+    def _to_spend(self, outcome: str) -> int:
+        if outcome == "failure" or self.kind == "quick":
+            return 0
+        bonus = self.kind == "reaction" and outcome == "success"
+        return max(1, self.power) + bonus + self.caution - self.hedge

@@ -1,0 +1,106 @@
+"""What the table remembers of Mist rolls: who rolled, with whom, and the Power not yet spent."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from mistroll.systems.mist.cast import Cast
+from mistroll.systems.results import Facts, State
+
+# Reactions with no action between them could otherwise pile up without end.
+MOST_PURSES = 32
+
+Seats = dict[str, list[str]]
+
+
+class Purse(NamedTuple):
+    """The Power that one roll has left."""
+
+    hero: str
+    seats: Seats
+    power: int
+    reaction: bool = False
+    only_lessens: bool = False
+    touched: bool = False  # some has gone to an Effect
+
+
+class Memory:
+    """Reads the state, and gathers the `changes` to it."""
+
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self.changes: dict[str, Any] = {}
+
+    @property
+    def last_hero(self) -> str | None:
+        hero: str | None = self._get("last_hero")
+        return hero
+
+    def seats(self, hero: str) -> Seats | None:
+        """The other sheets of that hero's latest roll."""
+        seats: Seats | None = self._get(f"seats:{hero}")
+        return seats
+
+    def pushable(self, hero: str) -> Facts | None:
+        facts: Facts | None = self._get(f"pushable:{hero}")
+        return facts
+
+    def set_pushable(self, hero: str, facts: Facts | None) -> None:
+        self.changes[f"pushable:{hero}"] = facts
+
+    def helped(self, hero: str) -> list[str]:
+        """The tags that helped the table's latest action, if it was that hero's."""
+        action = self._get("latest_action")
+        return list(action["helped"]) if action and action["hero"] == hero else []
+
+    def threat(self, challenge: str) -> Facts | None:
+        threat: Facts | None = self._get(f"threat:{challenge}")
+        return threat
+
+    def set_threat(self, challenge: str, threat: Facts | None) -> None:
+        self.changes[f"threat:{challenge}"] = threat
+
+    def acted(self, cast: Cast, helped: Sequence[str], power: int = 0) -> None:
+        self._rolled(cast)
+        self.changes["latest_action"] = {"hero": cast.key, "helped": list(helped)}
+        kept = [each for each in self.purses if not each.reaction and each.hero != cast.key]
+        self._keep(kept + ([Purse(cast.key, cast.seats(), power)] if power else []))
+
+    def reacted(self, cast: Cast, power: int, only_lessens: bool) -> None:
+        self._rolled(cast)
+        kept = [
+            each
+            for each in self.purses
+            if each.hero != cast.key or not each.reaction or (each.power and not each.only_lessens)
+        ]
+        self._keep([*kept, Purse(cast.key, cast.seats(), power, True, only_lessens)])
+
+    @property
+    def purses(self) -> list[Purse]:
+        return [Purse(**each) for each in self._get("purses") or ()]
+
+    def for_effects(self, hero: str) -> Purse | None:
+        return self._latest(hero, [p for p in self.purses if p.power and not p.only_lessens])
+
+    def for_lessening(self, hero: str) -> Purse | None:
+        return self._latest(hero, [each for each in self.purses if each.reaction])
+
+    def of_action(self, hero: str) -> Purse | None:
+        return self._latest(hero, [each for each in self.purses if not each.reaction])
+
+    def update(self, old: Purse, new: Purse) -> None:
+        purses = self.purses
+        purses[len(purses) - 1 - purses[::-1].index(old)] = new
+        self._keep(purses)
+
+    def _latest(self, hero: str, purses: list[Purse]) -> Purse | None:
+        return next((each for each in reversed(purses) if each.hero == hero), None)
+
+    def _rolled(self, cast: Cast) -> None:
+        self.changes |= {"last_hero": cast.key, f"seats:{cast.key}": cast.seats()}
+        self.set_pushable(cast.key, None)
+
+    def _keep(self, purses: list[Purse]) -> None:
+        self.changes["purses"] = [each._asdict() for each in purses[-MOST_PURSES:]] or None
+
+    def _get(self, key: str) -> Any:
+        return self.changes[key] if key in self.changes else self._state.get(key)

@@ -1,0 +1,68 @@
+"""Reactions: a roll for the Power to lessen Consequences."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from mistroll.errors import Refusal
+from mistroll.names import command_line, listed, shell_word, split_sign
+from mistroll.systems.mist import suggestions
+from mistroll.systems.mist.actions import Framing, advice, facts_of, inputs_of, wear
+from mistroll.systems.mist.cast import Cast
+from mistroll.systems.mist.effects import Effects
+from mistroll.systems.mist.statuses import has_tier, side_of
+from mistroll.systems.mist.judge import OUTCOMES, Roll, Terms
+from mistroll.systems.mist.memory import Memory
+from mistroll.systems.mist.power import Invocation, count
+from mistroll.systems.mist.suffering import Consequences, suffer
+from mistroll.systems.results import Check, Draft, Result, State
+
+
+def incoming(suffered: Sequence[str], tags: Sequence[str], scratched: Sequence[str]) -> Effects:
+    """What has a tier is a status, and the rest are tags."""
+    for typed in suffered:
+        if not has_tier(typed) and side_of("", split_sign(typed)[1]) is not None:
+            raise Refusal(
+                f"'{typed}' sounds like a status, and needs a tier: --suffer {shell_word(typed + '-2')}. "
+                "If it is meant as a tag, use --suffer-tag."
+            )
+    statuses = [typed for typed in suffered if has_tier(typed)]
+    others = [typed for typed in suffered if not has_tier(typed)]
+    return Effects(statuses, tags=[*others, *tags], scratch=scratched)
+
+
+def reaction(
+    cast: Cast,
+    state: State,
+    invoked: Invocation,
+    framing: Framing,
+    fresh: bool,
+    coming: Consequences | None,
+) -> Check[Roll]:
+    power = count(cast, invoked)
+    spent = [] if fresh else Memory(state).helped(cast.key)
+    if again := [each.name for each in power.tags if each.helps and each.identity in spent]:
+        raise Refusal(
+            f"What helped the action cannot help its reaction too: {listed(again)}. "
+            "Use other tags, or add --fresh if this is a new danger."
+        )
+    terms, inputs = Terms("reaction", power.total), inputs_of(cast, power, framing)
+
+    def settle(roll: Roll) -> Result:
+        draft, memory = Draft(), Memory(state)
+        memory.reacted(cast, roll.to_spend, only_lessens=roll.outcome != "success")
+        facts = inputs | facts_of(roll) | {"notes": wear(draft, cast, power)}
+        facts["power_gained"] = roll.to_spend
+        if coming is None:
+            can_be_marked = cast.hero and not cast.hero.template
+            lines = [suggestions.follow_up(cast, "suffer", "-s", "wounded-2")] if can_be_marked else []
+            lines += suggestions.spending(cast, roll.to_spend if roll.outcome == "success" else 0)
+            return Result(facts | {"next": lines}, draft.changes, memory.changes)
+        result = suffer(cast, memory, draft, coming, facts)
+        if roll.outcome == "success" and result.facts["lessened"]:
+            result.facts["next"].append(command_line("amend", "--lessen", "0"))
+        return result
+
+    if coming:
+        settle(Roll("failure"))  # Refuses Effects that cannot land, whatever the dice will say.
+    compare = partial(advice, cast, power, terms)
+    return Check(inputs, OUTCOMES, terms.judge, settle, power.warnings, compare)

@@ -1,0 +1,93 @@
+"""`spend`: a hero pays for Effects with the Power that a roll left."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mistroll.errors import Refusal
+from mistroll.systems.mist import suggestions
+from mistroll.systems.mist.aim import Aim
+from mistroll.systems.mist.cast import Cast
+from mistroll.systems.mist.effects import TAG_COST, Effects, Ledger
+from mistroll.systems.mist.memory import Memory
+from mistroll.systems.mist.payment import Payment
+from mistroll.systems.mist.sheet import MistSheet
+from mistroll.systems.results import Draft, Result, State
+from mistroll.systems.shapes import TOP_TIER
+
+
+class Extras(NamedTuple):
+    """The Effects that change no sheet."""
+
+    discoveries: Sequence[str] = ()
+    feats: Sequence[str] = ()
+
+
+class _Bill(Payment):
+    total = 0
+
+    def settle(self, units: int, price: int) -> tuple[int, dict[str, int]]:
+        self.total += units * price
+        return units, {"cost": units * price}
+
+    def add_words(self, effect: str, texts: Sequence[str]) -> None:
+        for text in texts:
+            self.ledger.record(effect, text, None, **self.settle(1, 1)[1])
+
+
+def spend(
+    cast: Cast,
+    state: State,
+    on: Sequence[MistSheet],
+    effects: Effects,
+    extras: Extras,
+    description: str | None,
+) -> Result:
+    memory, ledger = Memory(state), Ledger(Draft(), effects.limit)
+    purse = memory.for_effects(cast.key)
+    power = purse.power if purse else 0
+    bill = _Bill(Aim(ledger.draft, cast, on, for_heroes=True), ledger)
+    bill.apply(effects)
+    bill.add_words("discover", extras.discoveries)
+    for gifts in bill.waiting:
+        left = power - bill.total - len(extras.feats) - len(effects.single_use)
+        bill.give_status(gifts, max(0, min(TOP_TIER, left // len(gifts))))
+    early_feat = extras.feats and not bill.total and not (purse and purse.touched)
+    bill.add_words("feat", extras.feats)
+    before_single_use = bill.total
+    for typed in effects.single_use:
+        bill.give_tags(typed, "single-use", ("single_use",), 1)
+
+    if bill.total > power:
+        raise _too_dear(cast, memory, bill, power)
+    if early_feat and not effects.single_use:
+        raise Refusal("An extra feat comes after another Effect. Spend some Power on one first.")
+    if effects.single_use and power - before_single_use != 1:
+        raise Refusal(
+            f"A single-use tag is bought only with the last point of Power, and "
+            f"{power - before_single_use} would be left. A --tag costs {TAG_COST}."
+        )
+    left = power - bill.total
+    if purse and bill.total:
+        memory.update(purse, purse._replace(power=left, touched=True))
+    if not left and (earlier := memory.for_effects(cast.key)):
+        ledger.notes.append(f"An earlier roll still has {earlier.power} Power to spend.")
+    now = cast._replace(challenges=tuple(map(ledger.draft.now, cast.challenges)))
+    facts = {"action": description, "hero": cast.hero_name, "spent": bill.total, "power_left": left}
+    return ledger.result(facts | {"next": suggestions.spending(now, left)}, memory.changes)
+
+
+def _too_dear(cast: Cast, memory: Memory, bill: _Bill, power: int) -> Refusal:
+    hero = cast.hero_name or "The hero"
+    if power:
+        costs = " + ".join(f"{each['name']} {each['cost']}" for each in bill.ledger.entries)
+        return Refusal(
+            f"That costs {bill.total} Power ({costs}), and {hero} has {power} left. "
+            "Ask for less, or use a tier of -max to spend what is left."
+        )
+    reaction = memory.for_lessening(cast.key)
+    if reaction and reaction.power:
+        return Refusal(f"{hero}'s reaction Power can only lessen Consequences. Use 'mistroll suffer'.")
+    return Refusal(
+        f"{hero} has no Power to spend. It comes from a Detailed action or a successful reaction, "
+        "and lapses at the next action. To edit a sheet for free, use 'mistroll mark'."
+    )

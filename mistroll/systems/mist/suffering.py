@@ -1,0 +1,72 @@
+"""`suffer`: Consequences land, less what a reaction's Power takes off them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mistroll.errors import Refusal
+from mistroll.names import fits, hint
+from mistroll.systems.mist import pencil, suggestions
+from mistroll.systems.mist.aim import Aim
+from mistroll.systems.mist.cast import Cast, held_name, mention, only, tags_of
+from mistroll.systems.mist.effects import TAG_COST, Effects, Ledger
+from mistroll.systems.mist.memory import Memory
+from mistroll.systems.mist.payment import Payment
+from mistroll.systems.mist.sheet import MistSheet
+from mistroll.systems.results import Draft, Facts, Result, playable
+
+
+class Consequences(NamedTuple):
+    effects: Effects
+    on: Sequence[MistSheet] = ()
+    lessen: int | None = None
+    weaknesses: Sequence[str] = ()
+
+
+class _Shield(Payment):
+    budget = 0
+    used = 0
+
+    def settle(self, units: int, price: int) -> tuple[int, dict[str, int]]:
+        stopped = min(units, (self.budget - self.used) // price)
+        self.used += stopped * price
+        return units - stopped, {"lessened": stopped * price}
+
+
+def suffer(cast: Cast, memory: Memory, draft: Draft, coming: Consequences, facts: Facts) -> Result:
+    """`draft` and `facts` may already hold those of a reaction, which then makes one step with it."""
+    ledger = Ledger(draft, coming.effects.limit)
+    purse = memory.for_lessening(cast.key)
+    power = purse.power if purse else 0
+    shield = _Shield(Aim(draft, cast, coming.on, for_heroes=False), ledger)
+    shield.budget = power if coming.lessen is None else min(power, coming.lessen)
+    shield.apply(coming.effects)
+    for typed in coming.effects.single_use:
+        shield.give_tags(typed, "single-use", ("single_use",), TAG_COST)
+    for typed in coming.weaknesses:
+        _invoke_weakness(ledger, coming.on or cast.friends, typed)
+
+    left = power - shield.used
+    if purse and purse.only_lessens and left:
+        ledger.notes.append(f"The reaction's other {left} Power lapses.")
+        left = 0
+    if purse:
+        touched = purse.touched or bool(shield.used)
+        memory.update(purse, purse._replace(power=left, touched=touched))
+    unspent = memory.for_effects(cast.key)
+    now = {"hero": cast.hero_name, "lessened": shield.used, "power_left": left}
+    now["next"] = suggestions.spending(cast, unspent.power if unspent else 0)
+    return ledger.result(facts | now, memory.changes)
+
+
+def _invoke_weakness(ledger: Ledger, sheets: Sequence[MistSheet], typed: str) -> None:
+    said = mention(typed, sheets)
+    weaknesses = [tag for tag in tags_of(said.scope(sheets)) if tag.kind == "weakness"]
+    found = fits(said.name, weaknesses, held_name)
+    if not found:
+        raise Refusal(f"No weakness fits '{typed}'. {hint(said.name, map(held_name, weaknesses))}")
+    tag = only(said.name, found)
+    ledger.record("weakness", tag.name, tag.sheet)
+    if tag.theme:
+        pencil.improve(ledger.draft, playable(tag.sheet), tag.theme)
+    else:
+        ledger.notes.append(f"'{tag.name}' belongs to no theme, so it marks no Improve.")

@@ -1,0 +1,65 @@
+"""The commands that are likely to come next, ready to paste."""
+
+from collections.abc import Iterable, Iterator
+
+from mistroll.names import command_line, fold, split_sign
+from mistroll.systems.mist.cast import Cast
+from mistroll.systems.mist.markup import marked_in
+from mistroll.systems.mist.sheet import Limit, MistSheet
+from mistroll.systems.mist.statuses import built_in, side_of
+from mistroll.systems.shapes import TOP_TIER
+
+
+def follow_up(cast: Cast, command: str, *flags: str) -> str:
+    return command_line(command, *(("-H", cast.hero.handle) if cast.hero else ()), *flags)
+
+
+def spending(cast: Cast, power: int) -> list[str]:
+    """A status that presses on a limit where there is one, and else something for the hero."""
+    if not power:
+        return []
+    tier = min(power, TOP_TIER)
+    for sheet in cast.challenges:
+        limits = [each for each in sheet.limits if each.most and not each.progress]
+        if limits and not (sheet.template or sheet.overcome):
+            name = _status_for(sheet, max(limits, key=lambda limit: limit.tier))
+            sign = "" if side_of("", name) is False else "-"
+            bearer = ("--on", sheet.handle) if cast.challenges[1:] else ()
+            return [follow_up(cast, "spend", "-s", f"{sign}{name}-{tier}", *bearer)]
+    if cast.hero and not cast.hero.template:
+        return [follow_up(cast, "spend", "-s", f"prepared-{tier}")]
+    return [follow_up(cast, "spend", "--discover", "a valuable detail")]
+
+
+def consequences(cast: Cast, threats: Iterable[tuple[str, list[str]]]) -> list[str]:
+    """A `suffer` and a `reaction` line for each tag or status in each challenge's Consequences."""
+    lines = [
+        line
+        for challenge, told in threats
+        for prose in told
+        for line in _lines_for(cast, challenge, prose)
+    ]
+    return list(dict.fromkeys(lines)) or [follow_up(cast, "reaction")]
+
+
+def _lines_for(cast: Cast, challenge: str, prose: str) -> Iterator[str]:
+    for marked in marked_in(prose):
+        if marked.kind == "limit" or marked.name.startswith("--"):
+            continue
+        if marked.kind == "status":
+            typed, flags = f"{marked.name}-{marked.tier or 1}", ("-s", "--suffer")
+        else:
+            typed = f"-{marked.name}" if marked.kind == "weakness" else marked.name
+            flags = "-t", "--suffer" if side_of("", typed.lstrip("+-")) is None else "--suffer-tag"
+        theirs = side_of(*split_sign(marked.name)) and cast.challenges[1:]
+        bearer = ("--on", challenge) if theirs and marked.kind != "weakness" else ()
+        yield follow_up(cast, "suffer", flags[0], typed, *bearer)
+        yield follow_up(cast, "reaction", flags[1], typed, *bearer)
+
+
+def _status_for(sheet: MistSheet, limit: Limit) -> str:
+    held = [status.name for status in sheet.statuses if status.good is False]
+    start = fold(limit.name)[:3]
+    common = [name for name, good in built_in().items() if name.startswith(start) and not good]
+    options = (*held, *limit.by, "wounded", *common, limit.name)
+    return next(name for name in options if limit.is_fed_by(name))
