@@ -1,11 +1,12 @@
 """Running a script of commands in one process."""
 
-import io
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
-from typing import Annotated, BinaryIO
+from contextlib import contextmanager
+from io import BufferedReader, TextIOWrapper
+from time import monotonic
+from typing import Annotated
 
 from mistroll.cli import output
 from mistroll.cli.app import dispatch
@@ -14,11 +15,12 @@ from mistroll.cli.lines import words_of
 from mistroll.cli.running import Saving, Seed
 from mistroll.cli.session import Session
 from mistroll.errors import Refusal, reason
-from mistroll.storage.text import LEGACY, MARKS, MEGABYTE, byte_order_mark
+from mistroll.storage.text import LEGACY, LEGACY_WARNING, MARKS, MEGABYTE, byte_order_mark, decode
 
 BARRED = ("batch", "play", "init")
-LONGEST_LINE = MEGABYTE
 CUT_SHORT = 141
+SECONDS_BEFORE_A_BAR = 0.5
+SECONDS_A_FRAME = 0.1
 
 
 def batch(
@@ -37,10 +39,15 @@ def batch(
     """
     session = Session(run.store, run.as_json, seed, BARRED)
     failed = False
-    with _opened(file) as script, _progress(script) as advance:
+    with _opened(file) as script:
+        progress = _Progress(script)
         for number, line in enumerate(_lines(script), 1):
             try:
-                failed |= _run_line(line, session, first=number == 1)
+                if args := words_of(_legible(line)):
+                    failed |= bool(dispatch(args, session))
+                    output.write("" if run.as_json else "\n")
+                if failed and not keep_going:
+                    raise Refusal("it ended with errors. --keep-going runs the rest all the same.")
             except BrokenPipeError:
                 return CUT_SHORT if run.store.saves else 0
             except Refusal as refusal:
@@ -51,5 +58,54 @@ def batch(
                     output.write(output.json_line({"line": number, "error": str(refusal)}))
                 else:
                     output.complain("Error", f"line {number}: {refusal}")
-            advance()
+            progress.show(number)
     return int(failed)
+
+
+@contextmanager
+def _opened(file: str) -> Iterator[BufferedReader]:
+    try:
+        script = open(0 if file == "-" else os.path.expanduser(file), "rb", closefd=file != "-")  # noqa: SIM115
+    except OSError as error:
+        raise Refusal(f"Cannot read {file}: {reason(error)}. Check the path.") from error
+    with script:
+        try:
+            yield script
+        finally:
+            output.show_status("")
+
+
+def _lines(script: BufferedReader) -> Iterator[str]:
+    """Streamed, so that a script may be of any length, or still being written."""
+    mark = byte_order_mark(script.peek(4))
+    script.read(len(mark))
+    errors = "replace" if mark else "surrogateescape"
+    text = TextIOWrapper(script, MARKS.get(mark, "utf-8"), errors)
+    while line := text.readline(MEGABYTE):
+        if len(line) == MEGABYTE:
+            raise Refusal("The script has a line of over 1 MB. A script is one command a line.")
+        yield line.removesuffix("\n")
+
+
+def _legible(line: str) -> str:
+    if line.isprintable():
+        return line
+    text = decode(line.encode(errors="surrogateescape"))
+    if text.encoding == LEGACY:
+        output.warn([f"A line of the script is {LEGACY_WARNING}"])
+    return text.content
+
+
+class _Progress:
+    def __init__(self, script: BufferedReader) -> None:
+        self._script = script
+        self._size = os.fstat(script.fileno()).st_size if script.seekable() else 0
+        self._wanted = sys.stderr.isatty() and not script.isatty()
+        self._due = monotonic() + SECONDS_BEFORE_A_BAR
+
+    def show(self, lines: int) -> None:
+        if self._wanted and monotonic() >= self._due:
+            from mistroll.views.charts import progress
+
+            self._due = monotonic() + SECONDS_A_FRAME
+            output.show_status(progress(lines, self._script.tell() / self._size if self._size else None))

@@ -3,9 +3,14 @@
 import json
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 from mistroll.names import harmless
+
+ERASE_LINE = "\r\x1b[K"
+
+_status_is_shown = False
 
 
 def json_line(facts: Any) -> str:
@@ -13,7 +18,18 @@ def json_line(facts: Any) -> str:
 
 
 def write(text: str) -> None:
+    if _status_is_shown and sys.stdout.isatty():
+        show_status("")
     sys.stdout.write(text)
+
+
+def show_status(text: str) -> None:
+    """A line on the terminal that the next one, or any other output, takes the place of."""
+    global _status_is_shown
+    if text or _status_is_shown:
+        sys.stderr.write(ERASE_LINE + text)
+        sys.stderr.flush()
+    _status_is_shown = bool(text)
 
 
 def write_document(text: str) -> None:
@@ -28,7 +44,9 @@ def warn(warnings: Iterable[str]) -> None:
 
 
 def complain(label: str, message: str) -> None:
-    sys.stdout.flush()
+    show_status("")
+    with suppress(OSError):  # It may be that very failure which is to be reported.
+        sys.stdout.flush()
     lines = [harmless(line) for line in message.split("\n")]
     if sys.stderr.isatty():
         from mistroll.views.terminal import complaint

@@ -12,7 +12,6 @@ from mistroll.dice.source import Dice, KeptDice, RandomDice, TableDice
 from mistroll.errors import WrongCall
 from mistroll.storage.store import Rehearsal, Store
 from mistroll.systems.results import Check, Facts, Result
-from mistroll.systems.shapes import LARGEST
 from mistroll.table import Table, open_table, report_of
 
 if TYPE_CHECKING:
@@ -23,7 +22,7 @@ LINES_AT_ONCE = 256
 
 Description = Annotated[str | None, argument("[DESCRIPTION]", "What happens, in quotes.")]
 Modifier = Annotated[
-    int, flag("--modifier -m N", "Add N, which may be negative.", within=(-LARGEST, LARGEST))
+    int, flag("--modifier -m N", "Add N, which may be negative.", within=(-1000, 1000))
 ]
 HeroName = Annotated[str | None, flag("--hero -H SHEET", "The hero: a name or a path.", "hero")]
 Seed = Annotated[int | None, flag("--seed N", "The same seed gives the same dice.")]

@@ -1,0 +1,48 @@
+"""Splitting a line into words as a shell does, for scripts, the prompt and Tab."""
+
+import re
+from typing import NamedTuple
+
+from mistroll.errors import WrongCall
+
+_WORD = re.compile(r"""(?:[^\s'"\\]++|\\.?|'[^']*+'?|"(?:[^"\\]|\\.?)*+"?)++""", re.DOTALL)
+_PIECE = re.compile(r"""\\(.?)|'([^']*+)('?)|"((?:[^"\\]|\\.?)*+)("?)""", re.DOTALL)
+
+
+class Word(NamedTuple):
+    text: str
+    start: int
+    end: int
+    open_quote: str = ""
+
+
+def scan(line: str) -> list[Word]:
+    """Stops at a comment. The last word may be unfinished."""
+    words = []
+    for found in _WORD.finditer(line):
+        raw, open_quote = found[0], ""
+        if raw[0] == "#":
+            break
+        if pieces := list(_PIECE.finditer(raw)):
+            last = pieces[-1]
+            open_quote = last[0][0] if "" in (last[3], last[5]) else ""
+            raw = _PIECE.sub(_unquoted, raw)
+        words.append(Word(raw, found.start(), found.end(), open_quote))
+    return words
+
+
+def words_of(line: str) -> list[str]:
+    """The arguments of a command. A pasted line may still start with the program's name."""
+    words = scan(line)
+    if words and words[-1].open_quote:
+        quote = words[-1].open_quote
+        advice = """ An apostrophe goes inside double quotes: "hunter's eye".""" * (quote == "'")
+        raise WrongCall(f"A quote ({quote}) is never closed.{advice}")
+    args = [word.text for word in words]
+    return args[1:] if args[:1] == ["mistroll"] else args
+
+
+def _unquoted(piece: re.Match[str]) -> str:
+    if piece[4] is not None:
+        return re.sub(r'\\([\\"$`])', r"\1", piece[4])
+    return piece[1] or piece[2] or ""

@@ -1,0 +1,94 @@
+"""Going over many sheets, where one that is broken must not hide the others."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from mistroll.errors import Refusal
+from mistroll.storage.finder import sheet_files
+from mistroll.storage.reader import Problem
+from mistroll.storage.text import Flaw
+from mistroll.systems.results import Facts
+from mistroll.systems.sheet import GAMES, Origin, Sheet
+from mistroll.table import Table
+
+NO_SHEETS = (
+    "There is no sheet here or in sheets/. 'mistroll init' starts a campaign with some, and "
+    "'mistroll list' names the bundled examples."
+)
+
+
+def own_sheets(table: Table) -> list[Sheet]:
+    """By game, and heroes first."""
+    sheets = []
+    for path in _distinct(table.shelf.finder.own):
+        try:
+            sheets.append(table.at(path))
+        except Refusal as refusal:
+            table.warnings.append(f"Left out: {refusal}")
+    if not sheets:
+        raise Refusal(NO_SHEETS)
+    games, kinds = list(GAMES), ["hero", "fellowship", "challenge", "map"]
+    return sorted(sheets, key=lambda sheet: (games.index(sheet.system), kinds.index(sheet.kind)))
+
+
+def listing(table: Table) -> Facts:
+    finder, rows = table.shelf.finder, []
+    own = _distinct(finder.own)
+    shadowed = {path.stem for path in finder.own}
+    for path in own + [each for each in finder.examples if each.stem not in shadowed]:
+        row: Facts = {"name": path.stem, "kind": None, "system": None, "state": "broken"}
+        try:
+            sheet = table.at(path)
+        except Refusal:
+            table.warnings.append(f"{table.place.label(path)} is broken. See 'mistroll validate'.")
+        else:
+            state = "template" if sheet.template else sheet.state()
+            row = {"name": sheet.name, "kind": sheet.kind, "system": sheet.system, "state": state}
+        place = {"handle": finder.handle(path), "path": table.place.label(path)}
+        rows.append(row | place | {"example": path not in own})
+    return {"sheets": rows}
+
+
+def problems(table: Table, typed: Sequence[str]) -> Facts:
+    paths = _distinct([path for each in typed for path in _files(table, each)] or table.shelf.finder.own)
+    if not paths:
+        raise Refusal(NO_SHEETS)
+    found = [
+        {"file": table.place.label(path), "line": line, "message": message}
+        | {"level": "error" if fatal else "warning"}
+        for path in paths
+        for line, message, fatal in sorted(_problems(table, path))
+    ]
+    errors = sum(each["level"] == "error" for each in found)
+    return {"checked": len(paths), "errors": errors, "warnings": len(found) - errors, "problems": found}
+
+
+def _files(table: Table, typed: str) -> list[Path]:
+    path = table.place.here / os.path.expanduser(typed)
+    if not os.path.isdir(path):
+        return [table.shelf.finder.find(typed)]
+    if files := sheet_files(path):
+        return files
+    raise Refusal(f"There is no .yaml or .yml file in {typed}. Name another folder.")
+
+
+def _problems(table: Table, path: Path) -> Iterator[Problem]:
+    try:
+        reading = table.shelf.reading(path)
+    except Flaw as flaw:
+        yield Problem(flaw.line, str(flaw))
+        return
+    yield from reading.problems
+    sheet = reading.model(Origin("", "", path.stem), reading.data)
+    for entry, message in sheet.doubts():
+        yield Problem(reading.lines.get(entry, 1), message, fatal=False)
+    if name := sheet.data.get("fellowship"):
+        try:
+            table.shelf.finder.find_near(name, path)
+        except Refusal as refusal:
+            yield Problem(reading.lines["fellowship",], f"its fellowship: {refusal}", fatal=False)
+
+
+def _distinct(paths: Sequence[Path]) -> list[Path]:
+    return list(dict.fromkeys(Path(os.path.realpath(path)) for path in paths))

@@ -1,0 +1,65 @@
+"""A handout as one page of HTML, with no script and nothing to fetch."""
+
+from collections.abc import Sequence
+from html import escape
+from pathlib import Path
+
+from mistroll.names import harmless
+from mistroll.views.card import Bit, Cell, bits
+from mistroll.views.page import FULL, Page, Section
+
+
+def handout(pages: Sequence[Page]) -> str:
+    style = Path(__file__).with_name("handout.css").read_text("utf-8")
+    return f"""\
+<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{_text(", ".join(page.title for page in pages))}</title>
+<style>
+{style}</style>
+</head>
+<body>
+{"".join(map(_article, pages))}</body>
+</html>
+"""
+
+
+def _article(page: Page) -> str:
+    banner = f' <strong class="banner">{_text(page.banner)}</strong>' if page.banner else ""
+    description = f'<p class="description">{_text(page.description)}</p>\n' if page.description else ""
+    return (
+        f"<article>\n<header><h1>{_text(page.title)}</h1>"
+        f'<p class="dim">{_text(page.subtitle)}{banner}</p></header>\n{description}'
+        f'<div class="sections">\n{"".join(map(_section, page.sections))}</div>\n</article>\n'
+    )
+
+
+def _section(section: Section) -> str:
+    rows = "".join(
+        f"<dt>{name}</dt><dd>{_inline(value)}</dd>\n" if name else f'<dd class="wide">{_inline(value)}</dd>\n'
+        for label, value in section.filled
+        for name in [_inline(label)]
+    )
+    heading = f"<h2>{_inline(section.heading)} <small>{_inline(section.aside)}</small></h2>"
+    return f"<section>{heading}\n<dl>\n{rows}</dl></section>\n"
+
+
+def _inline(cell: Cell) -> str:
+    return "".join(map(_span, bits(cell)))
+
+
+def _span(bit: Bit) -> str:
+    text = bit.text
+    if bit.tone == "track":
+        boxes = "".join('<i class="full"></i>' if box == FULL else "<i></i>" for box in text)
+        return f'<span class="track" role="img" aria-label="{text}">{boxes}</span>'
+    if bit.tone in ("tag", "weakness", "status") and text[:1] + text[-1:] in ("{}", "[]"):
+        text = text[1:-1]  # Here the highlight does what the braces do in plain text.
+    return f'<span class="{bit.tone}">{_text(text)}</span>' if bit.tone and text else _text(text)
+
+
+def _text(text: str) -> str:
+    return "<br>".join(escape(harmless(line)) for line in text.split("\n"))

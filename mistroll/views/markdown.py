@@ -1,0 +1,46 @@
+"""Markdown, in which a user's text stays text."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from mistroll.names import harmless
+from mistroll.views.card import Cell, bits
+from mistroll.views.page import Page
+
+_ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
+_MARKS = {"title": "**", "strong": "**", "good": "**", "mixed": "**", "bad": "**"}
+_MARKS |= {"tag": "*", "weakness": "*", "status": "*", "scratched": "~~"}
+
+
+def escape(text: str) -> str:
+    text = harmless(re.sub(r"\s+", " ", text))
+    return re.sub(r"[\\`*_\[\]#|~$&<>]", lambda m: _ENTITIES.get(m[0], "\\" + m[0]), text)
+
+
+def inline(cell: Cell) -> str:
+    pieces = []
+    for bit in bits(cell):
+        mark = _MARKS.get(bit.tone, "") if bit.text and bit.text == bit.text.strip() else ""
+        pieces.append(mark + escape(bit.text) + mark)
+    # What would start a list or a rule at the head of a line.
+    return re.sub(r"^(\d*)([-+=.)])", r"\1\\\2", "".join(pieces).strip())
+
+
+def handout(pages: Sequence[Page]) -> str:
+    return "\n\n".join(block for page in pages for block in _blocks(page) if block) + "\n"
+
+
+def _blocks(page: Page) -> Iterator[str]:
+    yield f"# {inline(page.title)}"
+    yield inline(" · ".join(filter(None, (page.subtitle, page.banner))))
+    yield from map(inline, page.description.splitlines())
+    for section in page.sections:
+        aside = inline(section.aside)
+        yield f"## {inline(section.heading)}" + (f" ({aside})" if aside else "")
+        yield "\n".join(_row(label, value) for label, value in section.filled)
+
+
+def _row(label: Cell, value: Cell) -> str:
+    name = escape("".join(bit.text for bit in bits(label)))
+    text = inline([bit for bit in bits(value) if bit.text != "• "])
+    return f"- **{name}:** {text}" if name else f"- {text}"

@@ -1,0 +1,260 @@
+"""The cards of Legend in the Mist."""
+
+from mistroll.names import counted
+from mistroll.systems.results import Facts
+from mistroll.systems.shapes import TOP_TIER
+from mistroll.views import mist_sheet
+from mistroll.views.card import Bit, Card, Part, joined
+from mistroll.views.page import Row, Section, boxes
+from mistroll.views.parts import View, d6, factors, plus, signed
+
+SPECIALS = {"double-ones": "double ones", "double-sixes": "double sixes", "shine": "a Shine"}
+NARRATORS = {"before": "the Narrator narrates", "beside": "both narrate", "behind": "the player narrates"}
+PRICES = {
+    None: "No price to pay.",
+    "painful": "A painful price: every power tag of one theme is scratched.",
+    "scarring": "A scarring price: replace the theme.",
+    "grave": "A grave price: take a tier-6 status.",
+}
+EFFECTS = {"reduce": "reduce", "scratch": "scratch", "recover": "recover", "single-use": "single-use"}
+EFFECTS |= {"discover": "discover:", "feat": "feat:", "weakness": "weakness", "tag": "tag"}
+DEEDS = dict.fromkeys(("simple", "quick", "detailed"), "acts")
+DEEDS |= {"trade": "acts, untrained", "reaction": "reacts", "push": "pushes their luck"}
+DEEDS |= {"sacrifice": "makes a sacrifice", "spend": "presses on", "suffer": "suffers Consequences"}
+
+
+class MistView(View):
+    """Sheets, and the commands that apply Effects."""
+
+    def name(self, facts: Facts) -> str:
+        return "Consequences" if facts["command"] == "suffer" else super().name(facts)
+
+    def inputs(self, card: Card, facts: Facts) -> None:
+        if facts["command"] != "mark":
+            _effects(card, facts)
+
+    def verdict(self, facts: Facts) -> list[Part]:
+        left = f"{facts.get('power_left') or 'none'} left"
+        if "spent" in facts:
+            return [Bit(f"Spent {facts['spent']} Power", "strong"), f", {left}"]
+        if facts.get("lessened"):
+            return [Bit(f"Lessened with {facts['lessened']} Power", "strong"), f", {left}"]
+        return []
+
+    def details(self, card: Card, facts: Facts) -> None:
+        if facts["command"] == "mark" and not facts["changes"]:
+            card.item("Nothing changed.")
+        elif facts["command"] == "suffer" and facts["changes"] and not facts["lessened"]:
+            card.gap()
+
+    def change(self, change: Facts) -> list[Part]:
+        if change["entry"][0] == "statuses" and change["after"]:
+            return [change["text"], "  ", boxes(change["after"]["marks"], TOP_TIER)]
+        return [change["text"]]
+
+    def aftermath(self, card: Card, facts: Facts) -> None:
+        for limit in facts.get("limits", ()):
+            owner = joined([Bit(limit["sheet"], "strong"), f"{limit['name']} limit"])
+            card.item(*owner, "  ", *mist_sheet.limit_track(limit))
+            if limit["reached"] and limit["on_max"]:
+                card.add(*mist_sheet.prose(limit["on_max"]), indent=4)
+        for fallen in facts.get("overcome", ()):
+            beyond = ", and past the limit: killed or transformed" if fallen["beyond_limit"] else ""
+            card.gap()
+            card.add(Bit(f"{fallen['name']} is overcome{beyond}", "bad"))
+        for threat in facts.get("threats", ()):
+            card.gap()
+            card.add(*joined([Bit(threat["challenge"], "strong"), Bit(threat["name"], "bad")]))
+            _consequences(card, threat)
+
+    def opening(self, facts: Facts) -> list[Part]:
+        deed, action = DEEDS.get(facts["command"]), facts.get("action")
+        if deed is None:
+            return ["Between the rolls"]
+        hero = Bit(facts["hero"] or "The hero", "strong")
+        return [hero, f" {deed}", f": {action.rstrip('. ')}" if action else ""]
+
+    def events(self, facts: Facts) -> list[str]:
+        words = {"discover": "Discovered", "feat": "A feat"}
+        told = [each for each in facts.get("effects", ()) if each["effect"] in words]
+        return [
+            *(f"{words[each['effect']]}: {each['name']}" for each in told),
+            *(f"{each['name']} is overcome" for each in facts.get("overcome", ())),
+            *([PRICES[facts["price"]]] if "price" in facts else ()),
+        ]
+
+    def subtitle(self, sheet: Facts) -> list[str]:
+        return mist_sheet.subtitle(sheet)
+
+    def banner(self, sheet: Facts) -> str:
+        return "Overcome" if sheet["overcome"] else ""
+
+    def sections(self, sheet: Facts) -> list[Section]:
+        return mist_sheet.sections(sheet)
+
+    def glance(self, sheet: Facts) -> list[Row]:
+        return mist_sheet.glance(sheet)
+
+
+class Action(MistView):
+    outcomes = {
+        "success": Bit("Success", "good"),
+        "mixed": Bit("Success, with Consequences", "mixed"),
+        "failure": Bit("Consequences only", "bad"),
+    }
+
+    def name(self, facts: Facts) -> str:
+        if "pushed" in facts and facts["command"] == "push":
+            return f"{facts['pushed'].capitalize()}, pushing luck"
+        untrained = facts.get("untrained") and facts["command"] != "trade"
+        return super().name(facts) + (", untrained" if untrained else "")
+
+    def inputs(self, card: Card, facts: Facts) -> None:
+        factors(card, [_factor(each) for each in facts["factors"]])
+        if left_out := [f"{s['name']}-{s['tier']} ({s['source']})" for s in facts["left_out"]]:
+            card.add(Bit(f"Not invoked: {', '.join(left_out)}", "dim"), indent=6, hang=2)
+
+    def arithmetic(self, facts: Facts) -> list[Part]:
+        line: list[Part] = [Bit("Power ", "strong"), signed(facts["power"])._replace(tone="strong")]
+        gambit = " - 1 caution" if facts.get("caution") else " + 1 hedge" if facts.get("hedge") else ""
+        if facts.get("dice"):
+            terms = " + ".join(map(d6, facts["dice"])) + plus(facts["power"]) + gambit
+            return [*line, f"    {terms} = ", Bit(str(facts["total"]), "strong")]
+        return [*line, gambit]
+
+    def verdict(self, facts: Facts) -> list[Part]:
+        if "outcome" not in facts:
+            return []
+        special = [f" ({SPECIALS[facts['special']]})"] if facts["special"] else []
+        return [self.outcomes[facts["outcome"]], *special]
+
+    def details(self, card: Card, facts: Facts) -> None:
+        if facts["power_left"]:
+            card.item(Bit(f"{facts['power_left']} Power to spend", "strong"))
+        self._circumstances(card, facts)
+
+    def advice(self, card: Card, facts: Facts) -> None:
+        from mistroll.views.mist_numbers import choices
+
+        choices(card, facts)
+
+    def _circumstances(self, card: Card, facts: Facts) -> None:
+        if facts["ignore_threat"] and facts["outcome"] in ("success", "miracle", "fate"):
+            card.item("The Threat was ignored, so its Consequences follow.")
+        for might in (each["value"] for each in facts["factors"] if each["kind"] == "might"):
+            shift = f"{counted(abs(might), 'tier')} {'lower' if might > 0 else 'higher'}"
+            card.item(f"Might: any Consequences are {shift}.")
+        if facts["stance"]:
+            card.item(f"Stance {facts['stance']}: {NARRATORS[facts['stance']]}.")
+
+
+class Reaction(Action):
+    outcomes = {
+        "success": Bit("Success: Power for any Effect", "good"),
+        "mixed": Bit("Mixed: Power only to lessen", "mixed"),
+        "failure": Bit("Failure: the Consequences land", "bad"),
+    }
+
+    def details(self, card: Card, facts: Facts) -> None:
+        if gained := facts["power_gained"]:
+            used = f", {facts['lessened']} used to lessen" if facts.get("lessened") else ""
+            left = f", {facts['power_left']} left" if used and facts["power_left"] else ""
+            card.item(Bit(f"{gained} Power", "strong"), used, left)
+        _effects(card, facts)
+        self._circumstances(card, facts)
+
+
+class Sacrifice(Action):
+    outcomes = {
+        "miracle": Bit("Miracle", "good"),
+        "fate": Bit("Fate: it succeeds, at its price", "mixed"),
+        "in-vain": Bit("In vain: it fails, at its price", "bad"),
+    }
+
+    def name(self, facts: Facts) -> str:
+        return f"{facts['level'].capitalize()} sacrifice"
+
+    def arithmetic(self, facts: Facts) -> list[Part]:
+        if "dice" not in facts:
+            return []
+        terms = " + ".join(map(d6, facts["dice"])) + plus(facts["power"])
+        return [f"{terms} = ", Bit(str(facts["total"]), "strong")]
+
+    def details(self, card: Card, facts: Facts) -> None:
+        card.item(PRICES[facts["price"]])
+        self._circumstances(card, facts)
+
+
+class Threat(View):
+    def title(self, facts: Facts) -> list[Bit]:
+        name = Bit(facts["threat"]["name"], "bad")
+        return joined([Bit(facts["challenge"], "title"), name, Bit("Threat", "heading")])
+
+    def inputs(self, card: Card, facts: Facts) -> None:
+        card.item(*mist_sheet.prose(facts["threat"]["description"]))
+        if facts["threat"]["consequences"]:
+            card.gap()
+            card.add("If the next action against it has Consequences")
+            _consequences(card, facts["threat"])
+
+    def opening(self, facts: Facts) -> list[Part]:
+        return [Bit(facts["challenge"], "strong"), f" threatens: {facts['threat']['name']}"]
+
+
+class Numbers(Action):
+    """`odds` and `forecast`, whose charts no roll should have to import."""
+
+    def inputs(self, card: Card, facts: Facts) -> None:
+        if "factors" in facts:
+            super().inputs(card, facts)
+
+    def arithmetic(self, facts: Facts) -> list[Part]:
+        return super().arithmetic(facts) if "factors" in facts else []
+
+    def details(self, card: Card, facts: Facts) -> None:
+        from mistroll.views.mist_numbers import forecast, table
+
+        (forecast if facts["command"] == "forecast" else table)(card, facts)
+
+
+def _factor(factor: Facts) -> tuple[int, str, list[str | None]]:
+    name = f"{factor['name']}-{factor['tier']}" if "tier" in factor else factor["name"]
+    kind = factor.get("tag_kind")
+    words = [
+        factor["source"],
+        None if kind in ("power", "backpack", "fellowship") else kind,
+        "burned" if factor.get("burned") else None,
+        "Might" if factor["kind"] == "might" else None,
+        None if factor["value"] else "only the highest counts",
+    ]
+    return factor["value"], name, words
+
+
+def _effects(card: Card, facts: Facts) -> None:
+    rows = []
+    for effect in facts.get("effects", ()):
+        name, lessened = effect["name"], effect.get("lessened", 0)
+        if effect["effect"] == "status":
+            what = f"{name}-{effect['tier'] + lessened}"
+        else:
+            by = f" by {effect['tier'] + lessened}" if "tier" in effect else ""
+            what = f"{EFFECTS[effect['effect']]} {name}{by}"
+        fate = f"lessened to {effect['tier']}" if effect.get("tier") else "prevented"
+        cost = str(effect.get("cost", ""))
+        rows.append([cost, what, Bit(effect["on"] or "", "dim"), Bit(fate if lessened else "", "helps")])
+    card.grid(rows, right=(0,))
+
+
+def _consequences(card: Card, threat: Facts) -> None:
+    for consequence in threat["consequences"]:
+        card.item("• ", *mist_sheet.prose(consequence))
+
+
+VIEWS: dict[str, View] = {
+    "": MistView(),
+    **dict.fromkeys(("simple", "quick", "detailed", "trade", "push"), Action()),
+    **dict.fromkeys(("odds", "forecast"), Numbers()),
+    "reaction": Reaction(),
+    "sacrifice": Sacrifice(),
+    "threat": Threat(),
+}

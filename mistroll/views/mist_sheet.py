@@ -1,0 +1,135 @@
+"""A hero, a challenge or a fellowship as a page."""
+
+from collections.abc import Iterable
+
+from mistroll.names import counted
+from mistroll.systems.mist.markup import MARKUP, read_mark
+from mistroll.systems.mist.sheet import THEME_TRACK
+from mistroll.systems.results import Facts
+from mistroll.systems.shapes import TOP_TIER
+from mistroll.views.card import Bit, Part, bits, joined
+from mistroll.views.page import Row, Section, boxes, filled
+
+LABELS = {
+    "power": "Tags",
+    "fellowship": "Tags",
+    "weakness": "Weaknesses",
+    "backpack": "Backpack",
+    "story": "Story",
+    "single-use": "Single-use",
+}
+SIDES = {True: "good", False: "bad", None: "good or bad?"}
+
+
+def prose(text: str | None) -> list[Part]:
+    """With its tags and statuses set off. They keep their braces, for where there is no colour."""
+    parts: list[Part] = []
+    end = 0
+    for found in MARKUP.finditer(text or ""):
+        kind = read_mark(found).kind
+        parts += [found.string[end : found.start()], Bit(found[0], "" if kind == "limit" else kind)]
+        end = found.end()
+    return [*parts, text[end:]] if text else []
+
+
+def limit_track(limit: Facts) -> list[Part]:
+    if limit["max"] is None:
+        return ["immune"]
+    words = [f" {limit['tier']}/{limit['max']}", ", progress" * limit["progress"]]
+    return [boxes(limit["marks"], limit["max"]), *words, ", reached" * limit["reached"]]
+
+
+def subtitle(sheet: Facts) -> list[str]:
+    rating = [f"rating {sheet['rating']}"] if sheet.get("rating") is not None else []
+    limit = [f"limit {sheet['limit']}"] if "limit" in sheet else []
+    fellowship = [f"of {sheet['fellowship']}"] if sheet.get("fellowship") else []
+    return [*rating, *sheet.get("roles", ()), *limit, *fellowship]
+
+
+def sections(sheet: Facts) -> list[Section]:
+    loose = [tag for tag in sheet["tag_details"] if tag["theme"] is None]
+    bonds = [bond["name"] for bond in sheet["relationships"] for _ in bond["tags"] or [None]]
+    bond_tags = [tag for tag in loose if tag["kind"] == "relationship"]
+    mights = [
+        (might["name"], joined([might["level"], _after("vulnerable to ", might["vulnerability"])]) or "-")
+        for might in sheet.get("mights", ())
+    ]
+    features = [(each["name"], prose(each["description"]) or "-") for each in sheet.get("features", ())]
+    return [
+        *(_theme(theme, sheet["tag_details"]) for theme in sheet["themes"]),
+        Section("Other tags" if sheet["themes"] else "Tags", _tag_rows(loose)),
+        Section("Relationships", [(n, _tags([tag])) for n, tag in zip(bonds, bond_tags, strict=True)]),
+        Section("Statuses", [_status(name, each) for name, each in sheet["statuses"].items()]),
+        Section("Might", mights),
+        Section("Limits", [_limit(name, each) for name, each in sheet["limits"].items()]),
+        *(_threat(number, threat) for number, threat in enumerate(sheet["threats"], 1)),
+        Section("Consequences", _bullets(sheet.get("consequences", ()))),
+        Section("Features", features),
+    ]
+
+
+def glance(sheet: Facts) -> list[Row]:
+    statuses = [
+        [Bit(f"{name}-{each['tier']}", "status"), f" ({SIDES[each['good']]})"]
+        for name, each in sheet["statuses"].items()
+    ]
+    limits = [[f"{name} ", *limit_track(each)] for name, each in sheet["limits"].items()]
+    return [
+        ("Tags", _tags(tag for tag in sheet["tag_details"] if tag["kind"] != "weakness")),
+        ("Weaknesses", _tags(tag for tag in sheet["tag_details"] if tag["kind"] == "weakness")),
+        ("Statuses", joined(statuses)),
+        ("Limits", joined(Bit("".join(b.text for b in bits(each)), "whole") for each in limits)),
+    ]
+
+
+def _theme(theme: Facts, details: list[Facts]) -> Section:
+    title, *tags = [tag for tag in details if tag["theme"] == theme["name"]]
+    tracks = [
+        [f"{track.capitalize()} ", filled(theme[track], THEME_TRACK)]
+        for track in ("improve", "milestone", "abandon")
+    ]
+    earned = counted(theme["improvements"], "improvement") if theme["improvements"] else ""
+    rows = [*_tag_rows(tags), ("Quest", theme["quest"] or ""), ("Tracks", joined([*tracks, earned]))]
+    heading = _tags([title]) if title["scratched"] else theme["name"]
+    return Section(heading, rows, theme["might"] and [Bit(theme["might"], "dim")] or "")
+
+
+def _tag_rows(tags: list[Facts]) -> list[Row]:
+    return [
+        (label, _tags(tag for tag in tags if LABELS.get(tag["kind"]) == label))
+        for label in dict.fromkeys(LABELS.values())
+    ]
+
+
+def _tags(tags: Iterable[Facts]) -> list[Bit]:
+    return joined(
+        [
+            Bit(tag["name"], "scratched" if tag["scratched"] else "tag" if tag["good"] else "weakness"),
+            Bit(" (scratched)" if tag["scratched"] else "", "dim"),
+            Bit("" if tag["good"] or tag["kind"] == "weakness" else " (hinders)", "dim"),
+        ]
+        for tag in tags
+    )
+
+
+def _status(name: str, status: Facts) -> Row:
+    track = [boxes(status["marks"], TOP_TIER), Bit(f" {SIDES[status['good']]}", "dim")]
+    return Bit(f"{name}-{status['tier']}", "status"), track
+
+
+def _limit(name: str, limit: Facts) -> Row:
+    by = _after("by ", ", ".join(limit["by"]))
+    return Bit(name, "strong"), joined([limit_track(limit), by, prose(limit["on_max"])])
+
+
+def _threat(number: int, threat: Facts) -> Section:
+    rows = [("", prose(threat["description"])), *_bullets(threat["consequences"])]
+    return Section(threat["name"], rows, Bit(f"Threat {number}", "dim"))
+
+
+def _bullets(sentences: Iterable[str]) -> list[Row]:
+    return [("", ["• ", *prose(sentence)]) for sentence in sentences]
+
+
+def _after(words: str, text: str | None) -> str:
+    return words + text if text else ""

@@ -1,0 +1,74 @@
+"""A sheet laid out in sections, which the terminal, Markdown and HTML each draw their own way."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from mistroll.views.card import Bit, Card, Cell, bits, joined
+
+FULL, EMPTY = "■", "□"
+MOST_BOXES = 12
+
+Row = tuple[Cell, Cell]
+
+
+class Section(NamedTuple):
+    heading: Cell
+    rows: Sequence[Row]
+    aside: Cell = ""
+
+    @property
+    def filled(self) -> list[Row]:
+        return [row for row in self.rows if any(bit.text for bit in bits(row[1]))]
+
+
+class Page(NamedTuple):
+    title: str
+    subtitle: str
+    description: str
+    sections: list[Section]
+    banner: str = ""
+
+
+def boxes(marks: Iterable[int], size: int) -> Bit:
+    marked = set(marks)
+    shown = range(1, min(max((size, *marked)), MOST_BOXES) + 1)
+    return Bit("".join(FULL if box in marked else EMPTY for box in shown), "track")
+
+
+def filled(count: int, size: int) -> Bit:
+    return boxes(range(1, min(count, MOST_BOXES) + 1), size)
+
+
+def names(all_of_them: Iterable[str], tone: str = "tag") -> list[Bit]:
+    return joined(Bit(name, tone) for name in all_of_them)
+
+
+def draw_title(card: Card, page: Page) -> None:
+    card.gap()
+    card.add(*joined([Bit(page.title, "title"), Bit(page.subtitle, "dim")]), hang=2)
+    if page.banner:
+        card.item(Bit(page.banner, "bad"))
+
+
+def draw_rows(card: Card, rows: Sequence[Row], label_width: int = 10) -> None:
+    padded = (
+        [*(Bit(b.text, b.tone or "dim") for b in bits(label)), Bit(" " * (label_width - _size(label)))]
+        for label, _ in rows
+    )
+    labelled = any(_size(label) for label, _ in rows)
+    card.grid([label if labelled else "", row[1]] for label, row in zip(padded, rows, strict=True))
+
+
+def draw(card: Card, page: Page) -> None:
+    draw_title(card, page)
+    if page.description:
+        card.add(page.description)
+    for section in page.sections:
+        card.gap()
+        heading = [Bit(bit.text, bit.tone or "heading") for bit in bits(section.heading)]
+        card.add(*joined([heading, section.aside], "  "), hang=2)
+        draw_rows(card, section.filled)
+
+
+def _size(label: Cell) -> int:
+    return sum(len(bit.text) for bit in bits(label))

@@ -1,0 +1,35 @@
+"""Sheets of any game as pages, and as cards for the terminal."""
+
+from mistroll.systems.results import Facts
+from mistroll.views import page
+from mistroll.views.card import Card, bits
+from mistroll.views.page import Page, Section
+from mistroll.views.parts import view_of
+
+
+def page_of(sheet: Facts) -> Page:
+    view = view_of(sheet)
+    game = [] if sheet["system"] == "mist" else [sheet["system"]]
+    about = [" ".join([*game, sheet["kind"]]), *view.subtitle(sheet)]
+    sections = [*view.sections(sheet), Section("Notes", [("", sheet["notes"] or "")])]
+    return Page(
+        sheet["name"],
+        " · ".join(about + ["template"] * sheet["template"]),
+        sheet["description"] or "",
+        [each for each in sections if each.filled or any(bit.text for bit in bits(each.aside))],
+        view.banner(sheet),
+    )
+
+
+def card_of(sheet: Facts) -> Card:
+    card = Card()
+    page.draw(card, page_of(sheet))
+    return card
+
+
+def overview(sheets: list[Facts]) -> Card:
+    card = Card()
+    for sheet in sheets:
+        page.draw_title(card, page_of(sheet))
+        page.draw_rows(card, Section("", view_of(sheet).glance(sheet)).filled)
+    return card
