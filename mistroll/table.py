@@ -117,8 +117,9 @@ class Table:
             )
         return sheet
 
-    def several(self, typed: Sequence[str], model: type[S]) -> list[S]:
-        sheets = [self.needed(each, model) for each in typed]
+    def several(self, typed: Sequence[str | None], model: type[S]) -> list[S]:
+        """Those that a repeated flag names, or else the default if there is one."""
+        sheets = [sheet for each in typed or [None] if (sheet := self.one(each, model))]
         check_distinct(sheets)
         return sheets
 

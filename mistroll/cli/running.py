@@ -25,6 +25,7 @@ Modifier = Annotated[
     int, flag("--modifier -m N", "Add N, which may be negative.", within=(-1000, 1000))
 ]
 HeroName = Annotated[str | None, flag("--hero -H SHEET", "The hero: a name or a path.", "hero")]
+HeroNames = Annotated[list[str], flag("--hero -H SHEET", "A hero. Repeats, in order.", "hero")]
 Seed = Annotated[int | None, flag("--seed N", "The same seed gives the same dice.")]
 
 
@@ -86,7 +87,8 @@ class Saving(Reporting):
 
 class Throwing(Saving):
     dice: Annotated[str | None, flag("--dice FACES", "Faces rolled at the table: 3,4.")] = None
-    seed: Seed = None
+    seed: HeroNames = Annotated[list[str], flag("--hero -H SHEET", "A hero. Repeats, in order.", "hero")]
+Seed = None
 
     @cached_property
     def random(self) -> Random:

@@ -125,7 +125,7 @@ class _Step:
         if isinstance(shape, Tracks):
             return [_status_text(value["sign"], value["name"], mark) for mark in value["marks"]]
         if isinstance(shape, Records):
-            return {} if shape.record.short and shape.tiered else [_typed(value, shape)]
+            return {} if shape.keyed else [_typed(value, shape)]
         return {rest[0]: value} if isinstance(shape, Record) else value
 
     def _scalar(self, node: Node, value: Any) -> Splice | None:

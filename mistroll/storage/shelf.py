@@ -49,7 +49,8 @@ class Shelf:
             if errors := [message for fatal, message in told if fatal]:
                 raise Refusal("\n".join(errors[:MOST_PROBLEMS]))
             self._warnings += [message for _, message in told]
-        origin = Origin(self.place.id_of(path), self.finder.handle(path), path.stem)
+        bundled = path.is_relative_to(self.place.examples)
+        origin = Origin(self.place.id_of(path), self.finder.handle(path), path.stem, bundled)
         return reading.model(origin, reading.data)
 
     def edit(self, path: Path, role: str, values: Sequence[tuple[Entry, Any]]) -> list[Any]:

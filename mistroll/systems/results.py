@@ -99,10 +99,10 @@ class Draft:
 def playable(sheet: S) -> S:
     """For commands whose whole point is a change, which a template would silently drop."""
     if sheet.template:
-        copy = command_line("new", sheet.kind, sheet.name, "--from", sheet.handle)
+        name = sheet.name if sheet.origin.bundled else f"{sheet.name} 1"
+        copy = command_line("new", sheet.kind, name, "--from", sheet.handle)
         raise Refusal(
-            f"{sheet.name} is a template, which play never changes. Make a copy to play with "
-            f"(under another name if the file is in the way), or a campaign with copies of all "
-            f"the examples:\n  {copy}\n  mistroll init"
+            f"{sheet.name} is a template, which play never changes. Make a copy to play with, "
+            f"or a campaign with copies of all the examples:\n  {copy}\n  mistroll init"
         )
     return sheet

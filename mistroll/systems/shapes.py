@@ -93,7 +93,7 @@ class Records(Collection):
     """Named records, typed as a list or as a mapping from each name to the rest.
 
     Changes address them by name, so names must differ unless play never changes them (`repeats`).
-    With `tiered`, a bare `harm-4` is the name and the short value.
+    With `tiered`, a bare `harm-4` is the name and the short value. With `keyed`, we write a mapping.
     """
 
     def __init__(
@@ -103,11 +103,13 @@ class Records(Collection):
         short: str | None = None,
         repeats: bool = False,
         tiered: bool = False,
+        keyed: bool = False,
     ) -> None:
         super().__init__(*also)
         self.record = Record(fields={"name": Name("title", required=True)} | fields, short=short)
         self.repeats = repeats
         self.tiered = tiered
+        self.keyed = keyed
 
 
 class Tracks(Records):

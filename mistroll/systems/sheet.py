@@ -24,6 +24,7 @@ class Origin(NamedTuple):
     id: str  # how the journal knows the file
     handle: str  # what to type to load it
     stem: str
+    bundled: bool = False
 
 
 def sheet_shape(fields: dict[str, Shape]) -> Record:
@@ -47,6 +48,8 @@ class Sheet:
     shape: ClassVar[Record]
     # Keys that give away the kind of a sheet that does not state it.
     telling: ClassVar[tuple[str, ...]] = ()
+    # The keys that `new` writes even when blank, each with its comment and then an example.
+    hints: ClassVar[dict[str, str]] = {}
 
     def __init__(self, origin: Origin, data: Data) -> None:
         self.origin = origin

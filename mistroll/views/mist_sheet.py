@@ -65,6 +65,7 @@ def sections(sheet: Facts) -> list[Section]:
         *(_threat(number, threat) for number, threat in enumerate(sheet["threats"], 1)),
         Section("Consequences", _bullets(sheet.get("consequences", ()))),
         Section("Features", features),
+        Section("Credit", [(key.title(), _listed(each)) for key, each in sheet.get("credit", {}).items()]),
     ]
 
 
@@ -129,6 +130,10 @@ def _threat(number: int, threat: Facts) -> Section:
 
 def _bullets(sentences: Iterable[str]) -> list[Row]:
     return [("", ["• ", *prose(sentence)]) for sentence in sentences]
+
+
+def _listed(text: str | list[str] | None) -> str:
+    return ", ".join(text) if isinstance(text, list) else text or ""
 
 
 def _after(words: str, text: str | None) -> str:

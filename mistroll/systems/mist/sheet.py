@@ -16,6 +16,7 @@ from mistroll.systems.shapes import (
     Names,
     Number,
     Prose,
+    Record,
     Records,
     Shape,
     Tracks,
@@ -55,7 +56,7 @@ _SHARED: dict[str, Shape] = {
     "story": Names("story tags", "story tag"),
     "single_use": Names("single use tags", "single use tag"),
     "relationships": Records(
-        "relationship", fields={"tags": Names("tag", sentences=True)}, short="tags"
+        "relationship", fields={"tags": Names("tag", sentences=True)}, short="tags", keyed=True
     ),
     "statuses": Tracks("status"),
     "scratched": Names("scratched tags", "burned", "burnt"),
@@ -69,7 +70,7 @@ _OF_A_CHALLENGE: dict[str, Shape] = {
         short="level",
         repeats=True,
     ),
-    "limits": Records(fields=_LIMIT, short="tier", tiered=True),
+    "limits": Records(fields=_LIMIT, short="tier", tiered=True, keyed=True),
     "threats": Records(
         "threat",
         fields={"description": Prose(), "consequences": _CONSEQUENCES},
@@ -84,6 +85,15 @@ _OF_A_CHALLENGE: dict[str, Shape] = {
         short="description",
         repeats=True,
     ),
+    "credit": Record(
+        fields={"source": Prose(), "authors": Names("author"), "page": Name(), "type": Name()},
+        short="source",
+    ),
+}
+_KEPT_BY_PLAY = {
+    "statuses": "Play keeps these up to date. A + or - says good or bad: [+lucky-2, -soaked-3].",
+    "story": "",
+    "scratched": "",
 }
 
 
@@ -276,6 +286,18 @@ class Hero(MistSheet):
     shape = sheet_shape(
         _SHARED | {"fellowship": Name(), "limit": Number(low=1, high=TOP_TIER, default=HERO_LIMIT)}
     )
+    hints = {
+        "themes": "A theme's name is a power tag too. Its weaknesses mark Improve.\n"
+        "- name: ferry keeper\n"
+        "  might: origin\n"
+        "  tags: [reads the river, long pole]\n"
+        "  weaknesses: [cannot swim]\n"
+        "  quest: Nobody drowns on my crossing.",
+        "tags": "Power tags and weaknesses outside any theme.",
+        "weaknesses": "",
+        "backpack": "What the hero carries.",
+        **_KEPT_BY_PLAY,
+    }
 
     @property
     def limit(self) -> int:
@@ -295,12 +317,30 @@ class Challenge(MistSheet):
     shape = sheet_shape(_SHARED | _OF_A_CHALLENGE)
     telling = ("limits", "threats")
     presumed_good = True
+    hints = {
+        "rating": "How hard it is, from 1 to 5.",
+        "tags": "Its tags hinder the heroes, and its weaknesses help them.",
+        "weaknesses": "",
+        "limits": "It is overcome when the statuses that feed one limit reach its tier.\n"
+        "harm: {tier: 4, by: [scorched]}\n"
+        "charm: immune",
+        "threats": "In Consequences, braces mark a {tag} or a {status-2}.\n"
+        "- name: Rear up\n"
+        '  consequences: ["A heavy paw comes down ({wounded-3})"]',
+        **_KEPT_BY_PLAY,
+    }
 
 
 class Fellowship(MistSheet):
     kind = "fellowship"
     shape = sheet_shape(_SHARED)
     power_kind = "fellowship"
+    hints = {
+        "themes": "As on a hero's sheet. A weakness in a theme marks Improve.",
+        "tags": "Any hero may invoke these, and each is used up until it is recovered.",
+        "weaknesses": "",
+        **_KEPT_BY_PLAY,
+    }
 
 
 KINDS = (Hero, Challenge, Fellowship)

@@ -1,0 +1,1 @@
+"""ForTS: Forgotten Tales Songs."""

@@ -1,0 +1,53 @@
+"""What the leader's d6 comes to."""
+
+from typing import NamedTuple
+
+from mistroll.dice.source import Dice
+
+
+class Degree(NamedTuple):
+    lowest_total: int | None
+    player_tags: int
+    player_tag_uses: int
+    gm_tags: int
+
+
+DEGREES = {
+    "poor": Degree(None, 0, 0, 1),
+    "average": Degree(7, 1, 1, 1),
+    "good": Degree(11, 1, 1, 0),
+    "exceptional": Degree(13, 1, 2, 0),
+    "extraordinary": Degree(17, 2, 1, 0),
+    "legendary": Degree(21, 2, 2, 0),
+}
+_FROM_THE_TOP = [(each.lowest_total, name) for name, each in reversed(DEGREES.items()) if each.lowest_total]
+
+
+class Throw(NamedTuple):
+    outcome: str
+    total: int
+    offered: tuple[int, ...]  # the one first die, or the two that it was kept from
+    added: tuple[int, ...]  # the first die, and those that its sixes brought
+    confirmation: tuple[int, ...]
+
+    @property
+    def dice(self) -> list[int]:
+        return [*self.offered, *self.added[1:], *self.confirmation]
+
+    @property
+    def fumbled(self) -> bool:
+        return self.confirmation == (1, 1)
+
+
+def judge(bonus: int, edge: int, dice: Dice) -> Throw:
+    """`edge` is 1 with advantage, -1 with disadvantage, and otherwise 0."""
+    offered = tuple(dice.roll(6) for _ in range(2 if edge else 1))
+    first = max(offered) if edge > 0 else min(offered)
+    added: tuple[int, ...] = (first,)
+    if first == 6:
+        added += dice.explode(6, enough=_FROM_THE_TOP[0][0] - bonus - first)
+    confirmation = (dice.roll(6), dice.roll(6)) if first == 1 else ()
+    total = sum(added) + bonus
+    outcome = next((name for lowest, name in _FROM_THE_TOP if total >= lowest), "poor")
+    throw = Throw(outcome, total, offered, added, confirmation)
+    return throw._replace(outcome="poor") if throw.fumbled else throw

@@ -1,0 +1,99 @@
+"""The cards of ForTS."""
+
+from mistroll.names import counted
+from mistroll.systems.results import Facts
+from mistroll.views.card import Bit, Card, Part, joined
+from mistroll.views.page import Section, names
+from mistroll.views.parts import View, factors
+
+
+class FortsView(View):
+    def aftermath(self, card: Card, facts: Facts) -> None:
+        if "exerted" not in facts:
+            return
+        stat = facts["stat"].title()
+        for threshold in facts["perks_lost"]:
+            card.item(Bit(f"{stat} is under {threshold}: the perk of that threshold is lost.", "mixed"))
+        for threshold in facts["disabilities"]:
+            card.item(Bit(f"{stat} has reached {threshold}, a disability threshold.", "bad"))
+        if facts["dead"]:
+            card.item(Bit("Con 0 is death.", "bad"))
+        elif facts["stat"] == "con":
+            card.item(Bit("Lower Con may weaken later attacks.", "dim"))
+
+    def sections(self, sheet: Facts) -> list[Section]:
+        stats = joined(Bit(f"{name.title()} {n}", "whole") for name, n in sheet["stats"].items())
+        cap = "" if sheet["max_stamina"] is None else f" of {sheet['max_stamina']}"
+        exerted = joined(f"{n} {name.title()}" for name, n in sheet["exerted"].items() if n)
+        bonus, verses = sheet["inspired"]["bonus"], sheet["inspired"]["verses"]
+        inspired = f"+{bonus} Wll, for {counted(verses, 'more verse')}" if bonus else ""
+        state = [("Stats", stats), ("Stamina", f"{sheet['stamina']}{cap}")]
+        return [
+            Section("State", [*state, ("Exerted", exerted), ("Inspired", inspired)]),
+            Section("Abilities", [("Perks", names(sheet["perks"])), ("Spells", names(sheet["spells"]))]),
+        ]
+
+
+class Initiative(FortsView):
+    def inputs(self, card: Card, facts: Facts) -> None:
+        card.grid(map(_place, facts["order"]), right=(0,))
+
+    def verdict(self, facts: Facts) -> list[Part]:
+        acting = [Bit(each["hero"], "strong") for each in facts["order"] if each["actions"]]
+        return [*joined(acting, ", then ")] or [Bit("Nobody acts this verse", "strong")]
+
+
+class Spell(FortsView):
+    def name(self, facts: Facts) -> str:
+        return f"Spell: {facts['spell']}" if facts["spell"] else "Spell"
+
+    def inputs(self, card: Card, facts: Facts) -> None:
+        terms = [(facts["int"], "Int"), (10, "base"), (-5 * facts["effects"], counted(facts["effects"], "effect"))]
+        factors(card, [(value, name, ()) for value, name in terms + [(2, "listed")] * facts["listed"]])
+
+    def arithmetic(self, facts: Facts) -> list[Part]:
+        rolled = ["    d20 shows ", Bit(str(facts["dice"][0]), "strong")] if "dice" in facts else []
+        return [Bit(f"DC {facts['dc']}", "strong"), " or under", *rolled]
+
+
+class Exert(FortsView):
+    def verdict(self, facts: Facts) -> list[Part]:
+        purpose = "skill" if facts["stat"] == "con" else "spell"
+        return [Bit(f"{facts['exerted']} {facts['stat'].title()} powers up a {purpose}", "strong")]
+
+
+class Rest(FortsView):
+    def verdict(self, facts: Facts) -> list[Part]:
+        words = {"stamina": "stamina", "con": "Con", "wll": "Wll"}
+        gains = [f"{n} {word}" for key, word in words.items() if (n := facts["regained"][key])]
+        return [Bit(f"Regains {', '.join(gains) or 'nothing'}", "strong")]
+
+    def aftermath(self, card: Card, facts: Facts) -> None:
+        card.item(Bit("It takes the whole verse, both actions of a Perfectionist too.", "dim"))
+        card.item(Bit("Whether injuries heal is the Teller's call.", "dim"))
+
+
+class Inspire(FortsView):
+    def arithmetic(self, facts: Facts) -> list[Part]:
+        return [f"(Cha {facts['cha']} - 10) / 3 gives {facts['bonus']}"]
+
+    def verdict(self, facts: Facts) -> list[Part]:
+        gift = Bit(f"+{facts['bonus']} Wll for {counted(facts['verses'], 'verse')}", "strong")
+        return [gift, f": {', '.join(facts['allies'])}"]
+
+
+def _place(place: Facts) -> list[Part]:
+    rolled = f"Dex {place['dex']} - {place['die']}" if place["die"] else ""
+    idle = "cannot act, so counts as resting" if place["die"] else "resting"
+    doing = counted(place["actions"], "action") if place["actions"] else idle
+    return [Bit(str(place["initiative"]), "strong"), place["hero"], Bit(rolled, "dim"), doing]
+
+
+VIEWS: dict[str, View] = {
+    "": FortsView(),
+    "initiative": Initiative(),
+    "spell": Spell(),
+    "exert": Exert(),
+    "rest": Rest(),
+    "inspire": Inspire(),
+}
