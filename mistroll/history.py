@@ -10,7 +10,9 @@ from mistroll.storage.text import decode
 from mistroll.systems.results import Facts
 from mistroll.table import Table
 
-WAY_OUT = "Nothing was undone. Put it back as it was, or pass over this with 'mistroll undo --skip'."
+WAY_OUT = (
+    "Nothing was undone. Put it back as it was, or pass over this with 'mistroll undo --skip'."
+)
 
 
 def latest(table: Table, wanted_for: str) -> Line:
@@ -18,7 +20,9 @@ def latest(table: Table, wanted_for: str) -> Line:
     for line in table.store.journal().newest_first():
         if not line.record.get("skipped"):
             return line
-    raise Refusal(f"There is nothing to {wanted_for}: the journal has no command left to go back to.")
+    raise Refusal(
+        f"There is nothing to {wanted_for}: the journal has no command left to go back to."
+    )
 
 
 def take_back(table: Table, line: Line, way_out: str) -> None:

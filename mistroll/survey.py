@@ -51,7 +51,9 @@ def listing(table: Table) -> Facts:
 
 
 def problems(table: Table, typed: Sequence[str]) -> Facts:
-    paths = _distinct([path for each in typed for path in _files(table, each)] or table.shelf.finder.own)
+    paths = _distinct(
+        [path for each in typed for path in _files(table, each)] or table.shelf.finder.own
+    )
     if not paths:
         raise Refusal(NO_SHEETS)
     found = [
@@ -61,7 +63,12 @@ def problems(table: Table, typed: Sequence[str]) -> Facts:
         for line, message, fatal in sorted(_problems(table, path))
     ]
     errors = sum(each["level"] == "error" for each in found)
-    return {"checked": len(paths), "errors": errors, "warnings": len(found) - errors, "problems": found}
+    return {
+        "checked": len(paths),
+        "errors": errors,
+        "warnings": len(found) - errors,
+        "problems": found,
+    }
 
 
 def _files(table: Table, typed: str) -> list[Path]:

@@ -95,7 +95,9 @@ class Table:
         if role == "hero" and self.hero_variable:
             sheets = [self.sheet(self.hero_variable, role)]
         else:
-            sheets = [self.recall(each, role) for each in self.state.get(DEFAULTS, {}).get(role, [])]
+            sheets = [
+                self.recall(each, role) for each in self.state.get(DEFAULTS, {}).get(role, [])
+            ]
         return [sheet for sheet in sheets if sheet.system == system]
 
     def one(self, typed: str | None, model: type[S]) -> S | None:

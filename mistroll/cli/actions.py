@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from mistroll.cli.grammar import Flags, argument, flag
 from mistroll.cli.running import Description, Modifier, Rolling, Saving, Throwing
-from mistroll.cli.seating import Invoking, Seating, Stance
+from mistroll.cli.seating import FollowUp, Invoking, Seating, Stance
 from mistroll.errors import Refusal, WrongCall
 from mistroll.systems.mist import actions
 from mistroll.systems.mist.actions import Framing
@@ -51,7 +51,7 @@ def simple(
     called = "failure" if impossible else outcome or "success"
     run.play(
         lambda table: actions.simple(
-            seating.for_action(table), table.state, invoking.invocation, telling.framing, called
+            seating.cast(table), table.state, invoking.invocation, telling.framing, called
         )
     )
 
@@ -106,22 +106,24 @@ def trade(*, seating: Seating, invoking: Invoking, telling: Telling, run: Rollin
     _act(Terms("quick", 0, untrained=True), seating, invoking, telling, run)
 
 
-def _act(terms: Terms, seating: Seating, invoking: Invoking, telling: Telling, run: Rolling) -> None:
+def _act(
+    terms: Terms, seating: Seating, invoking: Invoking, telling: Telling, run: Rolling
+) -> None:
     run.roll(
         lambda table: actions.action(
-            seating.for_action(table), table.state, invoking.invocation, telling.framing, terms
+            seating.cast(table), table.state, invoking.invocation, telling.framing, terms
         )
     )
 
 
-def push(*, seating: Seating, run: Saving) -> None:
+def push(*, seating: FollowUp, run: Saving) -> None:
     """Accept Consequences to make a success greater.
 
     Once, after a Quick or Detailed success. In a Detailed action it is 1 more Power.
 
     mistroll push
     """
-    run.play(lambda table: actions.push(seating.for_follow_up(table), table.state))
+    run.play(lambda table: actions.push(seating.cast(table), table.state))
 
 
 def sacrifice(
@@ -149,7 +151,7 @@ def sacrifice(
 
     run.roll(
         lambda table: sacrifice(
-            seating.for_action(table), table.state, telling.framing, level, theme, modifier
+            seating.cast(table), table.state, telling.framing, level, theme, modifier
         )
     )
 
@@ -186,7 +188,9 @@ def threat(
         if typed and len(usual) == 1 and names_threat(usual[0], typed) and not table.has(typed):
             typed, name = None, typed
         if typed is None and len(usual) != 1:
-            raise Refusal("Whose Threat is it? Name one challenge: mistroll threat CHALLENGE [NAME]")
+            raise Refusal(
+                "Whose Threat is it? Name one challenge: mistroll threat CHALLENGE [NAME]"
+            )
         sheet = table.cast(table.sheet(typed, "challenge"), MistSheet) if typed else usual[0]
         return run.throw(lambda dice: establish(sheet, table.state, name, dice))
 

@@ -26,8 +26,12 @@ class Piece(NamedTuple):
 def amended(command: Command, old: Given, new: Given, drops: Sequence[str], report: Facts) -> Given:
     for name in _ABOUT_THE_DICE:
         if name in new:
-            raise WrongCall(f"amend keeps the same dice, so it takes no --{name}. Undo, and roll again.")
-    given = {k: value for k, value in old.items() if k in command.fields and k not in _ABOUT_THE_DICE}
+            raise WrongCall(
+                f"amend keeps the same dice, so it takes no --{name}. Undo, and roll again."
+            )
+    given = {
+        k: value for k, value in old.items() if k in command.fields and k not in _ABOUT_THE_DICE
+    }
     for typed in drops:
         for piece in _dropped(typed, list(pieces(command, given, report)), report):
             if piece.typed is None:
@@ -45,10 +49,14 @@ def pieces(command: Command, given: Given, report: Facts) -> Iterator[Piece]:
         if name in _NOT_DROPPED or name not in command.fields or value == []:
             continue
         yield Piece(command.fields[name].label.lstrip("-"), name)
-        for typed in value if isinstance(value, list) else [value] if isinstance(value, str) else ():
+        for typed in (
+            value if isinstance(value, list) else [value] if isinstance(value, str) else ()
+        ):
             whole = split_sign(typed)[1]
             sheet, _, bare = whole.rpartition("/")
-            found = fits(whole, factors) or fits(bare, factors) or fits(split_tier(bare)[0], factors)
+            found = (
+                fits(whole, factors) or fits(bare, factors) or fits(split_tier(bare)[0], factors)
+            )
             full = found[0] if len(set(found)) == 1 else split_tier(bare)[0]
             yield Piece(full, name, typed if isinstance(value, list) else None, fold(sheet))
 

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BufferedReader, TextIOWrapper
+from random import Random
 from time import monotonic
 from typing import Annotated
 
@@ -37,7 +38,7 @@ def batch(
 
     mistroll batch ambush.txt --dry-run --seed 7
     """
-    session = Session(run.store, run.as_json, seed, BARRED)
+    session = Session(run.store, run.as_json, Random(seed), BARRED)
     failed = False
     with _opened(file) as script:
         progress = _Progress(script)
@@ -108,4 +109,6 @@ class _Progress:
             from mistroll.views.charts import progress
 
             self._due = monotonic() + SECONDS_A_FRAME
-            output.show_status(progress(lines, self._script.tell() / self._size if self._size else None))
+            output.show_status(
+                progress(lines, self._script.tell() / self._size if self._size else None)
+            )

@@ -68,7 +68,9 @@ def use(
     challenge: Annotated[
         list[str], flag("--challenge -c SHEET", "What opposes the hero. Repeats.", "challenge")
     ] = [],
-    allies: Annotated[list[str], flag("--with SHEET", "An ally or a fellowship. Repeats.", "with")] = [],
+    allies: Annotated[
+        list[str], flag("--with SHEET", "An ally or a fellowship. Repeats.", "with")
+    ] = [],
     map: Annotated[str | None, flag("--map SHEET", "The overworld's map.", "map")] = None,
     no_challenge: Annotated[bool, flag("--no-challenge", "Drop the default challenges.")] = False,
     clear: Annotated[bool, flag("--clear", "Drop all the defaults.")] = False,
@@ -82,7 +84,9 @@ def use(
     """
     if no_challenge and challenge:
         raise WrongCall("--challenge and --no-challenge are opposites. Pick one.")
-    typed = dict(zip(ROLES, ([hero] if hero else [], challenge, allies, [map] if map else []), strict=True))
+    typed = dict(
+        zip(ROLES, ([hero] if hero else [], challenge, allies, [map] if map else []), strict=True)
+    )
     if not (clear or no_challenge or any(typed.values())):
         with run.table() as table:
             facts = _described(table, table.state.get(DEFAULTS, {}))
@@ -98,7 +102,10 @@ def use(
         defaults = {
             role: ids
             for role in ROLES
-            if (ids := [s.id for s in chosen[role]] or [i for i in old.get(role, ()) if i not in moved])
+            if (
+                ids := [s.id for s in chosen[role]]
+                or [i for i in old.get(role, ()) if i not in moved]
+            )
         }
         return Result(_described(table, defaults), state={DEFAULTS: defaults or None})
 

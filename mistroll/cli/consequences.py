@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from mistroll.cli.effects import Affecting, On, Scratch
 from mistroll.cli.grammar import flag
 from mistroll.cli.running import Description, Rolling, Saving
-from mistroll.cli.seating import Invoking, Seating, Stance, bearers
+from mistroll.cli.seating import FollowUp, Invoking, Stance, bearers
 from mistroll.errors import WrongCall
 from mistroll.systems.mist import reactions, suffering
 from mistroll.systems.mist.actions import Framing
@@ -23,10 +23,10 @@ Lessen = Annotated[
 def reaction(
     *,
     description: Description = None,
-    seating: Seating,
+    seating: FollowUp,
     invoking: Invoking,
     suffer: Annotated[
-        list[str], flag("--suffer NAME[-TIER]", "An incoming status or tag. Repeats.", "statuses")
+        list[str], flag("--suffer NAME[-TIER]", "An incoming status or tag. Repeats.", "new-status")
     ] = [],
     suffer_tag: Annotated[
         list[str], flag("--suffer-tag NAME", "An incoming tag that sounds like a status.")
@@ -50,7 +50,7 @@ def reaction(
         raise WrongCall("--lessen and --on are about what is coming. Name it with --suffer.")
 
     def plan(table: Table) -> Check[Any]:
-        cast = seating.for_follow_up(table)
+        cast = seating.cast(table)
         coming = Consequences(effects, bearers(table, cast, on), lessen) if any(effects) else None
         framing = Framing(description, stance)
         return reactions.reaction(cast, table.state, invoking.invocation, framing, fresh, coming)
@@ -67,7 +67,7 @@ def suffer(
         flag("--invoke-weakness NAME", "The Narrator invokes it: marks Improve.", "weaknesses"),
     ] = [],
     lessen: Lessen = None,
-    seating: Seating,
+    seating: FollowUp,
     run: Saving,
 ) -> None:
     """Apply Consequences, lessened by a reaction's Power.
@@ -80,7 +80,7 @@ def suffer(
     affecting.insist(description, invoke_weakness)
 
     def rule(table: Table) -> Result:
-        cast = seating.for_follow_up(table)
+        cast = seating.cast(table)
         on = bearers(table, cast, affecting.on)
         coming = Consequences(affecting.effects, on, lessen, invoke_weakness)
         return suffering.suffer(cast, Memory(table.state), Draft(), coming, {"action": description})

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from mistroll.cli.grammar import Flags, argument, flag
 from mistroll.cli.running import Description, HeroName, Saving
-from mistroll.cli.seating import Seating, bearers
+from mistroll.cli.seating import Spending, bearers
 from mistroll.errors import WrongCall
 from mistroll.systems.mist import marking, spending
 from mistroll.systems.mist.cast import Cast
@@ -20,7 +20,7 @@ Scratch = Annotated[list[str], flag("--scratch NAME", "Scratch a tag.", "scratch
 class Affecting(Flags):
     status: Annotated[
         list[str],
-        flag("--status -s NAME-TIER", "Give a status; +NAME is good, -NAME is bad.", "statuses"),
+        flag("--status -s NAME-TIER", "Give a status; +NAME is good, -NAME is bad.", "new-status"),
     ] = []
     reduce: Annotated[
         list[str], flag("--reduce NAME[-N]", "Reduce a status by N, or by 1.", "statuses")
@@ -39,7 +39,13 @@ class Affecting(Flags):
     @property
     def effects(self) -> Effects:
         return Effects(
-            self.status, self.reduce, self.tag, self.scratch, self.recover, self.single_use, self.limit
+            self.status,
+            self.reduce,
+            self.tag,
+            self.scratch,
+            self.recover,
+            self.single_use,
+            self.limit,
         )
 
     def insist(self, *others: object) -> None:
@@ -58,7 +64,7 @@ def spend(
     affecting: Affecting,
     discover: Annotated[list[str], flag("--discover TEXT", "A valuable detail.")] = [],
     feat: Annotated[list[str], flag("--feat TEXT", "An extra feat, after another Effect.")] = [],
-    seating: Seating,
+    seating: Spending,
     run: Saving,
 ) -> None:
     """Spend a roll's Power on Effects.
@@ -73,7 +79,7 @@ def spend(
     affecting.insist(discover, feat)
 
     def rule(table: Table) -> Result:
-        cast = seating.for_follow_up(table, spending=True)
+        cast = seating.cast(table)
         on, extras = bearers(table, cast, affecting.on), spending.Extras(discover, feat)
         return spending.spend(cast, table.state, on, affecting.effects, extras, description)
 
@@ -82,7 +88,9 @@ def spend(
 
 def mark(
     *,
-    sheets: Annotated[list[str], argument("[SHEET]...", "Left out, the default hero.", "sheet")] = [],
+    sheets: Annotated[
+        list[str], argument("[SHEET]...", "Left out, the default hero.", "sheet")
+    ] = [],
     affecting: Affecting,
     hero: HeroName = None,
     improve: Annotated[list[str], flag("--improve THEME", "Mark Improve.", "themes")] = [],
@@ -93,7 +101,8 @@ def mark(
         str | None, flag("--theme THEME", "Where a new --tag goes; -NAME is a weakness.", "themes")
     ] = None,
     remove: Annotated[
-        list[str], flag("--remove NAME", "Take a tag or status off the sheet.", "removable statuses")
+        list[str],
+        flag("--remove NAME", "Take a tag or status off the sheet.", "removable statuses"),
     ] = [],
     link: Annotated[list[str], flag("--link STATUS=LIMIT", "Make a status feed a limit.")] = [],
     recover_all: Annotated[bool, flag("--recover-all", "Bring back every scratched tag.")] = False,

@@ -18,7 +18,9 @@ def initiative(
     *,
     description: Description = None,
     heroes: HeroNames = [],
-    resting: Annotated[list[str], flag("--resting NAME", "A hero who sits it out. Repeats.", "hero")] = [],
+    resting: Annotated[
+        list[str], flag("--resting NAME", "A hero who sits it out. Repeats.", "hero")
+    ] = [],
     run: Throwing,
 ) -> None:
     """Start a verse: each hero rolls Dex - d5, and higher acts first.
@@ -40,9 +42,13 @@ def spell(
     description: Description = None,
     hero: HeroName = None,
     effects: Annotated[int, flag("--effects N", "How many effects it has: 1 to 4. Needed.")],
-    spell: Annotated[str | None, flag("--spell NAME", "One on the sheet is listed.", "spells")] = None,
+    spell: Annotated[
+        str | None, flag("--spell NAME", "One on the sheet is listed.", "spells")
+    ] = None,
     listed: Annotated[bool, flag("--listed", "It is on the published list: DC +2.")] = False,
-    exert: Annotated[int, flag("--exert N", "Give up N Wll to power it up.", within=(0, LARGEST))] = 0,
+    exert: Annotated[
+        int, flag("--exert N", "Give up N Wll to power it up.", within=(0, LARGEST))
+    ] = 0,
     intellect: Annotated[
         int | None, flag("--int N", "The caster's Int, in place of a sheet.", within=(0, LARGEST))
     ] = None,
@@ -60,8 +66,12 @@ def exert(
     *,
     description: Description = None,
     hero: HeroName = None,
-    con: Annotated[int | None, flag("--con N", "Give up N Con, for a skill.", within=POINTS)] = None,
-    wll: Annotated[int | None, flag("--wll N", "Give up N Wll, for a spell.", within=POINTS)] = None,
+    con: Annotated[
+        int | None, flag("--con N", "Give up N Con, for a skill.", within=POINTS)
+    ] = None,
+    wll: Annotated[
+        int | None, flag("--wll N", "Give up N Wll, for a spell.", within=POINTS)
+    ] = None,
     run: Saving,
 ) -> None:
     """Give up Con or Wll to power up a skill or a spell.

@@ -10,8 +10,6 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property
 from typing import Annotated, Any, NamedTuple, get_args, get_origin
 
-import typer
-
 from mistroll.cli.session import Call, Session
 from mistroll.errors import WrongCall
 from mistroll.names import listed, near_misses, shell_word
@@ -88,11 +86,11 @@ class Command:
     def __init__(self, path: str, system: str | None, function: Callable[..., int | None]) -> None:
         self.path, self.system, self.function = path, system, function
         self.fields: dict[str, Field] = {}
-        self._bundles: dict[str, type[Flags]] = {}
+        self.bundles: dict[str, type[Flags]] = {}
         self._own: list[str] = []
         for name, parameter in inspect.signature(function).parameters.items():
             if isinstance(parameter.annotation, type):
-                self._bundles[name] = parameter.annotation
+                self.bundles[name] = parameter.annotation
                 self.fields |= _fields_of(parameter.annotation)
             else:
                 self._own.append(name)
@@ -106,7 +104,7 @@ class Command:
                 choices = f": {listed(field.choices, 'or')}" if field.choices else ""
                 raise WrongCall(f"{self.path} needs {field.label}{choices}. {self._see_help}")
         values = {name: call.given[name] for name in self._own if name in call.given}
-        values |= {name: bundle(call) for name, bundle in self._bundles.items()}
+        values |= {name: bundle(call) for name, bundle in self.bundles.items()}
         return self.function(**values) or 0
 
     def call(self, args: Sequence[str], session: Session) -> Call:
@@ -114,6 +112,8 @@ class Command:
 
     def parse(self, args: Sequence[str]) -> dict[str, Any]:
         """Only what was typed is converted: a batch cannot afford thirty defaults a line."""
+        import typer
+
         context, parser, parameters = self._typer
         try:
             typed, extra, _ = parser.parse_args(list(self._vetted(args)))
@@ -150,6 +150,9 @@ class Command:
 
     @cached_property
     def _typer(self) -> tuple[Any, Any, dict[str, Any]]:
+        """Imported only here, so that Tab, which parses nothing, does not wait for typer."""
+        import typer
+
         def flattened() -> None: ...
 
         parameters = [_parameter(field) for field in self.fields.values()]
@@ -168,7 +171,7 @@ class Command:
         """Catches the slips that typer would read as something else, such as `-tired`."""
         words, seen, rest = list[str](), set[str](), iter(args)
         for arg in rest:
-            name, joined, value = _split_flag(arg)
+            name, joined, value = split_flag(arg)
             field = self.flags.get(name)
             if arg == "--":
                 words += rest
@@ -204,7 +207,7 @@ class Command:
         raise WrongCall(f"{self.path} does not take {name}. {way_out}")
 
 
-def _split_flag(arg: str) -> tuple[str, bool, str]:
+def split_flag(arg: str) -> tuple[str, bool, str]:
     if arg.startswith("--"):
         name, equals, value = arg.partition("=")
         return name, bool(equals), value
@@ -214,6 +217,8 @@ def _split_flag(arg: str) -> tuple[str, bool, str]:
 
 
 def _parameter(field: Field) -> inspect.Parameter:
+    import typer
+
     spec = field.spec
     low, high = spec.within or (None, None)
     shared: dict[str, Any] = {"help": spec.help, "metavar": spec.metavar, "show_default": False}
@@ -222,4 +227,6 @@ def _parameter(field: Field) -> inspect.Parameter:
     # `Command.run` asks for what is required, because `amend` parses only the flags that it adds.
     default = False if field.type is bool else None
     kind = inspect.Parameter.KEYWORD_ONLY
-    return inspect.Parameter(field.name, kind, default=default, annotation=Annotated[field.type, info])
+    return inspect.Parameter(
+        field.name, kind, default=default, annotation=Annotated[field.type, info]
+    )

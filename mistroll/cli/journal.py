@@ -19,7 +19,9 @@ from mistroll.table import Table
 
 def undo(
     *,
-    skip: Annotated[bool, flag("--skip", "Leave the latest command as it is, and pass it.")] = False,
+    skip: Annotated[
+        bool, flag("--skip", "Leave the latest command as it is, and pass it.")
+    ] = False,
     run: Saving,
 ) -> None:
     """Take back the latest saved command.
@@ -69,7 +71,9 @@ def amend(
 
 def log(
     *,
-    last: Annotated[int | None, flag("--last -n N", "Only the latest N.", within=(0, 10**9))] = None,
+    last: Annotated[
+        int | None, flag("--last -n N", "Only the latest N.", within=(0, 10**9))
+    ] = None,
     hero: Annotated[str | None, flag("--hero -H SHEET", "Only what is about them.", "hero")] = None,
     format: Annotated[
         Literal["text", "markdown"], flag("--format FORMAT", "text, or markdown for a story.")

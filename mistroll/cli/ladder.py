@@ -50,7 +50,9 @@ def combat(
     *,
     acting: Acting,
     enemy: EnemyName = None,
-    power: Annotated[int | None, flag("--power N", "An enemy on no sheet.", within=AT_LEAST_0)] = None,
+    power: Annotated[
+        int | None, flag("--power N", "An enemy on no sheet.", within=AT_LEAST_0)
+    ] = None,
     armor: Annotated[int | None, flag("--armor N", "Its Armor.", within=AT_LEAST_0)] = None,
     sorcery: Annotated[int | None, flag("--sorcery N", "Its Sorcery.", within=AT_LEAST_0)] = None,
     sealed: Annotated[bool, flag("--sealed", "Its Sorcery is sealed.")] = False,
@@ -107,7 +109,11 @@ def magic(
 
 
 def pray(
-    *, description: Description = None, hero: HeroName = None, challenge: ChallengeName = None, run: Saving
+    *,
+    description: Description = None,
+    hero: HeroName = None,
+    challenge: ChallengeName = None,
+    run: Saving,
 ) -> None:
     """Spend a turn so that the next to act cannot be cursed.
 
@@ -124,7 +130,12 @@ def pray(
 
 
 def distract(
-    *, acting: Acting, enemy: EnemyName = None, chorus: Chorus = None, modifier: Modifier = 0, run: Rolling
+    *,
+    acting: Acting,
+    enemy: EnemyName = None,
+    chorus: Chorus = None,
+    modifier: Modifier = 0,
+    run: Rolling,
 ) -> None:
     """Stop an enemy's Charge, on the turn that it comes.
 

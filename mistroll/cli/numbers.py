@@ -30,7 +30,7 @@ def forecast(
         str | None, flag("--limit NAME", "The limit that the hero presses.", "limits")
     ] = None,
     suffer: Annotated[
-        str, flag("--suffer NAME-TIER", "What each Consequence gives. Needed.", "statuses")
+        str, flag("--suffer NAME-TIER", "What each Consequence gives. Needed.", "new-status")
     ],
     run: Reporting,
 ) -> None:
@@ -42,7 +42,7 @@ def forecast(
     mistroll forecast -H wren -c market-guard -t nimble --limit harm --suffer hurt-2
     """
     with run.table() as table:
-        cast = seating.for_action(table)
+        cast = seating.cast(table)
         result = foresee(cast, invoking.invocation, Framing(description), limit, suffer)
         table.warnings += result.warnings
     run.show(result.facts)

@@ -19,10 +19,14 @@ def overview(game: str, brief: bool) -> str:
     card = Card()
     if game:
         card.add(f"Usage: mistroll {game} COMMAND [OPTIONS]")
-        _group(card, f"Commands for {GAMES[game]}", [f"{game} {n}" for n in routes.commands_of(game)])
+        _group(
+            card, f"Commands for {GAMES[game]}", [f"{game} {n}" for n in routes.commands_of(game)]
+        )
         card.gap()
         card.add("For example:")
-        card.command(routes.command_at(f"{game} {next(iter(routes.commands_of(game)))}").examples[0])
+        card.command(
+            routes.command_at(f"{game} {next(iter(routes.commands_of(game)))}").examples[0]
+        )
     elif brief:
         card.add(TAGLINE)
         for purpose, line in FIRST_STEPS.items():
@@ -34,8 +38,12 @@ def overview(game: str, brief: bool) -> str:
         card.add(TAGLINE)
         for heading, commands in routes.GROUPS.items():
             _group(card, heading, list(commands))
-        _section(card, "Other games", [(name, f"Play {GAMES[name]}.") for name in routes.OTHER_GAMES])
-        _section(card, "Options", [("-h, --help", "Show help."), ("--version", "Show the version.")])
+        _section(
+            card, "Other games", [(name, f"Play {GAMES[name]}.") for name in routes.OTHER_GAMES]
+        )
+        _section(
+            card, "Options", [("-h, --help", "Show help."), ("--version", "Show the version.")]
+        )
     card.gap()
     if brief and not game:
         card.add("'mistroll --help' lists every command.")

@@ -36,7 +36,9 @@ def check(
     ] = None,
     map: MapName = None,
     skill: Annotated[str | None, flag("--skill NAME", "One skill: +2.", "skills")] = None,
-    tag: Annotated[str | None, flag("--tag -t NAME", "Or one tag, a hero's or the map's: +2.", "tags")] = None,
+    tag: Annotated[
+        str | None, flag("--tag -t NAME", "Or one tag, a hero's or the map's: +2.", "tags")
+    ] = None,
     weakness: Annotated[
         str | None, flag("--weakness NAME", "A hero's, or the GM's on the map: -2.", "weaknesses")
     ] = None,
@@ -56,9 +58,13 @@ def check(
 
     mistroll overworld check -H ravi -H nessa --attribute deft --skill heraldry
     """
-    approach = Approach(attribute, skill, tag, weakness, faction, modifier, allow, advantage, disadvantage)
+    approach = Approach(
+        attribute, skill, tag, weakness, faction, modifier, allow, advantage, disadvantage
+    )
     run.roll(
-        lambda table: shared_check(table.several(heroes, Hero), table.one(map, Map), approach, description)
+        lambda table: shared_check(
+            table.several(heroes, Hero), table.one(map, Map), approach, description
+        )
     )
 
 
@@ -78,7 +84,10 @@ def tag(
 
 
 def invoke(
-    *, name: Annotated[str, argument("NAME", "A tag on the map.", "map-tags")], map: MapName = None, run: Keeping
+    *,
+    name: Annotated[str, argument("NAME", "A tag on the map.", "map-tags")],
+    map: MapName = None,
+    run: Keeping,
 ) -> None:
     """Use a map tag in another game mode: +2, or -2 for the GM's.
 
@@ -105,7 +114,10 @@ def faction(
 
 
 def stance(
-    *, name: Annotated[str, argument("NAME", "The stance.", "stances")], hero: HeroName = None, run: Keeping
+    *,
+    name: Annotated[str, argument("NAME", "The stance.", "stances")],
+    hero: HeroName = None,
+    run: Keeping,
 ) -> None:
     """Use a stance, once until a reset.
 

@@ -87,8 +87,7 @@ class Saving(Reporting):
 
 class Throwing(Saving):
     dice: Annotated[str | None, flag("--dice FACES", "Faces rolled at the table: 3,4.")] = None
-    seed: HeroNames = Annotated[list[str], flag("--hero -H SHEET", "A hero. Repeats, in order.", "hero")]
-Seed = None
+    seed: Seed = None
 
     @cached_property
     def random(self) -> Random:

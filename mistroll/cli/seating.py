@@ -15,7 +15,10 @@ from mistroll.table import Table, check_distinct
 Might = Literal["favored", "extremely-favored", "imperiled", "extremely-imperiled"]
 Stance = Annotated[
     Literal["before", "beside", "behind"] | None,
-    flag("--stance WHERE", "Who narrates: before (the Narrator), beside (both) or behind (the player)."),
+    flag(
+        "--stance WHERE",
+        "Who narrates: before (the Narrator), beside (both) or behind (the player).",
+    ),
 ]
 
 
@@ -29,19 +32,8 @@ class Seating(Flags):
         list[str], flag("--with SHEET", "An ally or a fellowship. Repeats.", "with")
     ] = []
 
-    def for_action(self, table: Table) -> Cast:
+    def cast(self, table: Table) -> Cast:
         return self._around(table, table.one(self.hero, Hero), None)
-
-    def for_follow_up(self, table: Table, spending: bool = False) -> Cast:
-        """About whoever rolled last, with the sheets of the roll that it follows."""
-        memory = Memory(table.state)
-        if self.hero is None and memory.last_hero:
-            hero: Hero | None = table.acting(table.cast(table.recall(memory.last_hero), Hero))
-        else:
-            hero = table.one(self.hero, Hero)
-        key = hero.id if hero else ""
-        purse = memory.for_effects(key) if spending else None
-        return self._around(table, hero, purse.seats if purse else memory.seats(key))
 
     def _around(self, table: Table, hero: Hero | None, seats: Seats | None) -> Cast:
         if self.no_challenge and self.challenge:
@@ -55,9 +47,34 @@ class Seating(Flags):
                 others = {sheet.id for sheet in (*taken, *seated["challenge"])}
                 seated[role] = [s for s in _usual(table, role, seats) if s.id not in others]
         fellowship = _fellowship(table, hero) if hero else None
-        if fellowship and all(fellowship.id != each.id for each in (hero, *seated["challenge"]) if each):
+        if fellowship and all(
+            fellowship.id != each.id for each in (hero, *seated["challenge"]) if each
+        ):
             seated["with"] = [*(s for s in seated["with"] if s.id != fellowship.id), fellowship]
         return Cast(hero, tuple(seated["challenge"]), tuple(seated["with"]))
+
+
+class FollowUp(Seating):
+    """About whoever rolled last, with the sheets of the roll that it follows."""
+
+    def cast(self, table: Table) -> Cast:
+        memory = Memory(table.state)
+        if self.hero is None and memory.last_hero:
+            hero: Hero | None = table.acting(table.cast(table.recall(memory.last_hero), Hero))
+        else:
+            hero = table.one(self.hero, Hero)
+        return self._around(table, hero, self.seats(memory, hero.id if hero else ""))
+
+    def seats(self, memory: Memory, hero: str) -> Seats | None:
+        return memory.seats(hero)
+
+
+class Spending(FollowUp):
+    """Follows the roll that has the Power, which may be older than the hero's latest."""
+
+    def seats(self, memory: Memory, hero: str) -> Seats | None:
+        purse = memory.for_effects(hero)
+        return purse.seats if purse else memory.seats(hero)
 
 
 class Invoking(Flags):
@@ -67,15 +84,23 @@ class Invoking(Flags):
     ] = []
     status: Annotated[
         list[str],
-        flag("--status -s NAME[-TIER]", "Invoke a status; a sign works here too. Repeats.", "statuses"),
+        flag(
+            "--status -s NAME[-TIER]",
+            "Invoke a status; a sign works here too. Repeats.",
+            "statuses new-status",
+        ),
     ] = []
     against: Annotated[
-        list[str], flag("--against -a NAME", "A tag or status that hinders. Repeats.", "tags statuses")
+        list[str],
+        flag("--against -a NAME", "A tag or status that hinders. Repeats.", "tags statuses"),
     ] = []
     burn: Annotated[
-        list[str], flag("--burn -b TAG", "One tag gives 3 instead of 1, and is scratched.", "burnable")
+        list[str],
+        flag("--burn -b TAG", "One tag gives 3 instead of 1, and is scratched.", "burnable"),
     ] = []
-    all_statuses: Annotated[bool, flag("--all-statuses", "Invoke every status on the sheets.")] = False
+    all_statuses: Annotated[bool, flag("--all-statuses", "Invoke every status on the sheets.")] = (
+        False
+    )
     might: Annotated[
         Might | None,
         flag(
@@ -88,7 +113,13 @@ class Invoking(Flags):
     @property
     def invocation(self) -> Invocation:
         return Invocation(
-            self.tag, self.status, self.against, self.burn, self.all_statuses, self.might, self.modifier
+            self.tag,
+            self.status,
+            self.against,
+            self.burn,
+            self.all_statuses,
+            self.might,
+            self.modifier,
         )
 
 
@@ -117,7 +148,9 @@ def _usual(table: Table, role: str, seats: Seats | None) -> list[MistSheet]:
     if seats is None:
         return [table.cast(sheet, MistSheet) for sheet in table.defaults(role, "mist")]
     present = [each for each in seats[role] if table.store.exists(table.place.path_of(each))]
-    table.warnings += [f"{each} is gone, and is left out." for each in seats[role] if each not in present]
+    table.warnings += [
+        f"{each} is gone, and is left out." for each in seats[role] if each not in present
+    ]
     return [table.cast(table.recall(each, role), MistSheet) for each in present]
 
 

@@ -14,21 +14,17 @@ class Session:
         self,
         store: Store | None = None,
         json: bool = False,
-        seed: int | None = None,
+        random: Random | None = None,
         barred: tuple[str, ...] = (),
     ) -> None:
         self._store = store
-        self._seed = seed
+        self.random = random or Random()
         self.json = json
         self.barred = barred
 
     @cached_property
     def store(self) -> Store:
         return self._store or Store(Place())
-
-    @cached_property
-    def random(self) -> Random:
-        return Random(self._seed)
 
 
 class Call(NamedTuple):

@@ -58,7 +58,9 @@ class TableDice(Dice):
             raise self._misfit(f"this roll uses {self._used}", "Drop the rest")
 
     def _misfit(self, trouble: str, way_out: str) -> Refusal:
-        return Refusal(f"--dice gave {counted(len(self._faces), 'face')}, and {trouble}. {way_out}.")
+        return Refusal(
+            f"--dice gave {counted(len(self._faces), 'face')}, and {trouble}. {way_out}."
+        )
 
 
 class KeptDice(TableDice):

@@ -27,7 +27,9 @@ class Place:
         try:
             self.here = Path.cwd()
         except OSError as error:
-            raise Refusal(f"The current folder is gone ({reason(error)}). cd to another.") from error
+            raise Refusal(
+                f"The current folder is gone ({reason(error)}). cd to another."
+            ) from error
         campaign = campaign or _campaign(self.here)
         self.is_campaign = campaign is not None
         self.root = campaign or self.here

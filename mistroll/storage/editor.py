@@ -62,7 +62,9 @@ def _meaning(value: Any) -> Any:
 
 
 def _unsafe(line: int) -> Flaw:
-    message = "the way this is written cannot be edited safely. Rewrite it as a plain list or value."
+    message = (
+        "the way this is written cannot be edited safely. Rewrite it as a plain list or value."
+    )
     return Flaw(line, message)
 
 

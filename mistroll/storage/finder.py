@@ -56,7 +56,9 @@ class Finder:
     def find_near(self, typed: str, neighbour: Path) -> Path:
         """For a name written on a sheet, whose own folder comes first."""
         names = [typed, *(stem + suffix for stem in (typed, slug(typed)) for suffix in SUFFIXES)]
-        near = next((path for name in names if os.path.isfile(path := neighbour.parent / name)), None)
+        near = next(
+            (path for name in names if os.path.isfile(path := neighbour.parent / name)), None
+        )
         return _real(near) if near else self.find(typed)
 
     def handle(self, path: Path) -> str:

@@ -181,7 +181,9 @@ class _Reader:
             if tier is not None:
                 body = Node("scalar", slot.label.line, 0, 0)
                 body.value = str(tier)
-        record: Data = self.read(body, shape.record, (*entry, name)) if body else shape.record.blank()
+        record: Data = (
+            self.read(body, shape.record, (*entry, name)) if body else shape.record.blank()
+        )
         return record | {"name": name}
 
     def _tracks(self, node: Node, shape: Tracks, entry: Entry) -> list[Data]:
@@ -253,5 +255,10 @@ def _within(one: str, other: str, slips: int) -> bool:
         one, other = one[1:], other[1:]
     if one == other or not slips:
         return one == other
-    guesses = (one[1:], other), (one, other[1:]), (one[1:], other[1:]), (one[1::-1] + one[2:], other)
+    guesses = (
+        (one[1:], other),
+        (one, other[1:]),
+        (one[1:], other[1:]),
+        (one[1::-1] + one[2:], other),
+    )
     return any(_within(*guess, slips - 1) for guess in guesses)

@@ -45,7 +45,9 @@ class Shelf:
             reading = self.reading(path, role)
         if reading.problems:
             label = self.place.label(path)
-            told = [(each.fatal, f"{label}:{each.line}: {each.message}") for each in reading.problems]
+            told = [
+                (each.fatal, f"{label}:{each.line}: {each.message}") for each in reading.problems
+            ]
             if errors := [message for fatal, message in told if fatal]:
                 raise Refusal("\n".join(errors[:MOST_PROBLEMS]))
             self._warnings += [message for _, message in told]

@@ -17,7 +17,8 @@ def json_schema() -> Data:
     for system in GAMES:
         kinds = kinds_of(system)
         of_kinds = [
-            {"if": _has("kind", kind), "then": _schema(model.shape)} for kind, model in kinds.items()
+            {"if": _has("kind", kind), "then": _schema(model.shape)}
+            for kind, model in kinds.items()
         ]
         unstated = {"anyOf": [_schema(model.shape) for model in kinds.values()]}
         rules = [*of_kinds, {"if": {"not": {"required": ["kind"]}}, "then": unstated}]

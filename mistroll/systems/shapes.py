@@ -83,7 +83,9 @@ class Record(Shape):
         super().__init__(*also)
         self.fields = fields
         self.short = short
-        self.keys = {fold(word): key for key, shape in fields.items() for word in (*shape.also, key)}
+        self.keys = {
+            fold(word): key for key, shape in fields.items() for word in (*shape.also, key)
+        }
 
     def blank(self) -> Data:
         return {key: shape.blank() for key, shape in self.fields.items()}

@@ -54,7 +54,9 @@ def _closing(card: Card, facts: Facts) -> None:
         card.item(Bit("Dry run: nothing was saved.", "dim"))
     elif templates:
         are = "are templates" if templates[1:] else "is a template"
-        card.item(Bit(f"Not saved: {listed(templates)} {are}. 'mistroll init' makes copies.", "dim"))
+        card.item(
+            Bit(f"Not saved: {listed(templates)} {are}. 'mistroll init' makes copies.", "dim")
+        )
     if facts.get("next"):
         card.gap()
         card.add(Bit("Next", "dim"))

@@ -38,7 +38,12 @@ def chart(card: Card, rows: Sequence[tuple[Bit, Fraction, str]], relative: bool)
     longest = max(share for _, share, _ in rows) if relative else 1
     card.grid(
         (
-            [label, percent(share), Bit(exact, "dim"), Bit(bar(share / longest), _BAR_TONES.get(label.tone, ""))]
+            [
+                label,
+                percent(share),
+                Bit(exact, "dim"),
+                Bit(bar(share / longest), _BAR_TONES.get(label.tone, "")),
+            ]
             for label, share, exact in rows
         ),
         right=(0, 1, 2) if relative else (1, 2),
@@ -53,7 +58,9 @@ def outcomes(card: Card, facts: Facts, labels: dict[str, Bit]) -> None:
     card.add(Bit(f"{times:,} rolls" if times else "Exact odds", "heading"))
     rows = []
     for key, share in (shares if labels else _banded(shares)).items():
-        exact = f"{int(share * times):,}" if times else str(share) if share.denominator < 10**7 else ""
+        exact = (
+            f"{int(share * times):,}" if times else str(share) if share.denominator < 10**7 else ""
+        )
         rows.append((labels.get(key, Bit(key)), share, exact))
     chart(card, rows, relative=not labels)
     if not labels:

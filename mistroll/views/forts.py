@@ -13,7 +13,9 @@ class FortsView(View):
             return
         stat = facts["stat"].title()
         for threshold in facts["perks_lost"]:
-            card.item(Bit(f"{stat} is under {threshold}: the perk of that threshold is lost.", "mixed"))
+            card.item(
+                Bit(f"{stat} is under {threshold}: the perk of that threshold is lost.", "mixed")
+            )
         for threshold in facts["disabilities"]:
             card.item(Bit(f"{stat} has reached {threshold}, a disability threshold.", "bad"))
         if facts["dead"]:
@@ -30,7 +32,9 @@ class FortsView(View):
         state = [("Stats", stats), ("Stamina", f"{sheet['stamina']}{cap}")]
         return [
             Section("State", [*state, ("Exerted", exerted), ("Inspired", inspired)]),
-            Section("Abilities", [("Perks", names(sheet["perks"])), ("Spells", names(sheet["spells"]))]),
+            Section(
+                "Abilities", [("Perks", names(sheet["perks"])), ("Spells", names(sheet["spells"]))]
+            ),
         ]
 
 
@@ -48,8 +52,14 @@ class Spell(FortsView):
         return f"Spell: {facts['spell']}" if facts["spell"] else "Spell"
 
     def inputs(self, card: Card, facts: Facts) -> None:
-        terms = [(facts["int"], "Int"), (10, "base"), (-5 * facts["effects"], counted(facts["effects"], "effect"))]
-        factors(card, [(value, name, ()) for value, name in terms + [(2, "listed")] * facts["listed"]])
+        terms = [
+            (facts["int"], "Int"),
+            (10, "base"),
+            (-5 * facts["effects"], counted(facts["effects"], "effect")),
+        ]
+        factors(
+            card, [(value, name, ()) for value, name in terms + [(2, "listed")] * facts["listed"]]
+        )
 
     def arithmetic(self, facts: Facts) -> list[Part]:
         rolled = ["    d20 shows ", Bit(str(facts["dice"][0]), "strong")] if "dice" in facts else []

@@ -76,7 +76,9 @@ class Listing(View):
             ]
             for each in facts["sheets"]
         ]
-        card.grid([[Bit(word, "dim") for word in ("Sheet", "Kind", "Game", "State", "Path")], *rows])
+        card.grid(
+            [[Bit(word, "dim") for word in ("Sheet", "Kind", "Game", "State", "Path")], *rows]
+        )
 
 
 class Validation(View):

@@ -29,7 +29,9 @@ def handout(pages: Sequence[Page]) -> str:
 
 def _article(page: Page) -> str:
     banner = f' <strong class="banner">{_text(page.banner)}</strong>' if page.banner else ""
-    description = f'<p class="description">{_text(page.description)}</p>\n' if page.description else ""
+    description = (
+        f'<p class="description">{_text(page.description)}</p>\n' if page.description else ""
+    )
     return (
         f"<article>\n<header><h1>{_text(page.title)}</h1>"
         f'<p class="dim">{_text(page.subtitle)}{banner}</p></header>\n{description}'
@@ -39,7 +41,9 @@ def _article(page: Page) -> str:
 
 def _section(section: Section) -> str:
     rows = "".join(
-        f"<dt>{name}</dt><dd>{_inline(value)}</dd>\n" if name else f'<dd class="wide">{_inline(value)}</dd>\n'
+        f"<dt>{name}</dt><dd>{_inline(value)}</dd>\n"
+        if name
+        else f'<dd class="wide">{_inline(value)}</dd>\n'
         for label, value in section.filled
         for name in [_inline(label)]
     )

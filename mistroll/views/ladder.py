@@ -12,14 +12,21 @@ class LadderView(View):
         rows: list[Row] = [("Die", f"{facts['die']}, {facts['class']}")]
         if "target" in facts:
             strongest = f"half of {facts['strongest']}'s strength of {facts['strength']}"
-            rows += [("Target", f"{facts['target']}: {facts['enemy']['name']}, {_defences(facts['enemy'])}")]
+            rows += [
+                (
+                    "Target",
+                    f"{facts['target']}: {facts['enemy']['name']}, {_defences(facts['enemy'])}",
+                )
+            ]
             rows += [("Injury", f"on a die under {facts['injured_under']}, {strongest}")]
         elif "enemy" in facts:
             rows += [("Charging", facts["enemy"]["name"])]
         if "fails_from" in facts:
             rows += [("Hazard", f"fails at {facts['fails_from']} or more")]
         if "chorus" in facts:
-            rows += [("Chorus", ", ".join(filter(None, (str(facts["chorus"]), facts.get("spell")))))]
+            rows += [
+                ("Chorus", ", ".join(filter(None, (str(facts["chorus"]), facts.get("spell")))))
+            ]
         if facts["protected"]:
             rows += [("Prayer", "cannot be cursed, and passes on with a success")]
         card.grid([Bit(label, "dim"), text] for label, text in rows)
@@ -33,11 +40,20 @@ class LadderView(View):
         ]
         lead = Bit("Rolled ", "strong")
         if facts["command"] == "skill":
-            return [lead, ", ".join(faces), ": a pair" if facts["outcome"] == "success" else ": no pair"]
+            return [
+                lead,
+                ", ".join(faces),
+                ": a pair" if facts["outcome"] == "success" else ": no pair",
+            ]
         total = sum(facts["counted"]) + facts.get("modifier", 0)
         terms = " + ".join(faces) + plus(facts.get("modifier", 0))
         summed = f" = {total}" if faces[1:] or facts.get("modifier") else ""
-        return [lead, terms, summed, f" against {facts.get('target', facts.get('chorus', facts.get('fails_from')))}"]
+        return [
+            lead,
+            terms,
+            summed,
+            f" against {facts.get('target', facts.get('chorus', facts.get('fails_from')))}",
+        ]
 
     def verdict(self, facts: Facts) -> list[Part]:
         if "outcome" not in facts:
@@ -46,7 +62,11 @@ class LadderView(View):
         gain = gains.get(facts["command"]) if facts["outcome"] == "success" else None
         told = [f": {facts['enemy']['name']} {gain}"] if gain else []
         told += [": the spell is complete"] if facts.get("complete") else []
-        harm = [Bit(counted(facts["injuries"], "injury", "injuries"), "bad")] if facts["injuries"] else []
+        harm = (
+            [Bit(counted(facts["injuries"], "injury", "injuries"), "bad")]
+            if facts["injuries"]
+            else []
+        )
         harm += [Bit("cursed", "bad")] if facts["cursed"] else []
         return [*joined([[*super().verdict(facts), *told], *harm])]
 
@@ -80,7 +100,12 @@ class WithoutDice(LadderView):
     def verdict(self, facts: Facts) -> list[Part]:
         if facts["command"] == "step":
             stays = f"The die stays a {facts['die']}: the ladder ends there"
-            return [Bit(f"{facts['was']} → {facts['die']}" if facts["was"] != facts["die"] else stays, "strong")]
+            return [
+                Bit(
+                    f"{facts['was']} → {facts['die']}" if facts["was"] != facts["die"] else stays,
+                    "strong",
+                )
+            ]
         said = "A new round" if facts["command"] == "round" else "The next to act cannot be cursed"
         return [Bit(said, "strong")]
 
@@ -106,4 +131,7 @@ def _spell(spell: Facts) -> Row:
     return Bit(spell["name"], "strong"), joined([f"Chorus {spell['chorus']}", seals, against])
 
 
-VIEWS: dict[str, View] = {"": LadderView(), **dict.fromkeys(("pray", "round", "step"), WithoutDice())}
+VIEWS: dict[str, View] = {
+    "": LadderView(),
+    **dict.fromkeys(("pray", "round", "step"), WithoutDice()),
+}

@@ -9,14 +9,23 @@ from mistroll.views.page import Row, Section, boxes
 from mistroll.views.parts import View, d6, factors, plus, signed
 
 SPECIALS = {"double-ones": "double ones", "double-sixes": "double sixes", "shine": "a Shine"}
-NARRATORS = {"before": "the Narrator narrates", "beside": "both narrate", "behind": "the player narrates"}
+NARRATORS = {
+    "before": "the Narrator narrates",
+    "beside": "both narrate",
+    "behind": "the player narrates",
+}
 PRICES = {
     None: "No price to pay.",
     "painful": "A painful price: every power tag of one theme is scratched.",
     "scarring": "A scarring price: replace the theme.",
     "grave": "A grave price: take a tier-6 status.",
 }
-EFFECTS = {"reduce": "reduce", "scratch": "scratch", "recover": "recover", "single-use": "single-use"}
+EFFECTS = {
+    "reduce": "reduce",
+    "scratch": "scratch",
+    "recover": "recover",
+    "single-use": "single-use",
+}
 EFFECTS |= {"discover": "discover:", "feat": "feat:", "weakness": "weakness", "tag": "tag"}
 DEEDS = dict.fromkeys(("simple", "quick", "detailed"), "acts")
 DEEDS |= {"trade": "acts, untrained", "reaction": "reacts", "push": "pushes their luck"}
@@ -116,7 +125,9 @@ class Action(MistView):
 
     def arithmetic(self, facts: Facts) -> list[Part]:
         line: list[Part] = [Bit("Power ", "strong"), signed(facts["power"])._replace(tone="strong")]
-        gambit = " - 1 caution" if facts.get("caution") else " + 1 hedge" if facts.get("hedge") else ""
+        gambit = (
+            " - 1 caution" if facts.get("caution") else " + 1 hedge" if facts.get("hedge") else ""
+        )
         if facts.get("dice"):
             terms = " + ".join(map(d6, facts["dice"])) + plus(facts["power"]) + gambit
             return [*line, f"    {terms} = ", Bit(str(facts["total"]), "strong")]
@@ -241,7 +252,9 @@ def _effects(card: Card, facts: Facts) -> None:
             what = f"{EFFECTS[effect['effect']]} {name}{by}"
         fate = f"lessened to {effect['tier']}" if effect.get("tier") else "prevented"
         cost = str(effect.get("cost", ""))
-        rows.append([cost, what, Bit(effect["on"] or "", "dim"), Bit(fate if lessened else "", "helps")])
+        rows.append(
+            [cost, what, Bit(effect["on"] or "", "dim"), Bit(fate if lessened else "", "helps")]
+        )
     card.grid(rows, right=(0,))
 
 

@@ -51,21 +51,31 @@ def sections(sheet: Facts) -> list[Section]:
     bonds = [bond["name"] for bond in sheet["relationships"] for _ in bond["tags"] or [None]]
     bond_tags = [tag for tag in loose if tag["kind"] == "relationship"]
     mights = [
-        (might["name"], joined([might["level"], _after("vulnerable to ", might["vulnerability"])]) or "-")
+        (
+            might["name"],
+            joined([might["level"], _after("vulnerable to ", might["vulnerability"])]) or "-",
+        )
         for might in sheet.get("mights", ())
     ]
-    features = [(each["name"], prose(each["description"]) or "-") for each in sheet.get("features", ())]
+    features = [
+        (each["name"], prose(each["description"]) or "-") for each in sheet.get("features", ())
+    ]
     return [
         *(_theme(theme, sheet["tag_details"]) for theme in sheet["themes"]),
         Section("Other tags" if sheet["themes"] else "Tags", _tag_rows(loose)),
-        Section("Relationships", [(n, _tags([tag])) for n, tag in zip(bonds, bond_tags, strict=True)]),
+        Section(
+            "Relationships", [(n, _tags([tag])) for n, tag in zip(bonds, bond_tags, strict=True)]
+        ),
         Section("Statuses", [_status(name, each) for name, each in sheet["statuses"].items()]),
         Section("Might", mights),
         Section("Limits", [_limit(name, each) for name, each in sheet["limits"].items()]),
         *(_threat(number, threat) for number, threat in enumerate(sheet["threats"], 1)),
         Section("Consequences", _bullets(sheet.get("consequences", ()))),
         Section("Features", features),
-        Section("Credit", [(key.title(), _listed(each)) for key, each in sheet.get("credit", {}).items()]),
+        Section(
+            "Credit",
+            [(key.title(), _listed(each)) for key, each in sheet.get("credit", {}).items()],
+        ),
     ]
 
 
@@ -90,9 +100,13 @@ def _theme(theme: Facts, details: list[Facts]) -> Section:
         for track in ("improve", "milestone", "abandon")
     ]
     earned = counted(theme["improvements"], "improvement") if theme["improvements"] else ""
-    rows = [*_tag_rows(tags), ("Quest", theme["quest"] or ""), ("Tracks", joined([*tracks, earned]))]
+    rows = [
+        *_tag_rows(tags),
+        ("Quest", theme["quest"] or ""),
+        ("Tracks", joined([*tracks, earned])),
+    ]
     heading = _tags([title]) if title["scratched"] else theme["name"]
-    return Section(heading, rows, theme["might"] and [Bit(theme["might"], "dim")] or "")
+    return Section(heading, rows, (theme["might"] and [Bit(theme["might"], "dim")]) or "")
 
 
 def _tag_rows(tags: list[Facts]) -> list[Row]:
@@ -105,7 +119,10 @@ def _tag_rows(tags: list[Facts]) -> list[Row]:
 def _tags(tags: Iterable[Facts]) -> list[Bit]:
     return joined(
         [
-            Bit(tag["name"], "scratched" if tag["scratched"] else "tag" if tag["good"] else "weakness"),
+            Bit(
+                tag["name"],
+                "scratched" if tag["scratched"] else "tag" if tag["good"] else "weakness",
+            ),
             Bit(" (scratched)" if tag["scratched"] else "", "dim"),
             Bit("" if tag["good"] or tag["kind"] == "weakness" else " (hinders)", "dim"),
         ]

@@ -20,35 +20,60 @@ class OverworldView(View):
 
     def sections(self, sheet: Facts) -> list[Section]:
         if sheet["kind"] == "map":
-            factions = [(Bit(name, "strong"), standing) for name, standing in sheet["factions"].items()]
-            return [Section("Tags", list(map(_map_tag, sheet["tags"]))), Section("Factions", factions)]
+            factions = [
+                (Bit(name, "strong"), standing) for name, standing in sheet["factions"].items()
+            ]
+            return [
+                Section("Tags", list(map(_map_tag, sheet["tags"]))),
+                Section("Factions", factions),
+            ]
         attributes = [(name.title(), f"{value:+}") for name, value in sheet["attributes"].items()]
         stances = joined(
-            Bit(name, "tag") if name in sheet["unused_stances"] else [Bit(name, "scratched"), " (used)"]
+            Bit(name, "tag")
+            if name in sheet["unused_stances"]
+            else [Bit(name, "scratched"), " (used)"]
             for name in sheet["stances"]
         )
-        abilities: list[Row] = [("Skills", names(sheet["skills"])), ("Weapons", names(sheet["weapon_skills"]))]
-        abilities += [("Tags", names(sheet["tags"])), ("Weaknesses", names(sheet["weaknesses"], "weakness"))]
-        return [Section("Attributes", attributes), Section("Abilities", [*abilities, ("Stances", stances)])]
+        abilities: list[Row] = [
+            ("Skills", names(sheet["skills"])),
+            ("Weapons", names(sheet["weapon_skills"])),
+        ]
+        abilities += [
+            ("Tags", names(sheet["tags"])),
+            ("Weaknesses", names(sheet["weaknesses"], "weakness")),
+        ]
+        return [
+            Section("Attributes", attributes),
+            Section("Abilities", [*abilities, ("Stances", stances)]),
+        ]
 
 
 class Check(View):
     outcomes = {
         "poor": Bit("Poor: it fails", "bad"),
         "average": Bit("Average: at a cost", "mixed"),
-        **{n: Bit(n.title(), "good") for n in ("good", "exceptional", "extraordinary", "legendary")},
+        **{
+            n: Bit(n.title(), "good") for n in ("good", "exceptional", "extraordinary", "legendary")
+        },
     }
 
     def title(self, facts: Facts) -> list[Bit]:
         return super().title(facts | {"hero": ", ".join(facts["heroes"])})
 
     def inputs(self, card: Card, facts: Facts) -> None:
-        rows = [(f["value"], f["name"], [f["source"], f["kind"] * (f["kind"] != "modifier")]) for f in facts["factors"]]
+        rows = [
+            (f["value"], f["name"], [f["source"], f["kind"] * (f["kind"] != "modifier")])
+            for f in facts["factors"]
+        ]
         factors(card, rows)
 
     def arithmetic(self, facts: Facts) -> list[Part]:
         edge = next((f", {word}" for word in ("advantage", "disadvantage") if facts[word]), "")
-        line: list[Part] = [Bit("Bonus ", "strong"), signed(facts["bonus"])._replace(tone="strong"), edge]
+        line: list[Part] = [
+            Bit("Bonus ", "strong"),
+            signed(facts["bonus"])._replace(tone="strong"),
+            edge,
+        ]
         if "dice" not in facts:
             return line
         choice = f" ({' or '.join(map(str, facts['offered']))})" if edge else ""
@@ -57,8 +82,12 @@ class Check(View):
 
     def details(self, card: Card, facts: Facts) -> None:
         if facts["confirmation"]:
-            fate = "double ones, so it is poor whatever the total" if facts["fumbled"] else "no worse"
-            card.item(f"The 1 is confirmed with {' and '.join(map(d6, facts['confirmation']))}: {fate}.")
+            fate = (
+                "double ones, so it is poor whatever the total" if facts["fumbled"] else "no worse"
+            )
+            card.item(
+                f"The 1 is confirmed with {' and '.join(map(d6, facts['confirmation']))}: {fate}."
+            )
         if tags := facts["player_tags"]:
             uses = counted(facts["player_tag_uses"], "use") + " each" * (tags > 1)
             card.item(f"The players put {counted(tags, 'tag')} on the map, with {uses}.")
@@ -68,7 +97,9 @@ class Check(View):
 
 def _map_tag(tag: Facts) -> Row:
     whose = "the GM's" if tag["gm"] else "the players'"
-    return Bit(tag["name"], "weakness" if tag["gm"] else "tag"), joined([counted(tag["uses"], "use"), whose])
+    return Bit(tag["name"], "weakness" if tag["gm"] else "tag"), joined(
+        [counted(tag["uses"], "use"), whose]
+    )
 
 
 VIEWS: dict[str, View] = {"": OverworldView(), "check": Check()}

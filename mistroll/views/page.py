@@ -52,7 +52,10 @@ def draw_title(card: Card, page: Page) -> None:
 
 def draw_rows(card: Card, rows: Sequence[Row], label_width: int = 10) -> None:
     padded = (
-        [*(Bit(b.text, b.tone or "dim") for b in bits(label)), Bit(" " * (label_width - _size(label)))]
+        [
+            *(Bit(b.text, b.tone or "dim") for b in bits(label)),
+            Bit(" " * (label_width - _size(label))),
+        ]
         for label, _ in rows
     )
     labelled = any(_size(label) for label, _ in rows)

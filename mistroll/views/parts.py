@@ -51,7 +51,9 @@ class View:
     def opening(self, facts: Facts) -> list[Part]:
         """How its sentence in the story starts."""
         hero, action = Bit(facts.get("hero") or "The table", "strong"), facts.get("action")
-        told = f": {action.rstrip('. ')} ({self.name(facts)})" if action else f": {self.name(facts)}"
+        told = (
+            f": {action.rstrip('. ')} ({self.name(facts)})" if action else f": {self.name(facts)}"
+        )
         return [hero, told]
 
     def events(self, facts: Facts) -> list[str]:
@@ -87,7 +89,9 @@ def view_of(facts: Facts) -> View:
 
 
 def signed(value: int) -> Bit:
-    return Bit(f"{value:+}" if value else "0", "helps" if value > 0 else "hinders" if value else "dim")
+    return Bit(
+        f"{value:+}" if value else "0", "helps" if value > 0 else "hinders" if value else "dim"
+    )
 
 
 def plus(value: int) -> str:
@@ -103,7 +107,11 @@ def factors(card: Card, listed: Sequence[tuple[int, str, Sequence[str | None]]])
     """Each is a value, a name, and words on where it comes from."""
     card.grid(
         (
-            [signed(value), Bit(name, "" if value else "dim"), Bit(", ".join(filter(None, more)), "dim")]
+            [
+                signed(value),
+                Bit(name, "" if value else "dim"),
+                Bit(", ".join(filter(None, more)), "dim"),
+            ]
             for value, name, more in listed
         ),
         right=(0,),

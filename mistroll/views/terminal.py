@@ -30,7 +30,17 @@ STYLES = {
     "command": "cyan",
 }
 _KEPT_WHOLE = ("tag", "weakness", "status", "scratched", "track", "whole")
-_PLAIN = {"·": "|", "→": "->", "■": "#", "□": ".", "█": "#", "•": "*", "×": "x", "’": "'", "…": "..."}
+_PLAIN = {
+    "·": "|",
+    "→": "->",
+    "■": "#",
+    "□": ".",
+    "█": "#",
+    "•": "*",
+    "×": "x",
+    "’": "'",
+    "…": "...",
+}
 _PLAIN |= dict.fromkeys("▏▎▍▌▋▊▉", "|") | dict.fromkeys("–—", "-") | dict.fromkeys("“”", '"')
 
 Line = list[Bit]

@@ -30,7 +30,9 @@ class Cast(NamedTuple):
     face: int
 
 
-def initiative(heroes: Sequence[Hero], resting: Sequence[str], dice: Dice, said: str | None) -> Result:
+def initiative(
+    heroes: Sequence[Hero], resting: Sequence[str], dice: Dice, said: str | None
+) -> Result:
     sitting_out = {_hero_called(typed, heroes).id for typed in resting}
     draft, order = Draft(), []
     for hero in heroes:
@@ -42,7 +44,9 @@ def initiative(heroes: Sequence[Hero], resting: Sequence[str], dice: Dice, said:
             | {"resting": score < 0, "actions": 0 if score < 0 else 1 + perfectionist}
         )
         _pass_a_verse(draft, hero)
-    rests = [h for h, place in zip(heroes, order, strict=True) if place["resting"] and not h.template]
+    rests = [
+        h for h, place in zip(heroes, order, strict=True) if place["resting"] and not h.template
+    ]
     facts: Facts = {"action": said, "dice": [each["die"] for each in order if each["die"]]}
     facts["order"] = sorted(order, key=lambda each: (each["initiative"], each["dex"]), reverse=True)
     facts["next"] = [command_line("forts", "rest", "-H", hero.handle) for hero in rests]
@@ -70,7 +74,9 @@ def spell(hero: Hero | None, casting: Casting, said: str | None) -> Check[Cast]:
         return Cast("success" if face <= dc else "failure", face)
 
     def settle(cast: Cast) -> Result:
-        return Result(inputs | {"dice": [cast.face], "outcome": cast.outcome} | exertion, draft.changes)
+        return Result(
+            inputs | {"dice": [cast.face], "outcome": cast.outcome} | exertion, draft.changes
+        )
 
     return Check(inputs, ("success", "failure"), judge, settle, warnings)
 
@@ -108,13 +114,17 @@ def inspire(hero: Hero, allies: Sequence[Hero], said: str | None) -> Result:
         draft.set(ally, ("inspired", "bonus"), bonus, f"inspired: +{bonus} Wll")
         draft.set(ally, ("inspired", "verses"), verses, _verses_left(verses))
     facts = {"action": said, "hero": hero.name, "allies": [ally.name for ally in allies]}
-    return Result(facts | {"cha": hero.stat("cha"), "bonus": bonus, "verses": verses}, draft.changes)
+    return Result(
+        facts | {"cha": hero.stat("cha"), "bonus": bonus, "verses": verses}, draft.changes
+    )
 
 
 def _hero_called(typed: str, heroes: Sequence[Hero]) -> Hero:
     by_file = fits(typed, heroes, lambda hero: hero.origin.stem)
     by_file = [hero for hero in heroes if hero.handle == typed] or by_file
-    return by_file[0] if len(by_file) == 1 else pick(typed, heroes, "--hero", lambda hero: hero.name)
+    return (
+        by_file[0] if len(by_file) == 1 else pick(typed, heroes, "--hero", lambda hero: hero.name)
+    )
 
 
 def _spell_named(hero: Hero | None, casting: Casting) -> tuple[str | None, bool, tuple[str, ...]]:
@@ -136,14 +146,18 @@ def _pass_a_verse(draft: Draft, hero: Hero) -> None:
 
 
 def _verses_left(verses: int) -> str:
-    return f"inspired for {counted(verses, 'more verse')}" if verses else "last verse of inspiration"
+    return (
+        f"inspired for {counted(verses, 'more verse')}" if verses else "last verse of inspiration"
+    )
 
 
 def _give_up(draft: Draft, hero: Hero, stat: str, points: int) -> Facts:
     before = hero.stat(stat)
     after = before - points
     if after < 0:
-        raise Refusal(f"{hero.name} has {before} {stat.title()}, and cannot give up {points}. Exert less.")
+        raise Refusal(
+            f"{hero.name} has {before} {stat.title()}, and cannot give up {points}. Exert less."
+        )
     _shift(draft, hero, stat, -points)
     return {
         "stat": stat,

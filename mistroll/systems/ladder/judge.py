@@ -40,7 +40,9 @@ class Test(NamedTuple):
         faces = tuple(dice.roll(sides) for _ in range(self.count))
         options = [faces]
         if pip:
-            options += [(*faces[:i], f + 1, *faces[i + 1 :]) for i, f in enumerate(faces) if f < sides]
+            options += [
+                (*faces[:i], f + 1, *faces[i + 1 :]) for i, f in enumerate(faces) if f < sides
+            ]
         # `max` keeps the first of equals, so the pip is used only where it does better.
         best = max(options, key=lambda option: self.read(option).worth)
         return Throw(faces, best, self.read(best))

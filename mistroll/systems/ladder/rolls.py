@@ -32,7 +32,9 @@ def combat(turn: Turn, typed: str | None, stats: Mapping[str, Any], modifier: in
 
     def settle(draft: Draft, throw: Throw) -> Facts:
         if challenge and throw.reading.success:
-            draft.set(challenge, ("enemies", enemy.name, "defeated"), True, f"{enemy.name}: defeated")
+            draft.set(
+                challenge, ("enemies", enemy.name, "defeated"), True, f"{enemy.name}: defeated"
+            )
         return {"total": throw.counted[0] + modifier, "injured": throw.reading.injured}
 
     return turn.check(judge.combat(enemy.target, strongest.strength // 2, modifier), inputs, settle)
@@ -51,7 +53,9 @@ def magic(turn: Turn, typed: str | None, chorus: int | None) -> Check[Throw]:
         raise WrongCall("A --spell has its own Chorus, so it takes no --chorus. Pick one.")
     if chorus is not None:
         inputs = {"spell": None, "chorus": chorus}
-        return turn.check(judge.magic(chorus, turn.protected), inputs, lambda *_: {"complete": False})
+        return turn.check(
+            judge.magic(chorus, turn.protected), inputs, lambda *_: {"complete": False}
+        )
     challenge = turn.challenge
     if challenge is None:
         raise WrongCall("Magic needs a --challenge with its --spell, or just a --chorus.")
@@ -59,14 +63,18 @@ def magic(turn: Turn, typed: str | None, chorus: int | None) -> Check[Throw]:
     spell = _choose(challenge, typed, challenge.spells, unfinished, "spell")
     if spell.complete:
         raise Refusal(f"'{spell.name}' is complete already. Pick another --spell.")
-    target = _choose(challenge, spell.against, challenge.enemies, [], "enemy") if spell.against else None
+    target = (
+        _choose(challenge, spell.against, challenge.enemies, [], "enemy") if spell.against else None
+    )
 
     def settle(draft: Draft, throw: Throw) -> Facts:
         entry, woven = ("spells", spell.name), spell.woven + throw.reading.success
         draft.set(challenge, (*entry, "woven"), woven, f"{spell.name}: Seal {woven}/{spell.seals}")
         if turn.hero_class == "sage" and throw.counted == (1,):
             raised = spell.chorus + 1
-            draft.set(challenge, (*entry, "chorus"), raised, f"{spell.name}: Chorus rises to {raised}")
+            draft.set(
+                challenge, (*entry, "chorus"), raised, f"{spell.name}: Chorus rises to {raised}"
+            )
         if target and woven == spell.seals:
             text = f"{target.name}: its Sorcery is sealed"
             draft.set(challenge, ("enemies", target.name, "sealed"), True, text)
@@ -93,7 +101,9 @@ def distract(
     if chorus is None:
         test, inputs = _hazard(turn, modifier)
     elif not enemy.dumb:
-        raise Refusal(f"Magic distracts only a dumb enemy, and '{enemy.name}' is not. Drop --chorus.")
+        raise Refusal(
+            f"Magic distracts only a dumb enemy, and '{enemy.name}' is not. Drop --chorus."
+        )
     elif modifier:
         raise WrongCall("A Magic roll takes no --modifier. Drop it, or drop --chorus.")
     else:
@@ -114,7 +124,11 @@ def _standing_enemy(challenge: Challenge, typed: str | None, likely: list[Enemy]
 
 
 def _choose(
-    challenge: Challenge, typed: str | None, among: Sequence[Named], likely: Sequence[Named], what: str
+    challenge: Challenge,
+    typed: str | None,
+    among: Sequence[Named],
+    likely: Sequence[Named],
+    what: str,
 ) -> Named:
     """The one that is named, or else the only likely one."""
     if typed is not None:

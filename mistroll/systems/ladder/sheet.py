@@ -122,11 +122,15 @@ class Challenge(Sheet):
     def doubts(self) -> Iterator[Doubt]:
         for spell in self.spells:
             if spell.against and len(fits(spell.against, super().offers("enemies"))) != 1:
-                said = f"'{spell.name}' is against '{spell.against}', which is not one enemy's name."
+                said = (
+                    f"'{spell.name}' is against '{spell.against}', which is not one enemy's name."
+                )
                 yield ("spells", spell.name, "against"), said
 
     def offers(self, what: str) -> list[str]:
-        return [enemy.name for enemy in self.standing] if what == "enemies" else super().offers(what)
+        return (
+            [enemy.name for enemy in self.standing] if what == "enemies" else super().offers(what)
+        )
 
 
 KINDS = (Hero, Challenge)

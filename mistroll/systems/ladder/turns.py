@@ -85,14 +85,18 @@ class Turn(NamedTuple):
             draft.set(self.challenge, ("turn",), turn, f"turn {turn} of the round")
             charging = [e.name for e in standing if e.charge == turn and e.name != distracted]
             following = [
-                command_line("ladder", "distract", "-c", self.challenge.handle, "--enemy", enemy.name)
+                command_line(
+                    "ladder", "distract", "-c", self.challenge.handle, "--enemy", enemy.name
+                )
                 for enemy in standing
                 if enemy.charge == turn + 1 and not self.challenge.template
             ]
         injuries = injured + len(charging)
         if self.hero and injuries:
             total = self.hero.data["injuries"] + injuries
-            draft.set(self.hero, ("injuries",), total, f"{counted(total, 'injury', 'injuries')} in all")
+            draft.set(
+                self.hero, ("injuries",), total, f"{counted(total, 'injury', 'injuries')} in all"
+            )
         return {"turn": turn, "charged_by": charging, "injuries": injuries, "next": following}
 
 
@@ -116,4 +120,6 @@ def step(turn: Turn, direction: str) -> Result:
     draft = Draft()
     if turn.hero and die != turn.die:
         draft.set(playable(turn.hero), ("die",), die, f"the die is now a {die}")
-    return Result(turn.inputs | {"direction": direction, "was": turn.die, "die": die}, draft.changes)
+    return Result(
+        turn.inputs | {"direction": direction, "was": turn.die, "die": die}, draft.changes
+    )

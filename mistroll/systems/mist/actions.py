@@ -22,7 +22,9 @@ class Framing(NamedTuple):
 
 def simple(cast: Cast, state: State, invoked: Invocation, framing: Framing, outcome: str) -> Result:
     if invoked.burns:
-        raise Refusal("A Simple action rolls no dice, so there is nothing to --burn for. Use --tag.")
+        raise Refusal(
+            "A Simple action rolls no dice, so there is nothing to --burn for. Use --tag."
+        )
     power = count(cast, invoked)
     memory = Memory(state)
     facts = _conclude(cast, memory, power, framing, Roll(outcome))

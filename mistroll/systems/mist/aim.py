@@ -70,7 +70,9 @@ class Aim:
     def _mention(self, typed: str) -> Mention:
         said = mention(typed, self._sheets())
         if said.in_scene:
-            raise Refusal(f"'{typed}': the scene has no sheet to write on. Name a bearer with --on.")
+            raise Refusal(
+                f"'{typed}': the scene has no sheet to write on. Name a bearer with --on."
+            )
         return said
 
     def _favoured(self, sheet: MistSheet) -> bool:

@@ -25,7 +25,9 @@ def choices(cast: Cast, power: Power, terms: Terms) -> list[Facts]:
     burnable = burned or next((t.name for t in power.tags if not burn_objection(cast, t)), None)
     unburned = terms.power - (BURNED - 1 if burned else 0)
     burns = [(None, unburned)] + ([(burnable, unburned + BURNED - 1)] if burnable else [])
-    gambits = [(False, False)] + ([(True, False), (False, True)] if terms.kind == "detailed" else [])
+    gambits = [(False, False)] + (
+        [(True, False), (False, True)] if terms.kind == "detailed" else []
+    )
     options = [
         (burn, terms._replace(power=total, caution=caution, hedge=hedge))
         for burn, total in burns

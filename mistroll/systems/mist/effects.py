@@ -122,7 +122,9 @@ class Ledger:
 
     def result(self, facts: Facts, state: State) -> Result:
         if self._limit is not None and not self._limit_taken:
-            raise Refusal("--limit links a --status to a challenge's limit, and none was given to one.")
+            raise Refusal(
+                "--limit links a --status to a challenge's limit, and none was given to one."
+            )
         pairs = [(self.draft.original(s), self.draft.now(s)) for s in self._pressed.values()]
         fallen = [_fall(now) for was, now in pairs if now.overcome and _sinks(was, now)]
         report = {
@@ -143,7 +145,9 @@ class Ledger:
         open_limits: list[Limit] = [limit for limit in sheet.limits if limit.most]
         if open_limits:
             names = ", ".join(limit.name for limit in open_limits)
-            self.notes.append(f"'{status}' feeds none of {sheet.name}'s limits ({names}). To link it:")
+            self.notes.append(
+                f"'{status}' feeds none of {sheet.name}'s limits ({names}). To link it:"
+            )
             link = f"{status}={open_limits[0].name}"
             self.next.append(command_line("mark", sheet.handle, "--link", link))
 
@@ -154,4 +158,7 @@ def _sinks(was: MistSheet, now: MistSheet) -> bool:
 
 
 def _fall(sheet: MistSheet) -> Facts:
-    return {"name": sheet.name, "beyond_limit": isinstance(sheet, Hero) and sheet.worst > sheet.limit}
+    return {
+        "name": sheet.name,
+        "beyond_limit": isinstance(sheet, Hero) and sheet.worst > sheet.limit,
+    }

@@ -66,7 +66,9 @@ def _fight(
             hindering = max((power.highest(False), *ours))
             for (dealt, hurt), chance in _blows(power.without_statuses + helping - hindering):
                 after = _marked(theirs, dealt), _marked(ours, suffered if hurt else 0)
-                won, lost = (max((0, *track)) >= most for track, most in zip(after, limits, strict=True))
+                won, lost = (
+                    max((0, *track)) >= most for track, most in zip(after, limits, strict=True)
+                )
                 win += reach * chance * won
                 if won or lost:
                     lengths[length] += reach * chance
@@ -103,10 +105,16 @@ def _limit(cast: Cast, typed: str | None) -> tuple[str, Limit, int]:
             raise Refusal(f"Say which limit of {sheet.name} to press with --limit: {names}.")
     limit = pick(typed or limits[0].name, limits, f"limit of {sheet.name}", lambda each: each.name)
     if limit.most is None or limit.progress:
-        why = f"'{limit.name}' is a progress limit" if limit.most else f"it is immune to '{limit.name}'"
+        why = (
+            f"'{limit.name}' is a progress limit"
+            if limit.most
+            else f"it is immune to '{limit.name}'"
+        )
         raise Refusal(f"That fight with {sheet.name} cannot end: {why}. Pick another --limit.")
     if sheet.overcome:
-        raise Refusal(f"{sheet.name} is overcome already. Reduce its statuses, or use a fresh copy.")
+        raise Refusal(
+            f"{sheet.name} is overcome already. Reduce its statuses, or use a fresh copy."
+        )
     return sheet.name, limit, limit.most
 
 
@@ -117,5 +125,7 @@ def _suffered(cast: Cast, typed: str) -> tuple[str, int, Track]:
         raise Refusal(f"--suffer needs a status with a tier, such as wounded-2, not '{typed}'.")
     held = cast.hero.status(name) if cast.hero else None
     if held.good if held and not sign else side_of(sign, name):
-        raise Refusal(f"'{name}' is good for the hero, so that fight cannot end. Name a bad status.")
+        raise Refusal(
+            f"'{name}' is good for the hero, so that fight cannot end. Name a bad status."
+        )
     return name, tier, tuple(held.marks) if held and not held.good else ()

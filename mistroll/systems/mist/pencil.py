@@ -20,7 +20,9 @@ def improve(draft: Draft, sheet: MistSheet, theme: str) -> None:
     now = draft.now(sheet).at(("themes", theme))
     filled, marks = divmod(now["improve"] + 1, THEME_TRACK)
     text = f"{theme}: Improve {marks or THEME_TRACK}/{THEME_TRACK}"
-    draft.set(sheet, ("themes", theme, "improve"), marks, text + ("" if marks else ", track emptied"))
+    draft.set(
+        sheet, ("themes", theme, "improve"), marks, text + ("" if marks else ", track emptied")
+    )
     if filled:
         total = now["improvements"] + filled
         text = f"{theme}: an improvement is earned ({counted(total, 'improvement')} in all)"

@@ -155,7 +155,9 @@ def _refuse_generous_allies(cast: Cast, tags: list[TagFactor]) -> None:
     for ally in cast.allies:
         lent = [each.name for each in tags if each.helps and each.tag and each.tag.sheet is ally]
         if len(lent) > 1 and not isinstance(ally, Fellowship):
-            raise Refusal(f"An ally lends one helpful tag, and {ally.name} has {listed(lent)}. Pick one.")
+            raise Refusal(
+                f"An ally lends one helpful tag, and {ally.name} has {listed(lent)}. Pick one."
+            )
 
 
 class _Finder:
@@ -176,7 +178,9 @@ class _Finder:
         if statuses or (has_tier(said.name) and not is_tag):
             return self.status(said)
         if not found and side_of("", said.name) is not None:
-            self.warnings.append(f"'{said.name}' counts as a tag. A status needs a tier: {said.name}-2.")
+            self.warnings.append(
+                f"'{said.name}' counts as a tag. A status needs a tier: {said.name}-2."
+            )
         return self.tag(said)
 
     def tag(self, said: Mention) -> TagFactor:
@@ -189,7 +193,9 @@ class _Finder:
         tag = only(said.name, found)
         if tag.scratched:
             recover = command_line("mark", tag.sheet.handle, "--recover", tag.name)
-            raise Refusal(f"'{tag.name}' is scratched. Leave it out, or bring it back:\n  {recover}")
+            raise Refusal(
+                f"'{tag.name}' is scratched. Leave it out, or bring it back:\n  {recover}"
+            )
         return TagFactor(tag.name, said.sign == "+" if said.sign else self._helps(tag), tag)
 
     def with_burn(self, tags: list[TagFactor], burns: Sequence[str]) -> list[TagFactor]:
@@ -204,7 +210,9 @@ class _Finder:
         factor = self.tag(said)
         earlier = next((each for each in tags if each.identity == factor.identity), factor)
         if objection := burn_objection(self.cast, factor) or _hinders(earlier):
-            raise Refusal(f"Cannot burn '{factor.name}': {objection}. Invoke it with --tag instead.")
+            raise Refusal(
+                f"Cannot burn '{factor.name}': {objection}. Invoke it with --tag instead."
+            )
         return [*(each for each in tags if each is not earlier), factor._replace(burned=True)]
 
     def status(self, said: Mention) -> StatusFactor:
@@ -219,7 +227,9 @@ class _Finder:
         elif tier is None:
             close = near_misses(name, map(held_name, held))
             meant = f" Did you mean {listed(close, 'or')}?" if close else ""
-            raise Refusal(f"No sheet has the status '{name}', so it needs a tier: '{name}-2'.{meant}")
+            raise Refusal(
+                f"No sheet has the status '{name}', so it needs a tier: '{name}-2'.{meant}"
+            )
         else:
             good = sheet.presumed_good if good is None and sheet else good
             self._doubt(said, name, [each.name for each in held if good is None], scope)
@@ -252,12 +262,16 @@ class _Finder:
         self._doubt(said, said.name, names, scope)
         return TagFactor(said.name, said.sign != "-")
 
-    def _doubt(self, said: Mention, name: str, names: list[str], scope: Sequence[MistSheet]) -> None:
+    def _doubt(
+        self, said: Mention, name: str, names: list[str], scope: Sequence[MistSheet]
+    ) -> None:
         """A signed name that fits nothing is taken at its word, but it may be a slip."""
         if not said.sign or said.sheet:
             return
         if close := near_misses(name, names):
-            self.warnings.append(f"'{name}' counts as part of the scene. Did you mean '{close[0]}'?")
+            self.warnings.append(
+                f"'{name}' counts as part of the scene. Did you mean '{close[0]}'?"
+            )
         elif owners := sheets_called(name, scope):
             self.warnings.append(
                 f"'{name}' counts as part of the scene, not as {owners[0].name}'s sheet. "

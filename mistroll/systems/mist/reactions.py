@@ -9,10 +9,10 @@ from mistroll.systems.mist import suggestions
 from mistroll.systems.mist.actions import Framing, advice, facts_of, inputs_of, wear
 from mistroll.systems.mist.cast import Cast
 from mistroll.systems.mist.effects import Effects
-from mistroll.systems.mist.statuses import has_tier, side_of
 from mistroll.systems.mist.judge import OUTCOMES, Roll, Terms
 from mistroll.systems.mist.memory import Memory
 from mistroll.systems.mist.power import Invocation, count
+from mistroll.systems.mist.statuses import has_tier, side_of
 from mistroll.systems.mist.suffering import Consequences, suffer
 from mistroll.systems.results import Check, Draft, Result, State
 
@@ -54,7 +54,9 @@ def reaction(
         facts["power_gained"] = roll.to_spend
         if coming is None:
             can_be_marked = cast.hero and not cast.hero.template
-            lines = [suggestions.follow_up(cast, "suffer", "-s", "wounded-2")] if can_be_marked else []
+            lines = (
+                [suggestions.follow_up(cast, "suffer", "-s", "wounded-2")] if can_be_marked else []
+            )
             lines += suggestions.spending(cast, roll.to_spend if roll.outcome == "success" else 0)
             return Result(facts | {"next": lines}, draft.changes, memory.changes)
         result = suffer(cast, memory, draft, coming, facts)

@@ -239,7 +239,10 @@ class MistSheet(Sheet):
         names = {fold(tag.name) for tag in self.tags if tag.kind != "weakness"}
         for name in self.data["scratched"]:
             if fold(name) not in names:
-                yield ("scratched", name), f"'{name}' is scratched, but is no tag. Check its spelling."
+                yield (
+                    ("scratched", name),
+                    f"'{name}' is scratched, but is no tag. Check its spelling.",
+                )
 
     def offers(self, what: str) -> list[str]:
         wanted = {
@@ -262,7 +265,9 @@ class MistSheet(Sheet):
         for key in ("story", "single_use"):
             for written in self.data[key]:
                 sign, name = split_sign(written)
-                yield Tag(self, name or written, key.replace("_", "-"), sign != "-", (key,), written)
+                yield Tag(
+                    self, name or written, key.replace("_", "-"), sign != "-", (key,), written
+                )
         bonds = [
             (bond["name"], name)
             for bond in self.data["relationships"]

@@ -86,7 +86,9 @@ def _too_dear(cast: Cast, memory: Memory, bill: _Bill, power: int) -> Refusal:
         )
     reaction = memory.for_lessening(cast.key)
     if reaction and reaction.power:
-        return Refusal(f"{hero}'s reaction Power can only lessen Consequences. Use 'mistroll suffer'.")
+        return Refusal(
+            f"{hero}'s reaction Power can only lessen Consequences. Use 'mistroll suffer'."
+        )
     return Refusal(
         f"{hero} has no Power to spend. It comes from a Detailed action or a successful reaction, "
         "and lapses at the next action. To edit a sheet for free, use 'mistroll mark'."

@@ -34,7 +34,9 @@ class Offer(NamedTuple):
     key: str  # the list that it is on
 
 
-def check(heroes: Sequence[Hero], map: Map | None, approach: Approach, said: str | None) -> Check[Throw]:
+def check(
+    heroes: Sequence[Hero], map: Map | None, approach: Approach, said: str | None
+) -> Check[Throw]:
     if approach.skill is not None and approach.tag is not None:
         raise Refusal("A check takes one --skill or one --tag, never both. Pick one.")
     draft, factors = Draft(), _attribute(heroes, approach.attribute)
@@ -55,7 +57,9 @@ def check(heroes: Sequence[Hero], map: Map | None, approach: Approach, said: str
             upkeep.use_tag(draft, map, offer.name)
         factors.append(_factor(offer.name, kind, offer.sheet, value))
     factors += _factions(map, approach.factions)
-    factors += [_factor("modifier", "modifier", None, approach.modifier)] if approach.modifier else []
+    factors += (
+        [_factor("modifier", "modifier", None, approach.modifier)] if approach.modifier else []
+    )
     bonus, edge = sum(each["value"] for each in factors), approach.advantage - approach.disadvantage
     inputs: Facts = {"action": said, "hero": heroes[0].name if heroes else None}
     inputs |= {"heroes": [hero.name for hero in heroes], "map": map.name if map else None}
@@ -82,7 +86,9 @@ def _attribute(heroes: Sequence[Hero], attribute: str | None) -> list[Facts]:
     return [_factor(attribute, "attribute", best, best.data["attributes"][attribute])]
 
 
-def _find(typed: str, kind: str, keys: Sequence[str], sheets: Sequence[Sheet], party: Sequence[Hero]) -> Offer:
+def _find(
+    typed: str, kind: str, keys: Sequence[str], sheets: Sequence[Sheet], party: Sequence[Hero]
+) -> Offer:
     if not sheets:
         return Offer(typed, None, "")
     offers = _offers(sheets, keys)
@@ -93,7 +99,9 @@ def _find(typed: str, kind: str, keys: Sequence[str], sheets: Sequence[Sheet], p
         found = fits(name, theirs, lambda offer: offer.name)
     # The same name on two heroes comes to the same; on the map it costs a use.
     if len({(fold(each.name), isinstance(each.sheet, Map)) for each in found}) > 1:
-        raise too_many(typed, (f"{each.sheet and each.sheet.origin.stem}/{each.name}" for each in found))
+        raise too_many(
+            typed, (f"{each.sheet and each.sheet.origin.stem}/{each.name}" for each in found)
+        )
     if found:
         return found[0]
     owners = " or ".join(sheet.name for sheet in sheets)
@@ -106,13 +114,17 @@ def _find(typed: str, kind: str, keys: Sequence[str], sheets: Sequence[Sheet], p
 
 
 def _offers(sheets: Sequence[Sheet], keys: Sequence[str]) -> list[Offer]:
-    return [Offer(name, sheet, key) for sheet in sheets for key in keys for name in sheet.offers(key)]
+    return [
+        Offer(name, sheet, key) for sheet in sheets for key in keys for name in sheet.offers(key)
+    ]
 
 
 def _check_not_barred(skill: Offer) -> None:
     if skill.key == "weapon_skills" or fold(skill.name.partition("(")[0]) in BARRED_SKILLS:
         what = "is a weapon skill, which is" if skill.key == "weapon_skills" else "is"
-        raise Refusal(f"'{skill.name}' {what} barred in the overworld. If the GM agrees, add --allow.")
+        raise Refusal(
+            f"'{skill.name}' {what} barred in the overworld. If the GM agrees, add --allow."
+        )
 
 
 def _factions(map: Map | None, typed: Sequence[str]) -> list[Facts]:
@@ -123,7 +135,9 @@ def _factions(map: Map | None, typed: Sequence[str]) -> list[Facts]:
     chosen = [pick(each, map.data["factions"], f"faction of {map.name}", name_of) for each in typed]
     for faction in chosen:
         if chosen.count(faction) > 1:
-            raise Refusal(f"'{faction['name']}' is named twice, and a faction counts once. Drop one.")
+            raise Refusal(
+                f"'{faction['name']}' is named twice, and a faction counts once. Drop one."
+            )
     return [
         _factor(each["name"], each["standing"], map, STANDING_VALUES[each["standing"]])
         for each in map.data["factions"]

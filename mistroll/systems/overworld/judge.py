@@ -20,7 +20,9 @@ DEGREES = {
     "extraordinary": Degree(17, 2, 1, 0),
     "legendary": Degree(21, 2, 2, 0),
 }
-_FROM_THE_TOP = [(each.lowest_total, name) for name, each in reversed(DEGREES.items()) if each.lowest_total]
+_FROM_THE_TOP = [
+    (each.lowest_total, name) for name, each in reversed(DEGREES.items()) if each.lowest_total
+]
 
 
 class Throw(NamedTuple):

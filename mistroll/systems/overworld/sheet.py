@@ -45,7 +45,10 @@ class Hero(Sheet):
     def doubts(self) -> Iterator[Doubt]:
         for name in self.data["used_stances"]:
             if fold(name) not in map(fold, self.data["stances"]):
-                yield ("used_stances", name), f"'{name}' is used, but is no stance. Check its spelling."
+                yield (
+                    ("used_stances", name),
+                    f"'{name}' is used, but is no stance. Check its spelling.",
+                )
 
     def offers(self, what: str) -> list[str]:
         return self.summary()["unused_stances"] if what == "stances" else super().offers(what)

@@ -28,7 +28,9 @@ def add_tag(map: Map, typed: str, uses: int, gm: bool) -> Result:
         draft.set(map, ("tags", name), {"name": name, "uses": uses, "gm": gm}, text)
     elif held["gm"] != gm:
         whose, way_out = ("GM's", "Add --gm") if held["gm"] else ("players'", "Drop --gm")
-        raise Refusal(f"'{held['name']}' is on the map as the {whose}. {way_out}, or pick another name.")
+        raise Refusal(
+            f"'{held['name']}' is on the map as the {whose}. {way_out}, or pick another name."
+        )
     else:
         name, uses = held["name"], held["uses"] + uses
         draft.set(map, ("tags", name, "uses"), uses, f"{name}: now {counted(uses, 'use')}")
@@ -51,9 +53,16 @@ def shift_faction(map: Map, typed: str, standing: str, new: bool) -> Result:
         was = map.at(("factions", name, "standing"))
         draft.set(map, ("factions", name, "standing"), standing, f"{name}: {was} → {standing}")
     elif not new and (close := near_misses(name, known)):
-        raise Refusal(f"{map.name} has no '{name}'. Did you mean {listed(close, 'or')}? If not, add --new.")
+        raise Refusal(
+            f"{map.name} has no '{name}'. Did you mean {listed(close, 'or')}? If not, add --new."
+        )
     else:
-        draft.set(map, ("factions", name), {"name": name, "standing": standing}, f"{name}: new, {standing}")
+        draft.set(
+            map,
+            ("factions", name),
+            {"name": name, "standing": standing},
+            f"{name}: new, {standing}",
+        )
     return Result({"map": map.name, "name": name, "was": was, "standing": standing}, draft.changes)
 
 

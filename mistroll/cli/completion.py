@@ -1,0 +1,82 @@
+"""Tab in the shells and at the prompt: from a raw line to the text that goes on it.
+
+The scripts in `completions/` only pass the line here, and pass on what comes back.
+"""
+
+import re
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+from mistroll.cli import output
+from mistroll.cli.candidates import OPEN_ENDINGS, candidates
+from mistroll.cli.grammar import argument
+from mistroll.cli.lines import Word, scan
+from mistroll.cli.session import Session
+from mistroll.names import fold
+from mistroll.storage.campaign import shipped
+
+SCRIPTS = {"bash": "mistroll.bash", "zsh": "_mistroll", "fish": "mistroll.fish"}
+
+
+def completions(
+    *, shell: Annotated[Literal["bash", "zsh", "fish"], argument("SHELL", "bash, zsh or fish.")]
+) -> None:
+    """Print the script that gives a shell Tab completion.
+
+    Its first lines say where to put it.
+
+    mistroll completions bash
+    """
+    output.write((shipped("completions") / SCRIPTS[shell]).read_text("utf-8"))
+
+
+def answer_shell(args: Sequence[str], session: Session) -> int:
+    """`args` are the line before the cursor and after it. bash adds the part that it will replace."""
+    before, after, *fragment = [*args, "", ""][: max(2, len(args))]
+    before = before[scan(before)[0].end :] if scan(before) else ""
+    found = offers(before, after, session)
+    if fragment:
+        found = replacements(found, before, fragment[0], closes=False)
+    output.write_document("".join(f"{each}\n" for each in found))
+    return 0
+
+
+def offers(before: str, after: str, session: Session) -> list[str]:
+    """The line has no program name."""
+    earlier, current = _split(before)
+    later = [word.text for word in scan(before + after) if word.start > len(before)]
+    return candidates(earlier, current.text, later, session)
+
+
+def replacements(found: Sequence[str], before: str, fragment: str, closes: bool) -> list[str]:
+    """For readline, which replaces only the `fragment` at the end of the word, and quotes nothing."""
+    current = _split(before)[1]
+    start = len(before) - len(fragment) if before.endswith(fragment) else current.start
+    kept = _split(before[: max(start, current.start)])[1]
+    quote = kept.open_quote or (fragment[:1] if fragment[:1] in ("'", '"') else "")
+    opening, cut = "" if kept.open_quote else quote, len(kept.text)
+    replies = []
+    for each in found:
+        if fold(each[:cut]) == fold(kept.text):
+            reply = opening + _quoted(each[cut:], quote)
+            if closes and not each.endswith(OPEN_ENDINGS):
+                reply += quote + " "
+            elif quote and (opening or reply.endswith(quote)):
+                reply += quote  # bash would take the quote for closed.
+            replies.append(reply)
+    return replies
+
+
+def _split(before: str) -> tuple[list[str], Word]:
+    """The finished words, and the one that the cursor ends."""
+    words = scan(before)
+    current = words.pop() if words and words[-1].end == len(before) else None
+    return [word.text for word in words], current or Word("", len(before), len(before))
+
+
+def _quoted(text: str, quote: str) -> str:
+    if quote == "'":
+        return text.replace("'", "'\\''")
+    if quote:
+        return re.sub(r'[\\"$`]', r"\\\g<0>", text).replace("!", '"\\!"')
+    return re.sub(r"""[ \\'"$`!#&()*;<>?\[\]^{|}]|^~(?!/)""", r"\\\g<0>", text)

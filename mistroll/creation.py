@@ -1,0 +1,165 @@
+"""Making new sheet files, from flags, from another sheet, or from an import."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from mistroll.errors import Refusal, WrongCall
+from mistroll.names import command_line, fold, slug, split_sign, split_tier, tidy
+from mistroll.storage.campaign import MARKER
+from mistroll.storage.commit import Write
+from mistroll.storage.editor import edit
+from mistroll.storage.finder import SUFFIXES
+from mistroll.storage.reader import read_sheet
+from mistroll.storage.text import SHEET_LIMIT, Flaw, check_size
+from mistroll.storage.writer import write_sheet
+from mistroll.systems.results import Facts
+from mistroll.systems.shapes import TOP_TIER, Data, Records, stack
+from mistroll.systems.sheet import GAMES, Entry, Origin, Sheet
+from mistroll.table import Table
+
+
+class Filling(NamedTuple):
+    """What the flags of `new` put on a sheet, each under the sheet's key."""
+
+    tags: Sequence[str] = ()
+    weaknesses: Sequence[str] = ()
+    statuses: Sequence[str] = ()
+    limits: Sequence[str] = ()
+    threats: Sequence[str] = ()
+    rating: int | None = None
+
+
+def fresh(model: type[Sheet], name: str, filling: Filling) -> bytes:
+    sheet = model(Origin("", "", ""), model.shape.blank() | {"name": name})
+    return written(model, _filled(sheet, filling)[0].data, model.hints)
+
+
+def copied(table: Table, source: Sheet, name: str, filling: Filling) -> bytes:
+    """The source's own text, comments and all. The copy is no template."""
+    path = table.place.path_of(source.id)
+    values: list[tuple[Entry, Any]] = [(("name",), name), (("kind",), source.kind)]
+    values += [(("template",), False)] if source.template else []
+    with table.shelf.blaming(path):
+        reading = table.shelf.reading(path, source.kind)
+        text = edit(reading, values + _filled(source, filling)[1])[0].text
+    return text._replace(content=re.sub(r"(?m)^template: false\r?\n", "", text.content)).encode()
+
+
+def written(model: type[Sheet], data: Data, hints: dict[str, str]) -> bytes:
+    content = write_sheet(model, data, hints).encode()
+    try:
+        check_size(len(content), SHEET_LIMIT)
+        trouble = [each.message for each in read_sheet(content).problems if each.fatal]
+    except Flaw as flaw:
+        trouble = [str(flaw)]
+    if trouble:
+        raise Refusal(f"'{data['name'][:60]}' would not make a valid sheet: {trouble[0]}")
+    return content
+
+
+def folder_for(table: Table, typed: str | None) -> Path:
+    if typed is not None:
+        return Path(os.path.abspath(table.place.here / os.path.expanduser(typed)))
+    return table.place.sheets if table.place.is_campaign else table.place.here
+
+
+def file_name(name: str) -> str:
+    stem = slug(name)
+    return f"{stem}-sheet.yaml" if f"{stem}.yaml" == MARKER else f"{stem}.yaml"
+
+
+def create(table: Table, files: dict[Path, bytes]) -> Facts:
+    """All of them, or none."""
+    for path in files:
+        for twin in (path, *(path.with_suffix(suffix) for suffix in SUFFIXES)):
+            if table.store.exists(twin):
+                raise Refusal(
+                    f"{table.place.label(twin)} exists already, and is never overwritten. Nothing "
+                    "was written. Move it, or choose another name or place (-o)."
+                )
+        if path.name == MARKER:
+            raise Refusal(f"{MARKER} marks a campaign, and cannot be a sheet. Choose another name.")
+    table.store.commit([Write(path, None, content) for path, content in files.items()])
+    first = table.store.finder().handle(Path(os.path.realpath(next(iter(files)))))
+    return {
+        "written": [table.place.label(path) for path in files],
+        "next": [command_line("show", first)] if table.store.saves else [],
+        "changes": [],
+        "saved": table.store.saves,
+    }
+
+
+def _filled(sheet: Sheet, filling: Filling) -> tuple[Sheet, list[tuple[Entry, Any]]]:
+    values = []
+    for key, typed in filling._asdict().items():
+        if typed and key not in sheet.shape.fields:
+            raise WrongCall(
+                f"A {sheet.kind} of {GAMES[sheet.system]} has no {key}. Leave that flag out."
+            )
+        for each in [typed] if isinstance(typed, int) else typed or ():
+            for entry, value in _entries(sheet, key, each):
+                values.append((entry, value))
+                sheet = sheet.changed(entry, value)
+    return sheet, values
+
+
+def _entries(sheet: Sheet, key: str, typed: Any) -> Iterator[tuple[Entry, Any]]:
+    shape = sheet.shape.fields[key]
+    if key == "rating":
+        yield (key,), typed
+    elif key == "statuses":
+        yield _status(sheet, typed)
+    elif isinstance(shape, Records):
+        fields = {"limits": _limit, "threats": _threat}.get(key, lambda text: {"name": tidy(text)})(
+            typed
+        )
+        held = sheet.at((key, fields["name"]))
+        if held is None:
+            yield (key, fields["name"]), shape.record.blank() | fields
+            return
+        for field, value in list(fields.items())[1:]:
+            entry = (key, held["name"], field)
+            yield from (
+                [((*entry, n), [n]) for n in value] if isinstance(value, list) else [(entry, value)]
+            )
+    else:
+        yield (key, tidy(typed)), [tidy(typed)]
+
+
+def _status(sheet: Sheet, typed: str) -> tuple[Entry, Data]:
+    sign, rest = split_sign(typed)
+    name, tier = split_tier(rest)
+    if tier is None or not 1 <= tier <= TOP_TIER:
+        raise WrongCall(
+            f"--status needs a tier from 1 to {TOP_TIER}, as in alert-2, not '{typed}'."
+        )
+    held = sheet.at(("statuses", name)) or {"name": name, "sign": "", "marks": []}
+    return ("statuses", name), held | {
+        "sign": sign or held["sign"],
+        "marks": stack(held["marks"], tier),
+    }
+
+
+def _limit(typed: str) -> Data:
+    head, _, by = typed.partition(":")
+    found = re.fullmatch(r"(.+?)\s*[=-]\s*([1-6]|immune|-|~)", tidy(head), re.IGNORECASE)
+    if not found or not fold(found[1]):
+        raise WrongCall(
+            f"--limit takes a name and a tier from 1 to {TOP_TIER}, such as harm=4, "
+            f"harm=4:wounded,burned or charm=immune, not '{typed}'."
+        )
+    tier = int(found[2]) if found[2].isdigit() else None
+    feeders = [name for name in map(tidy, by.split(",")) if name]
+    return {"name": found[1], "tier": tier, "immune": tier is None, "by": feeders}
+
+
+def _threat(typed: str) -> Data:
+    name, _, consequence = map(tidy, typed.partition(":"))
+    if not name:
+        raise WrongCall(
+            f"--threat takes a name first, as in 'Smash: {{wounded-3}}', not '{typed}'."
+        )
+    return {"name": name, "consequences": [consequence] if consequence else []}

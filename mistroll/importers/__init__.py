@@ -1,0 +1,48 @@
+"""Other tools' files, a module a format. They are told apart by content, not by file name."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from mistroll.errors import Refusal
+from mistroll.importers import community, litm, mist_engine
+from mistroll.importers.document import load
+from mistroll.importers.foreign import Foreign
+from mistroll.importers.imported import Imported
+from mistroll.storage.text import Flaw
+
+MOST_ACTORS = 2000
+
+_BY_TYPE: dict[str, Callable[[Foreign], Imported]] = {
+    "hero": litm.hero,
+    "character": litm.hero,
+    "challenge": litm.challenge,
+    "litm-character": mist_engine.hero,
+    "litm-npc": mist_engine.challenge,
+}
+
+
+def read_import(path: Path, label: str) -> tuple[list[Imported], list[str]]:
+    """The sheets in a file, and a sentence on each thing that was passed over."""
+    try:
+        document, remarks = load(path)
+    except Flaw as flaw:
+        raise Refusal(f"{label}:{flaw.line}: {flaw}") from None
+    root, sheets = Foreign(document), []
+    actors = root.each("actors") or root.each() or [root]
+    if len(actors) > MOST_ACTORS:
+        raise Refusal(f"{label} has more than {MOST_ACTORS:,} actors. Split it.")
+    for actor in actors:
+        kind = actor.name("type")
+        if kind in _BY_TYPE:
+            sheets.append(_BY_TYPE[kind](actor))
+        elif not kind and community.recognises(actor):
+            sheets.append(community.challenge(actor))
+        elif kind:
+            remarks.append(f"Skipped '{actor.name()}', whose type is '{kind}'.")
+    if not sheets:
+        raise Refusal(
+            f"{label} has no hero or challenge to import. {' '.join([*remarks[:5], ''])}It must be a "
+            "schema-in-the-mist challenge, or a Foundry VTT actor or adventure of the litmv2, litm "
+            "or mist-engine-fvtt system."
+        )
+    return sheets, remarks

@@ -1,0 +1,69 @@
+"""Reads a JSON or TOML file, refusing first what would cost too much to parse."""
+
+import json
+import re
+import tomllib
+from itertools import accumulate
+from pathlib import Path
+from typing import Any
+
+from mistroll.storage.text import LEGACY, LEGACY_WARNING, MEGABYTE, Flaw, decode, read_bytes
+from mistroll.storage.tree import DEEPEST
+
+IMPORT_LIMIT = 20 * MEGABYTE
+# TOML is parsed in Python, fifty times as slowly as JSON, and only ever holds one challenge.
+TOML_LIMIT = MEGABYTE
+MOST_CONTAINERS = 1_000_000
+
+_TOO_DEEP = f"nested more than {DEEPEST} levels deep, which no sheet is. Check the file."
+_NO_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
+_STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
+
+
+def load(path: Path) -> tuple[Any, list[str]]:
+    text = decode(read_bytes(path, IMPORT_LIMIT))
+    content = re.sub(r"\r\n?", "\n", text.content)
+    is_json = re.match(r"\s*(\{|\[\s*(\{|\]|[\[\s]{3}))", content)
+    try:
+        document = _json(content) if is_json else _toml(content)
+    except RecursionError:
+        raise Flaw(1, _TOO_DEEP) from None
+    return document, [f"The file is {LEGACY_WARNING}"] if text.encoding == LEGACY else []
+
+
+def _json(content: str) -> Any:
+    outside_strings = "".join(content.replace("\\\\", "").replace('\\"', "").split('"')[::2])
+    steps = outside_strings.encode().translate(_STEPS, _NO_BRACKETS)
+    if len(steps) > 2 * MOST_CONTAINERS:
+        raise Flaw(
+            1, f"more than {MOST_CONTAINERS:,} lists and objects, or nested too deep. Split it."
+        )
+    if max(accumulate(memoryview(steps).cast("b")), default=0) > DEEPEST:
+        raise Flaw(1, _TOO_DEEP)
+    try:
+        return json.loads(content)
+    except ValueError as error:
+        line, said = getattr(error, "lineno", 1), getattr(error, "msg", "a number is too long")
+        raise Flaw(line, f"broken JSON ({said}). Export it again.") from None
+
+
+def _toml(content: str) -> Any:
+    if len(content) > TOML_LIMIT:
+        raise Flaw(1, "not JSON, and too large for a challenge in TOML (1 MB). Check the file.")
+    if re.search(rf"(?m)^[^=#\n.]*+(?:\.[^=#\n. ]*+ ?){{{DEEPEST}}}", content):
+        raise Flaw(1, _TOO_DEEP)
+    try:
+        document = tomllib.loads(content)
+    except ValueError as error:
+        line = re.search(r"at line (\d+)", str(error))
+        message = (
+            f"neither JSON nor valid TOML ({str(error).partition(' (at ')[0]}). Check the file."
+        )
+        raise Flaw(int(line[1]) if line else 1, message) from None
+    level: list[Any] = [document]
+    for _ in range(DEEPEST):
+        members = (each.values() if isinstance(each, dict) else each for each in level)
+        level = [each for held in members for each in held if isinstance(each, dict | list)]
+    if level:
+        raise Flaw(1, _TOO_DEEP)
+    return document

@@ -1,0 +1,68 @@
+"""Writes a new sheet the way that a person would lay it out."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from mistroll.storage.splices import render
+from mistroll.systems.shapes import Data, Names, Prose, Record, Records, Shape, Tracks
+from mistroll.systems.sheet import SYSTEM, Sheet
+
+WIDTH = 88
+INDENT = "  "
+_LAST = ("notes",)
+
+
+def write_sheet(model: type[Sheet], data: Data, hints: Mapping[str, str]) -> str:
+    """Keys at their defaults are left out, unless they have a hint."""
+    lines = [f"system: {model.system}"] if model.system != SYSTEM.default else []
+    lines.append(f"kind: {model.kind}")
+    for key in sorted(model.shape.fields, key=_LAST.__contains__):
+        shape, value = model.shape.fields[key], data[key]
+        blank = value in (shape.blank(), "")
+        if key in ("system", "kind") or (blank and key not in hints):
+            continue
+        comment, *example = hints.get(key, "").split("\n")
+        lines += ["", f"# {comment}"] if comment else []
+        if blank and example:
+            lines += [f"{key}:", *(f"{INDENT}# {line}" for line in example)]
+        else:
+            lines += _pair(key, value, shape)
+    return "\n".join(lines) + "\n"
+
+
+def _pair(key: str, value: Any, shape: Shape) -> list[str]:
+    head = f"{render(key)}:"
+    if value is None:
+        return [head]
+    if isinstance(shape, Tracks):
+        return _pair(
+            key, [f"{t['sign']}{t['name']}-{m}" for t in value for m in t["marks"]], Names()
+        )
+    if isinstance(shape, Records) and value:
+        return [head, *_indented(line for record in value for line in _record(record, shape))]
+    if isinstance(shape, Prose) and "\n" in value and all(map(str.isprintable, value.split("\n"))):
+        return [f"{head} |-", *_indented(value.split("\n"))]
+    if isinstance(shape, Record):
+        value = {name: each for name, each in value.items() if each not in (None, [])}
+    line = f"{head} {render(value)}"
+    sentences = isinstance(shape, Names) and shape.sentences
+    if isinstance(value, list) and value and (sentences or len(line) > WIDTH):
+        return [head, *_indented(f"- {render(each)}" for each in value)]
+    return [line]
+
+
+def _record(record: Data, shape: Records) -> list[str]:
+    fields, short = shape.record.fields, shape.record.short
+    typed = {key: record[key] for key in fields if record[key] not in (fields[key].blank(), "")}
+    name = typed["name"]
+    if shape.keyed and short:
+        body: Any = {key: value for key, value in typed.items() if key != "name"}
+        if list(body) == [short]:
+            body = body[short]
+        return [f"{render(name)}: {render(body or ('immune' if shape.tiered else []))}"]
+    first, *rest = [line for key, value in typed.items() for line in _pair(key, value, fields[key])]
+    return [f"- {first}", *_indented(rest)]
+
+
+def _indented(lines: Iterator[str] | list[str]) -> list[str]:
+    return [INDENT + line if line else "" for line in lines]
