@@ -40,7 +40,7 @@ def words(name: str) -> list[str]:
 
 @lru_cache(maxsize=4096)
 def _spellings(name: str) -> tuple[str, str]:
-    """The words between spaces, so that `in` finds whole ones; then the same without apostrophes."""
+    """The words between spaces, so that `in` finds whole ones; then without apostrophes."""
     return f" {' '.join(words(name))} ", f" {' '.join(words(fold(name).replace(chr(39), '')))} "
 
 

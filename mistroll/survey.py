@@ -19,7 +19,6 @@ NO_SHEETS = (
 
 
 def own_sheets(table: Table) -> list[Sheet]:
-    """By game, and heroes first."""
     sheets = []
     for path in _distinct(table.shelf.finder.own):
         try:
@@ -28,8 +27,7 @@ def own_sheets(table: Table) -> list[Sheet]:
             table.warnings.append(f"Left out: {refusal}")
     if not sheets:
         raise Refusal(NO_SHEETS)
-    games, kinds = list(GAMES), ["hero", "fellowship", "challenge", "map"]
-    return sorted(sheets, key=lambda sheet: (games.index(sheet.system), kinds.index(sheet.kind)))
+    return sorted(sheets, key=lambda sheet: _rank(sheet.system, sheet.kind))
 
 
 def listing(table: Table) -> Facts:
@@ -47,7 +45,7 @@ def listing(table: Table) -> Facts:
             row = {"name": sheet.name, "kind": sheet.kind, "system": sheet.system, "state": state}
         place = {"handle": finder.handle(path), "path": table.place.label(path)}
         rows.append(row | place | {"example": path not in own})
-    return {"sheets": rows}
+    return {"sheets": sorted(rows, key=lambda r: (r["example"], _rank(r["system"], r["kind"])))}
 
 
 def problems(table: Table, typed: Sequence[str]) -> Facts:
@@ -69,6 +67,13 @@ def problems(table: Table, typed: Sequence[str]) -> Facts:
         "warnings": len(found) - errors,
         "problems": found,
     }
+
+
+def _rank(system: str | None, kind: str | None) -> tuple[int, int]:
+    """By game, and heroes first. A broken sheet has neither, and comes last."""
+    return [*GAMES, None].index(system), ["hero", "fellowship", "challenge", "map", None].index(
+        kind
+    )
 
 
 def _files(table: Table, typed: str) -> list[Path]:

@@ -27,7 +27,7 @@ threats:
     description: Chains groan, and the water starts to climb.
     consequences:
       - The current takes your legs ({off-balance-2})
-      - The gates open another notch (he gains flooding 1)
+      - The gates open another notch ({+flooding-1})
   - name: Sweep the walkway
     description: One long arm draws back over the water.
     consequences:

@@ -31,7 +31,7 @@ def completions(
 
 
 def answer_shell(args: Sequence[str], session: Session) -> int:
-    """`args` are the line before the cursor and after it. bash adds the part that it will replace."""
+    """`args` are the line before the cursor and after it. bash adds the part it will replace."""
     before, after, *fragment = [*args, "", ""][: max(2, len(args))]
     before = before[scan(before)[0].end :] if scan(before) else ""
     found = offers(before, after, session)
@@ -49,7 +49,7 @@ def offers(before: str, after: str, session: Session) -> list[str]:
 
 
 def replacements(found: Sequence[str], before: str, fragment: str, closes: bool) -> list[str]:
-    """For readline, which replaces only the `fragment` at the end of the word, and quotes nothing."""
+    """For readline, which replaces only the `fragment` that ends the word, and quotes nothing."""
     current = _split(before)[1]
     start = len(before) - len(fragment) if before.endswith(fragment) else current.start
     kept = _split(before[: max(start, current.start)])[1]

@@ -7,7 +7,7 @@ A command is a function. Its parameters are `Annotated` with a `flag` or an `arg
 import inspect
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Annotated, Any, NamedTuple, get_args, get_origin
 
 from mistroll.cli.session import Call, Session
@@ -59,23 +59,26 @@ class Field(NamedTuple):
         options = (self.type, *get_args(self.type))
         return [word for each in options for word in get_args(each) if isinstance(word, str)]
 
+    def check_range(self, value: Any) -> None:
+        if self.spec.within and not self.spec.within[0] <= value <= self.spec.within[1]:
+            low, high = self.spec.within
+            raise WrongCall(f"{self.label} goes from {low:,} to {high:,}, not {value}.")
+
 
 class Flags:
     """A bundle of flags. Each class attribute is a default, which a typed value shadows."""
 
+    fields: dict[str, Field] = {}
+
     def __init__(self, call: Call) -> None:
         self.call = call
-        own = _fields_of(type(self))
-        vars(self).update((name, value) for name, value in call.given.items() if name in own)
+        vars(self).update(item for item in call.given.items() if item[0] in self.fields)
 
-
-@cache
-def _fields_of(bundle: type[Flags]) -> dict[str, Field]:
-    return {
-        name: _field(name, annotation, getattr(bundle, name))
-        for owner in bundle.__mro__
-        for name, annotation in inspect.get_annotations(owner).items()
-    }
+    def __init_subclass__(cls) -> None:
+        declared = inspect.get_annotations(cls).items()
+        cls.fields = {
+            name: _field(name, kind, vars(cls)[name]) for name, kind in declared
+        } | cls.fields
 
 
 def _field(name: str, annotation: Any, default: Any) -> Field:
@@ -89,9 +92,9 @@ class Command:
         self.bundles: dict[str, type[Flags]] = {}
         self._own: list[str] = []
         for name, parameter in inspect.signature(function).parameters.items():
-            if isinstance(parameter.annotation, type):
+            if inspect.isclass(parameter.annotation) and issubclass(parameter.annotation, Flags):
                 self.bundles[name] = parameter.annotation
-                self.fields |= _fields_of(parameter.annotation)
+                self.fields |= parameter.annotation.fields
             else:
                 self._own.append(name)
                 self.fields[name] = _field(name, parameter.annotation, parameter.default)
@@ -124,6 +127,8 @@ class Command:
             }
         except typer.TyperException as error:
             raise WrongCall(f"{error.format_message()} {self._see_help}") from None
+        for name, value in given.items():
+            self.fields[name].check_range(value)
         if extra:
             raise WrongCall(
                 f"{self.path} has no place for {listed(extra)}. Put quotes around a name or a "
@@ -220,9 +225,8 @@ def _parameter(field: Field) -> inspect.Parameter:
     import typer
 
     spec = field.spec
-    low, high = spec.within or (None, None)
     shared: dict[str, Any] = {"help": spec.help, "metavar": spec.metavar, "show_default": False}
-    shared |= {"case_sensitive": False, "min": low, "max": high}
+    shared["case_sensitive"] = False
     info = typer.Option(*spec.names, **shared) if spec.names else typer.Argument(**shared)
     # `Command.run` asks for what is required, because `amend` parses only the flags that it adds.
     default = False if field.type is bool else None

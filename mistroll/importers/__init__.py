@@ -12,6 +12,10 @@ from mistroll.storage.text import Flaw
 
 MOST_ACTORS = 2000
 
+_WHAT_WE_READ = (
+    "Give a schema-in-the-mist challenge, or a Foundry VTT hero, challenge or adventure of the "
+    "litmv2, litm or mist-engine-fvtt system."
+)
 _BY_TYPE: dict[str, Callable[[Foreign], Imported]] = {
     "hero": litm.hero,
     "character": litm.hero,
@@ -40,9 +44,5 @@ def read_import(path: Path, label: str) -> tuple[list[Imported], list[str]]:
         elif kind:
             remarks.append(f"Skipped '{actor.name()}', whose type is '{kind}'.")
     if not sheets:
-        raise Refusal(
-            f"{label} has no hero or challenge to import. {' '.join([*remarks[:5], ''])}It must be a "
-            "schema-in-the-mist challenge, or a Foundry VTT actor or adventure of the litmv2, litm "
-            "or mist-engine-fvtt system."
-        )
+        raise Refusal(" ".join([f"{label} has nothing to import.", *remarks[:5], _WHAT_WE_READ]))
     return sheets, remarks

@@ -12,7 +12,7 @@ from mistroll.systems.shapes import TOP_TIER, Data, Records, stack
 class Imported:
     def __init__(self, model: type[MistSheet], name: str, description: str = "") -> None:
         self.model, self.name = model, name or f"Unnamed {model.kind}"
-        self.data = model.shape.blank() | {"name": self.name, "description": description}
+        self.data: Data = model.shape.blank() | {"name": self.name, "description": description}
         self._remarks: list[str] = []
         self._kept: dict[str, list[str]] = {}
         self._copies: Counter[tuple[str, str]] = Counter()

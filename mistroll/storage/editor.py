@@ -263,7 +263,7 @@ class _Step:
         label, marks = track["sign"] + track["name"], missing if missing[1:] else missing[0]
         if node.kind == "map":
             return self._add_keyed(node, shape, label, marks)
-        neighbour = (ours or slots(node, shape) or [None])[-1]
+        neighbour = next(reversed(ours or slots(node, shape)), None)
         if neighbour and neighbour.body and neighbour.body.kind != "map":
             return self.source.add_item(node, {label: marks})
         like = neighbour.name if neighbour else ""

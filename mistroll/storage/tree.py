@@ -1,7 +1,7 @@
 """YAML text as a tree that knows where each value stands. Every scalar stays text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, Literal
 
 import yaml
@@ -12,6 +12,8 @@ DEEPEST = 32
 MOST_VALUES = 100_000
 
 _Loader: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+# `isinstance` without its narrowing: PyYAML's stubs give an event's marks as optional.
+_is: Callable[[object, type], bool] = isinstance
 _PROPERTIES = re.compile(r"(?:[&!][^\s,\]}]*\s*)+")
 _LONE_DASH = re.compile(r"-[ \t]*(?:[\r\n,}]|[ \t]#|\Z)")
 _MOST_LONE_DASHES = 64
@@ -115,13 +117,12 @@ class _Builder:
         self._text = text
         self._anchors: dict[str, Node] = {}
         self._aliased = 0
+        self._next: Callable[[], Any] = _Loader(text).get_event
 
     def build(self) -> Node:
-        loader = _Loader(self._text)
-        self._next = loader.get_event
         self._next()
         roots = []
-        while isinstance(event := self._next(), yaml.DocumentStartEvent):
+        while _is(event := self._next(), yaml.DocumentStartEvent):
             node = self._node(self._next(), 0)
             if not node.empty:
                 roots.append(node)
@@ -139,7 +140,7 @@ class _Builder:
             if node.style in ("|", ">"):
                 node.end = node.start + len(self._text[node.start : node.end].rstrip())
         elif type(event) is yaml.AliasEvent:
-            return self._alias(event.anchor, place, depth)
+            return self._alias(str(event.anchor), place, depth)
         else:
             node = Node("list" if type(event) is yaml.SequenceStartEvent else "map", *place)
             node.style = "flow" if event.flow_style else ""
@@ -154,7 +155,7 @@ class _Builder:
 
     def _fill(self, node: Node, depth: int) -> None:
         _check_depth(node.line, depth)
-        while not isinstance(event := self._next(), yaml.CollectionEndEvent):
+        while not _is(event := self._next(), yaml.CollectionEndEvent):
             child = self._node(event, depth)
             node.children.append(child)
             node.weight += child.weight

@@ -95,7 +95,7 @@ class Records(Collection):
     """Named records, typed as a list or as a mapping from each name to the rest.
 
     Changes address them by name, so names must differ unless play never changes them (`repeats`).
-    With `tiered`, a bare `harm-4` is the name and the short value. With `keyed`, we write a mapping.
+    With `tiered`, a bare `harm-4` is the name and the short value. `keyed` writes a mapping.
     """
 
     def __init__(

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 
-class Bit(NamedTuple):
+class Bit:
     """A run of text. Its tone says what it is, and each medium chooses how that looks."""
 
-    text: str
-    tone: str = ""
+    def __init__(self, text: str, tone: str = "") -> None:
+        self.text, self.tone = text, tone
 
 
 Part = str | Bit
@@ -28,6 +28,10 @@ class Grid(NamedTuple):
 def bits(cell: Cell) -> list[Bit]:
     parts = [cell] if isinstance(cell, str | Bit) else cell
     return [Bit(part) if isinstance(part, str) else part for part in parts]
+
+
+def plain(cell: Cell) -> str:
+    return "".join(bit.text for bit in bits(cell))
 
 
 def joined(cells: Iterable[Cell | None], joint: str = " · ") -> list[Bit]:

@@ -34,7 +34,7 @@ def progress(lines: int, share: float | None) -> str:
 
 
 def chart(card: Card, rows: Sequence[tuple[Bit, Fraction, str]], relative: bool) -> None:
-    """Each row is a label, its share, and the exact figure. `relative` stretches the longest bar."""
+    """Each row is a label, its share, and the exact figure. `relative` fills the longest bar."""
     longest = max(share for _, share, _ in rows) if relative else 1
     card.grid(
         (

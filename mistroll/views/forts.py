@@ -3,7 +3,7 @@
 from mistroll.names import counted
 from mistroll.systems.results import Facts
 from mistroll.views.card import Bit, Card, Part, joined
-from mistroll.views.page import Section, names
+from mistroll.views.page import Row, Section, names
 from mistroll.views.parts import View, factors
 
 
@@ -29,7 +29,7 @@ class FortsView(View):
         exerted = joined(f"{n} {name.title()}" for name, n in sheet["exerted"].items() if n)
         bonus, verses = sheet["inspired"]["bonus"], sheet["inspired"]["verses"]
         inspired = f"+{bonus} Wll, for {counted(verses, 'more verse')}" if bonus else ""
-        state = [("Stats", stats), ("Stamina", f"{sheet['stamina']}{cap}")]
+        state: list[Row] = [("Stats", stats), ("Stamina", f"{sheet['stamina']}{cap}")]
         return [
             Section("State", [*state, ("Exerted", exerted), ("Inspired", inspired)]),
             Section(
@@ -62,7 +62,9 @@ class Spell(FortsView):
         )
 
     def arithmetic(self, facts: Facts) -> list[Part]:
-        rolled = ["    d20 shows ", Bit(str(facts["dice"][0]), "strong")] if "dice" in facts else []
+        rolled: list[Part] = (
+            ["    d20 shows ", Bit(str(facts["dice"][0]), "strong")] if "dice" in facts else []
+        )
         return [Bit(f"DC {facts['dc']}", "strong"), " or under", *rolled]
 
 

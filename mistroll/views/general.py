@@ -2,7 +2,7 @@
 
 from mistroll.names import counted
 from mistroll.systems.results import Facts
-from mistroll.views.card import Bit, Card, Part, joined
+from mistroll.views.card import Bit, Card, Cell, Part, joined
 from mistroll.views.cards import gist
 from mistroll.views.parts import View, view_of
 
@@ -14,7 +14,7 @@ class Use(View):
     def arithmetic(self, facts: Facts) -> list[Part]:
         roles = {"hero": [facts["hero"]], "against": facts["challenges"]}
         roles |= {"with": facts["allies"], "map": [facts["map"]]}
-        set_up = [
+        set_up: list[Cell] = [
             [f"{role} ", *joined((Bit(name, "strong") for name in names), ", ")]
             for role, names in roles.items()
             if any(names)
@@ -66,19 +66,21 @@ class Listing(View):
         return [Bit(counted(len(facts["sheets"]), "sheet"), "heading")]
 
     def details(self, card: Card, facts: Facts) -> None:
-        rows = [
-            [
-                Bit(each["handle"], "strong"),
-                each["kind"] or "",
-                each["system"] or "",
-                Bit(each["state"], "bad" if each["state"] in ("overcome", "broken") else ""),
-                Bit("bundled example" if each["example"] else each["path"], "dim"),
-            ]
-            for each in facts["sheets"]
-        ]
-        card.grid(
-            [[Bit(word, "dim") for word in ("Sheet", "Kind", "Game", "State", "Path")], *rows]
-        )
+        headings = [Bit(word, "dim") for word in ("Sheet", "Kind", "Game", "State")]
+        card.grid([headings, *map(_listed, facts["sheets"])])
+
+
+def _listed(sheet: Facts) -> list[Cell]:
+    """A sheet of one's own goes by its path, in which the name to type stands out."""
+    folder, stem, suffix = sheet["path"].rpartition(sheet["handle"])
+    place = [Bit(folder, "dim"), Bit(stem, "strong"), Bit(suffix, "dim")]
+    state = "bundled example" if sheet["example"] else sheet["state"]
+    return [
+        Bit(sheet["handle"], "strong") if sheet["example"] else place,
+        sheet["kind"] or "",
+        sheet["system"] or "",
+        Bit(state, "bad" if state in ("overcome", "broken") else ""),
+    ]
 
 
 class Validation(View):

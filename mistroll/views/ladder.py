@@ -9,7 +9,7 @@ from mistroll.views.parts import View, plus
 
 class LadderView(View):
     def inputs(self, card: Card, facts: Facts) -> None:
-        rows: list[Row] = [("Die", f"{facts['die']}, {facts['class']}")]
+        rows = [("Die", f"{facts['die']}, {facts['class']}")]
         if "target" in facts:
             strongest = f"half of {facts['strongest']}'s strength of {facts['strength']}"
             rows += [
@@ -126,7 +126,10 @@ def _enemy(enemy: Facts) -> Row:
 
 
 def _spell(spell: Facts) -> Row:
-    seals = [filled(spell["woven"], spell["seals"]), f" Seals {spell['woven']}/{spell['seals']}"]
+    seals: list[Part] = [
+        filled(spell["woven"], spell["seals"]),
+        f" Seals {spell['woven']}/{spell['seals']}",
+    ]
     against = f"against {spell['against']}" if spell["against"] else ""
     return Bit(spell["name"], "strong"), joined([f"Chorus {spell['chorus']}", seals, against])
 

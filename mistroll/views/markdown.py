@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from mistroll.names import harmless
-from mistroll.views.card import Cell, bits
+from mistroll.views.card import Cell, bits, plain
 from mistroll.views.page import Page
 
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
@@ -41,6 +41,6 @@ def _blocks(page: Page) -> Iterator[str]:
 
 
 def _row(label: Cell, value: Cell) -> str:
-    name = escape("".join(bit.text for bit in bits(label)))
+    name = escape(plain(label))
     text = inline([bit for bit in bits(value) if bit.text != "• "])
     return f"- **{name}:** {text}" if name else f"- {text}"

@@ -124,7 +124,7 @@ class Action(MistView):
             card.add(Bit(f"Not invoked: {', '.join(left_out)}", "dim"), indent=6, hang=2)
 
     def arithmetic(self, facts: Facts) -> list[Part]:
-        line: list[Part] = [Bit("Power ", "strong"), signed(facts["power"])._replace(tone="strong")]
+        line: list[Part] = [Bit("Power ", "strong"), Bit(signed(facts["power"]).text, "strong")]
         gambit = (
             " - 1 caution" if facts.get("caution") else " + 1 hedge" if facts.get("hedge") else ""
         )
@@ -242,7 +242,7 @@ def _factor(factor: Facts) -> tuple[int, str, list[str | None]]:
 
 
 def _effects(card: Card, facts: Facts) -> None:
-    rows = []
+    rows: list[list[Part]] = []
     for effect in facts.get("effects", ()):
         name, lessened = effect["name"], effect.get("lessened", 0)
         if effect["effect"] == "status":

@@ -12,7 +12,7 @@ HEADINGS = ("Power", "Success", "Mixed", "Failure", "To spend")
 
 
 def table(card: Card, facts: Facts) -> None:
-    rows = [
+    rows: list[list[Cell]] = [
         [*_figures(row), Bit(bar(1 - Fraction(row["odds"]["failure"]), 24), "helps")]
         for row in facts["table"]
     ]
@@ -27,7 +27,7 @@ def choices(card: Card, facts: Facts) -> None:
     if len(options) > 1:
         card.gap()
         card.add(Bit("Choices", "heading"))
-        rows = [[_choice(each), *_figures(each)[:shown]] for each in options]
+        rows: list[list[Cell]] = [[_choice(each), *_figures(each)[:shown]] for each in options]
         card.grid([_dim(["", *HEADINGS[:shown]]), *rows], right=(1, 2, 3, 4, 5))
     elif options and shown == len(HEADINGS):
         card.item(f"Mean Power to spend: {_figures(options[0])[-1]}")
@@ -46,7 +46,8 @@ def forecast(card: Card, facts: Facts) -> None:
     card.add(Bit("Assuming that", "heading"))
     for assumption in (
         f"the same Detailed action is repeated, and all its Power goes into one status on "
-        f"{limit['sheet']}'s {limit['name']} limit (now {limit['tier']}, overcome at {limit['max']})",
+        f"{limit['sheet']}'s {limit['name']} limit "
+        f"(now {limit['tier']}, overcome at {limit['max']})",
         f"each Consequence gives {suffered['name']}-{suffered['tier']}, with no reaction "
         f"(now {max(suffered['marks'], default=0)}, overcome at {suffered['limit']})",
         "those two tracks help and hinder as statuses, where they are the highest",

@@ -7,7 +7,7 @@ from mistroll.systems.mist.markup import MARKUP, read_mark
 from mistroll.systems.mist.sheet import THEME_TRACK
 from mistroll.systems.results import Facts
 from mistroll.systems.shapes import TOP_TIER
-from mistroll.views.card import Bit, Part, bits, joined
+from mistroll.views.card import Bit, Cell, Part, joined, plain
 from mistroll.views.page import Row, Section, boxes, filled
 
 LABELS = {
@@ -80,22 +80,24 @@ def sections(sheet: Facts) -> list[Section]:
 
 
 def glance(sheet: Facts) -> list[Row]:
-    statuses = [
+    statuses: list[Cell] = [
         [Bit(f"{name}-{each['tier']}", "status"), f" ({SIDES[each['good']]})"]
         for name, each in sheet["statuses"].items()
     ]
-    limits = [[f"{name} ", *limit_track(each)] for name, each in sheet["limits"].items()]
+    limits: list[Cell] = [
+        [f"{name} ", *limit_track(each)] for name, each in sheet["limits"].items()
+    ]
     return [
         ("Tags", _tags(tag for tag in sheet["tag_details"] if tag["kind"] != "weakness")),
         ("Weaknesses", _tags(tag for tag in sheet["tag_details"] if tag["kind"] == "weakness")),
         ("Statuses", joined(statuses)),
-        ("Limits", joined(Bit("".join(b.text for b in bits(each)), "whole") for each in limits)),
+        ("Limits", joined(Bit(plain(each), "whole") for each in limits)),
     ]
 
 
 def _theme(theme: Facts, details: list[Facts]) -> Section:
     title, *tags = [tag for tag in details if tag["theme"] == theme["name"]]
-    tracks = [
+    tracks: list[Cell] = [
         [f"{track.capitalize()} ", filled(theme[track], THEME_TRACK)]
         for track in ("improve", "milestone", "abandon")
     ]

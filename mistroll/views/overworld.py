@@ -71,7 +71,7 @@ class Check(View):
         edge = next((f", {word}" for word in ("advantage", "disadvantage") if facts[word]), "")
         line: list[Part] = [
             Bit("Bonus ", "strong"),
-            signed(facts["bonus"])._replace(tone="strong"),
+            Bit(signed(facts["bonus"]).text, "strong"),
             edge,
         ]
         if "dice" not in facts:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from mistroll.views.card import Bit, Card, Cell, bits, joined
+from mistroll.views.card import Bit, Card, Cell, bits, joined, plain
 
 FULL, EMPTY = "■", "□"
 MOST_BOXES = 12
@@ -18,7 +18,7 @@ class Section(NamedTuple):
 
     @property
     def filled(self) -> list[Row]:
-        return [row for row in self.rows if any(bit.text for bit in bits(row[1]))]
+        return [row for row in self.rows if plain(row[1])]
 
 
 class Page(NamedTuple):
@@ -54,11 +54,11 @@ def draw_rows(card: Card, rows: Sequence[Row], label_width: int = 10) -> None:
     padded = (
         [
             *(Bit(b.text, b.tone or "dim") for b in bits(label)),
-            Bit(" " * (label_width - _size(label))),
+            Bit(" " * (label_width - len(plain(label)))),
         ]
         for label, _ in rows
     )
-    labelled = any(_size(label) for label, _ in rows)
+    labelled = any(plain(label) for label, _ in rows)
     card.grid([label if labelled else "", row[1]] for label, row in zip(padded, rows, strict=True))
 
 
@@ -71,7 +71,3 @@ def draw(card: Card, page: Page) -> None:
         heading = [Bit(bit.text, bit.tone or "heading") for bit in bits(section.heading)]
         card.add(*joined([heading, section.aside], "  "), hang=2)
         draw_rows(card, section.filled)
-
-
-def _size(label: Cell) -> int:
-    return sum(len(bit.text) for bit in bits(label))

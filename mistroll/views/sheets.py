@@ -2,7 +2,7 @@
 
 from mistroll.systems.results import Facts
 from mistroll.views import page
-from mistroll.views.card import Card, bits
+from mistroll.views.card import Card, plain
 from mistroll.views.page import Page, Section
 from mistroll.views.parts import view_of
 
@@ -16,7 +16,7 @@ def page_of(sheet: Facts) -> Page:
         sheet["name"],
         " · ".join(about + ["template"] * sheet["template"]),
         sheet["description"] or "",
-        [each for each in sections if each.filled or any(bit.text for bit in bits(each.aside))],
+        [each for each in sections if each.filled or plain(each.aside)],
         view.banner(sheet),
     )
 

@@ -20,7 +20,8 @@ def cards(entries: Iterable[Facts]) -> Iterator[Card]:
             day = time.date()
             card.add(Bit(_day(time), "heading"))
         card.add(Bit(f"{time:%H:%M}  ", "dim"), *view_of(entry).title(entry), indent=2, hang=7)
-        for line in (gist(entry), *_aftermath(entry)):
+        card.add(*gist(entry), indent=9, hang=2)
+        for line in _aftermath(entry):
             card.add(*line, indent=9, hang=2)
         yield card
     if day is None:
@@ -63,7 +64,7 @@ def _sentence(entry: Facts) -> list[Part]:
 def _aftermath(entry: Facts) -> list[list[Part]]:
     view = view_of(entry)
     changes = [change_line(view, change, entry.get("hero")) for change in entry["changes"]]
-    return [*changes, *([event] for event in view.events(entry))]
+    return changes + [[event] for event in view.events(entry)]
 
 
 def _local(entry: Facts) -> datetime:

@@ -56,7 +56,7 @@ def initiative(
 def spell(hero: Hero | None, casting: Casting, said: str | None) -> Check[Cast]:
     if not 1 <= casting.effects <= MOST_EFFECTS:
         raise Refusal(f"A spell has 1 to {MOST_EFFECTS} effects, not {casting.effects}.")
-    intellect = casting.intellect if casting.intellect is not None else hero and hero.stat("int")
+    intellect = hero.stat("int") if hero and casting.intellect is None else casting.intellect
     if intellect is None:
         raise WrongCall("A spell needs its caster: a --hero with a sheet, or just an --int.")
     name, listed, warnings = _spell_named(hero, casting)

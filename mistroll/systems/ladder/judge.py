@@ -33,11 +33,11 @@ class Throw(NamedTuple):
 class Test(NamedTuple):
     """How many dice to roll, and how to read them."""
 
-    count: int
+    number: int
     read: Callable[[Faces], Reading]
 
     def judge(self, sides: int, pip: bool, dice: Dice) -> Throw:
-        faces = tuple(dice.roll(sides) for _ in range(self.count))
+        faces = tuple(dice.roll(sides) for _ in range(self.number))
         options = [faces]
         if pip:
             options += [

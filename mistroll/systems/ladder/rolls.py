@@ -52,7 +52,7 @@ def magic(turn: Turn, typed: str | None, chorus: int | None) -> Check[Throw]:
     if typed is not None and chorus is not None:
         raise WrongCall("A --spell has its own Chorus, so it takes no --chorus. Pick one.")
     if chorus is not None:
-        inputs = {"spell": None, "chorus": chorus}
+        inputs: Facts = {"spell": None, "chorus": chorus}
         return turn.check(
             judge.magic(chorus, turn.protected), inputs, lambda *_: {"complete": False}
         )
@@ -113,7 +113,7 @@ def distract(
 
 def _hazard(turn: Turn, modifier: int) -> tuple[Test, Facts]:
     test = judge.hazard(turn.sides, turn.hero_class == "rogue", modifier)
-    return test, {"modifier": modifier, "fails_from": test.count * turn.sides}
+    return test, {"modifier": modifier, "fails_from": test.number * turn.sides}
 
 
 def _standing_enemy(challenge: Challenge, typed: str | None, likely: list[Enemy]) -> Enemy:

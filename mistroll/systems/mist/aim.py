@@ -17,7 +17,7 @@ ALL_THAT_IS_LEFT = "max"
 
 
 class Aim:
-    """`for_heroes` is True in `spend`, False in `suffer`, and None in `mark`, which takes no side."""
+    """`for_heroes` is True in `spend`, False in `suffer`, and None in the impartial `mark`."""
 
     def __init__(
         self, draft: Draft, cast: Cast, on: Sequence[MistSheet], for_heroes: bool | None

@@ -170,7 +170,8 @@ class _Finder:
         if said.sign == "+":
             raise WrongCall(f"--against always hinders, so '{typed}' cannot have a +. Use --tag.")
         said, scope = said._replace(sign="-"), said.scope(self.cast.sheets)
-        found = fits(said.name, [*tags_of(scope), *statuses_of(scope)], held_name)
+        held: list[Tag | Status] = [*tags_of(scope), *statuses_of(scope)]
+        found = fits(said.name, held, held_name)
         statuses = [each for each in found if isinstance(each, Status)]
         if statuses and len(statuses) < len(found):
             only(said.name, found)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from mistroll.errors import Refusal
-from mistroll.names import command_line, listed, shell_word, split_sign
+from mistroll.names import command_line, listed, split_sign
 from mistroll.systems.mist import suggestions
 from mistroll.systems.mist.actions import Framing, advice, facts_of, inputs_of, wear
 from mistroll.systems.mist.cast import Cast
@@ -22,7 +22,7 @@ def incoming(suffered: Sequence[str], tags: Sequence[str], scratched: Sequence[s
     for typed in suffered:
         if not has_tier(typed) and side_of("", split_sign(typed)[1]) is not None:
             raise Refusal(
-                f"'{typed}' sounds like a status, and needs a tier: --suffer {shell_word(typed + '-2')}. "
+                f"'{typed}' sounds like a status, and needs a tier, as in '{typed}-2'. "
                 "If it is meant as a tag, use --suffer-tag."
             )
     statuses = [typed for typed in suffered if has_tier(typed)]

@@ -33,7 +33,7 @@ class _Shield(Payment):
 
 
 def suffer(cast: Cast, memory: Memory, draft: Draft, coming: Consequences, facts: Facts) -> Result:
-    """`draft` and `facts` may already hold those of a reaction, which then makes one step with it."""
+    """`draft` and `facts` may already hold those of a reaction, which is then one step with it."""
     ledger = Ledger(draft, coming.effects.limit)
     purse = memory.for_lessening(cast.key)
     power = purse.power if purse else 0
@@ -53,7 +53,7 @@ def suffer(cast: Cast, memory: Memory, draft: Draft, coming: Consequences, facts
         touched = purse.touched or bool(shield.used)
         memory.update(purse, purse._replace(power=left, touched=touched))
     unspent = memory.for_effects(cast.key)
-    now = {"hero": cast.hero_name, "lessened": shield.used, "power_left": left}
+    now: Facts = {"hero": cast.hero_name, "lessened": shield.used, "power_left": left}
     now["next"] = suggestions.spending(cast, unspent.power if unspent else 0)
     return ledger.result(facts | now, memory.changes)
 

@@ -61,5 +61,5 @@ def _status_for(sheet: MistSheet, limit: Limit) -> str:
     held = [status.name for status in sheet.statuses if status.good is False]
     start = fold(limit.name)[:3]
     common = [name for name, good in built_in().items() if name.startswith(start) and not good]
-    options = (*held, *limit.by, "wounded", *common, limit.name)
+    options = (*held, "wounded", *limit.by, *common, limit.name)
     return next(name for name in options if limit.is_fed_by(name))

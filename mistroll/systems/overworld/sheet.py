@@ -69,7 +69,7 @@ class Map(Sheet):
     )
     telling = ("factions",)
     hints = {
-        "tags": "Story tags. Each has 1 use unless it says, and is the players' unless it says gm.\n"
+        "tags": "Story tags. Unless it says otherwise, each has 1 use and is the players'.\n"
         "- {name: bread riots, uses: 2, gm: true}",
         "factions": "Each is ally, neutral or enemy.\nFerrymen: ally",
     }

@@ -1,0 +1,156 @@
+"""The measurements. Each yields rows of (work, figures, result, relation, target)."""
+
+import operator
+import platform
+import resource
+import shlex
+import subprocess
+import sys
+import tempfile
+from functools import partial
+
+from bench import Bench, medians
+
+# The weakness marks Improve, so every roll edits a sheet as well as the journal.
+ROLL = "quick Leap -H wren -c market-guard -t nimble -t slips -t athletic -s hastened-3"
+RELATIONS = {"at most": operator.le, "at least": operator.ge}
+D20_RATE = """
+import time, d20
+start = time.perf_counter()
+for _ in range(50_000):
+    d20.roll("2d6+3")
+print(50_000 / (time.perf_counter() - start))
+"""
+
+
+def ms(*seconds):
+    return " vs ".join(f"{each * 1000:.0f} ms" for each in seconds)
+
+
+def one_roll(new):
+    bench = new()
+    peer, as_json, card, tab = medians(
+        41,
+        bench.timer("roll 2d6+3"),
+        bench.timer(f"mistroll {ROLL} --json"),
+        bench.timer(f"mistroll {ROLL}", terminal=True),
+        bench.timer(f"mistroll __complete {shlex.quote(f'mistroll {ROLL} -t ')} ''"),
+    )
+    yield "saved roll, --json / dice", ms(as_json, peer), as_json / peer, "at most", 1.15
+    yield "saved roll, colour card / dice", ms(card, peer), card / peer, "at most", 1.4
+    yield "one Tab / --json roll", ms(tab, as_json), tab / as_json, "at most", 1
+
+
+def many_rolls(new):
+    bench = new()
+    peer, counting, streaming = medians(
+        5,
+        lambda: float(subprocess.check_output([sys.executable, "-c", D20_RATE])),
+        bench.timer(f"mistroll {ROLL} --times 20000000"),
+        bench.timer(f"mistroll {ROLL} --times 1000000 --each --json"),
+    )
+    for work, rate, target in (
+        ("--times 20000000", 20e6 / counting, 100),
+        ("--times --each --json", 1e6 / streaming, 2),
+    ):
+        yield f"{work} / d20", f"{rate:,.0f}/s vs {peer:,.0f}/s", rate / peer, "at least", target
+
+
+def script(bench, lines):
+    """No two lines are alike, so nothing is gained by remembering one."""
+    rolls = (ROLL.replace("Leap", f"Leap-{n}") + f" -m {n % 5}\n" for n in range(lines))
+    return bench.write(f"rolls-{lines}.txt", "".join(rolls))
+
+
+def batch(new):
+    bench = new()
+    for form in ("--json", ""):
+        alone, together = medians(
+            5,
+            partial(
+                lambda line: medians(5, bench.timer(line))[0], f"mistroll {ROLL} --dry-run {form}"
+            ),
+            bench.timer(f"mistroll batch {script(bench, 3000)} --dry-run {form}"),
+        )
+        figures = f"{together / 3:.2f} ms a line vs {ms(alone)}"
+        work = f"batch --dry-run {form or 'of cards'} / processes"
+        yield work, figures, alone * 3000 / together, "at least", 100
+
+
+def memory(new):
+    bench = new()
+    for work, line in (
+        ("--times", lambda scale: f"{ROLL} --times {10_000_000 * scale}"),
+        ("--times --each", lambda scale: f"{ROLL} --times {200_000 * scale} --each --json"),
+        ("batch", lambda scale: f"batch {script(bench, 3000 * scale)} --dry-run --json"),
+    ):
+        small, large = (bench.run(f"mistroll {line(scale)}")[1] for scale in (1, 10))
+        yield f"memory of {work}, MB", "at ten times the size", large, "at most", 100
+        yield "  its growth", f"{large:.1f} MB vs {small:.1f} MB", large / small, "at most", 1.1
+
+
+def journal(new):
+    benches = new(), new()
+    for bench, entries in zip(benches, (100_000, 10), strict=True):
+        bench.run(f"mistroll {ROLL}")
+        path = bench.folder / ".mistroll/journal.jsonl"
+        line = path.read_bytes()
+        with path.open("ab") as file:
+            file.writelines(line for _ in range(entries - 1))
+    lines = {"a roll": ROLL, "undo": "undo", "log --last 10": "log --last 10"}
+    times = medians(21, *(b.timer(f"mistroll {line}") for line in lines.values() for b in benches))
+    for work, long, short in zip(lines, times[::2], times[1::2], strict=True):
+        yield f"{work}, 100,000 entries / 10", ms(long, short), long / short, "at most", 1.2
+
+
+def sheet_size(new):
+    from timeit import timeit
+
+    from mistroll.storage.reader import read_sheet
+
+    def sheet(themes):
+        theme = "  - name: theme {}\n    tags: [one, two, three]\n    weaknesses: [four]\n"
+        return ("name: A\nthemes:\n" + "".join(map(theme.format, range(themes)))).encode()
+
+    timers = (partial(timeit, partial(read_sheet, sheet(n)), number=100) for n in (40, 4))
+    large, usual = medians(15, *timers)
+    figures = f"{large * 10:.2f} ms vs {usual * 10:.2f} ms"
+    yield "reading 40 themes / 4", figures, large / usual, "at most", 10
+
+
+def bombs(new):
+    bench = new()
+    aliases = [f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 9)}]" for n in range(1, 12)]
+    lines = [
+        "show " + bench.write("large.yaml", "notes: " + "x" * 2_000_000),
+        "show " + bench.write("deep.yaml", "tags: " + "[" * 500_000),
+        "show " + bench.write("aliases.yaml", "\n".join(["a0: &a0 [x]", *aliases])),
+        "import " + bench.write("large.json", " " * 21_000_000),
+        "import " + bench.write("deep.json", '{"a":' * 900_000),
+        "import " + bench.write("deep.toml", "a = " + "[" * 500_000),
+        "import " + bench.write("dotted.toml", "a." * 400_000 + "a = 1"),
+    ]
+    limits = resource.getrlimit(resource.RLIMIT_AS)
+    resource.setrlimit(resource.RLIMIT_AS, (512 << 20, limits[1]))
+    slowest = max(medians(3, *(bench.timer(f"mistroll {line}", status=1) for line in lines)))
+    resource.setrlimit(resource.RLIMIT_AS, limits)
+    yield "refusing a bomb, s", f"slowest of {len(lines)}, under 512 MB", slowest, "at most", 1
+
+
+def main(word=""):
+    print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}")
+    missed = False
+    with tempfile.TemporaryDirectory() as folder:
+        # A child's peak memory starts from ours, so `memory` goes before we have grown.
+        for measure in (memory, one_roll, many_rolls, batch, journal, sheet_size, bombs):
+            rows = measure(partial(Bench, folder)) if word in measure.__name__ else ()
+            for work, figures, result, relation, target in rows:
+                holds = RELATIONS[relation](result, target)
+                missed |= not holds
+                verdict = f"{relation} {target}: {'ok' if holds else 'MISSED'}"
+                print(f"{work:38} {result:8.2f}  {verdict:22} {figures}", flush=True)
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))
