@@ -94,12 +94,14 @@ def _problems(table: Table, path: Path) -> Iterator[Problem]:
     yield from reading.problems
     sheet = reading.model(Origin("", "", path.stem), reading.data)
     for entry, message in sheet.doubts():
-        yield Problem(reading.lines.get(entry, 1), message, fatal=False)
+        yield Problem(reading.nodes.get(entry, reading.nodes[()]).line, message, fatal=False)
     if name := sheet.data.get("fellowship"):
         try:
-            table.shelf.finder.find_near(name, path)
+            table.shelf.finder.find_near(name, table.place.id_of(path))
         except Refusal as refusal:
-            yield Problem(reading.lines["fellowship",], f"its fellowship: {refusal}", fatal=False)
+            yield Problem(
+                reading.nodes["fellowship",].line, f"its fellowship: {refusal}", fatal=False
+            )
 
 
 def _distinct(paths: Sequence[Path]) -> list[Path]:

@@ -1,5 +1,6 @@
 """The entry point: finds the command, and turns whatever goes wrong into a message."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -17,6 +18,7 @@ COMPLETE = "__complete"
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # Starting up makes many objects and no garbage.
     for stream in (sys.stdout, sys.stderr):
         with suppress(AttributeError):
             stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
@@ -26,9 +28,12 @@ def main() -> None:
         status = 0
     except KeyboardInterrupt:
         status = INTERRUPTED
-    # Whatever could not be written is dropped, or Python would complain of it as it exits.
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-    sys.exit(status)
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError):
+            stream.flush()
+    # All is saved by now. The usual exit would take a tenth of a roll's time to unload modules,
+    # and complain of whatever a closed pipe did not take.
+    os._exit(status)
 
 
 def attempt(args: Sequence[str], session: Session) -> int:

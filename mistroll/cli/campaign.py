@@ -53,6 +53,7 @@ def init(
     run.show(
         {
             "campaign": str(root),
+            "folder": place.label(root),
             "written": [place.label(path) for path in files if path not in kept],
             "kept": [place.label(path) for path in kept],
             "next": [*go_there, "mistroll use -H wren -c market-guard", "mistroll show wren"],

@@ -159,7 +159,7 @@ def _fellowship(table: Table, hero: Hero) -> MistSheet | None:
     if not name:
         return None
     try:
-        path = table.shelf.finder.find_near(name, table.place.path_of(hero.id))
+        path = table.shelf.finder.find_near(name, hero.id)
     except Refusal as refusal:
         table.warnings.append(f"{hero.name}'s fellowship is left out. {refusal}")
         return None

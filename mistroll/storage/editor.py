@@ -20,10 +20,13 @@ from mistroll.systems.sheet import Entry, Origin, name_of
 
 MOST_STEPS = 200
 
+Values = Sequence[tuple[Entry, Any]]
 
-def edit(reading: Reading, values: Sequence[tuple[Entry, Any]]) -> tuple[Reading, list[Splice]]:
+
+def edit(reading: Reading, values: Values) -> tuple[Reading, list[Splice]]:
     """The sheet with each entry at its new value, and the splices that led there."""
-    text, root, made = reading.text.content, reading.root, list[Splice]()
+    text, made = reading.text.content, list[Splice]()
+    root = reading.root or parse(text)
     wanted = reading.model(Origin("", "", ""), reading.data)
     for entry, value in values:
         wanted = wanted.changed(entry, value)
@@ -46,6 +49,27 @@ def edit(reading: Reading, values: Sequence[tuple[Entry, Any]]) -> tuple[Reading
         message = f"this file's encoding has no '{text[error.start]}'. Save it as UTF-8 first."
         raise Flaw(line_at(text, error.start), message) from None
     return edited, made
+
+
+def recount(reading: Reading, values: Values) -> tuple[Reading, list[Splice]] | None:
+    """`edit` without the parsing, where each value is a number in place of one as long.
+
+    That moves nothing, and it is most of what a long dry run does. What is really saved never comes
+    this way, since it must be read back.
+    """
+    text, made = reading.text.content, list[Splice]()
+    sheet = reading.model(Origin("", "", ""), reading.data)
+    for entry, value in values:
+        node = reading.nodes.get(entry)
+        old = text[node.start : node.end] if node else ""
+        is_count = type(value) is int and old.isdigit() and len(str(value)) == len(old) < 6
+        if not node or not is_count or "*" in text:  # An alias may share it.
+            return None
+        made.append(Splice(node.start, old, str(value)))
+        text, sheet = made[-1].apply(text), sheet.changed(entry, value)
+    return reading._replace(
+        text=reading.text._replace(content=text), root=None, data=sheet.data
+    ), made
 
 
 def same(one: Any, other: Any) -> bool:

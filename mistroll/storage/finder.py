@@ -8,6 +8,7 @@ from pathlib import Path
 from mistroll.errors import Refusal
 from mistroll.names import fits, fold, hint, slug, too_many
 from mistroll.storage.campaign import MARKER, Place
+from mistroll.systems.sheet import Origin
 
 SUFFIXES = (".yaml", ".yml")
 
@@ -36,7 +37,8 @@ class Finder:
     def __init__(self, place: Place, unsaved: Iterable[Path] = ()) -> None:
         self.place = place
         self.unsaved = [path for path in unsaved if path.suffix in SUFFIXES]
-        self._found: dict[str, Path] = {}
+        self._found: dict[str | tuple[str, str], Path] = {}
+        self._origins: dict[Path, Origin] = {}
 
     @cached_property
     def own(self) -> list[Path]:
@@ -53,13 +55,22 @@ class Finder:
             self._found[typed] = self._search(typed)
         return self._found[typed]
 
-    def find_near(self, typed: str, neighbour: Path) -> Path:
+    def find_near(self, typed: str, sheet_id: str) -> Path:
         """For a name written on a sheet, whose own folder comes first."""
-        names = [typed, *(stem + suffix for stem in (typed, slug(typed)) for suffix in SUFFIXES)]
-        near = next(
-            (path for name in names if os.path.isfile(path := neighbour.parent / name)), None
-        )
-        return _real(near) if near else self.find(typed)
+        if (typed, sheet_id) not in self._found:
+            folder = self.place.path_of(sheet_id).parent
+            names = [typed, *(stem + end for stem in (typed, slug(typed)) for end in SUFFIXES)]
+            near = next((name for name in names if os.path.isfile(folder / name)), None)
+            self._found[typed, sheet_id] = _real(folder / near) if near else self.find(typed)
+        return self._found[typed, sheet_id]
+
+    def origin(self, path: Path) -> Origin:
+        if path not in self._origins:
+            bundled = path.is_relative_to(self.place.examples)
+            self._origins[path] = Origin(
+                self.place.id_of(path), self.handle(path), path.stem, bundled
+            )
+        return self._origins[path]
 
     def handle(self, path: Path) -> str:
         """The shortest thing to type for this sheet."""

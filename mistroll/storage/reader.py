@@ -26,11 +26,11 @@ class Problem(NamedTuple):
 
 class Reading(NamedTuple):
     text: Text
-    root: Node
+    root: Node | None  # None once the text has changed under it
     model: type[Sheet]
     data: Data
     problems: list[Problem]
-    lines: dict[Entry, int]
+    nodes: dict[Entry, Node]  # where each entry was typed
 
 
 def read_sheet(content: bytes, role: str = "") -> Reading:
@@ -47,7 +47,7 @@ def read_tree(text: Text, root: Node, role: str) -> Reading:
     data = reader.read(root, model.shape, ())
     if text.encoding == LEGACY:
         reader.problems.append(Problem(1, LEGACY_WARNING, fatal=False))
-    return Reading(text, root, model, data, sorted(reader.problems), reader.lines)
+    return Reading(text, root, model, data, sorted(reader.problems), reader.nodes)
 
 
 def marks_in(slot: Slot, shape: Tracks) -> tuple[str, str, list[int]]:
@@ -79,7 +79,7 @@ def tiers_node(slot: Slot, shape: Tracks) -> Node | None:
 class _Reader:
     def __init__(self) -> None:
         self.problems: list[Problem] = []
-        self.lines: dict[Entry, int] = {}
+        self.nodes: dict[Entry, Node] = {}
 
     def model(self, root: Node, role: str) -> type[Sheet]:
         header = known_pairs(root, _HEADER)
@@ -99,7 +99,7 @@ class _Reader:
         return kinds.get(role) or next(iter(kinds.values()))
 
     def read(self, node: Node, shape: Shape, entry: Entry) -> Any:
-        self.lines[entry] = node.line
+        self.nodes[entry] = node
         try:
             return self._value(node, shape, entry)
         except Flaw as flaw:
@@ -120,7 +120,7 @@ class _Reader:
             return self._records(node, shape, entry)
         if isinstance(shape, shapes.Names):
             found = slots(node, shape)
-            self.lines.update(((*entry, slot.name), slot.label.line) for slot in found)
+            self.nodes.update(((*entry, slot.name), slot.label) for slot in found)
             return [slot.name for slot in found]
         if isinstance(shape, shapes.Prose):
             return _prose(node)
@@ -157,7 +157,7 @@ class _Reader:
             line, known = slot.label.line, len(self.problems)
             record = self._slot(slot, shape, entry)
             name = record["name"]
-            self.lines[*entry, name] = line
+            self.nodes[*entry, name] = slot.label
             missing = [
                 key
                 for key, field in shape.record.fields.items()
@@ -201,7 +201,7 @@ class _Reader:
                 message = f"'{name}' is marked both + and -. Keep one sign."
                 self.problems.append(Problem(slot.label.line, message))
             track.update(sign=track["sign"] or sign, marks=shapes.stack(track["marks"], *tiers))
-            self.lines.setdefault((*entry, name), slot.label.line)
+            self.nodes.setdefault((*entry, name), slot.label)
         return list(tracks.values())
 
 

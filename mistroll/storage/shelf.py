@@ -10,13 +10,14 @@ from mistroll.storage.commit import Write
 from mistroll.storage.reader import Reading, read_sheet
 from mistroll.storage.store import Store
 from mistroll.storage.text import Flaw
-from mistroll.systems.sheet import Entry, Origin, Sheet
+from mistroll.systems.sheet import Entry, Sheet
 
 MOST_PROBLEMS = 5
 MOST_REMEMBERED = 64
 
-# A batch reads the same bytes line after line. Each path keeps its latest reading.
+# A batch reads the same bytes line after line. Each path keeps its latest reading, and sheet.
 _readings: dict[tuple[Path, str], tuple[bytes, Reading]] = {}
+_sheets: dict[tuple[Path, str], Sheet] = {}
 
 
 class Shelf:
@@ -51,16 +52,19 @@ class Shelf:
             if errors := [message for fatal, message in told if fatal]:
                 raise Refusal("\n".join(errors[:MOST_PROBLEMS]))
             self._warnings += [message for _, message in told]
-        bundled = path.is_relative_to(self.place.examples)
-        origin = Origin(self.place.id_of(path), self.finder.handle(path), path.stem, bundled)
-        return reading.model(origin, reading.data)
+        origin, known = self.finder.origin(path), _sheets.get((path, role))
+        if known is None or known.data is not reading.data or known.origin != origin:
+            known = _sheets[path, role] = reading.model(origin, reading.data)
+        return known
 
     def edit(self, path: Path, role: str, values: Sequence[tuple[Entry, Any]]) -> list[Any]:
         """Returns the splices that it made."""
-        from mistroll.storage.editor import edit
+        from mistroll.storage.editor import edit, recount
 
         with self.blaming(path):
-            edited, splices = edit(self.reading(path, role), values)
+            reading = self.reading(path, role)
+            shortcut = None if self.store.saves else recount(reading, values)
+            edited, splices = shortcut or edit(reading, values)
         self.put(path, edited.text.encode())
         _remember(path, role, self._edited[path], edited)
         return splices
@@ -83,5 +87,6 @@ class Shelf:
 def _remember(path: Path, role: str, content: bytes, reading: Reading) -> Reading:
     if len(_readings) >= MOST_REMEMBERED:
         _readings.clear()
+        _sheets.clear()
     _readings[path, role] = content, reading
     return reading

@@ -52,7 +52,8 @@ class Written(View):
 
 class Init(View):
     def title(self, facts: Facts) -> list[Bit]:
-        return [Bit("Campaign ", "heading"), Bit(facts["campaign"])]
+        folder = "this folder" if facts["folder"] == "." else facts["folder"]
+        return [Bit(f"A campaign in {folder}", "heading")]
 
     def details(self, card: Card, facts: Facts) -> None:
         written = counted(len(facts["written"]), "file")

@@ -39,7 +39,8 @@ class MistView(View):
         return "Consequences" if facts["command"] == "suffer" else super().name(facts)
 
     def inputs(self, card: Card, facts: Facts) -> None:
-        if facts["command"] != "mark":
+        # Without Power in it, the list would only repeat the changes.
+        if "spent" in facts or facts.get("lessened"):
             _effects(card, facts)
 
     def verdict(self, facts: Facts) -> list[Part]:
@@ -53,8 +54,6 @@ class MistView(View):
     def details(self, card: Card, facts: Facts) -> None:
         if facts["command"] == "mark" and not facts["changes"]:
             card.item("Nothing changed.")
-        elif facts["command"] == "suffer" and facts["changes"] and not facts["lessened"]:
-            card.gap()
 
     def change(self, change: Facts) -> list[Part]:
         if change["entry"][0] == "statuses" and change["after"]:

@@ -57,7 +57,7 @@ def forecast(card: Card, facts: Facts) -> None:
 
 
 def _choice(option: Facts) -> Bit:
-    words = [f"burn {option['burn']}"] if option["burn"] else []
+    words = ["burn a tag"] if option["burn"] else []
     words += [gambit for gambit in ("caution", "hedge") if option[gambit]]
     text = ", ".join(words) or "plain"
     return Bit(f"{text} (as typed)", "strong") if option["chosen"] else Bit(text)

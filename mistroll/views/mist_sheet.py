@@ -62,7 +62,7 @@ def sections(sheet: Facts) -> list[Section]:
     ]
     return [
         *(_theme(theme, sheet["tag_details"]) for theme in sheet["themes"]),
-        Section("Other tags" if sheet["themes"] else "Tags", _tag_rows(loose)),
+        Section("Other tags" if sheet["themes"] else "Tags and weaknesses", _tag_rows(loose)),
         Section(
             "Relationships", [(n, _tags([tag])) for n, tag in zip(bonds, bond_tags, strict=True)]
         ),

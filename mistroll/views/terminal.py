@@ -4,8 +4,9 @@ import os
 import re
 import sys
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import zip_longest
 from typing import TextIO
 
 from mistroll.names import harmless
@@ -48,10 +49,13 @@ Line = list[Bit]
 
 def render(card: Card, stream: TextIO | None = None) -> str:
     stream = stream or sys.stdout
-    width, paint = width_of(stream), _paint if _takes_colour(stream) else _bare
+    medium = (
+        width_of(stream),
+        stream.encoding or "utf-8",
+        _paint if _takes_colour(stream) else _bare,
+    )
     grids = card.grids[:-1] if card.grids and not card.grids[-1].rows else card.grids
-    lines = (line for grid in grids for line in _lines(grid, width, stream.encoding or "utf-8"))
-    return "".join("".join(map(paint, line)).rstrip() + "\n" for line in lines)
+    return "".join(line.rstrip() + "\n" for grid in grids for line in _lines(grid, *medium))
 
 
 def complaint(label: str, lines: list[str]) -> str:
@@ -78,16 +82,14 @@ def _takes_colour(stream: TextIO) -> bool:
     return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
-def _bare(bit: Bit) -> str:
-    return bit.text
+def _bare(line: Line) -> str:
+    return "".join([bit.text for bit in line])
 
 
-def _paint(bit: Bit) -> str:
-    if bit.tone not in STYLES:
-        return bit.text
+def _paint(line: Line) -> str:
     from rich.style import Style
 
-    return Style.parse(STYLES[bit.tone]).render(bit.text)
+    return "".join(Style.parse(STYLES.get(bit.tone, "none")).render(bit.text) for bit in line)
 
 
 def _cells(text: str) -> int:
@@ -99,14 +101,17 @@ def _cells(text: str) -> int:
 
 
 def _length(line: Line) -> int:
-    return sum(_cells(bit.text) for bit in line)
+    return _cells(_bare(line))
 
 
-def _printable(text: str, encoding: str) -> str:
-    text = "\n".join(map(harmless, text.split("\n")))
-    if text.isascii() or encoding.lower().startswith("utf"):
-        return text
-    return "".join(_stand_in(each, encoding) for each in re.sub("[⚀-⚅] ", "", text))
+def _printable(cell: Line, encoding: str) -> Line:
+    if not _bare(cell).isprintable():
+        cell = [Bit("\n".join(map(harmless, bit.text.split("\n"))), bit.tone) for bit in cell]
+    if encoding.lower().startswith("utf"):
+        return cell
+    texts = (re.sub("[⚀-⚅] ", "", bit.text) for bit in cell)
+    plain = ("".join(_stand_in(each, encoding) for each in text) for text in texts)
+    return [Bit(text, bit.tone) for text, bit in zip(plain, cell, strict=True)]
 
 
 @cache
@@ -117,29 +122,29 @@ def _stand_in(character: str, encoding: str) -> str:
     return _PLAIN.get(character) or unaccented or "?"
 
 
-def _lines(grid: Grid, width: int, encoding: str) -> Iterator[Line]:
-    if not grid.rows:
-        yield []
-        return
-    rows = [
-        [[Bit(_printable(bit.text, encoding), bit.tone) for bit in cell] for cell in row]
-        for row in grid.rows
-    ]
-    margin = Bit(" " * grid.indent)
-    if not grid.wraps:
-        yield [margin, *(Bit(harmless(bit.text), bit.tone) for bit in rows[0][0])]
-        return
-    widths = _column_widths(rows, width - grid.indent)
-    for row in rows:
-        wrapped = [_wrap(cell, room, grid.hang) for cell, room in zip(row, widths, strict=False)]
-        for depth in range(max(map(len, wrapped))):
-            line = [margin]
-            for column, cell in enumerate(wrapped):
-                held = cell[depth] if depth < len(cell) else []
-                padding = Bit(" " * (widths[column] - _length(held)))
-                line += [padding, *held] if column in grid.right else [*held, padding]
-                line.append(Bit(GUTTER if widths[column] else ""))
-            yield line
+def _lines(grid: Grid, width: int, encoding: str, paint: Callable[[Line], str]) -> Iterator[str]:
+    rows = [[_printable(cell, encoding) for cell in row] for row in grid.rows]
+    margin = " " * grid.indent
+    if not rows:
+        yield ""
+    elif not grid.wraps:
+        yield margin + paint([Bit(harmless(bit.text), bit.tone) for bit in rows[0][0]])
+    elif not rows[1:] and not rows[0][1:]:
+        yield from (
+            margin + paint(each) for each in _wrap(rows[0][0], width - grid.indent, grid.hang)
+        )
+    else:
+        widths = _column_widths(rows, width - grid.indent)
+        for row in rows:
+            wrapped = [_wrap(cell, room, 0) for cell, room in zip(row, widths, strict=False)]
+            for level in zip_longest(*wrapped, fillvalue=list[Bit]()):
+                cells = []
+                for column, (cell, room) in enumerate(zip(level, widths, strict=False)):
+                    text, padding = paint(cell), " " * (room - _length(cell))
+                    cells += [padding + text if column in grid.right else text + padding] * bool(
+                        room
+                    )
+                yield margin + GUTTER.join(cells)
 
 
 def _column_widths(rows: list[list[Line]], room: int) -> list[int]:
@@ -147,14 +152,14 @@ def _column_widths(rows: list[list[Line]], room: int) -> list[int]:
     count = max(map(len, rows))
     wanted = [max(_length(row[at]) for row in rows if at < len(row)) for at in range(count)]
     room -= len(GUTTER) * (sum(map(bool, wanted)) - 1)
-    most = max(room, 2)
+    most = max(min(room, max(wanted)), 2)
     while most > 2 and sum(min(each, most) for each in wanted) > room:
         most -= 1
     return [min(each, most) for each in wanted]
 
 
 def _wrap(cell: Line, room: int, hang: int) -> list[Line]:
-    if _length(cell) <= room and not any("\n" in bit.text for bit in cell):
+    if "\n" not in (text := _bare(cell)) and _cells(text) <= room:
         return [cell]
     lines: list[Line] = [[]]
     used, space = 0, list[Bit]()

@@ -115,8 +115,8 @@ def count(cast: Cast, invoked: Invocation) -> Power:
     _refuse_repeats(tags)
     tags = finder.with_burn(tags, invoked.burns)
     _refuse_generous_allies(cast, tags)
-    seats = {tag: place for place, tag in enumerate(tags_of(cast.sheets))}
-    tags.sort(key=lambda f: (seats[f.tag] if f.tag else len(seats), not f.helps, fold(f.name)))
+    written = tags_of(cast.sheets)
+    tags.sort(key=lambda f: (written.index(f.tag) if f.tag else len(written), not f.helps, f.name))
     statuses.sort(key=lambda f: (not f.helps, -f.tier, f.name, f.sheet.id if f.sheet else ""))
     return Power(tags, statuses, _flat(invoked), left_out, tuple(finder.warnings))
 

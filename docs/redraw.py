@@ -1,0 +1,89 @@
+"""Redraws the README's picture, the reference page and the output shown in the manual."""
+
+import io
+import os
+import pty
+import re
+import shlex
+import subprocess
+import tempfile
+from collections import Counter
+from contextlib import suppress
+
+from examples import DOCS, MISTROLL, environment, replayed
+from rich.console import Console
+from rich.terminal_theme import MONOKAI
+from rich.text import Text
+
+from mistroll.cli import routes
+from mistroll.systems.sheet import GAMES
+
+PICTURED = """mistroll quick "Leap the tomato stall" --hero wren --challenge market-guard \\
+    -t nimble -t slips -t athletic -s hastened-3 -s hobbled-1 --dice 3,4"""
+SHARED_FROM = 4
+INTRODUCTION = """\
+# Commands
+
+`mistroll COMMAND --help` shows the same, and `mistroll --version` the release. `untrained` is
+another name for `trade`. This page is drawn from the code by `docs/redraw.py`.
+"""
+
+
+def picture(folder):
+    options = {"cwd": folder, "env": environment(folder) | {"TERM": "xterm"}}
+    subprocess.run([*MISTROLL, "init"], stdout=subprocess.DEVNULL, check=True, **options)
+    screen, terminal = pty.openpty()
+    args = shlex.split(PICTURED.replace("\\\n", ""))[1:]
+    subprocess.run([*MISTROLL, *args], stdout=terminal, check=True, **options)
+    os.close(terminal)
+    printed = b""
+    with suppress(OSError):
+        while chunk := os.read(screen, 4096):
+            printed += chunk
+    console = Console(record=True, width=80, file=io.StringIO())
+    console.print(Text(f"$ {PICTURED}\n"))
+    console.print(Text.from_ansi(printed.decode().replace("\r", "").rstrip()))
+    svg = console.export_svg(title="mistroll", theme=MONOKAI, unique_id="card")
+    # The picture fetches nothing, so it goes without rich's web font.
+    return re.sub(r"(?s)\s*@font-face \{.*?\}|<!--.*?-->", "", svg)
+
+
+def flag_table(specs):
+    rows = [
+        f"| `{' '.join(filter(None, [', '.join(spec.names), spec.metavar]))}` | {spec.help} |\n"
+        for spec in specs
+    ]
+    return "".join(["\n| Takes | Meaning |\n|---|---|\n", *rows]) if rows else ""
+
+
+def reference():
+    commands = {path: routes.command_at(path) for path in routes.every_path()}
+    uses = Counter(field.spec for each in commands.values() for field in each.fields.values())
+    meanings = Counter(spec.names[:1] for spec, count in uses.items() if count >= SHARED_FROM)
+    shared = [
+        s for s, n in uses.items() if n >= SHARED_FROM and s.names and meanings[s.names[:1]] == 1
+    ]
+    groups = {title: list(names) for title, names in routes.GROUPS.items()}
+    for game in routes.OTHER_GAMES:
+        title = GAMES[game][0].upper() + GAMES[game][1:]
+        groups[title] = [path for path in commands if path.startswith(f"{game} ")]
+    page = f"{INTRODUCTION}\n## Shared flags\n{flag_table(shared)}"
+    for title, paths in groups.items():
+        page += f"\n## {title}\n"
+        for command in map(commands.get, paths):
+            specs = [field.spec for field in command.fields.values()]
+            page += f"\n### {command.path}\n\n{command.summary}\n"
+            page += "\n```sh\n" + "\n".join(command.examples) + "\n```\n"
+            page += flag_table(spec for spec in specs if spec not in shared)
+            if common := [f"`{spec.names[0]}`" for spec in specs if spec in shared]:
+                page += f"\nShared: {', '.join(common)}.\n"
+    return page
+
+
+if __name__ == "__main__":
+    (DOCS / "commands.md").write_text(reference(), "utf-8")
+    for page in DOCS.glob("*.md"):
+        with tempfile.TemporaryDirectory() as folder:
+            page.write_text(replayed(page, folder), "utf-8")
+    with tempfile.TemporaryDirectory() as folder:
+        (DOCS / "card.svg").write_text(picture(folder), "utf-8")
