@@ -17,7 +17,7 @@ def environment(folder):
 
 
 def replayed(page, folder):
-    """The page's text, with what its commands print now. They run in order, starting in `folder`."""
+    """The page's text, with what its commands print now. They run in order, from `folder`."""
     here = Path(folder)
 
     def run(line):

@@ -1,0 +1,140 @@
+import json
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+from textwrap import dedent
+
+import pytest
+
+from mistroll.cli.app import attempt
+from mistroll.cli.session import Session
+
+SHEETS = {
+    "ash": """\
+        # Ash, the charcoal burner's boy
+        kind: hero
+        name: Ash
+        themes:
+          - name: forester
+            tags: [hatchet, keen ears, "fox's cunning"]   # since midsummer
+            weaknesses: [reckless]
+            improve: 0
+          - name: fiddler
+            tags:
+              - quick fingers
+              - quick wit      # so he says
+            weaknesses:
+              - vain
+
+        backpack: [lantern, "salt, flour and lard"]
+        story: [high ground, -muddy boots]
+        single_use: [smoke pot]
+        relationships: {Bea: sworn friend}
+        statuses: []
+        player:   someone   # not a key of ours
+        """,
+    "bea": """\
+        name: Bea
+        tags: [brawny, calm voice, hatchet]
+        weaknesses: [slow]
+        statuses: [blessed-2, tired-1]
+        """,
+    "band": """\
+        kind: fellowship
+        name: Band
+        themes:
+          - {name: old friends, tags: [marching song, shared purse], weaknesses: [rivalry]}
+        """,
+    "boar": """\
+        name: Boar
+        tags: [tusks, bristles]
+        weaknesses: [poor sight]
+        statuses: [furious-2]
+        limits:
+          harm: {tier: 4, by: [singed]}   # it hates fire
+          scare: 3
+          charm: immune
+          trample: {tier: 2, progress: true, on_max: The camp is flattened.}
+        threats:
+          - name: Paw the ground
+            consequences: ["It charges ({gored-3})", "Your pack bursts ([lost supplies])"]
+          - name: Squeal
+        """,
+    "crow": "kind: challenge\nname: Crow\ntags: [wings]\nlimits: {scare: 2}\n",
+}
+
+
+class Player:
+    """Runs commands in a folder of its own, in this process unless asked otherwise."""
+
+    def __init__(self, folder, capsys):
+        self.folder, self._capsys = folder, capsys
+
+    def write(self, name, text):
+        path = self.folder / (name if "." in name else f"{name}.yaml")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text if isinstance(text, bytes) else dedent(text).encode())
+        return path
+
+    def read(self, name):
+        return (self.folder / f"{name}.yaml").read_bytes().decode()
+
+    def files(self):
+        """Everything that a command could have saved, the journal too."""
+        return {p: p.read_bytes() for p in self.folder.parent.rglob("*") if p.is_file()}
+
+    def attempt(self, line):
+        args = shlex.split(line) if isinstance(line, str) else line
+        status = attempt(args, Session())
+        return status, *self._capsys.readouterr()
+
+    def text(self, line):
+        status, out, err = self.attempt(line)
+        assert status == 0, err
+        return out
+
+    def __call__(self, line):
+        return json.loads(self.text(f"{line} --json"))
+
+    def lines(self, line):
+        return [json.loads(each) for each in self.text(f"{line} --json").splitlines()]
+
+    def warning(self, line):
+        status, _, err = self.attempt(line)
+        assert status == 0, err
+        return err
+
+    def refusal(self, line, status=1):
+        before = self.files()
+        ended, out, err = self.attempt(line)
+        assert (ended, out) == (status, ""), err
+        assert self.files() == before
+        return err
+
+    def marks(self, sheet):
+        return {name: each["marks"] for name, each in self(f"show {sheet}")["statuses"].items()}
+
+    def spawn(self, line, **options):
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | options
+        return subprocess.Popen([sys.executable, "-m", "mistroll", *shlex.split(line)], **options)
+
+
+@pytest.fixture
+def bare(tmp_path, monkeypatch, capsys):
+    """A player in an empty folder."""
+    folder = Path(tmp_path, "table").resolve()
+    folder.mkdir()
+    monkeypatch.chdir(folder)
+    for name in ("MISTROLL_HERO", "MISTROLL_CAMPAIGN", "NO_COLOR", "COLUMNS"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    return Player(folder, capsys)
+
+
+@pytest.fixture
+def play(bare):
+    """A player with two heroes, a fellowship and two challenges."""
+    for name, text in SHEETS.items():
+        bare.write(name, text)
+    return bare

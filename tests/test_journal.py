@@ -1,0 +1,160 @@
+import re
+from random import Random
+
+import pytest
+
+
+def journal(play):
+    return next(play.folder.parent.rglob("journal.jsonl"))
+
+
+def test_the_log_has_what_each_standing_command_printed(play):
+    printed = [play("quick One -H ash"), play("mark bea -s hurt-1"), play("quick Two -H bea")]
+    play("quick Undone -H ash")
+    play("undo")
+    logged = play.lines("log")
+    assert all(re.fullmatch(r"[\d-]{10}T[\d:]{8}Z", entry.pop("time")) for entry in logged)
+    assert logged == printed
+    assert [each["command"] for each in play.lines("log --hero bea")] == ["mark", "quick"]
+    assert [each["action"] for each in play.lines("log --last 1 --hero ash")] == ["One"]
+    assert play.lines("log --last 0") == []
+
+
+def test_the_story_names_heroes_tags_and_discoveries(play):
+    play("detailed 'Cut *in*' -H ash -c boar -t hatchet -t tusks --dice 4,4")
+    play("spend --discover 'it limps'")
+    story = play.text("log --format markdown")
+    assert "**Ash** acts: Cut \\*in\\*, with *hatchet*, against *tusks*." in story
+    assert "- Discovered: it limps" in story
+
+
+def test_a_torn_last_line_is_survived(play):
+    play("quick One")
+    with journal(play).open("ab") as file:
+        file.write(b'{"time": "20')
+    play("quick Two")
+    assert [each["action"] for each in play.lines("log")] == ["One", "Two"]
+    assert [play("undo")["undone"]["action"] for _ in range(2)] == ["Two", "One"]
+
+
+def test_a_hand_edit_survives_undo(play):
+    before = play.read("ash")
+    play("quick -H ash -b hatchet -t vain")
+    play.write("ash", play.read("ash").replace("[lantern,", "[bucket, lantern,") + "# later\n")
+    play("undo")
+    assert play.read("ash").startswith(before.replace("[lantern,", "[bucket, lantern,")[:150])
+    ash = play("show ash")
+    assert (ash["scratched"], ash["themes"][1]["improve"]) == ([], 0)
+    assert "bucket" in ash["tags"] and play.read("ash").endswith("# later\n")
+
+
+def test_a_hand_edit_of_the_same_entry_must_be_skipped(play):
+    play("mark bea -s hurt-1")
+    play("mark ash -s hurt-2")
+    play.write("ash", play.read("ash").replace("hurt-2", "hurt-4"))
+    assert "--skip" in play.refusal("undo")
+    play("undo --skip")
+    play("undo")
+    assert (play.marks("ash"), "hurt" in play.marks("bea")) == ({"hurt": [4]}, False)
+
+
+def test_undo_gives_back_power_threats_and_defaults(play):
+    for line in ("use -H ash -c boar", "threat paw", "detailed -m 2 --dice 3,3", "spend -t x"):
+        play(line)
+    play("undo")
+    assert play("spend --discover y --dry-run")["power_left"] == 1
+    play("undo")
+    assert play("quick --dice 1,2 --dry-run")["threats"]
+    play("undo"), play("undo")
+    assert play("use")["hero"] is None
+
+
+@pytest.mark.parametrize(
+    ("flags", "power"),
+    [
+        ("-s hurt-2", 2),
+        ("-m 0", 3),
+        ("--drop modifier", 3),
+        ("--drop 'keen ears'", 3),
+        ("--drop lantern -b hatchet", 4),
+        ("--drop tired-1 --drop fog", 6),
+        ("-c boar -t tusks", 3),
+    ],
+)
+def test_amend(play, flags, power):
+    first = play("quick Go -H ash -t ears -b lant -a fog -s tired-1 -t +sun -m 1")
+    again = play(f"amend {flags}")
+    assert (again["action"], again["dice"], again["power"]) == ("Go", first["dice"], power)
+    assert [entry["power"] for entry in play.lines("log")] == [power]
+    play("undo")
+    assert play("show ash")["scratched"] == []
+
+
+def test_what_amend_refuses(play):
+    assert "nothing to amend" in play.refusal("amend -m 1")
+    play("quick -H bea --all-statuses -t brawny")
+    assert "same dice" in play.refusal("amend --dice 6,6", 2)
+    assert "quick does not take --caution" in play.refusal("amend --caution", 2)
+    assert "all-statuses" in play.refusal("amend --drop blessed")
+    assert "Did you mean 'brawny'" in play.refusal("amend --drop brawney")
+    assert "No tag" in play.refusal("amend -t harp")
+    play("mark bea -s hurt-1")
+    assert "only a roll" in play.refusal("amend -m 1")
+
+
+def random_command(random):
+    hero, foe = random.choice(["ash", "bea"]), random.choice(["boar", "crow"])
+    tag = random.choice(["hatchet", "lantern", "smoke", "sworn", "vain", "ground", "song", "slow"])
+    status = f"{random.choice(['hurt', 'tired', 'hidden', '-dizzy'])}-{random.randint(1, 3)}"
+    return random.choice(
+        [
+            f"detailed -H {hero} -c {foe} --with band -t {tag} -m 4",
+            f"quick -H {hero} -b {tag}",
+            f"reaction --suffer {status}",
+            f"spend -s {status}",
+            f"spend -t 'found {random.randrange(4)}'",
+            f"suffer --scratch {tag}",
+            f"mark {hero} {foe} -s {status}",
+            f"mark {random.choice([hero, foe])} --reduce {status}",
+            f"mark {hero} --remove {tag}",
+            f"mark {hero} --recover-all --clear-story",
+            f"mark {foe} --link dizzy=scare",
+            f"sacrifice -H ash --level painful --theme {random.choice(['fid', 'for'])}",
+            f"amend -s {status}",
+            f"use -H {hero}",
+            "threat boar",
+            "push",
+            "undo",
+        ]
+    )
+
+
+@pytest.mark.parametrize("hand_edits", [False, True])
+@pytest.mark.parametrize("seed", range(8))
+def test_random_play_can_all_be_undone(play, seed, hand_edits, monkeypatch):
+    monkeypatch.setattr("mistroll.cli.session.Random", lambda: Random(random.random()))
+    random, names = Random(seed), ["ash", "bea", "band", "boar", "crow"]
+
+    def meaning(name):
+        return sorted_lists(play(f"show {name}"))
+
+    texts, meanings = [play.read(name) for name in names], [meaning(name) for name in names]
+    for _ in range(50):
+        play.attempt(random_command(random))
+    assert [play.read(name) for name in names] != texts
+    for name in names if hand_edits else ():
+        play.write(name, f"# added by hand\n{play.read(name)}")
+    for _ in play.lines("log"):
+        play("undo")
+    assert [meaning(name) for name in names] == meanings
+    for name, text in zip(names, texts, strict=True):
+        if hand_edits:
+            assert re.findall("#.*", play.read(name)) == ["# added by hand", *re.findall("#.*", text)]
+        else:
+            assert play.read(name) == text
+
+
+def sorted_lists(value):
+    if isinstance(value, dict):
+        return {key: sorted_lists(each) for key, each in value.items()}
+    return sorted(map(sorted_lists, value), key=repr) if isinstance(value, list) else value

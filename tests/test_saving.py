@@ -1,0 +1,144 @@
+"""What a save survives. These use real processes."""
+
+import os
+import resource
+import shutil
+import signal
+import sys
+from itertools import count
+
+import pytest
+
+from mistroll.cli.app import attempt
+from mistroll.cli.session import Session
+from mistroll.storage import commit
+
+
+def killed_at(step, line):
+    """Runs it in a child that gets kill -9 before the commit's nth call into C, if it has one."""
+    child = os.fork()
+    if child:
+        return os.waitpid(child, 0)[1] == signal.SIGKILL
+    calls = count()
+
+    def watch(frame, event, _):
+        if event == "c_call" and frame.f_code.co_filename == commit.__file__ and next(calls) == step:
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    try:
+        sys.setprofile(watch)
+        attempt(line.split(), Session())
+    finally:
+        os._exit(0)
+
+
+def test_twenty_commands_at_once_keep_twenty_updates(play):
+    processes = [play.spawn(f"mark ash --backpack coin-{n}") for n in range(20)]
+    assert [(each.communicate()[1], each.returncode) for each in processes] == [("", 0)] * 20
+    assert len(play("show ash")["backpack"]) == 2 + 20
+    assert len(play.lines("log")) == 20
+
+
+def test_two_campaigns_that_share_a_sheet_lose_nothing(play):
+    processes = []
+    for name in ("one", "two"):
+        play.write(f"{name}/mistroll.yaml", "")
+        play.write(f"{name}/run.txt", "mark ../ash.yaml --improve forester\n" * 30)
+        processes.append(play.spawn("batch run.txt", cwd=name))
+    assert [each.communicate()[1] for each in processes] == ["", ""]
+    assert play("show ash")["themes"][0]["improvements"] == 20
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+@pytest.mark.parametrize("line", ["mark ash bea -s hurt-1", "undo"])
+def test_kill_9_at_any_point_leaves_sheets_and_journal_agreeing(play, line):
+    play("quick")
+    outcomes = set()
+    for step in count():
+        if line == "undo":
+            play("mark ash bea -s hurt-1")
+        was_killed = killed_at(step, line)
+        marked = [name for name in ("ash", "bea") if "hurt" in play.marks(name)]
+        logged = [entry["command"] for entry in play.lines("log")]
+        assert (marked, logged) in (([], ["quick"]), (["ash", "bea"], ["quick", "mark"]))
+        assert [path.name for path in play.files() if path.name.startswith(".")] == []
+        if marked:
+            play("undo")
+        if not was_killed:
+            break
+        outcomes.add(bool(marked))
+    assert step > 20 and outcomes == {True, False}
+
+
+@pytest.mark.parametrize("room", [0, 60, 300, 900])
+def test_a_full_disk_changes_nothing_and_says_why(play, room):
+    play("simple")
+    before = play.files()
+
+    def fill_the_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+
+    env = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
+    process = play.spawn("mark bea ash -s hurt-1", preexec_fn=fill_the_disk, env=env)
+    out, err = process.communicate()
+    assert (process.returncode, out) == (1, "")
+    assert "file too large. Nothing was saved" in err
+    assert play.files() == before
+
+
+def test_a_failed_rename_puts_back_what_was_replaced(play, monkeypatch):
+    play("simple")
+    replace = os.replace
+
+    def fail_for_bea(source, target):
+        if str(target).endswith("bea.yaml"):
+            raise PermissionError(13, "Permission denied")
+        replace(source, target)
+
+    monkeypatch.setattr(os, "replace", fail_for_bea)
+    assert "bea.yaml: permission denied" in play.refusal("mark ash bea -s hurt-1")
+
+
+def test_a_read_only_sheet_stops_the_whole_command(play):
+    (play.folder / "bea.yaml").chmod(0o444)
+    process = play.spawn("mark ash bea -s hurt-1")
+    assert "bea.yaml is read-only" in process.communicate()[1]
+    assert (process.returncode, play.marks("ash")) == (1, {})
+    assert play("quick -H bea")["saved"]
+
+
+def test_a_symlink_stays_a_symlink_and_the_mode_stays(play):
+    real = play.write("elsewhere/cy", "name: Cy\n")
+    real.chmod(0o640)
+    (play.folder / "cy.yaml").symlink_to(real)
+    assert play.spawn("mark cy -s hurt-1").communicate()[1] == ""
+    assert (play.folder / "cy.yaml").is_symlink()
+    assert (real.read_text(), real.stat().st_mode & 0o777) == ("name: Cy\nstatuses: [hurt-1]\n", 0o640)
+
+
+def test_a_copied_campaign_never_touches_the_original(bare):
+    bare("init first")
+    for line in ("use -H wren -c market-guard", "detailed -b sling --dice 4,4"):
+        assert bare.spawn(line, cwd="first").communicate()[1] == ""
+    shutil.copytree("first", "second")
+    before = {path: text for path, text in bare.files().items() if "first" in path.parts}
+    for line in ("spend -s wounded-2", "undo", "amend -t slips", "undo", "quick -b nimble"):
+        assert bare.spawn(line, cwd="second/sheets").communicate()[1] == ""
+    assert {path: bare.files()[path] for path in before} == before
+    assert bare("show second/sheets/wren.yaml")["scratched"] == ["nimble"]
+
+
+def test_init_overwrites_nothing(bare, monkeypatch):
+    bare.write("camp/sheets/wren", "name: Mine\n")
+    assert "camp/sheets/wren.yaml" in bare("init camp")["kept"]
+    assert bare("init camp")["written"] == []
+    monkeypatch.setenv("MISTROLL_CAMPAIGN", "camp")
+    assert (bare("show wren")["name"], bare("show halvard")["template"]) == ("Mine", False)
+    monkeypatch.setenv("MISTROLL_CAMPAIGN", "nowhere")
+    assert "mistroll init" in bare.refusal("quick")
+
+
+def test_outside_a_campaign_each_folder_has_its_own_journal(play, monkeypatch):
+    play("use -H ash")
+    monkeypatch.chdir(play.write("other/cy", "").parent)
+    assert (play("use")["hero"], play.lines("log")) == (None, [])
