@@ -24,6 +24,7 @@ from mistroll.table import Table
 class Filling(NamedTuple):
     """What the flags of `new` put on a sheet, each under the sheet's key."""
 
+    themes: Sequence[str] = ()  # at most one, which takes the tags and weaknesses
     tags: Sequence[str] = ()
     weaknesses: Sequence[str] = ()
     statuses: Sequence[str] = ()
@@ -93,40 +94,40 @@ def create(table: Table, files: dict[Path, bytes]) -> Facts:
 
 
 def _filled(sheet: Sheet, filling: Filling) -> tuple[Sheet, list[tuple[Entry, Any]]]:
-    values = []
+    values, theme = [], next(map(tidy, filling.themes), None)
     for key, typed in filling._asdict().items():
         if typed and key not in sheet.shape.fields:
             raise WrongCall(
                 f"A {sheet.kind} of {GAMES[sheet.system]} has no {key}. Leave that flag out."
             )
         for each in [typed] if isinstance(typed, int) else typed or ():
-            for entry, value in _entries(sheet, key, each):
+            for entry, value in _entries(sheet, key, each, theme):
                 values.append((entry, value))
                 sheet = sheet.changed(entry, value)
     return sheet, values
 
 
-def _entries(sheet: Sheet, key: str, typed: Any) -> Iterator[tuple[Entry, Any]]:
+def _entries(sheet: Sheet, key: str, typed: Any, theme: str | None) -> Iterator[tuple[Entry, Any]]:
     shape = sheet.shape.fields[key]
     if key == "rating":
         yield (key,), typed
     elif key == "statuses":
         yield _status(sheet, typed)
     elif isinstance(shape, Records):
-        fields = {"limits": _limit, "threats": _threat}.get(key, lambda text: {"name": tidy(text)})(
-            typed
-        )
+        read = {"limits": _limit, "threats": _threat}.get(key)
+        fields = read(typed) if read else {"name": tidy(typed)}
         held = sheet.at((key, fields["name"]))
         if held is None:
             yield (key, fields["name"]), shape.record.blank() | fields
             return
-        for field, value in list(fields.items())[1:]:
+        for field, value in fields.items():
             entry = (key, held["name"], field)
-            yield from (
-                [((*entry, n), [n]) for n in value] if isinstance(value, list) else [(entry, value)]
-            )
+            if isinstance(value, list):
+                yield from (((*entry, name), [name]) for name in value)
+            elif field != "name" and value != held[field]:
+                yield entry, value
     else:
-        yield (key, tidy(typed)), [tidy(typed)]
+        yield (*(("themes", theme) if theme else ()), key, tidy(typed)), [tidy(typed)]
 
 
 def _status(sheet: Sheet, typed: str) -> tuple[Entry, Data]:
@@ -153,7 +154,7 @@ def _limit(typed: str) -> Data:
         )
     tier = int(found[2]) if found[2].isdigit() else None
     feeders = [name for name in map(tidy, by.split(",")) if name]
-    return {"name": found[1], "tier": tier, "immune": tier is None, "by": feeders}
+    return {"name": found[1], "tier": tier, "immune": False, "by": feeders}
 
 
 def _threat(typed: str) -> Data:

@@ -5,9 +5,11 @@ from zlib import crc32
 from mistroll.errors import Refusal
 from mistroll.storage.editor import same
 from mistroll.storage.journal import Line, Record
+from mistroll.storage.reader import read_sheet
 from mistroll.storage.splices import Splice
 from mistroll.storage.text import decode
 from mistroll.systems.results import Facts
+from mistroll.systems.sheet import Sheet
 from mistroll.table import Table
 
 WAY_OUT = (
@@ -15,14 +17,12 @@ WAY_OUT = (
 )
 
 
-def latest(table: Table, wanted_for: str) -> Line:
-    """The newest command that `undo --skip` has not passed over."""
-    for line in table.store.journal().newest_first():
-        if not line.record.get("skipped"):
-            return line
-    raise Refusal(
-        f"There is nothing to {wanted_for}: the journal has no command left to go back to."
-    )
+def latest(table: Table) -> Line:
+    """The newest command, to be amended."""
+    line = next(table.store.journal().newest_first(), None)
+    if line is None:
+        raise Refusal("There is nothing to amend: the journal is empty. Roll first.")
+    return line
 
 
 def take_back(table: Table, line: Line, way_out: str) -> None:
@@ -38,7 +38,7 @@ def take_back(table: Table, line: Line, way_out: str) -> None:
 
 def reopen(table: Table, line: Line) -> None:
     """Readies the table to run that command again, in the place of the first time."""
-    if latest(table, "amend") != line:
+    if latest(table) != line:
         raise Refusal("Another command was saved meanwhile, so nothing was amended. See the log.")
     take_back(table, line, "Nothing was amended. Put it back as it was, or roll again.")
     table.found |= line.record["call"]["found"]
@@ -47,7 +47,10 @@ def reopen(table: Table, line: Line) -> None:
 
 
 def undo(table: Table, skip: bool) -> Facts:
-    line = latest(table, "undo")
+    standing = table.store.journal().newest_first()
+    line = next((each for each in standing if not each.record.get("skipped")), None)
+    if line is None:
+        raise Refusal("There is nothing to undo: the journal has no command left to take back.")
     report, saved = line.record["report"], table.store.saves
     if not skip:
         take_back(table, line, WAY_OUT)
@@ -62,14 +65,15 @@ def undo(table: Table, skip: bool) -> Facts:
 
 
 def _unedit(table: Table, edit: Record, changes: list[Facts]) -> None:
+    """Gives back the old text, layout and all, where it can, and else at least the old values."""
     path = table.place.path_of(edit["sheet"]).resolve()
     with table.shelf.blaming(path):
         content = table.shelf.content(path)
+    backwards = [Splice(*splice).reverse() for splice in reversed(edit["splices"])]
     if crc32(content) == edit["crc"]:
-        # Untouched since, so it can get its old bytes back, layout and all.
         text = decode(content)
-        for splice in reversed(edit["splices"]):
-            text = text._replace(content=Splice(*splice).reverse().apply(text.content))
+        for splice in backwards:
+            text = text._replace(content=splice.apply(text.content))
         table.shelf.put(path, text.encode())
         return
     sheet, values = table.at(path, edit["kind"]), []
@@ -81,4 +85,29 @@ def _unedit(table: Table, edit: Record, changes: list[Facts]) -> None:
             raise Refusal(f"{place} was edited by hand after that command ({change['text']}).")
         sheet = sheet.changed(entry, change["before"])
         values.append((entry, change["before"]))
-    table.shelf.edit(path, edit["kind"], values)
+    restored = _around_a_hand_edit(content, backwards)
+    if restored is not None and _means(restored, sheet):
+        table.shelf.put(path, restored)
+    else:
+        table.shelf.edit(path, edit["kind"], values)
+
+
+def _around_a_hand_edit(content: bytes, splices: list[Splice]) -> bytes | None:
+    text = decode(content)
+    for splice in splices:
+        moved = splice.found_in(text.content)
+        if moved is None:
+            return None
+        text = text._replace(content=moved.apply(text.content))
+    try:
+        return text.encode()
+    except UnicodeError:
+        return None
+
+
+def _means(content: bytes, sheet: Sheet) -> bool:
+    try:
+        reading = read_sheet(content, sheet.kind)
+    except Refusal:
+        return False
+    return not any(each.fatal for each in reading.problems) and same(reading.data, sheet.data)

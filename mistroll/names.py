@@ -127,7 +127,7 @@ def command_line(*arguments: str) -> str:
 
 
 def shell_word(word: str) -> str:
-    if re.fullmatch(r"[\w+./:,-]+", word):
+    if re.fullmatch(r"(?!=)[\w+./:,=-]+", word):
         return word
     if not re.search(r'["$`\\!]', word):
         return f'"{word}"'

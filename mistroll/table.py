@@ -11,7 +11,6 @@ from typing import Any, TypeVar
 from zlib import crc32
 
 from mistroll.errors import Refusal
-from mistroll.names import fold
 from mistroll.storage.commit import Write
 from mistroll.storage.journal import Line, Record, Tail
 from mistroll.storage.shelf import Shelf
@@ -52,11 +51,6 @@ class Table:
         self.found[typed] = sheet.id
         return sheet
 
-    def has(self, typed: str) -> bool:
-        """Whether it is the whole name of a sheet."""
-        finder = self.shelf.finder
-        return any(fold(path.stem) == fold(typed) for path in finder.own + finder.examples)
-
     def recall(self, sheet_id: str, role: str = "") -> Sheet:
         """A sheet that an earlier command named."""
         path = self.place.path_of(sheet_id)
@@ -80,14 +74,10 @@ class Table:
         if isinstance(sheet, model):
             return sheet
         if sheet.system != model.system:
-            command = "quick" if sheet.system == "mist" else sheet.system
-            raise Refusal(
-                f"{sheet.name} is a sheet for {GAMES[sheet.system]} (system: {sheet.system}), "
-                f"not for {GAMES[model.system]}. Use 'mistroll {command}'."
-            )
+            raise Refusal(_other_game(sheet, model.system))
         raise Refusal(
             f"{sheet.name} is a {sheet.kind}, and a {model.kind} is needed here. "
-            f"Give it with {FLAGS[sheet.kind]}."
+            f"A {sheet.kind} goes with {FLAGS[sheet.kind]}; name another sheet."
         )
 
     def defaults(self, role: str, system: str) -> list[Sheet]:
@@ -98,6 +88,9 @@ class Table:
             sheets = [
                 self.recall(each, role) for each in self.state.get(DEFAULTS, {}).get(role, [])
             ]
+        for sheet in sheets if role == "hero" else ():
+            if sheet.system != system:
+                self.warnings.append(f"The default hero is left out. {_other_game(sheet, system)}")
         return [sheet for sheet in sheets if sheet.system == system]
 
     def one(self, typed: str | None, model: type[S]) -> S | None:
@@ -194,6 +187,14 @@ class Table:
             checksum = crc32(self.shelf.content(path))
             edits.append({"sheet": sheet_id, "kind": kind, "crc": checksum, "splices": splices})
         return edits
+
+
+def _other_game(sheet: Sheet, system: str) -> str:
+    command = "quick" if sheet.system == "mist" else sheet.system
+    return (
+        f"{sheet.name} is a sheet for {GAMES[sheet.system]} (system: {sheet.system}), "
+        f"not for {GAMES[system]}. Use 'mistroll {command}'."
+    )
 
 
 def report_of(result: Result, header: Facts, saved: bool) -> Facts:

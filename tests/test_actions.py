@@ -55,6 +55,7 @@ def test_a_threat_is_pending_until_the_next_action_against_its_challenge(play):
         'mistroll reaction -H ash --suffer "lost supplies"',
     ]
     assert play.marks("ash") == {}
+    assert play("reaction --dice 1,2")["next"] == roll["next"][::2]
     assert play("quick -H ash -c boar --dice 1,2")["threats"] == []
 
 
@@ -66,7 +67,7 @@ def test_choosing_a_threat(play):
     assert "2 Threats" in play.refusal("threat boar 3")
     assert "no Threats" in play.refusal("threat crow")
     assert "Name one challenge" in play.refusal("threat")
-    play("use -c boar")
+    play("use -c boar -c crow")
     assert play("threat squeal")["threat"]["name"] == "Squeal"
 
 

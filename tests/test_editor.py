@@ -8,7 +8,19 @@ from mistroll.storage.editor import edit, recount, same
 from mistroll.storage.reader import read_sheet
 from mistroll.systems.sheet import Origin
 
-NAMES = ["rope", "no", "010", "fox's eye", "salt, flour", "a: b", "#1", "épée", "[x]", "-odd", "🦊 paw"]
+NAMES = [
+    "rope",
+    "no",
+    "010",
+    "fox's eye",
+    "salt, flour",
+    "a: b",
+    "#1",
+    "épée",
+    "[x]",
+    "-odd",
+    "🦊 paw",
+]
 STATUSES = ["hurt", "tired", "on fire", "água"]
 
 
@@ -21,23 +33,34 @@ class Typist:
 
     def comment(self):
         self.comments += 1
-        return f"{self.random.choice([' ', '   '])}# note {self.comments}" * (self.random.random() < 0.35)
+        return f"{self.random.choice([' ', '   '])}# note {self.comments}" * (
+            self.random.random() < 0.35
+        )
 
     def scalar(self, text):
         styles = ['"' + text + '"', "'" + text.replace("'", "''") + "'"]
         return self.random.choice(styles + [text] * 3 * bool(re.fullmatch(r"\w[\w '-]*", text)))
 
     def listing(self, key, items, indent=""):
-        items, inner = list(map(self.scalar, items)), indent + " " * self.random.choice([0, 2, 3, 5])
+        items, inner = (
+            list(map(self.scalar, items)),
+            indent + " " * self.random.choice([0, 2, 3, 5]),
+        )
         head, style = f"{indent}{key}:", self.random.choice(["flow", "lines", "block", "commas"])
         if not items:
             return [head + self.random.choice(["", " []", " [ ]", " ~"]) + self.comment()]
         if style == "block":
             gap = " " * self.random.choice([1, 1, 3])
-            return [head + self.comment(), *(f"{inner}-{gap}{each}{self.comment()}" for each in items)]
+            return [
+                head + self.comment(),
+                *(f"{inner}-{gap}{each}{self.comment()}" for each in items),
+            ]
         if style == "lines":
             ends = [","] * (len(items) - 1) + [self.random.choice([",", ""])]
-            rows = [f"{inner} {each}{end}{self.comment()}" for each, end in zip(items, ends, strict=True)]
+            rows = [
+                f"{inner} {each}{end}{self.comment()}"
+                for each, end in zip(items, ends, strict=True)
+            ]
             return [f"{head} [{self.comment()}", *rows, f"{indent} ]"]
         if style == "commas" and all(each[0] not in "'\"" for each in items):
             return [f"{head} {', '.join(items)}{self.comment()}"]
@@ -45,15 +68,23 @@ class Typist:
 
     def statuses(self):
         names = self.random.sample(STATUSES, self.random.randrange(4))
-        tracks = {name: sorted(self.random.sample(range(1, 7), self.random.randint(1, 2))) for name in names}
+        tracks = {
+            name: sorted(self.random.sample(range(1, 7), self.random.randint(1, 2)))
+            for name in names
+        }
         pairs = [f"{name}: {marks if marks[1:] else marks[0]}" for name, marks in tracks.items()]
-        style = self.random.choice(["names", "names", "block", "flow", "items"]) if names else "names"
+        style = (
+            self.random.choice(["names", "names", "block", "flow", "items"]) if names else "names"
+        )
         if style == "names":
             joint = self.random.choice("- ")
             return self.listing("statuses", [f"{n}{joint}{m}" for n in tracks for m in tracks[n]])
         if style == "flow":
             return [f"statuses: {{{', '.join(pairs)}}}{self.comment()}"]
-        return ["statuses:", *(f"  {'- ' * (style == 'items')}{pair}{self.comment()}" for pair in pairs)]
+        return [
+            "statuses:",
+            *(f"  {'- ' * (style == 'items')}{pair}{self.comment()}" for pair in pairs),
+        ]
 
     def themes(self):
         lines, dash = ["themes:"], self.random.choice(["- ", "  - ", "    -   "])
@@ -63,7 +94,10 @@ class Typist:
                 lines.append(f"{dash}{{name: {name}, tags: [pan], {improve} }}{self.comment()}")
                 continue
             indent = " " * len(dash)
-            lines += [f"{dash}name: {name}{self.comment()}", *self.listing("tags", self.some(), indent)]
+            lines += [
+                f"{dash}name: {name}{self.comment()}",
+                *self.listing("tags", self.some(), indent),
+            ]
             lines += [indent + improve + self.comment()] if improve else []
             lines += self.random.choice([[], [f"{indent}quest: |", f"{indent}  Far # away", ""]])
         return lines
@@ -73,20 +107,34 @@ class Typist:
 
     def sheet(self):
         blocks = {key: self.listing(key, self.some()) for key in ("story", "scratched", "backpack")}
-        blocks |= {"statuses": self.statuses(), "mine": ["mine:   {a:  1}"], "notes": ["notes: >", "  Hm."]}
+        blocks |= {
+            "statuses": self.statuses(),
+            "mine": ["mine:   {a:  1}"],
+            "notes": ["notes: >", "  Hm."],
+        }
         keys = self.random.sample(sorted(blocks), self.random.randrange(len(blocks) + 1))
         blocks["themes"] = self.themes()
         keys.insert(self.random.randint(0, len(keys)), "themes")
-        return {key: blocks[key] + self.random.choice([[], [""], [self.comment().strip()]]) for key in keys}
+        return {
+            key: blocks[key] + self.random.choice([[], [""], [self.comment().strip()]])
+            for key in keys
+        }
 
 
 def random_change(random):
-    name, status, theme = random.choice(NAMES), random.choice(STATUSES), random.choice(["cook", "thief"])
+    name, status, theme = (
+        random.choice(NAMES),
+        random.choice(STATUSES),
+        random.choice(["cook", "thief"]),
+    )
     marks = sorted(random.sample(range(1, 7), random.randint(1, 3)))
     track = {"name": status, "sign": random.choice(["", "+", "-"]), "marks": marks}
     return random.choice(
         [
-            ((random.choice(["story", "scratched", "backpack"]), name), random.choice([[name], None])),
+            (
+                (random.choice(["story", "scratched", "backpack"]), name),
+                random.choice([[name], None]),
+            ),
             (("statuses", status), random.choice([track, track, None])),
             (("themes", theme, "tags", name), random.choice([[name], None])),
             (("themes", theme, random.choice(["improve", "improvements"])), random.randrange(4)),
@@ -99,7 +147,9 @@ def test_an_edit_changes_its_entry_and_nothing_else(seed):
     random = Random(seed)
     for _ in range(12):
         blocks, newline = Typist(random).sheet(), random.choice(["\n", "\r\n"])
-        text = newline.join(line for lines in blocks.values() for line in lines) + random.choice(["", newline])
+        text = newline.join(line for lines in blocks.values() for line in lines) + random.choice(
+            ["", newline]
+        )
         reading, touched = read_sheet(text.encode()), set()
         assert reading.problems == []
         wanted = reading.model(Origin("", "", ""), reading.data)
@@ -131,6 +181,28 @@ def test_an_edit_changes_its_entry_and_nothing_else(seed):
         ("story: []\n", "-t no -t 1:30", 'story: ["no", "1:30"]\n'),
         ("Status:\n  hurt: 2 # ow\n", "-s hurt-2", "Status:\n  hurt: [2, 3] # ow\n"),
         ("statuses: [hurt 2]\n", "-s tired-1", "statuses: [hurt 2, tired 1]\n"),
+        (
+            "statuses:\n- hurt-2 # a\n- hurt-4 # b\n- hurt-1 # c\n",
+            "--reduce hurt",
+            "statuses:\n- hurt-1 # a\n- hurt-3 # b\n# c\n",
+        ),
+        ("statuses: [hurt-2, hurt-2]\n", "-s hurt-2", "statuses: [hurt-2, hurt-2, hurt-4]\n"),
+        ("statuses:\n  hurt:\n  cold: 1\n", "-s hurt-2", "statuses:\n  cold: 1\n  hurt: 2\n"),
+        (
+            "themes:\n  cook: a, b\n",
+            "--improve cook",
+            "themes:\n  cook: {tags: [a, b], improve: 1}\n",
+        ),
+        (
+            "themes:\n  cook:\n  - a\n",
+            "--improve cook",
+            "themes:\n  cook:\n    tags:\n    - a\n    improve: 1\n",
+        ),
+        (
+            "limits:\n  charm:\n",
+            "--link wooed=charm",
+            "limits:\n  charm: {tier: immune, by: [wooed]}\n",
+        ),
         ("{name: A}\n", "-s -odd-1", "{name: A, statuses: [-odd-1]}\n"),
         ("name: A\n...\n", "-t b", "name: A\nstory: [b]\n...\n"),
     ],
@@ -162,4 +234,7 @@ def test_the_shortcut_of_a_dry_run_agrees_with_the_editor():
     assert (quick.text, quick.data, splices) == (full.text, full.data, same_splices)
     assert edit(quick, [(improve, 1)])[0].text == reading.text
     assert recount(reading, [(improvements, 10)]) is None
-    assert recount(read_sheet(b"themes:\n- &a {name: cook, improve: 1}\nx: *a\n"), [(improve, 2)]) is None
+    assert (
+        recount(read_sheet(b"themes:\n- &a {name: cook, improve: 1}\nx: *a\n"), [(improve, 2)])
+        is None
+    )

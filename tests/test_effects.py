@@ -137,7 +137,9 @@ def test_lessening(play, dice, flags, lessened, left, marks, scratched):
 
 def test_a_reaction_and_its_consequences_are_one_step(play):
     before = play.read("ash")
-    play("reaction -H ash -t vain --suffer hurt-2 --suffer 'torn coat' --scratch lantern --dice 1,2")
+    play(
+        "reaction -H ash -t vain --suffer hurt-2 --suffer 'torn coat' --scratch lantern --dice 1,2"
+    )
     assert len(play("undo")["changes"]) == 4
     assert play.read("ash") == before
     assert "--suffer-tag" in play.refusal("reaction -H ash --suffer blinded")
@@ -195,6 +197,12 @@ def test_camp(play):
     ash = play("show ash")
     assert (ash["scratched"], ash["story"], ash["backpack"][-1]) == ([], [], "stew")
     assert play("show bea")["backpack"] == ["stew"]
+
+
+def test_clearing_statuses_and_a_change_of_side(play):
+    assert "and now bad" in play.text("mark bea -s -blessed-1")
+    play("mark bea boar --clear-statuses")
+    assert play.marks("bea") == play.marks("boar") == {}
 
 
 def test_growing_a_theme(play):

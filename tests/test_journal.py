@@ -38,14 +38,21 @@ def test_a_torn_last_line_is_survived(play):
 
 
 def test_a_hand_edit_survives_undo(play):
+    def by_hand(text):
+        return "# later\n" + text.replace("[lantern,", "[bucket, lantern,")
+
     before = play.read("ash")
     play("quick -H ash -b hatchet -t vain")
-    play.write("ash", play.read("ash").replace("[lantern,", "[bucket, lantern,") + "# later\n")
+    play.write("ash", by_hand(play.read("ash")))
     play("undo")
-    assert play.read("ash").startswith(before.replace("[lantern,", "[bucket, lantern,")[:150])
-    ash = play("show ash")
-    assert (ash["scratched"], ash["themes"][1]["improve"]) == ([], 0)
-    assert "bucket" in ash["tags"] and play.read("ash").endswith("# later\n")
+    assert play.read("ash") == by_hand(before)
+
+
+def test_a_hand_edit_in_the_same_list_survives_undo(play):
+    play("quick -H ash -b hatchet")
+    play.write("ash", play.read("ash").replace("[hatchet]", "[lantern, 'Hatchet']"))
+    play("undo")
+    assert play("show ash")["scratched"] == ["lantern"]
 
 
 def test_a_hand_edit_of_the_same_entry_must_be_skipped(play):
@@ -72,7 +79,7 @@ def test_undo_gives_back_power_threats_and_defaults(play):
 @pytest.mark.parametrize(
     ("flags", "power"),
     [
-        ("-s hurt-2", 2),
+        ("-s hurt-2", 3),
         ("-m 0", 3),
         ("--drop modifier", 3),
         ("--drop 'keen ears'", 3),
@@ -98,7 +105,10 @@ def test_what_amend_refuses(play):
     assert "all-statuses" in play.refusal("amend --drop blessed")
     assert "Did you mean 'brawny'" in play.refusal("amend --drop brawney")
     assert "No tag" in play.refusal("amend -t harp")
+    assert "Bea's" in play.refusal("amend -H ash -m 1")
     play("mark bea -s hurt-1")
+    assert "only a roll" in play.refusal("amend -m 1")
+    play("undo --skip")
     assert "only a roll" in play.refusal("amend -m 1")
 
 
@@ -149,7 +159,10 @@ def test_random_play_can_all_be_undone(play, seed, hand_edits, monkeypatch):
     assert [meaning(name) for name in names] == meanings
     for name, text in zip(names, texts, strict=True):
         if hand_edits:
-            assert re.findall("#.*", play.read(name)) == ["# added by hand", *re.findall("#.*", text)]
+            assert re.findall("#.*", play.read(name)) == [
+                "# added by hand",
+                *re.findall("#.*", text),
+            ]
         else:
             assert play.read(name) == text
 

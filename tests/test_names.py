@@ -7,8 +7,28 @@ from mistroll.cli.lines import words_of
 from mistroll.names import fits, shell_word, slug, split_tier
 from mistroll.systems.mist.statuses import built_in, same_word
 
-TAGS = ["rope", "rope ladder", "Hunter’s Eye", "épée", "light-fingered", "lighthouse", "salt, flour"]
-AWKWARD = ["two words", "fox's", 'say "no"', "$(touch x)", "`x`", "a\\b", "go!", "*", "#1", "~", "é"]
+TAGS = [
+    "rope",
+    "rope ladder",
+    "Hunter’s Eye",
+    "épée",
+    "light-fingered",
+    "lighthouse",
+    "salt, flour",
+]
+AWKWARD = [
+    "two words",
+    "fox's",
+    'say "no"',
+    "$(touch x)",
+    "`x`",
+    "a\\b",
+    "go!",
+    "*",
+    "#1",
+    "~",
+    "é",
+]
 
 
 @pytest.mark.parametrize(
@@ -80,7 +100,8 @@ def test_the_built_in_statuses():
 
 
 @pytest.mark.parametrize(
-    ("name", "stem"), [("Cave Troll", "cave-troll"), ("../x", "x"), ("Zoë's", "zoes"), ("/", "sheet")]
+    ("name", "stem"),
+    [("Cave Troll", "cave-troll"), ("../x", "x"), ("Zoë's", "zoes"), ("/", "sheet")],
 )
 def test_file_names(name, stem):
     assert slug(name) == stem

@@ -79,6 +79,9 @@ def test_order_never_matters(play):
 def test_a_signed_near_miss_counts_with_a_warning(play):
     assert "Did you mean 'hatchet'?" in play.warning("quick -H ash -t +hatchit")
     assert "'boar/TAG'" in play.warning("quick -H ash -c boar -a boar")
+    assert "use --challenge" in play.warning("quick -H ash -a boar")
+    assert "own --tag" in play.warning("quick -H ash -t keen ears")
+    assert "use --suffer" in play.warning("reaction -H ash -s hurt-2 --fresh")
     assert play.warning("quick -H ash -t +scene/hatchit") == ""
 
 

@@ -1,7 +1,8 @@
 import pytest
 
 CLEAN = {
-    "mist": "name: Zoë\ntags: [épée, quick]\nstatuses: [hurt-2]\nthemes:\n  - name: duel\n    improve: 1\n",
+    "mist": "name: Zoë\ntags: [épée, quick]\nstatuses: [hurt-2]\n"
+    "themes:\n  - name: duel\n    improve: 1\n",
     "ladder": "system: ladder\nname: Zoë\nclass: rogue\ninjuries: 1\n",
     "forts": "system: forts\nname: Zoë\nstats:\n  con: 12\nmax_stamina: 9\n",
     "overworld": "system: overworld\nname: Zoë\nstances: [élan]\nweapon_skills: [bows]\n",
@@ -16,7 +17,9 @@ EDITS = {
 
 def shouted(text):
     lines = (line.partition(":") for line in text.splitlines())
-    return "".join(f"{key.upper().replace('_', ' ')} {colon}  {rest}  \n" for key, colon, rest in lines)
+    return "".join(
+        f"{key.upper().replace('_', ' ')} {colon}  {rest}  \n" for key, colon, rest in lines
+    )
 
 
 SAVED_AS = {
@@ -71,6 +74,7 @@ def test_ways_to_type_a_status(bare, statuses):
     [
         ("tags: [no, on, 010, 1:30, 1e3, null]", ["no", "on", "010", "1:30", "1e3", "null"]),
         ("Power-Tags: one,  two ", ["one", "two"]),
+        ("tags: one,\n  two", ["one", "two"]),
         ('tags: "one, two"', ["one, two"]),
         ("tags:\n- one, two\n-\n- ''", ["one, two"]),
         ("inventory: rope\ntags:", ["rope"]),
@@ -89,7 +93,10 @@ def test_ways_to_type_tags(bare, typed, tags):
 def test_ways_to_type_an_immune_limit(bare, immune):
     bare.write("cy", f"limits:\n  charm: {immune}\n  harm: '3'\n")
     sheet = bare("show cy")
-    assert (sheet["kind"], [each["max"] for each in sheet["limits"].values()]) == ("challenge", [None, 3])
+    assert (sheet["kind"], [each["max"] for each in sheet["limits"].values()]) == (
+        "challenge",
+        [None, 3],
+    )
 
 
 @pytest.mark.parametrize(
@@ -109,6 +116,10 @@ def test_ways_to_type_an_immune_limit(bare, immune):
         ("tags: " + "[" * 5000, 1, "32 levels"),
         ("notes: " + "x" * (1 << 20), 1, "1 MB"),
         ("system: ladder\nenemies: [{name: imp}]\n", 2, "has no power"),
+        ("system: forts\nstats: {con:14}\n", 2, "space after the colon"),
+        ("statuses:\n  -hurt-5\n  -tired-1\n", 2, "run together"),
+        ("backpack:\n  - rope\n   -torch\n", 2, "run together"),
+        ("themes:\n  tags: [pan]\n  weaknesses: [slow]\n", 2, "no name"),
         ("system: forts\nstats: {con: lots}\n", 2, "whole number"),
         ("system: overworld\nfactions: {Guild: friend}\n", 2, "'ally'"),
     ],
@@ -133,26 +144,64 @@ def test_warnings(bare):
     assert "cy.yaml:2: 'weakneses' is ignored. Did you mean 'weaknesses'?" in warnings[1]
 
 
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("system: forts\ncon: 14\n", "belongs under 'stats'"),
+        ("themes:\n- name: cook\n  scratched: [pan]\n", "top level"),
+        ("limits:\n  harm: {by: [cut]}\n", "no tier, so it is immune"),
+        ("story: She grew up in a mill, left at ten, and never looked back.\n", "Prose"),
+    ],
+)
+def test_what_is_probably_not_meant_gets_a_warning(bare, text, said):
+    bare.write("cy", text)
+    assert said in bare.warning("show cy")
+
+
+def test_a_limit_may_be_called_what_a_key_is(bare):
+    bare.write("cy", "limits: {harm: 4, title: 3, name: 2}\n")
+    assert list(bare("show cy")["limits"]) == ["harm", "title", "name"]
+
+
 def test_validate_reports_every_problem(play):
     play.write("cy", "statuses: [odd-2]\nscratched: [harp]\n")
     report = play("validate")
-    assert [(each["line"], each["level"]) for each in report["problems"]] == [(1, "warning"), (2, "warning")]
+    assert [(each["line"], each["level"]) for each in report["problems"]] == [
+        (1, "warning"),
+        (2, "warning"),
+    ]
     play.write("sheets/di", "statuses: [hurt-9, tired-0]\nlimit: many\n")
     status, out, _ = play.attempt("validate sheets")
     assert status == 1
-    assert [line.split(": ")[0][-9:] for line in out.splitlines()[:3]] == ["di.yaml:1"] * 2 + ["di.yaml:2"]
+    assert [line.split(": ")[0][-9:] for line in out.splitlines()[:3]] == ["di.yaml:1"] * 2 + [
+        "di.yaml:2"
+    ]
 
 
 def test_a_broken_sheet_does_not_hide_the_others(play):
     play.write("cy", "tags: [")
     states = {each["name"]: each["state"] for each in play("list")["sheets"]}
-    assert (states["cy"], states["Bea"], states["Wren"]) == ("broken", "blessed-2, tired-1", "template")
-    assert [sheet["name"] for sheet in play("show")["sheets"]] == ["Ash", "Bea", "Band", "Boar", "Crow"]
+    assert (states["cy"], states["Bea"], states["Wren"]) == (
+        "broken",
+        "blessed-2, tired-1",
+        "template",
+    )
+    assert [sheet["name"] for sheet in play("show")["sheets"]] == [
+        "Ash",
+        "Bea",
+        "Band",
+        "Boar",
+        "Crow",
+    ]
 
 
 def test_finding_a_sheet(bare):
     bare.write("sheets/npcs/finn-the-red.yml", "name: Finn\n")
     bare.write("wren-the-elder", "name: Elder\n")
-    assert [bare(f"show {name}")["name"] for name in ("FINN", "red", "wren")] == ["Finn", "Finn", "Elder"]
+    assert [bare(f"show {name}")["name"] for name in ("FINN", "red", "wren")] == [
+        "Finn",
+        "Finn",
+        "Elder",
+    ]
     assert "fits several" in bare.refusal("show the")
     assert "Did you mean 'halvard'?" in bare.refusal("show halverd")

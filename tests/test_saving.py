@@ -22,7 +22,11 @@ def killed_at(step, line):
     calls = count()
 
     def watch(frame, event, _):
-        if event == "c_call" and frame.f_code.co_filename == commit.__file__ and next(calls) == step:
+        if (
+            event == "c_call"
+            and frame.f_code.co_filename == commit.__file__
+            and next(calls) == step
+        ):
             os.kill(os.getpid(), signal.SIGKILL)
 
     try:
@@ -113,7 +117,10 @@ def test_a_symlink_stays_a_symlink_and_the_mode_stays(play):
     (play.folder / "cy.yaml").symlink_to(real)
     assert play.spawn("mark cy -s hurt-1").communicate()[1] == ""
     assert (play.folder / "cy.yaml").is_symlink()
-    assert (real.read_text(), real.stat().st_mode & 0o777) == ("name: Cy\nstatuses: [hurt-1]\n", 0o640)
+    assert (real.read_text(), real.stat().st_mode & 0o777) == (
+        "name: Cy\nstatuses: [hurt-1]\n",
+        0o640,
+    )
 
 
 def test_a_copied_campaign_never_touches_the_original(bare):

@@ -6,6 +6,7 @@ from mistroll.cli.grammar import Flags, argument, flag
 from mistroll.cli.running import Description, Modifier, Rolling, Saving, Throwing
 from mistroll.cli.seating import FollowUp, Invoking, Seating, Stance
 from mistroll.errors import Refusal, WrongCall
+from mistroll.names import fold
 from mistroll.systems.mist import actions
 from mistroll.systems.mist.actions import Framing
 from mistroll.systems.mist.judge import Terms
@@ -68,7 +69,7 @@ def quick(
 
     10 or more is a success, 7 to 9 a success with Consequences, and 6 or less only Consequences.
 
-    mistroll quick "Leap the stall" -H wren -c market-guard -t nimble -s hastened-3
+    mistroll quick "Leap" -H wren -c market-guard -t nimble -s hastened-3
     """
     _act(Terms("quick", 0, untrained), seating, invoking, telling, run)
 
@@ -91,7 +92,7 @@ def detailed(
 
     On 7 or more the hero has that Power, and at least 1, for 'mistroll spend'.
 
-    mistroll detailed "Trip him" -H wren -c market-guard -t nimble -t "street thief"
+    mistroll detailed "Trip him" -H wren -c market-guard -t nimble -t sling
     """
     _act(Terms("detailed", 0, untrained, caution, hedge), seating, invoking, telling, run)
 
@@ -159,7 +160,7 @@ def sacrifice(
 def threat(
     *,
     first: Annotated[
-        str | None, argument("[CHALLENGE]", "Left out, the default challenge.", "challenge")
+        str | None, argument("[CHALLENGE]", "Left out, the default challenge.", "challenge threats")
     ] = None,
     second: Annotated[
         str | None, argument("[NAME]", "A name or a number. Left out, one at random.", "threats")
@@ -185,8 +186,10 @@ def threat(
         typed, name = (challenge, first) if challenge else (first, second)
         defaults = [] if challenge or second else table.defaults("challenge", "mist")
         usual = [table.cast(sheet, MistSheet) for sheet in defaults]
-        if typed and len(usual) == 1 and names_threat(usual[0], typed) and not table.has(typed):
-            typed, name = None, typed
+        # A lone word may be the Threat of a default challenge.
+        owners = [sheet for sheet in usual if typed and names_threat(sheet, typed)]
+        if owners and fold(typed or "") not in table.shelf.finder.own_names:
+            typed, name, usual = None, typed, owners
         if typed is None and len(usual) != 1:
             raise Refusal(
                 "Whose Threat is it? Name one challenge: mistroll threat CHALLENGE [NAME]"

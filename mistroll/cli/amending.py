@@ -40,6 +40,11 @@ def amended(command: Command, old: Given, new: Given, drops: Sequence[str], repo
                 given[piece.field] = [each for each in given[piece.field] if each != piece.typed]
     for name, value in new.items():
         given[name] = [*given.get(name, ()), *value] if isinstance(value, list) else value
+    for name, field in command.fields.items():
+        if field.spec.picks_dice and given.get(name) != old.get(name):
+            raise Refusal(
+                f"amend keeps the same dice, and {field.label} rolls others. Undo, and roll again."
+            )
     return given
 
 

@@ -99,6 +99,10 @@ def use(
         check_distinct(sheet for sheets in chosen.values() for sheet in sheets)
         moved = {sheet.id for sheets in chosen.values() for sheet in sheets}
         old = {} if clear else table.state.get(DEFAULTS, {})
+        if not chosen["hero"] and moved & set(old.get("hero", ())):
+            raise Refusal(
+                "That sheet is the default hero, and cannot play two roles. Add another --hero."
+            )
         old = old | {"challenge": []} if no_challenge else old
         defaults = {
             role: ids

@@ -2,7 +2,8 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from typing import cast
 
 from mistroll.cli import routes
 from mistroll.cli.grammar import Command, Field, split_flag
@@ -106,13 +107,17 @@ class _Line:
         from mistroll.cli.amending import pieces
         from mistroll.history import latest
 
-        record = latest(self.table, "amend").record
+        record = latest(self.table).record
         self.command = routes.command_at(record["call"]["command"])
         self.flags = self.command.flags | self.flags
         given = record["call"]["given"]
         self.given = {k: v if isinstance(v, list) else [v] for k, v in given.items()}
         self.table.found |= record["call"]["found"]
-        self.invoked = [piece.name for piece in pieces(self.command, given, record["report"])]
+        self.invoked = [
+            piece.name
+            for piece in pieces(self.command, given, record["report"])
+            if piece.typed or not isinstance(given[piece.field], list | str)
+        ]
 
     def _sheet_names(self, role: str, word: str) -> list[str]:
         finder = self.table.shelf.finder
@@ -121,7 +126,7 @@ class _Line:
         if len(names) > MOST_READ:
             return names
         kinds = {"hero": ["hero"], "map": ["map"], "with": ["hero", "fellowship"]}.get(role)
-        system, suitable = self.command.system, []
+        system, suitable, likely = self.command.system, [], []
         for name in names:
             try:
                 sheet = self.table.at(paths[name], role)
@@ -130,10 +135,12 @@ class _Line:
                 continue
             if system in (None, sheet.system) and (not kinds or sheet.kind in kinds):
                 suitable.append(name)
-        return suitable
+                likely += [name] if sheet.kind == role else []
+        # A hero can be a challenge too, but is offered as one only when no challenge fits.
+        return likely if likely and role == "challenge" else suitable
 
     def _held(self, what: str, word: str) -> list[str]:
-        sheets = list(self._sheets())
+        sheets = self._sheets()
         if what == "new-status":
             from mistroll.systems.mist.statuses import built_in
 
@@ -144,11 +151,10 @@ class _Line:
             sheets = [sheet for sheet in sheets[:1] if sheet.kind == "hero"]
         held = [(sheet, name) for sheet in sheets for name in dict.fromkeys(sheet.offers(what))]
         uses = Counter(fold(name) for _, name in held)
+        prefix = word.rpartition("/")[0]
+        if prefix and (theirs := [name for sheet, name in held if sheet.unqualified(word) != word]):
+            return [f"{prefix}/{name}" for name in _matching(word[len(prefix) + 1 :], theirs)]
         qualified = [f"{sheet.handle}/{name}" for sheet, name in held]
-        if "/" in word and (
-            found := [each for each in qualified if fold(each).startswith(fold(word))]
-        ):
-            return found
         several = what != "limits" and self.command.system == "mist" and self.command.path != "mark"
         names = [
             full if uses[fold(name)] > 1 and several else name
@@ -156,27 +162,29 @@ class _Line:
         ]
         return _matching(word, names)
 
-    def _sheets(self) -> Iterator[Sheet]:
+    def _sheets(self) -> list[Sheet]:
         """Those that the line names, and the defaults for those that it does not."""
-        fields, seated = self.command.fields, set[str]()
+        fields = self.command.fields
+        if "on" in self.given:
+            return [self.table.sheet(typed) for typed in self.given["on"]]
         if bundle := self.command.bundles.get("seating"):
+            from mistroll.cli.seating import Seating
+
             given = {
                 k: v if fields[k].repeats else v[-1] for k, v in self.given.items() if k in fields
             }
             seating = bundle(Call(self.command.path, self.command.system, given, self.session))
-            if "on" not in given:
-                yield from seating.cast(self.table).sheets  # type: ignore[attr-defined]
-                return
-        roles = {
-            name: f.spec.offers for name, f in fields.items() if f.spec.offers in (*ROLES, "sheet")
-        }
-        for name, role in roles.items():
-            for typed in self.given.get(name, ()) if not bundle or name == "on" else ():
-                seated.add("hero" if role == "sheet" else str(role))
-                yield self.table.sheet(typed, str(role))
-        for role in ROLES:
-            if role in roles.values() and role not in seated and not bundle:
-                yield from self.table.defaults(role, self.command.system or "mist")
+            return list(cast(Seating, seating).cast(self.table).sheets)
+        roles = {name: (f.spec.offers or "").partition(" ")[0] for name, f in fields.items()}
+        roles = {name: "hero" if role == "sheet" else role for name, role in roles.items()}
+        sheets = []
+        for role in (each for each in ROLES if each in roles.values()):
+            named = [
+                typed for name in roles if roles[name] == role for typed in self.given.get(name, ())
+            ]
+            sheets += [self.table.sheet(typed, role) for typed in named]
+            sheets += [] if named else self.table.defaults(role, self.command.system or "mist")
+        return sheets
 
 
 def _matching(word: str, names: Sequence[str]) -> list[str]:

@@ -43,7 +43,7 @@ def reaction(
     On 7 to 9 the Power, at least 1, can only lessen. On 10 or more there is 1 more, for any
     Effect. With --suffer or --scratch, what is not lessened lands at once.
 
-    mistroll reaction "Duck" -H wren -t nimble --suffer wounded-3
+    mistroll reaction "Duck" -H wren -t lookout --suffer wounded-3
     """
     effects = reactions.incoming(suffer, suffer_tag, scratch)
     if not any(effects) and (lessen is not None or on):

@@ -27,6 +27,7 @@ def new(
     name: Annotated[str, argument("NAME", "Its name, which gives the file's too.")],
     tag: Annotated[list[str], flag("--tag -t NAME", "A tag. Repeats.")] = [],
     weakness: Annotated[list[str], flag("--weakness -w NAME", "A weakness. Repeats.")] = [],
+    theme: Annotated[str | None, flag("--theme NAME", "A theme to hold those.")] = None,
     status: Annotated[list[str], flag("--status -s NAME-TIER", "A status. Repeats.")] = [],
     limit: Annotated[
         list[str],
@@ -59,7 +60,9 @@ def new(
     name = tidy(name)
     if not name:
         raise WrongCall("A sheet needs a name, and this one is empty.")
-    filling = creation.Filling(tag, weakness, status, limit, threat, rating)
+    filling = creation.Filling(
+        [theme] if theme else [], tag, weakness, status, limit, threat, rating
+    )
     with run.table(writing=True) as table:
         original = table.sheet(source, kind) if source else None
         model = _model(kind, system or (original.system if original else None))
@@ -115,9 +118,11 @@ def import_(
     contents = [creation.written(each.model, each.finished(), {}) for each in sheets]
     with run.table(writing=True) as table:
         folder, files = creation.folder_for(table, out), dict[Path, bytes]()
+        numbered: dict[Path, Iterator[Path]] = {}
         for sheet, content in zip(sheets, contents, strict=True):
-            names = _numbered(folder / creation.file_name(sheet.name))
-            files[next(path for path in names if path not in files)] = content
+            first = folder / creation.file_name(sheet.name)
+            paths = numbered.setdefault(first, _numbered(first))
+            files[next(path for path in paths if path not in files)] = content
         facts = creation.create(table, files)
     notes = [f"{sheet.name}: {remark}" for sheet in sheets for remark in sheet.remarks]
     run.show(facts | {"notes": skipped + notes})

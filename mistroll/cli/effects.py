@@ -107,6 +107,7 @@ def mark(
     link: Annotated[list[str], flag("--link STATUS=LIMIT", "Make a status feed a limit.")] = [],
     recover_all: Annotated[bool, flag("--recover-all", "Bring back every scratched tag.")] = False,
     clear_story: Annotated[bool, flag("--clear-story", "Remove every story tag.")] = False,
+    clear_statuses: Annotated[bool, flag("--clear-statuses", "Remove every status.")] = False,
     run: Saving,
 ) -> None:
     """Edit sheets for free, without a roll.
@@ -117,7 +118,16 @@ def mark(
     mistroll mark wren --recover-all --clear-story
     """
     upkeep = marking.Upkeep(
-        improve, milestone, abandon, backpack, remove, link, theme, recover_all, clear_story
+        improve,
+        milestone,
+        abandon,
+        backpack,
+        remove,
+        link,
+        theme,
+        recover_all,
+        clear_story,
+        clear_statuses,
     )
     affecting.insist(*upkeep)
 

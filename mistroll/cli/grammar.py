@@ -25,6 +25,7 @@ class Spec(NamedTuple):
     offers: str | None  # what Tab completes it with
     within: tuple[int, int] | None
     dashed: str = ""  # a pattern for the words with a dash that this argument takes
+    picks_dice: bool = False  # it changes which dice are rolled, so `amend` cannot change it
 
 
 def flag(
@@ -131,8 +132,8 @@ class Command:
             self.fields[name].check_range(value)
         if extra:
             raise WrongCall(
-                f"{self.path} has no place for {listed(extra)}. Put quotes around a name or a "
-                f"description of several words, and repeat a flag for each value. {self._see_help}"
+                f"{self.path} has no place for {listed(extra)}. A flag or an argument takes one "
+                f"word, so a value with spaces needs quotes. {self._see_help}"
             )
         return {k: list(value) if isinstance(value, tuple) else value for k, value in given.items()}
 

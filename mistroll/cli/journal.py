@@ -56,15 +56,25 @@ def amend(
     if not flags and not drop:
         raise WrongCall("amend needs a flag to add, such as --status tired-2, or --drop NAME.")
     with run.table() as table:
-        line = history.latest(table, "amend")
-    report, typed = line.record["report"], line.record["call"]
-    if "dice" not in report or report["command"] == "push":
-        raise Refusal(
-            f"The latest saved command is '{typed['command']}', and only a roll can be amended. "
-            "Take it back first with 'mistroll undo'."
-        )
-    command = routes.command_at(typed["command"])
-    given = amended(command, typed["given"], command.parse(flags), drop, report)
+        line = history.latest(table)
+        report, typed = line.record["report"], line.record["call"]
+        if "dice" not in report or report["command"] == "push":
+            raise Refusal(
+                f"The latest saved command is '{typed['command']}', and only a roll can be "
+                "amended. Take it back first with 'mistroll undo'."
+            )
+        command = routes.command_at(typed["command"])
+        added = command.parse(flags)
+        if (
+            "hero" in added
+            and report["hero"]
+            and table.sheet(added["hero"]).id != line.record["about"][0]
+        ):
+            raise Refusal(
+                f"The latest roll is {report['hero']}'s, and only that one can be amended. If it "
+                "was made for the wrong hero, undo it and roll again with --dice."
+            )
+    given = amended(command, typed["given"], added, drop, report)
     given |= {"json": run.json, "dry_run": run.dry_run}
     return command.run(Call(command.path, command.system, given, run.call.session, line))
 

@@ -39,7 +39,7 @@ def forecast(
     The hero repeats one Detailed action, from the sheets as they are now, until one side is
     overcome.
 
-    mistroll forecast -H wren -c market-guard -t nimble --limit harm --suffer hurt-2
+    mistroll forecast -H wren -c hound -t sling --limit harm --suffer hurt-2
     """
     with run.table() as table:
         cast = seating.cast(table)

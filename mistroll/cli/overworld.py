@@ -47,8 +47,12 @@ def check(
     ] = [],
     modifier: Modifier = 0,
     allow: Annotated[bool, flag("--allow", "The GM allows a barred skill.")] = False,
-    advantage: Annotated[bool, flag("--advantage", "Keep the better of two first dice.")] = False,
-    disadvantage: Annotated[bool, flag("--disadvantage", "Keep the worse of two.")] = False,
+    advantage: Annotated[
+        bool, flag("--advantage", "Keep the better of two first dice.")._replace(picks_dice=True)
+    ] = False,
+    disadvantage: Annotated[
+        bool, flag("--disadvantage", "Keep the worse of two.")._replace(picks_dice=True)
+    ] = False,
     run: Rolling,
 ) -> None:
     """Make the party's shared check.

@@ -51,7 +51,9 @@ class Seating(Flags):
             fellowship.id != each.id for each in (hero, *seated["challenge"]) if each
         ):
             seated["with"] = [*(s for s in seated["with"] if s.id != fellowship.id), fellowship]
-        return Cast(hero, tuple(seated["challenge"]), tuple(seated["with"]))
+        return Cast(
+            hero, tuple(seated["challenge"]), tuple(seated["with"]), table.shelf.finder.own_names
+        )
 
 
 class FollowUp(Seating):

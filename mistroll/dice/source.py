@@ -45,7 +45,9 @@ class TableDice(Dice):
 
     def roll(self, sides: int, lowest: int = 1) -> int:
         if self._used == len(self._faces):
-            raise self._misfit(f"this roll needs another d{sides}", "Add it")
+            raise self._misfit(
+                f"this roll needs another d{sides}", "Join the faces with commas: 3,4"
+            )
         face, highest = self._faces[self._used], lowest + sides - 1
         if not lowest <= face <= highest:
             trouble = f"{face} is not on a die that shows {lowest} to {highest}"

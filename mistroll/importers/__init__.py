@@ -32,7 +32,7 @@ def read_import(path: Path, label: str) -> tuple[list[Imported], list[str]]:
     except Flaw as flaw:
         raise Refusal(f"{label}:{flaw.line}: {flaw}") from None
     root, sheets = Foreign(document), []
-    actors = root.each("actors") or root.each() or [root]
+    actors = root.each("actors") or root.each()
     if len(actors) > MOST_ACTORS:
         raise Refusal(f"{label} has more than {MOST_ACTORS:,} actors. Split it.")
     for actor in actors:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from mistroll.names import listed, tidy
-from mistroll.systems.mist.markup import MARKUP
+from mistroll.systems.mist.markup import MARKUP, marked_in
 from mistroll.systems.mist.sheet import Challenge, Limit
 from mistroll.systems.shapes import Data
 
@@ -35,6 +35,11 @@ def exported(sheet: Challenge) -> tuple[Data, list[str]]:
     }
     if any(data["credit"].values()):
         document["meta"] = export.meta(data["credit"])
+    for tag in sheet.tags:
+        if [each.kind for each in marked_in(f"{{{tag.name}}}")] != ["tag"]:
+            export.remarks.append(
+                f"The format will not read '{tag.name}' as a plain tag. Rename it."
+            )
     unplaced = [key for key in ("notes", "scratched") if data[key]]
     unplaced += ["the signs of statuses"] if any(each.sign for each in sheet.statuses) else []
     if unplaced:

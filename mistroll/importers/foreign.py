@@ -7,8 +7,8 @@ from typing import Any
 from mistroll.names import tidy
 
 _BREAKS = re.compile(r"(?i)<(?:br|hr|/p|/li|/div|/h[1-6]|/tr|/blockquote)\b[^<>]*>")
-_ELEMENTS = re.compile(r"</?[a-zA-Z][^<>]*>")
-_FORMATTING = re.compile(r"(?i)</?(?:p|b|i|u|em|strong|span|mark|div|br)\b[^<>]*>")
+_ELEMENTS = re.compile(r"</?[a-zA-Z][\w-]*+(?:\s*+/?|\s[^<>=]*+=[^<>]*+)>")
+_FORMATTING = re.compile(r"(?i)</?(?:a|p|b|i|u|em|strong|span|mark|div)\b[^<>]*>")
 _LINK = re.compile(r"@\w{1,30}\[[^\[\]]*\]\{([^{}]*)\}")
 _UNWRITABLE = re.compile("[\0-\x08\x0e-\x1f\x7f\ud800-\udfff]")
 
@@ -29,19 +29,24 @@ class Foreign:
         return Foreign(self.raw(path))
 
     def each(self, path: str = "") -> list["Foreign"]:
+        """One value stands for a list of it, and Foundry can save a list as `{"0": ...}`."""
         value = self.raw(path)
-        return [Foreign(each) for each in value] if isinstance(value, list) else []
+        if isinstance(value, dict) and all(map(str.isdigit, value)):
+            value = list(value.values())
+        return list(map(Foreign, value if isinstance(value, list) else [value] if value else []))
 
     def of_type(self, path: str, *types: str) -> list["Foreign"]:
         return [each for each in self.each(path) if each.raw("type") in types]
 
     def name(self, path: str = "name") -> str:
         """One line. Formatting goes, and any other `<word>` is part of the name."""
-        return tidy(unescape(_FORMATTING.sub("", self._string(path))))
+        return tidy(unescape(_FORMATTING.sub("", _BREAKS.sub(" ", self._string(path)))))
 
     def names(self, path: str) -> list[str]:
         """A list, or one string with commas."""
-        parts = [each.name("") for each in self.each(path)] or self.name(path).split(",")
+        parts = (
+            self.name(path).split(",") if self.name(path) else [e.name("") for e in self.each(path)]
+        )
         return [name for name in map(tidy, parts) if name]
 
     def text(self, path: str = "") -> str:
@@ -53,7 +58,7 @@ class Foreign:
         return [text for each in self.each(path) if (text := tidy(each.text()))]
 
     def number(self, path: str) -> int | None:
-        found = re.fullmatch(r"\s*(-?[0-9]{1,6})(\.[0-9]*)?\s*", self._string(path))
+        found = re.match(r"\s*(-?[0-9]{1,6})(?![0-9])", self._string(path))
         return int(found[1]) if found else None
 
     def says(self, *paths: str) -> bool:

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from mistroll.names import counted, fold, split_sign, tidy
+from mistroll.names import counted, fold, split_sign, split_tier, tidy
 from mistroll.systems.mist.markup import marked_in
-from mistroll.systems.mist.sheet import MIGHT_LEVELS, THEME_TRACK, MistSheet
+from mistroll.systems.mist.sheet import MIGHT_LEVELS, THEME_TRACK, MistSheet, bonds
 from mistroll.systems.shapes import TOP_TIER, Data, Records, stack
 
 
@@ -15,6 +15,7 @@ class Imported:
         self.data: Data = model.shape.blank() | {"name": self.name, "description": description}
         self._remarks: list[str] = []
         self._kept: dict[str, list[str]] = {}
+        self._scratched_bonds: set[tuple[str, str]] = set()
         self._copies: Counter[tuple[str, str]] = Counter()
         self._records: dict[tuple[str, str], Data] = {}
 
@@ -25,12 +26,18 @@ class Imported:
         return self._remarks + ([f"kept only in its notes: {', '.join(kept)}."] if kept else [])
 
     def finished(self) -> Data:
-        notes = [f"{what}: {'; '.join(texts)}" for what, texts in self._kept.items()]
+        notes = [
+            line
+            for what, texts in self._kept.items()
+            for line in (f"{what}:", *(f"• {t}" for t in texts))
+        ]
         notes += [remark[0].upper() + remark[1:] for remark in self._remarks]
-        return self.data | {
-            "notes": "\n".join(notes),
-            "scratched": list(dict.fromkeys(self.data["scratched"])),
-        }
+        scratched = self.data["scratched"] + [
+            name
+            for other, tag, name in bonds(self.data["relationships"])
+            if (other, tag) in self._scratched_bonds
+        ]
+        return self.data | {"notes": "\n".join(notes), "scratched": list(dict.fromkeys(scratched))}
 
     def keep(self, what: str, *pieces: str) -> None:
         """For what has no place on a sheet but in its notes."""
@@ -54,6 +61,8 @@ class Imported:
 
     def status(self, name: str, marks: Sequence[int], sign: str = "") -> None:
         name = split_sign(name)[1].lstrip("+-")
+        if marks and split_tier(name)[1] == max(marks):
+            name = split_tier(name)[0]
         if not marks:
             self.keep("Statuses with no tier", name)
         elif fold(name):
@@ -89,7 +98,9 @@ class Imported:
             bond = self._record(
                 "relationships", companion or name, {"name": companion or name, "tags": []}
             )
-            self.tag(bond["tags"], name, scratched)
+            bond["tags"].append(name)
+            if scratched:
+                self._scratched_bonds.add((bond["name"], name))
 
     def rating(self, rating: int | None, roles: list[str]) -> None:
         self.data |= {"rating": rating if rating and rating > 0 else None, "roles": roles}

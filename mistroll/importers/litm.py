@@ -2,7 +2,7 @@
 
 from mistroll.importers.foreign import Foreign
 from mistroll.importers.imported import Imported
-from mistroll.names import fold, split_tier
+from mistroll.names import fold
 from mistroll.systems.mist.sheet import Challenge, Hero
 
 _SCRATCHED = (
@@ -114,8 +114,7 @@ def _took_status(sheet: Imported, effect: Foreign) -> bool:
     if not _active(effect):
         sheet.tag([], effect.name(), active=False)
     elif marks or effect.raw("type") == "status_tag":
-        name, tier = split_tier(effect.name())
-        sheet.status(name if marks and tier == marks[-1] else effect.name(), marks)
+        sheet.status(effect.name(), marks)
     else:
         return False
     return True

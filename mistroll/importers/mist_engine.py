@@ -4,7 +4,7 @@ import re
 
 from mistroll.importers.foreign import Foreign
 from mistroll.importers.imported import Imported
-from mistroll.names import fold, split_tier, tidy
+from mistroll.names import fold, split_tier, tidy, words
 from mistroll.systems.mist.sheet import Challenge, Hero
 
 MOST_NUMBERED_TAGS = 20
@@ -50,12 +50,14 @@ def challenge(actor: Foreign) -> Imported:
         else:
             sheet.tag(sheet.data["tags"], entry.name(), entry.says("burned"))
     for limit in system.each("limits"):
+        if limit.number("value") is None and words(limit.name("value")):
+            sheet.keep("Limits with no number, taken as immune", limit.name(), limit.name("value"))
         sheet.limit(limit.name(), limit.number("value"), _prose(limit.text("consequence")))
     for might in system.each("mightyAspects"):
-        sheet.might(might.name("aspect"), might.name("level"))
+        sheet.might(_prose(might.name("aspect")), might.name("level"))
     for threat in system.each("threatsAndConsequences"):
         consequences = [_prose(text) for text in threat.texts("list")]
-        sheet.threat(threat.name(), _prose(threat.text("description")), consequences)
+        sheet.threat(_prose(threat.name()), _prose(threat.text("description")), consequences)
     for feature in system.each("specialFeatures"):
         sheet.feature(feature.name(), _prose(feature.text("description")))
     for secret in system.each("secrets"):
@@ -100,14 +102,14 @@ def _prose(text: str) -> str:
     """This system's markup, in the sheets' own."""
 
     def converted(found: re.Match[str]) -> str:
-        kind, words = found[1] or "", tidy(found[2])
-        name, tier = split_tier(words)
+        kind, inside = found[1] or "", tidy(found[2])
+        name, tier = split_tier(inside)
         if kind in _MIGHTS:
-            return f"{words} ({_MIGHTS[kind]} Might)"
+            return f"{inside} ({_MIGHTS[kind]} Might)"
         if kind in ("s", "sn"):
             return f"{{{name}-{tier or ''}}}"
         if kind == "l":
             return f"{{{name}:{tier or ''}}}"
-        return {"": f"{{{words}}}", "w": f"{{!{words}}}"}.get(kind, words)
+        return {"": f"{{{inside}}}", "w": f"{{!{inside}}}"}.get(kind, inside)
 
     return _MARKUP.sub(converted, text)

@@ -7,7 +7,7 @@ that is wanted, and parses again. The result is read back, and must mean exactly
 import re
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from mistroll.names import fold, split_sign, split_tier, tidy
 from mistroll.storage.layout import Slot, known_pairs, pieces, slots
@@ -15,7 +15,17 @@ from mistroll.storage.reader import NO, YES, Reading, marks_in, read_tree, tiers
 from mistroll.storage.splices import Source, Splice, is_plain, render
 from mistroll.storage.text import SHEET_LIMIT, Flaw, check_size, line_at
 from mistroll.storage.tree import Node, parse
-from mistroll.systems.shapes import Collection, Data, Names, Record, Records, Shape, Tracks
+from mistroll.systems.shapes import (
+    Collection,
+    Data,
+    Names,
+    Number,
+    Record,
+    Records,
+    Shape,
+    Tracks,
+    stack,
+)
 from mistroll.systems.sheet import Entry, Origin, name_of
 
 MOST_STEPS = 200
@@ -34,7 +44,7 @@ def edit(reading: Reading, values: Values) -> tuple[Reading, list[Splice]]:
             splice = _Step(Source(text, root)).in_record(root, reading.model.shape, entry, value)
             if splice is None:
                 break
-            made.append(splice)
+            made.append(splice.anchored(text))
             text = splice.apply(text)
             try:
                 root = parse(text)
@@ -65,7 +75,7 @@ def recount(reading: Reading, values: Values) -> tuple[Reading, list[Splice]] | 
         is_count = type(value) is int and old.isdigit() and len(str(value)) == len(old) < 6
         if not node or not is_count or "*" in text:  # An alias may share it.
             return None
-        made.append(Splice(node.start, old, str(value)))
+        made.append(Splice(node.start, old, str(value)).anchored(text))
         text, sheet = made[-1].apply(text), sheet.changed(entry, value)
     return reading._replace(
         text=reading.text._replace(content=text), root=None, data=sheet.data
@@ -99,16 +109,16 @@ def _own(*nodes: Node | None) -> None:
             raise Flaw(node.line, f"{message} Write it out in full.")
 
 
-def _typed(record: Data, shape: Records) -> Data:
-    """A record as someone would type it: without what is left at its default."""
-    blank = shape.record.blank()
-    return {key: value for key, value in record.items() if value != blank[key]}
-
-
 def _status_text(sign: str, name: str, tier: int, like: str = "") -> str:
     """`like` is a neighbour, whose way of setting off the tier is followed."""
     joint = re.search(r"([ –—])\d+$", like)
     return f"{sign}{name}{joint[1] if joint else '-'}{tier}"
+
+
+class _Mark(NamedTuple):
+    tier: int
+    slot: Slot
+    place: int  # among the tiers that the slot has
 
 
 class _Step:
@@ -129,7 +139,7 @@ class _Step:
             if first is None:
                 return None
             return self.source.set_value(node, key, pair[1] if pair else None, first)
-        if value is None and not rest:
+        if value is None and not rest and not (isinstance(shape, Number) and shape.nothing):
             return self.source.remove(node, node.pairs.index(pair))
         return self._in_value(pair[1], shape, rest, value)
 
@@ -143,6 +153,8 @@ class _Step:
             return self._in_records(node, shape, rest, value)
         if isinstance(shape, Names):
             return self._in_names(node, shape, rest[0], value or [])
+        if isinstance(shape, Number) and value is None:
+            value = shape.nothing[0]
         return self._scalar(node, value)
 
     def _first_value(self, shape: Shape, rest: Entry, value: Any) -> Any:
@@ -151,7 +163,7 @@ class _Step:
         if isinstance(shape, Tracks):
             return [_status_text(value["sign"], value["name"], mark) for mark in value["marks"]]
         if isinstance(shape, Records):
-            return {} if shape.keyed else [_typed(value, shape)]
+            return {} if shape.keyed else [shape.typed(value)]
         return {rest[0]: value} if isinstance(shape, Record) else value
 
     def _scalar(self, node: Node, value: Any) -> Splice | None:
@@ -180,7 +192,7 @@ class _Step:
         name, rest = entry[0], entry[1:]
         slot = next((each for each in slots(node, shape) if self._is(each, shape, name)), None)
         if slot is None:
-            return self._add_record(node, shape, _typed(value, shape)) if value else None
+            return self._add_record(node, shape, shape.typed(value)) if value else None
         _own(slot.holder, slot.body)
         if not rest:
             return self._remove(slot, shape) if value is None else None
@@ -190,22 +202,33 @@ class _Step:
         if slot.body and short:
             if rest[0] == short:
                 return self._in_value(slot.body, shape.record.fields[short], rest[1:], value)
-            typed = self.source.text[slot.body.start : slot.body.end]
-            return self.source.replace(slot.body, f"{{{short}: {typed}}}")
+            return self._nest(slot.body, short, shape.record.fields[short])
         return self._open_up(slot, shape)
 
     def _is(self, slot: Slot, shape: Records, name: str) -> bool:
         bare = shape.tiered and slot.body is None
         return fold(split_tier(slot.name)[0] if bare else slot.name) == fold(name)
 
+    def _nest(self, body: Node, key: str, shape: Shape) -> Splice:
+        """Puts a lone value under the key that it stands for, so that others can join it."""
+        if body.kind == "list" and not body.style:
+            return self.source.nest_block(body, key)
+        typed = self.source.text[body.start : body.end]
+        if body.kind == "scalar" and isinstance(shape, Collection):
+            return self.source.replace(body, f"{{{key}: {render(pieces(body, shape))}}}")
+        return Splice(body.start, typed, f"{{{key}: {typed}}}")
+
     def _open_up(self, slot: Slot, shape: Records) -> Splice:
         """Turns a bare name into a mapping, which can take a key."""
         if slot.holder.kind == "scalar":
             return self.source.replace(slot.holder, render(pieces(slot.holder, shape)))
         name, tier = split_tier(slot.name) if shape.tiered else (slot.name, None)
+        record = shape.record.blank() | ({str(shape.record.short): tier} if tier else {})
         if slot.holder.kind == "map":
-            return self.source.replace(slot.holder.pairs[slot.place][1], "{}")
-        record = {"name": name} | ({str(shape.record.short): tier} if tier else {})
+            return self.source.replace(
+                slot.holder.pairs[slot.place][1], render(shape.typed(record))
+            )
+        record = shape.typed(record | {"name": name})
         return self.source.replace(slot.holder.children[slot.place], render(record))
 
     def _add_record(self, node: Node, shape: Records, record: Data) -> Splice:
@@ -213,12 +236,7 @@ class _Step:
             return self.source.replace(node, render(pieces(node, shape)))
         if node.kind == "list":
             return self.source.add_item(node, record)
-        fields = {key: value for key, value in record.items() if key != "name"}
-        short = shape.record.short
-        body: Any = fields[short] if short and list(fields) == [short] else fields
-        if not fields and shape.tiered:
-            body = "immune"
-        return self._add_keyed(node, shape, name_of(record), body)
+        return self._add_keyed(node, shape, name_of(record), shape.body(record))
 
     def _add_keyed(self, node: Node, shape: Records, name: str, body: Any) -> Splice:
         if any(slot.place < 0 for slot in slots(node, shape)):
@@ -232,62 +250,69 @@ class _Step:
         return Splice(node.start, typed, listed)
 
     def _in_tracks(self, node: Node, shape: Tracks, name: str, track: Data | None) -> Splice | None:
-        typed = [(slot, *marks_in(slot, shape)) for slot in slots(node, shape)]
-        ours = [each for each in typed if fold(each[2]) == fold(name)]
+        """Marks keep their rank as they move, so each stays beside its own comment."""
+        read = [(slot, *marks_in(slot, shape)) for slot in slots(node, shape)]
+        ours = [(slot, sign, tiers) for slot, sign, its, tiers in read if fold(its) == fold(name)]
+        typed = [_Mark(tier, slot, at) for slot, _, tiers in ours for at, tier in enumerate(tiers)]
+        typed.sort(key=lambda mark: mark.tier)
+        wanted, standing = track["marks"] if track else [], stack([], *(m.tier for m in typed))
+        if len(typed) > len(wanted):
+            return self._move_mark(typed[0], None, shape)
         if track is None:
-            return next((self._remove(slot, shape) for slot, *_, tiers in ours if tiers), None)
-        missing, spare = list(track["marks"]), []
-        for slot, sign, spelled, tiers in ours:
-            if tiers and len(set(tiers)) == len(tiers) and set(tiers) <= set(missing):
-                missing = [mark for mark in missing if mark not in tiers]
-            else:
-                spare.append((slot, sign, spelled))
-        if spare:
-            return self._remark(*spare[0], missing, shape)
-        if missing:
-            return self._add_marks(node, shape, track, missing, [each[0] for each in ours])
-        if next((sign for _, sign, _, _ in ours if sign), "") == track["sign"]:
             return None
-        slot = next(slot for slot, sign, _, _ in ours if sign != track["sign"])
-        return self._rename(slot, shape, track["sign"] + split_sign(slot.name)[1])
+        if not set(standing) <= set(wanted):
+            pairs = list(zip(typed, wanted[len(wanted) - len(typed) :], strict=True))
+            falling = [pair for pair in pairs if pair[0].tier > pair[1]]
+            rising = [pair for pair in reversed(pairs) if pair[0].tier < pair[1]]
+            mark, tier = (falling + rising)[0]
+            return self._move_mark(mark, tier, shape)
+        if missing := [mark for mark in wanted if mark not in standing]:
+            return self._add_marks(node, shape, track, missing, [mark.slot for mark in typed])
+        signs = [(slot, sign) for slot, sign, tiers in ours if tiers]
+        wrong = [slot for slot, sign in signs if sign not in ("", track["sign"])]
+        if not wrong and all(sign != track["sign"] for _, sign in signs):
+            wrong = [signs[0][0]]
+        return (
+            self._rename(wrong[0], shape, track["sign"] + split_sign(wrong[0].name)[1])
+            if wrong
+            else None
+        )
 
-    def _remark(self, slot: Slot, sign: str, name: str, marks: list[int], shape: Tracks) -> Splice:
-        """Gives the marks that the track lacks to a typed status whose own are out of date."""
-        node = tiers_node(slot, shape)
-        if marks and node:
-            return self._set_marks(node, marks)
-        if marks and slot.holder.kind != "map":
-            return self._rename(slot, shape, _status_text(sign, name, marks[0], slot.name))
-        return self._remove(slot, shape)
-
-    def _set_marks(self, node: Node, marks: list[int]) -> Splice:
-        _own(node)
-        if node.kind != "list":
-            one = self._scalar(node, marks[0]) if len(marks) == 1 else None
-            return one or self.source.replace(node, render(marks))
-        missing = [str(mark) for mark in marks]
-        spare = []
-        for slot in slots(node, Names()):
-            if slot.name in missing:
-                missing.remove(slot.name)
-            else:
-                spare.append(slot)
-        if spare and missing:
-            return self.source.replace(spare[0].label, missing[0])
-        if spare:
-            return self.source.remove(node, spare[0].place)
-        return self.source.add_item(node, int(missing[0]))
+    def _move_mark(self, mark: _Mark, tier: int | None, shape: Tracks) -> Splice | None:
+        """To another tier, or with None off the track."""
+        node = tiers_node(mark.slot, shape)
+        numbers = slots(node, Names()) if node else []
+        if tier is None:
+            return (
+                self._remove(numbers[mark.place], Names())
+                if numbers[1:]
+                else self._remove(mark.slot, shape)
+            )
+        if node is None:
+            sign, name, _ = marks_in(mark.slot, shape)
+            return self._rename(mark.slot, shape, _status_text(sign, name, tier, mark.slot.name))
+        _own(mark.slot.holder, mark.slot.body, node, numbers[mark.place].label)
+        if node.kind == "scalar" and numbers[1:]:
+            return self._rename(numbers[mark.place], Names(), str(tier))
+        return self._scalar(numbers[mark.place].label, tier)
 
     def _add_marks(
         self, node: Node, shape: Tracks, track: Data, missing: list[int], ours: list[Slot]
     ) -> Splice:
         for slot in ours:
             if held := tiers_node(slot, shape):
-                return self._set_marks(held, sorted([*marks_in(slot, shape)[2], *missing]))
+                _own(slot.holder, slot.body, held)
+                if held.kind == "list":
+                    return self.source.add_item(held, missing[0])
+                return self.source.replace(held, render(sorted(marks_in(slot, shape)[2] + missing)))
         label, marks = track["sign"] + track["name"], missing if missing[1:] else missing[0]
+        typed = slots(node, shape)
+        for slot in typed:
+            if slot.holder.kind == "map" and not slot.body and fold(slot.name) == fold(label):
+                return self._remove(slot, shape)  # An empty `hurt:` would be a duplicate key.
         if node.kind == "map":
             return self._add_keyed(node, shape, label, marks)
-        neighbour = next(reversed(ours or slots(node, shape)), None)
+        neighbour = next(reversed(ours or typed), None)
         if neighbour and neighbour.body and neighbour.body.kind != "map":
             return self.source.add_item(node, {label: marks})
         like = neighbour.name if neighbour else ""

@@ -49,6 +49,10 @@ class Finder:
     def examples(self) -> list[Path]:
         return sheet_files(self.place.examples)
 
+    @cached_property
+    def own_names(self) -> set[str]:
+        return {fold(path.stem) for path in self.own}
+
     def find(self, typed: str) -> Path:
         """The real path of the sheet that a path or a name stands for."""
         if typed not in self._found:

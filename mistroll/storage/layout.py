@@ -1,6 +1,7 @@
 """The ways in which people lay out keys and lists, for both the reader and the editor."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from mistroll.names import fold, tidy
@@ -9,6 +10,10 @@ from mistroll.storage.tree import Node, duplicate
 from mistroll.systems.shapes import Collection, Name, Names, Prose, Record, Records
 
 Pair = tuple[Node, Node]
+
+_RUN_TOGETHER = (
+    "these lines run together as one name. Start each item with '- ', all equally indented."
+)
 
 
 class Slot(NamedTuple):
@@ -27,6 +32,9 @@ def known_pairs(node: Node, record: Record) -> dict[str, Pair]:
     for pair in node.pairs:
         key = record.keys.get(fold(pair[0].value))
         if key is None:
+            head, colon, rest = pair[0].value.partition(":")
+            if colon and pair[1].blank and fold(head) in record.keys:
+                raise Flaw(pair[0].line, f"put a space after the colon: '{head}: {rest}'.")
             continue
         first = found.setdefault(key, pair)[0]
         if first is pair[0] or pair in node.inherited:
@@ -45,6 +53,8 @@ def pieces(node: Node, shape: Collection) -> list[str]:
     if node.empty:
         return []
     splits = node.plain and not (isinstance(shape, Names) and shape.sentences)
+    if splits and any(not (a.endswith(",") or b.startswith(",")) for a, b in pairwise(node.rows)):
+        raise Flaw(node.line, _RUN_TOGETHER)
     parts = re.split(r",(?![^(]{0,200}\))", node.value) if splits else [node.value]
     return [name for name in map(tidy, parts) if name]
 
@@ -56,12 +66,16 @@ def slots(node: Node, shape: Collection) -> list[Slot]:
     if node.kind == "map":
         if record is None:
             raise Flaw(node.line, "expected a list of names, such as [one, two].")
-        named = known_pairs(node, record).get("name")
-        if named and named[1].kind == "scalar":
-            return [Slot(tidy(named[1].value), named[1], node, node, -1)]
-        return _keyed(node)
+        keys = [record.keys.get(fold(key.value)) for key, _ in node.pairs]
+        # Where a mapping is the usual form, `name` may well be the name of a limit.
+        is_usual = isinstance(shape, Records) and shape.keyed
+        if is_usual and not ("name" in keys and all(keys) and keys[1:]):
+            return _keyed(node)
+        return _mapped_item(node, record, node, -1) if any(keys) else _keyed(node)
     found = []
     for place, item in enumerate(node.children):
+        if any(row.startswith("-") for row in item.rows[1:]):
+            raise Flaw(item.line, _RUN_TOGETHER)
         if item.kind == "scalar":
             found += [] if item.blank else [Slot(tidy(item.value), item, None, node, place)]
         elif item.kind == "map" and record:

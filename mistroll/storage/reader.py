@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from mistroll.names import fold, hint, split_sign, split_tier, tidy
 from mistroll.storage.layout import Slot, known_pairs, slots
+from mistroll.storage.slips import advice_on
 from mistroll.storage.text import LEGACY, LEGACY_WARNING, Flaw, Text, decode
 from mistroll.storage.tree import Node, parse
 from mistroll.systems import kinds_of, shapes
@@ -121,6 +122,12 @@ class _Reader:
         if isinstance(shape, shapes.Names):
             found = slots(node, shape)
             self.nodes.update(((*entry, slot.name), slot.label) for slot in found)
+            if (
+                node.kind == "scalar"
+                and found[1:]
+                and re.search(r"(\S+ ){8}\S+\.$", node.value[-200:])
+            ):
+                self._doubt(node, f"this is read as {len(found)} names. Prose belongs in 'notes'.")
             return [slot.name for slot in found]
         if isinstance(shape, shapes.Prose):
             return _prose(node)
@@ -133,7 +140,9 @@ class _Reader:
         if node.kind == "map":
             for key, (_, value) in known_pairs(node, record).items():
                 data[key] = self.read(value, record.fields[key], (*entry, key))
-            self._doubt_unknown_keys(node, record)
+            for stray in node.children[::2]:
+                if advice := advice_on(stray.value, record, nested=bool(entry)):
+                    self._doubt(stray, f"'{stray.value}' is ignored. {advice}")
         elif record.short:
             shape = record.fields[record.short]
             data[record.short] = self.read(node, shape, (*entry, record.short))
@@ -142,14 +151,8 @@ class _Reader:
             raise Flaw(node.line, f"'{entry[-1]}' takes keys with values: {keys}.")
         return data
 
-    def _doubt_unknown_keys(self, node: Node, record: Record) -> None:
-        for key in node.children[::2]:
-            typed = fold(key.value)
-            if typed not in record.keys:
-                meant = [ours for word, ours in record.keys.items() if _is_slip(typed, word)]
-                if meant:
-                    message = f"'{key.value}' is ignored. Did you mean '{meant[0]}'?"
-                    self.problems.append(Problem(key.line, message, fatal=False))
+    def _doubt(self, node: Node, message: str) -> None:
+        self.problems.append(Problem(node.line, message, fatal=False))
 
     def _records(self, node: Node, shape: Records, entry: Entry) -> list[Data]:
         records, seen = [], dict[str, Slot]()
@@ -181,6 +184,12 @@ class _Reader:
             if tier is not None:
                 body = Node("scalar", slot.label.line, 0, 0)
                 body.value = str(tier)
+        elif body and body.kind == "map" and shape.tiered:
+            stated = known_pairs(body, shape.record)
+            if "tier" not in stated and "immune" not in stated:
+                self._doubt(
+                    body, f"'{name}' has no tier, so it is immune. Add 'tier: 3' or 'tier: immune'."
+                )
         record: Data = (
             self.read(body, shape.record, (*entry, name)) if body else shape.record.blank()
         )
@@ -240,25 +249,3 @@ def _number(text: str, shape: shapes.Number, called: str, line: int) -> int:
     span = f"from {shape.low:,} to {shape.high:,}"
     otherwise = f" or '{shape.nothing[0]}'" if shape.nothing else ""
     raise Flaw(line, f"{called} is a whole number {span}{otherwise}, not '{text}'.")
-
-
-def _is_slip(typed: str, word: str) -> bool:
-    """One wrong, missing, extra or swapped letter; two in a long word. `fame` is not `name`."""
-    allowed = 2 if len(word) >= 8 else 1
-    if len(word) < 4 or abs(len(typed) - len(word)) > allowed:
-        return False
-    return (typed[:1] == word[:1] or len(word) >= 6) and _within(typed, word, allowed)
-
-
-def _within(one: str, other: str, slips: int) -> bool:
-    while one and one[:1] == other[:1]:
-        one, other = one[1:], other[1:]
-    if one == other or not slips:
-        return one == other
-    guesses = (
-        (one[1:], other),
-        (one, other[1:]),
-        (one[1:], other[1:]),
-        (one[1::-1] + one[2:], other),
-    )
-    return any(_within(*guess, slips - 1) for guess in guesses)

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 
 from mistroll.storage.tree import Node
 
+ANCHOR = 40
+
 _READS_AS_NO_TEXT = re.compile(
     r"(?i)y|n|yes|no|on|off|true|false|null|~|=|<<|[-+]?\.(inf|nan)|[-+.]?\d[\da-fox_:.+ tz-]*"
 )
@@ -18,12 +20,27 @@ class Splice(NamedTuple):
     start: int
     old: str
     new: str
+    # The text on each side, by which it can be found again once a hand edit has moved it.
+    lead: str = ""
+    trail: str = ""
+
+    def anchored(self, text: str) -> "Splice":
+        end = self.start + len(self.old)
+        lead, trail = text[max(0, self.start - ANCHOR) : self.start], text[end : end + ANCHOR]
+        return self._replace(lead=lead, trail=trail)
+
+    def found_in(self, text: str) -> "Splice | None":
+        """The same splice at the one place that looks like its own, if there is one."""
+        for lead, trail in ((self.lead, self.trail), (self.lead, ""), ("", self.trail)):
+            if (lead or trail) and text.count(lead + self.old + trail) == 1:
+                return self._replace(start=text.index(lead + self.old + trail) + len(lead))
+        return None
 
     def apply(self, text: str) -> str:
         return text[: self.start] + self.new + text[self.start + len(self.old) :]
 
     def reverse(self) -> "Splice":
-        return Splice(self.start, self.new, self.old)
+        return self._replace(old=self.new, new=self.old)
 
 
 def is_plain(text: str) -> bool:
@@ -96,6 +113,12 @@ class Source:
             between = self.newline + " " * len(lead)
             written = between.join(_pair(key, each) for key, each in value.items())
         return Splice(self._line_end(last.end), "", self.newline + lead + written)
+
+    def nest_block(self, items: Node, key: str) -> Splice:
+        """Makes a list with dashes the value of a new key, one level in."""
+        typed, indent = self.text[items.start : items.end], " " * self._column(items.start)
+        deeper = _BREAK.sub(r"\g<0>  ", typed)
+        return Splice(items.start, typed, f"  {key}:{self.newline}{indent}  {deeper}")
 
     def remove(self, holder: Node, place: int) -> Splice:
         """Takes an item out of a list or a pair out of a map. Its comments stay."""

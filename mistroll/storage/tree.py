@@ -1,7 +1,7 @@
 """YAML text as a tree that knows where each value stands. Every scalar stays text."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Literal
 
 import yaml
@@ -25,6 +25,7 @@ _FIXES = {
     "mapping values": "Put quotes around text that has a colon, and check the indentation.",
     "simple key": "Write 'key: value', with a space after the colon.",
 }
+_TOO_DEEP = f"nested more than {DEEPEST} levels deep. Flatten it."
 _USUAL_FIX = "Check the indentation, and put quotes around text that starts with punctuation."
 
 
@@ -33,6 +34,7 @@ class Node:
 
     value = ""
     style = ""  # a scalar's quote or block indicator, or "flow" for brackets
+    rows: Sequence[str] = ()  # the lines of an unquoted scalar that has several
     tag: str | None = None
     shared = False  # an alias, or what one refers to
     weight = 1  # values in all, once aliases are expanded
@@ -99,6 +101,8 @@ def _explain(error: yaml.MarkedYAMLError, text: str, at: int) -> Flaw:
     said = f"{error.context or ''} {error.problem}"
     if text[at : at + 1] == "\t" or "tab character" in said:
         return Flaw(line_at(text, at), "YAML cannot be indented with a tab. Use spaces.")
+    if "nesting depth" in said:
+        return Flaw(line_at(text, at), _TOO_DEEP)
     cause = next((words for words in _FIXES if words in said), "")
     if cause and error.context_mark:
         at = error.context_mark.index
@@ -134,13 +138,16 @@ class _Builder:
 
     def _node(self, event: Any, depth: int) -> Node:
         place = event.start_mark.line + 1, event.start_mark.index, event.end_mark.index
-        if type(event) is yaml.ScalarEvent:
+        if _is(event, yaml.ScalarEvent):
             node = Node("scalar", *place)
             node.value, node.style = event.value, event.style or ""
-            if node.style in ("|", ">"):
+            if not node.style and event.end_mark.line >= node.line:
+                lines = self._text[node.start : node.end].splitlines()
+                node.rows = list(filter(None, map(str.strip, lines)))
+            elif node.style in ("|", ">"):
                 node.end = node.start + len(self._text[node.start : node.end].rstrip())
-        elif type(event) is yaml.AliasEvent:
-            return self._alias(str(event.anchor), place, depth)
+        elif _is(event, yaml.AliasEvent):
+            return self._alias(event.anchor, place, depth)
         else:
             node = Node("list" if type(event) is yaml.SequenceStartEvent else "map", *place)
             node.style = "flow" if event.flow_style else ""
@@ -184,7 +191,7 @@ class _Builder:
 
 def _check_depth(line: int, depth: int) -> None:
     if depth > DEEPEST:
-        raise Flaw(line, f"nested more than {DEEPEST} levels deep. Flatten it.")
+        raise Flaw(line, _TOO_DEEP)
 
 
 def _settle_keys(node: Node) -> None:

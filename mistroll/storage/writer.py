@@ -52,14 +52,9 @@ def _pair(key: str, value: Any, shape: Shape) -> list[str]:
 
 
 def _record(record: Data, shape: Records) -> list[str]:
-    fields, short = shape.record.fields, shape.record.short
-    typed = {key: record[key] for key in fields if record[key] not in (fields[key].blank(), "")}
-    name = typed["name"]
-    if shape.keyed and short:
-        body: Any = {key: value for key, value in typed.items() if key != "name"}
-        if list(body) == [short]:
-            body = body[short]
-        return [f"{render(name)}: {render(body or ('immune' if shape.tiered else []))}"]
+    fields, typed = shape.record.fields, shape.typed(record)
+    if shape.keyed:
+        return [f"{render(record['name'])}: {render(shape.body(typed))}"]
     first, *rest = [line for key, value in typed.items() for line in _pair(key, value, fields[key])]
     return [f"- {first}", *_indented(rest)]
 

@@ -102,7 +102,8 @@ def playable(sheet: S) -> S:
         name = sheet.name if sheet.origin.bundled else f"{sheet.name} 1"
         copy = command_line("new", sheet.kind, name, "--from", sheet.handle)
         raise Refusal(
-            f"{sheet.name} is a template, which play never changes. Make a copy to play with, "
-            f"or a campaign with copies of all the examples:\n  {copy}\n  mistroll init"
+            f"{sheet.name} is a template, which play never changes. Make a copy, or a campaign "
+            "with copies of all the examples, and play with that from the roll on:"
+            f"\n  {copy}\n  mistroll init"
         )
     return sheet

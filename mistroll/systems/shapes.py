@@ -108,10 +108,30 @@ class Records(Collection):
         keyed: bool = False,
     ) -> None:
         super().__init__(*also)
-        self.record = Record(fields={"name": Name("title", required=True)} | fields, short=short)
+        name = Name(required=True) if keyed else Name("title", required=True)
+        self.record = Record(fields={"name": name} | fields, short=short)
         self.repeats = repeats
         self.tiered = tiered
         self.keyed = keyed
+
+    def typed(self, record: Data) -> Data:
+        """As someone would type it: without what is left at its default."""
+        typed = {}
+        for key, shape in self.record.fields.items():
+            if record[key] not in (shape.blank(), ""):
+                typed[key] = record[key]
+            elif isinstance(shape, Number) and shape.nothing:
+                typed[key] = shape.nothing[0]
+        return typed
+
+    def body(self, typed: Data) -> Any:
+        """What follows its name in a mapping."""
+        rest = {key: value for key, value in typed.items() if key != "name"}
+        return (
+            rest[self.record.short]
+            if self.record.short and list(rest) == [self.record.short]
+            else rest
+        )
 
 
 class Tracks(Records):
@@ -119,7 +139,9 @@ class Tracks(Records):
 
     def __init__(self, *also: str) -> None:
         tier = Number("tiers", "marks", "level", "value", low=1, high=TOP_TIER, default=None)
-        super().__init__(*also, fields={"tier": tier}, short="tier", repeats=True, tiered=True)
+        super().__init__(
+            *also, fields={"tier": tier}, short="tier", repeats=True, tiered=True, keyed=True
+        )
 
 
 def stack(marks: list[int], *tiers: int) -> list[int]:

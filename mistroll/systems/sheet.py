@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, ClassVar, NamedTuple, Self
 
-from mistroll.names import fold
+from mistroll.names import fits, fold
 from mistroll.systems.shapes import Choice, Data, Flag, Name, Number, Prose, Record, Shape
 
 FORMAT = 1
@@ -68,6 +68,13 @@ class Sheet:
 
     def changed(self, entry: Entry, value: Any) -> Self:
         return type(self)(self.origin, _replaced(self.data, entry, value))
+
+    def unqualified(self, typed: str) -> str:
+        """A typed name without the `SHEET/` before it, if that is this sheet."""
+        prefix, _, name = typed.rpartition("/")
+        return (
+            name if prefix and fits(prefix, [self.origin.stem, self.name, self.handle]) else typed
+        )
 
     def summary(self) -> Data:
         """The normal form that `show` reports."""

@@ -26,7 +26,13 @@ def card_of(facts: Facts) -> Card:
     for change in facts.get("changes", ()):
         card.item(*change_line(view, change, facts.get("hero")))
     view.aftermath(card, facts)
-    _closing(card, facts)
+    _small_print(card, facts)
+    view.epilogue(card, facts)
+    if facts.get("next"):
+        card.gap()
+        card.add(Bit("Next", "dim"))
+        for line in facts["next"]:
+            card.command(line)
     return card
 
 
@@ -46,7 +52,7 @@ def change_line(view: View, change: Facts, hero: str | None) -> list[Part]:
     return [*owner, *view.change(change)]
 
 
-def _closing(card: Card, facts: Facts) -> None:
+def _small_print(card: Card, facts: Facts) -> None:
     for note in facts.get("notes", ()):
         card.item(Bit(note, "dim"))
     templates = list(dict.fromkeys(c["sheet"] for c in facts.get("changes", ()) if c["template"]))
@@ -57,8 +63,3 @@ def _closing(card: Card, facts: Facts) -> None:
         card.item(
             Bit(f"Not saved: {listed(templates)} {are}. 'mistroll init' makes copies.", "dim")
         )
-    if facts.get("next"):
-        card.gap()
-        card.add(Bit("Next", "dim"))
-        for line in facts["next"]:
-            card.command(line)

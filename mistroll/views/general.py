@@ -2,7 +2,7 @@
 
 from mistroll.names import counted
 from mistroll.systems.results import Facts
-from mistroll.views.card import Bit, Card, Cell, Part, joined
+from mistroll.views.card import Bit, Card, Cell, Part, joined, plain
 from mistroll.views.cards import gist
 from mistroll.views.parts import View, view_of
 
@@ -28,7 +28,8 @@ class Undo(View):
         return [lead, *view_of(facts["undone"]).title(facts["undone"])]
 
     def arithmetic(self, facts: Facts) -> list[Part]:
-        return [*gist(facts["undone"])]
+        was = plain(gist(facts["undone"]))
+        return [Bit(f"It was: {was}", "dim")] if was else []
 
     def change(self, change: Facts) -> list[Part]:
         return [Bit("taken back: ", "dim"), change["text"]]

@@ -61,7 +61,7 @@ def _span(bit: Bit) -> str:
         boxes = "".join('<i class="full"></i>' if box == FULL else "<i></i>" for box in text)
         return f'<span class="track" role="img" aria-label="{text}">{boxes}</span>'
     if bit.tone in ("tag", "weakness", "status") and text[:1] + text[-1:] in ("{}", "[]"):
-        text = text[1:-1]  # Here the highlight does what the braces do in plain text.
+        text = text[1:-1].lstrip("!+")  # Here the highlight does what the braces do in plain text.
     return f'<span class="{bit.tone}">{_text(text)}</span>' if bit.tone and text else _text(text)
 
 

@@ -42,5 +42,5 @@ def _blocks(page: Page) -> Iterator[str]:
 
 def _row(label: Cell, value: Cell) -> str:
     name = escape(plain(label))
-    text = inline([bit for bit in bits(value) if bit.text != "• "])
+    text = inline(value).removeprefix("• ")
     return f"- **{name}:** {text}" if name else f"- {text}"

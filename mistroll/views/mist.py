@@ -35,6 +35,9 @@ DEEDS |= {"sacrifice": "makes a sacrifice", "spend": "presses on", "suffer": "su
 class MistView(View):
     """Sheets, and the commands that apply Effects."""
 
+    def title(self, facts: Facts) -> list[Bit]:
+        return super().title(facts | {"hero": _subject(facts)})
+
     def name(self, facts: Facts) -> str:
         return "Consequences" if facts["command"] == "suffer" else super().name(facts)
 
@@ -66,6 +69,8 @@ class MistView(View):
             card.item(*owner, "  ", *mist_sheet.limit_track(limit))
             if limit["reached"] and limit["on_max"]:
                 card.add(*mist_sheet.prose(limit["on_max"]), indent=4)
+
+    def epilogue(self, card: Card, facts: Facts) -> None:
         for fallen in facts.get("overcome", ()):
             beyond = ", and past the limit: killed or transformed" if fallen["beyond_limit"] else ""
             card.gap()
@@ -78,8 +83,8 @@ class MistView(View):
     def opening(self, facts: Facts) -> list[Part]:
         deed, action = DEEDS.get(facts["command"]), facts.get("action")
         if deed is None:
-            return ["Between the rolls"]
-        hero = Bit(facts["hero"] or "The hero", "strong")
+            return [Bit(" and ".join(facts["sheets"]), "strong"), ", between the rolls"]
+        hero = Bit(_subject(facts) or "The hero", "strong")
         return [hero, f" {deed}", f": {action.rstrip('. ')}" if action else ""]
 
     def events(self, facts: Facts) -> list[str]:
@@ -87,6 +92,7 @@ class MistView(View):
         told = [each for each in facts.get("effects", ()) if each["effect"] in words]
         return [
             *(f"{words[each['effect']]}: {each['name']}" for each in told),
+            *(f"Lessened: {e['name']}" for e in facts.get("effects", ()) if e.get("lessened")),
             *(f"{each['name']} is overcome" for each in facts.get("overcome", ())),
             *([PRICES[facts["price"]]] if "price" in facts else ()),
         ]
@@ -119,8 +125,12 @@ class Action(MistView):
 
     def inputs(self, card: Card, facts: Facts) -> None:
         factors(card, [_factor(each) for each in facts["factors"]])
-        if left_out := [f"{s['name']}-{s['tier']} ({s['source']})" for s in facts["left_out"]]:
-            card.add(Bit(f"Not invoked: {', '.join(left_out)}", "dim"), indent=6, hang=2)
+        left_out: dict[str, list[str]] = {}
+        for status in facts["left_out"]:
+            left_out.setdefault(status["source"], []).append(f"{status['name']}-{status['tier']}")
+        if left_out:
+            told = "; ".join(f"{', '.join(names)} ({source})" for source, names in left_out.items())
+            card.add(Bit(f"Not invoked: {told}", "dim"), indent=6, hang=2)
 
     def arithmetic(self, facts: Facts) -> list[Part]:
         line: list[Part] = [Bit("Power ", "strong"), Bit(signed(facts["power"]).text, "strong")]
@@ -225,6 +235,11 @@ class Numbers(Action):
         from mistroll.views.mist_numbers import forecast, table
 
         (forecast if facts["command"] == "forecast" else table)(card, facts)
+
+
+def _subject(facts: Facts) -> str | None:
+    bearers = facts["on"] if facts["command"] == "suffer" else ()
+    return " and ".join(bearers) or facts.get("hero")
 
 
 def _factor(factor: Facts) -> tuple[int, str, list[str | None]]:

@@ -1,5 +1,6 @@
 """A hero, a challenge or a fellowship as a page."""
 
+import re
 from collections.abc import Iterable
 
 from mistroll.names import counted
@@ -29,7 +30,14 @@ def prose(text: str | None) -> list[Part]:
         kind = read_mark(found).kind
         parts += [found.string[end : found.start()], Bit(found[0], "" if kind == "limit" else kind)]
         end = found.end()
-    return [*parts, text[end:]] if text else []
+    parts += [text[end:]] if text else []
+    return [bit for part in parts for bit in (_bold(part) if isinstance(part, str) else [part])]
+
+
+def _bold(text: str) -> list[Bit]:
+    """Imported prose has Markdown's `**bold**`."""
+    runs = re.split(r"\*\*([^*]+)\*\*", text)
+    return [Bit(run, "strong" * (place % 2)) for place, run in enumerate(runs) if run]
 
 
 def limit_track(limit: Facts) -> list[Part]:

@@ -43,6 +43,9 @@ class View:
     def aftermath(self, card: Card, facts: Facts) -> None:
         """What follows from the changes."""
 
+    def epilogue(self, card: Card, facts: Facts) -> None:
+        """What stands apart at the end, after the small print."""
+
     def advice(self, card: Card, facts: Facts) -> None:
         """What --odds shows below its chart."""
 

@@ -11,7 +11,10 @@ def page_of(sheet: Facts) -> Page:
     view = view_of(sheet)
     game = [] if sheet["system"] == "mist" else [sheet["system"]]
     about = [" ".join([*game, sheet["kind"]]), *view.subtitle(sheet)]
-    sections = [*view.sections(sheet), Section("Notes", [("", sheet["notes"] or "")])]
+    sections = [
+        *view.sections(sheet),
+        Section("Notes", [("", line) for line in (sheet["notes"] or "").splitlines()]),
+    ]
     return Page(
         sheet["name"],
         " · ".join(about + ["template"] * sheet["template"]),

@@ -9,7 +9,7 @@ from mistroll.views.cards import change_line, gist
 from mistroll.views.markdown import inline
 from mistroll.views.parts import view_of
 
-EMPTY = "Nothing has been played yet."
+EMPTY = "The journal has nothing to show."
 
 
 def cards(entries: Iterable[Facts]) -> Iterator[Card]:

@@ -129,8 +129,8 @@ def _hero_called(typed: str, heroes: Sequence[Hero]) -> Hero:
 
 def _spell_named(hero: Hero | None, casting: Casting) -> tuple[str | None, bool, tuple[str, ...]]:
     known = hero.data["spells"] if hero else []
-    if casting.spell is not None and fits(casting.spell, known):
-        return pick(casting.spell, known, "spell"), True, ()
+    if hero and casting.spell and fits(hero.unqualified(casting.spell), known):
+        return pick(hero.unqualified(casting.spell), known, "spell"), True, ()
     if casting.spell is None or casting.listed:
         return casting.spell, casting.listed, ()
     advice = f"{hint(casting.spell, known)} " if known else ""

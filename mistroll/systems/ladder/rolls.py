@@ -132,7 +132,12 @@ def _choose(
 ) -> Named:
     """The one that is named, or else the only likely one."""
     if typed is not None:
-        return pick(typed, among, f"{what} of {challenge.name}", lambda each: each.name)
+        return pick(
+            challenge.unqualified(typed),
+            among,
+            f"{what} of {challenge.name}",
+            lambda each: each.name,
+        )
     if len(likely) == 1:
         return likely[0]
     if likely:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from mistroll.names import command_line, counted
+from mistroll.names import counted
 from mistroll.systems.ladder.judge import OUTCOMES, Test, Throw
 from mistroll.systems.ladder.sheet import CLASS_DICE, LADDER, Challenge, Hero
 from mistroll.systems.results import Check, Draft, Facts, Result, playable
@@ -78,18 +78,16 @@ class Turn(NamedTuple):
 
     def end(self, draft: Draft, injured: bool = False, distracted: str | None = None) -> Facts:
         """Counts the turn, and lets whoever charges on it strike."""
-        turn, charging, following = None, list[str](), list[str]()
+        turn, charging, notes = None, list[str](), list[str]()
         if self.challenge:
             standing = draft.now(self.challenge).standing
             turn = self.challenge.data["turn"] + 1
             draft.set(self.challenge, ("turn",), turn, f"turn {turn} of the round")
             charging = [e.name for e in standing if e.charge == turn and e.name != distracted]
-            following = [
-                command_line(
-                    "ladder", "distract", "-c", self.challenge.handle, "--enemy", enemy.name
-                )
+            notes = [
+                f"{enemy.name} charges on the next turn, unless that hero distracts it."
                 for enemy in standing
-                if enemy.charge == turn + 1 and not self.challenge.template
+                if enemy.charge == turn + 1
             ]
         injuries = injured + len(charging)
         if self.hero and injuries:
@@ -97,7 +95,9 @@ class Turn(NamedTuple):
             draft.set(
                 self.hero, ("injuries",), total, f"{counted(total, 'injury', 'injuries')} in all"
             )
-        return {"turn": turn, "charged_by": charging, "injuries": injuries, "next": following}
+        elif injuries and self.challenge:
+            notes.append("No --hero was named, so the injury is on no sheet.")
+        return {"turn": turn, "charged_by": charging, "injuries": injuries, "notes": notes}
 
 
 def pray(turn: Turn, challenge: Challenge) -> Result:

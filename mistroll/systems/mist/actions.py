@@ -4,8 +4,9 @@ from functools import partial
 from typing import NamedTuple
 
 from mistroll.errors import Refusal
+from mistroll.names import fold
 from mistroll.systems.mist import pencil, suggestions
-from mistroll.systems.mist.cast import Cast
+from mistroll.systems.mist.cast import Cast, tags_of
 from mistroll.systems.mist.judge import OUTCOMES, Roll, Terms
 from mistroll.systems.mist.memory import Memory
 from mistroll.systems.mist.power import Invocation, Power, count
@@ -28,7 +29,9 @@ def simple(cast: Cast, state: State, invoked: Invocation, framing: Framing, outc
     power = count(cast, invoked)
     memory = Memory(state)
     facts = _conclude(cast, memory, power, framing, Roll(outcome))
-    return Result(inputs_of(cast, power, framing) | facts, (), memory.changes, power.warnings)
+    return Result(
+        inputs_of(cast, power, framing) | facts, (), memory.changes, doubts(cast, power, framing)
+    )
 
 
 def action(
@@ -52,7 +55,7 @@ def action(
         return Result(facts, draft.changes, memory.changes)
 
     compare = partial(advice, cast, power, terms)
-    return Check(inputs, OUTCOMES, terms.judge, settle, power.warnings, compare)
+    return Check(inputs, OUTCOMES, terms.judge, settle, doubts(cast, power, framing), compare)
 
 
 def push(cast: Cast, state: State) -> Result:
@@ -64,6 +67,7 @@ def push(cast: Cast, state: State) -> Result:
             "Quick or Detailed success and before that hero's next roll."
         )
     memory.set_pushable(cast.key, None)
+    memory.set_due(cast.key, facts["threats"])
     power_left = 0
     if purse := memory.of_action(cast.key):
         power_left = purse.power + 1
@@ -71,7 +75,10 @@ def push(cast: Cast, state: State) -> Result:
     return Result(
         facts
         | {"outcome": "mixed", "consequences": True, "power_left": power_left, "notes": []}
-        | {"next": suggestions.spending(cast, power_left) + _facing(cast, facts["threats"])},
+        | {
+            "next": suggestions.spending(cast, power_left)
+            + suggestions.facing(cast, facts["threats"])
+        },
         state=memory.changes,
     )
 
@@ -88,6 +95,19 @@ def inputs_of(cast: Cast, power: Power, framing: Framing) -> Facts:
     }
 
 
+def doubts(cast: Cast, power: Power, framing: Framing) -> tuple[str, ...]:
+    """A lone word in lower case that fits a tag has probably lost its flag."""
+    said = framing.description or ""
+    if said.islower() and any(
+        f" {fold(said)} " in f" {fold(tag.name)} " for tag in tags_of(cast.sheets)
+    ):
+        return (
+            *power.warnings,
+            f"'{said}' is taken as the description. A tag needs its own --tag.",
+        )
+    return power.warnings
+
+
 def facts_of(roll: Roll) -> Facts:
     return {
         "dice": list(roll.dice),
@@ -101,7 +121,7 @@ def facts_of(roll: Roll) -> Facts:
 
 def wear(draft: Draft, cast: Cast, power: Power) -> list[str]:
     """What invoking does to the tags, whatever the outcome. Returns notes."""
-    notes = []
+    notes = [f"{sheet.name} is overcome already." for sheet in cast.sheets if sheet.overcome]
     for factor in power.tags:
         tag = factor.tag
         if tag is None:
@@ -127,7 +147,8 @@ def close_threats(cast: Cast, memory: Memory, consequences: bool) -> Facts:
     due = _pending(cast, memory) if consequences else []
     for sheet in cast.challenges:
         memory.set_threat(sheet.id, None)
-    return {"threats": due, "next": _facing(cast, due) if consequences else []}
+    memory.set_due(cast.key, due)
+    return {"threats": due, "next": suggestions.facing(cast, due) if consequences else []}
 
 
 def _conclude(cast: Cast, memory: Memory, power: Power, framing: Framing, roll: Roll) -> Facts:
@@ -144,7 +165,3 @@ def _pending(cast: Cast, memory: Memory) -> list[Facts]:
         for sheet in cast.challenges
         if (threat := memory.threat(sheet.id))
     ]
-
-
-def _facing(cast: Cast, threats: list[Facts]) -> list[str]:
-    return suggestions.consequences(cast, [(t["handle"], t["consequences"]) for t in threats])

@@ -1,6 +1,6 @@
 """The sheets that take part in a roll, and finding a typed name among them."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple, TypeVar
 
 from mistroll.errors import Refusal, WrongCall
@@ -16,6 +16,7 @@ class Cast(NamedTuple):
     hero: Hero | None = None
     challenges: tuple[MistSheet, ...] = ()
     allies: tuple[MistSheet, ...] = ()  # fellowships too
+    offstage: Container[str] = ()  # the names of other sheets within reach, folded
 
     @property
     def friends(self) -> tuple[MistSheet, ...]:

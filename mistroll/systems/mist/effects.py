@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mistroll.errors import Refusal
-from mistroll.names import command_line, fold, pick
+from mistroll.names import command_line, fold, near_misses, pick
 from mistroll.systems.mist import pencil
 from mistroll.systems.mist.sheet import Hero, Limit, MistSheet, Status, Tag
-from mistroll.systems.mist.statuses import side_of, sign_for
+from mistroll.systems.mist.statuses import built_in, side_of, sign_for
 from mistroll.systems.results import Draft, Facts, Result, State, playable
 from mistroll.systems.shapes import stack
 from mistroll.systems.sheet import Entry
@@ -114,7 +114,9 @@ class Ledger:
 
     def link(self, sheet: MistSheet, status: str, limit_name: str) -> None:
         limits = playable(self.draft.now(sheet)).limits
-        limit = pick(limit_name, limits, f"limit of {sheet.name}", lambda each: each.name)
+        limit = pick(
+            sheet.unqualified(limit_name), limits, f"limit of {sheet.name}", lambda each: each.name
+        )
         if not limit.is_fed_by(status):
             text = f"{status} now feeds {limit.name}"
             self.draft.add_name(sheet, ("limits", limit.name, "by"), status, text)
@@ -145,9 +147,9 @@ class Ledger:
         open_limits: list[Limit] = [limit for limit in sheet.limits if limit.most]
         if open_limits:
             names = ", ".join(limit.name for limit in open_limits)
-            self.notes.append(
-                f"'{status}' feeds none of {sheet.name}'s limits ({names}). To link it:"
-            )
+            close = [] if side_of("", status) is not None else near_misses(status, built_in(), 0.85)
+            advice = f"If you meant '{close[0]}', undo this." if close else "It can be linked."
+            self.notes.append(f"'{status}' feeds none of {sheet.name}'s limits ({names}). {advice}")
             link = f"{status}={open_limits[0].name}"
             self.next.append(command_line("mark", sheet.handle, "--link", link))
 

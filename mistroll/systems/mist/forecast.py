@@ -103,7 +103,12 @@ def _limit(cast: Cast, typed: str | None) -> tuple[str, Limit, int]:
         if len(limits) != 1:
             names = listed((each.name for each in limits), "or") if limits else "it has none"
             raise Refusal(f"Say which limit of {sheet.name} to press with --limit: {names}.")
-    limit = pick(typed or limits[0].name, limits, f"limit of {sheet.name}", lambda each: each.name)
+    limit = pick(
+        sheet.unqualified(typed or limits[0].name),
+        limits,
+        f"limit of {sheet.name}",
+        lambda each: each.name,
+    )
     if limit.most is None or limit.progress:
         why = (
             f"'{limit.name}' is a progress limit"

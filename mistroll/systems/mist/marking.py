@@ -26,6 +26,7 @@ class Upkeep(NamedTuple):
     theme: str | None = None
     recover_all: bool = False
     clear_story: bool = False
+    clear_statuses: bool = False
 
 
 def mark(sheets: Sequence[MistSheet], effects: Effects, upkeep: Upkeep) -> Result:
@@ -39,12 +40,23 @@ def mark(sheets: Sequence[MistSheet], effects: Effects, upkeep: Upkeep) -> Resul
     for typed in effects.single_use:
         payment.give_tags(typed, "single-use", ("single_use",), 1)
     for sheet in sheets:
-        _add(ledger, sheet, upkeep, effects.tags)
+        _add(ledger, sheet, _own_part(upkeep, sheet, sheets), effects.tags)
     return ledger.result({"sheets": [sheet.name for sheet in sheets]}, {})
 
 
 def theme_of(sheet: MistSheet, typed: str) -> str:
-    return pick(typed, sheet.offers("themes"), f"theme of {sheet.name}")
+    return pick(sheet.unqualified(typed), sheet.offers("themes"), f"theme of {sheet.name}")
+
+
+def _own_part(upkeep: Upkeep, sheet: MistSheet, sheets: Sequence[MistSheet]) -> Upkeep:
+    """A theme named as SHEET/THEME is for that sheet alone."""
+
+    def own(themes: Sequence[str]) -> list[str]:
+        return [each for each in themes if mention(each, sheets).sheet in (None, sheet)]
+
+    return upkeep._replace(
+        improve=own(upkeep.improve), milestone=own(upkeep.milestone), abandon=own(upkeep.abandon)
+    )
 
 
 def _clear(ledger: Ledger, sheet: MistSheet, upkeep: Upkeep) -> None:
@@ -55,6 +67,8 @@ def _clear(ledger: Ledger, sheet: MistSheet, upkeep: Upkeep) -> None:
     for tag in sheet.every_tag if upkeep.clear_story else ():
         if tag.kind == "story":
             _remove_tag(draft, tag)
+    for status in sheet.statuses if upkeep.clear_statuses else ():
+        ledger.reduce(status, status.tier)
     for typed in upkeep.remove:
         _remove(ledger, draft.now(sheet), typed)
 

@@ -4,8 +4,6 @@ import re
 from typing import NamedTuple
 
 from mistroll.names import DASHES, fold, split_tier, tidy
-from mistroll.systems.mist.statuses import has_tier
-from mistroll.systems.shapes import TOP_TIER
 
 MARKUP = re.compile(r"\{([^{}\[\]]{1,200})\}|\[([^{}\[\]]{1,200})\]")
 
@@ -14,10 +12,6 @@ class Marked(NamedTuple):
     kind: str  # tag, weakness, status or limit
     name: str
     tier: int | None = None
-
-    @property
-    def text(self) -> str:
-        return f"{self.name}-{self.tier}" if self.tier else self.name
 
 
 def read_mark(found: re.Match[str]) -> Marked:
@@ -28,9 +22,9 @@ def read_mark(found: re.Match[str]) -> Marked:
         return Marked("limit", inside)
     if inside.endswith(tuple(DASHES)):
         return Marked("status", inside.rstrip(DASHES))
-    if has_tier(inside):
-        name, tier = split_tier(inside)
-        return Marked("status", name, min(tier or 0, TOP_TIER) or None)
+    name, tier = split_tier(inside)
+    if tier is not None and tier < 10:
+        return Marked("status", name, tier or None)
     return Marked("tag", inside)
 
 

@@ -59,6 +59,13 @@ class Memory:
     def set_threat(self, challenge: str, threat: Facts | None) -> None:
         self.changes[f"threat:{challenge}"] = threat
 
+    def due(self, hero: str) -> list[Facts]:
+        """The Threats whose Consequences that hero has yet to suffer."""
+        return list(self._get(f"due:{hero}") or ())
+
+    def set_due(self, hero: str, threats: list[Facts]) -> None:
+        self.changes[f"due:{hero}"] = threats or None
+
     def acted(self, cast: Cast, helped: Sequence[str], power: int = 0) -> None:
         self._rolled(cast)
         self.changes["latest_action"] = {"hero": cast.key, "helped": list(helped)}

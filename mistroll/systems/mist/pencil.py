@@ -33,5 +33,7 @@ def set_marks(draft: Draft, sheet: MistSheet, name: str, sign: str, marks: list[
     was = draft.original(sheet).status(name)
     now = f"{name}-{marks[-1]}" if marks else "gone"
     text = f"{name}-{was.tier} → {now}" if was else now
+    if was and marks and sign and was.good is not None and was.good != (sign == "+"):
+        text += f", and now {'bad' if was.good else 'good'}"
     track = {"name": name, "sign": sign, "marks": marks} if marks else None
     draft.set(sheet, ("statuses", name), track, text)

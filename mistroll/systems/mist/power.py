@@ -207,7 +207,9 @@ class _Finder:
         said, hero = mention(burns[0], self.cast.sheets), self.cast.hero
         found = fits(said.name, tags_of(said.scope(self.cast.sheets)), held_name)
         if hero and any(tag.sheet is hero for tag in found):
-            said = said._replace(sheet=hero, sign=said.sign or "+")
+            # Where the name is a weakness too, it is the power tag that burns.
+            helpful = any(tag.good for tag in found if tag.sheet is hero)
+            said = said._replace(sheet=hero, sign=said.sign or "+" * helpful)
         factor = self.tag(said)
         earlier = next((each for each in tags if each.identity == factor.identity), factor)
         if objection := burn_objection(self.cast, factor) or _hinders(earlier):
@@ -251,6 +253,8 @@ class _Finder:
         if scope and (said.sheet or not said.sign):
             if has_tier(said.name) or fits(said.name, statuses_of(scope), held_name):
                 advice = "If it is a status, use --status."
+            elif "," in said.name:
+                advice = "Commas belong to a name, so give each tag its own --tag."
             else:
                 advice = hint(said.name, names)
             owners = " or ".join(sheet.name for sheet in scope)
@@ -267,7 +271,7 @@ class _Finder:
         self, said: Mention, name: str, names: list[str], scope: Sequence[MistSheet]
     ) -> None:
         """A signed name that fits nothing is taken at its word, but it may be a slip."""
-        if not said.sign or said.sheet:
+        if not said.sign or said.sheet or said.in_scene:
             return
         if close := near_misses(name, names):
             self.warnings.append(
@@ -277,4 +281,9 @@ class _Finder:
             self.warnings.append(
                 f"'{name}' counts as part of the scene, not as {owners[0].name}'s sheet. "
                 f"For one of its tags, write '{owners[0].handle}/TAG'."
+            )
+        elif fold(name) in self.cast.offstage:
+            self.warnings.append(
+                f"'{name}' counts as part of the scene. "
+                "To load the sheet of that name, use --challenge."
             )

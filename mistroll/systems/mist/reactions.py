@@ -6,7 +6,7 @@ from functools import partial
 from mistroll.errors import Refusal
 from mistroll.names import command_line, listed, split_sign
 from mistroll.systems.mist import suggestions
-from mistroll.systems.mist.actions import Framing, advice, facts_of, inputs_of, wear
+from mistroll.systems.mist.actions import Framing, advice, doubts, facts_of, inputs_of, wear
 from mistroll.systems.mist.cast import Cast
 from mistroll.systems.mist.effects import Effects
 from mistroll.systems.mist.judge import OUTCOMES, Roll, Terms
@@ -53,10 +53,9 @@ def reaction(
         facts = inputs | facts_of(roll) | {"notes": wear(draft, cast, power)}
         facts["power_gained"] = roll.to_spend
         if coming is None:
-            can_be_marked = cast.hero and not cast.hero.template
-            lines = (
-                [suggestions.follow_up(cast, "suffer", "-s", "wounded-2")] if can_be_marked else []
-            )
+            lines = suggestions.suffering(cast, memory.due(cast.key))
+            if not lines and cast.hero and not cast.hero.template:
+                lines = [suggestions.follow_up(cast, "suffer", "-s", "hurt-2")]
             lines += suggestions.spending(cast, roll.to_spend if roll.outcome == "success" else 0)
             return Result(facts | {"next": lines}, draft.changes, memory.changes)
         result = suffer(cast, memory, draft, coming, facts)
@@ -66,5 +65,11 @@ def reaction(
 
     if coming:
         settle(Roll("failure"))  # Refuses Effects that cannot land, whatever the dice will say.
+    unsheeted = [s for s in power.statuses if not (s.helps or s.sheet or coming)]
+    warnings = doubts(cast, power, framing) + tuple(
+        f"{each.name}-{each.tier} hinders this roll. If it is what is coming, use --suffer instead."
+        for each in unsheeted
+        if cast.hero
+    )
     compare = partial(advice, cast, power, terms)
-    return Check(inputs, OUTCOMES, terms.judge, settle, power.warnings, compare)
+    return Check(inputs, OUTCOMES, terms.judge, settle, warnings, compare)

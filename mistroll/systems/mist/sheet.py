@@ -42,7 +42,9 @@ _THEME: dict[str, Shape] = {
     "improvements": Number(),
 }
 _LIMIT: dict[str, Shape] = {
-    "tier": Number("max", "level", low=1, high=TOP_TIER, default=None, nothing=("immune", "")),
+    "tier": Number(
+        "max", "level", "value", low=1, high=TOP_TIER, default=None, nothing=("immune", "")
+    ),
     "immune": Flag(),
     "by": Names(),
     "progress": Flag(),
@@ -154,6 +156,17 @@ class Limit(NamedTuple):
     def summary(self) -> Data:
         said = {key: getattr(self, key) for key in ("tier", "reached", "marks", "by", "progress")}
         return {"max": self.most, **said, "on_max": self.on_max}
+
+
+def bonds(relationships: list[Data]) -> list[tuple[str, str, str]]:
+    """Each companion and tag, and the tag's name. `scratched` goes by name, so names differ."""
+    pairs = [
+        (bond["name"], tag) for bond in relationships for tag in bond["tags"] or [bond["name"]]
+    ]
+    uses = Counter(fold(tag) for _, tag in pairs)
+    return [
+        (other, tag, tag if uses[fold(tag)] == 1 else f"{tag} ({other})") for other, tag in pairs
+    ]
 
 
 class MistSheet(Sheet):
@@ -268,16 +281,8 @@ class MistSheet(Sheet):
                 yield Tag(
                     self, name or written, key.replace("_", "-"), sign != "-", (key,), written
                 )
-        bonds = [
-            (bond["name"], name)
-            for bond in self.data["relationships"]
-            for name in bond["tags"] or [bond["name"]]
-        ]
-        uses = Counter(fold(name) for _, name in bonds)
-        for other, name in bonds:
-            # `scratched` goes by name, so two companions cannot share one.
-            distinct = name if uses[fold(name)] == 1 else f"{name} ({other})"
-            yield Tag(self, distinct, "relationship", True, ("relationships", other, "tags"), name)
+        for other, written, name in bonds(self.data["relationships"]):
+            yield Tag(self, name, "relationship", True, ("relationships", other, "tags"), written)
 
     def _earned(self, holder: Data, at: Entry, theme: str | None) -> Iterator[Tag]:
         for name in holder["tags"]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mistroll.errors import Refusal
+from mistroll.names import fold
 from mistroll.systems.mist import suggestions
 from mistroll.systems.mist.aim import Aim
 from mistroll.systems.mist.cast import Cast
@@ -46,6 +47,8 @@ def spend(
     purse = memory.for_effects(cast.key)
     power = purse.power if purse else 0
     bill = _Bill(Aim(ledger.draft, cast, on, for_heroes=True), ledger)
+    if not power and not all(fold(typed).endswith(" max") for typed in effects.statuses):
+        raise _too_dear(cast, memory, bill, power)
     bill.apply(effects)
     bill.add_words("discover", extras.discoveries)
     for gifts in bill.waiting:
@@ -73,7 +76,9 @@ def spend(
         ledger.notes.append(f"An earlier roll still has {earlier.power} Power to spend.")
     now = cast._replace(challenges=tuple(map(ledger.draft.now, cast.challenges)))
     facts = {"action": description, "hero": cast.hero_name, "spent": bill.total, "power_left": left}
-    return ledger.result(facts | {"next": suggestions.spending(now, left)}, memory.changes)
+    due = memory.due(cast.key)
+    following = suggestions.spending(now, left) + (suggestions.facing(cast, due) if due else [])
+    return ledger.result(facts | {"next": following}, memory.changes)
 
 
 def _too_dear(cast: Cast, memory: Memory, bill: _Bill, power: int) -> Refusal:

@@ -52,8 +52,10 @@ def suffer(cast: Cast, memory: Memory, draft: Draft, coming: Consequences, facts
     if purse:
         touched = purse.touched or bool(shield.used)
         memory.update(purse, purse._replace(power=left, touched=touched))
+    memory.set_due(cast.key, [])
     unspent = memory.for_effects(cast.key)
     now: Facts = {"hero": cast.hero_name, "lessened": shield.used, "power_left": left}
+    now["on"] = [sheet.name for sheet in coming.on]
     now["next"] = suggestions.spending(cast, unspent.power if unspent else 0)
     return ledger.result(facts | now, memory.changes)
 

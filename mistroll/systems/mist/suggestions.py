@@ -7,6 +7,7 @@ from mistroll.systems.mist.cast import Cast
 from mistroll.systems.mist.markup import marked_in
 from mistroll.systems.mist.sheet import Limit, MistSheet
 from mistroll.systems.mist.statuses import built_in, side_of
+from mistroll.systems.results import Facts
 from mistroll.systems.shapes import TOP_TIER
 
 
@@ -31,20 +32,25 @@ def spending(cast: Cast, power: int) -> list[str]:
     return [follow_up(cast, "spend", "--discover", "a valuable detail")]
 
 
-def consequences(cast: Cast, threats: Iterable[tuple[str, list[str]]]) -> list[str]:
-    """A `suffer` and a `reaction` line for each tag or status in each challenge's Consequences."""
-    lines = [
-        line
-        for challenge, told in threats
-        for prose in told
-        for line in _lines_for(cast, challenge, prose)
+def facing(cast: Cast, threats: Iterable[Facts]) -> list[str]:
+    """A `suffer` and a `reaction` line for each tag or status in the Threats' Consequences."""
+    return [line for pair in _pairs(cast, threats) for line in pair] or [
+        follow_up(cast, "reaction")
     ]
-    return list(dict.fromkeys(lines)) or [follow_up(cast, "reaction")]
 
 
-def _lines_for(cast: Cast, challenge: str, prose: str) -> Iterator[str]:
+def suffering(cast: Cast, threats: Iterable[Facts]) -> list[str]:
+    return [suffer for suffer, _ in _pairs(cast, threats)]
+
+
+def _pairs(cast: Cast, threats: Iterable[Facts]) -> list[tuple[str, str]]:
+    told = [(threat["handle"], prose) for threat in threats for prose in threat["consequences"]]
+    return list(dict.fromkeys(pair for each in told for pair in _lines_for(cast, *each)))
+
+
+def _lines_for(cast: Cast, challenge: str, prose: str) -> Iterator[tuple[str, str]]:
     for marked in marked_in(prose):
-        if marked.kind == "limit" or marked.name.startswith("--"):
+        if marked.kind == "limit" or marked.name.startswith("--") or (marked.tier or 0) > TOP_TIER:
             continue
         if marked.kind == "status":
             typed, flags = f"{marked.name}-{marked.tier or 1}", ("-s", "--suffer")
@@ -53,8 +59,10 @@ def _lines_for(cast: Cast, challenge: str, prose: str) -> Iterator[str]:
             flags = "-t", "--suffer" if side_of("", typed.lstrip("+-")) is None else "--suffer-tag"
         theirs = side_of(*split_sign(marked.name)) and cast.challenges[1:]
         bearer = ("--on", challenge) if theirs and marked.kind != "weakness" else ()
-        yield follow_up(cast, "suffer", flags[0], typed, *bearer)
-        yield follow_up(cast, "reaction", flags[1], typed, *bearer)
+        yield (
+            follow_up(cast, "suffer", flags[0], typed, *bearer),
+            follow_up(cast, "reaction", flags[1], typed, *bearer),
+        )
 
 
 def _status_for(sheet: MistSheet, limit: Limit) -> str:

@@ -11,7 +11,7 @@ from mistroll.systems.sheet import name_of
 
 
 def establish(challenge: MistSheet, state: State, typed: str | None, dice: Dice) -> Result:
-    threat = _choose(challenge, typed, dice)
+    threat = _choose(challenge, typed and challenge.unqualified(typed), dice)
     memory = Memory(state)
     replaced = memory.threat(challenge.id)
     memory.set_threat(challenge.id, threat)
@@ -25,7 +25,7 @@ def establish(challenge: MistSheet, state: State, typed: str | None, dice: Dice)
 
 
 def names_threat(challenge: MistSheet, typed: str) -> bool:
-    return typed.isdecimal() or bool(fits(typed, challenge.threats, name_of))
+    return typed.isdecimal() or bool(fits(challenge.unqualified(typed), challenge.threats, name_of))
 
 
 def _choose(challenge: MistSheet, typed: str | None, dice: Dice) -> Data:

@@ -132,7 +132,10 @@ def _factions(map: Map | None, typed: Sequence[str]) -> list[Facts]:
         return []
     if map is None:
         raise Refusal("A --faction stands on a map. Name it with --map, or use --modifier.")
-    chosen = [pick(each, map.data["factions"], f"faction of {map.name}", name_of) for each in typed]
+    chosen = [
+        pick(map.unqualified(each), map.data["factions"], f"faction of {map.name}", name_of)
+        for each in typed
+    ]
     for faction in chosen:
         if chosen.count(faction) > 1:
             raise Refusal(
@@ -150,7 +153,7 @@ def _factor(name: str, kind: str, sheet: Sheet | None, value: int) -> Facts:
 
 
 def _tag_lines(map: Map | None, tags: int, uses: int, gm_tags: int) -> list[str]:
-    where = ("--map", map.handle if map else "MAP")
+    where = ("--map", map.handle) if map else ()
     lasting = ("--uses", str(uses)) if uses > 1 else ()
     ours = [(name, *where, *lasting) for name in ("new tag", "second tag")[:tags]]
     theirs = [("new trouble", *where, "--gm")] * gm_tags

@@ -21,7 +21,7 @@ def use_tag(draft: Draft, map: Map, name: str) -> None:
 
 def add_tag(map: Map, typed: str, uses: int, gm: bool) -> Result:
     """One that is there already gains the uses."""
-    draft, name = Draft(), tidy(typed)
+    draft, name = Draft(), tidy(map.unqualified(typed))
     held = playable(map).at(("tags", name))
     if held is None:
         text = f"{name}: new, with {counted(uses, 'use')}"
@@ -39,7 +39,12 @@ def add_tag(map: Map, typed: str, uses: int, gm: bool) -> Result:
 
 def invoke(map: Map, typed: str) -> Result:
     draft = Draft()
-    tag = pick(typed, map.tags(gm=False) + map.tags(gm=True), f"tag on {map.name}", name_of)
+    tag = pick(
+        map.unqualified(typed),
+        map.tags(gm=False) + map.tags(gm=True),
+        f"tag on {map.name}",
+        name_of,
+    )
     use_tag(draft, playable(map), tag["name"])
     facts = tag | {"uses": tag["uses"] - 1, "value": -TAG_VALUE if tag["gm"] else TAG_VALUE}
     return Result({"map": map.name} | facts, draft.changes)
@@ -47,7 +52,12 @@ def invoke(map: Map, typed: str) -> Result:
 
 def shift_faction(map: Map, typed: str, standing: str, new: bool) -> Result:
     """A name that is nothing like any on the map is a new faction, and with `new` any name is."""
-    draft, known, name, was = Draft(), playable(map).offers("factions"), tidy(typed), None
+    draft, known, name, was = (
+        Draft(),
+        playable(map).offers("factions"),
+        tidy(map.unqualified(typed)),
+        None,
+    )
     if map.at(("factions", name)) or (fits(name, known) and not new):
         name = pick(name, known, f"faction of {map.name}")
         was = map.at(("factions", name, "standing"))
@@ -67,7 +77,10 @@ def shift_faction(map: Map, typed: str, standing: str, new: bool) -> Result:
 
 
 def take_stance(hero: Hero, typed: str) -> Result:
-    draft, name = Draft(), pick(typed, hero.data["stances"], f"stance of {hero.name}")
+    draft, name = (
+        Draft(),
+        pick(hero.unqualified(typed), hero.data["stances"], f"stance of {hero.name}"),
+    )
     if hero.has_used(name):
         raise Refusal(
             f"{hero.name} has used '{name}'. It comes back when the GM switches mode or allows a "

@@ -1,0 +1,69 @@
+"""A program on a pseudo-terminal, with `mistroll` on its PATH."""
+
+import fcntl
+import os
+import pty
+import re
+import select
+import struct
+import subprocess
+import sys
+import termios
+import time
+
+PATIENCE = 30
+
+
+class Terminal:
+    def __init__(self, command, folder, **variables):
+        home = folder.parent / "home"
+        home.mkdir(exist_ok=True)
+        (home / "mistroll").write_text(f'#!/bin/sh\nexec "{sys.executable}" -m mistroll "$@"\n')
+        (home / "mistroll").chmod(0o755)
+        env = {k: v for k, v in os.environ.items() if k == "XDG_STATE_HOME" or "XDG" not in k}
+        env |= {
+            "HOME": str(home),
+            "PATH": f"{home}:{env['PATH']}",
+            "TERM": "xterm",
+            "LC_ALL": "C.UTF-8",
+        }
+        self._screen, other_end = pty.openpty()
+        fcntl.ioctl(other_end, termios.TIOCSWINSZ, struct.pack("4H", 50, 200, 0, 0))
+        self.process = subprocess.Popen(
+            command,
+            **dict.fromkeys(("stdin", "stdout", "stderr"), other_end),
+            cwd=folder,
+            env=env | variables,
+            start_new_session=True,
+            preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
+        )
+        os.close(other_end)
+        self._unread = b""
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+        os.close(self._screen)
+
+    def type(self, keys):
+        os.write(self._screen, keys.encode())
+
+    def interrupt(self):
+        """Ctrl-C, once the program waits: Python's readline misses one that comes sooner."""
+        time.sleep(0.5)
+        self.type("\x03")
+
+    def wait_for(self, pattern):
+        """Returns the match, and what came before it."""
+        while not (found := re.search(pattern.encode(), self._unread)):
+            assert select.select([self._screen], [], [], PATIENCE)[0], self._unread
+            chunk = os.read(self._screen, 65536)
+            assert chunk, self._unread
+            if b"\x1b[0c" in chunk or b"\x1b[c" in chunk:
+                self.type("\x1b[?62c")  # Newer fish waits to hear what kind of terminal this is.
+            self._unread += chunk
+        before, self._unread = self._unread[: found.start()], self._unread[found.end() :]
+        return found[found.re.groups].decode(), before.decode(errors="replace")

@@ -1,0 +1,87 @@
+"""The manual and the layout say what is true."""
+
+import ast
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+from examples import DOCS, replayed
+
+from mistroll.cli import routes
+
+ROOT = Path(__file__).parent.parent
+PAGES = sorted(DOCS.glob("*.md"))
+# A module may import from its own layer and from those after it.
+LAYERS = [
+    "cli",
+    "views",
+    "importers",
+    "history survey creation",
+    "table",
+    "storage",
+    "systems",
+    "dice",
+    "names",
+    "errors",
+]
+
+
+def blocks(page, language):
+    return re.findall(rf"(?s)```{language}\n(.*?)```", page.read_text("utf-8"))
+
+
+@pytest.mark.parametrize(
+    "page", [each for each in PAGES if blocks(each, "console")], ids=lambda p: p.stem
+)
+def test_the_manual_shows_what_the_commands_print(page, tmp_path):
+    assert replayed(page, tmp_path) == page.read_text("utf-8"), "Run docs/redraw.py."
+
+
+def test_the_manuals_sheets_and_script_work(bare):
+    sheets = [text for page in PAGES for text in blocks(page, "yaml")]
+    for number, text in enumerate(sheets):
+        bare.write(f"sheet-{number}", text)
+    report = bare("validate")
+    assert (report["checked"], report["problems"]) == (len(sheets), []) and sheets
+    bare.write("ambush.txt", *blocks(DOCS / "scripting.md", "text"))
+    assert bare.lines("batch ambush.txt")[-1]["name"] == "Hound 1"
+
+
+def test_the_readmes_commands_work(bare, monkeypatch):
+    first, _, playing = blocks(ROOT / "README.md", "sh")
+    assert bare(first.rpartition("/mistroll ")[2].strip())["power"] == 1
+    for line in playing.splitlines():
+        program, *args = shlex.split(line, comments=True)
+        if program == "cd":
+            monkeypatch.chdir(*args)
+        else:
+            assert bare.text(args)
+
+
+@pytest.mark.parametrize("path", routes.every_path())
+def test_the_reference_has_every_command_and_flag(path):
+    sections = (DOCS / "commands.md").read_text("utf-8").split("\n### ")
+    (section,) = (each for each in sections if each.startswith(f"{path}\n"))
+    for field in routes.command_at(path).fields.values():
+        assert re.search(rf"`{re.escape(field.label)}[`, ]", section), "Run docs/redraw.py."
+
+
+def test_links_lead_somewhere():
+    for page in (ROOT / "README.md", *PAGES):
+        for target in re.findall(r"\]\(([^)#]+)", page.read_text("utf-8")):
+            assert (page.parent / target).exists(), f"{page.name}: {target}"
+
+
+def test_imports_point_one_way():
+    rank = {name: place for place, layer in enumerate(LAYERS) for name in layer.split()}
+    for path in (ROOT / "mistroll").rglob("*.py"):
+        own = path.relative_to(ROOT).with_suffix("").parts[1]
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            names = [node.module] if isinstance(node, ast.ImportFrom) else []
+            names += [each.name for each in node.names] if isinstance(node, ast.Import) else []
+            for package, _, rest in (name.partition(".") for name in names):
+                if package == "mistroll" and rest and own in rank:
+                    assert rank[rest.partition(".")[0]] >= rank[own], path
+                if own in ("systems", "dice"):
+                    assert package not in ("typer", "rich", "yaml"), path
