@@ -36,7 +36,7 @@ def read_import(path: Path, label: str) -> tuple[list[Imported], list[str]]:
     if len(actors) > MOST_ACTORS:
         raise Refusal(f"{label} has more than {MOST_ACTORS:,} actors. Split it.")
     for actor in actors:
-        kind = actor.name("type")
+        kind = actor.name("type").lower()
         if kind in _BY_TYPE:
             sheets.append(_BY_TYPE[kind](actor))
         elif not kind and community.recognises(actor):

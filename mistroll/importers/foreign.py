@@ -10,7 +10,7 @@ _BREAKS = re.compile(r"(?i)<(?:br|hr|/p|/li|/div|/h[1-6]|/tr|/blockquote)\b[^<>]
 _ELEMENTS = re.compile(r"</?[a-zA-Z][\w-]*+(?:\s*+/?|\s[^<>=]*+=[^<>]*+)>")
 _FORMATTING = re.compile(r"(?i)</?(?:a|p|b|i|u|em|strong|span|mark|div)\b[^<>]*>")
 _LINK = re.compile(r"@\w{1,30}\[[^\[\]]*\]\{([^{}]*)\}")
-_UNWRITABLE = re.compile("[\0-\x08\x0e-\x1f\x7f\ud800-\udfff]")
+_UNWRITABLE = re.compile("\x1b\\[[0-9;]*m|[\0-\x08\x0e-\x1f\x7f\ud800-\udfff]")
 
 
 class Foreign:

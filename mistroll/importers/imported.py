@@ -84,7 +84,7 @@ class Imported:
                 self.tag(self.data["weaknesses" if each.kind == "weakness" else "tags"], each.name)
 
     def theme(self, name: str, level: str, quest: str, **tracks: int | None) -> Data:
-        theme = self._add("themes", name or "unnamed theme", might=_level(level), quest=quest)
+        theme = self._add("themes", name or "unnamed theme", might=self._level(level), quest=quest)
         for track, marks in tracks.items():
             theme[track] = max(0, min(marks or 0, THEME_TRACK))
             if theme[track] < (marks or 0):
@@ -115,8 +115,10 @@ class Imported:
         self._add("limits", name, tier=tier, on_max=on_max, progress=progress)
 
     def might(self, name: str, level: str, vulnerability: str = "") -> None:
-        if name or _level(level):
-            self._add("mights", name or level, level=_level(level), vulnerability=vulnerability)
+        if name or level:
+            self._add(
+                "mights", name or level, level=self._level(level), vulnerability=vulnerability
+            )
 
     def threat(self, name: str, description: str, consequences: list[str]) -> None:
         if name or description:
@@ -151,7 +153,8 @@ class Imported:
             self.data[key].append(new)
         return self._records[key, fold(name)]
 
-
-def _level(typed: str) -> str | None:
-    level = typed.lower().removeprefix("litm-")
-    return level if level in MIGHT_LEVELS else None
+    def _level(self, typed: str) -> str | None:
+        level = typed.lower().removeprefix("litm-")
+        if level not in MIGHT_LEVELS:
+            self.keep("Other levels of Might", level)
+        return level if level in MIGHT_LEVELS else None

@@ -12,6 +12,7 @@ _READS_AS_NO_TEXT = re.compile(
     r"(?i)y|n|yes|no|on|off|true|false|null|~|=|<<|[-+]?\.(inf|nan)|[-+.]?\d[\da-fox_:.+ tz-]*"
 )
 _NEEDS_QUOTES = re.compile(r"^[^\w+(-]|^-(\s|$|--)|[\[\]{},?]|:(\s|$)|\s#|\s$")
+_JOINER = "\u200d"  # Not printable to Python, but part of many an emoji.
 _BREAK = re.compile(r"\r\n?|\n")
 _DASH = re.compile(r" *-(?: +|$)")
 
@@ -61,7 +62,7 @@ def render(value: Any, quote: str = "") -> str:
     if quote == "'" and value.isprintable():
         return "'" + value.replace("'", "''") + "'"
     escaped = json.dumps(value, ensure_ascii=False)
-    return "".join(each if each.isprintable() else f"\\U{ord(each):08x}" for each in escaped)
+    return "".join(c if c.isprintable() or c == _JOINER else f"\\U{ord(c):08x}" for c in escaped)
 
 
 def _pair(key: str, value: Any, quote: str = "") -> str:

@@ -26,6 +26,8 @@ _FIXES = {
     "simple key": "Write 'key: value', with a space after the colon.",
 }
 _TOO_DEEP = f"nested more than {DEEPEST} levels deep. Flatten it."
+_ODD_SPACE = re.compile(r"(?m)^ *+(?:-|[\w ]++:)?[\xa0\u2000-\u200a\u202f\u3000]")
+_NO_BREAK_SPACE = "this has a no-break space, as text from a web page does. Type a plain one."
 _USUAL_FIX = "Check the indentation, and put quotes around text that starts with punctuation."
 
 
@@ -101,6 +103,10 @@ def _explain(error: yaml.MarkedYAMLError, text: str, at: int) -> Flaw:
     said = f"{error.context or ''} {error.problem}"
     if text[at : at + 1] == "\t" or "tab character" in said:
         return Flaw(line_at(text, at), "YAML cannot be indented with a tab. Use spaces.")
+    if odd := _ODD_SPACE.search(text):
+        return Flaw(line_at(text, odd.end()), _NO_BREAK_SPACE)
+    if text[at : at + 3] == "```":
+        return Flaw(line_at(text, at), "a Markdown fence (```) is no part of a sheet. Delete it.")
     if "nesting depth" in said:
         return Flaw(line_at(text, at), _TOO_DEEP)
     cause = next((words for words in _FIXES if words in said), "")
@@ -198,6 +204,8 @@ def _settle_keys(node: Node) -> None:
     seen: dict[str, Node] = {}
     merged: list[Node] = []
     for key, value in node.own_pairs:
+        if key.plain and key.value[:1].isspace():
+            raise Flaw(key.line, _NO_BREAK_SPACE)
         if _merges(key):
             merged += value.children if value.kind == "list" else [value]
         elif key.kind == "scalar" and seen.setdefault(key.value, key) is not key:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mistroll.names import harmless
 from mistroll.views.card import Bit, Cell, bits
-from mistroll.views.page import FULL, Page, Section
+from mistroll.views.page import EMPTY, FULL, Page, Section
 
 
 def handout(pages: Sequence[Page]) -> str:
@@ -58,8 +58,8 @@ def _inline(cell: Cell) -> str:
 def _span(bit: Bit) -> str:
     text = bit.text
     if bit.tone == "track":
-        boxes = "".join('<i class="full"></i>' if box == FULL else "<i></i>" for box in text)
-        return f'<span class="track" role="img" aria-label="{text}">{boxes}</span>'
+        boxes = _text(text).replace(FULL, '<i class="full"></i>').replace(EMPTY, "<i></i>")
+        return f'<span class="track" role="img" aria-label="{_text(text)}">{boxes}</span>'
     if bit.tone in ("tag", "weakness", "status") and text[:1] + text[-1:] in ("{}", "[]"):
         text = text[1:-1].lstrip("!+")  # Here the highlight does what the braces do in plain text.
     return f'<span class="{bit.tone}">{_text(text)}</span>' if bit.tone and text else _text(text)

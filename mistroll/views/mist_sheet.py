@@ -106,7 +106,7 @@ def glance(sheet: Facts) -> list[Row]:
 def _theme(theme: Facts, details: list[Facts]) -> Section:
     title, *tags = [tag for tag in details if tag["theme"] == theme["name"]]
     tracks: list[Cell] = [
-        [f"{track.capitalize()} ", filled(theme[track], THEME_TRACK)]
+        Bit(f"{track.capitalize()} {filled(theme[track], THEME_TRACK).text}", "track")
         for track in ("improve", "milestone", "abandon")
     ]
     earned = counted(theme["improvements"], "improvement") if theme["improvements"] else ""
