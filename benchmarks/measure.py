@@ -1,6 +1,7 @@
 """The measurements. Each yields rows of (work, figures, result, relation, target)."""
 
 import operator
+import os
 import platform
 import resource
 import shlex
@@ -97,8 +98,9 @@ def journal(new):
         line = path.read_bytes()
         with path.open("ab") as file:
             file.writelines(line for _ in range(entries - 1))
+    os.sync()  # Or the rolls would wait for all that to reach the disk.
     lines = {"a roll": ROLL, "undo": "undo", "log --last 10": "log --last 10"}
-    times = medians(21, *(b.timer(f"mistroll {line}") for line in lines.values() for b in benches))
+    times = medians(41, *(b.timer(f"mistroll {line}") for line in lines.values() for b in benches))
     for work, long, short in zip(lines, times[::2], times[1::2], strict=True):
         yield f"{work}, 100,000 entries / 10", ms(long, short), long / short, "at most", 1.2
 

@@ -10,6 +10,7 @@ import pytest
 from rich.cells import cell_len
 from terminals import Terminal
 
+from mistroll import __version__
 from mistroll.cli import routes
 
 PATHS = routes.every_path()
@@ -45,6 +46,30 @@ def test_the_examples_in_the_help_work_as_cards_and_as_json(bare, path):
             assert path in ("schema", "export") or max(map(cell_len, card.splitlines())) <= 80
     bare.text([arg for arg in args if arg != "--dry-run"])
     assert bare.text("log") and bare.text("log --format markdown") and bare.attempt("undo")[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("sheet", "shown"),
+    [
+        ("weir-keeper", ["tall as a mill", "immune", "The weir gives way", "Sweep the walkway"]),
+        ("maelis", ["Maëlis", "Mend first", "I set his knee", "□□□"]),
+        ("toll-bridge", ["power 6 + Armor 2", "Charge 3", "Seals 0/2"]),
+        ("quill", ["rogue", "d8"]),
+        ("corvin", ["Con 16", "8 of 12", "Perfectionist"]),
+        ("ravi", ["+3", "Polearms", "All Hands"]),
+        ("salt-marches", ["2 uses", "Saltworks", "enemy"]),
+    ],
+)
+@pytest.mark.parametrize("form", ["text", "markdown", "html"])
+def test_a_sheet_shows_what_is_on_it(bare, sheet, shown, form):
+    page = bare.text(f"show {sheet} --format {form}")
+    assert [words for words in shown if words not in page] == []
+
+
+def test_the_version_and_a_closed_output(bare):
+    assert bare.text("--version") == f"mistroll {__version__}\n"
+    process = bare.spawn("quick", stdout=None, preexec_fn=lambda: os.close(1))
+    assert (process.communicate()[1], process.returncode) == ("", 0)
 
 
 def test_bare_mistroll_shows_three_commands_that_work(bare):

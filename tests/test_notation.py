@@ -74,6 +74,12 @@ def test_the_odds_of_exploding_dice_say_where_they_are_cut(bare):
     assert "at most 7 times" in bare.text("roll d6! --odds")
 
 
+def test_a_chart_of_many_totals_joins_them(bare):
+    lines = bare.text("roll d100 --odds").splitlines()
+    assert lines[3].split()[:5] == ["1", "to", "4", "4.0%", "1/25"]
+    assert (len(lines), lines[-1].strip()) == (3 + 25 + 1, "Mean 50.50")
+
+
 def random_text(random):
     pieces = [
         *"0123456789",

@@ -6,6 +6,7 @@ import shutil
 import signal
 import sys
 from itertools import count
+from pathlib import Path
 
 import pytest
 
@@ -51,6 +52,55 @@ def test_two_campaigns_that_share_a_sheet_lose_nothing(play):
         processes.append(play.spawn("batch run.txt", cwd=name))
     assert [each.communicate()[1] for each in processes] == ["", ""]
     assert play("show ash")["themes"][0]["improvements"] == 20
+
+
+def test_two_users_of_one_campaign_lose_nothing(play):
+    play.write("mistroll", "")
+    play.write("run.txt", "mark ash --improve forester\n" * 30)
+    homes = [os.environ | {"XDG_STATE_HOME": str(play.folder / f".{name}")} for name in "ab"]
+    processes = [play.spawn("batch run.txt", env=env) for env in homes]
+    assert [each.communicate()[1] for each in processes] == ["", ""]
+    assert play("show ash")["themes"][0]["improvements"] == 20
+
+
+def test_a_hand_edit_after_a_crash_wins_over_the_interrupted_save(play, monkeypatch):
+    def crash(*_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(os, "replace", crash)
+        play("mark ash bea -s hurt-1")
+    play.write("bea", "name: Beatrix\n")
+    assert "bea.yaml.unsaved" in play.warning("log")
+    assert (play.read("bea"), play.marks("ash")) == ("name: Beatrix\n", {"hurt": [1]})
+
+
+def test_a_sheet_that_changes_under_a_command_is_not_overwritten(play, monkeypatch):
+    monkeypatch.setattr(os, "fsync", lambda _: play.write("bea", "name: Beatrix\n"))
+    assert "changed while this command ran" in play.attempt("mark bea -s hurt-1")[2]
+    assert (play.read("bea"), play.lines("log")) == ("name: Beatrix\n", [])
+
+
+def test_a_campaign_of_format_1_opens_whole(bare, monkeypatch):
+    shutil.copytree(Path(__file__).with_name("format-1"), "old")
+    monkeypatch.chdir("old")
+    assert "Discovered: it fears bells" in bare.text("log --format markdown")
+    assert bare("spend -s hurt-max --dry-run")["spent"] == 1
+    assert bare("amend -m 1 --dry-run")["total"] == 5
+    for _ in bare.lines("log"):
+        bare.text("undo")
+    assert (
+        bare.read("old/sheets/oda") == "themes: [{name: ferry, tags: [pole], weaknesses: [old]}]\n"
+    )
+    bare.write("old/mistroll", "format: 2\n")
+    assert "newer release" in bare.refusal("quick")
+
+
+def test_a_damaged_state_file_costs_only_the_defaults(play):
+    play("use -H ash")
+    next(play.folder.parent.rglob("state.json")).write_text('{"defa')
+    assert "damaged" in play.warning("quick")
+    assert play.warning("quick") == ""
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")

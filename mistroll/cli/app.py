@@ -5,6 +5,8 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from io import TextIOWrapper
+from typing import TextIO
 
 from mistroll import __version__
 from mistroll.cli import output, routes
@@ -19,9 +21,7 @@ COMPLETE = "__complete"
 
 def main() -> None:
     gc.set_threshold(20_000)  # Starting up makes many objects and no garbage.
-    for stream in (sys.stdout, sys.stderr):
-        with suppress(AttributeError):
-            stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    sys.stdout, sys.stderr = _forgiving(sys.stdout), _forgiving(sys.stderr)
     try:
         status = attempt(sys.argv[1:], Session())
     except BrokenPipeError:
@@ -34,6 +34,13 @@ def main() -> None:
     # All is saved by now. The usual exit would take a tenth of a roll's time to unload modules,
     # and complain of whatever a closed pipe did not take.
     os._exit(status)
+
+
+def _forgiving(stream: TextIO | None) -> TextIO:
+    """One that takes any text, even if the shell closed it."""
+    if isinstance(stream, TextIOWrapper):
+        stream.reconfigure(errors="backslashreplace")
+    return stream or open(os.devnull, "w", errors="ignore")
 
 
 def attempt(args: Sequence[str], session: Session) -> int:

@@ -1,9 +1,11 @@
 """Where a table keeps its things: a campaign's folder, or the user's state folder."""
 
 import os
+import re
 from pathlib import Path
 
 from mistroll.errors import Refusal, reason
+from mistroll.systems.sheet import FORMAT
 
 MARKER = "mistroll.yaml"
 EXAMPLE = "example:"
@@ -31,6 +33,8 @@ class Place:
                 f"The current folder is gone ({reason(error)}). cd to another."
             ) from error
         campaign = campaign or _campaign(self.here)
+        if campaign:
+            _check_format(campaign / MARKER)
         self.is_campaign = campaign is not None
         self.root = campaign or self.here
         self.home = state_home()
@@ -57,6 +61,14 @@ class Place:
         """The path as it is best shown from here."""
         near = path.is_relative_to(self.root) or path.is_relative_to(self.here)
         return os.path.relpath(path, self.here) if near else str(path)
+
+
+def _check_format(marker: Path) -> None:
+    stated = (
+        re.search(rb"(?m)^format: *(\d{1,9})", marker.read_bytes()) if marker.is_file() else None
+    )
+    if stated and int(stated[1]) > FORMAT:
+        raise Refusal(f"{marker} was made by a newer release. Upgrade mistroll to play it.")
 
 
 def _campaign(here: Path) -> Path | None:

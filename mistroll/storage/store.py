@@ -3,7 +3,7 @@
 import fcntl
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property, partial
 from pathlib import Path
 from typing import IO
@@ -17,6 +17,12 @@ from mistroll.storage.journal import Journal, Tail
 from mistroll.storage.text import MEGABYTE, SHEET_LIMIT, read_bytes
 
 
+def _lock(folder: Path, held: ExitStack) -> None:
+    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    held.callback(os.close, descriptor)
+    fcntl.flock(descriptor, fcntl.LOCK_EX)
+
+
 class Store:
     saves = True
 
@@ -25,26 +31,27 @@ class Store:
 
     @contextmanager
     def locked(self, writing: bool) -> Iterator[list[str]]:
-        """One lock for each user, since campaigns can share a sheet. Gives recovery's warnings."""
+        """Gives the warnings of finishing what a killed command left.
+
+        The user's lock comes first, since campaigns can share a sheet. The campaign's own keeps
+        out another user, whose save under way would otherwise look like a leftover.
+        """
         home = self.place.home
-        try:
-            if writing and self.saves:
-                home.mkdir(parents=True, exist_ok=True)
-            lock = os.open(home, os.O_RDONLY | os.O_DIRECTORY)
-        except OSError as error:
-            if writing and self.saves:
-                raise Refusal(
-                    f"Cannot use {home}: {reason(error)}. Set XDG_STATE_HOME to a folder that "
-                    "you can write to, or add --dry-run."
-                ) from error
-            lock = None  # Nothing was ever saved, so there is no writer to wait for.
-        try:
-            if lock is not None:
-                fcntl.flock(lock, fcntl.LOCK_EX)
+        with ExitStack() as held:
+            try:
+                if writing and self.saves:
+                    home.mkdir(parents=True, exist_ok=True)
+                _lock(home, held)
+            except OSError as error:
+                if writing and self.saves:  # For a reader it means that nothing was ever saved.
+                    raise Refusal(
+                        f"Cannot use {home}: {reason(error)}. Set XDG_STATE_HOME to a folder "
+                        "that you can write to, or add --dry-run."
+                    ) from error
+            if self.place.is_campaign:
+                with suppress(OSError):
+                    _lock(self.place.root, held)
             yield commit.recover(self.place)
-        finally:
-            if lock is not None:
-                os.close(lock)
 
     def finder(self) -> Finder:
         return Finder(self.place)

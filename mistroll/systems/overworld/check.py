@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mistroll.errors import Refusal, WrongCall
 from mistroll.names import command_line, fits, fold, hint, listed, pick, too_many
 from mistroll.systems.overworld import upkeep
-from mistroll.systems.overworld.judge import DEGREES, Throw, judge
+from mistroll.systems.overworld.judge import DEGREES, Degree, Throw, judge
 from mistroll.systems.overworld.sheet import ATTRIBUTES, Hero, Map
 from mistroll.systems.results import Check, Draft, Facts, Result
 from mistroll.systems.sheet import Sheet, name_of
@@ -68,9 +68,10 @@ def check(
     def settle(throw: Throw) -> Result:
         facts = inputs | {"dice": throw.dice, "total": throw.total, "outcome": throw.outcome}
         facts |= {key: list(getattr(throw, key)) for key in ("offered", "added", "confirmation")}
-        _, tags, uses, gm_tags = DEGREES[throw.outcome]
-        facts |= {"player_tags": tags, "player_tag_uses": uses, "gm_tags": gm_tags}
-        facts |= {"fumbled": throw.fumbled, "next": _tag_lines(map, tags, uses, gm_tags)}
+        degree = DEGREES[throw.outcome]
+        facts |= {"player_tags": degree.player_tags, "player_tag_uses": degree.player_tag_uses}
+        facts["gm_tags"] = degree.gm_tags
+        facts |= {"fumbled": throw.fumbled, "next": _tag_lines(map, degree)}
         return Result(facts, draft.changes)
 
     return Check(inputs, tuple(DEGREES), partial(judge, bonus, edge), settle)
@@ -152,9 +153,9 @@ def _factor(name: str, kind: str, sheet: Sheet | None, value: int) -> Facts:
     return {"name": name, "kind": kind, "source": sheet.name if sheet else None, "value": value}
 
 
-def _tag_lines(map: Map | None, tags: int, uses: int, gm_tags: int) -> list[str]:
+def _tag_lines(map: Map | None, degree: Degree) -> list[str]:
     where = ("--map", map.handle) if map else ()
-    lasting = ("--uses", str(uses)) if uses > 1 else ()
-    ours = [(name, *where, *lasting) for name in ("new tag", "second tag")[:tags]]
-    theirs = [("new trouble", *where, "--gm")] * gm_tags
+    lasting = ("--uses", str(degree.player_tag_uses)) if degree.player_tag_uses > 1 else ()
+    ours = [(name, *where, *lasting) for name in ("new tag", "second tag")[: degree.player_tags]]
+    theirs = [("new trouble", *where, "--gm")] * degree.gm_tags
     return [command_line("overworld", "tag", *words) for words in ours + theirs]

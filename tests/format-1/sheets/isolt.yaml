@@ -1,0 +1,3 @@
+system: forts
+stats: {con: 9}
+exerted: {con: 1}
