@@ -180,7 +180,8 @@ class Reaction(Action):
             used = f", {facts['lessened']} used to lessen" if facts.get("lessened") else ""
             left = f", {facts['power_left']} left" if used and facts["power_left"] else ""
             card.item(Bit(f"{gained} Power", "strong"), used, left)
-        _effects(card, facts)
+        if facts.get("lessened"):
+            _effects(card, facts)
         self._circumstances(card, facts)
 
 

@@ -127,17 +127,15 @@ def _tag_rows(tags: list[Facts]) -> list[Row]:
 
 
 def _tags(tags: Iterable[Facts]) -> list[Bit]:
-    return joined(
-        [
-            Bit(
-                tag["name"],
-                "scratched" if tag["scratched"] else "tag" if tag["good"] else "weakness",
-            ),
-            Bit(" (scratched)" if tag["scratched"] else "", "dim"),
-            Bit("" if tag["good"] or tag["kind"] == "weakness" else " (hinders)", "dim"),
-        ]
-        for tag in tags
-    )
+    return joined(map(_tag, tags))
+
+
+def _tag(tag: Facts) -> Bit:
+    if tag["scratched"]:
+        return Bit(f"{tag['name']} (scratched)", "scratched")
+    if tag["good"]:
+        return Bit(tag["name"], "tag")
+    return Bit(tag["name"] if tag["kind"] == "weakness" else f"{tag['name']} (hinders)", "weakness")
 
 
 def _status(name: str, status: Facts) -> Row:

@@ -5,7 +5,16 @@ from typing import TypeVar
 
 from mistroll.errors import Refusal
 from mistroll.names import fits, fold, hint, split_tier
-from mistroll.systems.mist.cast import Cast, Mention, held_name, mention, only, statuses_of, tags_of
+from mistroll.systems.mist.cast import (
+    Cast,
+    Mention,
+    held_name,
+    mention,
+    only,
+    owners_of,
+    statuses_of,
+    tags_of,
+)
 from mistroll.systems.mist.effects import Gift
 from mistroll.systems.mist.sheet import MistSheet, Status, Tag
 from mistroll.systems.mist.statuses import side_of, with_tier
@@ -98,7 +107,7 @@ class Aim:
             for other in found or fits(said.name, held, held_name):
                 aside = f"is not what this looks at unasked. Add '--on {other.sheet.handle}'"
                 raise Refusal(f"{other.sheet.name}'s '{other.name}' {objection(other) or aside}.")
-            owners = " or ".join(sheet.name for sheet in scope) or "any sheet in play"
+            owners = owners_of(scope)
             names = [each.name for each in welcome if not objection(each)]
             raise Refusal(f"No {what} of {owners} fits '{said.name}'. {hint(said.name, names)}")
 

@@ -92,6 +92,10 @@ def sheets_called(typed: str, sheets: Sequence[MistSheet]) -> list[MistSheet]:
     return list(dict.fromkeys(sheet for _, sheet in fits(typed, spellings, lambda pair: pair[0])))
 
 
+def owners_of(sheets: Sequence[MistSheet]) -> str:
+    return " or ".join(sheet.name for sheet in sheets) if 0 < len(sheets) < 3 else "a sheet in play"
+
+
 def held_name(held: Tag | Status) -> str:
     return held.name
 

@@ -12,6 +12,7 @@ from mistroll.systems.mist.cast import (
     held_name,
     mention,
     only,
+    owners_of,
     sheets_called,
     statuses_of,
     tags_of,
@@ -230,9 +231,8 @@ class _Finder:
         elif tier is None:
             close = near_misses(name, map(held_name, held))
             meant = f" Did you mean {listed(close, 'or')}?" if close else ""
-            raise Refusal(
-                f"No sheet has the status '{name}', so it needs a tier: '{name}-2'.{meant}"
-            )
+            lacks = f"{sheet.name} does not have" if sheet else "No sheet in play has"
+            raise Refusal(f"{lacks} the status '{name}', so it needs a tier: '{name}-2'.{meant}")
         else:
             good = sheet.presumed_good if good is None and sheet else good
             self._doubt(said, name, [each.name for each in held if good is None], scope)
@@ -257,7 +257,7 @@ class _Finder:
                 advice = "Commas belong to a name, so give each tag its own --tag."
             else:
                 advice = hint(said.name, names)
-            owners = " or ".join(sheet.name for sheet in scope)
+            owners = owners_of(scope)
             raise Refusal(
                 f"No tag of {owners} fits '{said.name}'. {advice}\n"
                 f"For a tag of the scene, sign it: '+{said.name}' or '-{said.name}'."
