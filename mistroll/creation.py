@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from mistroll.errors import Refusal, WrongCall
-from mistroll.names import command_line, fold, slug, split_sign, split_tier, tidy
+from mistroll.names import fold, slug, split_sign, split_tier, tidy
+from mistroll.quoting import command_line
 from mistroll.storage.campaign import MARKER
 from mistroll.storage.commit import Write
 from mistroll.storage.editor import edit

@@ -1,5 +1,6 @@
 """Taking a saved command back, for `undo` and `amend`."""
 
+from itertools import takewhile
 from zlib import crc32
 
 from mistroll.errors import Refusal
@@ -33,7 +34,10 @@ def take_back(table: Table, line: Line, way_out: str) -> None:
             _unedit(table, edit, changes)
         except Refusal as refusal:
             raise Refusal(f"{refusal}\n{way_out}") from None
-    table.set_state(line.record["state"])
+    # What a later command that was skipped has set stays as that one left it.
+    later = takewhile(lambda each: each != line, table.store.journal().newest_first())
+    settled = {key for each in later for key in each.record["state"]}
+    table.set_state({key: was for key, was in line.record["state"].items() if key not in settled})
 
 
 def reopen(table: Table, line: Line) -> None:

@@ -21,6 +21,7 @@ from mistroll.systems.sheet import FORMAT, GAMES, Sheet
 S = TypeVar("S", bound=Sheet)
 
 DEFAULTS = "defaults"
+ROLES = ("hero", "challenge", "with", "map")
 FLAGS = {"hero": "--hero", "challenge": "--challenge", "fellowship": "--with", "map": "--map"}
 
 
@@ -67,9 +68,9 @@ class Table:
         return sheet
 
     def load(self, typed: str, model: type[S]) -> S:
-        return self.cast(self.sheet(typed, model.kind), model)
+        return self.expect(self.sheet(typed, model.kind), model)
 
-    def cast(self, sheet: Sheet, model: type[S]) -> S:
+    def expect(self, sheet: Sheet, model: type[S]) -> S:
         """Refuses a sheet of another game or kind than the command needs."""
         if isinstance(sheet, model):
             return sheet
@@ -100,7 +101,7 @@ class Table:
         sheets = self.defaults(model.kind, model.system)
         if len(sheets) > 1:
             raise Refusal(f"There are several defaults. Name one with {FLAGS[model.kind]}.")
-        return self.acting(self.cast(sheets[0], model)) if sheets else None
+        return self.acting(self.expect(sheets[0], model)) if sheets else None
 
     def needed(self, typed: str | None, model: type[S]) -> S:
         sheet = self.one(typed, model)

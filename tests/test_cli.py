@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -45,7 +46,10 @@ def test_the_examples_in_the_help_work_as_cards_and_as_json(bare, path):
             )
             assert path in ("schema", "export") or max(map(cell_len, card.splitlines())) <= 80
     bare.text([arg for arg in args if arg != "--dry-run"])
-    assert bare.text("log") and bare.text("log --format markdown") and bare.attempt("undo")[0] == 0
+    entries = bare.lines("log")
+    assert len(re.findall(r"(?m)^  \d\d:\d\d  ", bare.text("log"))) == len(entries)
+    assert bare.text("log --format markdown").count("\n\n**") >= len(entries) - (path == "use")
+    assert bare("undo")["undone"]["command"] == entries[-1]["command"]
 
 
 @pytest.mark.parametrize(
@@ -89,6 +93,13 @@ def test_bare_mistroll_shows_three_commands_that_work(bare):
         ("quick -t -s tired-1", "-t needs a value"),
         ("quick -t", "-t needs a value"),
         ("quick -t ''", "empty"),
+        ("threat ''", "empty"),
+        ("overworld faction ' ' ally", "empty"),
+        ("quick --times 0", "1 to 100 million"),
+        ("quick --times 100000001", "1 to 100 million"),
+        ("quick --each", "Add --times"),
+        ("quick --odds --times 2", "do not go together"),
+        ("quick --odds --dice 1,2", "do not go together"),
         ("quick -t +-x", "no name"),
         ("quick -m 1 -m 2", "given twice"),
         ("quick -m two", "--modifier"),
@@ -115,6 +126,7 @@ def test_no_mix_of_flags_crashes_and_no_refusal_changes_a_file(play, seed):
         "hurt-2",
         "-x",
         "x/",
+        "",
         "ash/",
         "1",
         "0",
@@ -192,31 +204,13 @@ def test_a_closed_pipe_ends_quietly(bare):
 
 
 def test_a_json_roll_imports_only_what_it_uses(play):
-    line = [
-        sys.executable,
-        "-X",
-        "importtime",
-        "-m",
-        "mistroll",
-        "quick",
-        "-H",
-        "ash",
-        "-t",
-        "vain",
-        "--json",
-    ]
-    imports = subprocess.run(line, capture_output=True, text=True, check=True).stderr
-    assert "mistroll.storage.editor" in imports
-    for unused in (
-        "rich",
-        "icepool",
-        "views",
-        "importers",
-        "ladder",
-        "forts",
-        "overworld",
-        "fractions",
-        "tomllib",
-        "mist.effects",
-    ):
-        assert unused not in imports
+    script = """
+import sys
+from mistroll.cli.app import Session, attempt
+attempt(["quick", "-H", "ash", "-t", "vain", "--json"], Session())
+print(*sys.modules)
+"""
+    modules = subprocess.check_output([sys.executable, "-c", script], text=True).splitlines()[-1]
+    parts = set(modules.replace(".", " ").split())
+    unused = "rich icepool views importers ladder forts overworld fractions tomllib effects"
+    assert "editor" in parts and not parts & set(unused.split())

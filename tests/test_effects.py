@@ -43,6 +43,7 @@ def test_costs(rich, flags, cost):
         ("--scratch sight", "weakness"),
         ("--recover lantern", "not scratched"),
         ("-t 'high ground'", "already"),
+        ("-t -tusks", "as a helpful tag"),
         ("-s hidden-1 --limit harm", "--limit"),
         ("-s hidden-1 --on wren", "mistroll new hero Wren --from wren"),
     ],
@@ -105,6 +106,23 @@ def test_an_unknown_status_is_good_without_a_challenge_and_refused_in_mark(play)
 def test_max_is_at_most_six_and_may_be_nothing(play):
     play("detailed -H ash -c boar -m 9 --dice 3,3")
     assert [play("spend -s wounded-max")["spent"] for _ in range(3)] == [6, 3, 0]
+
+
+def test_spending_nothing_changes_nothing(play):
+    play("detailed -H ash -c boar --dice 1,2")
+    assert play("spend -s dazed-max --limit scare")["changes"] == []
+
+
+def test_an_earlier_reactions_power_lessens_too(play):
+    play("reaction -H ash -m 2 --dice 5,5")
+    failed = play("reaction --suffer hurt-2 --dice 1,2")
+    assert (failed["lessened"], failed["power_left"], play.marks("ash")) == (2, 0, {})
+
+
+def test_a_name_can_pick_one_of_several_sheets(play):
+    play("mark ash bea --backpack bea/key --remove ash/hatchet --improve ash/fid")
+    assert play("show bea")["tags"][-2:] == ["hatchet", "key"]
+    assert not {"hatchet", "key"} & set(play("show ash")["tags"])
 
 
 def test_whose_power_lapses_when(rich):

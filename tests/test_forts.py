@@ -67,6 +67,11 @@ def test_exertion_thresholds(bare, con, points, perks, disabilities):
     assert (sheet["stats"]["con"], sheet["exerted"]["con"]) == (con - points, points)
 
 
+def test_the_dead_do_not_rest(bare):
+    hero(bare, "a", "exerted: {con: 9}", con=0)
+    assert "death" in bare.refusal("forts rest -H a")
+
+
 def test_nobody_gives_up_more_than_they_have(bare):
     hero(bare, "a", wll=3)
     assert "has 3 Wll" in bare.refusal("forts spell -H a --effects 1 --exert 4")

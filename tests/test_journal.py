@@ -65,6 +65,13 @@ def test_a_hand_edit_of_the_same_entry_must_be_skipped(play):
     assert (play.marks("ash"), "hurt" in play.marks("bea")) == ({"hurt": [4]}, False)
 
 
+def test_what_was_skipped_keeps_its_power(play):
+    play("detailed -H ash -m 3 --dice 4,4"), play("detailed -H bea -m 2 --dice 4,4")
+    play("undo --skip"), play("undo")
+    assert play("spend --discover x")["power_left"] == 1
+    assert "no Power" in play.refusal("spend -H ash --discover x")
+
+
 def test_undo_gives_back_power_threats_and_defaults(play):
     for line in ("use -H ash -c boar", "threat paw", "detailed -m 2 --dice 3,3", "spend -t x"):
         play(line)
@@ -102,7 +109,7 @@ def test_what_amend_refuses(play):
     play("quick -H bea --all-statuses -t brawny")
     assert "same dice" in play.refusal("amend --dice 6,6", 2)
     assert "quick does not take --caution" in play.refusal("amend --caution", 2)
-    assert "all-statuses" in play.refusal("amend --drop blessed")
+    assert play("amend --drop blessed --dry-run")["power"] == 0
     assert "Did you mean 'brawny'" in play.refusal("amend --drop brawney")
     assert "No tag" in play.refusal("amend -t harp")
     assert "Bea's" in play.refusal("amend -H ash -m 1")

@@ -129,6 +129,11 @@ def test_the_ladder_stops_at_its_ends(quest):
     assert quest("ladder hazard -H fay --dice 11")["outcome"] == "success"
 
 
+def test_amend_cannot_change_the_die(bare):
+    bare("ladder hazard --dice 10")
+    assert "same dice" in bare.refusal("amend --die d12")
+
+
 def test_a_sheet_of_another_game_names_its_command(quest):
     assert "'mistroll ladder'" in quest.refusal("quick -H fay")
     assert "'mistroll quick'" in quest.refusal("ladder skill -H wren")

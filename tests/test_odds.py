@@ -116,13 +116,6 @@ def test_studying_a_roll_saves_nothing(play):
     assert play.files() == before
 
 
-@pytest.mark.parametrize(
-    "flags", ["--times 0", "--times 100000001", "--each", "--odds --times 2", "--odds --dice 1,2"]
-)
-def test_wrong_calls(bare, flags):
-    assert "--" in bare.refusal(f"quick {flags}", 2)
-
-
 def test_each_choice_has_the_odds_that_it_would_have_if_typed(play):
     choices = play("detailed -H ash -t hatchet -t keen --odds")["choices"]
     assert len(choices) == 5

@@ -17,12 +17,12 @@ LAYERS = [
     "cli",
     "views",
     "importers",
-    "history survey creation",
+    "history survey creation defaults founding",
     "table",
     "storage",
     "systems",
     "dice",
-    "names",
+    "names quoting",
     "errors",
 ]
 
@@ -78,10 +78,11 @@ def test_imports_point_one_way():
     for path in (ROOT / "mistroll").rglob("*.py"):
         own = path.relative_to(ROOT).with_suffix("").parts[1]
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            names = [node.module] if isinstance(node, ast.ImportFrom) else []
+            is_from = isinstance(node, ast.ImportFrom)
+            names = [f"{node.module}.{each.name}" for each in node.names] if is_from else []
             names += [each.name for each in node.names] if isinstance(node, ast.Import) else []
             for package, _, rest in (name.partition(".") for name in names):
-                if package == "mistroll" and rest and own in rank:
+                if package == "mistroll" and rest != "__version__" and own in rank:
                     assert rank[rest.partition(".")[0]] >= rank[own], path
                 if own in ("systems", "dice"):
                     assert package not in ("typer", "rich", "yaml"), path

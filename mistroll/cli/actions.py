@@ -8,8 +8,8 @@ from mistroll.cli.seating import FollowUp, Invoking, Seating, Stance
 from mistroll.errors import Refusal, WrongCall
 from mistroll.names import fold
 from mistroll.systems.mist import actions
-from mistroll.systems.mist.actions import Framing
 from mistroll.systems.mist.judge import Terms
+from mistroll.systems.mist.rolling import Framing
 from mistroll.systems.mist.sheet import MistSheet
 from mistroll.systems.results import Result
 from mistroll.table import Table
@@ -185,7 +185,7 @@ def threat(
     def rule(table: Table) -> Result:
         typed, name = (challenge, first) if challenge else (first, second)
         defaults = [] if challenge or second else table.defaults("challenge", "mist")
-        usual = [table.cast(sheet, MistSheet) for sheet in defaults]
+        usual = [table.expect(sheet, MistSheet) for sheet in defaults]
         # A lone word may be the Threat of a default challenge.
         owners = [sheet for sheet in usual if typed and names_threat(sheet, typed)]
         if owners and fold(typed or "") not in table.shelf.finder.own_names:
@@ -194,7 +194,7 @@ def threat(
             raise Refusal(
                 "Whose Threat is it? Name one challenge: mistroll threat CHALLENGE [NAME]"
             )
-        sheet = table.cast(table.sheet(typed, "challenge"), MistSheet) if typed else usual[0]
+        sheet = table.expect(table.sheet(typed, "challenge"), MistSheet) if typed else usual[0]
         return run.throw(lambda dice: establish(sheet, table.state, name, dice))
 
     run.play(rule)

@@ -12,9 +12,8 @@ from mistroll.errors import Refusal
 from mistroll.names import fits, fold, split_sign
 from mistroll.storage.finder import SUFFIXES
 from mistroll.systems.sheet import Sheet
-from mistroll.table import Table
+from mistroll.table import ROLES, Table
 
-ROLES = ("hero", "challenge", "with", "map")
 # Sheets are read to learn their game and kind. Past this many, Tab would be slow.
 MOST_READ = 60
 # A word that ends so is not finished, and no space should follow it.

@@ -32,7 +32,9 @@ def completions(
 
 def answer_shell(args: Sequence[str], session: Session) -> int:
     """`args` are the line before the cursor and after it. bash adds the part it will replace."""
-    before, after, *fragment = [*args, "", ""][: max(2, len(args))]
+    if len(args) < 2:
+        return 0
+    before, after, *fragment = args
     before = before[scan(before)[0].end :] if scan(before) else ""
     found = offers(before, after, session)
     if fragment:

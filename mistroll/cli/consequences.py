@@ -8,8 +8,8 @@ from mistroll.cli.running import Description, Rolling, Saving
 from mistroll.cli.seating import FollowUp, Invoking, Stance, bearers
 from mistroll.errors import WrongCall
 from mistroll.systems.mist import reactions, suffering
-from mistroll.systems.mist.actions import Framing
 from mistroll.systems.mist.memory import Memory
+from mistroll.systems.mist.rolling import Framing
 from mistroll.systems.mist.suffering import Consequences
 from mistroll.systems.results import Check, Draft, Result
 from mistroll.systems.shapes import LARGEST

@@ -1,6 +1,7 @@
 """Making sheets and trading them with other tools: `new`, `import` and `export`."""
 
 import json
+import os
 from collections.abc import Iterator
 from itertools import count as counting
 from pathlib import Path
@@ -58,8 +59,6 @@ def new(
     mistroll new challenge Guard --from market-guard --count 3
     """
     name = tidy(name)
-    if not name:
-        raise WrongCall("A sheet needs a name, and this one is empty.")
     filling = creation.Filling(
         [theme] if theme else [], tag, weakness, status, limit, threat, rating
     )
@@ -114,7 +113,7 @@ def import_(
     """
     from mistroll.importers import read_import
 
-    sheets, skipped = read_import(Path(file).expanduser(), file)
+    sheets, skipped = read_import(Path(os.path.expanduser(file)), file)
     contents = [creation.written(each.model, each.finished(), {}) for each in sheets]
     with run.table(writing=True) as table:
         folder, files = creation.folder_for(table, out), dict[Path, bytes]()

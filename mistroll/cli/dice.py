@@ -37,7 +37,7 @@ def roll(
         lambda rolled: Result(inputs | rolled.facts()),
         advice=partial(_cuts, size),
     )
-    if run.is_study():
+    if run.wants_study():
         from mistroll.dice.distribution import NotationTrials
 
         run.study(check, NotationTrials(term, size))

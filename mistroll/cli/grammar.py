@@ -12,7 +12,8 @@ from typing import Annotated, Any, NamedTuple, get_args, get_origin
 
 from mistroll.cli.session import Call, Session
 from mistroll.errors import WrongCall
-from mistroll.names import listed, near_misses, shell_word
+from mistroll.names import listed, near_misses
+from mistroll.quoting import shell_word
 
 HELP_FLAGS = ("-h", "--help")
 REQUIRED = inspect.Parameter.empty
@@ -60,7 +61,10 @@ class Field(NamedTuple):
         options = (self.type, *get_args(self.type))
         return [word for each in options for word in get_args(each) if isinstance(word, str)]
 
-    def check_range(self, value: Any) -> None:
+    def check(self, value: Any) -> None:
+        values = value if isinstance(value, tuple) else [value]
+        if self.name != "description" and any(not str(each).strip() for each in values):
+            raise WrongCall(f"{self.label} was given an empty value. Give it one, or leave it out.")
         if self.spec.within and not self.spec.within[0] <= value <= self.spec.within[1]:
             low, high = self.spec.within
             raise WrongCall(f"{self.label} goes from {low:,} to {high:,}, not {value}.")
@@ -129,7 +133,7 @@ class Command:
         except typer.TyperException as error:
             raise WrongCall(f"{error.format_message()} {self._see_help}") from None
         for name, value in given.items():
-            self.fields[name].check_range(value)
+            self.fields[name].check(value)
         if extra:
             raise WrongCall(
                 f"{self.path} has no place for {listed(extra)}. A flag or an argument takes one "
@@ -196,8 +200,6 @@ class Command:
         if value is None or value.startswith("--") or value in self.flags:
             found = f", and is followed by {value}" if value else ""
             raise WrongCall(f"{name} needs a value{found}. {self._see_help}")
-        if not value.strip():
-            raise WrongCall(f"{name} was given an empty value. Give it one, or leave it out.")
         return value
 
     def _word(self, arg: str, name: str) -> str:

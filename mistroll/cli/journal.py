@@ -97,8 +97,7 @@ def log(
     mistroll log --last 10
     mistroll log --format markdown
     """
-    if run.as_json and format != "text":
-        raise WrongCall("--json and --format do not go together. Pick one.")
+    run.check_format(format)
     with run.table() as table:
         entries = _entries(table, last, hero)
     if run.as_json:
@@ -129,14 +128,16 @@ def _entries(table: Table, last: int | None, hero: str | None) -> Iterator[Facts
 
 
 def _about(table: Table, hero: str, records: Iterable[Record]) -> Iterator[Record]:
-    try:
-        sheet_id = table.place.id_of(table.shelf.finder.find(hero))
-    except Refusal:
-        # A hero whose sheet is gone is still in the journal, by name.
-        def is_named(record: Record) -> bool:
-            return bool(fits(hero, [record["report"].get("hero") or ""]))
+    """By the sheet, or else by name: a hero whose sheet is gone is still in the journal."""
 
+    def is_named(record: Record) -> bool:
+        return bool(fits(hero, [record["report"].get("hero") or ""]))
+
+    finder = table.shelf.finder
+    try:
+        origin = finder.origin(finder.find(hero))
+    except Refusal:
         if not any(is_named(line.record) for line in table.store.journal().newest_first()):
             raise
         return filter(is_named, records)
-    return (record for record in records if sheet_id in record["about"])
+    return (r for r in records if origin.id in r["about"] or (origin.bundled and is_named(r)))

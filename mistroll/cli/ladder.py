@@ -3,7 +3,14 @@
 from typing import Annotated, Literal
 
 from mistroll.cli.grammar import Flags, argument, flag
-from mistroll.cli.running import Description, HeroName, Modifier, Rolling, Saving
+from mistroll.cli.running import (
+    Description,
+    HeroName,
+    Modifier,
+    Rolling,
+    Saving,
+    check_challenge_flags,
+)
 from mistroll.systems.ladder import rolls, turns
 from mistroll.systems.ladder.sheet import Challenge, Hero
 from mistroll.systems.ladder.turns import Turn
@@ -26,10 +33,13 @@ class Who(Flags):
     hero: HeroName = None
     hero_class: Annotated[
         Literal["fighter", "rogue", "sage"] | None,
-        flag("--class CLASS", "fighter (d10; the default), rogue (d8) or sage (d6)."),
+        flag("--class CLASS", "fighter (d10; the default), rogue (d8) or sage (d6).")._replace(
+            picks_dice=True
+        ),
     ] = None
     die: Annotated[
-        Literal["d4", "d6", "d8", "d10", "d12"] | None, flag("--die DIE", "d4, d6, d8, d10 or d12.")
+        Literal["d4", "d6", "d8", "d10", "d12"] | None,
+        flag("--die DIE", "d4, d6, d8, d10 or d12.")._replace(picks_dice=True),
     ] = None
 
 
@@ -41,8 +51,8 @@ class Acting(Who):
 
     def turn(self, table: Table) -> Turn:
         hero = table.one(self.hero, Hero)
-        left_out = self.no_challenge and self.challenge is None
-        challenge = None if left_out else table.one(self.challenge, Challenge)
+        check_challenge_flags(self.challenge, self.no_challenge)
+        challenge = None if self.no_challenge else table.one(self.challenge, Challenge)
         return Turn(hero, challenge, self.description, self.hero_class, self.die, self.pip)
 
 
@@ -123,8 +133,8 @@ def pray(
     """
 
     def rule(table: Table) -> Result:
-        turn = Turn(table.one(hero, Hero), table.needed(challenge, Challenge), description)
-        return turns.pray(turn, table.needed(challenge, Challenge))
+        turn = Turn(table.one(hero, Hero), table.one(challenge, Challenge), description)
+        return turns.pray(turn)
 
     run.play(rule)
 
@@ -143,11 +153,7 @@ def distract(
 
     mistroll ladder distract -H quill -c toll-bridge --enemy hound
     """
-    run.roll(
-        lambda table: rolls.distract(
-            acting.turn(table), table.needed(acting.challenge, Challenge), enemy, chorus, modifier
-        )
-    )
+    run.roll(lambda table: rolls.distract(acting.turn(table), enemy, chorus, modifier))
 
 
 def round(*, description: Description = None, challenge: ChallengeName = None, run: Saving) -> None:

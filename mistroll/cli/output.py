@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
-from mistroll.names import harmless
+from mistroll.quoting import harmless
 
 ERASE_LINE = "\r\x1b[K"
 

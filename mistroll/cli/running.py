@@ -29,6 +29,11 @@ HeroNames = Annotated[list[str], flag("--hero -H SHEET", "A hero. Repeats, in or
 Seed = Annotated[int | None, flag("--seed N", "The same seed gives the same dice.")]
 
 
+def check_challenge_flags(named: object, no_challenge: bool) -> None:
+    if named and no_challenge:
+        raise WrongCall("--challenge and --no-challenge are opposites. Pick one.")
+
+
 class Reporting(Flags):
     json: Annotated[bool, flag("--json", "Print one JSON object instead of a card.")] = False
 
@@ -55,6 +60,10 @@ class Reporting(Flags):
                 yield table
         finally:
             output.warn(warnings)
+
+    def check_format(self, format: str) -> None:
+        if self.as_json and format != "text":
+            raise WrongCall("--json and --format do not go together. Pick one.")
 
     def show(self, facts: Facts) -> None:
         if self.as_json:
@@ -115,7 +124,7 @@ class Rolling(Throwing):
             table.warnings += check.warnings
             return check
 
-        if not self.is_study():
+        if not self.wants_study():
             self.play(lambda table: self.once(planned(table)))
             return
         from mistroll.dice.trials import Trials
@@ -127,8 +136,8 @@ class Rolling(Throwing):
     def once(self, check: Check[Any]) -> Result:
         return self.throw(lambda dice: check.settle(check.judge(dice)))
 
-    def is_study(self) -> bool:
-        """Whether odds or many rolls are wanted, in place of one roll."""
+    def wants_study(self) -> bool:
+        """Whether odds or many rolls are wanted, in place of one roll. Refuses a mix."""
         modes = {"--odds": self.odds or None, "--times": self.times, "--dice": self.dice}
         asked = [name for name, value in modes.items() if value is not None]
         if len(asked) > 1:
@@ -141,8 +150,7 @@ class Rolling(Throwing):
 
     def study(self, check: Check[Any], trials: "Trials") -> None:
         if self.times is None:
-            odds = {outcome: str(chance) for outcome, chance in trials.odds().items()}
-            self.show(check.inputs | {"odds": odds} | check.advice())
+            self.show(check.inputs | {"odds": trials.odds_as_text()} | check.advice())
         elif self.each:
             trials.allow_each(self.times)
             self._stream(check, self.times)

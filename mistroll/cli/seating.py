@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from mistroll.cli.grammar import Flags, flag
-from mistroll.cli.running import HeroName, Modifier
-from mistroll.errors import Refusal, WrongCall
+from mistroll.cli.running import HeroName, Modifier, check_challenge_flags
+from mistroll.errors import Refusal
 from mistroll.systems.mist.cast import Cast, sheets_called
 from mistroll.systems.mist.memory import Memory, Seats
 from mistroll.systems.mist.power import Invocation
@@ -36,8 +36,7 @@ class Seating(Flags):
         return self._around(table, table.one(self.hero, Hero), None)
 
     def _around(self, table: Table, hero: Hero | None, seats: Seats | None) -> Cast:
-        if self.no_challenge and self.challenge:
-            raise WrongCall("--challenge and --no-challenge are opposites. Pick one.")
+        check_challenge_flags(self.challenge, self.no_challenge)
         named = {"challenge": self.challenge, "with": self.allies}
         seated = {role: [_load(table, each, role) for each in named[role]] for role in named}
         taken = [*([hero] if hero else []), *seated["challenge"], *seated["with"]]
@@ -62,7 +61,7 @@ class FollowUp(Seating):
     def cast(self, table: Table) -> Cast:
         memory = Memory(table.state)
         if self.hero is None and memory.last_hero:
-            hero: Hero | None = table.acting(table.cast(table.recall(memory.last_hero), Hero))
+            hero: Hero | None = table.acting(table.expect(table.recall(memory.last_hero), Hero))
         else:
             hero = table.one(self.hero, Hero)
         return self._around(table, hero, self.seats(memory, hero.id if hero else ""))
@@ -143,17 +142,17 @@ def bearers(table: Table, cast: Cast, typed: Sequence[str]) -> list[MistSheet]:
 
 
 def _load(table: Table, typed: str, role: str) -> MistSheet:
-    return table.cast(table.sheet(typed, role), MistSheet)
+    return table.expect(table.sheet(typed, role), MistSheet)
 
 
 def _usual(table: Table, role: str, seats: Seats | None) -> list[MistSheet]:
     if seats is None:
-        return [table.cast(sheet, MistSheet) for sheet in table.defaults(role, "mist")]
+        return [table.expect(sheet, MistSheet) for sheet in table.defaults(role, "mist")]
     present = [each for each in seats[role] if table.store.exists(table.place.path_of(each))]
     table.warnings += [
         f"{each} is gone, and is left out." for each in seats[role] if each not in present
     ]
-    return [table.cast(table.recall(each, role), MistSheet) for each in present]
+    return [table.expect(table.recall(each, role), MistSheet) for each in present]
 
 
 def _fellowship(table: Table, hero: Hero) -> MistSheet | None:
@@ -165,4 +164,4 @@ def _fellowship(table: Table, hero: Hero) -> MistSheet | None:
     except Refusal as refusal:
         table.warnings.append(f"{hero.name}'s fellowship is left out. {refusal}")
         return None
-    return table.cast(table.at(path, "fellowship"), MistSheet)
+    return table.expect(table.at(path, "fellowship"), MistSheet)

@@ -7,7 +7,6 @@ from mistroll import survey
 from mistroll.cli import output
 from mistroll.cli.grammar import argument, flag
 from mistroll.cli.running import HeroName, Reporting
-from mistroll.errors import WrongCall
 
 
 def show(
@@ -25,8 +24,7 @@ def show(
     mistroll show wren
     mistroll show market-guard --format html
     """
-    if run.json and format != "text":
-        raise WrongCall("--json and --format do not go together. Pick one.")
+    run.check_format(format)
     typed = [*sheets, *([hero] if hero else [])]
     with run.table() as table:
         found = [table.sheet(each) for each in typed] or survey.own_sheets(table)

@@ -32,6 +32,7 @@ def load(path: Path) -> tuple[Any, list[str]]:
 
 
 def _json(content: str) -> Any:
+    """The depth is counted on the bytes first: 20 MB of brackets would parse to many times that."""
     outside_strings = "".join(content.replace("\\\\", "").replace('\\"', "").split('"')[::2])
     steps = outside_strings.encode().translate(_STEPS, _NO_BRACKETS)
     if len(steps) > 2 * MOST_CONTAINERS:

@@ -30,6 +30,8 @@ from mistroll.systems.sheet import Entry, Origin, name_of
 
 MOST_STEPS = 200
 
+_OPPOSITE = dict(zip(YES + NO, NO + YES, strict=True))
+
 Values = Sequence[tuple[Entry, Any]]
 
 
@@ -171,8 +173,7 @@ class _Step:
         if isinstance(value, bool):
             if now in (YES if value else NO):
                 return None
-            way = (YES + NO).index(now) % len(YES)
-            return self.source.replace(node, (YES if value else NO)[way])
+            return self.source.replace(node, _OPPOSITE[now])
         if tidy(node.value) == str(value):
             return None
         written = render(str(value), node.style) if node.style else render(value)

@@ -51,7 +51,7 @@ class Shelf:
             ]
             if errors := [message for fatal, message in told if fatal]:
                 raise Refusal("\n".join(errors[:MOST_PROBLEMS]))
-            self._warnings += [message for _, message in told]
+            self._warnings.extend(message for _, message in told)
         origin, known = self.finder.origin(path), _sheets.get((path, role))
         if known is None or known.data is not reading.data or known.origin != origin:
             known = _sheets[path, role] = reading.model(origin, reading.data)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from copy import copy
 from typing import Any, Literal
 
 import yaml
@@ -190,8 +191,8 @@ class _Builder:
             raise Flaw(place[0], f"aliases expand past {MOST_VALUES:,} values. Use fewer.")
         _check_depth(place[0], depth + target.height)
         target.shared = True
-        node = Node(target.kind, *place)
-        vars(node).update(vars(target) | dict(zip(("line", "start", "end"), place, strict=True)))
+        node = copy(target)
+        node.line, node.start, node.end = place
         return node
 
 

@@ -5,7 +5,8 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar, cast
 
 from mistroll.dice.source import Dice
 from mistroll.errors import Refusal
-from mistroll.names import command_line, fold
+from mistroll.names import fold
+from mistroll.quoting import command_line
 from mistroll.systems.sheet import Entry, Sheet
 
 # A command's JSON object. Cards and the journal are drawn from the same facts.

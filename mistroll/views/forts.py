@@ -52,14 +52,7 @@ class Spell(FortsView):
         return f"Spell: {facts['spell']}" if facts["spell"] else "Spell"
 
     def inputs(self, card: Card, facts: Facts) -> None:
-        terms = [
-            (facts["int"], "Int"),
-            (10, "base"),
-            (-5 * facts["effects"], counted(facts["effects"], "effect")),
-        ]
-        factors(
-            card, [(value, name, ()) for value, name in terms + [(2, "listed")] * facts["listed"]]
-        )
+        factors(card, [(value, name, ()) for name, value in facts["terms"].items()])
 
     def arithmetic(self, facts: Facts) -> list[Part]:
         rolled: list[Part] = (

@@ -57,8 +57,9 @@ class Init(View):
         return [Bit(f"A campaign in {folder}", "heading")]
 
     def details(self, card: Card, facts: Facts) -> None:
-        written = counted(len(facts["written"]), "file")
-        card.item(f"{written} written: the examples in sheets/ are yours to play and edit.")
+        files = counted(len(facts["written"]), "file")
+        written = "written" if facts["saved"] else "to write"
+        card.item(f"{files} {written}: the examples in sheets/ are yours to play and edit.")
         if facts["kept"]:
             card.item(f"{counted(len(facts['kept']), 'file')} left alone, being there already.")
 

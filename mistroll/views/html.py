@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 
-from mistroll.names import harmless
+from mistroll.quoting import harmless
 from mistroll.views.card import Bit, Cell, bits
 from mistroll.views.page import EMPTY, FULL, Page, Section
 

@@ -45,15 +45,10 @@ class LadderView(View):
                 ", ".join(faces),
                 ": a pair" if facts["outcome"] == "success" else ": no pair",
             ]
-        total = sum(facts["counted"]) + facts.get("modifier", 0)
         terms = " + ".join(faces) + plus(facts.get("modifier", 0))
-        summed = f" = {total}" if faces[1:] or facts.get("modifier") else ""
-        return [
-            lead,
-            terms,
-            summed,
-            f" against {facts.get('target', facts.get('chorus', facts.get('fails_from')))}",
-        ]
+        summed = f" = {facts['total']}" if faces[1:] or facts.get("modifier") else ""
+        mark = next(facts[key] for key in ("target", "chorus", "fails_from") if key in facts)
+        return [lead, terms, summed, f" against {mark}"]
 
     def verdict(self, facts: Facts) -> list[Part]:
         if "outcome" not in facts:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from mistroll.names import harmless
+from mistroll.quoting import harmless
 from mistroll.views.card import Cell, bits, plain
 from mistroll.views.page import Page
 

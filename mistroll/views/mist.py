@@ -118,7 +118,7 @@ class Action(MistView):
     }
 
     def name(self, facts: Facts) -> str:
-        if "pushed" in facts and facts["command"] == "push":
+        if facts["command"] == "push":
             return f"{facts['pushed'].capitalize()}, pushing luck"
         untrained = facts.get("untrained") and facts["command"] != "trade"
         return super().name(facts) + (", untrained" if untrained else "")
@@ -161,9 +161,9 @@ class Action(MistView):
     def _circumstances(self, card: Card, facts: Facts) -> None:
         if facts["ignore_threat"] and facts["outcome"] in ("success", "miracle", "fate"):
             card.item("The Threat was ignored, so its Consequences follow.")
-        for might in (each["value"] for each in facts["factors"] if each["kind"] == "might"):
-            shift = f"{counted(abs(might), 'tier')} {'lower' if might > 0 else 'higher'}"
-            card.item(f"Might: any Consequences are {shift}.")
+        if shift := facts["consequence_shift"]:
+            tiers = f"{counted(abs(shift), 'tier')} {'higher' if shift > 0 else 'lower'}"
+            card.item(f"Might: any Consequences are {tiers}.")
         if facts["stance"]:
             card.item(f"Stance {facts['stance']}: {NARRATORS[facts['stance']]}.")
 

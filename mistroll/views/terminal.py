@@ -9,7 +9,7 @@ from functools import cache
 from itertools import zip_longest
 from typing import TextIO
 
-from mistroll.names import harmless
+from mistroll.quoting import harmless
 from mistroll.views.card import Bit, Card, Grid
 
 WIDEST, NARROWEST, USUAL = 100, 30, 80
@@ -141,9 +141,8 @@ def _lines(grid: Grid, width: int, encoding: str, paint: Callable[[Line], str]) 
                 cells = []
                 for column, (cell, room) in enumerate(zip(level, widths, strict=False)):
                     text, padding = paint(cell), " " * (room - _length(cell))
-                    cells += [padding + text if column in grid.right else text + padding] * bool(
-                        room
-                    )
+                    if room:
+                        cells.append(padding + text if column in grid.right else text + padding)
                 yield margin + GUTTER.join(cells)
 
 

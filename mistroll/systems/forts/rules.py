@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from mistroll.dice.source import Dice
 from mistroll.errors import Refusal, WrongCall
-from mistroll.names import command_line, counted, fits, fold, hint, pick
+from mistroll.names import counted, fits, fold, hint, pick
+from mistroll.quoting import command_line
 from mistroll.systems.forts.sheet import EXERTED, Hero
 from mistroll.systems.results import Check, Draft, Facts, Result, playable
 
@@ -25,7 +26,7 @@ class Casting(NamedTuple):
     exert: int = 0
 
 
-class Cast(NamedTuple):
+class Attempt(NamedTuple):
     outcome: str
     face: int
 
@@ -53,29 +54,37 @@ def initiative(
     return Result(facts, draft.changes)
 
 
-def spell(hero: Hero | None, casting: Casting, said: str | None) -> Check[Cast]:
+def spell(hero: Hero | None, casting: Casting, said: str | None) -> Check[Attempt]:
     if not 1 <= casting.effects <= MOST_EFFECTS:
         raise Refusal(f"A spell has 1 to {MOST_EFFECTS} effects, not {casting.effects}.")
     intellect = hero.stat("int") if hero and casting.intellect is None else casting.intellect
     if intellect is None:
         raise WrongCall("A spell needs its caster: a --hero with a sheet, or just an --int.")
     name, listed, warnings = _spell_named(hero, casting)
-    dc = intellect + 10 - 5 * casting.effects + LISTED_BONUS * listed
+    terms = {"Int": intellect, "base": 10, counted(casting.effects, "effect"): -5 * casting.effects}
+    terms |= {"listed": LISTED_BONUS} if listed else {}
+    dc = sum(terms.values())
     inputs: Facts = {"action": said, "hero": hero.name if hero else None, "spell": name}
-    inputs |= {"int": intellect, "effects": casting.effects, "listed": listed, "dc": dc}
+    inputs |= {
+        "int": intellect,
+        "effects": casting.effects,
+        "listed": listed,
+        "terms": terms,
+        "dc": dc,
+    }
     draft, exertion = Draft(), {}
     if casting.exert:
         if hero is None:
             raise Refusal("--exert gives up Wll from a sheet. Name it with --hero.")
         exertion = _give_up(draft, hero, "wll", casting.exert)
 
-    def judge(dice: Dice) -> Cast:
+    def judge(dice: Dice) -> Attempt:
         face = dice.roll(20)
-        return Cast("success" if face <= dc else "failure", face)
+        return Attempt("success" if face <= dc else "failure", face)
 
-    def settle(cast: Cast) -> Result:
+    def settle(attempt: Attempt) -> Result:
         return Result(
-            inputs | {"dice": [cast.face], "outcome": cast.outcome} | exertion, draft.changes
+            inputs | {"dice": [attempt.face], "outcome": attempt.outcome} | exertion, draft.changes
         )
 
     return Check(inputs, ("success", "failure"), judge, settle, warnings)
@@ -95,6 +104,10 @@ def check_rest(in_combat: bool, unsafe: bool) -> None:
 
 
 def rest(hero: Hero, said: str | None) -> Result:
+    if not hero.stat("con"):
+        raise Refusal(
+            f"{hero.name} has Con 0, which is death. If the Teller rules otherwise, edit the sheet."
+        )
     draft, data = Draft(), playable(hero).data
     cap = data["stamina"] + REST_STAMINA if data["max_stamina"] is None else data["max_stamina"]
     stamina = max(data["stamina"], min(data["stamina"] + REST_STAMINA, cap))

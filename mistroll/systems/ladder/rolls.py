@@ -35,7 +35,7 @@ def combat(turn: Turn, typed: str | None, stats: Mapping[str, Any], modifier: in
             draft.set(
                 challenge, ("enemies", enemy.name, "defeated"), True, f"{enemy.name}: defeated"
             )
-        return {"total": throw.counted[0] + modifier, "injured": throw.reading.injured}
+        return {"injured": throw.reading.injured}
 
     return turn.check(judge.combat(enemy.target, strongest.strength // 2, modifier), inputs, settle)
 
@@ -84,9 +84,8 @@ def magic(turn: Turn, typed: str | None, chorus: int | None) -> Check[Throw]:
     return turn.check(judge.magic(spell.chorus, turn.protected), inputs, settle)
 
 
-def distract(
-    turn: Turn, challenge: Challenge, typed: str | None, chorus: int | None, modifier: int
-) -> Check[Throw]:
+def distract(turn: Turn, typed: str | None, chorus: int | None, modifier: int) -> Check[Throw]:
+    challenge = turn.scene
     now = challenge.data["turn"] + 1
     charging = [each for each in challenge.standing if each.charge == now]
     if typed is None and not charging:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from mistroll.errors import Refusal
 from mistroll.names import counted
 from mistroll.systems.ladder.judge import OUTCOMES, Test, Throw
 from mistroll.systems.ladder.sheet import CLASS_DICE, LADDER, Challenge, Hero
@@ -32,6 +33,15 @@ class Turn(NamedTuple):
     @property
     def sides(self) -> int:
         return int(self.die[1:])
+
+    @property
+    def scene(self) -> Challenge:
+        """For what cannot be done without a challenge."""
+        if self.challenge is None:
+            raise Refusal(
+                "This needs a challenge's sheet, which counts the turns. Name it with --challenge."
+            )
+        return self.challenge
 
     @property
     def protected(self) -> bool:
@@ -63,6 +73,7 @@ class Turn(NamedTuple):
                 "dice": list(throw.dice),
                 "counted": list(throw.counted),
                 "pip_used": throw.counted != throw.dice,
+                "total": sum(throw.counted) + inputs.get("modifier", 0),
                 "outcome": throw.outcome,
                 "cursed": cursed,
             }
@@ -100,9 +111,9 @@ class Turn(NamedTuple):
         return {"turn": turn, "charged_by": charging, "injuries": injuries, "notes": notes}
 
 
-def pray(turn: Turn, challenge: Challenge) -> Result:
+def pray(turn: Turn) -> Result:
     draft = Draft()
-    draft.set(playable(challenge), ("prayer",), True, "a Prayer protects the next to act")
+    draft.set(playable(turn.scene), ("prayer",), True, "a Prayer protects the next to act")
     facts = turn.inputs | turn.end(draft)
     return Result(facts, draft.changes)
 

@@ -17,7 +17,7 @@ from mistroll.systems.mist.cast import (
 )
 from mistroll.systems.mist.effects import Gift
 from mistroll.systems.mist.sheet import MistSheet, Status, Tag
-from mistroll.systems.mist.statuses import side_of, with_tier
+from mistroll.systems.mist.statuses import side_of, sign_for, with_tier
 from mistroll.systems.results import Draft
 
 H = TypeVar("H", Tag, Status)
@@ -87,6 +87,13 @@ class Aim:
     def _favoured(self, sheet: MistSheet) -> bool:
         return self.for_heroes != self.cast.opposes(sheet)
 
+    def _gains_by(self, held: Tag | Status, removing: bool) -> bool:
+        """Whether the favoured side is better off without it, or else with it."""
+        if held.good is None:
+            return False
+        helps_them = held.good == self._favoured(held.sheet)
+        return not helps_them if removing else helps_them
+
     def _find(
         self,
         said: Mention,
@@ -99,8 +106,9 @@ class Aim:
         sheets = said.scope(self._sheets())
         for scope in [[sheet] for sheet in sheets] if named else [sheets]:
             held = held_by([self.draft.now(sheet) for sheet in scope])
-            welcome = [h for h in held if named or h.good == (self._favoured(h.sheet) != removes)]
+            welcome = [each for each in held if named or self._gains_by(each, removes)]
             found = fits(said.name, welcome, held_name)
+            found = [each for each in found if said.sign == sign_for(bool(each.good))] or found
             if usable := [each for each in found if not objection(each)]:
                 yield only(said.name, usable)
                 continue

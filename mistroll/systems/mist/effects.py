@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mistroll.errors import Refusal
-from mistroll.names import command_line, fold, near_misses, pick
+from mistroll.names import fold, near_misses, pick
+from mistroll.quoting import command_line
 from mistroll.systems.mist import pencil
 from mistroll.systems.mist.sheet import Hero, Limit, MistSheet, Status, Tag
 from mistroll.systems.mist.statuses import built_in, side_of, sign_for
@@ -53,8 +54,10 @@ class Ledger:
 
     def give_status(self, gift: Gift, tier: int) -> None:
         sheet = playable(self.draft.now(gift.sheet))
+        self._limit_taken |= bool(sheet.limits)
+        if not tier:
+            return
         if self._limit is not None and sheet.limits:
-            self._limit_taken = True
             self.link(sheet, gift.name, self._limit)
             sheet = self.draft.now(sheet)
         fed = [limit for limit in sheet.limits if limit.is_fed_by(gift.name)]
@@ -63,8 +66,6 @@ class Ledger:
                 f"{sheet.name} is immune to '{gift.name}' (limit '{immune.name}'). "
                 "Try another status."
             )
-        if not tier:
-            return
         held = sheet.status(gift.name)
         marks = stack(held.marks if held else [], tier)
         if held and marks == held.marks:
@@ -83,18 +84,24 @@ class Ledger:
         pencil.set_marks(self.draft, playable(status.sheet), status.name, status.sign, marks)
         self._pressed[status.sheet.id] = status.sheet
 
-    def has_tag(self, gift: Gift, key: Entry) -> Tag | None:
+    def held_tag(self, gift: Gift, key: Entry) -> Tag | None:
         """Single-use tags can be had twice, and a power tag can be a weakness too."""
         for tag in self.draft.now(gift.sheet).every_tag:
-            another_use = tag.key == key == ("single_use",)
-            other_side = tag.good != gift.good and not (tag.temporary and tag.key == key)
-            if fold(tag.name) == fold(gift.name) and not another_use and not other_side:
+            if fold(tag.name) != fold(gift.name):
+                continue
+            if tag.good == gift.good and not tag.key == key == ("single_use",):
                 return tag
+            if tag.good != gift.good and tag.kind != "weakness" and key[-1] != "weaknesses":
+                side = "helpful" if tag.good else "hindering"
+                raise Refusal(
+                    f"{tag.sheet.name} has '{tag.name}' as a {side} tag. "
+                    "Pick another name, or use --scratch."
+                )
         return None
 
     def give_tag(self, gift: Gift, key: Entry) -> None:
         sheet = playable(self.draft.now(gift.sheet))
-        if self.has_tag(gift, key):
+        if self.held_tag(gift, key):
             self.notes.append(f"{sheet.name} has '{gift.name}' already.")
             return
         kind = {"story": "story tag", "single_use": "single-use tag", "backpack": "backpack tag"}

@@ -12,10 +12,10 @@ from mistroll.dice.odds import chances
 from mistroll.dice.source import Dice
 from mistroll.errors import Refusal
 from mistroll.names import listed, pick, split_sign
-from mistroll.systems.mist.actions import Framing, inputs_of
 from mistroll.systems.mist.cast import Cast
 from mistroll.systems.mist.judge import Terms
 from mistroll.systems.mist.power import Invocation, Power, count
+from mistroll.systems.mist.rolling import Framing, inputs_of
 from mistroll.systems.mist.sheet import HERO_LIMIT, Limit
 from mistroll.systems.mist.statuses import side_of, with_tier
 from mistroll.systems.results import Facts, Result

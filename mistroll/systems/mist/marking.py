@@ -33,14 +33,15 @@ def mark(sheets: Sequence[MistSheet], effects: Effects, upkeep: Upkeep) -> Resul
     if upkeep.theme is not None and not effects.tags:
         raise WrongCall("--theme says where a new --tag goes. Add the --tag.")
     ledger = Ledger(Draft(), effects.limit)
+    parts = {sheet.id: _own_part(upkeep, sheet, sheets) for sheet in sheets}
     for sheet in sheets:
-        _clear(ledger, playable(sheet), upkeep)
+        _clear(ledger, playable(sheet), parts[sheet.id])
     payment = Payment(Aim(ledger.draft, Cast(), sheets, for_heroes=None), ledger)
     payment.apply(effects if upkeep.theme is None else effects._replace(tags=()))
     for typed in effects.single_use:
         payment.give_tags(typed, "single-use", ("single_use",), 1)
     for sheet in sheets:
-        _add(ledger, sheet, _own_part(upkeep, sheet, sheets), effects.tags)
+        _add(ledger, sheet, parts[sheet.id], effects.tags)
     return ledger.result({"sheets": [sheet.name for sheet in sheets]}, {})
 
 
@@ -49,13 +50,20 @@ def theme_of(sheet: MistSheet, typed: str) -> str:
 
 
 def _own_part(upkeep: Upkeep, sheet: MistSheet, sheets: Sequence[MistSheet]) -> Upkeep:
-    """A theme named as SHEET/THEME is for that sheet alone."""
+    """What is named as SHEET/NAME is for that sheet alone."""
 
-    def own(themes: Sequence[str]) -> list[str]:
-        return [each for each in themes if mention(each, sheets).sheet in (None, sheet)]
+    def own(typed: Sequence[str]) -> list[str]:
+        mentions = [mention(each, sheets) for each in typed]
+        return [said.sign + said.name for said in mentions if said.sheet in (None, sheet)]
 
     return upkeep._replace(
-        improve=own(upkeep.improve), milestone=own(upkeep.milestone), abandon=own(upkeep.abandon)
+        improve=own(upkeep.improve),
+        milestone=own(upkeep.milestone),
+        abandon=own(upkeep.abandon),
+        backpack=own(upkeep.backpack),
+        remove=own(upkeep.remove),
+        link=own(upkeep.link),
+        theme=next(iter(own([upkeep.theme] if upkeep.theme else [])), None),
     )
 
 

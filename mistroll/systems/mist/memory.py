@@ -1,6 +1,6 @@
 """What the table remembers of Mist rolls: who rolled, with whom, and the Power not yet spent."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from mistroll.systems.mist.cast import Cast
@@ -8,6 +8,7 @@ from mistroll.systems.results import Facts, State
 
 # Reactions with no action between them could otherwise pile up without end.
 MOST_PURSES = 32
+PURSES = "purses:"
 
 Seats = dict[str, list[str]]
 
@@ -15,7 +16,6 @@ Seats = dict[str, list[str]]
 class Purse(NamedTuple):
     """The Power that one roll has left."""
 
-    hero: str
     seats: Seats
     power: int
     reaction: bool = False
@@ -69,45 +69,43 @@ class Memory:
     def acted(self, cast: Cast, helped: Sequence[str], power: int = 0) -> None:
         self._rolled(cast)
         self.changes["latest_action"] = {"hero": cast.key, "helped": list(helped)}
-        kept = [each for each in self.purses if not each.reaction and each.hero != cast.key]
-        self._keep(kept + ([Purse(cast.key, cast.seats(), power)] if power else []))
+        for hero in [key.removeprefix(PURSES) for key in self._state if key.startswith(PURSES)]:
+            self._keep(hero, [each for each in self._purses(hero) if not each.reaction])
+        self._keep(cast.key, [Purse(cast.seats(), power)] if power else [])
 
     def reacted(self, cast: Cast, power: int, only_lessens: bool) -> None:
         self._rolled(cast)
         kept = [
-            each
-            for each in self.purses
-            if each.hero != cast.key or not each.reaction or (each.power and not each.only_lessens)
+            p for p in self._purses(cast.key) if not p.reaction or (p.power and not p.only_lessens)
         ]
-        self._keep([*kept, Purse(cast.key, cast.seats(), power, True, only_lessens)])
-
-    @property
-    def purses(self) -> list[Purse]:
-        return [Purse(**each) for each in self._get("purses") or ()]
+        self._keep(cast.key, [*kept, Purse(cast.seats(), power, True, only_lessens)])
 
     def for_effects(self, hero: str) -> Purse | None:
-        return self._latest(hero, [p for p in self.purses if p.power and not p.only_lessens])
+        return self._latest(hero, lambda purse: purse.power > 0 and not purse.only_lessens)
 
     def for_lessening(self, hero: str) -> Purse | None:
-        return self._latest(hero, [each for each in self.purses if each.reaction])
+        return self._latest(hero, lambda purse: purse.power > 0 and purse.reaction)
 
     def of_action(self, hero: str) -> Purse | None:
-        return self._latest(hero, [each for each in self.purses if not each.reaction])
+        return self._latest(hero, lambda purse: not purse.reaction)
 
-    def update(self, old: Purse, new: Purse) -> None:
-        purses = self.purses
-        purses[len(purses) - 1 - purses[::-1].index(old)] = new
-        self._keep(purses)
+    def update(self, hero: str, old: Purse, new: Purse) -> None:
+        purses = self._purses(hero)
+        purses[max(place for place, each in enumerate(purses) if each == old)] = new
+        self._keep(hero, purses)
 
-    def _latest(self, hero: str, purses: list[Purse]) -> Purse | None:
-        return next((each for each in reversed(purses) if each.hero == hero), None)
+    def _purses(self, hero: str) -> list[Purse]:
+        return [Purse(**each) for each in self._get(PURSES + hero) or ()]
+
+    def _latest(self, hero: str, suits: Callable[[Purse], bool]) -> Purse | None:
+        return next(filter(suits, reversed(self._purses(hero))), None)
 
     def _rolled(self, cast: Cast) -> None:
         self.changes |= {"last_hero": cast.key, f"seats:{cast.key}": cast.seats()}
         self.set_pushable(cast.key, None)
 
-    def _keep(self, purses: list[Purse]) -> None:
-        self.changes["purses"] = [each._asdict() for each in purses[-MOST_PURSES:]] or None
+    def _keep(self, hero: str, purses: list[Purse]) -> None:
+        self.changes[PURSES + hero] = [each._asdict() for each in purses[-MOST_PURSES:]] or None
 
     def _get(self, key: str) -> Any:
         return self.changes[key] if key in self.changes else self._state.get(key)

@@ -52,7 +52,7 @@ class Payment:
 
     def give_tags(self, typed: str, effect: str, key: Entry, price: int) -> None:
         for gift in self.aim.tags(typed):
-            held = self.ledger.has_tag(gift, key)
+            held = self.ledger.held_tag(gift, key)
             if held and self.aim.for_heroes:
                 way_out = "Use --recover" if held.scratched else "Pick another name"
                 raise Refusal(f"{gift.sheet.name} has the tag '{held.name}' already. {way_out}.")

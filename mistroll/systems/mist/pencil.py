@@ -29,6 +29,14 @@ def improve(draft: Draft, sheet: MistSheet, theme: str) -> None:
         draft.set(sheet, ("themes", theme, "improvements"), total, text)
 
 
+def mark_weakness(draft: Draft, weakness: Tag) -> list[str]:
+    """Returns notes."""
+    if weakness.theme is None:
+        return [f"'{weakness.name}' belongs to no theme, so it marks no Improve."]
+    improve(draft, weakness.sheet, weakness.theme)
+    return []
+
+
 def set_marks(draft: Draft, sheet: MistSheet, name: str, sign: str, marks: list[int]) -> None:
     was = draft.original(sheet).status(name)
     now = f"{name}-{marks[-1]}" if marks else "gone"

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mistroll.errors import Refusal, WrongCall
-from mistroll.names import command_line, fits, fold, hint, listed, near_misses
+from mistroll.names import fits, fold, hint, listed, near_misses
+from mistroll.quoting import command_line
 from mistroll.systems.mist.cast import (
     Cast,
     Mention,
@@ -96,7 +97,12 @@ class Power(NamedTuple):
                 {"name": name, "kind": "status", "tier": tier, "source": source, "value": value}
             )
         left_out = [{"name": s.name, "tier": s.tier, "source": s.sheet.name} for s in self.left_out]
-        return {"factors": factors + self.flat, "power": self.total, "left_out": left_out}
+        return {
+            "factors": factors + self.flat,
+            "power": self.total,
+            "left_out": left_out,
+            "consequence_shift": -sum(f["value"] for f in self.flat if f["kind"] == "might"),
+        }
 
 
 def count(cast: Cast, invoked: Invocation) -> Power:

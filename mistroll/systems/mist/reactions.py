@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from functools import partial
 
 from mistroll.errors import Refusal
-from mistroll.names import command_line, listed, split_sign
+from mistroll.names import listed, split_sign
+from mistroll.quoting import command_line
 from mistroll.systems.mist import suggestions
-from mistroll.systems.mist.actions import Framing, advice, doubts, facts_of, inputs_of, wear
 from mistroll.systems.mist.cast import Cast
 from mistroll.systems.mist.effects import Effects
 from mistroll.systems.mist.judge import OUTCOMES, Roll, Terms
 from mistroll.systems.mist.memory import Memory
 from mistroll.systems.mist.power import Invocation, count
+from mistroll.systems.mist.rolling import Framing, advice, doubts, facts_of, inputs_of, wear
 from mistroll.systems.mist.statuses import has_tier, side_of
 from mistroll.systems.mist.suffering import Consequences, suffer
 from mistroll.systems.results import Check, Draft, Result, State
@@ -28,6 +29,11 @@ def incoming(suffered: Sequence[str], tags: Sequence[str], scratched: Sequence[s
     statuses = [typed for typed in suffered if has_tier(typed)]
     others = [typed for typed in suffered if not has_tier(typed)]
     return Effects(statuses, tags=[*others, *tags], scratch=scratched)
+
+
+def _check_can_land(cast: Cast, coming: Consequences) -> None:
+    """Tries them on a draft that is thrown away, so that --odds refuses what a roll would."""
+    suffer(cast, Memory({}), Draft(), coming, {})
 
 
 def reaction(
@@ -64,7 +70,7 @@ def reaction(
         return result
 
     if coming:
-        settle(Roll("failure"))  # Refuses Effects that cannot land, whatever the dice will say.
+        _check_can_land(cast, coming)
     unsheeted = [s for s in power.statuses if not (s.helps or s.sheet or coming)]
     warnings = doubts(cast, power, framing) + tuple(
         f"{each.name}-{each.tier} hinders this roll. If it is what is coming, use --suffer instead."

@@ -4,15 +4,15 @@ from typing import NamedTuple
 
 from mistroll.dice.source import Dice
 from mistroll.errors import Refusal
-from mistroll.names import command_line
+from mistroll.quoting import command_line
 from mistroll.systems.mist import pencil
-from mistroll.systems.mist.actions import Framing, close_threats, inputs_of
 from mistroll.systems.mist.cast import Cast
 from mistroll.systems.mist.judge import band
 from mistroll.systems.mist.marking import theme_of
 from mistroll.systems.mist.memory import Memory
 from mistroll.systems.mist.power import Invocation, count
-from mistroll.systems.results import Check, Draft, Result, State
+from mistroll.systems.mist.rolling import Framing, close_threats, inputs_of
+from mistroll.systems.results import Check, Draft, Facts, Result, State
 
 OUTCOMES = {"success": "miracle", "mixed": "fate", "failure": "in-vain"}
 LEVELS = (None, "painful", "scarring", "grave")
@@ -48,12 +48,12 @@ def sacrifice(
                 pencil.scratch(draft, tag)
         memory.acted(cast, ())
         consequences = framing.ignore_threat or roll.outcome == "in-vain"
-        facts = inputs | roll._asdict() | close_threats(cast, memory, consequences)
+        facts: Facts = inputs | roll._asdict() | close_threats(cast, memory, consequences)
         facts |= {"dice": list(roll.dice), "price": price, "special": None, "power_left": 0}
         facts["consequences"] = consequences
         if hero and price == "painful" and theme is None:
             themes = hero.offers("themes")
-            facts["next"] = [command_line("amend", "--theme", name) for name in themes]
+            facts["next"][:0] = [command_line("amend", "--theme", name) for name in themes]
         return Result(facts, draft.changes, memory.changes)
 
     return Check(inputs, tuple(OUTCOMES.values()), judge, settle)

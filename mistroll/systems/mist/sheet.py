@@ -193,12 +193,12 @@ class MistSheet(Sheet):
 
     @cached_property
     def statuses(self) -> list[Status]:
-        return [
-            Status(self, name, sign, track["marks"], self.presumed_good if side is None else side)
-            for track in self.data["statuses"]
-            for name, sign in [(track["name"], track["sign"])]
-            for side in [side_of(sign, name)]
-        ]
+        statuses = []
+        for track in self.data["statuses"]:
+            side = side_of(track["sign"], track["name"])
+            good = self.presumed_good if side is None else side
+            statuses.append(Status(self, track["name"], track["sign"], track["marks"], good))
+        return statuses
 
     def status(self, name: str) -> Status | None:
         return next((each for each in self.statuses if fold(each.name) == fold(name)), None)

@@ -71,7 +71,7 @@ def spend(
         )
     left = power - bill.total
     if purse and bill.total:
-        memory.update(purse, purse._replace(power=left, touched=True))
+        memory.update(cast.key, purse, purse._replace(power=left, touched=True))
     if not left and (earlier := memory.for_effects(cast.key)):
         ledger.notes.append(f"An earlier roll still has {earlier.power} Power to spend.")
     now = cast._replace(challenges=tuple(map(ledger.draft.now, cast.challenges)))

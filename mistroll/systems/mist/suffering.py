@@ -51,12 +51,14 @@ def suffer(cast: Cast, memory: Memory, draft: Draft, coming: Consequences, facts
         left = 0
     if purse:
         touched = purse.touched or bool(shield.used)
-        memory.update(purse, purse._replace(power=left, touched=touched))
+        memory.update(cast.key, purse, purse._replace(power=left, touched=touched))
     memory.set_due(cast.key, [])
     unspent = memory.for_effects(cast.key)
+    left = 0 if facts.get("outcome") == "failure" else left  # That was an earlier reaction's.
     now: Facts = {"hero": cast.hero_name, "lessened": shield.used, "power_left": left}
     now["on"] = [sheet.name for sheet in coming.on]
-    now["next"] = suggestions.spending(cast, unspent.power if unspent else 0)
+    in_this_scene = unspent.power if unspent and unspent.seats == cast.seats() else 0
+    now["next"] = suggestions.spending(cast, in_this_scene)
     return ledger.result(facts | now, memory.changes)
 
 
@@ -68,7 +70,5 @@ def _invoke_weakness(ledger: Ledger, sheets: Sequence[MistSheet], typed: str) ->
         raise Refusal(f"No weakness fits '{typed}'. {hint(said.name, map(held_name, weaknesses))}")
     tag = only(said.name, found)
     ledger.record("weakness", tag.name, tag.sheet)
-    if tag.theme:
-        pencil.improve(ledger.draft, playable(tag.sheet), tag.theme)
-    else:
-        ledger.notes.append(f"'{tag.name}' belongs to no theme, so it marks no Improve.")
+    playable(tag.sheet)
+    ledger.notes += pencil.mark_weakness(ledger.draft, tag)

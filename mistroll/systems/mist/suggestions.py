@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
-from mistroll.names import command_line, fold, split_sign
+from mistroll.names import fold, split_sign
+from mistroll.quoting import command_line
 from mistroll.systems.mist.cast import Cast
 from mistroll.systems.mist.markup import marked_in
 from mistroll.systems.mist.sheet import Limit, MistSheet
-from mistroll.systems.mist.statuses import built_in, side_of
+from mistroll.systems.mist.statuses import built_in, has_tier, side_of
 from mistroll.systems.results import Facts
 from mistroll.systems.shapes import TOP_TIER
 
@@ -56,7 +57,8 @@ def _lines_for(cast: Cast, challenge: str, prose: str) -> Iterator[tuple[str, st
             typed, flags = f"{marked.name}-{marked.tier or 1}", ("-s", "--suffer")
         else:
             typed = f"-{marked.name}" if marked.kind == "weakness" else marked.name
-            flags = "-t", "--suffer" if side_of("", typed.lstrip("+-")) is None else "--suffer-tag"
+            like_a_status = has_tier(typed) or side_of("", typed.lstrip("+-")) is not None
+            flags = "-t", "--suffer-tag" if like_a_status else "--suffer"
         theirs = side_of(*split_sign(marked.name)) and cast.challenges[1:]
         bearer = ("--on", challenge) if theirs and marked.kind != "weakness" else ()
         yield (

@@ -2,7 +2,8 @@
 
 from mistroll.dice.source import Dice
 from mistroll.errors import Refusal
-from mistroll.names import command_line, counted, fits, pick
+from mistroll.names import counted, fits, pick
+from mistroll.quoting import command_line
 from mistroll.systems.mist.memory import Memory
 from mistroll.systems.mist.sheet import MistSheet
 from mistroll.systems.results import Result, State

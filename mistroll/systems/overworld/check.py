@@ -5,7 +5,8 @@ from functools import partial
 from typing import NamedTuple
 
 from mistroll.errors import Refusal, WrongCall
-from mistroll.names import command_line, fits, fold, hint, listed, pick, too_many
+from mistroll.names import fits, fold, hint, listed, pick, too_many
+from mistroll.quoting import command_line
 from mistroll.systems.overworld import upkeep
 from mistroll.systems.overworld.judge import DEGREES, Degree, Throw, judge
 from mistroll.systems.overworld.sheet import ATTRIBUTES, Hero, Map
@@ -74,7 +75,9 @@ def check(
         facts |= {"fumbled": throw.fumbled, "next": _tag_lines(map, degree)}
         return Result(facts, draft.changes)
 
-    return Check(inputs, tuple(DEGREES), partial(judge, bonus, edge), settle)
+    idle = approach.attribute and not heroes and not approach.modifier
+    warnings = ("--attribute adds nothing without a --hero. Use --modifier.",) if idle else ()
+    return Check(inputs, tuple(DEGREES), partial(judge, bonus, edge), settle, warnings)
 
 
 def _attribute(heroes: Sequence[Hero], attribute: str | None) -> list[Facts]:
@@ -93,11 +96,9 @@ def _find(
     if not sheets:
         return Offer(typed, None, "")
     offers = _offers(sheets, keys)
-    owner, _, name = typed.partition("/")
     found = fits(typed, offers, lambda offer: offer.name)
-    if name and not found:
-        theirs = _offers(fits(owner, sheets, lambda sheet: sheet.origin.stem), keys)
-        found = fits(name, theirs, lambda offer: offer.name)
+    for sheet in [] if found else sheets:
+        found += fits(sheet.unqualified(typed), _offers([sheet], keys), lambda offer: offer.name)
     # The same name on two heroes comes to the same; on the map it costs a use.
     if len({(fold(each.name), isinstance(each.sheet, Map)) for each in found}) > 1:
         raise too_many(

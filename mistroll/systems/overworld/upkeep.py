@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from mistroll.errors import Refusal
-from mistroll.names import command_line, counted, fits, listed, near_misses, pick, tidy
+from mistroll.names import counted, fits, listed, near_misses, pick, tidy
+from mistroll.quoting import command_line
 from mistroll.systems.overworld.sheet import Hero, Map
 from mistroll.systems.results import Draft, Facts, Result, playable
 from mistroll.systems.sheet import name_of
@@ -52,12 +53,8 @@ def invoke(map: Map, typed: str) -> Result:
 
 def shift_faction(map: Map, typed: str, standing: str, new: bool) -> Result:
     """A name that is nothing like any on the map is a new faction, and with `new` any name is."""
-    draft, known, name, was = (
-        Draft(),
-        playable(map).offers("factions"),
-        tidy(map.unqualified(typed)),
-        None,
-    )
+    draft, known = Draft(), playable(map).offers("factions")
+    name, was = tidy(map.unqualified(typed)), None
     if map.at(("factions", name)) or (fits(name, known) and not new):
         name = pick(name, known, f"faction of {map.name}")
         was = map.at(("factions", name, "standing"))
@@ -77,10 +74,8 @@ def shift_faction(map: Map, typed: str, standing: str, new: bool) -> Result:
 
 
 def take_stance(hero: Hero, typed: str) -> Result:
-    draft, name = (
-        Draft(),
-        pick(hero.unqualified(typed), hero.data["stances"], f"stance of {hero.name}"),
-    )
+    draft = Draft()
+    name = pick(hero.unqualified(typed), hero.data["stances"], f"stance of {hero.name}")
     if hero.has_used(name):
         raise Refusal(
             f"{hero.name} has used '{name}'. It comes back when the GM switches mode or allows a "

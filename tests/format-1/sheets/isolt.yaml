@@ -1,3 +1,3 @@
 system: forts
-stats: {con: 9}
-exerted: {con: 1}
+stats: {wll: 9}
+exerted: {wll: 1}
