@@ -262,9 +262,11 @@ def test_an_adventure(bare):
         (b"[" * 100_000, "32 levels"),
         (b"a = " + b"[" * 100_000, "32 levels"),
         (b"a." * 100_000 + b"a = 1", "32 levels"),
+        (b"[" + b"{}," * 2000 + b"{}]", "2,000 actors"),
+        (b'{"a": [' + b'"ab",' * 1_500_000 + b"1]}", "millions of values"),
         (b" " * (20 << 20) + b"{}", "20 MB"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_files_that_are_refused(bare, content, said):
     bare.write("in.dat", content)

@@ -159,6 +159,7 @@ def test_a_read_only_sheet_stops_the_whole_command(play):
     assert "bea.yaml is read-only" in process.communicate()[1]
     assert (process.returncode, play.marks("ash")) == (1, {})
     assert play("quick -H bea")["saved"]
+    assert play("mark bea -s hurt-1 --dry-run")["changes"]
 
 
 def test_a_symlink_stays_a_symlink_and_the_mode_stays(play):

@@ -32,10 +32,10 @@ def read_import(path: Path, label: str) -> tuple[list[Imported], list[str]]:
     except Flaw as flaw:
         raise Refusal(f"{label}:{flaw.line}: {flaw}") from None
     root, sheets = Foreign(document), []
-    actors = root.each("actors") or root.each()
-    if len(actors) > MOST_ACTORS:
+    actors = root.at("actors") if root.raw("actors") else root
+    if isinstance(actors.raw(), list) and len(actors.raw()) > MOST_ACTORS:
         raise Refusal(f"{label} has more than {MOST_ACTORS:,} actors. Split it.")
-    for actor in actors:
+    for actor in actors.each():
         kind = actor.name("type").lower()
         if kind in _BY_TYPE:
             sheets.append(_BY_TYPE[kind](actor))

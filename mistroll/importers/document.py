@@ -13,7 +13,8 @@ from mistroll.storage.tree import DEEPEST
 IMPORT_LIMIT = 20 * MEGABYTE
 # TOML is parsed in Python, fifty times as slowly as JSON, and only ever holds one challenge.
 TOML_LIMIT = MEGABYTE
-MOST_CONTAINERS = 1_000_000
+# Commas, quotes and brackets, which bound the memory that parsing takes.
+MOST_PUNCTUATION = 4_000_000
 
 _TOO_DEEP = f"nested more than {DEEPEST} levels deep, which no sheet is. Check the file."
 _NO_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
@@ -32,13 +33,10 @@ def load(path: Path) -> tuple[Any, list[str]]:
 
 
 def _json(content: str) -> Any:
-    """The depth is counted on the bytes first: 20 MB of brackets would parse to many times that."""
+    if sum(map(content.count, ',"[{')) > MOST_PUNCTUATION:
+        raise Flaw(1, "it has millions of values, or is nested too deep. Split it.")
     outside_strings = "".join(content.replace("\\\\", "").replace('\\"', "").split('"')[::2])
     steps = outside_strings.encode().translate(_STEPS, _NO_BRACKETS)
-    if len(steps) > 2 * MOST_CONTAINERS:
-        raise Flaw(
-            1, f"more than {MOST_CONTAINERS:,} lists and objects, or nested too deep. Split it."
-        )
     if max(accumulate(memoryview(steps).cast("b")), default=0) > DEEPEST:
         raise Flaw(1, _TOO_DEEP)
     try:

@@ -33,15 +33,9 @@ class Write(NamedTuple):
     new: bytes
 
 
-def check_writable(place: Place, write: Write) -> None:
-    path = write.path
-    if write.old is None or not os.path.exists(path):
-        return
-    if not os.stat(path).st_mode & 0o222 or not os.access(path, os.W_OK):
-        raise Refusal(f"{place.label(path)} is read-only, so nothing was saved. Make it writable.")
-
-
 def commit(place: Place, writes: Sequence[Write], tail: Tail | None) -> None:
+    for write in writes:
+        _check_writable(place, write)
     records, at_fault = place.records, place.records
     plan: dict[str, Any] = {
         "files": [[_stored(place, each.path), _checksum(each.old)] for each in writes]
@@ -203,6 +197,14 @@ def _write_tail(path: Path, tail: Tail) -> None:
         file.seek(tail.offset)
         file.write(tail.content)
         file.truncate()
+
+
+def _check_writable(place: Place, write: Write) -> None:
+    path = write.path
+    if write.old is None or not os.path.exists(path):
+        return
+    if not os.stat(path).st_mode & 0o222 or not os.access(path, os.W_OK):
+        raise Refusal(f"{place.label(path)} is read-only, so nothing was saved. Make it writable.")
 
 
 def _check_unchanged(place: Place, write: Write) -> None:

@@ -70,11 +70,6 @@ class Store:
         return Journal(commit.journal_size(self.place), read)
 
     def commit(self, writes: Sequence[Write], tail: Tail | None = None) -> None:
-        for write in writes:
-            commit.check_writable(self.place, write)
-        self._land(writes, tail)
-
-    def _land(self, writes: Sequence[Write], tail: Tail | None) -> None:
         commit.commit(self.place, writes, tail)
 
 
@@ -122,7 +117,7 @@ class Rehearsal(Store):
         self._spool.seek(max(0, start - kept))
         return below + self._spool.read(max(0, end - max(start, kept)))
 
-    def _land(self, writes: Sequence[Write], tail: Tail | None) -> None:
+    def commit(self, writes: Sequence[Write], tail: Tail | None = None) -> None:
         self._files.update((write.path, write.new) for write in writes)
         if any(write.old is None for write in writes):
             self._finder = None
