@@ -2,7 +2,9 @@ import json
 import shlex
 import subprocess
 import sys
+from itertools import count
 from pathlib import Path
+from random import Random
 from textwrap import dedent
 
 import pytest
@@ -122,13 +124,15 @@ class Player:
 
 @pytest.fixture
 def bare(tmp_path, monkeypatch, capsys):
-    """A player in an empty folder."""
+    """A player in an empty folder, whose dice fall the same way on every run."""
     folder = Path(tmp_path, "table").resolve()
     folder.mkdir()
     monkeypatch.chdir(folder)
     for name in ("MISTROLL_HERO", "MISTROLL_CAMPAIGN", "NO_COLOR", "COLUMNS"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    seeds = count()
+    monkeypatch.setattr("mistroll.cli.session.Random", lambda: Random(next(seeds)))
     return Player(folder, capsys)
 
 

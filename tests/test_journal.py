@@ -148,8 +148,7 @@ def random_command(random):
 
 @pytest.mark.parametrize("hand_edits", [False, True])
 @pytest.mark.parametrize("seed", range(8))
-def test_random_play_can_all_be_undone(play, seed, hand_edits, monkeypatch):
-    monkeypatch.setattr("mistroll.cli.session.Random", lambda: Random(random.random()))
+def test_random_play_can_all_be_undone(play, seed, hand_edits):
     random, names = Random(seed), ["ash", "bea", "band", "boar", "crow"]
 
     def meaning(name):
