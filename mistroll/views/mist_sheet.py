@@ -113,7 +113,7 @@ def _theme(theme: Facts, details: list[Facts]) -> Section:
     rows = [
         *_tag_rows(tags),
         ("Quest", theme["quest"] or ""),
-        ("Tracks", joined([*tracks, earned])),
+        ("", joined([*tracks, earned])),
     ]
     heading = _tags([title]) if title["scratched"] else theme["name"]
     return Section(heading, rows, (theme["might"] and [Bit(theme["might"], "dim")]) or "")

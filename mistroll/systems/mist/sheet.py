@@ -93,8 +93,8 @@ _OF_A_CHALLENGE: dict[str, Shape] = {
     ),
 }
 _KEPT_BY_PLAY = {
-    "statuses": "Play keeps these up to date. A + or - says good or bad: [+lucky-2, -soaked-3].",
-    "story": "",
+    "story": "Play keeps these up to date. A + or - says good or bad: [+lucky-2, -soaked-3].",
+    "statuses": "",
     "scratched": "",
 }
 
