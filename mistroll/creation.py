@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from mistroll.errors import Refusal, WrongCall
 from mistroll.names import fold, slug, split_sign, split_tier, tidy
 from mistroll.quoting import command_line
-from mistroll.storage.campaign import MARKER
+from mistroll.storage.campaign import MARKER, real_path
 from mistroll.storage.commit import Write
 from mistroll.storage.editor import edit
 from mistroll.storage.finder import SUFFIXES
@@ -18,7 +18,7 @@ from mistroll.storage.text import SHEET_LIMIT, Flaw, check_size
 from mistroll.storage.writer import write_sheet
 from mistroll.systems.results import Facts
 from mistroll.systems.shapes import TOP_TIER, Data, Records, stack
-from mistroll.systems.sheet import GAMES, Entry, Origin, Sheet
+from mistroll.systems.sheet import GAMES, Entry, Sheet
 from mistroll.table import Table
 
 
@@ -35,7 +35,7 @@ class Filling(NamedTuple):
 
 
 def fresh(model: type[Sheet], name: str, filling: Filling) -> bytes:
-    sheet = model(Origin("", "", ""), model.shape.blank() | {"name": name})
+    sheet = model.detached(model.shape.blank() | {"name": name})
     return written(model, _filled(sheet, filling)[0].data, model.hints)
 
 
@@ -85,7 +85,7 @@ def create(table: Table, files: dict[Path, bytes]) -> Facts:
         if path.name == MARKER:
             raise Refusal(f"{MARKER} marks a campaign, and cannot be a sheet. Choose another name.")
     table.store.commit([Write(path, None, content) for path, content in files.items()])
-    first = table.store.finder().handle(Path(os.path.realpath(next(iter(files)))))
+    first = table.store.finder().handle(real_path(next(iter(files))))
     return {
         "written": [table.place.label(path) for path in files],
         "next": [command_line("show", first)] if table.store.saves else [],

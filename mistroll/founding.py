@@ -2,12 +2,11 @@
 
 import os
 import re
-from pathlib import Path
 
 from mistroll.errors import Refusal
 from mistroll.names import fold
 from mistroll.quoting import shell_word
-from mistroll.storage.campaign import MARKER, Place
+from mistroll.storage.campaign import MARKER, Place, real_path
 from mistroll.storage.commit import Write
 from mistroll.storage.finder import sheet_files
 from mistroll.storage.store import Rehearsal, Store
@@ -21,7 +20,7 @@ format: {FORMAT}
 
 
 def start_campaign(folder: str, dry_run: bool) -> Facts:
-    root = Path(os.path.realpath(os.path.expanduser(folder)))
+    root = real_path(os.path.expanduser(folder))
     if root.exists() and not root.is_dir():
         raise Refusal(f"{folder} is a file, and a campaign is a folder. Pick another name.")
     place = Place(root)

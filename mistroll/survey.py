@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from mistroll.errors import Refusal
+from mistroll.storage.campaign import real_path
 from mistroll.storage.finder import sheet_files
 from mistroll.storage.reader import Problem
 from mistroll.storage.text import Flaw
 from mistroll.systems.results import Facts
-from mistroll.systems.sheet import GAMES, Origin, Sheet
+from mistroll.systems.sheet import GAMES, Sheet
 from mistroll.table import Table
 
 NO_SHEETS = (
@@ -33,7 +34,7 @@ def own_sheets(table: Table) -> list[Sheet]:
 def listing(table: Table) -> Facts:
     finder, rows = table.shelf.finder, []
     own = _distinct(finder.own)
-    shadowed = {path.stem for path in finder.own}
+    shadowed, is_own = {path.stem for path in finder.own}, set(own)
     for path in own + [each for each in finder.examples if each.stem not in shadowed]:
         row: Facts = {"name": path.stem, "kind": None, "system": None, "state": "broken"}
         try:
@@ -44,7 +45,7 @@ def listing(table: Table) -> Facts:
             state = "template" if sheet.template else sheet.state()
             row = {"name": sheet.name, "kind": sheet.kind, "system": sheet.system, "state": state}
         place = {"handle": finder.handle(path), "path": table.place.label(path)}
-        rows.append(row | place | {"example": path not in own})
+        rows.append(row | place | {"example": path not in is_own})
     return {"sheets": sorted(rows, key=lambda r: (r["example"], _rank(r["system"], r["kind"])))}
 
 
@@ -92,7 +93,7 @@ def _problems(table: Table, path: Path) -> Iterator[Problem]:
         yield Problem(flaw.line, str(flaw))
         return
     yield from reading.problems
-    sheet = reading.model(Origin("", "", path.stem), reading.data)
+    sheet = reading.model.detached(reading.data, path.stem)
     for entry, message in sheet.doubts():
         yield Problem(reading.nodes.get(entry, reading.nodes[()]).line, message, fatal=False)
     if name := sheet.data.get("fellowship"):
@@ -105,4 +106,4 @@ def _problems(table: Table, path: Path) -> Iterator[Problem]:
 
 
 def _distinct(paths: Sequence[Path]) -> list[Path]:
-    return list(dict.fromkeys(Path(os.path.realpath(path)) for path in paths))
+    return list(dict.fromkeys(map(real_path, paths)))

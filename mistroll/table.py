@@ -67,9 +67,6 @@ class Table:
         self._paths[sheet.id] = path
         return sheet
 
-    def load(self, typed: str, model: type[S]) -> S:
-        return self.expect(self.sheet(typed, model.kind), model)
-
     def expect(self, sheet: Sheet, model: type[S]) -> S:
         """Refuses a sheet of another game or kind than the command needs."""
         if isinstance(sheet, model):
@@ -97,7 +94,7 @@ class Table:
     def one(self, typed: str | None, model: type[S]) -> S | None:
         """The sheet that a flag names, or else the default for its kind."""
         if typed is not None:
-            return self.acting(self.load(typed, model))
+            return self.acting(self.expect(self.sheet(typed, model.kind), model))
         sheets = self.defaults(model.kind, model.system)
         if len(sheets) > 1:
             raise Refusal(f"There are several defaults. Name one with {FLAGS[model.kind]}.")
@@ -106,11 +103,7 @@ class Table:
     def needed(self, typed: str | None, model: type[S]) -> S:
         sheet = self.one(typed, model)
         if sheet is None:
-            flag = FLAGS[model.kind]
-            raise Refusal(
-                f"This needs a {model.kind}'s sheet. Name it with {flag}, "
-                f"or make it the default with 'mistroll use {flag} NAME'."
-            )
+            raise _none_named(model.kind)
         return sheet
 
     def several(self, typed: Sequence[str | None], model: type[S]) -> list[S]:
@@ -118,6 +111,11 @@ class Table:
         sheets = [sheet for each in typed or [None] if (sheet := self.one(each, model))]
         check_distinct(sheets)
         return sheets
+
+    def at_least_one(self, typed: Sequence[str | None], model: type[S]) -> list[S]:
+        if sheets := self.several(typed, model):
+            return sheets
+        raise _none_named(model.kind)
 
     def acting(self, sheet: S) -> S:
         """Notes whom the command is about, for `log --hero`."""
@@ -188,6 +186,13 @@ class Table:
             checksum = crc32(self.shelf.content(path))
             edits.append({"sheet": sheet_id, "kind": kind, "crc": checksum, "splices": splices})
         return edits
+
+
+def _none_named(kind: str) -> Refusal:
+    return Refusal(
+        f"This needs a {kind}'s sheet. Name it with {FLAGS[kind]}, "
+        f"or make it the default with 'mistroll use {FLAGS[kind]} NAME'."
+    )
 
 
 def _other_game(sheet: Sheet, system: str) -> str:

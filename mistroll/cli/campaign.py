@@ -4,7 +4,7 @@ from typing import Annotated
 
 from mistroll import defaults
 from mistroll.cli.grammar import argument, flag
-from mistroll.cli.running import HeroName, Saving, check_challenge_flags
+from mistroll.cli.running import AllyNames, ChallengeNames, HeroName, Saving, check_challenge_flags
 from mistroll.founding import start_campaign
 from mistroll.table import ROLES
 
@@ -26,12 +26,8 @@ def init(
 def use(
     *,
     hero: HeroName = None,
-    challenge: Annotated[
-        list[str], flag("--challenge -c SHEET", "What opposes the hero. Repeats.", "challenge")
-    ] = [],
-    allies: Annotated[
-        list[str], flag("--with SHEET", "An ally or a fellowship. Repeats.", "with")
-    ] = [],
+    challenge: ChallengeNames = [],
+    allies: AllyNames = [],
     map: Annotated[str | None, flag("--map SHEET", "The overworld's map.", "map")] = None,
     no_challenge: Annotated[bool, flag("--no-challenge", "Drop the default challenges.")] = False,
     clear: Annotated[bool, flag("--clear", "Drop all the defaults.")] = False,

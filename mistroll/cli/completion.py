@@ -35,7 +35,8 @@ def answer_shell(args: Sequence[str], session: Session) -> int:
     if len(args) < 2:
         return 0
     before, after, *fragment = args
-    before = before[scan(before)[0].end :] if scan(before) else ""
+    words = scan(before)
+    before = before[words[0].end :] if words else ""
     found = offers(before, after, session)
     if fragment:
         found = replacements(found, before, fragment[0], closes=False)

@@ -31,7 +31,7 @@ def initiative(
     """
 
     def rule(table: Table) -> Result:
-        party = table.several(heroes, Hero) or [table.needed(None, Hero)]
+        party = table.at_least_one(heroes, Hero)
         return run.throw(lambda dice: rules.initiative(party, resting, dice, description))
 
     run.play(rule)

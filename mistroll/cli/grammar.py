@@ -30,12 +30,16 @@ class Spec(NamedTuple):
 
 
 def flag(
-    usage: str, help: str, offers: str | None = None, within: tuple[int, int] | None = None
+    usage: str,
+    help: str,
+    offers: str | None = None,
+    within: tuple[int, int] | None = None,
+    picks_dice: bool = False,
 ) -> Spec:
     """`usage` is as the help shows it: "--tag -t NAME"."""
     names = tuple(word for word in usage.split() if word.startswith("-"))
     metavar = next((word for word in usage.split() if word not in names), None)
-    return Spec(names, metavar, help, offers, within)
+    return Spec(names, metavar, help, offers, within, picks_dice=picks_dice)
 
 
 def argument(metavar: str, help: str, offers: str | None = None, dashed: str = "") -> Spec:

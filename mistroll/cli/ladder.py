@@ -33,13 +33,13 @@ class Who(Flags):
     hero: HeroName = None
     hero_class: Annotated[
         Literal["fighter", "rogue", "sage"] | None,
-        flag("--class CLASS", "fighter (d10; the default), rogue (d8) or sage (d6).")._replace(
-            picks_dice=True
+        flag(
+            "--class CLASS", "fighter (d10; the default), rogue (d8) or sage (d6).", picks_dice=True
         ),
     ] = None
     die: Annotated[
         Literal["d4", "d6", "d8", "d10", "d12"] | None,
-        flag("--die DIE", "d4, d6, d8, d10 or d12.")._replace(picks_dice=True),
+        flag("--die DIE", "d4, d6, d8, d10 or d12.", picks_dice=True),
     ] = None
 
 

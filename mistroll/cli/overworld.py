@@ -48,10 +48,10 @@ def check(
     modifier: Modifier = 0,
     allow: Annotated[bool, flag("--allow", "The GM allows a barred skill.")] = False,
     advantage: Annotated[
-        bool, flag("--advantage", "Keep the better of two first dice.")._replace(picks_dice=True)
+        bool, flag("--advantage", "Keep the better of two first dice.", picks_dice=True)
     ] = False,
     disadvantage: Annotated[
-        bool, flag("--disadvantage", "Keep the worse of two.")._replace(picks_dice=True)
+        bool, flag("--disadvantage", "Keep the worse of two.", picks_dice=True)
     ] = False,
     run: Rolling,
 ) -> None:
@@ -135,7 +135,7 @@ def reset(*, heroes: HeroNames = [], run: Keeping) -> None:
 
     mistroll overworld reset -H nessa -H ravi
     """
-    run.keep(lambda table: upkeep.reset(table.several(heroes, Hero) or [table.needed(None, Hero)]))
+    run.keep(lambda table: upkeep.reset(table.at_least_one(heroes, Hero)))
 
 
 COMMANDS = (check, tag, invoke, faction, stance, reset)

@@ -26,6 +26,10 @@ Modifier = Annotated[
 ]
 HeroName = Annotated[str | None, flag("--hero -H SHEET", "The hero: a name or a path.", "hero")]
 HeroNames = Annotated[list[str], flag("--hero -H SHEET", "A hero. Repeats, in order.", "hero")]
+ChallengeNames = Annotated[
+    list[str], flag("--challenge -c SHEET", "What opposes the hero. Repeats.", "challenge")
+]
+AllyNames = Annotated[list[str], flag("--with SHEET", "An ally or a fellowship. Repeats.", "with")]
 Seed = Annotated[int | None, flag("--seed N", "The same seed gives the same dice.")]
 
 

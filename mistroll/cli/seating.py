@@ -4,7 +4,13 @@ from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from mistroll.cli.grammar import Flags, flag
-from mistroll.cli.running import HeroName, Modifier, check_challenge_flags
+from mistroll.cli.running import (
+    AllyNames,
+    ChallengeNames,
+    HeroName,
+    Modifier,
+    check_challenge_flags,
+)
 from mistroll.errors import Refusal
 from mistroll.systems.mist.cast import Cast, sheets_called
 from mistroll.systems.mist.memory import Memory, Seats
@@ -24,13 +30,9 @@ Stance = Annotated[
 
 class Seating(Flags):
     hero: HeroName = None
-    challenge: Annotated[
-        list[str], flag("--challenge -c SHEET", "What opposes the hero. Repeats.", "challenge")
-    ] = []
+    challenge: ChallengeNames = []
     no_challenge: Annotated[bool, flag("--no-challenge", "Leave the usual challenge out.")] = False
-    allies: Annotated[
-        list[str], flag("--with SHEET", "An ally or a fellowship. Repeats.", "with")
-    ] = []
+    allies: AllyNames = []
 
     def cast(self, table: Table) -> Cast:
         return self._around(table, table.one(self.hero, Hero), None)

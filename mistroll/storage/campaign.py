@@ -71,9 +71,13 @@ def _check_format(marker: Path) -> None:
         raise Refusal(f"{marker} was made by a newer release. Upgrade mistroll to play it.")
 
 
+def real_path(path: str | Path) -> Path:
+    return Path(os.path.realpath(path))
+
+
 def _campaign(here: Path) -> Path | None:
     if named := os.environ.get("MISTROLL_CAMPAIGN"):
-        path = Path(os.path.realpath(os.path.expanduser(named)))
+        path = real_path(os.path.expanduser(named))
         folder = path.parent if path.name == MARKER else path
         if not os.path.isfile(folder / MARKER):
             raise Refusal(

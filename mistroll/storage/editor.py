@@ -26,7 +26,7 @@ from mistroll.systems.shapes import (
     Tracks,
     stack,
 )
-from mistroll.systems.sheet import Entry, Origin, name_of
+from mistroll.systems.sheet import Entry, name_of
 
 MOST_STEPS = 200
 
@@ -39,7 +39,7 @@ def edit(reading: Reading, values: Values) -> tuple[Reading, list[Splice]]:
     """The sheet with each entry at its new value, and the splices that led there."""
     text, made = reading.text.content, list[Splice]()
     root = reading.root or parse(text)
-    wanted = reading.model(Origin("", "", ""), reading.data)
+    wanted = reading.model.detached(reading.data)
     for entry, value in values:
         wanted = wanted.changed(entry, value)
         for _ in range(MOST_STEPS):
@@ -70,7 +70,7 @@ def recount(reading: Reading, values: Values) -> tuple[Reading, list[Splice]] | 
     this way, since it must be read back.
     """
     text, made = reading.text.content, list[Splice]()
-    sheet = reading.model(Origin("", "", ""), reading.data)
+    sheet = reading.model.detached(reading.data)
     for entry, value in values:
         node = reading.nodes.get(entry)
         old = text[node.start : node.end] if node else ""

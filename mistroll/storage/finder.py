@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mistroll.errors import Refusal
 from mistroll.names import fits, fold, hint, slug, too_many
-from mistroll.storage.campaign import MARKER, Place
+from mistroll.storage.campaign import MARKER, Place, real_path
 from mistroll.systems.sheet import Origin
 
 SUFFIXES = (".yaml", ".yml")
@@ -65,7 +65,7 @@ class Finder:
             folder = self.place.path_of(sheet_id).parent
             names = [typed, *(stem + end for stem in (typed, slug(typed)) for end in SUFFIXES)]
             near = next((name for name in names if os.path.isfile(folder / name)), None)
-            self._found[typed, sheet_id] = _real(folder / near) if near else self.find(typed)
+            self._found[typed, sheet_id] = real_path(folder / near) if near else self.find(typed)
         return self._found[typed, sheet_id]
 
     def origin(self, path: Path) -> Origin:
@@ -90,14 +90,14 @@ class Finder:
         path = self.place.here / os.path.expanduser(typed)
         has_suffix = typed.lower().endswith(SUFFIXES)
         if (has_suffix or "/" in typed) and (os.path.isfile(path) or path in self.unsaved):
-            return _real(path)
+            return real_path(path)
         folder, _, name = (typed.rpartition(".")[0] if has_suffix else typed).rpartition("/")
         found = self._named(name, folder, self.own) or self._named(name, folder, self.examples)
-        real = list(dict.fromkeys(map(_real, found)))
+        real = list(dict.fromkeys(map(real_path, found)))
         if len(real) > 1:
             raise too_many(typed, map(self.place.label, found))
         if real or os.path.isfile(path):
-            return real[0] if real else _real(path)
+            return real[0] if real else real_path(path)
         names = [each.stem for each in self.own + self.examples]
         raise Refusal(f"No sheet fits '{typed}'. {hint(name, names)}")
 
@@ -105,7 +105,3 @@ class Finder:
         if folder:
             paths = [path for path in paths if fold(str(path.parent)).endswith(fold(f"/{folder}"))]
         return fits(name, paths, lambda path: path.stem)
-
-
-def _real(path: Path) -> Path:
-    return Path(os.path.realpath(path))

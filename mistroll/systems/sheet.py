@@ -1,10 +1,12 @@
 """What the sheets of all games share, and how one entry of a sheet is addressed."""
 
-from collections.abc import Iterator
-from typing import Any, ClassVar, NamedTuple, Self
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
-from mistroll.names import fits, fold
+from mistroll.names import fits, fold, pick
 from mistroll.systems.shapes import Choice, Data, Flag, Name, Number, Prose, Record, Shape
+
+T = TypeVar("T")
 
 FORMAT = 1
 GAMES = {
@@ -58,6 +60,11 @@ class Sheet:
         self.name: str = data["name"] or origin.stem
         self.template: bool = data["template"]
 
+    @classmethod
+    def detached(cls, data: Data, stem: str = "") -> Self:
+        """One that is not at the table, and so needs no id and no handle."""
+        return cls(Origin("", "", stem), data)
+
     def at(self, entry: Entry) -> Any:
         """The entry's value, or None. A name in a list gives its copies: `["rope"]`."""
         value: Any = self.data
@@ -75,6 +82,10 @@ class Sheet:
         return (
             name if prefix and fits(prefix, [self.origin.stem, self.name, self.handle]) else typed
         )
+
+    def pick(self, typed: str, among: Sequence[T], what: str, name: Callable[[T], str] = str) -> T:
+        """The one of this sheet's themes, say, that a typed name stands for."""
+        return pick(self.unqualified(typed), among, f"{what} of {self.name}", name)
 
     def summary(self) -> Data:
         """The normal form that `show` reports."""

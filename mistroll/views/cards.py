@@ -17,11 +17,10 @@ def card_of(facts: Facts) -> Card:
         card.gap()
         charts.outcomes(card, facts, view.outcomes)
         view.advice(card, facts)
-    elif verdict := view.verdict(facts):
-        card.gap()
-        card.add(*verdict, hang=2)
-        view.details(card, facts)
     else:
+        if verdict := view.verdict(facts):
+            card.gap()
+            card.add(*verdict, hang=2)
         view.details(card, facts)
     for change in facts.get("changes", ()):
         card.item(*change_line(view, change, facts.get("hero")))

@@ -6,7 +6,7 @@ from mistroll.systems.shapes import TOP_TIER
 from mistroll.views import mist_sheet
 from mistroll.views.card import Bit, Card, Part, joined
 from mistroll.views.page import Row, Section, boxes
-from mistroll.views.parts import View, d6, factors, plus, signed
+from mistroll.views.parts import View, d6_sum, factors, signed
 
 SPECIALS = {"double-ones": "double ones", "double-sixes": "double sixes", "shine": "a Shine"}
 NARRATORS = {
@@ -20,13 +20,7 @@ PRICES = {
     "scarring": "A scarring price: replace the theme.",
     "grave": "A grave price: take a tier-6 status.",
 }
-EFFECTS = {
-    "reduce": "reduce",
-    "scratch": "scratch",
-    "recover": "recover",
-    "single-use": "single-use",
-}
-EFFECTS |= {"discover": "discover:", "feat": "feat:", "weakness": "weakness", "tag": "tag"}
+TOLD = {"discover": "Discovered", "feat": "A feat"}
 DEEDS = dict.fromkeys(("simple", "quick", "detailed"), "acts")
 DEEDS |= {"trade": "acts, untrained", "reaction": "reacts", "push": "pushes their luck"}
 DEEDS |= {"sacrifice": "makes a sacrifice", "spend": "presses on", "suffer": "suffers Consequences"}
@@ -88,10 +82,9 @@ class MistView(View):
         return [hero, f" {deed}", f": {action.rstrip('. ')}" if action else ""]
 
     def events(self, facts: Facts) -> list[str]:
-        words = {"discover": "Discovered", "feat": "A feat"}
-        told = [each for each in facts.get("effects", ()) if each["effect"] in words]
+        told = [each for each in facts.get("effects", ()) if each["effect"] in TOLD]
         return [
-            *(f"{words[each['effect']]}: {each['name']}" for each in told),
+            *(f"{TOLD[each['effect']]}: {each['name']}" for each in told),
             *(f"Lessened: {e['name']}" for e in facts.get("effects", ()) if e.get("lessened")),
             *(f"{each['name']} is overcome" for each in facts.get("overcome", ())),
             *([PRICES[facts["price"]]] if "price" in facts else ()),
@@ -138,7 +131,7 @@ class Action(MistView):
             " - 1 caution" if facts.get("caution") else " + 1 hedge" if facts.get("hedge") else ""
         )
         if facts.get("dice"):
-            terms = " + ".join(map(d6, facts["dice"])) + plus(facts["power"]) + gambit
+            terms = d6_sum(facts["dice"], facts["power"]) + gambit
             return [*line, f"    {terms} = ", Bit(str(facts["total"]), "strong")]
         return [*line, gambit]
 
@@ -198,7 +191,7 @@ class Sacrifice(Action):
     def arithmetic(self, facts: Facts) -> list[Part]:
         if "dice" not in facts:
             return []
-        terms = " + ".join(map(d6, facts["dice"])) + plus(facts["power"])
+        terms = d6_sum(facts["dice"], facts["power"])
         return [f"{terms} = ", Bit(str(facts["total"]), "strong")]
 
     def details(self, card: Card, facts: Facts) -> None:
@@ -264,7 +257,8 @@ def _effects(card: Card, facts: Facts) -> None:
             what = f"{name}-{effect['tier'] + lessened}"
         else:
             by = f" by {effect['tier'] + lessened}" if "tier" in effect else ""
-            what = f"{EFFECTS[effect['effect']]} {name}{by}"
+            colon = ":" if effect["effect"] in TOLD else ""
+            what = f"{effect['effect']}{colon} {name}{by}"
         fate = f"lessened to {effect['tier']}" if effect.get("tier") else "prevented"
         cost = str(effect.get("cost", ""))
         rows.append(

@@ -4,7 +4,7 @@ from mistroll.names import counted
 from mistroll.systems.results import Facts
 from mistroll.views.card import Bit, Card, Part, joined
 from mistroll.views.page import Row, Section, names
-from mistroll.views.parts import View, d6, factors, plus, signed
+from mistroll.views.parts import View, d6, d6_sum, factors, signed
 
 
 class OverworldView(View):
@@ -77,7 +77,7 @@ class Check(View):
         if "dice" not in facts:
             return line
         choice = f" ({' or '.join(map(str, facts['offered']))})" if edge else ""
-        terms = " + ".join(map(d6, facts["added"])) + plus(facts["bonus"])
+        terms = d6_sum(facts["added"], facts["bonus"])
         return [*line, f"{choice}    {terms} = ", Bit(str(facts["total"]), "strong")]
 
     def details(self, card: Card, facts: Facts) -> None:

@@ -7,6 +7,7 @@ from mistroll.views.card import Bit, Card, Cell, bits, joined, plain
 
 FULL, EMPTY = "■", "□"
 MOST_BOXES = 12
+LABEL_WIDTH = 10
 
 Row = tuple[Cell, Cell]
 
@@ -50,11 +51,11 @@ def draw_title(card: Card, page: Page) -> None:
         card.item(Bit(page.banner, "bad"))
 
 
-def draw_rows(card: Card, rows: Sequence[Row], label_width: int = 10) -> None:
+def draw_rows(card: Card, rows: Sequence[Row]) -> None:
     padded = (
         [
             *(Bit(b.text, b.tone or "dim") for b in bits(label)),
-            Bit(" " * (label_width - len(plain(label)))),
+            Bit(" " * (LABEL_WIDTH - len(plain(label)))),
         ]
         for label, _ in rows
     )

@@ -106,6 +106,10 @@ def d6(face: int) -> str:
     return f"{chr(ord('⚀') + face - 1)} {face}"
 
 
+def d6_sum(faces: Sequence[int], bonus: int) -> str:
+    return " + ".join(map(d6, faces)) + plus(bonus)
+
+
 def factors(card: Card, listed: Sequence[tuple[int, str, Sequence[str | None]]]) -> None:
     """Each is a value, a name, and words on where it comes from."""
     card.grid(

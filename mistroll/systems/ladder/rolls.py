@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
 from mistroll.errors import Refusal, WrongCall
-from mistroll.names import listed, pick
+from mistroll.names import listed
 from mistroll.systems.ladder import judge
 from mistroll.systems.ladder.judge import Test, Throw
 from mistroll.systems.ladder.sheet import Challenge, Enemy, Spell
@@ -28,7 +28,7 @@ def combat(turn: Turn, typed: str | None, stats: Mapping[str, Any], modifier: in
     strongest = max(foes, key=lambda each: each.strength)
     inputs = {"enemy": enemy._asdict(), "target": enemy.target, "modifier": modifier}
     inputs |= {"strongest": strongest.name, "strength": strongest.strength}
-    inputs["injured_under"] = strongest.strength // 2
+    inputs["injured_under"] = injured_under = strongest.strength // 2
 
     def settle(draft: Draft, throw: Throw) -> Facts:
         if challenge and throw.reading.success:
@@ -37,7 +37,7 @@ def combat(turn: Turn, typed: str | None, stats: Mapping[str, Any], modifier: in
             )
         return {"injured": throw.reading.injured}
 
-    return turn.check(judge.combat(enemy.target, strongest.strength // 2, modifier), inputs, settle)
+    return turn.check(judge.combat(enemy.target, injured_under, modifier), inputs, settle)
 
 
 def hazard(turn: Turn, modifier: int) -> Check[Throw]:
@@ -131,12 +131,7 @@ def _choose(
 ) -> Named:
     """The one that is named, or else the only likely one."""
     if typed is not None:
-        return pick(
-            challenge.unqualified(typed),
-            among,
-            f"{what} of {challenge.name}",
-            lambda each: each.name,
-        )
+        return challenge.pick(typed, among, what, lambda each: each.name)
     if len(likely) == 1:
         return likely[0]
     if likely:

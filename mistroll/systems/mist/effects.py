@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mistroll.errors import Refusal
-from mistroll.names import fold, near_misses, pick
+from mistroll.names import fold, near_misses
 from mistroll.quoting import command_line
 from mistroll.systems.mist import pencil
 from mistroll.systems.mist.sheet import Hero, Limit, MistSheet, Status, Tag
@@ -121,9 +121,7 @@ class Ledger:
 
     def link(self, sheet: MistSheet, status: str, limit_name: str) -> None:
         limits = playable(self.draft.now(sheet)).limits
-        limit = pick(
-            sheet.unqualified(limit_name), limits, f"limit of {sheet.name}", lambda each: each.name
-        )
+        limit = sheet.pick(limit_name, limits, "limit", lambda each: each.name)
         if not limit.is_fed_by(status):
             text = f"{status} now feeds {limit.name}"
             self.draft.add_name(sheet, ("limits", limit.name, "by"), status, text)

@@ -11,7 +11,7 @@ from functools import cache
 from mistroll.dice.odds import chances
 from mistroll.dice.source import Dice
 from mistroll.errors import Refusal
-from mistroll.names import listed, pick, split_sign
+from mistroll.names import listed, split_sign
 from mistroll.systems.mist.cast import Cast
 from mistroll.systems.mist.judge import Terms
 from mistroll.systems.mist.power import Invocation, Power, count
@@ -99,16 +99,11 @@ def _limit(cast: Cast, typed: str | None) -> tuple[str, Limit, int]:
     sheet = cast.challenges[0]
     limits = sheet.limits
     if typed is None:
-        limits = [each for each in limits if each.most and not each.progress]
+        limits = [each for each in limits if each.can_overcome]
         if len(limits) != 1:
             names = listed((each.name for each in limits), "or") if limits else "it has none"
             raise Refusal(f"Say which limit of {sheet.name} to press with --limit: {names}.")
-    limit = pick(
-        sheet.unqualified(typed or limits[0].name),
-        limits,
-        f"limit of {sheet.name}",
-        lambda each: each.name,
-    )
+    limit = sheet.pick(typed or limits[0].name, limits, "limit", lambda each: each.name)
     if limit.most is None or limit.progress:
         why = (
             f"'{limit.name}' is a progress limit"

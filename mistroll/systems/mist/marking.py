@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mistroll.errors import Refusal, WrongCall
-from mistroll.names import fits, fold, hint, pick, split_sign, split_tier, tidy
+from mistroll.names import fits, fold, hint, split_sign, split_tier, tidy
 from mistroll.systems.mist import pencil
 from mistroll.systems.mist.aim import Aim
 from mistroll.systems.mist.cast import Cast, held_name, mention, only
@@ -45,10 +45,6 @@ def mark(sheets: Sequence[MistSheet], effects: Effects, upkeep: Upkeep) -> Resul
     return ledger.result({"sheets": [sheet.name for sheet in sheets]}, {})
 
 
-def theme_of(sheet: MistSheet, typed: str) -> str:
-    return pick(sheet.unqualified(typed), sheet.offers("themes"), f"theme of {sheet.name}")
-
-
 def _own_part(upkeep: Upkeep, sheet: MistSheet, sheets: Sequence[MistSheet]) -> Upkeep:
     """What is named as SHEET/NAME is for that sheet alone."""
 
@@ -83,7 +79,7 @@ def _clear(ledger: Ledger, sheet: MistSheet, upkeep: Upkeep) -> None:
 
 def _add(ledger: Ledger, sheet: MistSheet, upkeep: Upkeep, tags: Sequence[str]) -> None:
     if upkeep.theme is not None:
-        theme = theme_of(sheet, upkeep.theme)
+        theme = sheet.theme_named(upkeep.theme)
         for said in (mention(typed, ()) for typed in tags):
             key = "weaknesses" if said.sign == "-" else "tags"
             ledger.give_tag(Gift(sheet, said.name, key == "tags"), ("themes", theme, key))
@@ -92,10 +88,10 @@ def _add(ledger: Ledger, sheet: MistSheet, upkeep: Upkeep, tags: Sequence[str]) 
             raise Refusal(f"A backpack holds helpful tags. For a burden, use --tag '-{said.name}'.")
         ledger.give_tag(Gift(sheet, said.name, True), ("backpack",))
     for typed in upkeep.improve:
-        pencil.improve(ledger.draft, sheet, theme_of(sheet, typed))
+        pencil.improve(ledger.draft, sheet, sheet.theme_named(typed))
     for track, themes in (("milestone", upkeep.milestone), ("abandon", upkeep.abandon)):
         for typed in themes:
-            _advance(ledger, sheet, theme_of(sheet, typed), track)
+            _advance(ledger, sheet, sheet.theme_named(typed), track)
     for typed in upkeep.link:
         status, _, limit = map(tidy, typed.rpartition("="))
         if not fold(status) or not limit:

@@ -65,6 +65,8 @@ def reaction(
             lines += suggestions.spending(cast, roll.to_spend if roll.outcome == "success" else 0)
             return Result(facts | {"next": lines}, draft.changes, memory.changes)
         result = suffer(cast, memory, draft, coming, facts)
+        if roll.outcome == "failure":
+            result.facts["power_left"] = 0  # What is left is an earlier reaction's.
         if roll.outcome == "success" and result.facts["lessened"]:
             result.facts["next"].append(command_line("amend", "--lessen", "0"))
         return result

@@ -8,7 +8,6 @@ from mistroll.quoting import command_line
 from mistroll.systems.mist import pencil
 from mistroll.systems.mist.cast import Cast
 from mistroll.systems.mist.judge import band
-from mistroll.systems.mist.marking import theme_of
 from mistroll.systems.mist.memory import Memory
 from mistroll.systems.mist.power import Invocation, count
 from mistroll.systems.mist.rolling import Framing, close_threats, inputs_of
@@ -31,7 +30,7 @@ def sacrifice(
     if typed_theme is not None:
         if hero is None:
             raise Refusal("--theme needs a hero's sheet. Name it with --hero.")
-        theme = theme_of(hero, typed_theme)
+        theme = hero.theme_named(typed_theme)
     power = count(Cast(), Invocation(modifier=modifier))
     inputs = inputs_of(cast, power, framing) | {"level": level, "theme": theme}
 

@@ -150,6 +150,10 @@ class Limit(NamedTuple):
     def reached(self) -> bool:
         return self.most is not None and self.tier >= self.most
 
+    @property
+    def can_overcome(self) -> bool:
+        return bool(self.most) and not self.progress
+
     def is_fed_by(self, status: str) -> bool:
         return any(same_word(status, word) for word in (self.name, *self.by))
 
@@ -221,6 +225,9 @@ class MistSheet(Sheet):
     @property
     def overcome(self) -> bool:
         return any(limit.reached and not limit.progress for limit in self.limits)
+
+    def theme_named(self, typed: str) -> str:
+        return self.pick(typed, self.offers("themes"), "theme")
 
     def state(self) -> str:
         statuses = ", ".join(f"{status.name}-{status.tier}" for status in self.statuses)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from mistroll.errors import Refusal
 from mistroll.names import fold
 from mistroll.systems.mist import suggestions
-from mistroll.systems.mist.aim import Aim
+from mistroll.systems.mist.aim import ALL_THAT_IS_LEFT, Aim
 from mistroll.systems.mist.cast import Cast
 from mistroll.systems.mist.effects import TAG_COST, Effects, Ledger
 from mistroll.systems.mist.memory import Memory
@@ -47,7 +47,8 @@ def spend(
     purse = memory.for_effects(cast.key)
     power = purse.power if purse else 0
     bill = _Bill(Aim(ledger.draft, cast, on, for_heroes=True), ledger)
-    if not power and not all(fold(typed).endswith(" max") for typed in effects.statuses):
+    only_the_rest = (fold(typed).endswith(f" {ALL_THAT_IS_LEFT}") for typed in effects.statuses)
+    if not power and not all(only_the_rest):
         raise _too_dear(cast, memory, bill, power)
     bill.apply(effects)
     bill.add_words("discover", extras.discoveries)
@@ -89,8 +90,7 @@ def _too_dear(cast: Cast, memory: Memory, bill: _Bill, power: int) -> Refusal:
             f"That costs {bill.total} Power ({costs}), and {hero} has {power} left. "
             "Ask for less, or use a tier of -max to spend what is left."
         )
-    reaction = memory.for_lessening(cast.key)
-    if reaction and reaction.power:
+    if memory.for_lessening(cast.key):
         return Refusal(
             f"{hero}'s reaction Power can only lessen Consequences. Use 'mistroll suffer'."
         )

@@ -54,7 +54,6 @@ def suffer(cast: Cast, memory: Memory, draft: Draft, coming: Consequences, facts
         memory.update(cast.key, purse, purse._replace(power=left, touched=touched))
     memory.set_due(cast.key, [])
     unspent = memory.for_effects(cast.key)
-    left = 0 if facts.get("outcome") == "failure" else left  # That was an earlier reaction's.
     now: Facts = {"hero": cast.hero_name, "lessened": shield.used, "power_left": left}
     now["on"] = [sheet.name for sheet in coming.on]
     in_this_scene = unspent.power if unspent and unspent.seats == cast.seats() else 0

@@ -22,7 +22,7 @@ def spending(cast: Cast, power: int) -> list[str]:
         return []
     tier = min(power, TOP_TIER)
     for sheet in cast.challenges:
-        limits = [each for each in sheet.limits if each.most and not each.progress]
+        limits = [each for each in sheet.limits if each.can_overcome]
         if limits and not (sheet.template or sheet.overcome):
             name = _status_for(sheet, max(limits, key=lambda limit: limit.tier))
             sign = "" if side_of("", name) is False else "-"

@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from mistroll.errors import Refusal, WrongCall
-from mistroll.names import fits, fold, hint, listed, pick, too_many
+from mistroll.names import fits, fold, hint, listed, too_many
 from mistroll.quoting import command_line
 from mistroll.systems.overworld import upkeep
 from mistroll.systems.overworld.judge import DEGREES, Degree, Throw, judge
@@ -134,10 +134,7 @@ def _factions(map: Map | None, typed: Sequence[str]) -> list[Facts]:
         return []
     if map is None:
         raise Refusal("A --faction stands on a map. Name it with --map, or use --modifier.")
-    chosen = [
-        pick(map.unqualified(each), map.data["factions"], f"faction of {map.name}", name_of)
-        for each in typed
-    ]
+    chosen = [map.pick(each, map.data["factions"], "faction", name_of) for each in typed]
     for faction in chosen:
         if chosen.count(faction) > 1:
             raise Refusal(

@@ -75,7 +75,7 @@ def shift_faction(map: Map, typed: str, standing: str, new: bool) -> Result:
 
 def take_stance(hero: Hero, typed: str) -> Result:
     draft = Draft()
-    name = pick(hero.unqualified(typed), hero.data["stances"], f"stance of {hero.name}")
+    name = hero.pick(typed, hero.data["stances"], "stance")
     if hero.has_used(name):
         raise Refusal(
             f"{hero.name} has used '{name}'. It comes back when the GM switches mode or allows a "
