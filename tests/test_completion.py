@@ -54,6 +54,8 @@ def offered(line):
     [
         ("qu", ["quick"]),
         ("ladder s", ["skill", "step"]),
+        ("help qu", ["quick"]),
+        ("quick -t help --bu", ["--burn"]),
         ("ladder step ", ["up", "down"]),
         ("quick --st", ["--status", "--stance"]),
         ("untrained --stance be", ["before", "beside", "behind"]),

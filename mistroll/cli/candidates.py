@@ -24,8 +24,9 @@ def candidates(
     before: Sequence[str], word: str, after: Sequence[str], session: Session
 ) -> list[str]:
     """Whole words to put in the place of `word`. Whatever is wrong, it is silent."""
+    words = list(before[1:] if before and before[0] == "help" else before)
     try:
-        found = _for_line([each for each in before if each != "help"], word, after, session)
+        found = _for_line(words, word, after, session)
     except (Refusal, OSError):
         return []
     return [each for each in dict.fromkeys(found) if each.isprintable()]
