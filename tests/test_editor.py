@@ -6,6 +6,7 @@ import yaml
 
 from mistroll.storage.editor import edit, recount, same
 from mistroll.storage.reader import read_sheet
+from mistroll.storage.splices import Source
 from mistroll.systems.sheet import Origin
 
 NAMES = [
@@ -248,3 +249,12 @@ def test_the_shortcut_of_a_dry_run_agrees_with_the_editor():
         recount(read_sheet(b"themes:\n- &a {name: cook, improve: 1}\nx: *a\n"), [(improve, 2)])
         is None
     )
+
+
+def test_an_edit_that_would_change_another_entry_is_refused(bare, monkeypatch):
+    def swallow_the_neighbour(source, holder, value):
+        return source.replace(holder, f"[{value}]")
+
+    monkeypatch.setattr(Source, "add_item", swallow_the_neighbour)
+    bare.write("cy", "story: [a]\n")
+    assert "cannot be edited safely" in bare.refusal("mark cy -t b")

@@ -1,7 +1,11 @@
 import re
+import shutil
+from pathlib import Path
 from random import Random
 
 import pytest
+
+from mistroll.storage.store import Store
 
 
 def journal(play):
@@ -177,3 +181,43 @@ def sorted_lists(value):
     if isinstance(value, dict):
         return {key: sorted_lists(each) for key, each in value.items()}
     return sorted(map(sorted_lists, value), key=repr) if isinstance(value, list) else value
+
+
+def test_amend_stops_if_another_command_was_saved_meanwhile(play, monkeypatch):
+    play("quick One -H ash")
+    locked = Store.locked
+
+    def after_a_rival(store, writing):
+        if writing:
+            monkeypatch.setattr(Store, "locked", locked)
+            play("quick Two -H bea")
+        return locked(store, writing)
+
+    monkeypatch.setattr(Store, "locked", after_a_rival)
+    status, _, err = play.attempt("amend -m 1")
+    assert status == 1 and "saved meanwhile" in err
+    assert [(each["action"], each["power"]) for each in play.lines("log")] == [
+        ("One", 0),
+        ("Two", 0),
+    ]
+
+
+def holds(old, new):
+    """Whether a result has all the facts of an older one. Advice may change."""
+    if isinstance(old, dict):
+        return all(holds(old[key], new[key]) for key in old.keys() - {"next", "notes", "time"})
+    if isinstance(old, list):
+        return len(old) == len(new) and all(map(holds, old, new))
+    return old == new
+
+
+def test_every_kind_of_roll_that_1_0_stored_can_be_amended(bare, monkeypatch):
+    """Between them, these rolls have every flag that a roll had."""
+    shutil.copytree(Path(__file__).with_name("format-1-rolls"), "old")
+    monkeypatch.chdir("old")
+    stored = bare.lines("log")
+    assert len(stored) == 17
+    for roll in reversed(stored):
+        assert holds(roll | {"action": "Again"}, bare("amend Again")), roll["command"]
+        bare("undo")
+    assert bare.lines("log") == []

@@ -200,3 +200,18 @@ def test_outside_a_campaign_each_folder_has_its_own_journal(play, monkeypatch):
     play("use -H ash")
     monkeypatch.chdir(play.write("other/cy", "").parent)
     assert (play("use")["hero"], play.lines("log")) == (None, [])
+
+
+def test_a_save_cut_short_in_one_campaign_is_finished_from_another(play, monkeypatch):
+    def crash(*_):
+        raise KeyboardInterrupt
+
+    for name in ("one", "two"):
+        play.write(f"{name}/mistroll.yaml", "")
+    monkeypatch.chdir("one")
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(os, "replace", crash)
+        play("mark ../ash.yaml -s hurt-1")
+    monkeypatch.chdir("../two")
+    play("mark ../ash.yaml -s tired-2")
+    assert play.marks("../ash.yaml") == {"hurt": [1], "tired": [2]}

@@ -1,0 +1,1 @@
+{system: overworld, factions: {Crown: ally}}

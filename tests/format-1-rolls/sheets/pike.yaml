@@ -1,0 +1,1 @@
+{kind: challenge, tags: [teeth], limits: {harm: 3}}

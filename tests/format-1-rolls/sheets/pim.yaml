@@ -1,0 +1,1 @@
+{system: overworld, attributes: {deft: 2}, skills: [Athletics], tags: [maps], weaknesses: [debts]}
