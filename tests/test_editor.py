@@ -4,7 +4,7 @@ from random import Random
 import pytest
 import yaml
 
-from mistroll.storage.editor import edit, recount, same
+from mistroll.storage.editor import edit, same
 from mistroll.storage.reader import read_sheet
 from mistroll.storage.splices import Source
 from mistroll.systems.sheet import Origin
@@ -235,20 +235,6 @@ def test_new_entries_follow_their_neighbours(bare, before, flags, after):
 def test_an_unsafe_edit_is_refused(bare, content, flags, said):
     bare.write("cy", content)
     assert said in bare.refusal(f"mark cy {flags}")
-
-
-def test_the_shortcut_of_a_dry_run_agrees_with_the_editor():
-    reading = read_sheet(b"themes:\n- {name: cook, improve: 1, improvements: 9}\n")
-    improve, improvements = (("themes", "cook", key) for key in ("improve", "improvements"))
-    quick, splices = recount(reading, [(improve, 2)])
-    full, same_splices = edit(reading, [(improve, 2)])
-    assert (quick.text, quick.data, splices) == (full.text, full.data, same_splices)
-    assert edit(quick, [(improve, 1)])[0].text == reading.text
-    assert recount(reading, [(improvements, 10)]) is None
-    assert (
-        recount(read_sheet(b"themes:\n- &a {name: cook, improve: 1}\nx: *a\n"), [(improve, 2)])
-        is None
-    )
 
 
 def test_an_edit_that_would_change_another_entry_is_refused(bare, monkeypatch):

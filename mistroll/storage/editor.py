@@ -38,7 +38,7 @@ Values = Sequence[tuple[Entry, Any]]
 def edit(reading: Reading, values: Values) -> tuple[Reading, list[Splice]]:
     """The sheet with each entry at its new value, and the splices that led there."""
     text, made = reading.text.content, list[Splice]()
-    root = reading.root or parse(text)
+    root = reading.root
     wanted = reading.model.detached(reading.data)
     for entry, value in values:
         wanted = wanted.changed(entry, value)
@@ -61,27 +61,6 @@ def edit(reading: Reading, values: Values) -> tuple[Reading, list[Splice]]:
         message = f"this file's encoding has no '{text[error.start]}'. Save it as UTF-8 first."
         raise Flaw(line_at(text, error.start), message) from None
     return edited, made
-
-
-def recount(reading: Reading, values: Values) -> tuple[Reading, list[Splice]] | None:
-    """`edit` without the parsing, where each value is a number in place of one as long.
-
-    That moves nothing, and it is most of what a long dry run does. What is really saved never comes
-    this way, since it must be read back.
-    """
-    text, made = reading.text.content, list[Splice]()
-    sheet = reading.model.detached(reading.data)
-    for entry, value in values:
-        node = reading.nodes.get(entry)
-        old = text[node.start : node.end] if node else ""
-        is_count = type(value) is int and old.isdigit() and len(str(value)) == len(old) < 6
-        if not node or not is_count or "*" in text:  # An alias may share it.
-            return None
-        made.append(Splice(node.start, old, str(value)).anchored(text))
-        text, sheet = made[-1].apply(text), sheet.changed(entry, value)
-    return reading._replace(
-        text=reading.text._replace(content=text), root=None, data=sheet.data
-    ), made
 
 
 def same(one: Any, other: Any) -> bool:

@@ -27,7 +27,7 @@ class Problem(NamedTuple):
 
 class Reading(NamedTuple):
     text: Text
-    root: Node | None  # None once the text has changed under it
+    root: Node
     model: type[Sheet]
     data: Data
     problems: list[Problem]

@@ -59,12 +59,10 @@ class Shelf:
 
     def edit(self, path: Path, role: str, values: Sequence[tuple[Entry, Any]]) -> list[Any]:
         """Returns the splices that it made."""
-        from mistroll.storage.editor import edit, recount
+        from mistroll.storage.editor import edit
 
         with self.blaming(path):
-            reading = self.reading(path, role)
-            shortcut = None if self.store.saves else recount(reading, values)
-            edited, splices = shortcut or edit(reading, values)
+            edited, splices = edit(self.reading(path, role), values)
         self.put(path, edited.text.encode())
         _remember(path, role, self._edited[path], edited)
         return splices
