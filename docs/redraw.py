@@ -16,7 +16,7 @@ from rich.terminal_theme import MONOKAI
 from rich.text import Text
 
 from mistroll.cli import routes
-from mistroll.systems.sheet import GAMES
+from mistroll.model.sheet import GAMES
 
 PICTURED = """mistroll quick "Leap the tomato stall" --hero wren --challenge market-guard \\
     -t nimble -t slips -t athletic -s hastened-3 -s hobbled-1 --dice 3,4"""

@@ -7,6 +7,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from mistroll.errors import Refusal, WrongCall
+from mistroll.model.results import Facts
+from mistroll.model.shapes import TOP_TIER, Data, Records, stack
+from mistroll.model.sheet import GAMES, Entry, Sheet
 from mistroll.names import fold, slug, split_sign, split_tier, tidy
 from mistroll.quoting import command_line
 from mistroll.storage.campaign import MARKER, real_path
@@ -16,9 +19,6 @@ from mistroll.storage.finder import SUFFIXES
 from mistroll.storage.reader import read_sheet
 from mistroll.storage.text import SHEET_LIMIT, Flaw, check_size
 from mistroll.storage.writer import write_sheet
-from mistroll.systems.results import Facts
-from mistroll.systems.shapes import TOP_TIER, Data, Records, stack
-from mistroll.systems.sheet import GAMES, Entry, Sheet
 from mistroll.table import Table
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from mistroll.errors import Refusal
-from mistroll.systems import kinds_of
-from mistroll.systems.results import Facts, Result
-from mistroll.systems.sheet import Sheet
+from mistroll.games import kinds_of
+from mistroll.model.results import Facts, Result
+from mistroll.model.sheet import Sheet
 from mistroll.table import DEFAULTS, ROLES, Table, check_distinct
 
 

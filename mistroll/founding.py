@@ -4,14 +4,14 @@ import os
 import re
 
 from mistroll.errors import Refusal
+from mistroll.model.results import Facts
+from mistroll.model.sheet import FORMAT
 from mistroll.names import fold
 from mistroll.quoting import shell_word
 from mistroll.storage.campaign import MARKER, Place, real_path
 from mistroll.storage.commit import Write
 from mistroll.storage.finder import sheet_files
 from mistroll.storage.store import Rehearsal, Store
-from mistroll.systems.results import Facts
-from mistroll.systems.sheet import FORMAT
 
 MARKER_TEXT = f"""\
 # This file makes its folder a mistroll campaign: sheets are in sheets/, the journal in .mistroll/.

@@ -4,13 +4,13 @@ from itertools import takewhile
 from zlib import crc32
 
 from mistroll.errors import Refusal
+from mistroll.model.results import Facts
+from mistroll.model.sheet import Sheet
 from mistroll.storage.editor import same
 from mistroll.storage.journal import Line, Record
 from mistroll.storage.reader import read_sheet
 from mistroll.storage.splices import Splice
 from mistroll.storage.text import decode
-from mistroll.systems.results import Facts
-from mistroll.systems.sheet import Sheet
 from mistroll.table import Table
 
 WAY_OUT = (

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from mistroll.errors import Refusal
+from mistroll.model.results import Facts
+from mistroll.model.sheet import GAMES, Sheet
 from mistroll.storage.campaign import real_path
 from mistroll.storage.finder import sheet_files
 from mistroll.storage.reader import Problem
 from mistroll.storage.text import Flaw
-from mistroll.systems.results import Facts
-from mistroll.systems.sheet import GAMES, Sheet
 from mistroll.table import Table
 
 NO_SHEETS = (

@@ -11,12 +11,12 @@ from typing import Any, TypeVar
 from zlib import crc32
 
 from mistroll.errors import Refusal
+from mistroll.model.results import Change, Facts, Result, State
+from mistroll.model.sheet import FORMAT, GAMES, Sheet
 from mistroll.storage.commit import Write
 from mistroll.storage.journal import Line, Record, Tail
 from mistroll.storage.shelf import Shelf
 from mistroll.storage.store import Store
-from mistroll.systems.results import Change, Facts, Result, State
-from mistroll.systems.sheet import FORMAT, GAMES, Sheet
 
 S = TypeVar("S", bound=Sheet)
 

@@ -4,10 +4,10 @@ from random import Random
 import pytest
 import yaml
 
+from mistroll.model.sheet import Origin
 from mistroll.storage.editor import edit, same
 from mistroll.storage.reader import read_sheet
 from mistroll.storage.splices import Source
-from mistroll.systems.sheet import Origin
 
 NAMES = [
     "rope",

@@ -4,9 +4,9 @@ import subprocess
 import pytest
 
 from mistroll.cli.lines import words_of
+from mistroll.games.mist.statuses import built_in, same_word
 from mistroll.names import fits, slug, split_tier
 from mistroll.quoting import shell_word
-from mistroll.systems.mist.statuses import built_in, same_word
 
 TAGS = [
     "rope",

@@ -20,7 +20,8 @@ LAYERS = [
     "history survey creation defaults founding",
     "table",
     "storage",
-    "systems",
+    "games",
+    "model",
     "dice",
     "names quoting",
     "errors",
@@ -84,5 +85,5 @@ def test_imports_point_one_way():
             for package, _, rest in (name.partition(".") for name in names):
                 if package == "mistroll" and rest != "__version__" and own in rank:
                     assert rank[rest.partition(".")[0]] >= rank[own], path
-                if own in ("systems", "dice"):
+                if own in ("games", "model", "dice"):
                     assert package not in ("typer", "rich", "yaml"), path

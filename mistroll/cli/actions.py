@@ -6,12 +6,12 @@ from mistroll.cli.grammar import Flags, argument, flag
 from mistroll.cli.running import Description, Modifier, Rolling, Saving, Throwing
 from mistroll.cli.seating import FollowUp, Invoking, Seating, Stance
 from mistroll.errors import Refusal, WrongCall
+from mistroll.games.mist import actions
+from mistroll.games.mist.judge import Terms
+from mistroll.games.mist.rolling import Framing
+from mistroll.games.mist.sheet import MistSheet
+from mistroll.model.results import Result
 from mistroll.names import fold
-from mistroll.systems.mist import actions
-from mistroll.systems.mist.judge import Terms
-from mistroll.systems.mist.rolling import Framing
-from mistroll.systems.mist.sheet import MistSheet
-from mistroll.systems.results import Result
 from mistroll.table import Table
 
 Untrained = Annotated[bool, flag("--untrained", "Without the skill: 10 or more is only mixed.")]
@@ -148,7 +148,7 @@ def sacrifice(
 
     mistroll sacrifice "Hold the gate" -H wren --level painful --theme thief
     """
-    from mistroll.systems.mist.sacrifice import sacrifice
+    from mistroll.games.mist.sacrifice import sacrifice
 
     run.roll(
         lambda table: sacrifice(
@@ -177,7 +177,7 @@ def threat(
 
     mistroll threat market-guard whistle
     """
-    from mistroll.systems.mist.threats import establish, names_threat
+    from mistroll.games.mist.threats import establish, names_threat
 
     if challenge and second:
         raise WrongCall("Name the challenge once: before the Threat, or with --challenge.")

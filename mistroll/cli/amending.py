@@ -5,9 +5,9 @@ from typing import Any, NamedTuple, TypeVar
 
 from mistroll.cli.grammar import Command
 from mistroll.errors import Refusal, WrongCall
+from mistroll.model.results import Facts
+from mistroll.model.sheet import name_of
 from mistroll.names import fits, fold, hint, split_sign, split_tier, too_many
-from mistroll.systems.results import Facts
-from mistroll.systems.sheet import name_of
 
 Given = dict[str, Any]
 T = TypeVar("T")

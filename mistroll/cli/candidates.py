@@ -9,9 +9,9 @@ from mistroll.cli import routes
 from mistroll.cli.grammar import Command, Field, split_flag
 from mistroll.cli.session import Call, Session
 from mistroll.errors import Refusal
+from mistroll.model.sheet import Sheet
 from mistroll.names import fits, fold, split_sign
 from mistroll.storage.finder import SUFFIXES
-from mistroll.systems.sheet import Sheet
 from mistroll.table import ROLES, Table
 
 # Sheets are read to learn their game and kind. Past this many, Tab would be slow.
@@ -142,7 +142,7 @@ class _Line:
     def _held(self, what: str, word: str) -> list[str]:
         sheets = self._sheets()
         if what == "new-status":
-            from mistroll.systems.mist.statuses import built_in
+            from mistroll.games.mist.statuses import built_in
 
             known = [name for sheet in sheets for name in sheet.offers("statuses")]
             known += sorted(name.replace(" ", "-") for name in built_in()) if word else []

@@ -7,12 +7,12 @@ from mistroll.cli.grammar import flag
 from mistroll.cli.running import Description, Rolling, Saving
 from mistroll.cli.seating import FollowUp, Invoking, Stance, bearers
 from mistroll.errors import WrongCall
-from mistroll.systems.mist import reactions, suffering
-from mistroll.systems.mist.memory import Memory
-from mistroll.systems.mist.rolling import Framing
-from mistroll.systems.mist.suffering import Consequences
-from mistroll.systems.results import Check, Draft, Result
-from mistroll.systems.shapes import LARGEST
+from mistroll.games.mist import reactions, suffering
+from mistroll.games.mist.memory import Memory
+from mistroll.games.mist.rolling import Framing
+from mistroll.games.mist.suffering import Consequences
+from mistroll.model.results import Check, Draft, Result
+from mistroll.model.shapes import LARGEST
 from mistroll.table import Table
 
 Lessen = Annotated[

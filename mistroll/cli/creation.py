@@ -12,10 +12,10 @@ from mistroll.cli import output
 from mistroll.cli.grammar import argument, flag
 from mistroll.cli.running import Reporting, Saving
 from mistroll.errors import Refusal, WrongCall
+from mistroll.games import kinds_of
+from mistroll.model.sheet import GAMES, Sheet
 from mistroll.names import listed, tidy
 from mistroll.storage.finder import SUFFIXES
-from mistroll.systems import kinds_of
-from mistroll.systems.sheet import GAMES, Sheet
 from mistroll.table import Table
 
 
@@ -141,8 +141,8 @@ def export(
 
     mistroll export market-guard
     """
+    from mistroll.games.mist.sheet import Challenge
     from mistroll.importers.export import exported
-    from mistroll.systems.mist.sheet import Challenge
 
     with run.table() as table:
         challenge = table.sheet(sheet, "challenge")

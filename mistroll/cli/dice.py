@@ -8,8 +8,8 @@ from mistroll.cli.running import Rolling
 from mistroll.dice import evaluation
 from mistroll.dice.notation import parse
 from mistroll.dice.size import Size, size_of
+from mistroll.model.results import Check, Facts, Result
 from mistroll.names import counted, tidy
-from mistroll.systems.results import Check, Facts, Result
 
 
 def roll(

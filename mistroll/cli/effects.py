@@ -6,11 +6,11 @@ from mistroll.cli.grammar import Flags, argument, flag
 from mistroll.cli.running import Description, HeroName, Saving
 from mistroll.cli.seating import Spending, bearers
 from mistroll.errors import WrongCall
-from mistroll.systems.mist import marking, spending
-from mistroll.systems.mist.cast import Cast
-from mistroll.systems.mist.effects import Effects
-from mistroll.systems.mist.sheet import Hero
-from mistroll.systems.results import Result
+from mistroll.games.mist import marking, spending
+from mistroll.games.mist.cast import Cast
+from mistroll.games.mist.effects import Effects
+from mistroll.games.mist.sheet import Hero
+from mistroll.model.results import Result
 from mistroll.table import Table
 
 On = Annotated[list[str], flag("--on SHEET", "Who gets the Effects. Repeats.", "sheet")]

@@ -5,10 +5,10 @@ from typing import Annotated
 from mistroll.cli.grammar import flag
 from mistroll.cli.running import Description, HeroName, HeroNames, Rolling, Saving, Throwing
 from mistroll.errors import WrongCall
-from mistroll.systems.forts import rules
-from mistroll.systems.forts.sheet import Hero
-from mistroll.systems.results import Result
-from mistroll.systems.shapes import LARGEST
+from mistroll.games.forts import rules
+from mistroll.games.forts.sheet import Hero
+from mistroll.model.results import Result
+from mistroll.model.shapes import LARGEST
 from mistroll.table import Table, check_distinct
 
 POINTS = (1, LARGEST)

@@ -11,9 +11,9 @@ from mistroll.cli.grammar import argument, flag
 from mistroll.cli.running import Reporting, Saving
 from mistroll.cli.session import Call
 from mistroll.errors import Refusal, WrongCall
+from mistroll.model.results import Facts
 from mistroll.names import fits
 from mistroll.storage.journal import Record
-from mistroll.systems.results import Facts
 from mistroll.table import Table
 
 

@@ -11,11 +11,11 @@ from mistroll.cli.running import (
     Saving,
     check_challenge_flags,
 )
-from mistroll.systems.ladder import rolls, turns
-from mistroll.systems.ladder.sheet import Challenge, Hero
-from mistroll.systems.ladder.turns import Turn
-from mistroll.systems.results import Result
-from mistroll.systems.shapes import LARGEST
+from mistroll.games.ladder import rolls, turns
+from mistroll.games.ladder.sheet import Challenge, Hero
+from mistroll.games.ladder.turns import Turn
+from mistroll.model.results import Result
+from mistroll.model.shapes import LARGEST
 from mistroll.table import Table
 
 AT_LEAST_0 = (0, LARGEST)

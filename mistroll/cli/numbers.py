@@ -6,9 +6,9 @@ from mistroll.cli.actions import Untrained
 from mistroll.cli.grammar import flag
 from mistroll.cli.running import Description, Reporting
 from mistroll.cli.seating import Invoking, Seating
-from mistroll.systems.mist.choices import table_of_odds
-from mistroll.systems.mist.forecast import forecast as foresee
-from mistroll.systems.mist.rolling import Framing
+from mistroll.games.mist.choices import table_of_odds
+from mistroll.games.mist.forecast import forecast as foresee
+from mistroll.games.mist.rolling import Framing
 
 
 def odds(*, untrained: Untrained = False, run: Reporting) -> None:

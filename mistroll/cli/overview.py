@@ -1,7 +1,7 @@
 """What `mistroll`, `mistroll --help` and a game's name alone print."""
 
 from mistroll.cli import routes
-from mistroll.systems.sheet import GAMES
+from mistroll.model.sheet import GAMES
 from mistroll.views import terminal
 from mistroll.views.card import Bit, Card
 

@@ -5,11 +5,11 @@ from typing import Annotated, Literal
 
 from mistroll.cli.grammar import argument, flag
 from mistroll.cli.running import Description, HeroName, HeroNames, Modifier, Rolling, Saving
-from mistroll.systems.overworld import upkeep
-from mistroll.systems.overworld.check import Approach
-from mistroll.systems.overworld.check import check as shared_check
-from mistroll.systems.overworld.sheet import Hero, Map
-from mistroll.systems.results import Result
+from mistroll.games.overworld import upkeep
+from mistroll.games.overworld.check import Approach
+from mistroll.games.overworld.check import check as shared_check
+from mistroll.games.overworld.sheet import Hero, Map
+from mistroll.model.results import Result
 from mistroll.table import Table
 
 MapName = Annotated[str | None, flag("--map SHEET", "The map with its tags and factions.", "map")]

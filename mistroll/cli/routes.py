@@ -6,7 +6,7 @@ from importlib import import_module
 from typing import Any
 
 from mistroll.cli.grammar import Command
-from mistroll.systems.sheet import GAMES
+from mistroll.model.sheet import GAMES
 
 # The groups of `--help`, each with its commands' modules.
 GROUPS: dict[str, dict[str, str]] = {

@@ -10,8 +10,8 @@ from mistroll.cli import output
 from mistroll.cli.grammar import Flags, argument, flag
 from mistroll.dice.source import Dice, KeptDice, RandomDice, TableDice
 from mistroll.errors import WrongCall
+from mistroll.model.results import Check, Facts, Result
 from mistroll.storage.store import Rehearsal, Store
-from mistroll.systems.results import Check, Facts, Result
 from mistroll.table import Table, open_table, report_of
 
 if TYPE_CHECKING:

@@ -12,10 +12,10 @@ from mistroll.cli.running import (
     check_challenge_flags,
 )
 from mistroll.errors import Refusal
-from mistroll.systems.mist.cast import Cast, sheets_called
-from mistroll.systems.mist.memory import Memory, Seats
-from mistroll.systems.mist.power import Invocation
-from mistroll.systems.mist.sheet import Hero, MistSheet
+from mistroll.games.mist.cast import Cast, sheets_called
+from mistroll.games.mist.memory import Memory, Seats
+from mistroll.games.mist.power import Invocation
+from mistroll.games.mist.sheet import Hero, MistSheet
 from mistroll.table import Table, check_distinct
 
 Might = Literal["favored", "extremely-favored", "imperiled", "extremely-imperiled"]

@@ -77,6 +77,6 @@ def schema(*, run: Reporting) -> None:
 
     mistroll schema
     """
-    from mistroll.systems.schema import json_schema
+    from mistroll.games.schema import json_schema
 
     output.write(json.dumps(json_schema(), indent=None if run.as_json else 2) + "\n")

@@ -1,10 +1,10 @@
 """A challenge in the community's schema-in-the-mist format."""
 
+from mistroll.games.mist.markup import MARKUP
+from mistroll.games.mist.sheet import Challenge
 from mistroll.importers.foreign import Foreign
 from mistroll.importers.imported import Imported
 from mistroll.names import words
-from mistroll.systems.mist.markup import MARKUP
-from mistroll.systems.mist.sheet import Challenge
 
 _TELLING = (
     "rating",

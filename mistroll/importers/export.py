@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from mistroll.games.mist.markup import MARKUP, marked_in
+from mistroll.games.mist.sheet import Challenge, Limit
+from mistroll.model.shapes import Data
 from mistroll.names import listed, tidy
-from mistroll.systems.mist.markup import MARKUP, marked_in
-from mistroll.systems.mist.sheet import Challenge, Limit
-from mistroll.systems.shapes import Data
 
 RATINGS = (1, 5)
 LONGEST_THREAT = 100

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from mistroll.games.mist.markup import marked_in
+from mistroll.games.mist.sheet import MIGHT_LEVELS, THEME_TRACK, MistSheet, bonds
+from mistroll.model.shapes import TOP_TIER, Data, Records, stack
 from mistroll.names import counted, fold, split_sign, split_tier, tidy
-from mistroll.systems.mist.markup import marked_in
-from mistroll.systems.mist.sheet import MIGHT_LEVELS, THEME_TRACK, MistSheet, bonds
-from mistroll.systems.shapes import TOP_TIER, Data, Records, stack
 
 
 class Imported:

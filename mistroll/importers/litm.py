@@ -1,9 +1,9 @@
 """Actors of Foundry VTT's litmv2 system, and of the older litm."""
 
+from mistroll.games.mist.sheet import Challenge, Hero
 from mistroll.importers.foreign import Foreign
 from mistroll.importers.imported import Imported
 from mistroll.names import fold
-from mistroll.systems.mist.sheet import Challenge, Hero
 
 _SCRATCHED = (
     "isScratched",

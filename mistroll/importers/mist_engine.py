@@ -2,10 +2,10 @@
 
 import re
 
+from mistroll.games.mist.sheet import Challenge, Hero
 from mistroll.importers.foreign import Foreign
 from mistroll.importers.imported import Imported
 from mistroll.names import fold, split_tier, tidy, words
-from mistroll.systems.mist.sheet import Challenge, Hero
 
 MOST_NUMBERED_TAGS = 20
 

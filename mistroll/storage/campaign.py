@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from mistroll.errors import Refusal, reason
-from mistroll.systems.sheet import FORMAT
+from mistroll.model.sheet import FORMAT
 
 MARKER = "mistroll.yaml"
 EXAMPLE = "example:"

@@ -9,13 +9,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from mistroll.names import fold, split_sign, split_tier, tidy
-from mistroll.storage.layout import Slot, known_pairs, pieces, slots
-from mistroll.storage.reader import NO, YES, Reading, marks_in, read_tree, tiers_node
-from mistroll.storage.splices import Source, Splice, is_plain, render
-from mistroll.storage.text import SHEET_LIMIT, Flaw, check_size, line_at
-from mistroll.storage.tree import Node, parse
-from mistroll.systems.shapes import (
+from mistroll.model.shapes import (
     Collection,
     Data,
     Names,
@@ -26,7 +20,13 @@ from mistroll.systems.shapes import (
     Tracks,
     stack,
 )
-from mistroll.systems.sheet import Entry, name_of
+from mistroll.model.sheet import Entry, name_of
+from mistroll.names import fold, split_sign, split_tier, tidy
+from mistroll.storage.layout import Slot, known_pairs, pieces, slots
+from mistroll.storage.reader import NO, YES, Reading, marks_in, read_tree, tiers_node
+from mistroll.storage.splices import Source, Splice, is_plain, render
+from mistroll.storage.text import SHEET_LIMIT, Flaw, check_size, line_at
+from mistroll.storage.tree import Node, parse
 
 MOST_STEPS = 200
 

@@ -6,9 +6,9 @@ from functools import cached_property
 from pathlib import Path
 
 from mistroll.errors import Refusal
+from mistroll.model.sheet import Origin
 from mistroll.names import fits, fold, hint, slug, too_many
 from mistroll.storage.campaign import MARKER, Place, real_path
-from mistroll.systems.sheet import Origin
 
 SUFFIXES = (".yaml", ".yml")
 

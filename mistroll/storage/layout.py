@@ -4,10 +4,10 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
+from mistroll.model.shapes import Collection, Name, Names, Prose, Record, Records
 from mistroll.names import fold, tidy
 from mistroll.storage.text import Flaw
 from mistroll.storage.tree import Node, duplicate
-from mistroll.systems.shapes import Collection, Name, Names, Prose, Record, Records
 
 Pair = tuple[Node, Node]
 

@@ -3,14 +3,15 @@
 import re
 from typing import Any, NamedTuple
 
+from mistroll.games import kinds_of
+from mistroll.model import shapes
+from mistroll.model.shapes import Data, Record, Records, Shape, Tracks
+from mistroll.model.sheet import FORMAT, Entry, Sheet, sheet_shape
 from mistroll.names import fold, hint, split_sign, split_tier, tidy
 from mistroll.storage.layout import Slot, known_pairs, slots
 from mistroll.storage.slips import advice_on
 from mistroll.storage.text import LEGACY, LEGACY_WARNING, Flaw, Text, decode
 from mistroll.storage.tree import Node, parse
-from mistroll.systems import kinds_of, shapes
-from mistroll.systems.shapes import Data, Record, Records, Shape, Tracks
-from mistroll.systems.sheet import FORMAT, Entry, Sheet, sheet_shape
 
 YES = ("true", "yes", "on", "y", "1")
 NO = ("false", "no", "off", "n", "0")

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from mistroll.errors import Refusal
+from mistroll.model.sheet import Entry, Sheet
 from mistroll.storage.commit import Write
 from mistroll.storage.reader import Reading, read_sheet
 from mistroll.storage.store import Store
 from mistroll.storage.text import Flaw
-from mistroll.systems.sheet import Entry, Sheet
 
 MOST_PROBLEMS = 5
 MOST_REMEMBERED = 64

@@ -1,7 +1,7 @@
 """Telling a user's own key from one of ours that is misspelt or misplaced."""
 
+from mistroll.model.shapes import Number, Record
 from mistroll.names import fold
-from mistroll.systems.shapes import Number, Record
 
 _ONLY_AT_THE_TOP = ("scratched", "statuses")
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from mistroll.model.shapes import Data, Names, Prose, Record, Records, Shape, Tracks
+from mistroll.model.sheet import SYSTEM, Sheet
 from mistroll.storage.splices import render
-from mistroll.systems.shapes import Data, Names, Prose, Record, Records, Shape, Tracks
-from mistroll.systems.sheet import SYSTEM, Sheet
 
 WIDTH = 88
 INDENT = "  "

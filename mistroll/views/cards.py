@@ -1,7 +1,7 @@
 """The card of any command, put together from its game's view."""
 
+from mistroll.model.results import Facts
 from mistroll.names import listed
-from mistroll.systems.results import Facts
 from mistroll.views.card import Bit, Card, Part, joined
 from mistroll.views.parts import View, view_of
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from mistroll.systems.results import Facts
+from mistroll.model.results import Facts
 from mistroll.views.card import Bit, Card
 
 BAR = 30

@@ -1,7 +1,7 @@
 """The cards of the commands that belong to no game."""
 
+from mistroll.model.results import Facts
 from mistroll.names import counted
-from mistroll.systems.results import Facts
 from mistroll.views.card import Bit, Card, Cell, Part, joined, plain
 from mistroll.views.cards import gist
 from mistroll.views.parts import View, view_of

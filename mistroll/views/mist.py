@@ -1,8 +1,8 @@
 """The cards of Legend in the Mist."""
 
+from mistroll.model.results import Facts
+from mistroll.model.shapes import TOP_TIER
 from mistroll.names import counted
-from mistroll.systems.results import Facts
-from mistroll.systems.shapes import TOP_TIER
 from mistroll.views import mist_sheet
 from mistroll.views.card import Bit, Card, Part, joined
 from mistroll.views.page import Row, Section, boxes

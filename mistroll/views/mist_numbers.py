@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
+from mistroll.model.results import Facts
 from mistroll.names import counted
-from mistroll.systems.results import Facts
 from mistroll.views.card import Bit, Card, Cell
 from mistroll.views.charts import bar, chart, percent
 

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable
 
+from mistroll.games.mist.markup import MARKUP, read_mark
+from mistroll.games.mist.sheet import THEME_TRACK
+from mistroll.model.results import Facts
+from mistroll.model.shapes import TOP_TIER
 from mistroll.names import counted
-from mistroll.systems.mist.markup import MARKUP, read_mark
-from mistroll.systems.mist.sheet import THEME_TRACK
-from mistroll.systems.results import Facts
-from mistroll.systems.shapes import TOP_TIER
 from mistroll.views.card import Bit, Cell, Part, joined, plain
 from mistroll.views.page import Row, Section, boxes, filled
 

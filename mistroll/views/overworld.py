@@ -1,7 +1,7 @@
 """The cards of the OSR+ overworld."""
 
+from mistroll.model.results import Facts
 from mistroll.names import counted
-from mistroll.systems.results import Facts
 from mistroll.views.card import Bit, Card, Part, joined
 from mistroll.views.page import Row, Section, names
 from mistroll.views.parts import View, d6, d6_sum, factors, signed

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import cache
 from importlib import import_module
 
+from mistroll.model.results import Facts
 from mistroll.names import tidy
-from mistroll.systems.results import Facts
 from mistroll.views.card import Bit, Card, Part, joined
 from mistroll.views.page import Row, Section
 

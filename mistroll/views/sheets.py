@@ -1,6 +1,6 @@
 """Sheets of any game as pages, and as cards for the terminal."""
 
-from mistroll.systems.results import Facts
+from mistroll.model.results import Facts
 from mistroll.views import page
 from mistroll.views.card import Card, plain
 from mistroll.views.page import Page, Section

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 
-from mistroll.systems.results import Facts
+from mistroll.model.results import Facts
 from mistroll.views.card import Bit, Card, Part, joined
 from mistroll.views.cards import change_line, gist
 from mistroll.views.markdown import inline

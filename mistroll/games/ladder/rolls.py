@@ -1,0 +1,140 @@
+"""The rolls: Combat, Hazard, Skill, Magic and Distract."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeVar
+
+from mistroll.errors import Refusal, WrongCall
+from mistroll.games.ladder import judge
+from mistroll.games.ladder.judge import Test, Throw
+from mistroll.games.ladder.sheet import Challenge, Enemy, Spell
+from mistroll.games.ladder.turns import Turn
+from mistroll.model.results import Check, Draft, Facts
+from mistroll.names import listed
+
+Named = TypeVar("Named", Enemy, Spell)
+
+
+def combat(turn: Turn, typed: str | None, stats: Mapping[str, Any], modifier: int) -> Check[Throw]:
+    """`stats` are an enemy's, from flags. With a power and no name, it is on no sheet."""
+    challenge = None if typed is None and "power" in stats else turn.challenge
+    if challenge:
+        enemy = _standing_enemy(challenge, typed, challenge.standing)._replace(**stats)
+    elif "power" in stats:
+        enemy = Enemy(typed or "the enemy", **stats)
+    else:
+        raise WrongCall("Combat needs an enemy: a --challenge with its sheet, or just its --power.")
+    others = turn.challenge.standing if turn.challenge else []
+    foes = [enemy, *(each for each in others if each.name != enemy.name)]
+    strongest = max(foes, key=lambda each: each.strength)
+    inputs = {"enemy": enemy._asdict(), "target": enemy.target, "modifier": modifier}
+    inputs |= {"strongest": strongest.name, "strength": strongest.strength}
+    inputs["injured_under"] = injured_under = strongest.strength // 2
+
+    def settle(draft: Draft, throw: Throw) -> Facts:
+        if challenge and throw.reading.success:
+            draft.set(
+                challenge, ("enemies", enemy.name, "defeated"), True, f"{enemy.name}: defeated"
+            )
+        return {"injured": throw.reading.injured}
+
+    return turn.check(judge.combat(enemy.target, injured_under, modifier), inputs, settle)
+
+
+def hazard(turn: Turn, modifier: int) -> Check[Throw]:
+    return turn.check(*_hazard(turn, modifier))
+
+
+def skill(turn: Turn) -> Check[Throw]:
+    return turn.check(judge.skill(turn.hero_class == "rogue"), {})
+
+
+def magic(turn: Turn, typed: str | None, chorus: int | None) -> Check[Throw]:
+    if typed is not None and chorus is not None:
+        raise WrongCall("A --spell has its own Chorus, so it takes no --chorus. Pick one.")
+    if chorus is not None:
+        inputs: Facts = {"spell": None, "chorus": chorus}
+        return turn.check(
+            judge.magic(chorus, turn.protected), inputs, lambda *_: {"complete": False}
+        )
+    challenge = turn.challenge
+    if challenge is None:
+        raise WrongCall("Magic needs a --challenge with its --spell, or just a --chorus.")
+    unfinished = [each for each in challenge.spells if not each.complete]
+    spell = _choose(challenge, typed, challenge.spells, unfinished, "spell")
+    if spell.complete:
+        raise Refusal(f"'{spell.name}' is complete already. Pick another --spell.")
+    target = (
+        _choose(challenge, spell.against, challenge.enemies, [], "enemy") if spell.against else None
+    )
+
+    def settle(draft: Draft, throw: Throw) -> Facts:
+        entry, woven = ("spells", spell.name), spell.woven + throw.reading.success
+        draft.set(challenge, (*entry, "woven"), woven, f"{spell.name}: Seal {woven}/{spell.seals}")
+        if turn.hero_class == "sage" and throw.counted == (1,):
+            raised = spell.chorus + 1
+            draft.set(
+                challenge, (*entry, "chorus"), raised, f"{spell.name}: Chorus rises to {raised}"
+            )
+        if target and woven == spell.seals:
+            text = f"{target.name}: its Sorcery is sealed"
+            draft.set(challenge, ("enemies", target.name, "sealed"), True, text)
+        return {"woven": woven, "seals": spell.seals, "complete": woven == spell.seals}
+
+    inputs = {"spell": spell.name, "chorus": spell.chorus}
+    return turn.check(judge.magic(spell.chorus, turn.protected), inputs, settle)
+
+
+def distract(turn: Turn, typed: str | None, chorus: int | None, modifier: int) -> Check[Throw]:
+    challenge = turn.scene
+    now = challenge.data["turn"] + 1
+    charging = [each for each in challenge.standing if each.charge == now]
+    if typed is None and not charging:
+        raise Refusal(f"Nobody charges on this turn ({now}), so there is nobody to distract.")
+    enemy = _standing_enemy(challenge, typed, charging)
+    if enemy.charge != now:
+        when = f"charges on turn {enemy.charge}" if enemy.charge else "has no Charge, on any turn"
+        raise Refusal(
+            f"'{enemy.name}' {when}, and this is turn {now}. An enemy is distracted only on the "
+            "turn that it charges."
+        )
+    if chorus is None:
+        test, inputs = _hazard(turn, modifier)
+    elif not enemy.dumb:
+        raise Refusal(
+            f"Magic distracts only a dumb enemy, and '{enemy.name}' is not. Drop --chorus."
+        )
+    elif modifier:
+        raise WrongCall("A Magic roll takes no --modifier. Drop it, or drop --chorus.")
+    else:
+        test, inputs = judge.magic(chorus, turn.protected), {"chorus": chorus}
+    return turn.check(test, inputs | {"enemy": enemy._asdict()}, distracting=enemy.name)
+
+
+def _hazard(turn: Turn, modifier: int) -> tuple[Test, Facts]:
+    test = judge.hazard(turn.sides, turn.hero_class == "rogue", modifier)
+    return test, {"modifier": modifier, "fails_from": test.number * turn.sides}
+
+
+def _standing_enemy(challenge: Challenge, typed: str | None, likely: list[Enemy]) -> Enemy:
+    enemy = _choose(challenge, typed, challenge.enemies, likely, "enemy")
+    if enemy.defeated:
+        raise Refusal(f"'{enemy.name}' is defeated already. Pick another --enemy.")
+    return enemy
+
+
+def _choose(
+    challenge: Challenge,
+    typed: str | None,
+    among: Sequence[Named],
+    likely: Sequence[Named],
+    what: str,
+) -> Named:
+    """The one that is named, or else the only likely one."""
+    if typed is not None:
+        return challenge.pick(typed, among, what, lambda each: each.name)
+    if len(likely) == 1:
+        return likely[0]
+    if likely:
+        raise Refusal(f"Say which with --{what}: {listed((each.name for each in likely), 'or')}.")
+    stand_in = "--power" if what == "enemy" else "--chorus"
+    raise Refusal(f"{challenge.name} has no {what} left. Add one to its sheet, or give {stand_in}.")

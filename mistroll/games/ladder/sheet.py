@@ -1,0 +1,136 @@
+"""Heroes with a class die, and challenges with their enemies and spells."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mistroll.model.shapes import Choice, Data, Flag, Name, Number, Records, Shape
+from mistroll.model.sheet import Doubt, Sheet, sheet_shape
+from mistroll.names import counted, fits
+
+LADDER = ("d4", "d6", "d8", "d10", "d12")
+CLASS_DICE = {"fighter": "d10", "rogue": "d8", "sage": "d6"}
+
+_ENEMY: dict[str, Shape] = {
+    "power": Number(default=None, required=True),
+    "armor": Number("armour"),
+    "sorcery": Number(),
+    "charge": Number(),
+    "dumb": Flag(),
+    "sealed": Flag(),
+    "defeated": Flag(),
+}
+_SPELL: dict[str, Shape] = {
+    "chorus": Number(default=None, required=True),
+    "seals": Number("seal", low=1, default=1),
+    "woven": Number(),
+    "against": Name(),
+}
+
+
+class Enemy(NamedTuple):
+    name: str
+    power: int
+    armor: int = 0
+    sorcery: int = 0
+    charge: int = 0  # the action of the round after which it strikes; 0 is never
+    dumb: bool = False
+    sealed: bool = False
+    defeated: bool = False
+
+    @property
+    def strength(self) -> int:
+        return self.power + (0 if self.sealed else self.sorcery)
+
+    @property
+    def target(self) -> int:
+        return self.strength + self.armor
+
+
+class Spell(NamedTuple):
+    name: str
+    chorus: int
+    seals: int
+    woven: int
+    against: str | None
+
+    @property
+    def complete(self) -> bool:
+        return self.woven >= self.seals
+
+
+class Hero(Sheet):
+    system, kind = "ladder", "hero"
+    shape = sheet_shape(
+        {
+            "class": Choice(of=tuple(CLASS_DICE), default="fighter"),
+            "die": Choice("dice", of=LADDER),
+            "injuries": Number("injury"),
+            "cursed": Flag(),
+        }
+    )
+    hints = {
+        "class": "fighter (d10), rogue (d8) or sage (d6).",
+        "die": "Only if it is not the class's own: d4, d6, d8, d10 or d12.",
+        "injuries": "Play keeps these up to date. Healing is yours to write in.",
+        "cursed": "",
+    }
+
+    def summary(self) -> Data:
+        return super().summary() | {"die": self.data["die"] or CLASS_DICE[self.data["class"]]}
+
+    def state(self) -> str:
+        injuries = self.data["injuries"]
+        words = [counted(injuries, "injury", "injuries")] if injuries else []
+        return ", ".join(words + ["cursed"] * self.data["cursed"])
+
+
+class Challenge(Sheet):
+    system, kind = "ladder", "challenge"
+    shape = sheet_shape(
+        {
+            "turn": Number(),
+            "prayer": Flag(),
+            "enemies": Records("enemy", fields=_ENEMY, short="power"),
+            "spells": Records("spell", fields=_SPELL, short="chorus"),
+        }
+    )
+    telling = ("enemies", "spells", "turn")
+    hints = {
+        "turn": "How many have acted this round, and whether the next is protected.",
+        "prayer": "",
+        "enemies": "Only name and power are needed.\n"
+        "- {name: ogre, power: 8, armor: 1, sorcery: 0, charge: 3, dumb: true}",
+        "spells": "The last Seal seals the Sorcery of the enemy that it is against.\n"
+        "- {name: binding, chorus: 4, seals: 2, against: ogre}",
+    }
+
+    @property
+    def enemies(self) -> list[Enemy]:
+        return [Enemy(**each) for each in self.data["enemies"]]
+
+    @property
+    def standing(self) -> list[Enemy]:
+        return [enemy for enemy in self.enemies if not enemy.defeated]
+
+    @property
+    def spells(self) -> list[Spell]:
+        return [Spell(**each) for each in self.data["spells"]]
+
+    def state(self) -> str:
+        return f"{len(self.standing)} standing" if self.standing or not self.enemies else "overcome"
+
+    def doubts(self) -> Iterator[Doubt]:
+        for spell in self.spells:
+            if spell.against and len(fits(spell.against, super().offers("enemies"))) != 1:
+                said = (
+                    f"'{spell.name}' is against '{spell.against}', which is not one enemy's name."
+                )
+                yield ("spells", spell.name, "against"), said
+
+    def offers(self, what: str) -> list[str]:
+        return (
+            [enemy.name for enemy in self.standing] if what == "enemies" else super().offers(what)
+        )
+
+
+KINDS = (Hero, Challenge)

@@ -1,0 +1,46 @@
+"""The odds of a roll, and of the other ways in which the hero could make it."""
+
+from fractions import Fraction
+
+from mistroll.dice.odds import as_text, chances
+from mistroll.games.mist.cast import Cast
+from mistroll.games.mist.judge import OUTCOMES, Terms
+from mistroll.games.mist.power import BURNED, Power, burn_objection
+from mistroll.model.results import Facts
+
+TABLE_OF_POWERS = range(-6, 11)
+
+
+def prospects(terms: Terms) -> Facts:
+    odds, mean = dict.fromkeys(OUTCOMES, Fraction(0)), Fraction(0)
+    for roll, chance in chances(terms.judge).items():
+        odds[roll.outcome] += chance
+        mean += chance * roll.to_spend
+    return {"power": terms.power, "odds": as_text(odds), "mean_power": str(mean)}
+
+
+def choices(cast: Cast, power: Power, terms: Terms) -> list[Facts]:
+    """With and without a burn, and in a Detailed action with caution and with a hedge."""
+    burned = next((each.name for each in power.tags if each.burned), None)
+    burnable = burned or next((t.name for t in power.tags if not burn_objection(cast, t)), None)
+    unburned = terms.power - (BURNED - 1 if burned else 0)
+    burns = [(None, unburned)] + ([(burnable, unburned + BURNED - 1)] if burnable else [])
+    gambits = [(False, False)] + (
+        [(True, False), (False, True)] if terms.kind == "detailed" else []
+    )
+    options = [
+        (burn, terms._replace(power=total, caution=caution, hedge=hedge))
+        for burn, total in burns
+        for caution, hedge in gambits
+    ]
+    return [
+        {"burn": burn, "caution": option.caution, "hedge": option.hedge, "chosen": option == terms}
+        | prospects(option)
+        for burn, option in options
+        if option.allowed
+    ]
+
+
+def table_of_odds(untrained: bool) -> Facts:
+    rows = [prospects(Terms("detailed", power, untrained)) for power in TABLE_OF_POWERS]
+    return {"untrained": untrained, "table": rows}

@@ -1,0 +1,171 @@
+"""Effects: what each one does to a sheet, and what it costs."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mistroll.errors import Refusal
+from mistroll.games.mist import pencil
+from mistroll.games.mist.sheet import Hero, Limit, MistSheet, Status, Tag
+from mistroll.games.mist.statuses import built_in, side_of, sign_for
+from mistroll.model.results import Draft, Facts, Result, State, playable
+from mistroll.model.shapes import stack
+from mistroll.model.sheet import Entry
+from mistroll.names import fold, near_misses
+from mistroll.quoting import command_line
+
+TAG_COST = 2
+
+
+class Effects(NamedTuple):
+    """The flags that `spend`, `suffer` and `mark` share, as they were typed."""
+
+    statuses: Sequence[str] = ()
+    reduce: Sequence[str] = ()
+    tags: Sequence[str] = ()
+    scratch: Sequence[str] = ()
+    recover: Sequence[str] = ()
+    single_use: Sequence[str] = ()
+    limit: str | None = None
+
+
+class Gift(NamedTuple):
+    """A new tag or status, with its bearer and side settled."""
+
+    sheet: MistSheet
+    name: str
+    good: bool
+    signed: bool = False
+
+
+class Ledger:
+    """Applies Effects to a draft, and keeps the account of them for the report."""
+
+    def __init__(self, draft: Draft, limit: str | None = None) -> None:
+        self.draft = draft
+        self.entries: list[Facts] = []
+        self.notes: list[str] = []
+        self.next: list[str] = []
+        self._limit = limit
+        self._limit_taken = False
+        self._pressed: dict[str, MistSheet] = {}
+
+    def record(self, effect: str, name: str, sheet: MistSheet | None, **more: int) -> None:
+        self.entries.append({"effect": effect, "name": name, "on": sheet and sheet.name, **more})
+
+    def give_status(self, gift: Gift, tier: int) -> None:
+        sheet = playable(self.draft.now(gift.sheet))
+        self._limit_taken |= bool(sheet.limits)
+        if not tier:
+            return
+        if self._limit is not None and sheet.limits:
+            self.link(sheet, gift.name, self._limit)
+            sheet = self.draft.now(sheet)
+        fed = [limit for limit in sheet.limits if limit.is_fed_by(gift.name)]
+        if immune := next((limit for limit in fed if limit.most is None), None):
+            raise Refusal(
+                f"{sheet.name} is immune to '{gift.name}' (limit '{immune.name}'). "
+                "Try another status."
+            )
+        held = sheet.status(gift.name)
+        marks = stack(held.marks if held else [], tier)
+        if held and marks == held.marks:
+            self.notes.append(f"{sheet.name}'s {held.name} has no empty box from tier {tier} up.")
+        if held and held.good == gift.good:
+            sign = held.sign
+        else:
+            sign = sign_for(gift.good) if gift.signed or side_of("", gift.name) != gift.good else ""
+        pencil.set_marks(self.draft, sheet, held.name if held else gift.name, sign, marks)
+        self._pressed[sheet.id] = sheet
+        if not fed and not gift.good:
+            self._suggest_link(sheet, gift.name)
+
+    def reduce(self, status: Status, tiers: int) -> None:
+        marks = [mark - tiers for mark in status.marks if mark > tiers]
+        pencil.set_marks(self.draft, playable(status.sheet), status.name, status.sign, marks)
+        self._pressed[status.sheet.id] = status.sheet
+
+    def held_tag(self, gift: Gift, key: Entry) -> Tag | None:
+        """Single-use tags can be had twice, and a power tag can be a weakness too."""
+        for tag in self.draft.now(gift.sheet).every_tag:
+            if fold(tag.name) != fold(gift.name):
+                continue
+            if tag.good == gift.good and not tag.key == key == ("single_use",):
+                return tag
+            if tag.good != gift.good and tag.kind != "weakness" and key[-1] != "weaknesses":
+                side = "helpful" if tag.good else "hindering"
+                raise Refusal(
+                    f"{tag.sheet.name} has '{tag.name}' as a {side} tag. "
+                    "Pick another name, or use --scratch."
+                )
+        return None
+
+    def give_tag(self, gift: Gift, key: Entry) -> None:
+        sheet = playable(self.draft.now(gift.sheet))
+        if self.held_tag(gift, key):
+            self.notes.append(f"{sheet.name} has '{gift.name}' already.")
+            return
+        kind = {"story": "story tag", "single_use": "single-use tag", "backpack": "backpack tag"}
+        kind |= {"tags": "power tag", "weaknesses": "weakness"}
+        hinders = not gift.good and key[-1] != "weaknesses"
+        text = f"{gift.name}: new {'hindering ' if hinders else ''}{kind[key[-1]]}"
+        self.draft.add_name(sheet, key, ("-" if hinders else "") + gift.name, text)
+        if key[-1] != "weaknesses" and fold(gift.name) in sheet.scratched:
+            pencil.recover(self.draft, sheet, gift.name)
+
+    def scratch(self, tag: Tag) -> None:
+        playable(tag.sheet)
+        pencil.scratch(self.draft, tag)
+
+    def recover(self, tag: Tag) -> None:
+        pencil.recover(self.draft, playable(tag.sheet), tag.name)
+
+    def link(self, sheet: MistSheet, status: str, limit_name: str) -> None:
+        limits = playable(self.draft.now(sheet)).limits
+        limit = sheet.pick(limit_name, limits, "limit", lambda each: each.name)
+        if not limit.is_fed_by(status):
+            text = f"{status} now feeds {limit.name}"
+            self.draft.add_name(sheet, ("limits", limit.name, "by"), status, text)
+            self._pressed[sheet.id] = sheet
+
+    def result(self, facts: Facts, state: State) -> Result:
+        if self._limit is not None and not self._limit_taken:
+            raise Refusal(
+                "--limit links a --status to a challenge's limit, and none was given to one."
+            )
+        pairs = [(self.draft.original(s), self.draft.now(s)) for s in self._pressed.values()]
+        fallen = [_fall(now) for was, now in pairs if now.overcome and _sinks(was, now)]
+        report = {
+            "effects": self.entries,
+            "limits": [
+                {"sheet": now.name, "name": limit.name} | limit.summary()
+                for was, now in pairs
+                for old, limit in zip(was.limits, now.limits, strict=True)
+                if old.marks != limit.marks
+            ],
+            "overcome": fallen,
+            "notes": [*facts.get("notes", ()), *self.notes],
+            "next": [*self.next, *facts.get("next", ())],
+        }
+        return Result(facts | report, self.draft.changes, state)
+
+    def _suggest_link(self, sheet: MistSheet, status: str) -> None:
+        open_limits: list[Limit] = [limit for limit in sheet.limits if limit.most]
+        if open_limits:
+            names = ", ".join(limit.name for limit in open_limits)
+            close = [] if side_of("", status) is not None else near_misses(status, built_in(), 0.85)
+            advice = f"If you meant '{close[0]}', undo this." if close else "It can be linked."
+            self.notes.append(f"'{status}' feeds none of {sheet.name}'s limits ({names}). {advice}")
+            link = f"{status}={open_limits[0].name}"
+            self.next.append(command_line("mark", sheet.handle, "--link", link))
+
+
+def _sinks(was: MistSheet, now: MistSheet) -> bool:
+    deeper = isinstance(was, Hero) and isinstance(now, Hero) and now.worst > was.worst
+    return deeper or not was.overcome
+
+
+def _fall(sheet: MistSheet) -> Facts:
+    return {
+        "name": sheet.name,
+        "beyond_limit": isinstance(sheet, Hero) and sheet.worst > sheet.limit,
+    }

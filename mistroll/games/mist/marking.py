@@ -1,0 +1,142 @@
+"""`mark`: free edits, for all that happens outside a roll."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mistroll.errors import Refusal, WrongCall
+from mistroll.games.mist import pencil
+from mistroll.games.mist.aim import Aim
+from mistroll.games.mist.cast import Cast, held_name, mention, only
+from mistroll.games.mist.effects import Effects, Gift, Ledger
+from mistroll.games.mist.payment import Payment
+from mistroll.games.mist.sheet import THEME_TRACK, MistSheet, Status, Tag
+from mistroll.model.results import Draft, Result, playable
+from mistroll.names import fits, fold, hint, split_sign, split_tier, tidy
+
+
+class Upkeep(NamedTuple):
+    """What only `mark` does."""
+
+    improve: Sequence[str] = ()
+    milestone: Sequence[str] = ()
+    abandon: Sequence[str] = ()
+    backpack: Sequence[str] = ()
+    remove: Sequence[str] = ()
+    link: Sequence[str] = ()
+    theme: str | None = None
+    recover_all: bool = False
+    clear_story: bool = False
+    clear_statuses: bool = False
+
+
+def mark(sheets: Sequence[MistSheet], effects: Effects, upkeep: Upkeep) -> Result:
+    if upkeep.theme is not None and not effects.tags:
+        raise WrongCall("--theme says where a new --tag goes. Add the --tag.")
+    ledger = Ledger(Draft(), effects.limit)
+    parts = {sheet.id: _own_part(upkeep, sheet, sheets) for sheet in sheets}
+    for sheet in sheets:
+        _clear(ledger, playable(sheet), parts[sheet.id])
+    payment = Payment(Aim(ledger.draft, Cast(), sheets, for_heroes=None), ledger)
+    payment.apply(effects if upkeep.theme is None else effects._replace(tags=()))
+    for typed in effects.single_use:
+        payment.give_tags(typed, "single-use", ("single_use",), 1)
+    for sheet in sheets:
+        _add(ledger, sheet, parts[sheet.id], effects.tags)
+    return ledger.result({"sheets": [sheet.name for sheet in sheets]}, {})
+
+
+def _own_part(upkeep: Upkeep, sheet: MistSheet, sheets: Sequence[MistSheet]) -> Upkeep:
+    """What is named as SHEET/NAME is for that sheet alone."""
+
+    def own(typed: Sequence[str]) -> list[str]:
+        mentions = [mention(each, sheets) for each in typed]
+        return [said.sign + said.name for said in mentions if said.sheet in (None, sheet)]
+
+    return upkeep._replace(
+        improve=own(upkeep.improve),
+        milestone=own(upkeep.milestone),
+        abandon=own(upkeep.abandon),
+        backpack=own(upkeep.backpack),
+        remove=own(upkeep.remove),
+        link=own(upkeep.link),
+        theme=next(iter(own([upkeep.theme] if upkeep.theme else [])), None),
+    )
+
+
+def _clear(ledger: Ledger, sheet: MistSheet, upkeep: Upkeep) -> None:
+    """Comes first, so that what the same command adds is not swept away."""
+    draft = ledger.draft
+    for name in sheet.data["scratched"] if upkeep.recover_all else ():
+        pencil.recover(draft, sheet, name)
+    for tag in sheet.every_tag if upkeep.clear_story else ():
+        if tag.kind == "story":
+            _remove_tag(draft, tag)
+    for status in sheet.statuses if upkeep.clear_statuses else ():
+        ledger.reduce(status, status.tier)
+    for typed in upkeep.remove:
+        _remove(ledger, draft.now(sheet), typed)
+
+
+def _add(ledger: Ledger, sheet: MistSheet, upkeep: Upkeep, tags: Sequence[str]) -> None:
+    if upkeep.theme is not None:
+        theme = sheet.theme_named(upkeep.theme)
+        for said in (mention(typed, ()) for typed in tags):
+            key = "weaknesses" if said.sign == "-" else "tags"
+            ledger.give_tag(Gift(sheet, said.name, key == "tags"), ("themes", theme, key))
+    for said in (mention(typed, ()) for typed in upkeep.backpack):
+        if said.sign == "-":
+            raise Refusal(f"A backpack holds helpful tags. For a burden, use --tag '-{said.name}'.")
+        ledger.give_tag(Gift(sheet, said.name, True), ("backpack",))
+    for typed in upkeep.improve:
+        pencil.improve(ledger.draft, sheet, sheet.theme_named(typed))
+    for track, themes in (("milestone", upkeep.milestone), ("abandon", upkeep.abandon)):
+        for typed in themes:
+            _advance(ledger, sheet, sheet.theme_named(typed), track)
+    for typed in upkeep.link:
+        status, _, limit = map(tidy, typed.rpartition("="))
+        if not fold(status) or not limit:
+            raise WrongCall(f"--link takes STATUS=LIMIT, such as scorched=harm, not '{typed}'.")
+        name = split_tier(split_sign(status)[1])[0]
+        held = fits(name, ledger.draft.now(sheet).statuses, held_name)
+        ledger.link(sheet, held[0].name if len(held) == 1 else name, limit)
+
+
+def _advance(ledger: Ledger, sheet: MistSheet, theme: str, track: str) -> None:
+    entry, title = ("themes", theme, track), track.capitalize()
+    marks = ledger.draft.now(sheet).at(entry) + 1
+    if marks > THEME_TRACK:
+        raise Refusal(f"The {title} track of '{theme}' is full. Rewrite the theme on the sheet.")
+    ledger.draft.set(sheet, entry, marks, f"{theme}: {title} {marks}/{THEME_TRACK}")
+    if marks == THEME_TRACK:
+        fate = "evolve" if track == "milestone" else "be replaced"
+        ledger.notes.append(f"The {title} track is full: it is time for '{theme}' to {fate}.")
+
+
+def _remove(ledger: Ledger, sheet: MistSheet, typed: str) -> None:
+    said = mention(typed, ())
+    held: list[Tag | Status] = [*sheet.tags, *sheet.statuses]
+    found = fits(said.name, held, held_name)
+    found = found or [*fits(split_tier(said.name)[0], sheet.statuses, held_name)]
+    if said.sign:
+        found = [each for each in found if each.good == (said.sign == "+")] or found
+    if not found:
+        advice = hint(said.name, map(held_name, held))
+        raise Refusal(f"No tag or status of {sheet.name} fits '{typed}'. {advice}")
+    target = only(said.name, found)
+    if isinstance(target, Status):
+        ledger.reduce(target, target.tier)
+    elif target.key:
+        _remove_tag(ledger.draft, target)
+    else:
+        raise Refusal(f"'{target.name}' is a theme's title. Replace the theme in the file itself.")
+
+
+def _remove_tag(draft: Draft, tag: Tag) -> None:
+    sheet, text = tag.sheet, f"{tag.name}: removed"
+    if tag.kind == "relationship" and len(draft.now(sheet).at(tag.key)) < 2:
+        draft.set(sheet, tag.key[:-1], None, text)
+    else:
+        draft.remove_name(sheet, tag.key, tag.written, text)
+    twins = [each for each in draft.now(sheet).tags if fold(each.name) == fold(tag.name)]
+    if tag.scratched and not any(each.scratched for each in twins):
+        pencil.recover(draft, sheet, tag.name, "off the scratched list")

@@ -1,0 +1,83 @@
+"""Reactions: a roll for the Power to lessen Consequences."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from mistroll.errors import Refusal
+from mistroll.games.mist import suggestions
+from mistroll.games.mist.cast import Cast
+from mistroll.games.mist.effects import Effects
+from mistroll.games.mist.judge import OUTCOMES, Roll, Terms
+from mistroll.games.mist.memory import Memory
+from mistroll.games.mist.power import Invocation, count
+from mistroll.games.mist.rolling import Framing, advice, doubts, facts_of, inputs_of, wear
+from mistroll.games.mist.statuses import has_tier, side_of
+from mistroll.games.mist.suffering import Consequences, suffer
+from mistroll.model.results import Check, Draft, Result, State
+from mistroll.names import listed, split_sign
+from mistroll.quoting import command_line
+
+
+def incoming(suffered: Sequence[str], tags: Sequence[str], scratched: Sequence[str]) -> Effects:
+    """What has a tier is a status, and the rest are tags."""
+    for typed in suffered:
+        if not has_tier(typed) and side_of("", split_sign(typed)[1]) is not None:
+            raise Refusal(
+                f"'{typed}' sounds like a status, and needs a tier, as in '{typed}-2'. "
+                "If it is meant as a tag, use --suffer-tag."
+            )
+    statuses = [typed for typed in suffered if has_tier(typed)]
+    others = [typed for typed in suffered if not has_tier(typed)]
+    return Effects(statuses, tags=[*others, *tags], scratch=scratched)
+
+
+def _check_can_land(cast: Cast, coming: Consequences) -> None:
+    """Tries them on a draft that is thrown away, so that --odds refuses what a roll would."""
+    suffer(cast, Memory({}), Draft(), coming, {})
+
+
+def reaction(
+    cast: Cast,
+    state: State,
+    invoked: Invocation,
+    framing: Framing,
+    fresh: bool,
+    coming: Consequences | None,
+) -> Check[Roll]:
+    power = count(cast, invoked)
+    spent = [] if fresh else Memory(state).helped(cast.key)
+    if again := [each.name for each in power.tags if each.helps and each.identity in spent]:
+        raise Refusal(
+            f"What helped the action cannot help its reaction too: {listed(again)}. "
+            "Use other tags, or add --fresh if this is a new danger."
+        )
+    terms, inputs = Terms("reaction", power.total), inputs_of(cast, power, framing)
+
+    def settle(roll: Roll) -> Result:
+        draft, memory = Draft(), Memory(state)
+        memory.reacted(cast, roll.to_spend, only_lessens=roll.outcome != "success")
+        facts = inputs | facts_of(roll) | {"notes": wear(draft, cast, power)}
+        facts["power_gained"] = roll.to_spend
+        if coming is None:
+            lines = suggestions.suffering(cast, memory.due(cast.key))
+            if not lines and cast.hero and not cast.hero.template:
+                lines = [suggestions.follow_up(cast, "suffer", "-s", "hurt-2")]
+            lines += suggestions.spending(cast, roll.to_spend if roll.outcome == "success" else 0)
+            return Result(facts | {"next": lines}, draft.changes, memory.changes)
+        result = suffer(cast, memory, draft, coming, facts)
+        if roll.outcome == "failure":
+            result.facts["power_left"] = 0  # What is left is an earlier reaction's.
+        if roll.outcome == "success" and result.facts["lessened"]:
+            result.facts["next"].append(command_line("amend", "--lessen", "0"))
+        return result
+
+    if coming:
+        _check_can_land(cast, coming)
+    unsheeted = [s for s in power.statuses if not (s.helps or s.sheet or coming)]
+    warnings = doubts(cast, power, framing) + tuple(
+        f"{each.name}-{each.tier} hinders this roll. If it is what is coming, use --suffer instead."
+        for each in unsheeted
+        if cast.hero
+    )
+    compare = partial(advice, cast, power, terms)
+    return Check(inputs, OUTCOMES, terms.judge, settle, warnings, compare)

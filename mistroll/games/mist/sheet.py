@@ -1,0 +1,363 @@
+"""Heroes, challenges and fellowships: their tags, statuses and limits."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from mistroll.games.mist.statuses import same_word, side_of
+from mistroll.model.shapes import (
+    TOP_TIER,
+    Choice,
+    Data,
+    Flag,
+    Name,
+    Names,
+    Number,
+    Prose,
+    Record,
+    Records,
+    Shape,
+    Tracks,
+    stack,
+)
+from mistroll.model.sheet import Doubt, Entry, Sheet, sheet_shape
+from mistroll.names import fold, split_sign
+
+MIGHT_LEVELS = ("origin", "adventure", "greatness")
+THEME_TRACK = 3
+HERO_LIMIT = 5
+
+_POWER_TAGS = Names("tag", "power tags", "power tag", "powers")
+_WEAKNESSES = Names("weakness", "weakness tags", "weakness tag")
+_CONSEQUENCES = Names("consequence", "general consequences", sentences=True)
+_THEME: dict[str, Shape] = {
+    "might": Choice("level", of=MIGHT_LEVELS),
+    "tags": _POWER_TAGS,
+    "weaknesses": _WEAKNESSES,
+    "quest": Prose(),
+    "improve": Number(high=THEME_TRACK),
+    "milestone": Number("milestones", high=THEME_TRACK),
+    "abandon": Number(high=THEME_TRACK),
+    "improvements": Number(),
+}
+_LIMIT: dict[str, Shape] = {
+    "tier": Number(
+        "max", "level", "value", low=1, high=TOP_TIER, default=None, nothing=("immune", "")
+    ),
+    "immune": Flag(),
+    "by": Names(),
+    "progress": Flag(),
+    "on_max": Prose(),
+}
+_SHARED: dict[str, Shape] = {
+    "themes": Records("theme", fields=_THEME, short="tags"),
+    "tags": _POWER_TAGS,
+    "weaknesses": _WEAKNESSES,
+    "backpack": Names("inventory", "items", "gear", "equipment"),
+    "story": Names("story tags", "story tag"),
+    "single_use": Names("single use tags", "single use tag"),
+    "relationships": Records(
+        "relationship", fields={"tags": Names("tag", sentences=True)}, short="tags", keyed=True
+    ),
+    "statuses": Tracks("status"),
+    "scratched": Names("scratched tags", "burned", "burnt"),
+}
+_OF_A_CHALLENGE: dict[str, Shape] = {
+    "rating": Number("challenge rating", default=None),
+    "roles": Names("role"),
+    "mights": Records(
+        "might",
+        fields={"level": Choice(of=MIGHT_LEVELS), "vulnerability": Prose()},
+        short="level",
+        repeats=True,
+    ),
+    "limits": Records(fields=_LIMIT, short="tier", tiered=True, keyed=True),
+    "threats": Records(
+        "threat",
+        fields={"description": Prose(), "consequences": _CONSEQUENCES},
+        short="consequences",
+        repeats=True,
+    ),
+    "consequences": _CONSEQUENCES,
+    "features": Records(
+        "feature",
+        "special features",
+        fields={"description": Prose()},
+        short="description",
+        repeats=True,
+    ),
+    "credit": Record(
+        fields={"source": Prose(), "authors": Names("author"), "page": Name(), "type": Name()},
+        short="source",
+    ),
+}
+_KEPT_BY_PLAY = {
+    "story": "Play keeps these up to date. A + or - says good or bad: [+lucky-2, -soaked-3].",
+    "statuses": "",
+    "scratched": "",
+}
+
+
+class Tag(NamedTuple):
+    sheet: "MistSheet"
+    name: str
+    kind: str  # power, weakness, backpack, story, single-use, relationship or fellowship
+    good: bool  # for its bearer
+    key: Entry  # the list that holds it; empty for a theme's title
+    written: str  # as that list has it, sign and all
+    theme: str | None = None
+
+    @property
+    def scratched(self) -> bool:
+        return self.kind != "weakness" and fold(self.name) in self.sheet.scratched
+
+    @property
+    def temporary(self) -> bool:
+        """Scratching it takes it off the sheet."""
+        return self.kind in ("story", "single-use")
+
+    @property
+    def used_once(self) -> bool:
+        return self.kind in ("single-use", "relationship", "fellowship")
+
+
+class Status(NamedTuple):
+    sheet: "MistSheet"
+    name: str
+    sign: str
+    marks: list[int]
+    good: bool | None
+
+    @property
+    def tier(self) -> int:
+        return self.marks[-1]
+
+
+class Limit(NamedTuple):
+    name: str
+    most: int | None  # None when immune
+    by: list[str]
+    progress: bool
+    on_max: str | None
+    marks: list[int]
+
+    @property
+    def tier(self) -> int:
+        return max(self.marks, default=0)
+
+    @property
+    def reached(self) -> bool:
+        return self.most is not None and self.tier >= self.most
+
+    @property
+    def can_overcome(self) -> bool:
+        return bool(self.most) and not self.progress
+
+    def is_fed_by(self, status: str) -> bool:
+        return any(same_word(status, word) for word in (self.name, *self.by))
+
+    def summary(self) -> Data:
+        said = {key: getattr(self, key) for key in ("tier", "reached", "marks", "by", "progress")}
+        return {"max": self.most, **said, "on_max": self.on_max}
+
+
+def bonds(relationships: list[Data]) -> list[tuple[str, str, str]]:
+    """Each companion and tag, and the tag's name. `scratched` goes by name, so names differ."""
+    pairs = [
+        (bond["name"], tag) for bond in relationships for tag in bond["tags"] or [bond["name"]]
+    ]
+    uses = Counter(fold(tag) for _, tag in pairs)
+    return [
+        (other, tag, tag if uses[fold(tag)] == 1 else f"{tag} ({other})") for other, tag in pairs
+    ]
+
+
+class MistSheet(Sheet):
+    system = "mist"
+    power_kind = "power"
+    # The side of a status that neither a sign nor the built-in list places.
+    presumed_good: bool | None = None
+
+    @cached_property
+    def scratched(self) -> set[str]:
+        return set(map(fold, self.data["scratched"]))
+
+    @cached_property
+    def every_tag(self) -> list[Tag]:
+        return list(self._tags())
+
+    @cached_property
+    def tags(self) -> list[Tag]:
+        """One of each: two copies of `potion` are invoked as one."""
+        distinct: dict[tuple[str, bool], Tag] = {}
+        for tag in self.every_tag:
+            distinct.setdefault((fold(tag.name), tag.good), tag)
+        return list(distinct.values())
+
+    @cached_property
+    def statuses(self) -> list[Status]:
+        statuses = []
+        for track in self.data["statuses"]:
+            side = side_of(track["sign"], track["name"])
+            good = self.presumed_good if side is None else side
+            statuses.append(Status(self, track["name"], track["sign"], track["marks"], good))
+        return statuses
+
+    def status(self, name: str) -> Status | None:
+        return next((each for each in self.statuses if fold(each.name) == fold(name)), None)
+
+    @cached_property
+    def limits(self) -> list[Limit]:
+        limits = []
+        for each in self.data.get("limits", ()):
+            most = None if each["immune"] else each["tier"]
+            limit = Limit(each["name"], most, each["by"], each["progress"], each["on_max"], [])
+            feeding = [status for status in self.statuses if limit.is_fed_by(status.name)]
+            marks = stack([], *(mark for status in feeding for mark in status.marks))
+            limits.append(limit._replace(marks=marks))
+        return limits
+
+    @property
+    def threats(self) -> list[Data]:
+        return list(self.data.get("threats", ()))
+
+    @property
+    def overcome(self) -> bool:
+        return any(limit.reached and not limit.progress for limit in self.limits)
+
+    def theme_named(self, typed: str) -> str:
+        return self.pick(typed, self.offers("themes"), "theme")
+
+    def state(self) -> str:
+        statuses = ", ".join(f"{status.name}-{status.tier}" for status in self.statuses)
+        return "overcome" if self.overcome else statuses
+
+    def summary(self) -> Data:
+        return super().summary() | {
+            "tags": [tag.name for tag in self.every_tag if tag.kind != "weakness"],
+            "weaknesses": [tag.name for tag in self.every_tag if tag.kind == "weakness"],
+            "tag_details": [
+                {key: getattr(tag, key) for key in ("name", "kind", "good", "theme", "scratched")}
+                for tag in self.every_tag
+            ],
+            "statuses": {
+                status.name: {"tier": status.tier, "marks": status.marks, "good": status.good}
+                for status in self.statuses
+            },
+            "limits": {limit.name: limit.summary() for limit in self.limits},
+            "threats": self.threats,
+            "overcome": self.overcome,
+        }
+
+    def doubts(self) -> Iterator[Doubt]:
+        for status in self.statuses:
+            if status.good is None:
+                typed = f"{status.name}-{status.tier}"
+                said = f"is '{status.name}' good or bad? Write '+{typed}' or '-{typed}'."
+                yield ("statuses", status.name), said
+        names = {fold(tag.name) for tag in self.tags if tag.kind != "weakness"}
+        for name in self.data["scratched"]:
+            if fold(name) not in names:
+                yield (
+                    ("scratched", name),
+                    f"'{name}' is scratched, but is no tag. Check its spelling.",
+                )
+
+    def offers(self, what: str) -> list[str]:
+        wanted = {
+            "tags": lambda tag: not tag.scratched,
+            "burnable": lambda tag: tag.good and not (tag.scratched or tag.used_once),
+            "scratchable": lambda tag: not tag.scratched and tag.kind != "weakness",
+            "weaknesses": lambda tag: tag.kind == "weakness",
+            "removable": lambda tag: tag.key,
+        }.get(what)
+        return [tag.name for tag in filter(wanted, self.tags)] if wanted else super().offers(what)
+
+    def _tags(self) -> Iterator[Tag]:
+        for theme in self.data["themes"]:
+            title = theme["name"]
+            yield Tag(self, title, self.power_kind, True, (), title, title)
+            yield from self._earned(theme, ("themes", title), title)
+        yield from self._earned(self.data, (), None)
+        for name in self.data["backpack"]:
+            yield Tag(self, name, "backpack", True, ("backpack",), name)
+        for key in ("story", "single_use"):
+            for written in self.data[key]:
+                sign, name = split_sign(written)
+                yield Tag(
+                    self, name or written, key.replace("_", "-"), sign != "-", (key,), written
+                )
+        for other, written, name in bonds(self.data["relationships"]):
+            yield Tag(self, name, "relationship", True, ("relationships", other, "tags"), written)
+
+    def _earned(self, holder: Data, at: Entry, theme: str | None) -> Iterator[Tag]:
+        for name in holder["tags"]:
+            yield Tag(self, name, self.power_kind, True, (*at, "tags"), name, theme)
+        for name in holder["weaknesses"]:
+            yield Tag(self, name, "weakness", False, (*at, "weaknesses"), name, theme)
+
+
+class Hero(MistSheet):
+    kind = "hero"
+    shape = sheet_shape(
+        _SHARED | {"fellowship": Name(), "limit": Number(low=1, high=TOP_TIER, default=HERO_LIMIT)}
+    )
+    hints = {
+        "themes": "A theme's name is a power tag too. Its weaknesses mark Improve.\n"
+        "- name: ferry keeper\n"
+        "  might: origin\n"
+        "  tags: [reads the river, long pole]\n"
+        "  weaknesses: [cannot swim]\n"
+        "  quest: Nobody drowns on my crossing.",
+        "tags": "Power tags and weaknesses outside any theme.",
+        "weaknesses": "",
+        "backpack": "What the hero carries.",
+        **_KEPT_BY_PLAY,
+    }
+
+    @property
+    def limit(self) -> int:
+        return int(self.data["limit"])
+
+    @property
+    def worst(self) -> int:
+        return max((status.tier for status in self.statuses if status.good is False), default=0)
+
+    @property
+    def overcome(self) -> bool:
+        return self.worst >= self.limit
+
+
+class Challenge(MistSheet):
+    kind = "challenge"
+    shape = sheet_shape(_SHARED | _OF_A_CHALLENGE)
+    telling = ("limits", "threats")
+    presumed_good = True
+    hints = {
+        "rating": "How hard it is, from 1 to 5.",
+        "tags": "Its tags hinder the heroes, and its weaknesses help them.",
+        "weaknesses": "",
+        "limits": "It is overcome when the statuses that feed one limit reach its tier.\n"
+        "harm: {tier: 4, by: [scorched]}\n"
+        "charm: immune",
+        "threats": "In Consequences, braces mark a {tag} or a {status-2}.\n"
+        "- name: Rear up\n"
+        '  consequences: ["A heavy paw comes down ({wounded-3})"]',
+        **_KEPT_BY_PLAY,
+    }
+
+
+class Fellowship(MistSheet):
+    kind = "fellowship"
+    shape = sheet_shape(_SHARED)
+    power_kind = "fellowship"
+    hints = {
+        "themes": "As on a hero's sheet. A weakness in a theme marks Improve.",
+        "tags": "Any hero may invoke these, and each is used up until it is recovered.",
+        "weaknesses": "",
+        **_KEPT_BY_PLAY,
+    }
+
+
+KINDS = (Hero, Challenge, Fellowship)

@@ -1,0 +1,96 @@
+"""What a status's name tells by itself: its side, and which limit it speaks of."""
+
+import re
+from functools import cache, lru_cache
+from pathlib import Path
+
+from mistroll.errors import Refusal
+from mistroll.model.shapes import TOP_TIER
+from mistroll.names import fold, split_tier, words
+
+_HARM = frozenset({"harm", "hurt", "wound", "injure", "injury"})
+_IRREGULAR = {
+    "beaten": "beat",
+    "bent": "bend",
+    "bitten": "bite",
+    "bled": "bleed",
+    "bound": "bind",
+    "broken": "break",
+    "burnt": "burn",
+    "caught": "catch",
+    "driven": "drive",
+    "frozen": "freeze",
+    "held": "hold",
+    "hidden": "hide",
+    "outdone": "outdo",
+    "overthrown": "overthrow",
+    "panicked": "panic",
+    "shaken": "shake",
+    "slain": "slay",
+    "stung": "sting",
+    "sunk": "sink",
+    "sunken": "sink",
+    "torn": "tear",
+    "woken": "wake",
+    "worn": "wear",
+}
+
+
+@cache
+def built_in() -> dict[str, bool]:
+    """Common statuses, and whether each is good for its bearer."""
+    text = Path(__file__).with_name("statuses.txt").read_text("utf-8")
+    bad, good = text.partition("[bad]")[2].split("[good]")
+    sides = dict.fromkeys(bad.split(), False) | dict.fromkeys(good.split(), True)
+    return {name.replace("-", " "): side for name, side in sides.items()}
+
+
+def side_of(sign: str, name: str) -> bool | None:
+    return sign == "+" if sign else built_in().get(fold(name))
+
+
+def sign_for(good: bool) -> str:
+    return "+" if good else "-"
+
+
+def with_tier(typed: str) -> tuple[str, int | None]:
+    """Like `split_tier`, and refuses a tier that no track has."""
+    name, tier = split_tier(typed)
+    if tier is not None and not 1 <= tier <= TOP_TIER:
+        raise Refusal(f"'{typed}' has tier {tier}, and tiers go from 1 to {TOP_TIER}.")
+    return name, tier
+
+
+def has_tier(typed: str) -> bool:
+    """Tells a status from a tag where either may stand. `room 101` is a tag."""
+    return split_tier(typed)[1] is not None and not re.search(r" \d\d+$", typed)
+
+
+def same_word(one: str, other: str) -> bool:
+    """`stun` and `stunned` are, and so are `hurt` and `wounded`. `scar` and `scared` are not."""
+    ours, theirs = words(one), words(other)
+    if not ours or len(ours) != len(theirs):
+        return fold(one) == fold(other)
+    return all(_roots(mine) & _roots(yours) for mine, yours in zip(ours, theirs, strict=True))
+
+
+@lru_cache(maxsize=1024)
+def _roots(word: str) -> frozenset[str]:
+    guesses = {word[:-cut] + ending for cut in (1, 2, 3, 4) for ending in ("", "e", "y")}
+    roots = {word, _IRREGULAR.get(word, word)}
+    roots |= {root for root in guesses if len(root) > 2 and word in _inflections(root)}
+    return frozenset(roots) | (_HARM if roots & _HARM else frozenset())
+
+
+def _inflections(root: str) -> list[str]:
+    if root.endswith("e"):
+        return [root + "s", root + "d", root[:-1] + "ing"]
+    if re.search(r"[^aeiou]y$", root):
+        return [root[:-1] + "ies", root[:-1] + "ied", root + "ing"]
+    stems = [root]
+    if re.search(r"[^aeiou][aeiou][^aeiouwxy]$", root):
+        # One syllable always doubles its last letter; in longer words it depends on the stress.
+        one_syllable = len(re.findall(r"[aeiouy]+", root)) == 1
+        stems = [root + root[-1]] + ([] if one_syllable else [root])
+    plural = root + ("es" if root.endswith(("s", "sh", "ch", "x")) else "s")
+    return [plural, *(stem + ending for stem in stems for ending in ("ed", "ing"))]

@@ -1,0 +1,43 @@
+"""Threats: what a challenge is about to do, should the heroes let it."""
+
+from mistroll.dice.source import Dice
+from mistroll.errors import Refusal
+from mistroll.games.mist.memory import Memory
+from mistroll.games.mist.sheet import MistSheet
+from mistroll.model.results import Result, State
+from mistroll.model.shapes import Data
+from mistroll.model.sheet import name_of
+from mistroll.names import counted, fits, pick
+from mistroll.quoting import command_line
+
+
+def establish(challenge: MistSheet, state: State, typed: str | None, dice: Dice) -> Result:
+    threat = _choose(challenge, typed and challenge.unqualified(typed), dice)
+    memory = Memory(state)
+    replaced = memory.threat(challenge.id)
+    memory.set_threat(challenge.id, threat)
+    facts = {
+        "challenge": challenge.name,
+        "threat": threat,
+        "notes": [f"It replaces '{replaced['name']}'."] if replaced and replaced != threat else [],
+        "next": [command_line("detailed", "-c", challenge.handle)],
+    }
+    return Result(facts, state=memory.changes)
+
+
+def names_threat(challenge: MistSheet, typed: str) -> bool:
+    return typed.isdecimal() or bool(fits(challenge.unqualified(typed), challenge.threats, name_of))
+
+
+def _choose(challenge: MistSheet, typed: str | None, dice: Dice) -> Data:
+    threats = challenge.threats
+    if not threats:
+        raise Refusal(f"{challenge.name} has no Threats. Add some under 'threats:' on its sheet.")
+    if typed is None:
+        return threats[dice.roll(len(threats)) - 1]
+    if not (typed.isdecimal() and len(typed) < 10) or typed in map(name_of, threats):
+        return pick(typed, threats, f"Threat of {challenge.name}", name_of)
+    if not 1 <= int(typed) <= len(threats):
+        count = counted(len(threats), "Threat")
+        raise Refusal(f"{challenge.name} has {count}, so there is no number {typed}. Count from 1.")
+    return threats[int(typed) - 1]

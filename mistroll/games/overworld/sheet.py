@@ -1,0 +1,90 @@
+"""Heroes, and the map with its story tags and factions."""
+
+from collections.abc import Iterator
+
+from mistroll.model.shapes import Choice, Data, Flag, Names, Number, Record, Records
+from mistroll.model.sheet import Doubt, Sheet, sheet_shape
+from mistroll.names import fold
+
+ATTRIBUTES = ("mighty", "deft", "smart")
+STANDINGS = ("ally", "neutral", "enemy")
+
+
+class Hero(Sheet):
+    system, kind = "overworld", "hero"
+    shape = sheet_shape(
+        {
+            "attributes": Record(
+                "stats", fields={name: Number(low=-100, high=100) for name in ATTRIBUTES}
+            ),
+            "skills": Names("skill"),
+            "weapon_skills": Names("weapon skill"),
+            "tags": Names("tag"),
+            "weaknesses": Names("weakness"),
+            "stances": Names("stance"),
+            "used_stances": Names(),
+        }
+    )
+    hints = {
+        "attributes": "One of these is added to a check.",
+        "skills": "One skill or one tag adds 2. Weapon skills are barred in the overworld.",
+        "weapon_skills": "",
+        "tags": "",
+        "weaknesses": "One weakness takes 2 off.",
+        "stances": "Each is used once, until a reset.",
+        "used_stances": "",
+    }
+
+    def has_used(self, stance: str) -> bool:
+        return fold(stance) in map(fold, self.data["used_stances"])
+
+    def summary(self) -> Data:
+        unused = [name for name in self.data["stances"] if not self.has_used(name)]
+        return super().summary() | {"unused_stances": unused}
+
+    def doubts(self) -> Iterator[Doubt]:
+        for name in self.data["used_stances"]:
+            if fold(name) not in map(fold, self.data["stances"]):
+                yield (
+                    ("used_stances", name),
+                    f"'{name}' is used, but is no stance. Check its spelling.",
+                )
+
+    def offers(self, what: str) -> list[str]:
+        return self.summary()["unused_stances"] if what == "stances" else super().offers(what)
+
+
+class Map(Sheet):
+    system, kind = "overworld", "map"
+    shape = sheet_shape(
+        {
+            "tags": Records("tag", fields={"uses": Number(default=1), "gm": Flag()}, short="uses"),
+            "factions": Records(
+                "faction",
+                fields={"standing": Choice(of=STANDINGS, required=True)},
+                short="standing",
+                keyed=True,
+            ),
+        }
+    )
+    telling = ("factions",)
+    hints = {
+        "tags": "Story tags. Unless it says otherwise, each has 1 use and is the players'.\n"
+        "- {name: bread riots, uses: 2, gm: true}",
+        "factions": "Each is ally, neutral or enemy.\nFerrymen: ally",
+    }
+
+    def tags(self, gm: bool) -> list[Data]:
+        return [tag for tag in self.data["tags"] if tag["uses"] and tag["gm"] == gm]
+
+    def summary(self) -> Data:
+        factions = {each["name"]: each["standing"] for each in self.data["factions"]}
+        return super().summary() | {"factions": factions}
+
+    def offers(self, what: str) -> list[str]:
+        if what in ("tags", "weaknesses"):
+            return [tag["name"] for tag in self.tags(gm=what == "weaknesses")]
+        return super().offers("tags" if what == "map-tags" else what)
+
+
+KINDS = (Hero, Map)

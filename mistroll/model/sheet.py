@@ -1,0 +1,128 @@
+"""What the sheets of all games share, and how one entry of a sheet is addressed."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar
+
+from mistroll.model.shapes import Choice, Data, Flag, Name, Number, Prose, Record, Shape
+from mistroll.names import fits, fold, pick
+
+T = TypeVar("T")
+
+FORMAT = 1
+GAMES = {
+    "mist": "Legend in the Mist",
+    "ladder": "the class-die quest",
+    "forts": "ForTS",
+    "overworld": "OSR+ overworld",
+}
+SYSTEM = Choice(of=tuple(GAMES), default="mist")
+
+# Keys and names from the top of a sheet down, such as ("themes", "street thief", "improve").
+Entry = tuple[str, ...]
+Doubt = tuple[Entry, str]
+
+
+class Origin(NamedTuple):
+    id: str  # how the journal knows the file
+    handle: str  # what to type to load it
+    stem: str
+    bundled: bool = False
+
+
+def sheet_shape(fields: dict[str, Shape]) -> Record:
+    shared: dict[str, Shape] = {
+        "format": Number(low=1, default=FORMAT),
+        "system": SYSTEM,
+        "kind": Name(),
+        "name": Name("title"),
+        "template": Flag(),
+        "description": Prose(),
+        "notes": Prose("note"),
+    }
+    return Record(fields=shared | fields)
+
+
+class Sheet:
+    """A sheet at one moment. It never changes: `changed` gives a new one."""
+
+    system: ClassVar[str]
+    kind: ClassVar[str]
+    shape: ClassVar[Record]
+    # Keys that give away the kind of a sheet that does not state it.
+    telling: ClassVar[tuple[str, ...]] = ()
+    # The keys that `new` writes even when blank, each with its comment and then an example.
+    hints: ClassVar[dict[str, str]] = {}
+
+    def __init__(self, origin: Origin, data: Data) -> None:
+        self.origin = origin
+        self.data = data
+        self.id, self.handle = origin.id, origin.handle
+        self.name: str = data["name"] or origin.stem
+        self.template: bool = data["template"]
+
+    @classmethod
+    def detached(cls, data: Data, stem: str = "") -> Self:
+        """One that is not at the table, and so needs no id and no handle."""
+        return cls(Origin("", "", stem), data)
+
+    def at(self, entry: Entry) -> Any:
+        """The entry's value, or None. A name in a list gives its copies: `["rope"]`."""
+        value: Any = self.data
+        for step in entry:
+            if value is not None:
+                value = value[step] if isinstance(value, dict) else _member(value, step)
+        return value
+
+    def changed(self, entry: Entry, value: Any) -> Self:
+        return type(self)(self.origin, _replaced(self.data, entry, value))
+
+    def unqualified(self, typed: str) -> str:
+        """A typed name without the `SHEET/` before it, if that is this sheet."""
+        prefix, _, name = typed.rpartition("/")
+        return (
+            name if prefix and fits(prefix, [self.origin.stem, self.name, self.handle]) else typed
+        )
+
+    def pick(self, typed: str, among: Sequence[T], what: str, name: Callable[[T], str] = str) -> T:
+        """The one of this sheet's themes, say, that a typed name stands for."""
+        return pick(self.unqualified(typed), among, f"{what} of {self.name}", name)
+
+    def summary(self) -> Data:
+        """The normal form that `show` reports."""
+        return self.data | {"system": self.system, "kind": self.kind, "name": self.name}
+
+    def state(self) -> str:
+        """A word or two for a list of sheets, such as "overcome"."""
+        return ""
+
+    def doubts(self) -> Iterator[Doubt]:
+        """What is well formed, and yet probably not what was meant."""
+        return iter(())
+
+    def offers(self, what: str) -> list[str]:
+        """The names that Tab offers for a flag that takes a `what`, such as "enemies"."""
+        held = self.data.get(what)
+        return [name_of(each) for each in held] if isinstance(held, list) else []
+
+
+def name_of(member: str | Data) -> str:
+    return member if isinstance(member, str) else str(member["name"])
+
+
+def _member(members: list[Any], name: str) -> Any:
+    found = [each for each in members if fold(name_of(each)) == fold(name)]
+    return found[0] if found and isinstance(found[0], dict) else found or None
+
+
+def _replaced(holder: Any, entry: Entry, value: Any) -> Any:
+    if not entry:
+        return value
+    step, rest = entry[0], entry[1:]
+    if isinstance(holder, dict):
+        return holder | {step: _replaced(holder[step], rest, value)}
+    new = _replaced(_member(holder, step), rest, value)
+    members = [new] if isinstance(new, dict) else new or []
+    named = [fold(name_of(each)) == fold(step) for each in holder]
+    place = named.index(True) if any(named) else len(holder)
+    others = [each for each, same in zip(holder, named, strict=True) if not same]
+    return [*others[:place], *members, *others[place:]]
