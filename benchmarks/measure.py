@@ -108,7 +108,7 @@ def journal(new):
 def sheet_size(new):
     from timeit import timeit
 
-    from mistroll.storage.reader import read_sheet
+    from mistroll.yamledit.reader import read_sheet
 
     def sheet(themes):
         theme = "  - name: theme {}\n    tags: [one, two, three]\n    weaknesses: [four]\n"

@@ -14,12 +14,12 @@ from mistroll.names import fold, slug, split_sign, split_tier, tidy
 from mistroll.quoting import command_line
 from mistroll.storage.campaign import MARKER, real_path
 from mistroll.storage.commit import Write
-from mistroll.storage.editor import edit
 from mistroll.storage.finder import SUFFIXES
-from mistroll.storage.reader import read_sheet
-from mistroll.storage.text import SHEET_LIMIT, Flaw, check_size
-from mistroll.storage.writer import write_sheet
 from mistroll.table import Table
+from mistroll.yamledit.editor import edit
+from mistroll.yamledit.reader import read_sheet
+from mistroll.yamledit.text import SHEET_LIMIT, SheetError, check_size
+from mistroll.yamledit.writer import write_sheet
 
 
 class Filling(NamedTuple):
@@ -55,8 +55,8 @@ def written(model: type[Sheet], data: Data, hints: dict[str, str]) -> bytes:
     try:
         check_size(len(content), SHEET_LIMIT)
         trouble = [each.message for each in read_sheet(content).problems if each.fatal]
-    except Flaw as flaw:
-        trouble = [str(flaw)]
+    except SheetError as error:
+        trouble = [str(error)]
     if trouble:
         raise Refusal(f"'{data['name'][:60]}' would not make a valid sheet: {trouble[0]}")
     return content

@@ -6,12 +6,12 @@ from zlib import crc32
 from mistroll.errors import Refusal
 from mistroll.model.results import Facts
 from mistroll.model.sheet import Sheet
-from mistroll.storage.editor import same
 from mistroll.storage.journal import Line, Record
-from mistroll.storage.reader import read_sheet
-from mistroll.storage.splices import Splice
-from mistroll.storage.text import decode
 from mistroll.table import Table
+from mistroll.yamledit.editor import same
+from mistroll.yamledit.reader import read_sheet
+from mistroll.yamledit.splices import Splice
+from mistroll.yamledit.text import decode
 
 WAY_OUT = (
     "Nothing was undone. Put it back as it was, or pass over this with 'mistroll undo --skip'."

@@ -9,9 +9,9 @@ from mistroll.model.results import Facts
 from mistroll.model.sheet import GAMES, Sheet
 from mistroll.storage.campaign import real_path
 from mistroll.storage.finder import sheet_files
-from mistroll.storage.reader import Problem
-from mistroll.storage.text import Flaw
 from mistroll.table import Table
+from mistroll.yamledit.reader import Problem
+from mistroll.yamledit.text import SheetError
 
 NO_SHEETS = (
     "There is no sheet here or in sheets/. 'mistroll init' starts a campaign with some, and "
@@ -89,8 +89,8 @@ def _files(table: Table, typed: str) -> list[Path]:
 def _problems(table: Table, path: Path) -> Iterator[Problem]:
     try:
         reading = table.shelf.reading(path)
-    except Flaw as flaw:
-        yield Problem(flaw.line, str(flaw))
+    except SheetError as error:
+        yield Problem(error.line, str(error))
         return
     yield from reading.problems
     sheet = reading.model.detached(reading.data, path.stem)

@@ -5,9 +5,9 @@ import pytest
 import yaml
 
 from mistroll.model.sheet import Origin
-from mistroll.storage.editor import edit, same
-from mistroll.storage.reader import read_sheet
-from mistroll.storage.splices import Source
+from mistroll.yamledit.editor import edit, same
+from mistroll.yamledit.reader import read_sheet
+from mistroll.yamledit.splices import Source
 
 NAMES = [
     "rope",

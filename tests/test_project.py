@@ -20,6 +20,7 @@ LAYERS = [
     "history survey creation defaults founding",
     "table",
     "storage",
+    "yamledit",
     "games",
     "model",
     "dice",

@@ -16,7 +16,7 @@ from mistroll.cli.lines import words_of
 from mistroll.cli.running import Saving, Seed
 from mistroll.cli.session import Session
 from mistroll.errors import Refusal, reason
-from mistroll.storage.text import LEGACY, LEGACY_WARNING, MARKS, MEGABYTE, byte_order_mark, decode
+from mistroll.yamledit.text import LEGACY, LEGACY_WARNING, MARKS, MEGABYTE, byte_order_mark, decode
 
 BARRED = ("batch", "play", "init")
 CUT_SHORT = 141

@@ -8,7 +8,7 @@ from mistroll.importers import community, litm, mist_engine
 from mistroll.importers.document import load
 from mistroll.importers.foreign import Foreign
 from mistroll.importers.imported import Imported
-from mistroll.storage.text import Flaw
+from mistroll.yamledit.text import SheetError
 
 MOST_ACTORS = 2000
 
@@ -29,8 +29,8 @@ def read_import(path: Path, label: str) -> tuple[list[Imported], list[str]]:
     """The sheets in a file, and a sentence on each thing that was passed over."""
     try:
         document, remarks = load(path)
-    except Flaw as flaw:
-        raise Refusal(f"{label}:{flaw.line}: {flaw}") from None
+    except SheetError as error:
+        raise Refusal(f"{label}:{error.line}: {error}") from None
     root, sheets = Foreign(document), []
     actors = root.at("actors") if root.raw("actors") else root
     if isinstance(actors.raw(), list) and len(actors.raw()) > MOST_ACTORS:

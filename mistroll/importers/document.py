@@ -7,8 +7,8 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
-from mistroll.storage.text import LEGACY, LEGACY_WARNING, MEGABYTE, Flaw, decode, read_bytes
-from mistroll.storage.tree import DEEPEST
+from mistroll.yamledit.text import LEGACY, LEGACY_WARNING, MEGABYTE, SheetError, decode, read_bytes
+from mistroll.yamledit.tree import DEEPEST
 
 IMPORT_LIMIT = 20 * MEGABYTE
 # TOML is parsed in Python, fifty times as slowly as JSON, and only ever holds one challenge.
@@ -28,29 +28,31 @@ def load(path: Path) -> tuple[Any, list[str]]:
     try:
         document = _json(content) if is_json else _toml(content)
     except RecursionError:
-        raise Flaw(1, _TOO_DEEP) from None
+        raise SheetError(1, _TOO_DEEP) from None
     return document, [f"The file is {LEGACY_WARNING}"] if text.encoding == LEGACY else []
 
 
 def _json(content: str) -> Any:
     if sum(map(content.count, ',"[{')) > MOST_PUNCTUATION:
-        raise Flaw(1, "it has millions of values, or is nested too deep. Split it.")
+        raise SheetError(1, "it has millions of values, or is nested too deep. Split it.")
     outside_strings = "".join(content.replace("\\\\", "").replace('\\"', "").split('"')[::2])
     steps = outside_strings.encode().translate(_STEPS, _NO_BRACKETS)
     if max(accumulate(memoryview(steps).cast("b")), default=0) > DEEPEST:
-        raise Flaw(1, _TOO_DEEP)
+        raise SheetError(1, _TOO_DEEP)
     try:
         return json.loads(content)
     except ValueError as error:
         line, said = getattr(error, "lineno", 1), getattr(error, "msg", "a number is too long")
-        raise Flaw(line, f"broken JSON ({said}). Export it again.") from None
+        raise SheetError(line, f"broken JSON ({said}). Export it again.") from None
 
 
 def _toml(content: str) -> Any:
     if len(content) > TOML_LIMIT:
-        raise Flaw(1, "not JSON, and too large for a challenge in TOML (1 MB). Check the file.")
+        raise SheetError(
+            1, "not JSON, and too large for a challenge in TOML (1 MB). Check the file."
+        )
     if re.search(rf"(?m)^[^=#\n.]*+(?:\.[^=#\n. ]*+ ?){{{DEEPEST}}}", content):
-        raise Flaw(1, _TOO_DEEP)
+        raise SheetError(1, _TOO_DEEP)
     try:
         document = tomllib.loads(content)
     except ValueError as error:
@@ -58,11 +60,11 @@ def _toml(content: str) -> Any:
         message = (
             f"neither JSON nor valid TOML ({str(error).partition(' (at ')[0]}). Check the file."
         )
-        raise Flaw(int(line[1]) if line else 1, message) from None
+        raise SheetError(int(line[1]) if line else 1, message) from None
     level: list[Any] = [document]
     for _ in range(DEEPEST):
         members = (each.values() if isinstance(each, dict) else each for each in level)
         level = [each for held in members for each in held if isinstance(each, dict | list)]
     if level:
-        raise Flaw(1, _TOO_DEEP)
+        raise SheetError(1, _TOO_DEEP)
     return document

@@ -1,1 +1,1 @@
-"""Files: finding, reading and editing sheets; the campaign, the journal and the commit."""
+"""Files: where they are, finding and opening sheets, the journal and the commit."""

@@ -8,9 +8,9 @@ from typing import Any
 from mistroll.errors import Refusal
 from mistroll.model.sheet import Entry, Sheet
 from mistroll.storage.commit import Write
-from mistroll.storage.reader import Reading, read_sheet
 from mistroll.storage.store import Store
-from mistroll.storage.text import Flaw
+from mistroll.yamledit.reader import Reading, read_sheet
+from mistroll.yamledit.text import SheetError
 
 MOST_PROBLEMS = 5
 MOST_REMEMBERED = 64
@@ -34,7 +34,7 @@ class Shelf:
         return self._edited.get(path, self._found[path])
 
     def reading(self, path: Path, role: str = "") -> Reading:
-        """The sheet with its problems still listed. Raises a Flaw if it cannot be read at all."""
+        """The sheet with its problems still listed. Raises a SheetError if it cannot be read at all."""
         content = self.content(path)
         known = _readings.get((path, role))
         if known and known[0] == content:
@@ -59,7 +59,7 @@ class Shelf:
 
     def edit(self, path: Path, role: str, values: Sequence[tuple[Entry, Any]]) -> list[Any]:
         """Returns the splices that it made."""
-        from mistroll.storage.editor import edit
+        from mistroll.yamledit.editor import edit
 
         with self.blaming(path):
             edited, splices = edit(self.reading(path, role), values)
@@ -78,8 +78,8 @@ class Shelf:
     def blaming(self, path: Path) -> Iterator[None]:
         try:
             yield
-        except Flaw as flaw:
-            raise Refusal(f"{self.place.label(path)}:{flaw.line}: {flaw}") from None
+        except SheetError as error:
+            raise Refusal(f"{self.place.label(path)}:{error.line}: {error}") from None
 
 
 def _remember(path: Path, role: str, content: bytes, reading: Reading) -> Reading:

@@ -14,7 +14,7 @@ from mistroll.storage.campaign import Place
 from mistroll.storage.commit import Write
 from mistroll.storage.finder import Finder
 from mistroll.storage.journal import Journal, Tail
-from mistroll.storage.text import MEGABYTE, SHEET_LIMIT, read_bytes
+from mistroll.yamledit.text import MEGABYTE, SHEET_LIMIT, read_bytes
 
 
 def _lock(folder: Path, held: ExitStack) -> None:

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any, NamedTuple
 
-from mistroll.storage.tree import Node
+from mistroll.yamledit.tree import Node
 
 ANCHOR = 40
 

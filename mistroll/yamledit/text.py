@@ -23,7 +23,7 @@ LEGACY = "cp1252"
 LEGACY_WARNING = "not UTF-8, so read as Windows-1252. If letters look wrong, save it as UTF-8."
 
 
-class Flaw(Refusal):
+class SheetError(Refusal):
     """Something wrong at one line of a file. Whoever knows the file's name adds it."""
 
     def __init__(self, line: int, message: str) -> None:
@@ -49,18 +49,20 @@ def read_bytes(path: Path, limit: int) -> bytes:
         try:
             status = os.fstat(descriptor)
             if not stat.S_ISREG(status.st_mode):
-                raise Flaw(1, "this is not a plain file. Give the path of one.")
+                raise SheetError(1, "this is not a plain file. Give the path of one.")
             check_size(status.st_size, limit)
             return os.read(descriptor, status.st_size)
         finally:
             os.close(descriptor)
     except OSError as error:
-        raise Flaw(1, f"cannot be read: {reason(error)}. Check the path.") from error
+        raise SheetError(1, f"cannot be read: {reason(error)}. Check the path.") from error
 
 
 def check_size(size: int, limit: int) -> None:
     if size > limit:
-        raise Flaw(1, f"too large: the limit is {limit // MEGABYTE} MB. Split it, or trim it.")
+        raise SheetError(
+            1, f"too large: the limit is {limit // MEGABYTE} MB. Split it, or trim it."
+        )
 
 
 def byte_order_mark(data: bytes) -> bytes:
@@ -70,14 +72,16 @@ def byte_order_mark(data: bytes) -> bytes:
 def decode(data: bytes) -> Text:
     mark = byte_order_mark(data)
     if not mark and b"\0" in data:
-        raise Flaw(1, "not text, or UTF-16 without a byte order mark. Save it as UTF-8.")
+        raise SheetError(1, "not text, or UTF-16 without a byte order mark. Save it as UTF-8.")
     body = data[len(mark) :]
     for encoding in [MARKS[mark]] if mark else ["utf-8", LEGACY]:
         try:
             return Text(body.decode(encoding), encoding, mark)
         except UnicodeDecodeError as error:
             line = body.count(b"\n", 0, error.start) + 1
-    raise Flaw(line, "some bytes are not text in any encoding that we read. Save it as UTF-8.")
+    raise SheetError(
+        line, "some bytes are not text in any encoding that we read. Save it as UTF-8."
+    )
 
 
 def line_at(text: str, index: int) -> int:

@@ -18,11 +18,11 @@ def advice_on(key: str, record: Record, nested: bool) -> str | None:
             inner.fields.get(inner.keys.get(typed, "")), Number
         ):
             return f"It belongs under '{name}'."
-    meant = next((ours for word, ours in record.keys.items() if _is_slip(typed, word)), None)
+    meant = next((ours for word, ours in record.keys.items() if _is_misspelling(typed, word)), None)
     return meant and f"Did you mean '{meant}'?"
 
 
-def _is_slip(typed: str, word: str) -> bool:
+def _is_misspelling(typed: str, word: str) -> bool:
     """One wrong, missing, extra or swapped letter; two in a long word. `fame` is not `name`."""
     allowed = 2 if len(word) >= 8 else 1
     if len(word) < 4 or abs(len(typed) - len(word)) > allowed:
@@ -30,10 +30,10 @@ def _is_slip(typed: str, word: str) -> bool:
     return (typed[:1] == word[:1] or len(word) >= 6) and _within(typed, word, allowed)
 
 
-def _within(one: str, other: str, slips: int) -> bool:
+def _within(one: str, other: str, typos: int) -> bool:
     while one and one[:1] == other[:1]:
         one, other = one[1:], other[1:]
-    if one == other or not slips:
+    if one == other or not typos:
         return one == other
     guesses = (
         (one[1:], other),
@@ -41,4 +41,4 @@ def _within(one: str, other: str, slips: int) -> bool:
         (one[1:], other[1:]),
         (one[1::-1] + one[2:], other),
     )
-    return any(_within(*guess, slips - 1) for guess in guesses)
+    return any(_within(*guess, typos - 1) for guess in guesses)

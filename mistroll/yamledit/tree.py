@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import yaml
 
-from mistroll.storage.text import Flaw, line_at
+from mistroll.yamledit.text import SheetError, line_at
 
 DEEPEST = 32
 MOST_VALUES = 100_000
@@ -82,7 +82,7 @@ def parse(text: str) -> Node:
     """The one document in the text. With none, an empty block map at the end of the text."""
     if bad := _UNPRINTABLE.search(text):
         message = f"a control character (U+{ord(bad[0]):04X}) cannot be in YAML. Delete it."
-        raise Flaw(line_at(text, bad.start()), message)
+        raise SheetError(line_at(text, bad.start()), message)
     dashes = 0
     while True:
         try:
@@ -100,21 +100,23 @@ def _is_lone_dash(text: str, at: int) -> bool:
     return bool(_LONE_DASH.match(text, at)) and text[:at].rstrip(" \t").endswith(":")
 
 
-def _explain(error: yaml.MarkedYAMLError, text: str, at: int) -> Flaw:
+def _explain(error: yaml.MarkedYAMLError, text: str, at: int) -> SheetError:
     said = f"{error.context or ''} {error.problem}"
     if text[at : at + 1] == "\t" or "tab character" in said:
-        return Flaw(line_at(text, at), "YAML cannot be indented with a tab. Use spaces.")
+        return SheetError(line_at(text, at), "YAML cannot be indented with a tab. Use spaces.")
     if odd := _ODD_SPACE.search(text):
-        return Flaw(line_at(text, odd.end()), _NO_BREAK_SPACE)
+        return SheetError(line_at(text, odd.end()), _NO_BREAK_SPACE)
     if text[at : at + 3] == "```":
-        return Flaw(line_at(text, at), "a Markdown fence (```) is no part of a sheet. Delete it.")
+        return SheetError(
+            line_at(text, at), "a Markdown fence (```) is no part of a sheet. Delete it."
+        )
     if "nesting depth" in said:
-        return Flaw(line_at(text, at), _TOO_DEEP)
+        return SheetError(line_at(text, at), _TOO_DEEP)
     cause = next((words for words in _FIXES if words in said), "")
     if cause and error.context_mark:
         at = error.context_mark.index
     fix = _FIXES.get(cause, _USUAL_FIX)
-    return Flaw(line_at(text, at), f"broken YAML ({error.problem}). {fix}")
+    return SheetError(line_at(text, at), f"broken YAML ({error.problem}). {fix}")
 
 
 def _merges(key: Node) -> bool:
@@ -139,7 +141,7 @@ class _Builder:
                 roots.append(node)
             if len(roots) > 1:
                 message = "a second document starts here. Keep each sheet in a file of its own."
-                raise Flaw(event.start_mark.line + 1, message)
+                raise SheetError(event.start_mark.line + 1, message)
             self._next()
         return roots[0] if roots else Node("map", 1, len(self._text), len(self._text))
 
@@ -185,10 +187,10 @@ class _Builder:
         target = self._anchors.get(anchor)
         if target is None:
             message = f"*{anchor} refers to no finished &{anchor}. If it is text, put it in quotes."
-            raise Flaw(place[0], message)
+            raise SheetError(place[0], message)
         self._aliased += target.weight
         if self._aliased > MOST_VALUES:
-            raise Flaw(place[0], f"aliases expand past {MOST_VALUES:,} values. Use fewer.")
+            raise SheetError(place[0], f"aliases expand past {MOST_VALUES:,} values. Use fewer.")
         _check_depth(place[0], depth + target.height)
         target.shared = True
         node = copy(target)
@@ -198,7 +200,7 @@ class _Builder:
 
 def _check_depth(line: int, depth: int) -> None:
     if depth > DEEPEST:
-        raise Flaw(line, _TOO_DEEP)
+        raise SheetError(line, _TOO_DEEP)
 
 
 def _settle_keys(node: Node) -> None:
@@ -206,7 +208,7 @@ def _settle_keys(node: Node) -> None:
     merged: list[Node] = []
     for key, value in node.own_pairs:
         if key.plain and key.value[:1].isspace():
-            raise Flaw(key.line, _NO_BREAK_SPACE)
+            raise SheetError(key.line, _NO_BREAK_SPACE)
         if _merges(key):
             merged += value.children if value.kind == "list" else [value]
         elif key.kind == "scalar" and seen.setdefault(key.value, key) is not key:
@@ -214,12 +216,12 @@ def _settle_keys(node: Node) -> None:
     inherited = []
     for source in merged:
         if source.kind != "map":
-            raise Flaw(source.line, "<< merges a mapping, such as '<<: *base'.")
+            raise SheetError(source.line, "<< merges a mapping, such as '<<: *base'.")
         inherited += [pair for pair in source.pairs if pair[0].value not in seen]
         seen.update((key.value, key) for key, _ in source.pairs)
     node.inherited = tuple(inherited)
 
 
-def duplicate(key: Node, first: Node) -> Flaw:
+def duplicate(key: Node, first: Node) -> SheetError:
     message = f"duplicate key '{key.value}': line {first.line} has '{first.value}'. Join the two."
-    return Flaw(key.line, message)
+    return SheetError(key.line, message)

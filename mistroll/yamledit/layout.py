@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from mistroll.model.shapes import Collection, Name, Names, Prose, Record, Records
 from mistroll.names import fold, tidy
-from mistroll.storage.text import Flaw
-from mistroll.storage.tree import Node, duplicate
+from mistroll.yamledit.text import SheetError
+from mistroll.yamledit.tree import Node, duplicate
 
 Pair = tuple[Node, Node]
 
@@ -34,7 +34,7 @@ def known_pairs(node: Node, record: Record) -> dict[str, Pair]:
         if key is None:
             head, colon, rest = pair[0].value.partition(":")
             if colon and pair[1].blank and fold(head) in record.keys:
-                raise Flaw(pair[0].line, f"put a space after the colon: '{head}: {rest}'.")
+                raise SheetError(pair[0].line, f"put a space after the colon: '{head}: {rest}'.")
             continue
         first = found.setdefault(key, pair)[0]
         if first is pair[0] or pair in node.inherited:
@@ -54,7 +54,7 @@ def pieces(node: Node, shape: Collection) -> list[str]:
         return []
     splits = node.plain and not (isinstance(shape, Names) and shape.sentences)
     if splits and any(not (a.endswith(",") or b.startswith(",")) for a, b in pairwise(node.rows)):
-        raise Flaw(node.line, _RUN_TOGETHER)
+        raise SheetError(node.line, _RUN_TOGETHER)
     parts = re.split(r",(?![^(]{0,200}\))", node.value) if splits else [node.value]
     return [name for name in map(tidy, parts) if name]
 
@@ -65,7 +65,7 @@ def slots(node: Node, shape: Collection) -> list[Slot]:
     record = shape.record if isinstance(shape, Records) else None
     if node.kind == "map":
         if record is None:
-            raise Flaw(node.line, "expected a list of names, such as [one, two].")
+            raise SheetError(node.line, "expected a list of names, such as [one, two].")
         keys = [record.keys.get(fold(key.value)) for key, _ in node.pairs]
         # Where a mapping is the usual form, `name` may well be the name of a limit.
         is_usual = isinstance(shape, Records) and shape.keyed
@@ -75,13 +75,15 @@ def slots(node: Node, shape: Collection) -> list[Slot]:
     found = []
     for place, item in enumerate(node.children):
         if any(row.startswith("-") for row in item.rows[1:]):
-            raise Flaw(item.line, _RUN_TOGETHER)
+            raise SheetError(item.line, _RUN_TOGETHER)
         if item.kind == "scalar":
             found += [] if item.blank else [Slot(tidy(item.value), item, None, node, place)]
         elif item.kind == "map" and record:
             found += _mapped_item(item, record, node, place)
         else:
-            raise Flaw(item.line, "expected text here. Put quotes around it if it has : [ { or -.")
+            raise SheetError(
+                item.line, "expected text here. Put quotes around it if it has : [ { or -."
+            )
     return found
 
 
@@ -90,7 +92,7 @@ def _mapped_item(item: Node, record: Record, holder: Node, place: int) -> list[S
     if "name" in known and known["name"][1].kind == "scalar":
         return [Slot(tidy(known["name"][1].value), known["name"][1], item, holder, place)]
     if known:
-        raise Flaw(item.line, "this item has no name. Start it with 'name: ...'.")
+        raise SheetError(item.line, "this item has no name. Start it with 'name: ...'.")
     inner = _keyed(item)
     return [inner[0]._replace(holder=holder, place=place)] if len(inner) == 1 else inner
 

@@ -8,10 +8,10 @@ from mistroll.model import shapes
 from mistroll.model.shapes import Data, Record, Records, Shape, Tracks
 from mistroll.model.sheet import FORMAT, Entry, Sheet, sheet_shape
 from mistroll.names import fold, hint, split_sign, split_tier, tidy
-from mistroll.storage.layout import Slot, known_pairs, slots
-from mistroll.storage.slips import advice_on
-from mistroll.storage.text import LEGACY, LEGACY_WARNING, Flaw, Text, decode
-from mistroll.storage.tree import Node, parse
+from mistroll.yamledit.layout import Slot, known_pairs, slots
+from mistroll.yamledit.misspellings import advice_on
+from mistroll.yamledit.text import LEGACY, LEGACY_WARNING, SheetError, Text, decode
+from mistroll.yamledit.tree import Node, parse
 
 YES = ("true", "yes", "on", "y", "1")
 NO = ("false", "no", "off", "n", "0")
@@ -36,14 +36,14 @@ class Reading(NamedTuple):
 
 
 def read_sheet(content: bytes, role: str = "") -> Reading:
-    """Raises a Flaw when it cannot get as far as listing problems."""
+    """Raises a SheetError when it cannot get as far as listing problems."""
     text = decode(content)
     return read_tree(text, parse(text.content), role)
 
 
 def read_tree(text: Text, root: Node, role: str) -> Reading:
     if root.kind != "map":
-        raise Flaw(root.line, "a sheet is made of keys and values. Start with 'name: ...'.")
+        raise SheetError(root.line, "a sheet is made of keys and values. Start with 'name: ...'.")
     reader = _Reader()
     model = reader.model(root, role)
     data = reader.read(root, model.shape, ())
@@ -64,7 +64,9 @@ def marks_in(slot: Slot, shape: Tracks) -> tuple[str, str, list[int]]:
     else:
         typed = [each.name for each in slots(node, shapes.Names())]
     if not name or not typed:
-        raise Flaw(slot.label.line, f"'{slot.name}' needs a name and a tier, as in 'wounded-2'.")
+        raise SheetError(
+            slot.label.line, f"'{slot.name}' needs a name and a tier, as in 'wounded-2'."
+        )
     tier_shape = shape.record.fields["tier"]
     assert isinstance(tier_shape, shapes.Number)
     line = slot.label.line
@@ -91,7 +93,7 @@ class _Reader:
 
         if (version := stated("format", _HEADER.fields["format"])) > FORMAT:
             message = f"format {version} was made by a newer release. Upgrade mistroll to read it."
-            raise Flaw(header["format"][0].line, message)
+            raise SheetError(header["format"][0].line, message)
         kinds = kinds_of(stated("system", _HEADER.fields["system"]))
         if kind := stated("kind", shapes.Choice(of=tuple(kinds))):
             return kinds[kind]
@@ -104,14 +106,16 @@ class _Reader:
         self.nodes[entry] = node
         try:
             return self._value(node, shape, entry)
-        except Flaw as flaw:
-            self.problems.append(Problem(flaw.line, str(flaw)))
+        except SheetError as error:
+            self.problems.append(Problem(error.line, str(error)))
             return shape.blank()
 
     def _value(self, node: Node, shape: Shape, entry: Entry) -> Any:
         for each in (node, *node.children) if node.kind == "list" else (node,):
             if each.tag and not _HARMLESS_TAGS.fullmatch(each.tag):
-                raise Flaw(each.line, f"'{each.tag}' is a YAML tag. If it is text, use quotes.")
+                raise SheetError(
+                    each.line, f"'{each.tag}' is a YAML tag. If it is text, use quotes."
+                )
         if node.blank or (node.empty and entry[-1:] != ("name",)):
             return shape.blank()
         if isinstance(shape, Record):
@@ -133,7 +137,9 @@ class _Reader:
         if isinstance(shape, shapes.Prose):
             return _prose(node)
         if node.kind != "scalar":
-            raise Flaw(node.line, f"'{entry[-1]}' takes one value. If it is text, use quotes.")
+            raise SheetError(
+                node.line, f"'{entry[-1]}' takes one value. If it is text, use quotes."
+            )
         return _scalar(tidy(node.value), shape, _called(entry), node.line)
 
     def _record(self, node: Node, record: Record, entry: Entry) -> Data:
@@ -149,7 +155,7 @@ class _Reader:
             data[record.short] = self.read(node, shape, (*entry, record.short))
         else:
             keys = ", ".join(key for key in record.fields if key != "name")
-            raise Flaw(node.line, f"'{entry[-1]}' takes keys with values: {keys}.")
+            raise SheetError(node.line, f"'{entry[-1]}' takes keys with values: {keys}.")
         return data
 
     def _doubt(self, node: Node, message: str) -> None:
@@ -180,7 +186,9 @@ class _Reader:
         name, body = slot.name, slot.body
         if body is None and shape.tiered:
             if name.isdigit():
-                raise Flaw(slot.label.line, f"'{entry[-1]}' takes names with tiers: 'harm: 4'.")
+                raise SheetError(
+                    slot.label.line, f"'{entry[-1]}' takes names with tiers: 'harm: 4'."
+                )
             name, tier = split_tier(name)
             if tier is not None:
                 body = Node("scalar", slot.label.line, 0, 0)
@@ -201,8 +209,8 @@ class _Reader:
         for slot in slots(node, shape):
             try:
                 sign, name, tiers = marks_in(slot, shape)
-            except Flaw as flaw:
-                self.problems.append(Problem(flaw.line, str(flaw)))
+            except SheetError as error:
+                self.problems.append(Problem(error.line, str(error)))
                 continue
             if not tiers:
                 continue
@@ -232,11 +240,11 @@ def _scalar(text: str, shape: Shape, called: str, line: int) -> Any:
         return None if fold(text) in shape.nothing else _number(text, shape, called, line)
     if isinstance(shape, shapes.Flag):
         if text.lower() not in YES + NO:
-            raise Flaw(line, f"{called} is true or false, not '{text}'.")
+            raise SheetError(line, f"{called} is true or false, not '{text}'.")
         return text.lower() in YES
     if isinstance(shape, shapes.Choice):
         if fold(text) not in shape.options:
-            raise Flaw(line, f"{called} cannot be '{text}'. {hint(text, shape.options)}")
+            raise SheetError(line, f"{called} cannot be '{text}'. {hint(text, shape.options)}")
         return fold(text)
     return text
 
@@ -249,4 +257,4 @@ def _number(text: str, shape: shapes.Number, called: str, line: int) -> int:
             return number
     span = f"from {shape.low:,} to {shape.high:,}"
     otherwise = f" or '{shape.nothing[0]}'" if shape.nothing else ""
-    raise Flaw(line, f"{called} is a whole number {span}{otherwise}, not '{text}'.")
+    raise SheetError(line, f"{called} is a whole number {span}{otherwise}, not '{text}'.")

@@ -22,11 +22,11 @@ from mistroll.model.shapes import (
 )
 from mistroll.model.sheet import Entry, name_of
 from mistroll.names import fold, split_sign, split_tier, tidy
-from mistroll.storage.layout import Slot, known_pairs, pieces, slots
-from mistroll.storage.reader import NO, YES, Reading, marks_in, read_tree, tiers_node
-from mistroll.storage.splices import Source, Splice, is_plain, render
-from mistroll.storage.text import SHEET_LIMIT, Flaw, check_size, line_at
-from mistroll.storage.tree import Node, parse
+from mistroll.yamledit.layout import Slot, known_pairs, pieces, slots
+from mistroll.yamledit.reader import NO, YES, Reading, marks_in, read_tree, tiers_node
+from mistroll.yamledit.splices import Source, Splice, is_plain, render
+from mistroll.yamledit.text import SHEET_LIMIT, SheetError, check_size, line_at
+from mistroll.yamledit.tree import Node, parse
 
 MOST_STEPS = 200
 
@@ -50,7 +50,7 @@ def edit(reading: Reading, values: Values) -> tuple[Reading, list[Splice]]:
             text = splice.apply(text)
             try:
                 root = parse(text)
-            except Flaw:
+            except SheetError:
                 raise _unsafe(line_at(text, splice.start)) from None
     edited = read_tree(reading.text._replace(content=text), root, reading.model.kind)
     if any(each.fatal for each in edited.problems) or not same(edited.data, wanted.data):
@@ -59,7 +59,7 @@ def edit(reading: Reading, values: Values) -> tuple[Reading, list[Splice]]:
         check_size(len(edited.text.encode()), SHEET_LIMIT)
     except UnicodeEncodeError as error:
         message = f"this file's encoding has no '{text[error.start]}'. Save it as UTF-8 first."
-        raise Flaw(line_at(text, error.start), message) from None
+        raise SheetError(line_at(text, error.start), message) from None
     return edited, made
 
 
@@ -76,18 +76,18 @@ def _meaning(value: Any) -> Any:
     return (split_sign(value)[0], fold(value)) if isinstance(value, str) else value
 
 
-def _unsafe(line: int) -> Flaw:
+def _unsafe(line: int) -> SheetError:
     message = (
         "the way this is written cannot be edited safely. Rewrite it as a plain list or value."
     )
-    return Flaw(line, message)
+    return SheetError(line, message)
 
 
 def _own(*nodes: Node | None) -> None:
     for node in nodes:
         if node and node.shared:
             message = "this value is shared through an alias, so an edit would change others too."
-            raise Flaw(node.line, f"{message} Write it out in full.")
+            raise SheetError(node.line, f"{message} Write it out in full.")
 
 
 def _status_text(sign: str, name: str, tier: int, like: str = "") -> str:

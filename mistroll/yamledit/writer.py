@@ -5,7 +5,7 @@ from typing import Any
 
 from mistroll.model.shapes import Data, Names, Prose, Record, Records, Shape, Tracks
 from mistroll.model.sheet import SYSTEM, Sheet
-from mistroll.storage.splices import render
+from mistroll.yamledit.splices import render
 
 WIDTH = 88
 INDENT = "  "
