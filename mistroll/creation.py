@@ -6,15 +6,15 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mistroll.errors import Refusal, WrongCall
+from mistroll.errors import Refusal, UsageError
 from mistroll.model.results import Facts
 from mistroll.model.shapes import TOP_TIER, Data, Records, stack
 from mistroll.model.sheet import GAMES, Entry, Sheet
 from mistroll.names import fold, slug, split_sign, split_tier, tidy
 from mistroll.quoting import command_line
-from mistroll.storage.campaign import MARKER, real_path
 from mistroll.storage.commit import Write
 from mistroll.storage.finder import SUFFIXES
+from mistroll.storage.paths import MARKER, real_path
 from mistroll.table import Table
 from mistroll.yamledit.editor import edit
 from mistroll.yamledit.reader import read_sheet
@@ -41,11 +41,11 @@ def fresh(model: type[Sheet], name: str, filling: Filling) -> bytes:
 
 def copied(table: Table, source: Sheet, name: str, filling: Filling) -> bytes:
     """The source's own text, comments and all. The copy is no template."""
-    path = table.place.path_of(source.id)
+    path = table.paths.path_of(source.id)
     values: list[tuple[Entry, Any]] = [(("name",), name), (("kind",), source.kind)]
     values += [(("template",), False)] if source.template else []
-    with table.shelf.blaming(path):
-        reading = table.shelf.reading(path, source.kind)
+    with table.sheets.naming_file(path):
+        reading = table.sheets.reading(path, source.kind)
         text = edit(reading, values + _filled(source, filling)[1])[0].text
     return text._replace(content=re.sub(r"(?m)^template: false\r?\n", "", text.content)).encode()
 
@@ -64,8 +64,8 @@ def written(model: type[Sheet], data: Data, hints: dict[str, str]) -> bytes:
 
 def folder_for(table: Table, typed: str | None) -> Path:
     if typed is not None:
-        return Path(os.path.abspath(table.place.here / os.path.expanduser(typed)))
-    return table.place.sheets if table.place.is_campaign else table.place.here
+        return Path(os.path.abspath(table.paths.here / os.path.expanduser(typed)))
+    return table.paths.sheets if table.paths.is_campaign else table.paths.here
 
 
 def file_name(name: str) -> str:
@@ -79,7 +79,7 @@ def create(table: Table, files: dict[Path, bytes]) -> Facts:
         for twin in (path, *(path.with_suffix(suffix) for suffix in SUFFIXES)):
             if table.store.exists(twin):
                 raise Refusal(
-                    f"{table.place.label(twin)} exists already, and is never overwritten. Nothing "
+                    f"{table.paths.label(twin)} exists already, and is never overwritten. Nothing "
                     "was written. Move it, or choose another name or place (-o)."
                 )
         if path.name == MARKER:
@@ -87,7 +87,7 @@ def create(table: Table, files: dict[Path, bytes]) -> Facts:
     table.store.commit([Write(path, None, content) for path, content in files.items()])
     first = table.store.finder().handle(real_path(next(iter(files))))
     return {
-        "written": [table.place.label(path) for path in files],
+        "written": [table.paths.label(path) for path in files],
         "next": [command_line("show", first)] if table.store.saves else [],
         "changes": [],
         "saved": table.store.saves,
@@ -98,7 +98,7 @@ def _filled(sheet: Sheet, filling: Filling) -> tuple[Sheet, list[tuple[Entry, An
     values, theme = [], next(map(tidy, filling.themes), None)
     for key, typed in filling._asdict().items():
         if typed and key not in sheet.shape.fields:
-            raise WrongCall(
+            raise UsageError(
                 f"A {sheet.kind} of {GAMES[sheet.system]} has no {key}. Leave that flag out."
             )
         for each in [typed] if isinstance(typed, int) else typed or ():
@@ -135,7 +135,7 @@ def _status(sheet: Sheet, typed: str) -> tuple[Entry, Data]:
     sign, rest = split_sign(typed)
     name, tier = split_tier(rest)
     if tier is None or not 1 <= tier <= TOP_TIER:
-        raise WrongCall(
+        raise UsageError(
             f"--status needs a tier from 1 to {TOP_TIER}, as in alert-2, not '{typed}'."
         )
     held = sheet.at(("statuses", name)) or {"name": name, "sign": "", "marks": []}
@@ -149,7 +149,7 @@ def _limit(typed: str) -> Data:
     head, _, by = typed.partition(":")
     found = re.fullmatch(r"(.+?)\s*[=-]\s*([1-6]|immune|-|~)", tidy(head), re.IGNORECASE)
     if not found or not fold(found[1]):
-        raise WrongCall(
+        raise UsageError(
             f"--limit takes a name and a tier from 1 to {TOP_TIER}, such as harm=4, "
             f"harm=4:wounded,burned or charm=immune, not '{typed}'."
         )
@@ -161,7 +161,7 @@ def _limit(typed: str) -> Data:
 def _threat(typed: str) -> Data:
     name, _, consequence = map(tidy, typed.partition(":"))
     if not name:
-        raise WrongCall(
+        raise UsageError(
             f"--threat takes a name first, as in 'Smash: {{wounded-3}}', not '{typed}'."
         )
     return {"name": name, "consequences": [consequence] if consequence else []}

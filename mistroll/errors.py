@@ -7,7 +7,7 @@ class Refusal(Exception):
     exit_code = 1
 
 
-class WrongCall(Refusal):
+class UsageError(Refusal):
     """The command line is wrong, whatever the sheets hold."""
 
     exit_code = 2

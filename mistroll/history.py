@@ -6,7 +6,7 @@ from zlib import crc32
 from mistroll.errors import Refusal
 from mistroll.model.results import Facts
 from mistroll.model.sheet import Sheet
-from mistroll.storage.journal import Line, Record
+from mistroll.storage.journal import Fields, JournalLine
 from mistroll.table import Table
 from mistroll.yamledit.editor import same
 from mistroll.yamledit.reader import read_sheet
@@ -18,7 +18,7 @@ WAY_OUT = (
 )
 
 
-def latest(table: Table) -> Line:
+def latest(table: Table) -> JournalLine:
     """The newest command, to be amended."""
     line = next(table.store.journal().newest_first(), None)
     if line is None:
@@ -26,7 +26,7 @@ def latest(table: Table) -> Line:
     return line
 
 
-def take_back(table: Table, line: Line, way_out: str) -> None:
+def take_back(table: Table, line: JournalLine, way_out: str) -> None:
     """Puts the sheets and the state as they were before that command. Nothing is saved yet."""
     for edit in line.record["edits"]:
         changes = [c for c in line.record["report"]["changes"] if c["file"] == edit["sheet"]]
@@ -40,7 +40,7 @@ def take_back(table: Table, line: Line, way_out: str) -> None:
     table.set_state({key: was for key, was in line.record["state"].items() if key not in settled})
 
 
-def reopen(table: Table, line: Line) -> None:
+def reopen(table: Table, line: JournalLine) -> None:
     """Readies the table to run that command again, in the place of the first time."""
     if latest(table) != line:
         raise Refusal("Another command was saved meanwhile, so nothing was amended. See the log.")
@@ -68,32 +68,32 @@ def undo(table: Table, skip: bool) -> Facts:
     return {"undone": report, "skipped": skip, "changes": reversed_changes, "saved": saved}
 
 
-def _unedit(table: Table, edit: Record, changes: list[Facts]) -> None:
+def _unedit(table: Table, edit: Fields, changes: list[Facts]) -> None:
     """Gives back the old text, layout and all, where it can, and else at least the old values."""
-    path = table.place.path_of(edit["sheet"]).resolve()
-    with table.shelf.blaming(path):
-        content = table.shelf.content(path)
+    path = table.paths.path_of(edit["sheet"]).resolve()
+    with table.sheets.naming_file(path):
+        content = table.sheets.content(path)
     backwards = [Splice(*splice).reverse() for splice in reversed(edit["splices"])]
     if crc32(content) == edit["crc"]:
         text = decode(content)
         for splice in backwards:
             text = text._replace(content=splice.apply(text.content))
-        table.shelf.put(path, text.encode())
+        table.sheets.put(path, text.encode())
         return
     sheet, values = table.at(path, edit["kind"]), []
     for change in reversed(changes):
         entry = tuple(change["entry"])
         orphaned = sheet.kind != edit["kind"] or sheet.at(entry[:-1]) is None
         if orphaned or not same(sheet.at(entry), change["after"]):
-            place = f"{table.place.label(path)}: {' / '.join(entry)}"
+            place = f"{table.paths.label(path)}: {' / '.join(entry)}"
             raise Refusal(f"{place} was edited by hand after that command ({change['text']}).")
         sheet = sheet.changed(entry, change["before"])
         values.append((entry, change["before"]))
     restored = _around_a_hand_edit(content, backwards)
     if restored is not None and _means(restored, sheet):
-        table.shelf.put(path, restored)
+        table.sheets.put(path, restored)
     else:
-        table.shelf.edit(path, edit["kind"], values)
+        table.sheets.edit(path, edit["kind"], values)
 
 
 def _around_a_hand_edit(content: bytes, splices: list[Splice]) -> bytes | None:

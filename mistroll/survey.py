@@ -7,8 +7,8 @@ from pathlib import Path
 from mistroll.errors import Refusal
 from mistroll.model.results import Facts
 from mistroll.model.sheet import GAMES, Sheet
-from mistroll.storage.campaign import real_path
 from mistroll.storage.finder import sheet_files
+from mistroll.storage.paths import real_path
 from mistroll.table import Table
 from mistroll.yamledit.reader import Problem
 from mistroll.yamledit.text import SheetError
@@ -21,7 +21,7 @@ NO_SHEETS = (
 
 def own_sheets(table: Table) -> list[Sheet]:
     sheets = []
-    for path in _distinct(table.shelf.finder.own):
+    for path in _distinct(table.sheets.finder.own):
         try:
             sheets.append(table.at(path))
         except Refusal as refusal:
@@ -32,7 +32,7 @@ def own_sheets(table: Table) -> list[Sheet]:
 
 
 def listing(table: Table) -> Facts:
-    finder, rows = table.shelf.finder, []
+    finder, rows = table.sheets.finder, []
     own = _distinct(finder.own)
     shadowed, is_own = {path.stem for path in finder.own}, set(own)
     for path in own + [each for each in finder.examples if each.stem not in shadowed]:
@@ -40,23 +40,23 @@ def listing(table: Table) -> Facts:
         try:
             sheet = table.at(path)
         except Refusal:
-            table.warnings.append(f"{table.place.label(path)} is broken. See 'mistroll validate'.")
+            table.warnings.append(f"{table.paths.label(path)} is broken. See 'mistroll validate'.")
         else:
             state = "template" if sheet.template else sheet.state()
             row = {"name": sheet.name, "kind": sheet.kind, "system": sheet.system, "state": state}
-        place = {"handle": finder.handle(path), "path": table.place.label(path)}
+        place = {"handle": finder.handle(path), "path": table.paths.label(path)}
         rows.append(row | place | {"example": path not in is_own})
     return {"sheets": sorted(rows, key=lambda r: (r["example"], _rank(r["system"], r["kind"])))}
 
 
 def problems(table: Table, typed: Sequence[str]) -> Facts:
     paths = _distinct(
-        [path for each in typed for path in _files(table, each)] or table.shelf.finder.own
+        [path for each in typed for path in _files(table, each)] or table.sheets.finder.own
     )
     if not paths:
         raise Refusal(NO_SHEETS)
     found = [
-        {"file": table.place.label(path), "line": line, "message": message}
+        {"file": table.paths.label(path), "line": line, "message": message}
         | {"level": "error" if fatal else "warning"}
         for path in paths
         for line, message, fatal in sorted(_problems(table, path))
@@ -78,9 +78,9 @@ def _rank(system: str | None, kind: str | None) -> tuple[int, int]:
 
 
 def _files(table: Table, typed: str) -> list[Path]:
-    path = table.place.here / os.path.expanduser(typed)
+    path = table.paths.here / os.path.expanduser(typed)
     if not os.path.isdir(path):
-        return [table.shelf.finder.find(typed)]
+        return [table.sheets.finder.find(typed)]
     if files := sheet_files(path):
         return files
     raise Refusal(f"There is no .yaml or .yml file in {typed}. Name another folder.")
@@ -88,7 +88,7 @@ def _files(table: Table, typed: str) -> list[Path]:
 
 def _problems(table: Table, path: Path) -> Iterator[Problem]:
     try:
-        reading = table.shelf.reading(path)
+        reading = table.sheets.reading(path)
     except SheetError as error:
         yield Problem(error.line, str(error))
         return
@@ -98,7 +98,7 @@ def _problems(table: Table, path: Path) -> Iterator[Problem]:
         yield Problem(reading.nodes.get(entry, reading.nodes[()]).line, message, fatal=False)
     if name := sheet.data.get("fellowship"):
         try:
-            table.shelf.finder.find_near(name, table.place.id_of(path))
+            table.sheets.finder.find_near(name, table.paths.id_of(path))
         except Refusal as refusal:
             yield Problem(
                 reading.nodes["fellowship",].line, f"its fellowship: {refusal}", fatal=False

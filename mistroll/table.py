@@ -14,8 +14,8 @@ from mistroll.errors import Refusal
 from mistroll.model.results import Change, Facts, Result, State
 from mistroll.model.sheet import FORMAT, GAMES, Sheet
 from mistroll.storage.commit import Write
-from mistroll.storage.journal import Line, Record, Tail
-from mistroll.storage.shelf import Shelf
+from mistroll.storage.journal import Fields, JournalLine, Tail
+from mistroll.storage.open_sheets import OpenSheets
 from mistroll.storage.store import Store
 
 S = TypeVar("S", bound=Sheet)
@@ -33,12 +33,12 @@ def open_table(store: Store, writing: bool) -> Iterator["Table"]:
 
 class Table:
     def __init__(self, store: Store, warnings: list[str]) -> None:
-        self.store, self.place, self.warnings = store, store.place, warnings
-        self.shelf = Shelf(store, warnings)
+        self.store, self.paths, self.warnings = store, store.paths, warnings
+        self.sheets = OpenSheets(store, warnings)
         # The sheet that each typed name came to, so that `amend` finds the same from anywhere.
         self.found: dict[str, str] = {}
         self.hero_variable = os.environ.get("MISTROLL_HERO", "")
-        self.replacing: Line | None = None
+        self.replacing: JournalLine | None = None
         self._paths: dict[str, Path] = {}
         self._heroes: list[str] = []
 
@@ -48,22 +48,22 @@ class Table:
         """A sheet of any game, by path or name."""
         if typed in self.found:
             return self.recall(self.found[typed], role)
-        sheet = self.at(self.shelf.finder.find(typed), role)
+        sheet = self.at(self.sheets.finder.find(typed), role)
         self.found[typed] = sheet.id
         return sheet
 
     def recall(self, sheet_id: str, role: str = "") -> Sheet:
         """A sheet that an earlier command named."""
-        path = self.place.path_of(sheet_id)
+        path = self.paths.path_of(sheet_id)
         if not self.store.exists(path):
             raise Refusal(
-                f"{self.place.label(path)} is gone, and an earlier command named it. Put it back, "
+                f"{self.paths.label(path)} is gone, and an earlier command named it. Put it back, "
                 "name other sheets with flags, or change the defaults with 'mistroll use'."
             )
         return self.at(path.resolve() if path.is_symlink() else path, role)
 
     def at(self, path: Path, role: str = "") -> Sheet:
-        sheet = self.shelf.sheet(path, role)
+        sheet = self.sheets.sheet(path, role)
         self._paths[sheet.id] = path
         return sheet
 
@@ -132,15 +132,15 @@ class Table:
             state: dict[str, Any] = json.loads(self._saved_state or "{}")
             version = state.setdefault("format", FORMAT)
         except (ValueError, AttributeError):
-            self.warnings.append(f"{self.place.state} is damaged: defaults and Power start afresh.")
+            self.warnings.append(f"{self.paths.state} is damaged: defaults and Power start afresh.")
             return {"format": FORMAT}
         if version != FORMAT:
-            raise Refusal(f"{self.place.state} was made by a newer release. Upgrade mistroll.")
+            raise Refusal(f"{self.paths.state} was made by a newer release. Upgrade mistroll.")
         return state
 
     # Saving
 
-    def commit(self, result: Result, header: Facts, call: Record) -> Facts:
+    def commit(self, result: Result, header: Facts, call: Fields) -> Facts:
         """Saves a rule's result with a line in the journal, and returns what to report."""
         self.warnings += result.warnings
         report = report_of(result, header, self.store.saves)
@@ -168,12 +168,12 @@ class Table:
         return before
 
     def save(self, tail: Tail) -> None:
-        writes, state = self.shelf.writes(), json.dumps(self.state).encode()
+        writes, state = self.sheets.writes(), json.dumps(self.state).encode()
         if state != self._saved_state:
-            writes.append(Write(self.place.state, self._saved_state, state))
+            writes.append(Write(self.paths.state, self._saved_state, state))
         self.store.commit(writes, tail)
 
-    def _edit(self, changes: Iterable[Change]) -> list[Record]:
+    def _edit(self, changes: Iterable[Change]) -> list[Fields]:
         """Edits the sheets, and returns what `undo` needs to take that back."""
         by_sheet: dict[str, list[Change]] = {}
         for change in changes:
@@ -182,8 +182,8 @@ class Table:
         edits = []
         for sheet_id, own in by_sheet.items():
             path, kind = self._paths[sheet_id], own[0].sheet.kind
-            splices = self.shelf.edit(path, kind, [(each.entry, each.after) for each in own])
-            checksum = crc32(self.shelf.content(path))
+            splices = self.sheets.edit(path, kind, [(each.entry, each.after) for each in own])
+            checksum = crc32(self.sheets.content(path))
             edits.append({"sheet": sheet_id, "kind": kind, "crc": checksum, "splices": splices})
         return edits
 

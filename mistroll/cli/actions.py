@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from mistroll.cli.grammar import Flags, argument, flag
 from mistroll.cli.running import Description, Modifier, Rolling, Saving, Throwing
 from mistroll.cli.seating import FollowUp, Invoking, Seating, Stance
-from mistroll.errors import Refusal, WrongCall
+from mistroll.errors import Refusal, UsageError
 from mistroll.games.mist import actions
 from mistroll.games.mist.judge import Terms
 from mistroll.games.mist.rolling import Framing
@@ -48,7 +48,7 @@ def simple(
     mistroll simple "Talk my way in" -H wren -t nimble --outcome mixed
     """
     if impossible and outcome not in (None, "failure"):
-        raise WrongCall(f"--impossible is a failure, and --outcome says {outcome}. Pick one.")
+        raise UsageError(f"--impossible is a failure, and --outcome says {outcome}. Pick one.")
     called = "failure" if impossible else outcome or "success"
     run.play(
         lambda table: actions.simple(
@@ -180,7 +180,7 @@ def threat(
     from mistroll.games.mist.threats import establish, names_threat
 
     if challenge and second:
-        raise WrongCall("Name the challenge once: before the Threat, or with --challenge.")
+        raise UsageError("Name the challenge once: before the Threat, or with --challenge.")
 
     def rule(table: Table) -> Result:
         typed, name = (challenge, first) if challenge else (first, second)
@@ -188,7 +188,7 @@ def threat(
         usual = [table.expect(sheet, MistSheet) for sheet in defaults]
         # A lone word may be the Threat of a default challenge.
         owners = [sheet for sheet in usual if typed and names_threat(sheet, typed)]
-        if owners and fold(typed or "") not in table.shelf.finder.own_names:
+        if owners and fold(typed or "") not in table.sheets.finder.own_names:
             typed, name, usual = None, typed, owners
         if typed is None and len(usual) != 1:
             raise Refusal(

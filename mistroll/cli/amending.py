@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from mistroll.cli.grammar import Command
-from mistroll.errors import Refusal, WrongCall
+from mistroll.errors import Refusal, UsageError
 from mistroll.model.results import Facts
 from mistroll.model.sheet import name_of
 from mistroll.names import fits, fold, hint, split_sign, split_tier, too_many
@@ -28,7 +28,7 @@ class Piece(NamedTuple):
 def amended(command: Command, old: Given, new: Given, drops: Sequence[str], report: Facts) -> Given:
     for name in _ABOUT_THE_DICE:
         if name in new:
-            raise WrongCall(
+            raise UsageError(
                 f"amend keeps the same dice, so it takes no --{name}. Undo, and roll again."
             )
     given = {

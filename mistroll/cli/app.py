@@ -12,7 +12,7 @@ from mistroll import __version__
 from mistroll.cli import output, routes
 from mistroll.cli.grammar import HELP_FLAGS
 from mistroll.cli.session import Session
-from mistroll.errors import Refusal, WrongCall, reason
+from mistroll.errors import Refusal, UsageError, reason
 from mistroll.names import listed, near_misses
 
 INTERRUPTED = 130
@@ -83,7 +83,7 @@ def _route(args: list[str], session: Session) -> int:
         return 0
     path, rest = _path(game, args[0]), args[1:]
     if path in session.barred:
-        raise WrongCall(f"'{path}' cannot be run from here. Run it from the shell.")
+        raise UsageError(f"'{path}' cannot be run from here. Run it from the shell.")
     command = routes.command_at(path)
     if set(HELP_FLAGS) & set(rest[: rest.index("--")] if "--" in rest else rest):
         output.write(command.help() + "\n")
@@ -97,15 +97,15 @@ def _path(game: str, word: str) -> str:
         return f"{game} {name}".strip()
     program = f"mistroll {game}".strip()
     if word.startswith("-"):
-        raise WrongCall(f"The command comes first, then {word}. See '{program} --help'.")
+        raise UsageError(f"The command comes first, then {word}. See '{program} --help'.")
     paths = [path for path in routes.every_path() if path.startswith(game)]
     close = near_misses(word, [*paths, *routes.ALIASES], cutoff=0.7)
     way_out = f"Did you mean {listed(close, 'or')}?" if close else f"See '{program} --help'."
-    raise WrongCall(f"'{word}' is not a command of {program}. {way_out}")
+    raise UsageError(f"'{word}' is not a command of {program}. {way_out}")
 
 
 def _check_text(args: list[str]) -> None:
     """Bytes that are no text arrive as surrogates, which could be neither saved nor shown."""
     for arg in args:
         if not arg.isprintable() and ("\0" in arg or arg.encode(errors="ignore").decode() != arg):
-            raise WrongCall(f"'{arg}' has bytes that are not text. Set the terminal to UTF-8.")
+            raise UsageError(f"'{arg}' has bytes that are not text. Set the terminal to UTF-8.")

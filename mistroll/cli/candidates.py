@@ -120,7 +120,7 @@ class _Line:
         ]
 
     def _sheet_names(self, role: str, word: str) -> list[str]:
-        finder = self.table.shelf.finder
+        finder = self.table.sheets.finder
         paths = {path.stem: path for path in finder.examples + finder.own}
         names = _matching(word, sorted(paths))
         if len(names) > MOST_READ:

@@ -13,7 +13,7 @@ from mistroll.cli.grammar import argument
 from mistroll.cli.lines import Word, scan
 from mistroll.cli.session import Session
 from mistroll.names import fold
-from mistroll.storage.campaign import shipped
+from mistroll.storage.paths import shipped
 
 SCRIPTS = {"bash": "mistroll.bash", "zsh": "_mistroll", "fish": "mistroll.fish"}
 

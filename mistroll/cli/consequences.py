@@ -6,7 +6,7 @@ from mistroll.cli.effects import Affecting, On, Scratch
 from mistroll.cli.grammar import flag
 from mistroll.cli.running import Description, Rolling, Saving
 from mistroll.cli.seating import FollowUp, Invoking, Stance, bearers
-from mistroll.errors import WrongCall
+from mistroll.errors import UsageError
 from mistroll.games.mist import reactions, suffering
 from mistroll.games.mist.memory import Memory
 from mistroll.games.mist.rolling import Framing
@@ -47,7 +47,7 @@ def reaction(
     """
     effects = reactions.incoming(suffer, suffer_tag, scratch)
     if not any(effects) and (lessen is not None or on):
-        raise WrongCall("--lessen and --on are about what is coming. Name it with --suffer.")
+        raise UsageError("--lessen and --on are about what is coming. Name it with --suffer.")
 
     def plan(table: Table) -> Check[Any]:
         cast = seating.cast(table)

@@ -11,7 +11,7 @@ from mistroll import creation
 from mistroll.cli import output
 from mistroll.cli.grammar import argument, flag
 from mistroll.cli.running import Reporting, Saving
-from mistroll.errors import Refusal, WrongCall
+from mistroll.errors import Refusal, UsageError
 from mistroll.games import kinds_of
 from mistroll.model.sheet import GAMES, Sheet
 from mistroll.names import listed, tidy
@@ -87,7 +87,7 @@ def _model(kind: str, system: str | None) -> type[Sheet]:
     # What heroes are up against in the overworld is its map.
     model = kinds.get(kind) or (kinds.get("map") if kind == "challenge" else None)
     if model is None:
-        raise WrongCall(f"{GAMES[system]} has no {kind}. Its kinds of sheet: {listed(kinds)}.")
+        raise UsageError(f"{GAMES[system]} has no {kind}. Its kinds of sheet: {listed(kinds)}.")
     return model
 
 

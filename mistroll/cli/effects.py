@@ -5,7 +5,7 @@ from typing import Annotated
 from mistroll.cli.grammar import Flags, argument, flag
 from mistroll.cli.running import Description, HeroName, Saving
 from mistroll.cli.seating import Spending, bearers
-from mistroll.errors import WrongCall
+from mistroll.errors import UsageError
 from mistroll.games.mist import marking, spending
 from mistroll.games.mist.cast import Cast
 from mistroll.games.mist.effects import Effects
@@ -52,7 +52,7 @@ class Affecting(Flags):
         """Refuses a call that asks for nothing."""
         if not any((*self.effects, *others)):
             path = self.call.path
-            raise WrongCall(
+            raise UsageError(
                 f"{path} needs an Effect, such as --status wounded-2 or --tag 'high ground'. "
                 f"See 'mistroll {path} --help'."
             )

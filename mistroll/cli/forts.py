@@ -4,7 +4,7 @@ from typing import Annotated
 
 from mistroll.cli.grammar import flag
 from mistroll.cli.running import Description, HeroName, HeroNames, Rolling, Saving, Throwing
-from mistroll.errors import WrongCall
+from mistroll.errors import UsageError
 from mistroll.games.forts import rules
 from mistroll.games.forts.sheet import Hero
 from mistroll.model.results import Result
@@ -80,7 +80,7 @@ def exert(
     """
     asked = [(stat, points) for stat, points in (("con", con), ("wll", wll)) if points]
     if len(asked) != 1:
-        raise WrongCall("exert takes either --con N, for a skill, or --wll N, for a spell.")
+        raise UsageError("exert takes either --con N, for a skill, or --wll N, for a spell.")
     run.play(lambda table: rules.exert(table.needed(hero, Hero), *asked[0], description))
 
 

@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import Annotated, Any, NamedTuple, get_args, get_origin
 
 from mistroll.cli.session import Call, Session
-from mistroll.errors import WrongCall
+from mistroll.errors import UsageError
 from mistroll.names import listed, near_misses
 from mistroll.quoting import shell_word
 
@@ -68,10 +68,12 @@ class Field(NamedTuple):
     def check(self, value: Any) -> None:
         values = value if isinstance(value, tuple) else [value]
         if self.name != "description" and any(not str(each).strip() for each in values):
-            raise WrongCall(f"{self.label} was given an empty value. Give it one, or leave it out.")
+            raise UsageError(
+                f"{self.label} was given an empty value. Give it one, or leave it out."
+            )
         if self.spec.within and not self.spec.within[0] <= value <= self.spec.within[1]:
             low, high = self.spec.within
-            raise WrongCall(f"{self.label} goes from {low:,} to {high:,}, not {value}.")
+            raise UsageError(f"{self.label} goes from {low:,} to {high:,}, not {value}.")
 
 
 class Flags:
@@ -114,7 +116,7 @@ class Command:
         for field in self.fields.values():
             if field.default is REQUIRED and field.name not in call.given:
                 choices = f": {listed(field.choices, 'or')}" if field.choices else ""
-                raise WrongCall(f"{self.path} needs {field.label}{choices}. {self._see_help}")
+                raise UsageError(f"{self.path} needs {field.label}{choices}. {self._see_help}")
         values = {name: call.given[name] for name in self._own if name in call.given}
         values |= {name: bundle(call) for name, bundle in self.bundles.items()}
         return self.function(**values) or 0
@@ -135,11 +137,11 @@ class Command:
                 if value not in (None, ())
             }
         except typer.TyperException as error:
-            raise WrongCall(f"{error.format_message()} {self._see_help}") from None
+            raise UsageError(f"{error.format_message()} {self._see_help}") from None
         for name, value in given.items():
             self.fields[name].check(value)
         if extra:
-            raise WrongCall(
+            raise UsageError(
                 f"{self.path} has no place for {listed(extra)}. A flag or an argument takes one "
                 f"word, so a value with spaces needs quotes. {self._see_help}"
             )
@@ -195,7 +197,9 @@ class Command:
                 yield field.label + ("=" + value if joined else "")
             else:
                 if field.name in seen and not field.repeats:
-                    raise WrongCall(f"{field.label} is given twice, and takes one value. Drop one.")
+                    raise UsageError(
+                        f"{field.label} is given twice, and takes one value. Drop one."
+                    )
                 seen.add(field.name)
                 yield from (field.label, self._value(name, value if joined else next(rest, None)))
         yield from ("--", *words)
@@ -203,7 +207,7 @@ class Command:
     def _value(self, name: str, value: str | None) -> str:
         if value is None or value.startswith("--") or value in self.flags:
             found = f", and is followed by {value}" if value else ""
-            raise WrongCall(f"{name} needs a value{found}. {self._see_help}")
+            raise UsageError(f"{name} needs a value{found}. {self._see_help}")
         return value
 
     def _word(self, arg: str, name: str) -> str:
@@ -216,7 +220,7 @@ class Command:
             way_out = f"A name with a sign comes after its flag, as in --tag {shell_word(arg)}."
         else:
             way_out = self._see_help
-        raise WrongCall(f"{self.path} does not take {name}. {way_out}")
+        raise UsageError(f"{self.path} does not take {name}. {way_out}")
 
 
 def split_flag(arg: str) -> tuple[str, bool, str]:

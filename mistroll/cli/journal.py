@@ -10,10 +10,10 @@ from mistroll.cli.amending import amended
 from mistroll.cli.grammar import argument, flag
 from mistroll.cli.running import Reporting, Saving
 from mistroll.cli.session import Call
-from mistroll.errors import Refusal, WrongCall
+from mistroll.errors import Refusal, UsageError
 from mistroll.model.results import Facts
 from mistroll.names import fits
-from mistroll.storage.journal import Record
+from mistroll.storage.journal import Fields
 from mistroll.table import Table
 
 
@@ -54,7 +54,7 @@ def amend(
     mistroll amend -s hastened-2 --drop nimble
     """
     if not flags and not drop:
-        raise WrongCall("amend needs a flag to add, such as --status tired-2, or --drop NAME.")
+        raise UsageError("amend needs a flag to add, such as --status tired-2, or --drop NAME.")
     with run.table() as table:
         line = history.latest(table)
         report, typed = line.record["report"], line.record["call"]
@@ -117,7 +117,7 @@ def log(
 def _entries(table: Table, last: int | None, hero: str | None) -> Iterator[Facts]:
     """The whole journal is read as it is printed, after the lock is gone."""
     journal = table.store.journal()
-    records: Iterable[Record] = journal.oldest_first()
+    records: Iterable[Fields] = journal.oldest_first()
     if last is not None:
         records = (line.record for line in journal.newest_first())
     if hero is not None:
@@ -127,13 +127,13 @@ def _entries(table: Table, last: int | None, hero: str | None) -> Iterator[Facts
     return (record["report"] | {"time": record["time"]} for record in records)
 
 
-def _about(table: Table, hero: str, records: Iterable[Record]) -> Iterator[Record]:
+def _about(table: Table, hero: str, records: Iterable[Fields]) -> Iterator[Fields]:
     """By the sheet, or else by name: a hero whose sheet is gone is still in the journal."""
 
-    def is_named(record: Record) -> bool:
+    def is_named(record: Fields) -> bool:
         return bool(fits(hero, [record["report"].get("hero") or ""]))
 
-    finder = table.shelf.finder
+    finder = table.sheets.finder
     try:
         origin = finder.origin(finder.find(hero))
     except Refusal:

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from mistroll.errors import WrongCall
+from mistroll.errors import UsageError
 
 _WORD = re.compile(r"""(?:[^\s'"\\]++|\\.?|'[^']*+'?|"(?:[^"\\]|\\.?)*+"?)++""", re.DOTALL)
 _PIECE = re.compile(r"""\\(.?)|'([^']*+)('?)|"((?:[^"\\]|\\.?)*+)("?)""", re.DOTALL)
@@ -37,7 +37,7 @@ def words_of(line: str) -> list[str]:
     if words and words[-1].open_quote:
         quote = words[-1].open_quote
         advice = """ An apostrophe goes inside double quotes: "hunter's eye".""" * (quote == "'")
-        raise WrongCall(f"A quote ({quote}) is never closed.{advice}")
+        raise UsageError(f"A quote ({quote}) is never closed.{advice}")
     args = [word.text for word in words]
     return args[1:] if args[:1] == ["mistroll"] else args
 

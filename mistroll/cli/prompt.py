@@ -12,7 +12,7 @@ from mistroll.cli.lines import words_of
 from mistroll.cli.running import Saving, Seed
 from mistroll.cli.session import Session
 from mistroll.errors import Refusal
-from mistroll.storage.campaign import state_home
+from mistroll.storage.paths import state_home
 
 PROMPT = "mistroll> "
 WELCOME = "Commands go without 'mistroll'. Tab completes, 'help' lists them, Ctrl-D leaves.\n"
@@ -27,12 +27,12 @@ def play(*, seed: Seed = None, run: Saving) -> None:
 
     mistroll play
     """
-    random, rehearsal = Random(seed), run.store if run.dry_run else None
-    barred = ("play", "init") if rehearsal else ("play",)
+    random, dry_store = Random(seed), run.store if run.dry_run else None
+    barred = ("play", "init") if dry_store else ("play",)
 
     def session() -> Session:
         """One for each line, so that a campaign made here is found by the next."""
-        return Session(rehearsal, run.as_json, random, barred)
+        return Session(dry_store, run.as_json, random, barred)
 
     if not sys.stdin.isatty():
         _converse("", session)

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 from mistroll.cli import output
 from mistroll.cli.grammar import Flags, argument, flag
 from mistroll.dice.source import Dice, KeptDice, RandomDice, TableDice
-from mistroll.errors import WrongCall
+from mistroll.errors import UsageError
 from mistroll.model.results import Check, Facts, Result
-from mistroll.storage.store import Rehearsal, Store
+from mistroll.storage.store import DryRunStore, Store
 from mistroll.table import Table, open_table, report_of
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ Seed = Annotated[int | None, flag("--seed N", "The same seed gives the same dice
 
 def check_challenge_flags(named: object, no_challenge: bool) -> None:
     if named and no_challenge:
-        raise WrongCall("--challenge and --no-challenge are opposites. Pick one.")
+        raise UsageError("--challenge and --no-challenge are opposites. Pick one.")
 
 
 class Reporting(Flags):
@@ -67,7 +67,7 @@ class Reporting(Flags):
 
     def check_format(self, format: str) -> None:
         if self.as_json and format != "text":
-            raise WrongCall("--json and --format do not go together. Pick one.")
+            raise UsageError("--json and --format do not go together. Pick one.")
 
     def show(self, facts: Facts) -> None:
         if self.as_json:
@@ -84,7 +84,7 @@ class Saving(Reporting):
     @cached_property
     def store(self) -> Store:
         store = self.call.session.store
-        return Rehearsal(store) if self.dry_run else store
+        return DryRunStore(store) if self.dry_run else store
 
     def play(self, rule: Callable[[Table], Result]) -> None:
         call = self.call
@@ -145,11 +145,13 @@ class Rolling(Throwing):
         modes = {"--odds": self.odds or None, "--times": self.times, "--dice": self.dice}
         asked = [name for name, value in modes.items() if value is not None]
         if len(asked) > 1:
-            raise WrongCall(f"{asked[0]} and {asked[1]} do not go together. Pick one.")
+            raise UsageError(f"{asked[0]} and {asked[1]} do not go together. Pick one.")
         if self.each and self.times is None:
-            raise WrongCall("--each goes with --times. Add --times N.")
+            raise UsageError("--each goes with --times. Add --times N.")
         if self.times is not None and not 1 <= self.times <= MOST_TIMES:
-            raise WrongCall(f"--times goes from 1 to 100 million ({MOST_TIMES}), not {self.times}.")
+            raise UsageError(
+                f"--times goes from 1 to 100 million ({MOST_TIMES}), not {self.times}."
+            )
         return self.odds or self.times is not None
 
     def study(self, check: Check[Any], trials: "Trials") -> None:

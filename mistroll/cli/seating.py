@@ -53,7 +53,7 @@ class Seating(Flags):
         ):
             seated["with"] = [*(s for s in seated["with"] if s.id != fellowship.id), fellowship]
         return Cast(
-            hero, tuple(seated["challenge"]), tuple(seated["with"]), table.shelf.finder.own_names
+            hero, tuple(seated["challenge"]), tuple(seated["with"]), table.sheets.finder.own_names
         )
 
 
@@ -150,7 +150,7 @@ def _load(table: Table, typed: str, role: str) -> MistSheet:
 def _usual(table: Table, role: str, seats: Seats | None) -> list[MistSheet]:
     if seats is None:
         return [table.expect(sheet, MistSheet) for sheet in table.defaults(role, "mist")]
-    present = [each for each in seats[role] if table.store.exists(table.place.path_of(each))]
+    present = [each for each in seats[role] if table.store.exists(table.paths.path_of(each))]
     table.warnings += [
         f"{each} is gone, and is left out." for each in seats[role] if each not in present
     ]
@@ -162,7 +162,7 @@ def _fellowship(table: Table, hero: Hero) -> MistSheet | None:
     if not name:
         return None
     try:
-        path = table.shelf.finder.find_near(name, hero.id)
+        path = table.sheets.finder.find_near(name, hero.id)
     except Refusal as refusal:
         table.warnings.append(f"{hero.name}'s fellowship is left out. {refusal}")
         return None

@@ -4,8 +4,8 @@ from functools import cached_property
 from random import Random
 from typing import Any, NamedTuple
 
-from mistroll.storage.campaign import Place
-from mistroll.storage.journal import Line
+from mistroll.storage.journal import JournalLine
+from mistroll.storage.paths import Paths
 from mistroll.storage.store import Store
 
 
@@ -24,7 +24,7 @@ class Session:
 
     @cached_property
     def store(self) -> Store:
-        return self._store or Store(Place())
+        return self._store or Store(Paths())
 
 
 class Call(NamedTuple):
@@ -34,4 +34,4 @@ class Call(NamedTuple):
     system: str | None
     given: dict[str, Any]
     session: Session
-    amending: Line | None = None
+    amending: JournalLine | None = None

@@ -3,7 +3,7 @@
 import re
 from random import Random
 
-from mistroll.errors import Refusal, WrongCall
+from mistroll.errors import Refusal, UsageError
 from mistroll.names import counted
 
 
@@ -39,7 +39,7 @@ class TableDice(Dice):
     def __init__(self, typed: str) -> None:
         parts = typed.replace(",", " ").split()
         if not all(re.fullmatch(r"[+-]?[0-9]{1,9}", part) for part in parts):
-            raise WrongCall(f"--dice takes the faces rolled, such as 3,4, not '{typed}'.")
+            raise UsageError(f"--dice takes the faces rolled, such as 3,4, not '{typed}'.")
         self._faces = [int(part) for part in parts]
         self._used = 0
 

@@ -18,8 +18,8 @@ from typing import Any, NamedTuple
 from zlib import crc32
 
 from mistroll.errors import Refusal, reason
-from mistroll.storage.campaign import Place
 from mistroll.storage.journal import Tail
+from mistroll.storage.paths import Paths
 
 PLAN, INTENT = "plan.json", "intent.json"
 # A link in the user's state folder to the records that a commit is under way in, so that a
@@ -33,29 +33,29 @@ class Write(NamedTuple):
     new: bytes
 
 
-def commit(place: Place, writes: Sequence[Write], tail: Tail | None) -> None:
+def commit(paths: Paths, writes: Sequence[Write], tail: Tail | None) -> None:
     for write in writes:
-        _check_writable(place, write)
-    records, at_fault = place.records, place.records
+        _check_writable(paths, write)
+    records, at_fault = paths.records, paths.records
     plan: dict[str, Any] = {
-        "files": [[_stored(place, each.path), _checksum(each.old)] for each in writes]
+        "files": [[_stored(paths, each.path), _checksum(each.old)] for each in writes]
     }
     replaced: list[Write] = []
     try:
         records.mkdir(parents=True, exist_ok=True)
         if tail:
-            old_tail = read_span(place.journal, tail.offset, journal_size(place))
+            old_tail = read_span(paths.journal, tail.offset, journal_size(paths))
             plan["journal"] = [tail.offset, old_tail.decode("latin-1")]
-        os.symlink(records, place.home / UNFINISHED)
+        os.symlink(records, paths.home / UNFINISHED)
         (records / PLAN).write_text(json.dumps(plan))
         for write in writes:
             at_fault = write.path
-            _write_beside(write, durable=write.path != place.state)
+            _write_beside(write, durable=write.path != paths.state)
         if tail:
-            at_fault = place.journal
-            _write_tail(place.journal, tail)
+            at_fault = paths.journal
+            _write_tail(paths.journal, tail)
         for write in writes:
-            _check_unchanged(place, write)
+            _check_unchanged(paths, write)
         os.rename(records / PLAN, records / INTENT)
         for write in writes:
             at_fault = write.path
@@ -63,22 +63,22 @@ def commit(place: Place, writes: Sequence[Write], tail: Tail | None) -> None:
             replaced.append(write)
     except (OSError, Refusal) as error:
         with suppress(OSError):
-            _abandon(place, replaced)
+            _abandon(paths, replaced)
         if isinstance(error, Refusal):
             raise
         raise Refusal(
-            f"Could not write {place.label(at_fault)}: {reason(error)}. "
+            f"Could not write {paths.label(at_fault)}: {reason(error)}. "
             "Nothing was saved; put that right and run the command again."
         ) from error
     os.unlink(records / INTENT)
-    os.unlink(place.home / UNFINISHED)
+    os.unlink(paths.home / UNFINISHED)
 
 
-def recover(place: Place) -> list[str]:
+def recover(paths: Paths) -> list[str]:
     """Settles what a killed command left. Returns warnings."""
-    link = place.home / UNFINISHED
+    link = paths.home / UNFINISHED
     try:
-        warnings = _settle(place.records)
+        warnings = _settle(paths.records)
         if os.path.islink(link):
             warnings += _settle(Path(os.readlink(link)))
             os.unlink(link)
@@ -90,9 +90,9 @@ def recover(place: Place) -> list[str]:
     return warnings
 
 
-def journal_size(place: Place) -> int:
+def journal_size(paths: Paths) -> int:
     try:
-        return os.stat(place.journal).st_size
+        return os.stat(paths.journal).st_size
     except (FileNotFoundError, NotADirectoryError):
         return 0
 
@@ -111,17 +111,17 @@ def read_if_there(path: Path) -> bytes | None:
         return None
 
 
-def _abandon(place: Place, replaced: list[Write]) -> None:
-    if os.path.exists(place.records / INTENT):
+def _abandon(paths: Paths, replaced: list[Write]) -> None:
+    if os.path.exists(paths.records / INTENT):
         for write in replaced:
             if write.old is None:
                 os.unlink(write.path)
             else:
                 _write_beside(write._replace(new=write.old), durable=True)
                 os.replace(_beside(write.path), write.path)
-        os.rename(place.records / INTENT, place.records / PLAN)
-    _settle(place.records)
-    os.unlink(place.home / UNFINISHED)
+        os.rename(paths.records / INTENT, paths.records / PLAN)
+    _settle(paths.records)
+    os.unlink(paths.home / UNFINISHED)
 
 
 def _settle(records: Path) -> list[str]:
@@ -162,8 +162,8 @@ def _leftover(records: Path, name: str) -> Any:
         return {"files": []}
 
 
-def _stored(place: Place, path: Path) -> str:
-    base = place.records.parent
+def _stored(paths: Paths, path: Path) -> str:
+    base = paths.records.parent
     return str(path.relative_to(base) if path.is_relative_to(base) else path)
 
 
@@ -199,18 +199,18 @@ def _write_tail(path: Path, tail: Tail) -> None:
         file.truncate()
 
 
-def _check_writable(place: Place, write: Write) -> None:
+def _check_writable(paths: Paths, write: Write) -> None:
     path = write.path
     if write.old is None or not os.path.exists(path):
         return
     if not os.stat(path).st_mode & 0o222 or not os.access(path, os.W_OK):
-        raise Refusal(f"{place.label(path)} is read-only, so nothing was saved. Make it writable.")
+        raise Refusal(f"{paths.label(path)} is read-only, so nothing was saved. Make it writable.")
 
 
-def _check_unchanged(place: Place, write: Write) -> None:
+def _check_unchanged(paths: Paths, write: Write) -> None:
     in_the_way = write.old is None and os.path.lexists(write.path)
     if in_the_way or read_if_there(write.path) != write.old:
         raise Refusal(
-            f"{place.label(write.path)} changed while this command ran, so nothing was saved. "
+            f"{paths.label(write.path)} changed while this command ran, so nothing was saved. "
             "Run the command again."
         )

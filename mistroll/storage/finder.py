@@ -8,7 +8,7 @@ from pathlib import Path
 from mistroll.errors import Refusal
 from mistroll.model.sheet import Origin
 from mistroll.names import fits, fold, hint, slug, too_many
-from mistroll.storage.campaign import MARKER, Place, real_path
+from mistroll.storage.paths import MARKER, Paths, real_path
 
 SUFFIXES = (".yaml", ".yml")
 
@@ -34,20 +34,20 @@ def sheet_files(folder: Path, deep: bool = True) -> list[Path]:
 class Finder:
     """The sheets within reach at one moment. `unsaved` are those that a dry run has made."""
 
-    def __init__(self, place: Place, unsaved: Iterable[Path] = ()) -> None:
-        self.place = place
+    def __init__(self, paths: Paths, unsaved: Iterable[Path] = ()) -> None:
+        self.paths = paths
         self.unsaved = [path for path in unsaved if path.suffix in SUFFIXES]
         self._found: dict[str | tuple[str, str], Path] = {}
         self._origins: dict[Path, Origin] = {}
 
     @cached_property
     def own(self) -> list[Path]:
-        paths = sheet_files(self.place.here, deep=False) + sheet_files(self.place.sheets)
-        return list(dict.fromkeys(paths + self.unsaved))
+        files = sheet_files(self.paths.here, deep=False) + sheet_files(self.paths.sheets)
+        return list(dict.fromkeys(files + self.unsaved))
 
     @cached_property
     def examples(self) -> list[Path]:
-        return sheet_files(self.place.examples)
+        return sheet_files(self.paths.examples)
 
     @cached_property
     def own_names(self) -> set[str]:
@@ -62,7 +62,7 @@ class Finder:
     def find_near(self, typed: str, sheet_id: str) -> Path:
         """For a name written on a sheet, whose own folder comes first."""
         if (typed, sheet_id) not in self._found:
-            folder = self.place.path_of(sheet_id).parent
+            folder = self.paths.path_of(sheet_id).parent
             names = [typed, *(stem + end for stem in (typed, slug(typed)) for end in SUFFIXES)]
             near = next((name for name in names if os.path.isfile(folder / name)), None)
             self._found[typed, sheet_id] = real_path(folder / near) if near else self.find(typed)
@@ -70,9 +70,9 @@ class Finder:
 
     def origin(self, path: Path) -> Origin:
         if path not in self._origins:
-            bundled = path.is_relative_to(self.place.examples)
+            bundled = path.is_relative_to(self.paths.examples)
             self._origins[path] = Origin(
-                self.place.id_of(path), self.handle(path), path.stem, bundled
+                self.paths.id_of(path), self.handle(path), path.stem, bundled
             )
         return self._origins[path]
 
@@ -83,11 +83,11 @@ class Finder:
                 return path.stem
         except Refusal:
             pass
-        label = self.place.label(path)
+        label = self.paths.label(path)
         return label if label[0].isalnum() or label[0] in "./" else f"./{label}"
 
     def _search(self, typed: str) -> Path:
-        path = self.place.here / os.path.expanduser(typed)
+        path = self.paths.here / os.path.expanduser(typed)
         has_suffix = typed.lower().endswith(SUFFIXES)
         if (has_suffix or "/" in typed) and (os.path.isfile(path) or path in self.unsaved):
             return real_path(path)
@@ -95,13 +95,13 @@ class Finder:
         found = self._named(name, folder, self.own) or self._named(name, folder, self.examples)
         real = list(dict.fromkeys(map(real_path, found)))
         if len(real) > 1:
-            raise too_many(typed, map(self.place.label, found))
+            raise too_many(typed, map(self.paths.label, found))
         if real or os.path.isfile(path):
             return real[0] if real else real_path(path)
         names = [each.stem for each in self.own + self.examples]
         raise Refusal(f"No sheet fits '{typed}'. {hint(name, names)}")
 
-    def _named(self, name: str, folder: str, paths: list[Path]) -> list[Path]:
+    def _named(self, name: str, folder: str, files: list[Path]) -> list[Path]:
         if folder:
-            paths = [path for path in paths if fold(str(path.parent)).endswith(fold(f"/{folder}"))]
-        return fits(name, paths, lambda path: path.stem)
+            files = [path for path in files if fold(str(path.parent)).endswith(fold(f"/{folder}"))]
+        return fits(name, files, lambda path: path.stem)

@@ -7,7 +7,7 @@ import json
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-Record = dict[str, Any]
+Fields = dict[str, Any]
 
 CHUNK = 1 << 14
 
@@ -19,10 +19,10 @@ class Tail(NamedTuple):
     content: bytes
 
 
-class Line(NamedTuple):
+class JournalLine(NamedTuple):
     start: int
     end: int
-    record: Record
+    record: Fields
 
 
 class Journal:
@@ -30,7 +30,7 @@ class Journal:
         self._size = size
         self.read = read
 
-    def newest_first(self) -> Iterator[Line]:
+    def newest_first(self) -> Iterator[JournalLine]:
         at, held = self._size, b""
         while at or held:
             cut = held.rfind(b"\n", 0, -1) + 1
@@ -39,30 +39,30 @@ class Journal:
                 at, held = start, self.read(start, at) + held
                 continue
             if record := _record(held[cut:]):
-                yield Line(at + cut, at + len(held), record)
+                yield JournalLine(at + cut, at + len(held), record)
             held = held[:cut]
 
-    def oldest_first(self) -> Iterator[Record]:
+    def oldest_first(self) -> Iterator[Fields]:
         rest = b""
         for start in range(0, self._size, CHUNK):
             *lines, rest = (rest + self.read(start, min(start + CHUNK, self._size))).split(b"\n")
             yield from filter(None, map(_record, lines))
         yield from filter(None, [_record(rest)])
 
-    def adding(self, record: Record) -> Tail:
+    def adding(self, record: Fields) -> Tail:
         torn = self._size and self.read(self._size - 1, self._size) != b"\n"
         return Tail(self._size, (b"\n" if torn else b"") + _line(record))
 
-    def replacing(self, line: Line, record: Record | None) -> Tail:
+    def replacing(self, line: JournalLine, record: Fields | None) -> Tail:
         later = self.read(line.end, self._size)
         return Tail(line.start, (_line(record) if record else b"") + later)
 
 
-def _line(record: Record) -> bytes:
+def _line(record: Fields) -> bytes:
     return json.dumps(record, separators=(",", ":")).encode() + b"\n"
 
 
-def _record(line: bytes) -> Record | None:
+def _record(line: bytes) -> Fields | None:
     """None for a line that was torn by a crash."""
     try:
         record = json.loads(line)

@@ -10,10 +10,10 @@ from typing import IO
 
 from mistroll.errors import Refusal, reason
 from mistroll.storage import commit
-from mistroll.storage.campaign import Place
 from mistroll.storage.commit import Write
 from mistroll.storage.finder import Finder
 from mistroll.storage.journal import Journal, Tail
+from mistroll.storage.paths import Paths
 from mistroll.yamledit.text import MEGABYTE, SHEET_LIMIT, read_bytes
 
 
@@ -26,8 +26,8 @@ def _lock(folder: Path, held: ExitStack) -> None:
 class Store:
     saves = True
 
-    def __init__(self, place: Place) -> None:
-        self.place = place
+    def __init__(self, paths: Paths) -> None:
+        self.paths = paths
 
     @contextmanager
     def locked(self, writing: bool) -> Iterator[list[str]]:
@@ -36,7 +36,7 @@ class Store:
         The user's lock comes first, since campaigns can share a sheet. The campaign's own keeps
         out another user, whose save under way would otherwise look like a leftover.
         """
-        home = self.place.home
+        home = self.paths.home
         with ExitStack() as held:
             try:
                 if writing and self.saves:
@@ -48,13 +48,13 @@ class Store:
                         f"Cannot use {home}: {reason(error)}. Set XDG_STATE_HOME to a folder "
                         "that you can write to, or add --dry-run."
                     ) from error
-            if self.place.is_campaign:
+            if self.paths.is_campaign:
                 with suppress(OSError):
-                    _lock(self.place.root, held)
-            yield commit.recover(self.place)
+                    _lock(self.paths.root, held)
+            yield commit.recover(self.paths)
 
     def finder(self) -> Finder:
-        return Finder(self.place)
+        return Finder(self.paths)
 
     def exists(self, path: Path) -> bool:
         return os.path.lexists(path)
@@ -63,23 +63,23 @@ class Store:
         return read_bytes(path, SHEET_LIMIT)
 
     def read_state(self) -> bytes | None:
-        return commit.read_if_there(self.place.state)
+        return commit.read_if_there(self.paths.state)
 
     def journal(self) -> Journal:
-        read = partial(commit.read_span, self.place.journal)
-        return Journal(commit.journal_size(self.place), read)
+        read = partial(commit.read_span, self.paths.journal)
+        return Journal(commit.journal_size(self.paths), read)
 
     def commit(self, writes: Sequence[Write], tail: Tail | None = None) -> None:
-        commit.commit(self.place, writes, tail)
+        commit.commit(self.paths, writes, tail)
 
 
-class Rehearsal(Store):
+class DryRunStore(Store):
     """A dry run. It starts from what another store holds, and keeps its commits to itself."""
 
     saves = False
 
     def __init__(self, under: Store) -> None:
-        super().__init__(under.place)
+        super().__init__(under.paths)
         self._under = under
         self._files: dict[Path, bytes] = {}
         self._finder: Finder | None = None
@@ -95,7 +95,7 @@ class Rehearsal(Store):
 
     def finder(self) -> Finder:
         if self._finder is None:
-            self._finder = Finder(self.place, [*self._under.finder().unsaved, *self._files])
+            self._finder = Finder(self.paths, [*self._under.finder().unsaved, *self._files])
         return self._finder
 
     def exists(self, path: Path) -> bool:
@@ -105,7 +105,7 @@ class Rehearsal(Store):
         return self._files.get(path) or self._under.read_sheet(path)
 
     def read_state(self) -> bytes | None:
-        return self._files.get(self.place.state) or self._under.read_state()
+        return self._files.get(self.paths.state) or self._under.read_state()
 
     def journal(self) -> Journal:
         if self._kept is None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mistroll.dice.source import Dice
-from mistroll.errors import Refusal, WrongCall
+from mistroll.errors import Refusal, UsageError
 from mistroll.games.forts.sheet import EXERTED, Hero
 from mistroll.model.results import Check, Draft, Facts, Result, playable
 from mistroll.names import counted, fits, fold, hint, pick
@@ -59,7 +59,7 @@ def spell(hero: Hero | None, casting: Casting, said: str | None) -> Check[Attemp
         raise Refusal(f"A spell has 1 to {MOST_EFFECTS} effects, not {casting.effects}.")
     intellect = hero.stat("int") if hero and casting.intellect is None else casting.intellect
     if intellect is None:
-        raise WrongCall("A spell needs its caster: a --hero with a sheet, or just an --int.")
+        raise UsageError("A spell needs its caster: a --hero with a sheet, or just an --int.")
     name, listed, warnings = _spell_named(hero, casting)
     terms = {"Int": intellect, "base": 10, counted(casting.effects, "effect"): -5 * casting.effects}
     terms |= {"listed": LISTED_BONUS} if listed else {}

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
-from mistroll.errors import Refusal, WrongCall
+from mistroll.errors import Refusal, UsageError
 from mistroll.games.ladder import judge
 from mistroll.games.ladder.judge import Test, Throw
 from mistroll.games.ladder.sheet import Challenge, Enemy, Spell
@@ -22,7 +22,9 @@ def combat(turn: Turn, typed: str | None, stats: Mapping[str, Any], modifier: in
     elif "power" in stats:
         enemy = Enemy(typed or "the enemy", **stats)
     else:
-        raise WrongCall("Combat needs an enemy: a --challenge with its sheet, or just its --power.")
+        raise UsageError(
+            "Combat needs an enemy: a --challenge with its sheet, or just its --power."
+        )
     others = turn.challenge.standing if turn.challenge else []
     foes = [enemy, *(each for each in others if each.name != enemy.name)]
     strongest = max(foes, key=lambda each: each.strength)
@@ -50,7 +52,7 @@ def skill(turn: Turn) -> Check[Throw]:
 
 def magic(turn: Turn, typed: str | None, chorus: int | None) -> Check[Throw]:
     if typed is not None and chorus is not None:
-        raise WrongCall("A --spell has its own Chorus, so it takes no --chorus. Pick one.")
+        raise UsageError("A --spell has its own Chorus, so it takes no --chorus. Pick one.")
     if chorus is not None:
         inputs: Facts = {"spell": None, "chorus": chorus}
         return turn.check(
@@ -58,7 +60,7 @@ def magic(turn: Turn, typed: str | None, chorus: int | None) -> Check[Throw]:
         )
     challenge = turn.challenge
     if challenge is None:
-        raise WrongCall("Magic needs a --challenge with its --spell, or just a --chorus.")
+        raise UsageError("Magic needs a --challenge with its --spell, or just a --chorus.")
     unfinished = [each for each in challenge.spells if not each.complete]
     spell = _choose(challenge, typed, challenge.spells, unfinished, "spell")
     if spell.complete:
@@ -104,7 +106,7 @@ def distract(turn: Turn, typed: str | None, chorus: int | None, modifier: int) -
             f"Magic distracts only a dumb enemy, and '{enemy.name}' is not. Drop --chorus."
         )
     elif modifier:
-        raise WrongCall("A Magic roll takes no --modifier. Drop it, or drop --chorus.")
+        raise UsageError("A Magic roll takes no --modifier. Drop it, or drop --chorus.")
     else:
         test, inputs = judge.magic(chorus, turn.protected), {"chorus": chorus}
     return turn.check(test, inputs | {"enemy": enemy._asdict()}, distracting=enemy.name)

@@ -3,7 +3,7 @@
 from collections.abc import Container, Sequence
 from typing import NamedTuple, TypeVar
 
-from mistroll.errors import Refusal, WrongCall
+from mistroll.errors import Refusal, UsageError
 from mistroll.games.mist.sheet import Challenge, Hero, MistSheet, Status, Tag
 from mistroll.names import fits, fold, split_sign, too_many
 
@@ -67,7 +67,7 @@ def mention(typed: str, sheets: Sequence[MistSheet]) -> Mention:
     sign, text = split_sign(typed)
     found = _qualified(sign, text, sheets) if "/" in text else Mention(sign, text)
     if not fold(found.name) or split_sign(found.name)[0]:
-        raise WrongCall(f"'{typed}' is no name. Give a name, with at most one + or - before it.")
+        raise UsageError(f"'{typed}' is no name. Give a name, with at most one + or - before it.")
     return found
 
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from mistroll.dice.source import Dice
-from mistroll.errors import Refusal, WrongCall
+from mistroll.errors import Refusal, UsageError
 
 OUTCOMES = ("success", "mixed", "failure")
 SUCCESS_FROM, MIXED_FROM = 10, 7
@@ -38,7 +38,7 @@ class Terms(NamedTuple):
 
     def check(self) -> None:
         if self.caution and self.hedge:
-            raise WrongCall("--caution and --hedge are opposites. Pick one.")
+            raise UsageError("--caution and --hedge are opposites. Pick one.")
         if not self.allowed:
             rule = f"--hedge needs Power {HEDGE_FROM} or more"
             rule = f"--caution needs Power {CAUTION_UP_TO} or less" if self.caution else rule

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mistroll.errors import Refusal, WrongCall
+from mistroll.errors import Refusal, UsageError
 from mistroll.games.mist import pencil
 from mistroll.games.mist.aim import Aim
 from mistroll.games.mist.cast import Cast, held_name, mention, only
@@ -31,7 +31,7 @@ class Upkeep(NamedTuple):
 
 def mark(sheets: Sequence[MistSheet], effects: Effects, upkeep: Upkeep) -> Result:
     if upkeep.theme is not None and not effects.tags:
-        raise WrongCall("--theme says where a new --tag goes. Add the --tag.")
+        raise UsageError("--theme says where a new --tag goes. Add the --tag.")
     ledger = Ledger(Draft(), effects.limit)
     parts = {sheet.id: _own_part(upkeep, sheet, sheets) for sheet in sheets}
     for sheet in sheets:
@@ -95,7 +95,7 @@ def _add(ledger: Ledger, sheet: MistSheet, upkeep: Upkeep, tags: Sequence[str]) 
     for typed in upkeep.link:
         status, _, limit = map(tidy, typed.rpartition("="))
         if not fold(status) or not limit:
-            raise WrongCall(f"--link takes STATUS=LIMIT, such as scorched=harm, not '{typed}'.")
+            raise UsageError(f"--link takes STATUS=LIMIT, such as scorched=harm, not '{typed}'.")
         name = split_tier(split_sign(status)[1])[0]
         held = fits(name, ledger.draft.now(sheet).statuses, held_name)
         ledger.link(sheet, held[0].name if len(held) == 1 else name, limit)

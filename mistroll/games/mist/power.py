@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mistroll.errors import Refusal, WrongCall
+from mistroll.errors import Refusal, UsageError
 from mistroll.games.mist.cast import (
     Cast,
     Mention,
@@ -175,7 +175,7 @@ class _Finder:
     def opposing(self, typed: str) -> TagFactor | StatusFactor:
         said = mention(typed, self.cast.sheets)
         if said.sign == "+":
-            raise WrongCall(f"--against always hinders, so '{typed}' cannot have a +. Use --tag.")
+            raise UsageError(f"--against always hinders, so '{typed}' cannot have a +. Use --tag.")
         said, scope = said._replace(sign="-"), said.scope(self.cast.sheets)
         held: list[Tag | Status] = [*tags_of(scope), *statuses_of(scope)]
         found = fits(said.name, held, held_name)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from mistroll.errors import Refusal, WrongCall
+from mistroll.errors import Refusal, UsageError
 from mistroll.games.overworld import upkeep
 from mistroll.games.overworld.judge import DEGREES, Degree, Throw, judge
 from mistroll.games.overworld.sheet import ATTRIBUTES, Hero, Map
@@ -84,7 +84,7 @@ def _attribute(heroes: Sequence[Hero], attribute: str | None) -> list[Facts]:
     if not heroes:
         return []
     if attribute is None:
-        raise WrongCall(f"A check needs --attribute: {listed(ATTRIBUTES, 'or')}.")
+        raise UsageError(f"A check needs --attribute: {listed(ATTRIBUTES, 'or')}.")
     candidates = [heroes[1], *heroes[3:]] if len(heroes) > 2 else heroes[:1]
     best = max(candidates, key=lambda hero: hero.data["attributes"][attribute])
     return [_factor(attribute, "attribute", best, best.data["attributes"][attribute])]

@@ -22,7 +22,7 @@ def state_home() -> Path:
     return Path(base if os.path.isabs(base) else os.path.expanduser("~/.local/state"), "mistroll")
 
 
-class Place:
+class Paths:
     """The campaign that the current folder belongs to, or else that folder by itself."""
 
     def __init__(self, campaign: Path | None = None) -> None:

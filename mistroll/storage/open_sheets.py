@@ -20,9 +20,9 @@ _readings: dict[tuple[Path, str], tuple[bytes, Reading]] = {}
 _sheets: dict[tuple[Path, str], Sheet] = {}
 
 
-class Shelf:
+class OpenSheets:
     def __init__(self, store: Store, warnings: list[str]) -> None:
-        self.store, self.place = store, store.place
+        self.store, self.paths = store, store.paths
         self.finder = store.finder()
         self._warnings = warnings
         self._found: dict[Path, bytes] = {}
@@ -42,10 +42,10 @@ class Shelf:
         return _remember(path, role, content, read_sheet(content, role))
 
     def sheet(self, path: Path, role: str = "") -> Sheet:
-        with self.blaming(path):
+        with self.naming_file(path):
             reading = self.reading(path, role)
         if reading.problems:
-            label = self.place.label(path)
+            label = self.paths.label(path)
             told = [
                 (each.fatal, f"{label}:{each.line}: {each.message}") for each in reading.problems
             ]
@@ -61,7 +61,7 @@ class Shelf:
         """Returns the splices that it made."""
         from mistroll.yamledit.editor import edit
 
-        with self.blaming(path):
+        with self.naming_file(path):
             edited, splices = edit(self.reading(path, role), values)
         self.put(path, edited.text.encode())
         _remember(path, role, self._edited[path], edited)
@@ -75,11 +75,11 @@ class Shelf:
         return [write for write in writes if write.old != write.new]
 
     @contextmanager
-    def blaming(self, path: Path) -> Iterator[None]:
+    def naming_file(self, path: Path) -> Iterator[None]:
         try:
             yield
         except SheetError as error:
-            raise Refusal(f"{self.place.label(path)}:{error.line}: {error}") from None
+            raise Refusal(f"{self.paths.label(path)}:{error.line}: {error}") from None
 
 
 def _remember(path: Path, role: str, content: bytes, reading: Reading) -> Reading:
