@@ -16,9 +16,8 @@ PAGES = sorted(DOCS.glob("*.md"))
 LAYERS = [
     "cli",
     "views",
-    "importers",
-    "history survey creation defaults founding",
-    "table",
+    "campaign",
+    "formats",
     "storage",
     "yamledit",
     "games",

@@ -2,6 +2,7 @@
 
 from typing import Annotated, Literal
 
+from mistroll.campaign.transaction import Transaction
 from mistroll.cli.grammar import Flags, argument, flag
 from mistroll.cli.running import Description, Modifier, Rolling, Saving, Throwing
 from mistroll.cli.seating import FollowUp, Invoking, Seating, Stance
@@ -12,7 +13,6 @@ from mistroll.games.mist.rolling import Framing
 from mistroll.games.mist.sheet import MistSheet
 from mistroll.model.results import Result
 from mistroll.names import fold
-from mistroll.table import Table
 
 Untrained = Annotated[bool, flag("--untrained", "Without the skill: 10 or more is only mixed.")]
 
@@ -182,7 +182,7 @@ def threat(
     if challenge and second:
         raise UsageError("Name the challenge once: before the Threat, or with --challenge.")
 
-    def rule(table: Table) -> Result:
+    def rule(table: Transaction) -> Result:
         typed, name = (challenge, first) if challenge else (first, second)
         defaults = [] if challenge or second else table.defaults("challenge", "mist")
         usual = [table.expect(sheet, MistSheet) for sheet in defaults]

@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
-from mistroll import defaults
+from mistroll.campaign import defaults
+from mistroll.campaign.starting import start_campaign
+from mistroll.campaign.transaction import ROLES
 from mistroll.cli.grammar import argument, flag
 from mistroll.cli.running import AllyNames, ChallengeNames, HeroName, Saving, check_challenge_flags
-from mistroll.founding import start_campaign
-from mistroll.table import ROLES
 
 
 def init(

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import cast
 
+from mistroll.campaign.transaction import ROLES, Transaction
 from mistroll.cli import routes
 from mistroll.cli.grammar import Command, Field, split_flag
 from mistroll.cli.session import Call, Session
@@ -12,7 +13,6 @@ from mistroll.errors import Refusal
 from mistroll.model.sheet import Sheet
 from mistroll.names import fits, fold, split_sign
 from mistroll.storage.finder import SUFFIXES
-from mistroll.table import ROLES, Table
 
 # Sheets are read to learn their game and kind. Past this many, Tab would be slow.
 MOST_READ = 60
@@ -59,7 +59,7 @@ class _Line:
 
     def __init__(self, command: Command, session: Session) -> None:
         self.command, self.session = command, session
-        self.table = Table(session.store, [])
+        self.table = Transaction(session.store, [])
         self.flags = dict(command.flags)
         self.given: dict[str, list[str]] = {}
         self.invoked: list[str] = []
@@ -104,8 +104,8 @@ class _Line:
         return found
 
     def _take_on_the_latest_roll(self) -> None:
+        from mistroll.campaign.history import latest
         from mistroll.cli.amending import pieces
-        from mistroll.history import latest
 
         record = latest(self.table).record
         self.command = routes.command_at(record["call"]["command"])

@@ -2,6 +2,7 @@
 
 from typing import Annotated, Any
 
+from mistroll.campaign.transaction import Transaction
 from mistroll.cli.effects import Affecting, On, Scratch
 from mistroll.cli.grammar import flag
 from mistroll.cli.running import Description, Rolling, Saving
@@ -13,7 +14,6 @@ from mistroll.games.mist.rolling import Framing
 from mistroll.games.mist.suffering import Consequences
 from mistroll.model.results import Check, Draft, Result
 from mistroll.model.shapes import LARGEST
-from mistroll.table import Table
 
 Lessen = Annotated[
     int | None, flag("--lessen N", "Use at most N of the reaction's Power.", within=(0, LARGEST))
@@ -49,7 +49,7 @@ def reaction(
     if not any(effects) and (lessen is not None or on):
         raise UsageError("--lessen and --on are about what is coming. Name it with --suffer.")
 
-    def plan(table: Table) -> Check[Any]:
+    def plan(table: Transaction) -> Check[Any]:
         cast = seating.cast(table)
         coming = Consequences(effects, bearers(table, cast, on), lessen) if any(effects) else None
         framing = Framing(description, stance)
@@ -79,7 +79,7 @@ def suffer(
     """
     affecting.insist(description, invoke_weakness)
 
-    def rule(table: Table) -> Result:
+    def rule(table: Transaction) -> Result:
         cast = seating.cast(table)
         on = bearers(table, cast, affecting.on)
         coming = Consequences(affecting.effects, on, lessen, invoke_weakness)

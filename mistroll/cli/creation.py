@@ -7,7 +7,8 @@ from itertools import count as counting
 from pathlib import Path
 from typing import Annotated, Literal
 
-from mistroll import creation
+from mistroll.campaign import creation
+from mistroll.campaign.transaction import Transaction
 from mistroll.cli import output
 from mistroll.cli.grammar import argument, flag
 from mistroll.cli.running import Reporting, Saving
@@ -16,7 +17,6 @@ from mistroll.games import kinds_of
 from mistroll.model.sheet import GAMES, Sheet
 from mistroll.names import listed, tidy
 from mistroll.storage.finder import SUFFIXES
-from mistroll.table import Table
 
 
 def new(
@@ -91,7 +91,7 @@ def _model(kind: str, system: str | None) -> type[Sheet]:
     return model
 
 
-def _path(table: Table, typed: str | None, name: str) -> Path:
+def _path(table: Transaction, typed: str | None, name: str) -> Path:
     path = creation.folder_for(table, typed)
     if typed is None or typed.endswith("/") or path.is_dir():
         return path / creation.file_name(name)
@@ -111,7 +111,7 @@ def import_(
 
     mistroll import reed-witch.json
     """
-    from mistroll.importers import read_import
+    from mistroll.formats import read_import
 
     sheets, skipped = read_import(Path(os.path.expanduser(file)), file)
     contents = [creation.written(each.model, each.finished(), {}) for each in sheets]
@@ -141,8 +141,8 @@ def export(
 
     mistroll export market-guard
     """
+    from mistroll.formats.export import exported
     from mistroll.games.mist.sheet import Challenge
-    from mistroll.importers.export import exported
 
     with run.table() as table:
         challenge = table.sheet(sheet, "challenge")

@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from mistroll.campaign.transaction import Transaction
 from mistroll.cli.grammar import Flags, argument, flag
 from mistroll.cli.running import Description, HeroName, Saving
 from mistroll.cli.seating import Spending, bearers
@@ -11,7 +12,6 @@ from mistroll.games.mist.cast import Cast
 from mistroll.games.mist.effects import Effects
 from mistroll.games.mist.sheet import Hero
 from mistroll.model.results import Result
-from mistroll.table import Table
 
 On = Annotated[list[str], flag("--on SHEET", "Who gets the Effects. Repeats.", "sheet")]
 Scratch = Annotated[list[str], flag("--scratch NAME", "Scratch a tag.", "scratchable")]
@@ -78,7 +78,7 @@ def spend(
     """
     affecting.insist(discover, feat)
 
-    def rule(table: Table) -> Result:
+    def rule(table: Transaction) -> Result:
         cast = seating.cast(table)
         on, extras = bearers(table, cast, affecting.on), spending.Extras(discover, feat)
         return spending.spend(cast, table.state, on, affecting.effects, extras, description)
@@ -131,7 +131,7 @@ def mark(
     )
     affecting.insist(*upkeep)
 
-    def rule(table: Table) -> Result:
+    def rule(table: Transaction) -> Result:
         named = bearers(table, Cast(), [*sheets, *affecting.on, *([hero] if hero else [])])
         marked = [table.acting(sheet) for sheet in named] or [table.needed(None, Hero)]
         return marking.mark(marked, affecting.effects, upkeep)

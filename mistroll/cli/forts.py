@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from mistroll.campaign.transaction import Transaction, check_distinct
 from mistroll.cli.grammar import flag
 from mistroll.cli.running import Description, HeroName, HeroNames, Rolling, Saving, Throwing
 from mistroll.errors import UsageError
@@ -9,7 +10,6 @@ from mistroll.games.forts import rules
 from mistroll.games.forts.sheet import Hero
 from mistroll.model.results import Result
 from mistroll.model.shapes import LARGEST
-from mistroll.table import Table, check_distinct
 
 POINTS = (1, LARGEST)
 
@@ -30,7 +30,7 @@ def initiative(
     mistroll forts initiative -H ysolde -H corvin
     """
 
-    def rule(table: Table) -> Result:
+    def rule(table: Transaction) -> Result:
         party = table.at_least_one(heroes, Hero)
         return run.throw(lambda dice: rules.initiative(party, resting, dice, description))
 
@@ -112,7 +112,7 @@ def inspire(
     mistroll forts inspire -H ysolde --ally corvin
     """
 
-    def rule(table: Table) -> Result:
+    def rule(table: Transaction) -> Result:
         singer, allies = table.needed(hero, Hero), table.several(ally, Hero)
         check_distinct([singer, *allies])
         return rules.inspire(singer, allies, description)

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Annotated, Literal
 
-from mistroll import history
+from mistroll.campaign import history
+from mistroll.campaign.transaction import Transaction
 from mistroll.cli import output, routes
 from mistroll.cli.amending import amended
 from mistroll.cli.grammar import argument, flag
@@ -14,7 +15,6 @@ from mistroll.errors import Refusal, UsageError
 from mistroll.model.results import Facts
 from mistroll.names import fits
 from mistroll.storage.journal import Fields
-from mistroll.table import Table
 
 
 def undo(
@@ -114,7 +114,7 @@ def log(
             output.write(terminal.render(card))
 
 
-def _entries(table: Table, last: int | None, hero: str | None) -> Iterator[Facts]:
+def _entries(table: Transaction, last: int | None, hero: str | None) -> Iterator[Facts]:
     """The whole journal is read as it is printed, after the lock is gone."""
     journal = table.store.journal()
     records: Iterable[Fields] = journal.oldest_first()
@@ -127,7 +127,7 @@ def _entries(table: Table, last: int | None, hero: str | None) -> Iterator[Facts
     return (record["report"] | {"time": record["time"]} for record in records)
 
 
-def _about(table: Table, hero: str, records: Iterable[Fields]) -> Iterator[Fields]:
+def _about(table: Transaction, hero: str, records: Iterable[Fields]) -> Iterator[Fields]:
     """By the sheet, or else by name: a hero whose sheet is gone is still in the journal."""
 
     def is_named(record: Fields) -> bool:

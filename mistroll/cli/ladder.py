@@ -2,6 +2,7 @@
 
 from typing import Annotated, Literal
 
+from mistroll.campaign.transaction import Transaction
 from mistroll.cli.grammar import Flags, argument, flag
 from mistroll.cli.running import (
     Description,
@@ -16,7 +17,6 @@ from mistroll.games.ladder.sheet import Challenge, Hero
 from mistroll.games.ladder.turns import Turn
 from mistroll.model.results import Result
 from mistroll.model.shapes import LARGEST
-from mistroll.table import Table
 
 AT_LEAST_0 = (0, LARGEST)
 
@@ -49,7 +49,7 @@ class Acting(Who):
     no_challenge: Annotated[bool, flag("--no-challenge", "Leave the default one out.")] = False
     pip: Annotated[bool, flag("--pip", "A sage's help: +1 to one die, if that is better.")] = False
 
-    def turn(self, table: Table) -> Turn:
+    def turn(self, table: Transaction) -> Turn:
         hero = table.one(self.hero, Hero)
         check_challenge_flags(self.challenge, self.no_challenge)
         challenge = None if self.no_challenge else table.one(self.challenge, Challenge)
@@ -132,7 +132,7 @@ def pray(
     mistroll ladder pray -H hedda -c toll-bridge
     """
 
-    def rule(table: Table) -> Result:
+    def rule(table: Transaction) -> Result:
         turn = Turn(table.one(hero, Hero), table.one(challenge, Challenge), description)
         return turns.pray(turn)
 
@@ -176,7 +176,7 @@ def step(
     mistroll ladder step up -H quill
     """
 
-    def rule(table: Table) -> Result:
+    def rule(table: Transaction) -> Result:
         stands_in = who.hero is None and (who.die or who.hero_class)
         hero = None if stands_in else table.needed(who.hero, Hero)
         return turns.step(Turn(hero, None, description, who.hero_class, who.die), direction)

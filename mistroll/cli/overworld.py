@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Annotated, Literal
 
+from mistroll.campaign.transaction import Transaction
 from mistroll.cli.grammar import argument, flag
 from mistroll.cli.running import Description, HeroName, HeroNames, Modifier, Rolling, Saving
 from mistroll.games.overworld import upkeep
@@ -10,7 +11,6 @@ from mistroll.games.overworld.check import Approach
 from mistroll.games.overworld.check import check as shared_check
 from mistroll.games.overworld.sheet import Hero, Map
 from mistroll.model.results import Result
-from mistroll.table import Table
 
 MapName = Annotated[str | None, flag("--map SHEET", "The map with its tags and factions.", "map")]
 
@@ -18,8 +18,8 @@ MapName = Annotated[str | None, flag("--map SHEET", "The map with its tags and f
 class Keeping(Saving):
     description: Description = None
 
-    def keep(self, rule: Callable[[Table], Result]) -> None:
-        def described(table: Table) -> Result:
+    def keep(self, rule: Callable[[Transaction], Result]) -> None:
+        def described(table: Transaction) -> Result:
             result = rule(table)
             return result._replace(facts={"action": self.description} | result.facts)
 

@@ -6,13 +6,13 @@ from functools import cached_property, lru_cache
 from random import Random
 from typing import TYPE_CHECKING, Annotated, Any
 
+from mistroll.campaign.transaction import Transaction, open_transaction, report_of
 from mistroll.cli import output
 from mistroll.cli.grammar import Flags, argument, flag
 from mistroll.dice.source import Dice, KeptDice, RandomDice, TableDice
 from mistroll.errors import UsageError
 from mistroll.model.results import Check, Facts, Result
 from mistroll.storage.store import DryRunStore, Store
-from mistroll.table import Table, open_table, report_of
 
 if TYPE_CHECKING:
     from mistroll.dice.trials import Trials
@@ -55,11 +55,11 @@ class Reporting(Flags):
         return system | {"command": self.call.path.rpartition(" ")[2]}
 
     @contextmanager
-    def table(self, writing: bool = False) -> Iterator[Table]:
+    def table(self, writing: bool = False) -> Iterator[Transaction]:
         """Holds the lock. Warnings come once it is released, since a full pipe would block."""
         warnings: list[str] = []
         try:
-            with open_table(self.store, writing) as table:
+            with open_transaction(self.store, writing) as table:
                 warnings = table.warnings
                 yield table
         finally:
@@ -86,11 +86,11 @@ class Saving(Reporting):
         store = self.call.session.store
         return DryRunStore(store) if self.dry_run else store
 
-    def play(self, rule: Callable[[Table], Result]) -> None:
+    def play(self, rule: Callable[[Transaction], Result]) -> None:
         call = self.call
         with self.table(writing=True) as table:
             if call.amending:
-                from mistroll.history import reopen
+                from mistroll.campaign.history import reopen
 
                 reopen(table, call.amending)
             typed = {"command": call.path, "given": call.given}
@@ -122,8 +122,8 @@ class Rolling(Throwing):
     times: Annotated[int | None, flag("--times N", "Roll N times and count; saves nothing.")] = None
     each: Annotated[bool, flag("--each", "With --times: a line for each roll.")] = False
 
-    def roll(self, plan: Callable[[Table], Check[Any]]) -> None:
-        def planned(table: Table) -> Check[Any]:
+    def roll(self, plan: Callable[[Transaction], Check[Any]]) -> None:
+        def planned(table: Transaction) -> Check[Any]:
             check = plan(table)
             table.warnings += check.warnings
             return check

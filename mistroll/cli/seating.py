@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated, Literal
 
+from mistroll.campaign.transaction import Transaction, check_distinct
 from mistroll.cli.grammar import Flags, flag
 from mistroll.cli.running import (
     AllyNames,
@@ -16,7 +17,6 @@ from mistroll.games.mist.cast import Cast, sheets_called
 from mistroll.games.mist.memory import Memory, Seats
 from mistroll.games.mist.power import Invocation
 from mistroll.games.mist.sheet import Hero, MistSheet
-from mistroll.table import Table, check_distinct
 
 Might = Literal["favored", "extremely-favored", "imperiled", "extremely-imperiled"]
 Stance = Annotated[
@@ -34,10 +34,10 @@ class Seating(Flags):
     no_challenge: Annotated[bool, flag("--no-challenge", "Leave the usual challenge out.")] = False
     allies: AllyNames = []
 
-    def cast(self, table: Table) -> Cast:
+    def cast(self, table: Transaction) -> Cast:
         return self._around(table, table.one(self.hero, Hero), None)
 
-    def _around(self, table: Table, hero: Hero | None, seats: Seats | None) -> Cast:
+    def _around(self, table: Transaction, hero: Hero | None, seats: Seats | None) -> Cast:
         check_challenge_flags(self.challenge, self.no_challenge)
         named = {"challenge": self.challenge, "with": self.allies}
         seated = {role: [_load(table, each, role) for each in named[role]] for role in named}
@@ -60,7 +60,7 @@ class Seating(Flags):
 class FollowUp(Seating):
     """About whoever rolled last, with the sheets of the roll that it follows."""
 
-    def cast(self, table: Table) -> Cast:
+    def cast(self, table: Transaction) -> Cast:
         memory = Memory(table.state)
         if self.hero is None and memory.last_hero:
             hero: Hero | None = table.acting(table.expect(table.recall(memory.last_hero), Hero))
@@ -126,7 +126,7 @@ class Invoking(Flags):
         )
 
 
-def bearers(table: Table, cast: Cast, typed: Sequence[str]) -> list[MistSheet]:
+def bearers(table: Transaction, cast: Cast, typed: Sequence[str]) -> list[MistSheet]:
     """The sheets that `--on` names. One that is in the roll keeps the role that it has there."""
     seated = {sheet.id: sheet for sheet in cast.sheets}
     sheets = []
@@ -143,11 +143,11 @@ def bearers(table: Table, cast: Cast, typed: Sequence[str]) -> list[MistSheet]:
     return sheets
 
 
-def _load(table: Table, typed: str, role: str) -> MistSheet:
+def _load(table: Transaction, typed: str, role: str) -> MistSheet:
     return table.expect(table.sheet(typed, role), MistSheet)
 
 
-def _usual(table: Table, role: str, seats: Seats | None) -> list[MistSheet]:
+def _usual(table: Transaction, role: str, seats: Seats | None) -> list[MistSheet]:
     if seats is None:
         return [table.expect(sheet, MistSheet) for sheet in table.defaults(role, "mist")]
     present = [each for each in seats[role] if table.store.exists(table.paths.path_of(each))]
@@ -157,7 +157,7 @@ def _usual(table: Table, role: str, seats: Seats | None) -> list[MistSheet]:
     return [table.expect(table.recall(each, role), MistSheet) for each in present]
 
 
-def _fellowship(table: Table, hero: Hero) -> MistSheet | None:
+def _fellowship(table: Transaction, hero: Hero) -> MistSheet | None:
     name = hero.data["fellowship"]
     if not name:
         return None

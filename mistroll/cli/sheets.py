@@ -3,7 +3,7 @@
 import json
 from typing import Annotated, Literal
 
-from mistroll import survey
+from mistroll.campaign import sheets
 from mistroll.cli import output
 from mistroll.cli.grammar import argument, flag
 from mistroll.cli.running import HeroName, Reporting
@@ -11,7 +11,7 @@ from mistroll.cli.running import HeroName, Reporting
 
 def show(
     *,
-    sheets: Annotated[list[str], argument("[SHEET]...", "Left out, all of yours.", "sheet")] = [],
+    named: Annotated[list[str], argument("[SHEET]...", "Left out, all of yours.", "sheet")] = [],
     hero: HeroName = None,
     format: Annotated[
         Literal["text", "markdown", "html"],
@@ -25,9 +25,9 @@ def show(
     mistroll show market-guard --format html
     """
     run.check_format(format)
-    typed = [*sheets, *([hero] if hero else [])]
+    typed = [*named, *([hero] if hero else [])]
     with run.table() as table:
-        found = [table.sheet(each) for each in typed] or survey.own_sheets(table)
+        found = [table.sheet(each) for each in typed] or sheets.own_sheets(table)
     summaries = [sheet.summary() for sheet in found]
     if run.as_json:
         output.write(output.json_line(summaries[0] if len(typed) == 1 else {"sheets": summaries}))
@@ -49,7 +49,7 @@ def list_(*, run: Reporting) -> None:
     mistroll list
     """
     with run.table() as table:
-        facts = survey.listing(table)
+        facts = sheets.listing(table)
     run.show(facts)
 
 
@@ -67,7 +67,7 @@ def validate(
     mistroll validate
     """
     with run.table() as table:
-        facts = survey.problems(table, paths)
+        facts = sheets.problems(table, paths)
     run.show(facts)
     return 1 if facts["errors"] else 0
 

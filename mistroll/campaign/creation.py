@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from mistroll.campaign.transaction import Transaction
 from mistroll.errors import Refusal, UsageError
 from mistroll.model.results import Facts
 from mistroll.model.shapes import TOP_TIER, Data, Records, stack
@@ -15,7 +16,6 @@ from mistroll.quoting import command_line
 from mistroll.storage.commit import Write
 from mistroll.storage.finder import SUFFIXES
 from mistroll.storage.paths import MARKER, real_path
-from mistroll.table import Table
 from mistroll.yamledit.editor import edit
 from mistroll.yamledit.reader import read_sheet
 from mistroll.yamledit.text import SHEET_LIMIT, SheetError, check_size
@@ -39,13 +39,13 @@ def fresh(model: type[Sheet], name: str, filling: Filling) -> bytes:
     return written(model, _filled(sheet, filling)[0].data, model.hints)
 
 
-def copied(table: Table, source: Sheet, name: str, filling: Filling) -> bytes:
+def copied(transaction: Transaction, source: Sheet, name: str, filling: Filling) -> bytes:
     """The source's own text, comments and all. The copy is no template."""
-    path = table.paths.path_of(source.id)
+    path = transaction.paths.path_of(source.id)
     values: list[tuple[Entry, Any]] = [(("name",), name), (("kind",), source.kind)]
     values += [(("template",), False)] if source.template else []
-    with table.sheets.naming_file(path):
-        reading = table.sheets.reading(path, source.kind)
+    with transaction.sheets.naming_file(path):
+        reading = transaction.sheets.reading(path, source.kind)
         text = edit(reading, values + _filled(source, filling)[1])[0].text
     return text._replace(content=re.sub(r"(?m)^template: false\r?\n", "", text.content)).encode()
 
@@ -62,10 +62,10 @@ def written(model: type[Sheet], data: Data, hints: dict[str, str]) -> bytes:
     return content
 
 
-def folder_for(table: Table, typed: str | None) -> Path:
+def folder_for(transaction: Transaction, typed: str | None) -> Path:
     if typed is not None:
-        return Path(os.path.abspath(table.paths.here / os.path.expanduser(typed)))
-    return table.paths.sheets if table.paths.is_campaign else table.paths.here
+        return Path(os.path.abspath(transaction.paths.here / os.path.expanduser(typed)))
+    return transaction.paths.sheets if transaction.paths.is_campaign else transaction.paths.here
 
 
 def file_name(name: str) -> str:
@@ -73,24 +73,24 @@ def file_name(name: str) -> str:
     return f"{stem}-sheet.yaml" if f"{stem}.yaml" == MARKER else f"{stem}.yaml"
 
 
-def create(table: Table, files: dict[Path, bytes]) -> Facts:
+def create(transaction: Transaction, files: dict[Path, bytes]) -> Facts:
     """All of them, or none."""
     for path in files:
         for twin in (path, *(path.with_suffix(suffix) for suffix in SUFFIXES)):
-            if table.store.exists(twin):
+            if transaction.store.exists(twin):
                 raise Refusal(
-                    f"{table.paths.label(twin)} exists already, and is never overwritten. Nothing "
+                    f"{transaction.paths.label(twin)} exists already, and is never overwritten. Nothing "
                     "was written. Move it, or choose another name or place (-o)."
                 )
         if path.name == MARKER:
             raise Refusal(f"{MARKER} marks a campaign, and cannot be a sheet. Choose another name.")
-    table.store.commit([Write(path, None, content) for path, content in files.items()])
-    first = table.store.finder().handle(real_path(next(iter(files))))
+    transaction.store.commit([Write(path, None, content) for path, content in files.items()])
+    first = transaction.store.finder().handle(real_path(next(iter(files))))
     return {
-        "written": [table.paths.label(path) for path in files],
-        "next": [command_line("show", first)] if table.store.saves else [],
+        "written": [transaction.paths.label(path) for path in files],
+        "next": [command_line("show", first)] if transaction.store.saves else [],
         "changes": [],
-        "saved": table.store.saves,
+        "saved": transaction.store.saves,
     }
 
 

@@ -1,9 +1,9 @@
 """A challenge in the community's schema-in-the-mist format."""
 
+from mistroll.formats.foreign import Foreign
+from mistroll.formats.imported import Imported
 from mistroll.games.mist.markup import MARKUP
 from mistroll.games.mist.sheet import Challenge
-from mistroll.importers.foreign import Foreign
-from mistroll.importers.imported import Imported
 from mistroll.names import words
 
 _TELLING = (

@@ -26,12 +26,12 @@ FLAGS = {"hero": "--hero", "challenge": "--challenge", "fellowship": "--with", "
 
 
 @contextmanager
-def open_table(store: Store, writing: bool) -> Iterator["Table"]:
+def open_transaction(store: Store, writing: bool) -> Iterator["Transaction"]:
     with store.locked(writing) as warnings:
-        yield Table(store, warnings)
+        yield Transaction(store, warnings)
 
 
-class Table:
+class Transaction:
     def __init__(self, store: Store, warnings: list[str]) -> None:
         self.store, self.paths, self.warnings = store, store.paths, warnings
         self.sheets = OpenSheets(store, warnings)

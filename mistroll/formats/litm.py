@@ -1,8 +1,8 @@
 """Actors of Foundry VTT's litmv2 system, and of the older litm."""
 
+from mistroll.formats.foreign import Foreign
+from mistroll.formats.imported import Imported
 from mistroll.games.mist.sheet import Challenge, Hero
-from mistroll.importers.foreign import Foreign
-from mistroll.importers.imported import Imported
 from mistroll.names import fold
 
 _SCRATCHED = (

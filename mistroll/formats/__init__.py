@@ -4,10 +4,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 from mistroll.errors import Refusal
-from mistroll.importers import community, litm, mist_engine
-from mistroll.importers.document import load
-from mistroll.importers.foreign import Foreign
-from mistroll.importers.imported import Imported
+from mistroll.formats import community, litm, mist_engine
+from mistroll.formats.document import load
+from mistroll.formats.foreign import Foreign
+from mistroll.formats.imported import Imported
 from mistroll.yamledit.text import SheetError
 
 MOST_ACTORS = 2000

@@ -4,12 +4,12 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from mistroll.campaign.transaction import Transaction
 from mistroll.errors import Refusal
 from mistroll.model.results import Facts
 from mistroll.model.sheet import GAMES, Sheet
 from mistroll.storage.finder import sheet_files
 from mistroll.storage.paths import real_path
-from mistroll.table import Table
 from mistroll.yamledit.reader import Problem
 from mistroll.yamledit.text import SheetError
 
@@ -19,47 +19,50 @@ NO_SHEETS = (
 )
 
 
-def own_sheets(table: Table) -> list[Sheet]:
+def own_sheets(transaction: Transaction) -> list[Sheet]:
     sheets = []
-    for path in _distinct(table.sheets.finder.own):
+    for path in _distinct(transaction.sheets.finder.own):
         try:
-            sheets.append(table.at(path))
+            sheets.append(transaction.at(path))
         except Refusal as refusal:
-            table.warnings.append(f"Left out: {refusal}")
+            transaction.warnings.append(f"Left out: {refusal}")
     if not sheets:
         raise Refusal(NO_SHEETS)
     return sorted(sheets, key=lambda sheet: _rank(sheet.system, sheet.kind))
 
 
-def listing(table: Table) -> Facts:
-    finder, rows = table.sheets.finder, []
+def listing(transaction: Transaction) -> Facts:
+    finder, rows = transaction.sheets.finder, []
     own = _distinct(finder.own)
     shadowed, is_own = {path.stem for path in finder.own}, set(own)
     for path in own + [each for each in finder.examples if each.stem not in shadowed]:
         row: Facts = {"name": path.stem, "kind": None, "system": None, "state": "broken"}
         try:
-            sheet = table.at(path)
+            sheet = transaction.at(path)
         except Refusal:
-            table.warnings.append(f"{table.paths.label(path)} is broken. See 'mistroll validate'.")
+            transaction.warnings.append(
+                f"{transaction.paths.label(path)} is broken. See 'mistroll validate'."
+            )
         else:
             state = "template" if sheet.template else sheet.state()
             row = {"name": sheet.name, "kind": sheet.kind, "system": sheet.system, "state": state}
-        place = {"handle": finder.handle(path), "path": table.paths.label(path)}
+        place = {"handle": finder.handle(path), "path": transaction.paths.label(path)}
         rows.append(row | place | {"example": path not in is_own})
     return {"sheets": sorted(rows, key=lambda r: (r["example"], _rank(r["system"], r["kind"])))}
 
 
-def problems(table: Table, typed: Sequence[str]) -> Facts:
+def problems(transaction: Transaction, typed: Sequence[str]) -> Facts:
     paths = _distinct(
-        [path for each in typed for path in _files(table, each)] or table.sheets.finder.own
+        [path for each in typed for path in _files(transaction, each)]
+        or transaction.sheets.finder.own
     )
     if not paths:
         raise Refusal(NO_SHEETS)
     found = [
-        {"file": table.paths.label(path), "line": line, "message": message}
+        {"file": transaction.paths.label(path), "line": line, "message": message}
         | {"level": "error" if fatal else "warning"}
         for path in paths
-        for line, message, fatal in sorted(_problems(table, path))
+        for line, message, fatal in sorted(_problems(transaction, path))
     ]
     errors = sum(each["level"] == "error" for each in found)
     return {
@@ -77,18 +80,18 @@ def _rank(system: str | None, kind: str | None) -> tuple[int, int]:
     )
 
 
-def _files(table: Table, typed: str) -> list[Path]:
-    path = table.paths.here / os.path.expanduser(typed)
+def _files(transaction: Transaction, typed: str) -> list[Path]:
+    path = transaction.paths.here / os.path.expanduser(typed)
     if not os.path.isdir(path):
-        return [table.sheets.finder.find(typed)]
+        return [transaction.sheets.finder.find(typed)]
     if files := sheet_files(path):
         return files
     raise Refusal(f"There is no .yaml or .yml file in {typed}. Name another folder.")
 
 
-def _problems(table: Table, path: Path) -> Iterator[Problem]:
+def _problems(transaction: Transaction, path: Path) -> Iterator[Problem]:
     try:
-        reading = table.sheets.reading(path)
+        reading = transaction.sheets.reading(path)
     except SheetError as error:
         yield Problem(error.line, str(error))
         return
@@ -98,7 +101,7 @@ def _problems(table: Table, path: Path) -> Iterator[Problem]:
         yield Problem(reading.nodes.get(entry, reading.nodes[()]).line, message, fatal=False)
     if name := sheet.data.get("fellowship"):
         try:
-            table.sheets.finder.find_near(name, table.paths.id_of(path))
+            transaction.sheets.finder.find_near(name, transaction.paths.id_of(path))
         except Refusal as refusal:
             yield Problem(
                 reading.nodes["fellowship",].line, f"its fellowship: {refusal}", fatal=False

@@ -2,9 +2,9 @@
 
 import re
 
+from mistroll.formats.foreign import Foreign
+from mistroll.formats.imported import Imported
 from mistroll.games.mist.sheet import Challenge, Hero
-from mistroll.importers.foreign import Foreign
-from mistroll.importers.imported import Imported
 from mistroll.names import fold, split_tier, tidy, words
 
 MOST_NUMBERED_TAGS = 20

@@ -2,23 +2,29 @@
 
 from collections.abc import Mapping, Sequence
 
+from mistroll.campaign.transaction import DEFAULTS, ROLES, Transaction, check_distinct
 from mistroll.errors import Refusal
 from mistroll.games import kinds_of
 from mistroll.model.results import Facts, Result
 from mistroll.model.sheet import Sheet
-from mistroll.table import DEFAULTS, ROLES, Table, check_distinct
 
 
-def current(table: Table) -> Facts:
-    return _described(table, table.state.get(DEFAULTS, {}))
+def current(transaction: Transaction) -> Facts:
+    return _described(transaction, transaction.state.get(DEFAULTS, {}))
 
 
-def change(table: Table, typed: Mapping[str, Sequence[str]], dropped: Sequence[str]) -> Result:
+def change(
+    transaction: Transaction, typed: Mapping[str, Sequence[str]], dropped: Sequence[str]
+) -> Result:
     """A role that is neither typed nor dropped keeps its sheets, but for any that takes another."""
-    chosen = {role: [_seat(table, name, role) for name in typed[role]] for role in ROLES}
+    chosen = {role: [_seat(transaction, name, role) for name in typed[role]] for role in ROLES}
     check_distinct(sheet for sheets in chosen.values() for sheet in sheets)
     moved = {sheet.id for sheets in chosen.values() for sheet in sheets}
-    old = {role: ids for role, ids in table.state.get(DEFAULTS, {}).items() if role not in dropped}
+    old = {
+        role: ids
+        for role, ids in transaction.state.get(DEFAULTS, {}).items()
+        if role not in dropped
+    }
     if not chosen["hero"] and moved & set(old.get("hero", ())):
         raise Refusal(
             "That sheet is the default hero, and cannot play two roles. Add another --hero."
@@ -28,33 +34,35 @@ def change(table: Table, typed: Mapping[str, Sequence[str]], dropped: Sequence[s
         kept = [sheet_id for sheet_id in old.get(role, ()) if sheet_id not in moved]
         if ids := [sheet.id for sheet in chosen[role]] or kept:
             defaults[role] = ids
-    return Result(_described(table, defaults), state={DEFAULTS: defaults or None})
+    return Result(_described(transaction, defaults), state={DEFAULTS: defaults or None})
 
 
-def _seat(table: Table, typed: str, role: str) -> Sheet:
-    sheet = table.sheet(typed, role)
+def _seat(transaction: Transaction, typed: str, role: str) -> Sheet:
+    sheet = transaction.sheet(typed, role)
     if role not in ("hero", "map") and sheet.system == "mist":
         return sheet
     model = kinds_of(sheet.system).get(role)
     if model is None:
         raise Refusal(f"{sheet.name} is a {sheet.kind} of {sheet.system}, which has no --{role}.")
-    return table.expect(sheet, model)
+    return transaction.expect(sheet, model)
 
 
-def _described(table: Table, defaults: dict[str, list[str]]) -> Facts:
+def _described(transaction: Transaction, defaults: dict[str, list[str]]) -> Facts:
     def name(sheet_id: str, role: str) -> str:
         try:
-            return table.recall(sheet_id, role).name
+            return transaction.recall(sheet_id, role).name
         except Refusal as refusal:
-            table.warnings.append(str(refusal))
+            transaction.warnings.append(str(refusal))
             return sheet_id
 
     names = {role: [name(each, role) for each in defaults.get(role, ())] for role in ROLES}
-    notes = [f"MISTROLL_HERO is '{table.hero_variable}', which comes before the default hero."]
+    notes = [
+        f"MISTROLL_HERO is '{transaction.hero_variable}', which comes before the default hero."
+    ]
     return {
         "hero": next(iter(names["hero"]), None),
         "challenges": names["challenge"],
         "allies": names["with"],
         "map": next(iter(names["map"]), None),
-        "notes": notes if table.hero_variable else [],
+        "notes": notes if transaction.hero_variable else [],
     }

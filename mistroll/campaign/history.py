@@ -3,11 +3,11 @@
 from itertools import takewhile
 from zlib import crc32
 
+from mistroll.campaign.transaction import Transaction
 from mistroll.errors import Refusal
 from mistroll.model.results import Facts
 from mistroll.model.sheet import Sheet
 from mistroll.storage.journal import Fields, JournalLine
-from mistroll.table import Table
 from mistroll.yamledit.editor import same
 from mistroll.yamledit.reader import read_sheet
 from mistroll.yamledit.splices import Splice
@@ -18,48 +18,50 @@ WAY_OUT = (
 )
 
 
-def latest(table: Table) -> JournalLine:
+def latest(transaction: Transaction) -> JournalLine:
     """The newest command, to be amended."""
-    line = next(table.store.journal().newest_first(), None)
+    line = next(transaction.store.journal().newest_first(), None)
     if line is None:
         raise Refusal("There is nothing to amend: the journal is empty. Roll first.")
     return line
 
 
-def take_back(table: Table, line: JournalLine, way_out: str) -> None:
+def take_back(transaction: Transaction, line: JournalLine, way_out: str) -> None:
     """Puts the sheets and the state as they were before that command. Nothing is saved yet."""
     for edit in line.record["edits"]:
         changes = [c for c in line.record["report"]["changes"] if c["file"] == edit["sheet"]]
         try:
-            _unedit(table, edit, changes)
+            _unedit(transaction, edit, changes)
         except Refusal as refusal:
             raise Refusal(f"{refusal}\n{way_out}") from None
     # What a later command that was skipped has set stays as that one left it.
-    later = takewhile(lambda each: each != line, table.store.journal().newest_first())
+    later = takewhile(lambda each: each != line, transaction.store.journal().newest_first())
     settled = {key for each in later for key in each.record["state"]}
-    table.set_state({key: was for key, was in line.record["state"].items() if key not in settled})
+    transaction.set_state(
+        {key: was for key, was in line.record["state"].items() if key not in settled}
+    )
 
 
-def reopen(table: Table, line: JournalLine) -> None:
+def reopen(transaction: Transaction, line: JournalLine) -> None:
     """Readies the table to run that command again, in the place of the first time."""
-    if latest(table) != line:
+    if latest(transaction) != line:
         raise Refusal("Another command was saved meanwhile, so nothing was amended. See the log.")
-    take_back(table, line, "Nothing was amended. Put it back as it was, or roll again.")
-    table.found |= line.record["call"]["found"]
-    table.hero_variable = line.record["call"]["hero"]
-    table.replacing = line
+    take_back(transaction, line, "Nothing was amended. Put it back as it was, or roll again.")
+    transaction.found |= line.record["call"]["found"]
+    transaction.hero_variable = line.record["call"]["hero"]
+    transaction.replacing = line
 
 
-def undo(table: Table, skip: bool) -> Facts:
-    standing = table.store.journal().newest_first()
+def undo(transaction: Transaction, skip: bool) -> Facts:
+    standing = transaction.store.journal().newest_first()
     line = next((each for each in standing if not each.record.get("skipped")), None)
     if line is None:
         raise Refusal("There is nothing to undo: the journal has no command left to take back.")
-    report, saved = line.record["report"], table.store.saves
+    report, saved = line.record["report"], transaction.store.saves
     if not skip:
-        take_back(table, line, WAY_OUT)
+        take_back(transaction, line, WAY_OUT)
     kept = line.record | {"skipped": True} if skip else None
-    table.save(table.store.journal().replacing(line, kept))
+    transaction.save(transaction.store.journal().replacing(line, kept))
     reversed_changes = [
         change | {"before": change["after"], "after": change["before"], "saved": saved}
         for change in reversed(report["changes"])
@@ -68,32 +70,32 @@ def undo(table: Table, skip: bool) -> Facts:
     return {"undone": report, "skipped": skip, "changes": reversed_changes, "saved": saved}
 
 
-def _unedit(table: Table, edit: Fields, changes: list[Facts]) -> None:
+def _unedit(transaction: Transaction, edit: Fields, changes: list[Facts]) -> None:
     """Gives back the old text, layout and all, where it can, and else at least the old values."""
-    path = table.paths.path_of(edit["sheet"]).resolve()
-    with table.sheets.naming_file(path):
-        content = table.sheets.content(path)
+    path = transaction.paths.path_of(edit["sheet"]).resolve()
+    with transaction.sheets.naming_file(path):
+        content = transaction.sheets.content(path)
     backwards = [Splice(*splice).reverse() for splice in reversed(edit["splices"])]
     if crc32(content) == edit["crc"]:
         text = decode(content)
         for splice in backwards:
             text = text._replace(content=splice.apply(text.content))
-        table.sheets.put(path, text.encode())
+        transaction.sheets.put(path, text.encode())
         return
-    sheet, values = table.at(path, edit["kind"]), []
+    sheet, values = transaction.at(path, edit["kind"]), []
     for change in reversed(changes):
         entry = tuple(change["entry"])
         orphaned = sheet.kind != edit["kind"] or sheet.at(entry[:-1]) is None
         if orphaned or not same(sheet.at(entry), change["after"]):
-            place = f"{table.paths.label(path)}: {' / '.join(entry)}"
+            place = f"{transaction.paths.label(path)}: {' / '.join(entry)}"
             raise Refusal(f"{place} was edited by hand after that command ({change['text']}).")
         sheet = sheet.changed(entry, change["before"])
         values.append((entry, change["before"]))
     restored = _around_a_hand_edit(content, backwards)
     if restored is not None and _means(restored, sheet):
-        table.sheets.put(path, restored)
+        transaction.sheets.put(path, restored)
     else:
-        table.sheets.edit(path, edit["kind"], values)
+        transaction.sheets.edit(path, edit["kind"], values)
 
 
 def _around_a_hand_edit(content: bytes, splices: list[Splice]) -> bytes | None:
