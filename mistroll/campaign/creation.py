@@ -36,7 +36,7 @@ class Filling(NamedTuple):
 
 def fresh(model: type[Sheet], name: str, filling: Filling) -> bytes:
     sheet = model.detached(model.shape.blank() | {"name": name})
-    return written(model, _filled(sheet, filling)[0].data, model.hints)
+    return written(model, _filled(sheet, filling)[0].data, model.comments)
 
 
 def copied(transaction: Transaction, source: Sheet, name: str, filling: Filling) -> bytes:
@@ -50,8 +50,8 @@ def copied(transaction: Transaction, source: Sheet, name: str, filling: Filling)
     return text._replace(content=re.sub(r"(?m)^template: false\r?\n", "", text.content)).encode()
 
 
-def written(model: type[Sheet], data: Data, hints: dict[str, str]) -> bytes:
-    content = write_sheet(model, data, hints).encode()
+def written(model: type[Sheet], data: Data, comments: dict[str, str]) -> bytes:
+    content = write_sheet(model, data, comments).encode()
     try:
         check_size(len(content), SHEET_LIMIT)
         trouble = [each.message for each in read_sheet(content).problems if each.fatal]

@@ -9,8 +9,8 @@ from mistroll.cli.running import Description, Rolling, Saving
 from mistroll.cli.seating import FollowUp, Invoking, Stance, bearers
 from mistroll.errors import UsageError
 from mistroll.games.mist import reactions, suffering
-from mistroll.games.mist.memory import Memory
 from mistroll.games.mist.rolling import Framing
+from mistroll.games.mist.state import MistState
 from mistroll.games.mist.suffering import Consequences
 from mistroll.model.results import Check, Draft, Result
 from mistroll.model.shapes import LARGEST
@@ -83,6 +83,8 @@ def suffer(
         cast = seating.cast(table)
         on = bearers(table, cast, affecting.on)
         coming = Consequences(affecting.effects, on, lessen, invoke_weakness)
-        return suffering.suffer(cast, Memory(table.state), Draft(), coming, {"action": description})
+        return suffering.suffer(
+            cast, MistState(table.state), Draft(), coming, {"action": description}
+        )
 
     run.play(rule)

@@ -8,8 +8,8 @@ from mistroll.cli.running import Description, HeroName, Saving
 from mistroll.cli.seating import Spending, bearers
 from mistroll.errors import UsageError
 from mistroll.games.mist import marking, spending
-from mistroll.games.mist.cast import Cast
 from mistroll.games.mist.effects import Effects
+from mistroll.games.mist.participants import Participants
 from mistroll.games.mist.sheet import Hero
 from mistroll.model.results import Result
 
@@ -132,7 +132,7 @@ def mark(
     affecting.insist(*upkeep)
 
     def rule(table: Transaction) -> Result:
-        named = bearers(table, Cast(), [*sheets, *affecting.on, *([hero] if hero else [])])
+        named = bearers(table, Participants(), [*sheets, *affecting.on, *([hero] if hero else [])])
         marked = [table.acting(sheet) for sheet in named] or [table.needed(None, Hero)]
         return marking.mark(marked, affecting.effects, upkeep)
 

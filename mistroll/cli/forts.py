@@ -54,7 +54,7 @@ def spell(
     ] = None,
     run: Rolling,
 ) -> None:
-    """Cast a spell: a d20 at or under Int + 10 - 5 for each effect.
+    """Participants a spell: a d20 at or under Int + 10 - 5 for each effect.
 
     mistroll forts spell -H ysolde --effects 2 --spell "lull the hounds"
     """

@@ -13,10 +13,10 @@ from mistroll.cli.running import (
     check_challenge_flags,
 )
 from mistroll.errors import Refusal
-from mistroll.games.mist.cast import Cast, sheets_called
-from mistroll.games.mist.memory import Memory, Seats
+from mistroll.games.mist.participants import Participants, sheets_called
 from mistroll.games.mist.power import Invocation
 from mistroll.games.mist.sheet import Hero, MistSheet
+from mistroll.games.mist.state import MistState, Roles
 
 Might = Literal["favored", "extremely-favored", "imperiled", "extremely-imperiled"]
 Stance = Annotated[
@@ -34,10 +34,10 @@ class Seating(Flags):
     no_challenge: Annotated[bool, flag("--no-challenge", "Leave the usual challenge out.")] = False
     allies: AllyNames = []
 
-    def cast(self, table: Transaction) -> Cast:
+    def cast(self, table: Transaction) -> Participants:
         return self._around(table, table.one(self.hero, Hero), None)
 
-    def _around(self, table: Transaction, hero: Hero | None, seats: Seats | None) -> Cast:
+    def _around(self, table: Transaction, hero: Hero | None, seats: Roles | None) -> Participants:
         check_challenge_flags(self.challenge, self.no_challenge)
         named = {"challenge": self.challenge, "with": self.allies}
         seated = {role: [_load(table, each, role) for each in named[role]] for role in named}
@@ -52,7 +52,7 @@ class Seating(Flags):
             fellowship.id != each.id for each in (hero, *seated["challenge"]) if each
         ):
             seated["with"] = [*(s for s in seated["with"] if s.id != fellowship.id), fellowship]
-        return Cast(
+        return Participants(
             hero, tuple(seated["challenge"]), tuple(seated["with"]), table.sheets.finder.own_names
         )
 
@@ -60,24 +60,24 @@ class Seating(Flags):
 class FollowUp(Seating):
     """About whoever rolled last, with the sheets of the roll that it follows."""
 
-    def cast(self, table: Transaction) -> Cast:
-        memory = Memory(table.state)
+    def cast(self, table: Transaction) -> Participants:
+        memory = MistState(table.state)
         if self.hero is None and memory.last_hero:
             hero: Hero | None = table.acting(table.expect(table.recall(memory.last_hero), Hero))
         else:
             hero = table.one(self.hero, Hero)
         return self._around(table, hero, self.seats(memory, hero.id if hero else ""))
 
-    def seats(self, memory: Memory, hero: str) -> Seats | None:
+    def seats(self, memory: MistState, hero: str) -> Roles | None:
         return memory.seats(hero)
 
 
 class Spending(FollowUp):
     """Follows the roll that has the Power, which may be older than the hero's latest."""
 
-    def seats(self, memory: Memory, hero: str) -> Seats | None:
-        purse = memory.for_effects(hero)
-        return purse.seats if purse else memory.seats(hero)
+    def seats(self, memory: MistState, hero: str) -> Roles | None:
+        pool = memory.for_effects(hero)
+        return pool.seats if pool else memory.seats(hero)
 
 
 class Invoking(Flags):
@@ -126,7 +126,7 @@ class Invoking(Flags):
         )
 
 
-def bearers(table: Transaction, cast: Cast, typed: Sequence[str]) -> list[MistSheet]:
+def bearers(table: Transaction, cast: Participants, typed: Sequence[str]) -> list[MistSheet]:
     """The sheets that `--on` names. One that is in the roll keeps the role that it has there."""
     seated = {sheet.id: sheet for sheet in cast.sheets}
     sheets = []
@@ -147,7 +147,7 @@ def _load(table: Transaction, typed: str, role: str) -> MistSheet:
     return table.expect(table.sheet(typed, role), MistSheet)
 
 
-def _usual(table: Transaction, role: str, seats: Seats | None) -> list[MistSheet]:
+def _usual(table: Transaction, role: str, seats: Roles | None) -> list[MistSheet]:
     if seats is None:
         return [table.expect(sheet, MistSheet) for sheet in table.defaults(role, "mist")]
     present = [each for each in seats[role] if table.store.exists(table.paths.path_of(each))]

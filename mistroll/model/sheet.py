@@ -49,9 +49,9 @@ class Sheet:
     kind: ClassVar[str]
     shape: ClassVar[Record]
     # Keys that give away the kind of a sheet that does not state it.
-    telling: ClassVar[tuple[str, ...]] = ()
+    telltale_keys: ClassVar[tuple[str, ...]] = ()
     # The keys that `new` writes even when blank, each with its comment and then an example.
-    hints: ClassVar[dict[str, str]] = {}
+    comments: ClassVar[dict[str, str]] = {}
 
     def __init__(self, origin: Origin, data: Data) -> None:
         self.origin = origin

@@ -98,7 +98,9 @@ class _Reader:
         if kind := stated("kind", shapes.Choice(of=tuple(kinds))):
             return kinds[kind]
         for model in kinds.values():
-            if model.telling and known_pairs(root, model.shape).keys() & set(model.telling):
+            if model.telltale_keys and known_pairs(root, model.shape).keys() & set(
+                model.telltale_keys
+            ):
                 return model
         return kinds.get(role) or next(iter(kinds.values()))
 

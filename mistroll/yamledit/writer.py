@@ -12,16 +12,16 @@ INDENT = "  "
 _LAST = ("notes",)
 
 
-def write_sheet(model: type[Sheet], data: Data, hints: Mapping[str, str]) -> str:
+def write_sheet(model: type[Sheet], data: Data, comments: Mapping[str, str]) -> str:
     """Keys at their defaults are left out, unless they have a hint."""
     lines = [f"system: {model.system}"] if model.system != SYSTEM.default else []
     lines.append(f"kind: {model.kind}")
     for key in sorted(model.shape.fields, key=_LAST.__contains__):
         shape, value = model.shape.fields[key], data[key]
         blank = value in (shape.blank(), "")
-        if key in ("system", "kind") or (blank and key not in hints):
+        if key in ("system", "kind") or (blank and key not in comments):
             continue
-        comment, *example = hints.get(key, "").split("\n")
+        comment, *example = comments.get(key, "").split("\n")
         lines += ["", f"# {comment}"] if comment else []
         if blank and example:
             lines += [f"{key}:", *(f"{INDENT}# {line}" for line in example)]

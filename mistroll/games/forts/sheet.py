@@ -33,7 +33,7 @@ class Hero(Sheet):
             "spells": Names("spell"),
         }
     )
-    hints = {
+    comments = {
         "stats": "Present values: exertion lowers them here.",
         "stamina": "Without max_stamina there is no cap.",
         "max_stamina": "",

@@ -10,7 +10,7 @@ OUTCOMES = ("success", "failure")
 Faces = tuple[int, ...]
 
 
-class Reading(NamedTuple):
+class Effect(NamedTuple):
     success: bool
     injured: bool = False
     cursed: bool = False
@@ -20,23 +20,23 @@ class Reading(NamedTuple):
         return self.success, not self.injured, not self.cursed
 
 
-class Throw(NamedTuple):
+class DieRoll(NamedTuple):
     dice: Faces
     counted: Faces  # after the pip
-    reading: Reading
+    effect: Effect
 
     @property
     def outcome(self) -> str:
-        return "success" if self.reading.success else "failure"
+        return "success" if self.effect.success else "failure"
 
 
-class Test(NamedTuple):
+class Rule(NamedTuple):
     """How many dice to roll, and how to read them."""
 
     number: int
-    read: Callable[[Faces], Reading]
+    read: Callable[[Faces], Effect]
 
-    def judge(self, sides: int, pip: bool, dice: Dice) -> Throw:
+    def judge(self, sides: int, pip: bool, dice: Dice) -> DieRoll:
         faces = tuple(dice.roll(sides) for _ in range(self.number))
         options = [faces]
         if pip:
@@ -45,24 +45,24 @@ class Test(NamedTuple):
             ]
         # `max` keeps the first of equals, so the pip is used only where it does better.
         best = max(options, key=lambda option: self.read(option).worth)
-        return Throw(faces, best, self.read(best))
+        return DieRoll(faces, best, self.read(best))
 
 
-def combat(target: int, injured_under: int, modifier: int) -> Test:
-    return Test(1, lambda faces: Reading(faces[0] + modifier >= target, faces[0] < injured_under))
+def combat(target: int, injured_under: int, modifier: int) -> Rule:
+    return Rule(1, lambda faces: Effect(faces[0] + modifier >= target, faces[0] < injured_under))
 
 
-def hazard(sides: int, rogue: bool, modifier: int) -> Test:
+def hazard(sides: int, rogue: bool, modifier: int) -> Rule:
     count = 2 if rogue else 1
-    return Test(count, lambda faces: Reading(sum(faces) + modifier < count * sides))
+    return Rule(count, lambda faces: Effect(sum(faces) + modifier < count * sides))
 
 
-def skill(rogue: bool) -> Test:
-    return Test(3 if rogue else 2, lambda faces: Reading(len(set(faces)) < len(faces)))
+def skill(rogue: bool) -> Rule:
+    return Rule(3 if rogue else 2, lambda faces: Effect(len(set(faces)) < len(faces)))
 
 
-def magic(chorus: int, protected: bool) -> Test:
-    def read(faces: Faces) -> Reading:
-        return Reading(faces[0] < chorus, cursed=faces[0] > chorus and not protected)
+def magic(chorus: int, protected: bool) -> Rule:
+    def read(faces: Faces) -> Effect:
+        return Effect(faces[0] < chorus, cursed=faces[0] > chorus and not protected)
 
-    return Test(1, read)
+    return Rule(1, read)

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from mistroll.errors import Refusal, UsageError
 from mistroll.games.ladder import judge
-from mistroll.games.ladder.judge import Test, Throw
+from mistroll.games.ladder.judge import DieRoll, Rule
 from mistroll.games.ladder.sheet import Challenge, Enemy, Spell
 from mistroll.games.ladder.turns import Turn
 from mistroll.model.results import Check, Draft, Facts
@@ -14,7 +14,9 @@ from mistroll.names import listed
 Named = TypeVar("Named", Enemy, Spell)
 
 
-def combat(turn: Turn, typed: str | None, stats: Mapping[str, Any], modifier: int) -> Check[Throw]:
+def combat(
+    turn: Turn, typed: str | None, stats: Mapping[str, Any], modifier: int
+) -> Check[DieRoll]:
     """`stats` are an enemy's, from flags. With a power and no name, it is on no sheet."""
     challenge = None if typed is None and "power" in stats else turn.challenge
     if challenge:
@@ -32,25 +34,25 @@ def combat(turn: Turn, typed: str | None, stats: Mapping[str, Any], modifier: in
     inputs |= {"strongest": strongest.name, "strength": strongest.strength}
     inputs["injured_under"] = injured_under = strongest.strength // 2
 
-    def settle(draft: Draft, throw: Throw) -> Facts:
-        if challenge and throw.reading.success:
+    def settle(draft: Draft, roll: DieRoll) -> Facts:
+        if challenge and roll.effect.success:
             draft.set(
                 challenge, ("enemies", enemy.name, "defeated"), True, f"{enemy.name}: defeated"
             )
-        return {"injured": throw.reading.injured}
+        return {"injured": roll.effect.injured}
 
     return turn.check(judge.combat(enemy.target, injured_under, modifier), inputs, settle)
 
 
-def hazard(turn: Turn, modifier: int) -> Check[Throw]:
+def hazard(turn: Turn, modifier: int) -> Check[DieRoll]:
     return turn.check(*_hazard(turn, modifier))
 
 
-def skill(turn: Turn) -> Check[Throw]:
+def skill(turn: Turn) -> Check[DieRoll]:
     return turn.check(judge.skill(turn.hero_class == "rogue"), {})
 
 
-def magic(turn: Turn, typed: str | None, chorus: int | None) -> Check[Throw]:
+def magic(turn: Turn, typed: str | None, chorus: int | None) -> Check[DieRoll]:
     if typed is not None and chorus is not None:
         raise UsageError("A --spell has its own Chorus, so it takes no --chorus. Pick one.")
     if chorus is not None:
@@ -69,10 +71,10 @@ def magic(turn: Turn, typed: str | None, chorus: int | None) -> Check[Throw]:
         _choose(challenge, spell.against, challenge.enemies, [], "enemy") if spell.against else None
     )
 
-    def settle(draft: Draft, throw: Throw) -> Facts:
-        entry, woven = ("spells", spell.name), spell.woven + throw.reading.success
+    def settle(draft: Draft, roll: DieRoll) -> Facts:
+        entry, woven = ("spells", spell.name), spell.woven + roll.effect.success
         draft.set(challenge, (*entry, "woven"), woven, f"{spell.name}: Seal {woven}/{spell.seals}")
-        if turn.hero_class == "sage" and throw.counted == (1,):
+        if turn.hero_class == "sage" and roll.counted == (1,):
             raised = spell.chorus + 1
             draft.set(
                 challenge, (*entry, "chorus"), raised, f"{spell.name}: Chorus rises to {raised}"
@@ -86,8 +88,8 @@ def magic(turn: Turn, typed: str | None, chorus: int | None) -> Check[Throw]:
     return turn.check(judge.magic(spell.chorus, turn.protected), inputs, settle)
 
 
-def distract(turn: Turn, typed: str | None, chorus: int | None, modifier: int) -> Check[Throw]:
-    challenge = turn.scene
+def distract(turn: Turn, typed: str | None, chorus: int | None, modifier: int) -> Check[DieRoll]:
+    challenge = turn.needed_challenge
     now = challenge.data["turn"] + 1
     charging = [each for each in challenge.standing if each.charge == now]
     if typed is None and not charging:
@@ -100,7 +102,7 @@ def distract(turn: Turn, typed: str | None, chorus: int | None, modifier: int) -
             "turn that it charges."
         )
     if chorus is None:
-        test, inputs = _hazard(turn, modifier)
+        rule, inputs = _hazard(turn, modifier)
     elif not enemy.dumb:
         raise Refusal(
             f"Magic distracts only a dumb enemy, and '{enemy.name}' is not. Drop --chorus."
@@ -108,13 +110,13 @@ def distract(turn: Turn, typed: str | None, chorus: int | None, modifier: int) -
     elif modifier:
         raise UsageError("A Magic roll takes no --modifier. Drop it, or drop --chorus.")
     else:
-        test, inputs = judge.magic(chorus, turn.protected), {"chorus": chorus}
-    return turn.check(test, inputs | {"enemy": enemy._asdict()}, distracting=enemy.name)
+        rule, inputs = judge.magic(chorus, turn.protected), {"chorus": chorus}
+    return turn.check(rule, inputs | {"enemy": enemy._asdict()}, distracting=enemy.name)
 
 
-def _hazard(turn: Turn, modifier: int) -> tuple[Test, Facts]:
-    test = judge.hazard(turn.sides, turn.hero_class == "rogue", modifier)
-    return test, {"modifier": modifier, "fails_from": test.number * turn.sides}
+def _hazard(turn: Turn, modifier: int) -> tuple[Rule, Facts]:
+    rule = judge.hazard(turn.sides, turn.hero_class == "rogue", modifier)
+    return rule, {"modifier": modifier, "fails_from": rule.number * turn.sides}
 
 
 def _standing_enemy(challenge: Challenge, typed: str | None, likely: list[Enemy]) -> Enemy:

@@ -68,7 +68,7 @@ class Hero(Sheet):
             "cursed": Flag(),
         }
     )
-    hints = {
+    comments = {
         "class": "fighter (d10), rogue (d8) or sage (d6).",
         "die": "Only if it is not the class's own: d4, d6, d8, d10 or d12.",
         "injuries": "Play keeps these up to date. Healing is yours to write in.",
@@ -94,8 +94,8 @@ class Challenge(Sheet):
             "spells": Records("spell", fields=_SPELL, short="chorus"),
         }
     )
-    telling = ("enemies", "spells", "turn")
-    hints = {
+    telltale_keys = ("enemies", "spells", "turn")
+    comments = {
         "turn": "How many have acted this round, and whether the next is protected.",
         "prayer": "",
         "enemies": "Only name and power are needed.\n"

@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from mistroll.errors import Refusal
-from mistroll.games.ladder.judge import OUTCOMES, Test, Throw
+from mistroll.games.ladder.judge import OUTCOMES, DieRoll, Rule
 from mistroll.games.ladder.sheet import CLASS_DICE, LADDER, Challenge, Hero
 from mistroll.model.results import Check, Draft, Facts, Result, playable
 from mistroll.names import counted
@@ -35,7 +35,7 @@ class Turn(NamedTuple):
         return int(self.die[1:])
 
     @property
-    def scene(self) -> Challenge:
+    def needed_challenge(self) -> Challenge:
         """For what cannot be done without a challenge."""
         if self.challenge is None:
             raise Refusal(
@@ -59,25 +59,25 @@ class Turn(NamedTuple):
 
     def check(
         self,
-        test: Test,
+        rule: Rule,
         inputs: Facts,
-        settle: Callable[[Draft, Throw], Facts] = lambda draft, throw: {},
+        settle: Callable[[Draft, DieRoll], Facts] = lambda draft, roll: {},
         distracting: str | None = None,
-    ) -> Check[Throw]:
+    ) -> Check[DieRoll]:
         """`settle` does what is particular to one kind of roll."""
         inputs = self.inputs | inputs | {"pip": self.pip, "protected": self.protected}
 
-        def settled(throw: Throw) -> Result:
-            draft, (success, injured, cursed) = Draft(), throw.reading
+        def settled(roll: DieRoll) -> Result:
+            draft, (success, injured, cursed) = Draft(), roll.effect
             facts = inputs | {
-                "dice": list(throw.dice),
-                "counted": list(throw.counted),
-                "pip_used": throw.counted != throw.dice,
-                "total": sum(throw.counted) + inputs.get("modifier", 0),
-                "outcome": throw.outcome,
+                "dice": list(roll.dice),
+                "counted": list(roll.counted),
+                "pip_used": roll.counted != roll.dice,
+                "total": sum(roll.counted) + inputs.get("modifier", 0),
+                "outcome": roll.outcome,
                 "cursed": cursed,
             }
-            facts |= settle(draft, throw)
+            facts |= settle(draft, roll)
             if self.hero and cursed:
                 draft.set(self.hero, ("cursed",), True, "cursed")
             if self.challenge and self.protected and not success:
@@ -85,7 +85,7 @@ class Turn(NamedTuple):
             facts |= self.end(draft, injured, distracting if success else None)
             return Result(facts, draft.changes)
 
-        return Check(inputs, OUTCOMES, partial(test.judge, self.sides, self.pip), settled)
+        return Check(inputs, OUTCOMES, partial(rule.judge, self.sides, self.pip), settled)
 
     def end(self, draft: Draft, injured: bool = False, distracted: str | None = None) -> Facts:
         """Counts the turn, and lets whoever charges on it strike."""
@@ -113,7 +113,9 @@ class Turn(NamedTuple):
 
 def pray(turn: Turn) -> Result:
     draft = Draft()
-    draft.set(playable(turn.scene), ("prayer",), True, "a Prayer protects the next to act")
+    draft.set(
+        playable(turn.needed_challenge), ("prayer",), True, "a Prayer protects the next to act"
+    )
     facts = turn.inputs | turn.end(draft)
     return Result(facts, draft.changes)
 

@@ -3,8 +3,8 @@
 from fractions import Fraction
 
 from mistroll.dice.odds import as_text, chances
-from mistroll.games.mist.cast import Cast
 from mistroll.games.mist.judge import OUTCOMES, Terms
+from mistroll.games.mist.participants import Participants
 from mistroll.games.mist.power import BURNED, Power, burn_objection
 from mistroll.model.results import Facts
 
@@ -19,10 +19,10 @@ def prospects(terms: Terms) -> Facts:
     return {"power": terms.power, "odds": as_text(odds), "mean_power": str(mean)}
 
 
-def choices(cast: Cast, power: Power, terms: Terms) -> list[Facts]:
+def choices(who: Participants, power: Power, terms: Terms) -> list[Facts]:
     """With and without a burn, and in a Detailed action with caution and with a hedge."""
     burned = next((each.name for each in power.tags if each.burned), None)
-    burnable = burned or next((t.name for t in power.tags if not burn_objection(cast, t)), None)
+    burnable = burned or next((t.name for t in power.tags if not burn_objection(who, t)), None)
     unburned = terms.power - (BURNED - 1 if burned else 0)
     burns = [(None, unburned)] + ([(burnable, unburned + BURNED - 1)] if burnable else [])
     gambits = [(False, False)] + (

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mistroll.errors import Refusal
-from mistroll.games.mist import pencil
+from mistroll.games.mist import edits
 from mistroll.games.mist.sheet import Hero, Limit, MistSheet, Status, Tag
 from mistroll.games.mist.statuses import built_in, side_of, sign_for
 from mistroll.model.results import Draft, Facts, Result, State, playable
@@ -28,7 +28,7 @@ class Effects(NamedTuple):
     limit: str | None = None
 
 
-class Gift(NamedTuple):
+class Addition(NamedTuple):
     """A new tag or status, with its bearer and side settled."""
 
     sheet: MistSheet
@@ -52,46 +52,50 @@ class Ledger:
     def record(self, effect: str, name: str, sheet: MistSheet | None, **more: int) -> None:
         self.entries.append({"effect": effect, "name": name, "on": sheet and sheet.name, **more})
 
-    def give_status(self, gift: Gift, tier: int) -> None:
-        sheet = playable(self.draft.now(gift.sheet))
+    def give_status(self, addition: Addition, tier: int) -> None:
+        sheet = playable(self.draft.now(addition.sheet))
         self._limit_taken |= bool(sheet.limits)
         if not tier:
             return
         if self._limit is not None and sheet.limits:
-            self.link(sheet, gift.name, self._limit)
+            self.link(sheet, addition.name, self._limit)
             sheet = self.draft.now(sheet)
-        fed = [limit for limit in sheet.limits if limit.is_fed_by(gift.name)]
+        fed = [limit for limit in sheet.limits if limit.is_fed_by(addition.name)]
         if immune := next((limit for limit in fed if limit.most is None), None):
             raise Refusal(
-                f"{sheet.name} is immune to '{gift.name}' (limit '{immune.name}'). "
+                f"{sheet.name} is immune to '{addition.name}' (limit '{immune.name}'). "
                 "Try another status."
             )
-        held = sheet.status(gift.name)
+        held = sheet.status(addition.name)
         marks = stack(held.marks if held else [], tier)
         if held and marks == held.marks:
             self.notes.append(f"{sheet.name}'s {held.name} has no empty box from tier {tier} up.")
-        if held and held.good == gift.good:
+        if held and held.good == addition.good:
             sign = held.sign
         else:
-            sign = sign_for(gift.good) if gift.signed or side_of("", gift.name) != gift.good else ""
-        pencil.set_marks(self.draft, sheet, held.name if held else gift.name, sign, marks)
+            sign = (
+                sign_for(addition.good)
+                if addition.signed or side_of("", addition.name) != addition.good
+                else ""
+            )
+        edits.set_marks(self.draft, sheet, held.name if held else addition.name, sign, marks)
         self._pressed[sheet.id] = sheet
-        if not fed and not gift.good:
-            self._suggest_link(sheet, gift.name)
+        if not fed and not addition.good:
+            self._suggest_link(sheet, addition.name)
 
     def reduce(self, status: Status, tiers: int) -> None:
         marks = [mark - tiers for mark in status.marks if mark > tiers]
-        pencil.set_marks(self.draft, playable(status.sheet), status.name, status.sign, marks)
+        edits.set_marks(self.draft, playable(status.sheet), status.name, status.sign, marks)
         self._pressed[status.sheet.id] = status.sheet
 
-    def held_tag(self, gift: Gift, key: Entry) -> Tag | None:
+    def held_tag(self, addition: Addition, key: Entry) -> Tag | None:
         """Single-use tags can be had twice, and a power tag can be a weakness too."""
-        for tag in self.draft.now(gift.sheet).every_tag:
-            if fold(tag.name) != fold(gift.name):
+        for tag in self.draft.now(addition.sheet).every_tag:
+            if fold(tag.name) != fold(addition.name):
                 continue
-            if tag.good == gift.good and not tag.key == key == ("single_use",):
+            if tag.good == addition.good and not tag.key == key == ("single_use",):
                 return tag
-            if tag.good != gift.good and tag.kind != "weakness" and key[-1] != "weaknesses":
+            if tag.good != addition.good and tag.kind != "weakness" and key[-1] != "weaknesses":
                 side = "helpful" if tag.good else "hindering"
                 raise Refusal(
                     f"{tag.sheet.name} has '{tag.name}' as a {side} tag. "
@@ -99,25 +103,25 @@ class Ledger:
                 )
         return None
 
-    def give_tag(self, gift: Gift, key: Entry) -> None:
-        sheet = playable(self.draft.now(gift.sheet))
-        if self.held_tag(gift, key):
-            self.notes.append(f"{sheet.name} has '{gift.name}' already.")
+    def give_tag(self, addition: Addition, key: Entry) -> None:
+        sheet = playable(self.draft.now(addition.sheet))
+        if self.held_tag(addition, key):
+            self.notes.append(f"{sheet.name} has '{addition.name}' already.")
             return
         kind = {"story": "story tag", "single_use": "single-use tag", "backpack": "backpack tag"}
         kind |= {"tags": "power tag", "weaknesses": "weakness"}
-        hinders = not gift.good and key[-1] != "weaknesses"
-        text = f"{gift.name}: new {'hindering ' if hinders else ''}{kind[key[-1]]}"
-        self.draft.add_name(sheet, key, ("-" if hinders else "") + gift.name, text)
-        if key[-1] != "weaknesses" and fold(gift.name) in sheet.scratched:
-            pencil.recover(self.draft, sheet, gift.name)
+        hinders = not addition.good and key[-1] != "weaknesses"
+        text = f"{addition.name}: new {'hindering ' if hinders else ''}{kind[key[-1]]}"
+        self.draft.add_name(sheet, key, ("-" if hinders else "") + addition.name, text)
+        if key[-1] != "weaknesses" and fold(addition.name) in sheet.scratched:
+            edits.recover(self.draft, sheet, addition.name)
 
     def scratch(self, tag: Tag) -> None:
         playable(tag.sheet)
-        pencil.scratch(self.draft, tag)
+        edits.scratch(self.draft, tag)
 
     def recover(self, tag: Tag) -> None:
-        pencil.recover(self.draft, playable(tag.sheet), tag.name)
+        edits.recover(self.draft, playable(tag.sheet), tag.name)
 
     def link(self, sheet: MistSheet, status: str, limit_name: str) -> None:
         limits = playable(self.draft.now(sheet)).limits
@@ -127,7 +131,7 @@ class Ledger:
             self.draft.add_name(sheet, ("limits", limit.name, "by"), status, text)
             self._pressed[sheet.id] = sheet
 
-    def result(self, facts: Facts, state: State) -> Result:
+    def result(self, facts: Facts, stored: State) -> Result:
         if self._limit is not None and not self._limit_taken:
             raise Refusal(
                 "--limit links a --status to a challenge's limit, and none was given to one."
@@ -146,7 +150,7 @@ class Ledger:
             "notes": [*facts.get("notes", ()), *self.notes],
             "next": [*self.next, *facts.get("next", ())],
         }
-        return Result(facts | report, self.draft.changes, state)
+        return Result(facts | report, self.draft.changes, stored)
 
     def _suggest_link(self, sheet: MistSheet, status: str) -> None:
         open_limits: list[Limit] = [limit for limit in sheet.limits if limit.most]

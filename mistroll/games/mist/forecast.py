@@ -11,8 +11,8 @@ from functools import cache
 from mistroll.dice.odds import chances
 from mistroll.dice.source import Dice
 from mistroll.errors import Refusal
-from mistroll.games.mist.cast import Cast
 from mistroll.games.mist.judge import Terms
+from mistroll.games.mist.participants import Participants
 from mistroll.games.mist.power import Invocation, Power, count
 from mistroll.games.mist.rolling import Framing, inputs_of
 from mistroll.games.mist.sheet import HERO_LIMIT, Limit
@@ -25,21 +25,21 @@ Track = tuple[int, ...]
 
 
 def forecast(
-    cast: Cast, invoked: Invocation, framing: Framing, limit_name: str | None, suffered: str
+    who: Participants, invoked: Invocation, framing: Framing, limit_name: str | None, suffered: str
 ) -> Result:
     if invoked.burns:
         raise Refusal("A forecast repeats one action, and a tag can burn only once. Use --tag.")
-    power = count(cast, invoked)
+    power = count(who, invoked)
     for factor in power.tags:
         if factor.tag and factor.tag.used_once:
             raise Refusal(
                 f"A forecast repeats one action, and '{factor.name}' is single-use. Leave it out."
             )
-    owner, limit, most = _limit(cast, limit_name)
-    name, tier, marks = _suffered(cast, suffered)
-    hero_limit = cast.hero.limit if cast.hero else HERO_LIMIT
-    if max(marks, default=0) >= hero_limit or (cast.hero and cast.hero.overcome):
-        raise Refusal(f"{cast.hero_name} is overcome already. Reduce that status first.")
+    owner, limit, most = _limit(who, limit_name)
+    name, tier, marks = _suffered(who, suffered)
+    hero_limit = who.hero.limit if who.hero else HERO_LIMIT
+    if max(marks, default=0) >= hero_limit or (who.hero and who.hero.overcome):
+        raise Refusal(f"{who.hero_name} is overcome already. Reduce that status first.")
     win, lengths = _fight(power, (tuple(limit.marks), marks), (most, hero_limit), tier)
     facts = {
         "limit": {"sheet": owner, "name": limit.name} | limit.summary(),
@@ -49,7 +49,7 @@ def forecast(
         "mean_actions": float(sum(length * chance for length, chance in lengths.items())),
         "actions": {str(length): float(chance) for length, chance in lengths.items()},
     }
-    inputs: Facts = inputs_of(cast, power, framing)
+    inputs: Facts = inputs_of(who, power, framing)
     return Result(inputs | facts, warnings=power.warnings)
 
 
@@ -93,10 +93,10 @@ def _marked(track: Track, tier: int) -> Track:
     return tuple(stack(list(track), tier)) if tier else track
 
 
-def _limit(cast: Cast, typed: str | None) -> tuple[str, Limit, int]:
-    if len(cast.challenges) != 1:
+def _limit(who: Participants, typed: str | None) -> tuple[str, Limit, int]:
+    if len(who.challenges) != 1:
         raise Refusal("A forecast is of a fight with one challenge. Name it with --challenge.")
-    sheet = cast.challenges[0]
+    sheet = who.challenges[0]
     limits = sheet.limits
     if typed is None:
         limits = [each for each in limits if each.can_overcome]
@@ -118,12 +118,12 @@ def _limit(cast: Cast, typed: str | None) -> tuple[str, Limit, int]:
     return sheet.name, limit, limit.most
 
 
-def _suffered(cast: Cast, typed: str) -> tuple[str, int, Track]:
+def _suffered(who: Participants, typed: str) -> tuple[str, int, Track]:
     sign, rest = split_sign(typed)
     name, tier = with_tier(rest)
     if tier is None:
         raise Refusal(f"--suffer needs a status with a tier, such as wounded-2, not '{typed}'.")
-    held = cast.hero.status(name) if cast.hero else None
+    held = who.hero.status(name) if who.hero else None
     if held.good if held and not sign else side_of(sign, name):
         raise Refusal(
             f"'{name}' is good for the hero, so that fight cannot end. Name a bad status."

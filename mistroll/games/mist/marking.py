@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mistroll.errors import Refusal, UsageError
-from mistroll.games.mist import pencil
-from mistroll.games.mist.aim import Aim
-from mistroll.games.mist.cast import Cast, held_name, mention, only
-from mistroll.games.mist.effects import Effects, Gift, Ledger
+from mistroll.games.mist import edits
+from mistroll.games.mist.effects import Addition, Effects, Ledger
+from mistroll.games.mist.participants import Participants, held_name, mention, only
 from mistroll.games.mist.payment import Payment
 from mistroll.games.mist.sheet import THEME_TRACK, MistSheet, Status, Tag
+from mistroll.games.mist.targeting import Targeting
 from mistroll.model.results import Draft, Result, playable
 from mistroll.names import fits, fold, hint, split_sign, split_tier, tidy
 
@@ -36,7 +36,7 @@ def mark(sheets: Sequence[MistSheet], effects: Effects, upkeep: Upkeep) -> Resul
     parts = {sheet.id: _own_part(upkeep, sheet, sheets) for sheet in sheets}
     for sheet in sheets:
         _clear(ledger, playable(sheet), parts[sheet.id])
-    payment = Payment(Aim(ledger.draft, Cast(), sheets, for_heroes=None), ledger)
+    payment = Payment(Targeting(ledger.draft, Participants(), sheets, for_heroes=None), ledger)
     payment.apply(effects if upkeep.theme is None else effects._replace(tags=()))
     for typed in effects.single_use:
         payment.give_tags(typed, "single-use", ("single_use",), 1)
@@ -67,7 +67,7 @@ def _clear(ledger: Ledger, sheet: MistSheet, upkeep: Upkeep) -> None:
     """Comes first, so that what the same command adds is not swept away."""
     draft = ledger.draft
     for name in sheet.data["scratched"] if upkeep.recover_all else ():
-        pencil.recover(draft, sheet, name)
+        edits.recover(draft, sheet, name)
     for tag in sheet.every_tag if upkeep.clear_story else ():
         if tag.kind == "story":
             _remove_tag(draft, tag)
@@ -82,13 +82,13 @@ def _add(ledger: Ledger, sheet: MistSheet, upkeep: Upkeep, tags: Sequence[str]) 
         theme = sheet.theme_named(upkeep.theme)
         for said in (mention(typed, ()) for typed in tags):
             key = "weaknesses" if said.sign == "-" else "tags"
-            ledger.give_tag(Gift(sheet, said.name, key == "tags"), ("themes", theme, key))
+            ledger.give_tag(Addition(sheet, said.name, key == "tags"), ("themes", theme, key))
     for said in (mention(typed, ()) for typed in upkeep.backpack):
         if said.sign == "-":
             raise Refusal(f"A backpack holds helpful tags. For a burden, use --tag '-{said.name}'.")
-        ledger.give_tag(Gift(sheet, said.name, True), ("backpack",))
+        ledger.give_tag(Addition(sheet, said.name, True), ("backpack",))
     for typed in upkeep.improve:
-        pencil.improve(ledger.draft, sheet, sheet.theme_named(typed))
+        edits.improve(ledger.draft, sheet, sheet.theme_named(typed))
     for track, themes in (("milestone", upkeep.milestone), ("abandon", upkeep.abandon)):
         for typed in themes:
             _advance(ledger, sheet, sheet.theme_named(typed), track)
@@ -139,4 +139,4 @@ def _remove_tag(draft: Draft, tag: Tag) -> None:
         draft.remove_name(sheet, tag.key, tag.written, text)
     twins = [each for each in draft.now(sheet).tags if fold(each.name) == fold(tag.name)]
     if tag.scratched and not any(each.scratched for each in twins):
-        pencil.recover(draft, sheet, tag.name, "off the scratched list")
+        edits.recover(draft, sheet, tag.name, "off the scratched list")

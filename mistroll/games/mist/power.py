@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mistroll.errors import Refusal, UsageError
-from mistroll.games.mist.cast import (
-    Cast,
+from mistroll.games.mist.participants import (
     Mention,
+    Participants,
     held_name,
     mention,
     only,
@@ -105,34 +105,34 @@ class Power(NamedTuple):
         }
 
 
-def count(cast: Cast, invoked: Invocation) -> Power:
-    finder = _Finder(cast)
+def count(who: Participants, invoked: Invocation) -> Power:
+    finder = _Finder(who)
     against = [finder.opposing(typed) for typed in invoked.against]
-    tags = [finder.tag(mention(typed, cast.sheets)) for typed in invoked.tags]
+    tags = [finder.tag(mention(typed, who.sheets)) for typed in invoked.tags]
     tags += [each for each in against if isinstance(each, TagFactor)]
-    statuses = [finder.status(mention(typed, cast.sheets)) for typed in invoked.statuses]
+    statuses = [finder.status(mention(typed, who.sheets)) for typed in invoked.statuses]
     statuses += [each for each in against if isinstance(each, StatusFactor)]
 
     named = {(each.sheet, fold(each.name)) for each in statuses}
-    left_out = [s for s in statuses_of(cast.sheets) if (s.sheet, fold(s.name)) not in named]
+    left_out = [s for s in statuses_of(who.sheets) if (s.sheet, fold(s.name)) not in named]
     if invoked.all_statuses:
         statuses += [finder.status(Mention("", each.name, each.sheet)) for each in left_out]
         left_out = []
 
     _refuse_repeats(tags)
     tags = finder.with_burn(tags, invoked.burns)
-    _refuse_generous_allies(cast, tags)
-    written = tags_of(cast.sheets)
+    _refuse_generous_allies(who, tags)
+    written = tags_of(who.sheets)
     tags.sort(key=lambda f: (written.index(f.tag) if f.tag else len(written), not f.helps, f.name))
     statuses.sort(key=lambda f: (not f.helps, -f.tier, f.name, f.sheet.id if f.sheet else ""))
     return Power(tags, statuses, _flat(invoked), left_out, tuple(finder.warnings))
 
 
-def burn_objection(cast: Cast, factor: TagFactor) -> str | None:
+def burn_objection(who: Participants, factor: TagFactor) -> str | None:
     tag = factor.tag
     if tag is None:
-        return f"it is not on {cast.hero.name}'s sheet" if cast.hero else _hinders(factor)
-    if not cast.is_hero(tag.sheet):
+        return f"it is not on {who.hero.name}'s sheet" if who.hero else _hinders(factor)
+    if not who.is_hero(tag.sheet):
         return f"it is {tag.sheet.name}'s, and a hero burns only their own tags"
     if tag.kind == "weakness":
         return "it is a weakness"
@@ -158,8 +158,8 @@ def _refuse_repeats(tags: list[TagFactor]) -> None:
             raise Refusal(f"'{each.name}' is invoked twice, and a tag counts once. Drop one.")
 
 
-def _refuse_generous_allies(cast: Cast, tags: list[TagFactor]) -> None:
-    for ally in cast.allies:
+def _refuse_generous_allies(who: Participants, tags: list[TagFactor]) -> None:
+    for ally in who.allies:
         lent = [each.name for each in tags if each.helps and each.tag and each.tag.sheet is ally]
         if len(lent) > 1 and not isinstance(ally, Fellowship):
             raise Refusal(
@@ -168,15 +168,15 @@ def _refuse_generous_allies(cast: Cast, tags: list[TagFactor]) -> None:
 
 
 class _Finder:
-    def __init__(self, cast: Cast) -> None:
-        self.cast = cast
+    def __init__(self, who: Participants) -> None:
+        self.who = who
         self.warnings: list[str] = []
 
     def opposing(self, typed: str) -> TagFactor | StatusFactor:
-        said = mention(typed, self.cast.sheets)
+        said = mention(typed, self.who.sheets)
         if said.sign == "+":
             raise UsageError(f"--against always hinders, so '{typed}' cannot have a +. Use --tag.")
-        said, scope = said._replace(sign="-"), said.scope(self.cast.sheets)
+        said, scope = said._replace(sign="-"), said.scope(self.who.sheets)
         held: list[Tag | Status] = [*tags_of(scope), *statuses_of(scope)]
         found = fits(said.name, held, held_name)
         statuses = [each for each in found if isinstance(each, Status)]
@@ -192,7 +192,7 @@ class _Finder:
         return self.tag(said)
 
     def tag(self, said: Mention) -> TagFactor:
-        scope = said.scope(self.cast.sheets)
+        scope = said.scope(self.who.sheets)
         found = fits(said.name, tags_of(scope), held_name)
         if not found:
             return self._scene_tag(said, scope)
@@ -211,22 +211,22 @@ class _Finder:
             return tags
         if len(burns) > 1:
             raise Refusal(f"A roll can burn only one tag, not {listed(burns)}. Pick one.")
-        said, hero = mention(burns[0], self.cast.sheets), self.cast.hero
-        found = fits(said.name, tags_of(said.scope(self.cast.sheets)), held_name)
+        said, hero = mention(burns[0], self.who.sheets), self.who.hero
+        found = fits(said.name, tags_of(said.scope(self.who.sheets)), held_name)
         if hero and any(tag.sheet is hero for tag in found):
             # Where the name is a weakness too, it is the power tag that burns.
             helpful = any(tag.good for tag in found if tag.sheet is hero)
             said = said._replace(sheet=hero, sign=said.sign or "+" * helpful)
         factor = self.tag(said)
         earlier = next((each for each in tags if each.identity == factor.identity), factor)
-        if objection := burn_objection(self.cast, factor) or _hinders(earlier):
+        if objection := burn_objection(self.who, factor) or _hinders(earlier):
             raise Refusal(
                 f"Cannot burn '{factor.name}': {objection}. Invoke it with --tag instead."
             )
         return [*(each for each in tags if each is not earlier), factor._replace(burned=True)]
 
     def status(self, said: Mention) -> StatusFactor:
-        scope = said.scope(self.cast.sheets)
+        scope = said.scope(self.who.sheets)
         held = statuses_of(scope)
         whole = any(fold(each.name) == fold(said.name) for each in held)
         name, tier = (said.name, None) if whole else with_tier(said.name)
@@ -249,10 +249,10 @@ class _Finder:
                 f"Does '{name}' help or hinder? Sign it: '+{name}-{tier}' helps this roll, "
                 f"and '-{name}-{tier}' hinders it."
             )
-        return StatusFactor(name, good != bool(sheet and self.cast.opposes(sheet)), tier, sheet)
+        return StatusFactor(name, good != bool(sheet and self.who.opposes(sheet)), tier, sheet)
 
     def _helps(self, tag: Tag) -> bool:
-        return tag.good != self.cast.opposes(tag.sheet)
+        return tag.good != self.who.opposes(tag.sheet)
 
     def _scene_tag(self, said: Mention, scope: Sequence[MistSheet]) -> TagFactor:
         names = [tag.name for tag in tags_of(scope) if not tag.scratched]
@@ -288,7 +288,7 @@ class _Finder:
                 f"'{name}' counts as part of the scene, not as {owners[0].name}'s sheet. "
                 f"For one of its tags, write '{owners[0].handle}/TAG'."
             )
-        elif fold(name) in self.cast.offstage:
+        elif fold(name) in self.who.offstage:
             self.warnings.append(
                 f"'{name}' counts as part of the scene. "
                 "To load the sheet of that name, use --challenge."

@@ -303,7 +303,7 @@ class Hero(MistSheet):
     shape = sheet_shape(
         _SHARED | {"fellowship": Name(), "limit": Number(low=1, high=TOP_TIER, default=HERO_LIMIT)}
     )
-    hints = {
+    comments = {
         "themes": "A theme's name is a power tag too. Its weaknesses mark Improve.\n"
         "- name: ferry keeper\n"
         "  might: origin\n"
@@ -332,9 +332,9 @@ class Hero(MistSheet):
 class Challenge(MistSheet):
     kind = "challenge"
     shape = sheet_shape(_SHARED | _OF_A_CHALLENGE)
-    telling = ("limits", "threats")
+    telltale_keys = ("limits", "threats")
     presumed_good = True
-    hints = {
+    comments = {
         "rating": "How hard it is, from 1 to 5.",
         "tags": "Its tags hinder the heroes, and its weaknesses help them.",
         "weaknesses": "",
@@ -352,7 +352,7 @@ class Fellowship(MistSheet):
     kind = "fellowship"
     shape = sheet_shape(_SHARED)
     power_kind = "fellowship"
-    hints = {
+    comments = {
         "themes": "As on a hero's sheet. A weakness in a theme marks Improve.",
         "tags": "Any hero may invoke these, and each is used up until it is recovered.",
         "weaknesses": "",

@@ -32,7 +32,7 @@ _IRREGULAR = {
     "sunken": "sink",
     "torn": "tear",
     "woken": "wake",
-    "worn": "wear",
+    "worn": "use_tags",
 }
 
 

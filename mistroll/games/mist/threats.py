@@ -2,8 +2,8 @@
 
 from mistroll.dice.source import Dice
 from mistroll.errors import Refusal
-from mistroll.games.mist.memory import Memory
 from mistroll.games.mist.sheet import MistSheet
+from mistroll.games.mist.state import MistState
 from mistroll.model.results import Result, State
 from mistroll.model.shapes import Data
 from mistroll.model.sheet import name_of
@@ -11,18 +11,18 @@ from mistroll.names import counted, fits, pick
 from mistroll.quoting import command_line
 
 
-def establish(challenge: MistSheet, state: State, typed: str | None, dice: Dice) -> Result:
+def establish(challenge: MistSheet, stored: State, typed: str | None, dice: Dice) -> Result:
     threat = _choose(challenge, typed and challenge.unqualified(typed), dice)
-    memory = Memory(state)
-    replaced = memory.threat(challenge.id)
-    memory.set_threat(challenge.id, threat)
+    state = MistState(stored)
+    replaced = state.threat(challenge.id)
+    state.set_threat(challenge.id, threat)
     facts = {
         "challenge": challenge.name,
         "threat": threat,
         "notes": [f"It replaces '{replaced['name']}'."] if replaced and replaced != threat else [],
         "next": [command_line("detailed", "-c", challenge.handle)],
     }
-    return Result(facts, state=memory.changes)
+    return Result(facts, state=state.changes)
 
 
 def names_threat(challenge: MistSheet, typed: str) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mistroll.errors import Refusal, UsageError
 from mistroll.games.overworld import upkeep
-from mistroll.games.overworld.judge import DEGREES, Degree, Throw, judge
+from mistroll.games.overworld.judge import DEGREES, CheckRoll, Degree, judge
 from mistroll.games.overworld.sheet import ATTRIBUTES, Hero, Map
 from mistroll.model.results import Check, Draft, Facts, Result
 from mistroll.model.sheet import Sheet, name_of
@@ -37,7 +37,7 @@ class Offer(NamedTuple):
 
 def check(
     heroes: Sequence[Hero], map: Map | None, approach: Approach, said: str | None
-) -> Check[Throw]:
+) -> Check[CheckRoll]:
     if approach.skill is not None and approach.tag is not None:
         raise Refusal("A check takes one --skill or one --tag, never both. Pick one.")
     draft, factors = Draft(), _attribute(heroes, approach.attribute)
@@ -66,13 +66,13 @@ def check(
     inputs |= {"heroes": [hero.name for hero in heroes], "map": map.name if map else None}
     inputs |= {"factors": factors, "bonus": bonus, "advantage": edge > 0, "disadvantage": edge < 0}
 
-    def settle(throw: Throw) -> Result:
-        facts = inputs | {"dice": throw.dice, "total": throw.total, "outcome": throw.outcome}
-        facts |= {key: list(getattr(throw, key)) for key in ("offered", "added", "confirmation")}
-        degree = DEGREES[throw.outcome]
+    def settle(roll: CheckRoll) -> Result:
+        facts = inputs | {"dice": roll.dice, "total": roll.total, "outcome": roll.outcome}
+        facts |= {key: list(getattr(roll, key)) for key in ("offered", "added", "confirmation")}
+        degree = DEGREES[roll.outcome]
         facts |= {"player_tags": degree.player_tags, "player_tag_uses": degree.player_tag_uses}
         facts["gm_tags"] = degree.gm_tags
-        facts |= {"fumbled": throw.fumbled, "next": _tag_lines(map, degree)}
+        facts |= {"fumbled": roll.fumbled, "next": _tag_lines(map, degree)}
         return Result(facts, draft.changes)
 
     idle = approach.attribute and not heroes and not approach.modifier

@@ -25,7 +25,7 @@ _FROM_THE_TOP = [
 ]
 
 
-class Throw(NamedTuple):
+class CheckRoll(NamedTuple):
     outcome: str
     total: int
     offered: tuple[int, ...]  # the one first die, or the two that it was kept from
@@ -41,7 +41,7 @@ class Throw(NamedTuple):
         return self.confirmation == (1, 1)
 
 
-def judge(bonus: int, edge: int, dice: Dice) -> Throw:
+def judge(bonus: int, edge: int, dice: Dice) -> CheckRoll:
     """`edge` is 1 with advantage, -1 with disadvantage, and otherwise 0."""
     offered = tuple(dice.roll(6) for _ in range(2 if edge else 1))
     first = max(offered) if edge > 0 else min(offered)
@@ -51,5 +51,5 @@ def judge(bonus: int, edge: int, dice: Dice) -> Throw:
     confirmation = (dice.roll(6), dice.roll(6)) if first == 1 else ()
     total = sum(added) + bonus
     outcome = next((name for lowest, name in _FROM_THE_TOP if total >= lowest), "poor")
-    throw = Throw(outcome, total, offered, added, confirmation)
-    return throw._replace(outcome="poor") if throw.fumbled else throw
+    roll = CheckRoll(outcome, total, offered, added, confirmation)
+    return roll._replace(outcome="poor") if roll.fumbled else roll

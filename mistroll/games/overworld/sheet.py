@@ -25,7 +25,7 @@ class Hero(Sheet):
             "used_stances": Names(),
         }
     )
-    hints = {
+    comments = {
         "attributes": "One of these is added to a check.",
         "skills": "One skill or one tag adds 2. Weapon skills are barred in the overworld.",
         "weapon_skills": "",
@@ -67,8 +67,8 @@ class Map(Sheet):
             ),
         }
     )
-    telling = ("factions",)
-    hints = {
+    telltale_keys = ("factions",)
+    comments = {
         "tags": "Story tags. Unless it says otherwise, each has 1 use and is the players'.\n"
         "- {name: bread riots, uses: 2, gm: true}",
         "factions": "Each is ally, neutral or enemy.\nFerrymen: ally",

@@ -12,7 +12,7 @@ SCENE = "scene"
 Held = TypeVar("Held", bound=Tag | Status)
 
 
-class Cast(NamedTuple):
+class Participants(NamedTuple):
     hero: Hero | None = None
     challenges: tuple[MistSheet, ...] = ()
     allies: tuple[MistSheet, ...] = ()  # fellowships too

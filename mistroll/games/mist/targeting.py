@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
 from mistroll.errors import Refusal
-from mistroll.games.mist.cast import (
-    Cast,
+from mistroll.games.mist.effects import Addition
+from mistroll.games.mist.participants import (
     Mention,
+    Participants,
     held_name,
     mention,
     only,
@@ -14,7 +15,6 @@ from mistroll.games.mist.cast import (
     statuses_of,
     tags_of,
 )
-from mistroll.games.mist.effects import Gift
 from mistroll.games.mist.sheet import MistSheet, Status, Tag
 from mistroll.games.mist.statuses import side_of, sign_for, with_tier
 from mistroll.model.results import Draft
@@ -25,16 +25,16 @@ H = TypeVar("H", Tag, Status)
 ALL_THAT_IS_LEFT = "max"
 
 
-class Aim:
+class Targeting:
     """`for_heroes` is True in `spend`, False in `suffer`, and None in the impartial `mark`."""
 
     def __init__(
-        self, draft: Draft, cast: Cast, on: Sequence[MistSheet], for_heroes: bool | None
+        self, draft: Draft, who: Participants, on: Sequence[MistSheet], for_heroes: bool | None
     ) -> None:
-        self.draft, self.cast, self.on, self.for_heroes = draft, cast, on, for_heroes
+        self.draft, self.who, self.on, self.for_heroes = draft, who, on, for_heroes
 
-    def statuses(self, typed: str) -> tuple[list[Gift], int | None]:
-        """A gift for each bearer, and the tier. `NAME-max` has None."""
+    def statuses(self, typed: str) -> tuple[list[Addition], int | None]:
+        """A addition for each bearer, and the tier. `NAME-max` has None."""
         said = self._mention(typed)
         name, tier = with_tier(said.name)
         if tier is None:
@@ -44,10 +44,10 @@ class Aim:
             name = said.name[: len(name)]
         if "/" in name:
             raise Refusal(f"'{name}' names no sheet in play. Say who gets it with --on.")
-        return self._gifts(said._replace(name=name), is_status=True), tier
+        return self._additions(said._replace(name=name), is_status=True), tier
 
-    def tags(self, typed: str) -> list[Gift]:
-        return self._gifts(self._mention(typed), is_status=False)
+    def tags(self, typed: str) -> list[Addition]:
+        return self._additions(self._mention(typed), is_status=False)
 
     def to_reduce(self, typed: str) -> Iterator[tuple[Status, int]]:
         """Each status, and how many tiers it can lose of those asked for."""
@@ -74,7 +74,7 @@ class Aim:
         return self._find(self._mention(typed), "tag", tags_of, False, objection)
 
     def _sheets(self) -> list[MistSheet]:
-        return [self.draft.now(sheet) for sheet in self.on or self.cast.sheets]
+        return [self.draft.now(sheet) for sheet in self.on or self.who.sheets]
 
     def _mention(self, typed: str) -> Mention:
         said = mention(typed, self._sheets())
@@ -85,7 +85,7 @@ class Aim:
         return said
 
     def _favoured(self, sheet: MistSheet) -> bool:
-        return self.for_heroes != self.cast.opposes(sheet)
+        return self.for_heroes != self.who.opposes(sheet)
 
     def _gains_by(self, held: Tag | Status, removing: bool) -> bool:
         """Whether the favoured side is better off without it, or else with it."""
@@ -119,7 +119,7 @@ class Aim:
             names = [each.name for each in welcome if not objection(each)]
             raise Refusal(f"No {what} of {owners} fits '{said.name}'. {hint(said.name, names)}")
 
-    def _gifts(self, said: Mention, is_status: bool) -> list[Gift]:
+    def _additions(self, said: Mention, is_status: bool) -> list[Addition]:
         if self.on or said.sheet:
             bearers = said.scope(self._sheets())
             sides = [(sheet, self._side_on(sheet, said, is_status)) for sheet in bearers]
@@ -133,7 +133,7 @@ class Aim:
                     f"{sheet.name} has '{held.name}' as a {_word(not good)} status, and this one "
                     f"would be {_word(good)}. Pick another name, or use --reduce."
                 )
-        return [Gift(sheet, said.name, good, bool(said.sign)) for sheet, good in sides]
+        return [Addition(sheet, said.name, good, bool(said.sign)) for sheet, good in sides]
 
     def _side_on(self, sheet: MistSheet, said: Mention, is_status: bool) -> bool:
         held = sheet.status(said.name) if is_status and not said.sign else None
@@ -151,7 +151,7 @@ class Aim:
 
     def _side(self, said: Mention, is_status: bool) -> bool:
         if is_status and not said.sign:
-            bearers = [sheet for sheet in (self.cast.hero, *self.cast.challenges) if sheet]
+            bearers = [sheet for sheet in (self.who.hero, *self.who.challenges) if sheet]
             held = [self.draft.now(sheet).status(said.name) for sheet in bearers]
             sides = {bool(s.good) for s in held if s and s.good == self._favoured(s.sheet)}
             if len(sides) > 1:
@@ -160,20 +160,20 @@ class Aim:
                 return sides.pop()
         good = side_of(said.sign, said.name)
         if good is None:
-            return bool(self.for_heroes) and not (is_status and self.cast.challenges)
+            return bool(self.for_heroes) and not (is_status and self.who.challenges)
         return good
 
     def _bearer(self, said: Mention, good: bool) -> MistSheet:
         start = f"'{said.name}' is {_word(good)} for its bearer, so it goes to"
         if good == self.for_heroes:
-            if self.cast.hero is None:
+            if self.who.hero is None:
                 raise Refusal(f"{start} the hero, who has no sheet here. Use --hero or --on.")
-            return self.draft.now(self.cast.hero)
-        if len(self.cast.challenges) != 1:
-            handles = " or ".join(f"'--on {sheet.handle}'" for sheet in self.cast.challenges)
+            return self.draft.now(self.who.hero)
+        if len(self.who.challenges) != 1:
+            handles = " or ".join(f"'--on {sheet.handle}'" for sheet in self.who.challenges)
             trouble = f"several. Say {handles}" if handles else "none. Name a bearer with --on"
             raise Refusal(f"{start} the roll's challenge, and it had {trouble}.")
-        return self.draft.now(self.cast.challenges[0])
+        return self.draft.now(self.who.challenges[0])
 
 
 def _word(good: bool) -> str:
