@@ -3,7 +3,7 @@
 from mistroll.cli import routes
 from mistroll.model.sheet import GAMES
 from mistroll.views import terminal
-from mistroll.views.card import Bit, Card
+from mistroll.views.card import Card, Span
 
 TAGLINE = "A dice roller with character sheets, for Legend in the Mist and more."
 FIRST_STEPS = {
@@ -31,7 +31,7 @@ def overview(game: str, brief: bool) -> str:
         card.add(TAGLINE)
         for purpose, line in FIRST_STEPS.items():
             card.gap()
-            card.add(Bit(purpose, "heading"))
+            card.add(Span(purpose, "heading"))
             card.command(line)
     else:
         card.add("Usage: mistroll COMMAND [OPTIONS]")
@@ -59,5 +59,5 @@ def _group(card: Card, heading: str, paths: list[str]) -> None:
 
 def _section(card: Card, heading: str, rows: list[tuple[str, str]]) -> None:
     card.gap()
-    card.add(Bit(heading, "heading"))
-    card.grid([[Bit(name.ljust(11), "command"), summary] for name, summary in rows])
+    card.add(Span(heading, "heading"))
+    card.grid([[Span(name.ljust(11), "command"), summary] for name, summary in rows])

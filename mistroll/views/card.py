@@ -4,39 +4,39 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 
-class Bit:
+class Span:
     """A run of text. Its tone says what it is, and each medium chooses how that looks."""
 
     def __init__(self, text: str, tone: str = "") -> None:
         self.text, self.tone = text, tone
 
 
-Part = str | Bit
+Part = str | Span
 Cell = Part | Sequence[Part]
 
 
 class Grid(NamedTuple):
     """Rows in columns. A paragraph is a grid of one cell."""
 
-    rows: list[list[list[Bit]]]
+    rows: list[list[list[Span]]]
     indent: int
     right: tuple[int, ...] = ()  # the columns that align to the right
     hang: int = 0
     wraps: bool = True
 
 
-def bits(cell: Cell) -> list[Bit]:
-    parts = [cell] if isinstance(cell, str | Bit) else cell
-    return [Bit(part) if isinstance(part, str) else part for part in parts]
+def spans(cell: Cell) -> list[Span]:
+    parts = [cell] if isinstance(cell, str | Span) else cell
+    return [Span(part) if isinstance(part, str) else part for part in parts]
 
 
 def plain(cell: Cell) -> str:
-    return "".join(bit.text for bit in bits(cell))
+    return "".join(span.text for span in spans(cell))
 
 
-def joined(cells: Iterable[Cell | None], joint: str = " · ") -> list[Bit]:
-    filled = [bits(cell) for cell in cells if cell]
-    return [bit for cell in filled for bit in (Bit(joint, "dim"), *cell)][1:]
+def joined(cells: Iterable[Cell | None], joint: str = " · ") -> list[Span]:
+    filled = [spans(cell) for cell in cells if cell]
+    return [span for cell in filled for span in (Span(joint, "dim"), *cell)][1:]
 
 
 class Card:
@@ -45,21 +45,21 @@ class Card:
 
     def add(self, *parts: Part, indent: int = 0, hang: int = 0) -> None:
         if parts:
-            self.grids.append(Grid([[bits(parts)]], indent, hang=hang))
+            self.grids.append(Grid([[spans(parts)]], indent, hang=hang))
 
     def item(self, *parts: Part) -> None:
         self.add(*parts, indent=2, hang=2)
 
     def grid(self, rows: Iterable[Sequence[Cell]], right: tuple[int, ...] = ()) -> None:
-        if cells := [[bits(cell) for cell in row] for row in rows]:
+        if cells := [[spans(cell) for cell in row] for row in rows]:
             self.grids.append(Grid(cells, 2, right))
 
     def line(self, *parts: Part, indent: int = 0) -> None:
         """Never wrapped, so that it can be pasted or piped."""
-        self.grids.append(Grid([[bits(parts)]], indent, wraps=False))
+        self.grids.append(Grid([[spans(parts)]], indent, wraps=False))
 
     def command(self, line: str) -> None:
-        self.line(Bit(line, "command"), indent=2)
+        self.line(Span(line, "command"), indent=2)
 
     def gap(self) -> None:
         if self.grids and self.grids[-1].rows:

@@ -2,8 +2,8 @@
 
 from mistroll.model.results import Facts
 from mistroll.names import listed
-from mistroll.views.card import Bit, Card, Part, joined
-from mistroll.views.parts import View, view_of
+from mistroll.views.card import Card, Part, Span, joined
+from mistroll.views.view import View, view_of
 
 
 def card_of(facts: Facts) -> Card:
@@ -29,13 +29,13 @@ def card_of(facts: Facts) -> Card:
     view.epilogue(card, facts)
     if facts.get("next"):
         card.gap()
-        card.add(Bit("Next", "dim"))
+        card.add(Span("Next", "dim"))
         for line in facts["next"]:
             card.command(line)
     return card
 
 
-def gist(facts: Facts) -> list[Bit]:
+def gist(facts: Facts) -> list[Span]:
     view = view_of(facts)
     return joined([view.arithmetic(facts), view.verdict(facts)], "   ")
 
@@ -47,18 +47,18 @@ def line_of(facts: Facts) -> Card:
 
 
 def change_line(view: View, change: Facts, hero: str | None) -> list[Part]:
-    owner = [] if change["sheet"] == hero else [Bit(change["sheet"], "strong"), Bit(" · ", "dim")]
+    owner = [] if change["sheet"] == hero else [Span(change["sheet"], "strong"), Span(" · ", "dim")]
     return [*owner, *view.change(change)]
 
 
 def _small_print(card: Card, facts: Facts) -> None:
     for note in facts.get("notes", ()):
-        card.item(Bit(note, "dim"))
+        card.item(Span(note, "dim"))
     templates = list(dict.fromkeys(c["sheet"] for c in facts.get("changes", ()) if c["template"]))
     if facts.get("saved") is False:
-        card.item(Bit("Dry run: nothing was saved.", "dim"))
+        card.item(Span("Dry run: nothing was saved.", "dim"))
     elif templates:
         are = "are templates" if templates[1:] else "is a template"
         card.item(
-            Bit(f"Not saved: {listed(templates)} {are}. 'mistroll init' makes copies.", "dim")
+            Span(f"Not saved: {listed(templates)} {are}. 'mistroll init' makes copies.", "dim")
         )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from mistroll.model.results import Facts
-from mistroll.views.card import Bit, Card
+from mistroll.views.card import Card, Span
 
 BAR = 30
 MOST_BARS = 60
@@ -33,7 +33,7 @@ def progress(lines: int, share: float | None) -> str:
     return f"[{'#' * round(share * BAR):.<{BAR}}] {share:4.0%}  {lines:,} lines"
 
 
-def chart(card: Card, rows: Sequence[tuple[Bit, Fraction, str]], relative: bool) -> None:
+def chart(card: Card, rows: Sequence[tuple[Span, Fraction, str]], relative: bool) -> None:
     """Each row is a label, its share, and the exact figure. `relative` fills the longest bar."""
     longest = max(share for _, share, _ in rows) if relative else 1
     card.grid(
@@ -41,8 +41,8 @@ def chart(card: Card, rows: Sequence[tuple[Bit, Fraction, str]], relative: bool)
             [
                 label,
                 percent(share),
-                Bit(exact, "dim"),
-                Bit(bar(share / longest), _BAR_TONES.get(label.tone, "")),
+                Span(exact, "dim"),
+                Span(bar(share / longest), _BAR_TONES.get(label.tone, "")),
             ]
             for label, share, exact in rows
         ),
@@ -50,22 +50,22 @@ def chart(card: Card, rows: Sequence[tuple[Bit, Fraction, str]], relative: bool)
     )
 
 
-def outcomes(card: Card, facts: Facts, labels: dict[str, Bit]) -> None:
+def outcomes(card: Card, facts: Facts, labels: dict[str, Span]) -> None:
     """Without labels, the outcomes are totals."""
     times = facts.get("times")
     shares = {key: Fraction(value) for key, value in facts.get("odds", {}).items()}
     shares |= {key: Fraction(count, times) for key, count in facts.get("counts", {}).items()}
-    card.add(Bit(f"{times:,} rolls" if times else "Exact odds", "heading"))
+    card.add(Span(f"{times:,} rolls" if times else "Exact odds", "heading"))
     rows = []
     for key, share in (shares if labels else _banded(shares)).items():
         exact = (
             f"{int(share * times):,}" if times else str(share) if share.denominator < 10**7 else ""
         )
-        rows.append((labels.get(key, Bit(key)), share, exact))
+        rows.append((labels.get(key, Span(key)), share, exact))
     chart(card, rows, relative=not labels)
     if not labels:
         mean = sum(int(total) * share for total, share in shares.items())
-        card.item(Bit(f"Mean {float(mean):,.2f}", "strong"))
+        card.item(Span(f"Mean {float(mean):,.2f}", "strong"))
 
 
 def _banded(shares: dict[str, Fraction]) -> dict[str, Fraction]:

@@ -2,9 +2,9 @@
 
 from mistroll.model.results import Facts
 from mistroll.names import counted
-from mistroll.views.card import Bit, Card, Part, joined
+from mistroll.views.card import Card, Part, Span, joined
 from mistroll.views.page import Row, Section, names
-from mistroll.views.parts import View, factors
+from mistroll.views.view import View, factors
 
 
 class FortsView(View):
@@ -14,17 +14,17 @@ class FortsView(View):
         stat = facts["stat"].title()
         for threshold in facts["perks_lost"]:
             card.item(
-                Bit(f"{stat} is under {threshold}: the perk of that threshold is lost.", "mixed")
+                Span(f"{stat} is under {threshold}: the perk of that threshold is lost.", "mixed")
             )
         for threshold in facts["disabilities"]:
-            card.item(Bit(f"{stat} has reached {threshold}, a disability threshold.", "bad"))
+            card.item(Span(f"{stat} has reached {threshold}, a disability threshold.", "bad"))
         if facts["dead"]:
-            card.item(Bit("Con 0 is death.", "bad"))
+            card.item(Span("Con 0 is death.", "bad"))
         elif facts["stat"] == "con":
-            card.item(Bit("Lower Con may weaken later attacks.", "dim"))
+            card.item(Span("Lower Con may weaken later attacks.", "dim"))
 
     def sections(self, sheet: Facts) -> list[Section]:
-        stats = joined(Bit(f"{name.title()} {n}", "whole") for name, n in sheet["stats"].items())
+        stats = joined(Span(f"{name.title()} {n}", "whole") for name, n in sheet["stats"].items())
         cap = "" if sheet["max_stamina"] is None else f" of {sheet['max_stamina']}"
         exerted = joined(f"{n} {name.title()}" for name, n in sheet["exerted"].items() if n)
         bonus, verses = sheet["inspired"]["bonus"], sheet["inspired"]["verses"]
@@ -43,8 +43,8 @@ class Initiative(FortsView):
         card.grid(map(_place, facts["order"]), right=(0,))
 
     def verdict(self, facts: Facts) -> list[Part]:
-        acting = [Bit(each["hero"], "strong") for each in facts["order"] if each["actions"]]
-        return [*joined(acting, ", then ")] or [Bit("Nobody acts this verse", "strong")]
+        acting = [Span(each["hero"], "strong") for each in facts["order"] if each["actions"]]
+        return [*joined(acting, ", then ")] or [Span("Nobody acts this verse", "strong")]
 
 
 class Spell(FortsView):
@@ -56,26 +56,26 @@ class Spell(FortsView):
 
     def arithmetic(self, facts: Facts) -> list[Part]:
         rolled: list[Part] = (
-            ["    d20 shows ", Bit(str(facts["dice"][0]), "strong")] if "dice" in facts else []
+            ["    d20 shows ", Span(str(facts["dice"][0]), "strong")] if "dice" in facts else []
         )
-        return [Bit(f"DC {facts['dc']}", "strong"), " or under", *rolled]
+        return [Span(f"DC {facts['dc']}", "strong"), " or under", *rolled]
 
 
 class Exert(FortsView):
     def verdict(self, facts: Facts) -> list[Part]:
         purpose = "skill" if facts["stat"] == "con" else "spell"
-        return [Bit(f"{facts['exerted']} {facts['stat'].title()} powers up a {purpose}", "strong")]
+        return [Span(f"{facts['exerted']} {facts['stat'].title()} powers up a {purpose}", "strong")]
 
 
 class Rest(FortsView):
     def verdict(self, facts: Facts) -> list[Part]:
         words = {"stamina": "stamina", "con": "Con", "wll": "Wll"}
         gains = [f"{n} {word}" for key, word in words.items() if (n := facts["regained"][key])]
-        return [Bit(f"Regains {', '.join(gains) or 'nothing'}", "strong")]
+        return [Span(f"Regains {', '.join(gains) or 'nothing'}", "strong")]
 
     def aftermath(self, card: Card, facts: Facts) -> None:
-        card.item(Bit("It takes the whole verse, both actions of a Perfectionist too.", "dim"))
-        card.item(Bit("Whether injuries heal is the Teller's call.", "dim"))
+        card.item(Span("It takes the whole verse, both actions of a Perfectionist too.", "dim"))
+        card.item(Span("Whether injuries heal is the Teller's call.", "dim"))
 
 
 class Inspire(FortsView):
@@ -83,7 +83,7 @@ class Inspire(FortsView):
         return [f"(Cha {facts['cha']} - 10) / 3 gives {facts['bonus']}"]
 
     def verdict(self, facts: Facts) -> list[Part]:
-        gift = Bit(f"+{facts['bonus']} Wll for {counted(facts['verses'], 'verse')}", "strong")
+        gift = Span(f"+{facts['bonus']} Wll for {counted(facts['verses'], 'verse')}", "strong")
         return [gift, f": {', '.join(facts['allies'])}"]
 
 
@@ -91,7 +91,7 @@ def _place(place: Facts) -> list[Part]:
     rolled = f"Dex {place['dex']} - {place['die']}" if place["die"] else ""
     idle = "cannot act, so counts as resting" if place["die"] else "resting"
     doing = counted(place["actions"], "action") if place["actions"] else idle
-    return [Bit(str(place["initiative"]), "strong"), place["hero"], Bit(rolled, "dim"), doing]
+    return [Span(str(place["initiative"]), "strong"), place["hero"], Span(rolled, "dim"), doing]
 
 
 VIEWS: dict[str, View] = {

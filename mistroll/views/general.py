@@ -2,20 +2,20 @@
 
 from mistroll.model.results import Facts
 from mistroll.names import counted
-from mistroll.views.card import Bit, Card, Cell, Part, joined, plain
+from mistroll.views.card import Card, Cell, Part, Span, joined, plain
 from mistroll.views.cards import gist
-from mistroll.views.parts import View, view_of
+from mistroll.views.view import View, view_of
 
 
 class Use(View):
-    def title(self, facts: Facts) -> list[Bit]:
-        return [Bit("Defaults", "heading")]
+    def title(self, facts: Facts) -> list[Span]:
+        return [Span("Defaults", "heading")]
 
     def arithmetic(self, facts: Facts) -> list[Part]:
         roles = {"hero": [facts["hero"]], "against": facts["challenges"]}
         roles |= {"with": facts["allies"], "map": [facts["map"]]}
         set_up: list[Cell] = [
-            [f"{role} ", *joined((Bit(name, "strong") for name in names), ", ")]
+            [f"{role} ", *joined((Span(name, "strong") for name in names), ", ")]
             for role, names in roles.items()
             if any(names)
         ]
@@ -23,16 +23,16 @@ class Use(View):
 
 
 class Undo(View):
-    def title(self, facts: Facts) -> list[Bit]:
-        lead = Bit("Passed over: " if facts["skipped"] else "Undone: ", "heading")
+    def title(self, facts: Facts) -> list[Span]:
+        lead = Span("Passed over: " if facts["skipped"] else "Undone: ", "heading")
         return [lead, *view_of(facts["undone"]).title(facts["undone"])]
 
     def arithmetic(self, facts: Facts) -> list[Part]:
         was = plain(gist(facts["undone"]))
-        return [Bit(f"It was: {was}", "dim")] if was else []
+        return [Span(f"It was: {was}", "dim")] if was else []
 
     def change(self, change: Facts) -> list[Part]:
-        return [Bit("taken back: ", "dim"), change["text"]]
+        return [Span("taken back: ", "dim"), change["text"]]
 
     def details(self, card: Card, facts: Facts) -> None:
         if facts["skipped"]:
@@ -42,9 +42,9 @@ class Undo(View):
 class Written(View):
     """`new` and `import`."""
 
-    def title(self, facts: Facts) -> list[Bit]:
+    def title(self, facts: Facts) -> list[Span]:
         verb = "Wrote" if facts["saved"] else "Would write"
-        return [Bit(f"{verb} {counted(len(facts['written']), 'sheet')}", "heading")]
+        return [Span(f"{verb} {counted(len(facts['written']), 'sheet')}", "heading")]
 
     def details(self, card: Card, facts: Facts) -> None:
         for path in facts["written"]:
@@ -52,9 +52,9 @@ class Written(View):
 
 
 class Init(View):
-    def title(self, facts: Facts) -> list[Bit]:
+    def title(self, facts: Facts) -> list[Span]:
         folder = "this folder" if facts["folder"] == "." else facts["folder"]
-        return [Bit(f"A campaign in {folder}", "heading")]
+        return [Span(f"A campaign in {folder}", "heading")]
 
     def details(self, card: Card, facts: Facts) -> None:
         files = counted(len(facts["written"]), "file")
@@ -65,47 +65,47 @@ class Init(View):
 
 
 class Listing(View):
-    def title(self, facts: Facts) -> list[Bit]:
-        return [Bit(counted(len(facts["sheets"]), "sheet"), "heading")]
+    def title(self, facts: Facts) -> list[Span]:
+        return [Span(counted(len(facts["sheets"]), "sheet"), "heading")]
 
     def details(self, card: Card, facts: Facts) -> None:
-        headings = [Bit(word, "dim") for word in ("Sheet", "Kind", "Game", "State")]
+        headings = [Span(word, "dim") for word in ("Sheet", "Kind", "Game", "State")]
         card.grid([headings, *map(_listed, facts["sheets"])])
 
 
 def _listed(sheet: Facts) -> list[Cell]:
     """A sheet of one's own goes by its path, in which the name to type stands out."""
     folder, stem, suffix = sheet["path"].rpartition(sheet["handle"])
-    place = [Bit(folder, "dim"), Bit(stem, "strong"), Bit(suffix, "dim")]
+    place = [Span(folder, "dim"), Span(stem, "strong"), Span(suffix, "dim")]
     state = "bundled example" if sheet["example"] else sheet["state"]
     return [
-        Bit(sheet["handle"], "strong") if sheet["example"] else place,
+        Span(sheet["handle"], "strong") if sheet["example"] else place,
         sheet["kind"] or "",
         sheet["system"] or "",
-        Bit(state, "bad" if state in ("overcome", "broken") else ""),
+        Span(state, "bad" if state in ("overcome", "broken") else ""),
     ]
 
 
 class Validation(View):
-    def title(self, facts: Facts) -> list[Bit]:
+    def title(self, facts: Facts) -> list[Span]:
         return []
 
     def inputs(self, card: Card, facts: Facts) -> None:
         for each in facts["problems"]:
-            level = Bit("warning: ", "mixed") if each["level"] == "warning" else Bit("")
-            card.line(Bit(f"{each['file']}:{each['line']}: ", "strong"), level, each["message"])
+            level = Span("warning: ", "mixed") if each["level"] == "warning" else Span("")
+            card.line(Span(f"{each['file']}:{each['line']}: ", "strong"), level, each["message"])
 
     def verdict(self, facts: Facts) -> list[Part]:
         found = f"{counted(facts['errors'], 'error')}, {counted(facts['warnings'], 'warning')}"
         tone = "bad" if facts["errors"] else "mixed" if facts["warnings"] else "good"
-        return [f"{counted(facts['checked'], 'sheet')}: ", Bit(found, tone)]
+        return [f"{counted(facts['checked'], 'sheet')}: ", Span(found, tone)]
 
 
 class Roll(View):
-    outcomes: dict[str, Bit] = {}
+    outcomes: dict[str, Span] = {}
 
-    def title(self, facts: Facts) -> list[Bit]:
-        return [Bit(facts["expression"], "heading")]
+    def title(self, facts: Facts) -> list[Span]:
+        return [Span(facts["expression"], "heading")]
 
     def arithmetic(self, facts: Facts) -> list[Part]:
         parts: list[Part] = []
@@ -117,12 +117,12 @@ class Roll(View):
         return parts
 
     def verdict(self, facts: Facts) -> list[Part]:
-        return ["= ", Bit(str(facts["total"]), "good")]
+        return ["= ", Span(str(facts["total"]), "good")]
 
 
-def _die(die: Facts) -> Bit:
+def _die(die: Facts) -> Span:
     faces = "!".join(map(str, die["faces"]))
-    return Bit(faces) if die["kept"] else Bit(f"{faces} dropped", "dim")
+    return Span(faces) if die["kept"] else Span(f"{faces} dropped", "dim")
 
 
 VIEWS: dict[str, View] = {

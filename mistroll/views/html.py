@@ -5,7 +5,7 @@ from html import escape
 from pathlib import Path
 
 from mistroll.quoting import harmless
-from mistroll.views.card import Bit, Cell, bits
+from mistroll.views.card import Cell, Span, spans
 from mistroll.views.page import EMPTY, FULL, Page, Section
 
 
@@ -52,17 +52,17 @@ def _section(section: Section) -> str:
 
 
 def _inline(cell: Cell) -> str:
-    return "".join(map(_span, bits(cell)))
+    return "".join(map(_span, spans(cell)))
 
 
-def _span(bit: Bit) -> str:
-    text = bit.text
-    if bit.tone == "track":
+def _span(span: Span) -> str:
+    text = span.text
+    if span.tone == "track":
         boxes = _text(text).replace(FULL, '<i class="full"></i>').replace(EMPTY, "<i></i>")
         return f'<span class="track" role="img" aria-label="{_text(text)}">{boxes}</span>'
-    if bit.tone in ("tag", "weakness", "status") and text[:1] + text[-1:] in ("{}", "[]"):
+    if span.tone in ("tag", "weakness", "status") and text[:1] + text[-1:] in ("{}", "[]"):
         text = text[1:-1].lstrip("!+")  # Here the highlight does what the braces do in plain text.
-    return f'<span class="{bit.tone}">{_text(text)}</span>' if bit.tone and text else _text(text)
+    return f'<span class="{span.tone}">{_text(text)}</span>' if span.tone and text else _text(text)
 
 
 def _text(text: str) -> str:

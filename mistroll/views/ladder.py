@@ -2,9 +2,9 @@
 
 from mistroll.model.results import Facts
 from mistroll.names import counted
-from mistroll.views.card import Bit, Card, Part, joined
+from mistroll.views.card import Card, Part, Span, joined
 from mistroll.views.page import Row, Section, filled
-from mistroll.views.parts import View, plus
+from mistroll.views.view import View, plus
 
 
 class LadderView(View):
@@ -29,7 +29,7 @@ class LadderView(View):
             ]
         if facts["protected"]:
             rows += [("Prayer", "cannot be cursed, and passes on with a success")]
-        card.grid([Bit(label, "dim"), text] for label, text in rows)
+        card.grid([Span(label, "dim"), text] for label, text in rows)
 
     def arithmetic(self, facts: Facts) -> list[Part]:
         if "dice" not in facts:
@@ -38,7 +38,7 @@ class LadderView(View):
             f"{rolled} (pip: {used})" if used != rolled else str(rolled)
             for rolled, used in zip(facts["dice"], facts["counted"], strict=True)
         ]
-        lead = Bit("Rolled ", "strong")
+        lead = Span("Rolled ", "strong")
         if facts["command"] == "skill":
             return [
                 lead,
@@ -58,11 +58,11 @@ class LadderView(View):
         told = [f": {facts['enemy']['name']} {gain}"] if gain else []
         told += [": the spell is complete"] if facts.get("complete") else []
         harm = (
-            [Bit(counted(facts["injuries"], "injury", "injuries"), "bad")]
+            [Span(counted(facts["injuries"], "injury", "injuries"), "bad")]
             if facts["injuries"]
             else []
         )
-        harm += [Bit("cursed", "bad")] if facts["cursed"] else []
+        harm += [Span("cursed", "bad")] if facts["cursed"] else []
         return [*joined([[*super().verdict(facts), *told], *harm])]
 
     def details(self, card: Card, facts: Facts) -> None:
@@ -71,7 +71,7 @@ class LadderView(View):
         for name in facts.get("charged_by", ()):
             card.item(f"Injured: {name} charges.")
         if facts.get("pip") and not facts["pip_used"]:
-            card.item(Bit("The pip would not help, and is not used.", "dim"))
+            card.item(Span("The pip would not help, and is not used.", "dim"))
 
     def subtitle(self, sheet: Facts) -> list[str]:
         return [sheet["class"]] if "class" in sheet else []
@@ -96,13 +96,13 @@ class WithoutDice(LadderView):
         if facts["command"] == "step":
             stays = f"The die stays a {facts['die']}: the ladder ends there"
             return [
-                Bit(
+                Span(
                     f"{facts['was']} → {facts['die']}" if facts["was"] != facts["die"] else stays,
                     "strong",
                 )
             ]
         said = "A new round" if facts["command"] == "round" else "The next to act cannot be cursed"
-        return [Bit(said, "strong")]
+        return [Span(said, "strong")]
 
 
 def _defences(enemy: Facts) -> str:
@@ -115,8 +115,8 @@ def _defences(enemy: Facts) -> str:
 
 def _enemy(enemy: Facts) -> Row:
     charge = f"Charge {enemy['charge']}" if enemy["charge"] else ""
-    fallen = Bit("defeated", "strong") if enemy["defeated"] else None
-    name = Bit(enemy["name"], "scratched" if enemy["defeated"] else "strong")
+    fallen = Span("defeated", "strong") if enemy["defeated"] else None
+    name = Span(enemy["name"], "scratched" if enemy["defeated"] else "strong")
     return name, joined([fallen, _defences(enemy), charge, "dumb" * enemy["dumb"]])
 
 
@@ -126,7 +126,7 @@ def _spell(spell: Facts) -> Row:
         f" Seals {spell['woven']}/{spell['seals']}",
     ]
     against = f"against {spell['against']}" if spell["against"] else ""
-    return Bit(spell["name"], "strong"), joined([f"Chorus {spell['chorus']}", seals, against])
+    return Span(spell["name"], "strong"), joined([f"Chorus {spell['chorus']}", seals, against])
 
 
 VIEWS: dict[str, View] = {

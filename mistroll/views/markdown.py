@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from mistroll.quoting import harmless
-from mistroll.views.card import Cell, bits, plain
+from mistroll.views.card import Cell, plain, spans
 from mistroll.views.page import Page
 
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
@@ -19,9 +19,9 @@ def escape(text: str) -> str:
 
 def inline(cell: Cell) -> str:
     pieces = []
-    for bit in bits(cell):
-        mark = _MARKS.get(bit.tone, "") if bit.text and bit.text == bit.text.strip() else ""
-        pieces.append(mark + escape(bit.text) + mark)
+    for span in spans(cell):
+        mark = _MARKS.get(span.tone, "") if span.text and span.text == span.text.strip() else ""
+        pieces.append(mark + escape(span.text) + mark)
     # What would start a list or a rule at the head of a line.
     return re.sub(r"^(\d*)([-+=.)])", r"\1\\\2", "".join(pieces).strip())
 

@@ -2,9 +2,9 @@
 
 from mistroll.model.results import Facts
 from mistroll.names import counted
-from mistroll.views.card import Bit, Card, Part, joined
+from mistroll.views.card import Card, Part, Span, joined
 from mistroll.views.page import Row, Section, names
-from mistroll.views.parts import View, d6, d6_sum, factors, signed
+from mistroll.views.view import View, d6, d6_sum, factors, signed
 
 
 class OverworldView(View):
@@ -21,7 +21,7 @@ class OverworldView(View):
     def sections(self, sheet: Facts) -> list[Section]:
         if sheet["kind"] == "map":
             factions = [
-                (Bit(name, "strong"), standing) for name, standing in sheet["factions"].items()
+                (Span(name, "strong"), standing) for name, standing in sheet["factions"].items()
             ]
             return [
                 Section("Tags", list(map(_map_tag, sheet["tags"]))),
@@ -29,9 +29,9 @@ class OverworldView(View):
             ]
         attributes = [(name.title(), f"{value:+}") for name, value in sheet["attributes"].items()]
         stances = joined(
-            Bit(name, "tag")
+            Span(name, "tag")
             if name in sheet["unused_stances"]
-            else [Bit(name, "scratched"), " (used)"]
+            else [Span(name, "scratched"), " (used)"]
             for name in sheet["stances"]
         )
         abilities: list[Row] = [
@@ -50,14 +50,15 @@ class OverworldView(View):
 
 class Check(View):
     outcomes = {
-        "poor": Bit("Poor: it fails", "bad"),
-        "average": Bit("Average: at a cost", "mixed"),
+        "poor": Span("Poor: it fails", "bad"),
+        "average": Span("Average: at a cost", "mixed"),
         **{
-            n: Bit(n.title(), "good") for n in ("good", "exceptional", "extraordinary", "legendary")
+            n: Span(n.title(), "good")
+            for n in ("good", "exceptional", "extraordinary", "legendary")
         },
     }
 
-    def title(self, facts: Facts) -> list[Bit]:
+    def title(self, facts: Facts) -> list[Span]:
         return super().title(facts | {"hero": ", ".join(facts["heroes"])})
 
     def inputs(self, card: Card, facts: Facts) -> None:
@@ -70,15 +71,15 @@ class Check(View):
     def arithmetic(self, facts: Facts) -> list[Part]:
         edge = next((f", {word}" for word in ("advantage", "disadvantage") if facts[word]), "")
         line: list[Part] = [
-            Bit("Bonus ", "strong"),
-            Bit(signed(facts["bonus"]).text, "strong"),
+            Span("Bonus ", "strong"),
+            Span(signed(facts["bonus"]).text, "strong"),
             edge,
         ]
         if "dice" not in facts:
             return line
         choice = f" ({' or '.join(map(str, facts['offered']))})" if edge else ""
         terms = d6_sum(facts["added"], facts["bonus"])
-        return [*line, f"{choice}    {terms} = ", Bit(str(facts["total"]), "strong")]
+        return [*line, f"{choice}    {terms} = ", Span(str(facts["total"]), "strong")]
 
     def details(self, card: Card, facts: Facts) -> None:
         if facts["confirmation"]:
@@ -97,7 +98,7 @@ class Check(View):
 
 def _map_tag(tag: Facts) -> Row:
     whose = "the GM's" if tag["gm"] else "the players'"
-    return Bit(tag["name"], "weakness" if tag["gm"] else "tag"), joined(
+    return Span(tag["name"], "weakness" if tag["gm"] else "tag"), joined(
         [counted(tag["uses"], "use"), whose]
     )
 

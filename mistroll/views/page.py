@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from mistroll.views.card import Bit, Card, Cell, bits, joined, plain
+from mistroll.views.card import Card, Cell, Span, joined, plain, spans
 
 FULL, EMPTY = "■", "□"
 MOST_BOXES = 12
@@ -30,32 +30,32 @@ class Page(NamedTuple):
     banner: str = ""
 
 
-def boxes(marks: Iterable[int], size: int) -> Bit:
+def boxes(marks: Iterable[int], size: int) -> Span:
     marked = set(marks)
     shown = range(1, min(max((size, *marked)), MOST_BOXES) + 1)
-    return Bit("".join(FULL if box in marked else EMPTY for box in shown), "track")
+    return Span("".join(FULL if box in marked else EMPTY for box in shown), "track")
 
 
-def filled(count: int, size: int) -> Bit:
+def filled(count: int, size: int) -> Span:
     return boxes(range(1, min(count, MOST_BOXES) + 1), size)
 
 
-def names(all_of_them: Iterable[str], tone: str = "tag") -> list[Bit]:
-    return joined(Bit(name, tone) for name in all_of_them)
+def names(all_of_them: Iterable[str], tone: str = "tag") -> list[Span]:
+    return joined(Span(name, tone) for name in all_of_them)
 
 
 def draw_title(card: Card, page: Page) -> None:
     card.gap()
-    card.add(*joined([Bit(page.title, "title"), Bit(page.subtitle, "dim")]), hang=2)
+    card.add(*joined([Span(page.title, "title"), Span(page.subtitle, "dim")]), hang=2)
     if page.banner:
-        card.item(Bit(page.banner, "bad"))
+        card.item(Span(page.banner, "bad"))
 
 
 def draw_rows(card: Card, rows: Sequence[Row]) -> None:
     padded = (
         [
-            *(Bit(b.text, b.tone or "dim") for b in bits(label)),
-            Bit(" " * (LABEL_WIDTH - len(plain(label)))),
+            *(Span(b.text, b.tone or "dim") for b in spans(label)),
+            Span(" " * (LABEL_WIDTH - len(plain(label)))),
         ]
         for label, _ in rows
     )
@@ -69,6 +69,6 @@ def draw(card: Card, page: Page) -> None:
         card.add(page.description)
     for section in page.sections:
         card.gap()
-        heading = [Bit(bit.text, bit.tone or "heading") for bit in bits(section.heading)]
+        heading = [Span(span.text, span.tone or "heading") for span in spans(section.heading)]
         card.add(*joined([heading, section.aside], "  "), hang=2)
         draw_rows(card, section.filled)

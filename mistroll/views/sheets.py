@@ -4,7 +4,7 @@ from mistroll.model.results import Facts
 from mistroll.views import page
 from mistroll.views.card import Card, plain
 from mistroll.views.page import Page, Section
-from mistroll.views.parts import view_of
+from mistroll.views.view import view_of
 
 
 def page_of(sheet: Facts) -> Page:

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 
 from mistroll.model.results import Facts
-from mistroll.views.card import Bit, Card, Part, joined
+from mistroll.views.card import Card, Part, Span, joined
 from mistroll.views.cards import change_line, gist
 from mistroll.views.markdown import inline
-from mistroll.views.parts import view_of
+from mistroll.views.view import view_of
 
 EMPTY = "The journal has nothing to show."
 
@@ -18,8 +18,8 @@ def cards(entries: Iterable[Facts]) -> Iterator[Card]:
         card, time = Card(), _local(entry)
         if day != time.date():
             day = time.date()
-            card.add(Bit(_day(time), "heading"))
-        card.add(Bit(f"{time:%H:%M}  ", "dim"), *view_of(entry).title(entry), indent=2, hang=7)
+            card.add(Span(_day(time), "heading"))
+        card.add(Span(f"{time:%H:%M}  ", "dim"), *view_of(entry).title(entry), indent=2, hang=7)
         card.add(*gist(entry), indent=9, hang=2)
         for line in _aftermath(entry):
             card.add(*line, indent=9, hang=2)
@@ -54,7 +54,7 @@ def _sentence(entry: Facts) -> list[Part]:
     for words, sign in ((", with ", 1), (", against ", -1)):
         if side := [each for each in named if each["value"] * sign > 0]:
             tiers = (f"{f['name']}-{f['tier']}" if "tier" in f else f["name"] for f in side)
-            parts += [words, *joined((Bit(name, "tag") for name in tiers), ", ")]
+            parts += [words, *joined((Span(name, "tag") for name in tiers), ", ")]
     if verdict := view.verdict(entry):
         total = f" ({entry['total']})" if entry.get("total") is not None else ""
         parts += [". ", *verdict, total]

@@ -10,7 +10,7 @@ from itertools import zip_longest
 from typing import TextIO
 
 from mistroll.quoting import harmless
-from mistroll.views.card import Bit, Card, Grid
+from mistroll.views.card import Card, Grid, Span
 
 WIDEST, NARROWEST, USUAL = 100, 30, 80
 GUTTER = "  "
@@ -44,7 +44,7 @@ _PLAIN = {
 }
 _PLAIN |= dict.fromkeys("▏▎▍▌▋▊▉", "|") | dict.fromkeys("–—", "-") | dict.fromkeys("“”", '"')
 
-Line = list[Bit]
+Spans = list[Span]
 
 
 def render(card: Card, stream: TextIO | None = None) -> str:
@@ -61,7 +61,7 @@ def render(card: Card, stream: TextIO | None = None) -> str:
 def complaint(label: str, lines: list[str]) -> str:
     """An error or a warning. Its indented lines are commands to paste."""
     card = Card()
-    card.add(Bit(f"{label}:", "bad" if label == "Error" else "mixed"), f" {lines[0]}")
+    card.add(Span(f"{label}:", "bad" if label == "Error" else "mixed"), f" {lines[0]}")
     for line in lines[1:]:
         if line.startswith("  "):
             card.command(line[2:])
@@ -82,14 +82,14 @@ def _takes_colour(stream: TextIO) -> bool:
     return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
-def _bare(line: Line) -> str:
-    return "".join([bit.text for bit in line])
+def _bare(line: Spans) -> str:
+    return "".join([span.text for span in line])
 
 
-def _paint(line: Line) -> str:
+def _paint(line: Spans) -> str:
     from rich.style import Style
 
-    return "".join(Style.parse(STYLES.get(bit.tone, "none")).render(bit.text) for bit in line)
+    return "".join(Style.parse(STYLES.get(span.tone, "none")).render(span.text) for span in line)
 
 
 def _cells(text: str) -> int:
@@ -100,18 +100,18 @@ def _cells(text: str) -> int:
     return cell_len(text)
 
 
-def _length(line: Line) -> int:
+def _length(line: Spans) -> int:
     return _cells(_bare(line))
 
 
-def _printable(cell: Line, encoding: str) -> Line:
+def _printable(cell: Spans, encoding: str) -> Spans:
     if not _bare(cell).isprintable():
-        cell = [Bit("\n".join(map(harmless, bit.text.split("\n"))), bit.tone) for bit in cell]
+        cell = [Span("\n".join(map(harmless, span.text.split("\n"))), span.tone) for span in cell]
     if encoding.lower().startswith("utf"):
         return cell
-    texts = (re.sub("[⚀-⚅] ", "", bit.text) for bit in cell)
+    texts = (re.sub("[⚀-⚅] ", "", span.text) for span in cell)
     plain = ("".join(_stand_in(each, encoding) for each in text) for text in texts)
-    return [Bit(text, bit.tone) for text, bit in zip(plain, cell, strict=True)]
+    return [Span(text, span.tone) for text, span in zip(plain, cell, strict=True)]
 
 
 @cache
@@ -122,13 +122,13 @@ def _stand_in(character: str, encoding: str) -> str:
     return _PLAIN.get(character) or unaccented or "?"
 
 
-def _lines(grid: Grid, width: int, encoding: str, paint: Callable[[Line], str]) -> Iterator[str]:
+def _lines(grid: Grid, width: int, encoding: str, paint: Callable[[Spans], str]) -> Iterator[str]:
     rows = [[_printable(cell, encoding) for cell in row] for row in grid.rows]
     margin = " " * grid.indent
     if not rows:
         yield ""
     elif not grid.wraps:
-        yield margin + paint([Bit(harmless(bit.text), bit.tone) for bit in rows[0][0]])
+        yield margin + paint([Span(harmless(span.text), span.tone) for span in rows[0][0]])
     elif not rows[1:] and not rows[0][1:]:
         yield from (
             margin + paint(each) for each in _wrap(rows[0][0], width - grid.indent, grid.hang)
@@ -137,7 +137,7 @@ def _lines(grid: Grid, width: int, encoding: str, paint: Callable[[Line], str]) 
         widths = _column_widths(rows, width - grid.indent)
         for row in rows:
             wrapped = [_wrap(cell, room, 0) for cell, room in zip(row, widths, strict=False)]
-            for level in zip_longest(*wrapped, fillvalue=list[Bit]()):
+            for level in zip_longest(*wrapped, fillvalue=list[Span]()):
                 cells = []
                 for column, (cell, room) in enumerate(zip(level, widths, strict=False)):
                     text, padding = paint(cell), " " * (room - _length(cell))
@@ -146,7 +146,7 @@ def _lines(grid: Grid, width: int, encoding: str, paint: Callable[[Line], str]) 
                 yield margin + GUTTER.join(cells)
 
 
-def _column_widths(rows: list[list[Line]], room: int) -> list[int]:
+def _column_widths(rows: list[list[Spans]], room: int) -> list[int]:
     """The widest columns give way first."""
     count = max(map(len, rows))
     wanted = [max(_length(row[at]) for row in rows if at < len(row)) for at in range(count)]
@@ -157,15 +157,15 @@ def _column_widths(rows: list[list[Line]], room: int) -> list[int]:
     return [min(each, most) for each in wanted]
 
 
-def _wrap(cell: Line, room: int, hang: int) -> list[Line]:
+def _wrap(cell: Spans, room: int, hang: int) -> list[Spans]:
     if "\n" not in (text := _bare(cell)) and _cells(text) <= room:
         return [cell]
-    lines: list[Line] = [[]]
-    used, space = 0, list[Bit]()
+    lines: list[Spans] = [[]]
+    used, space = 0, list[Span]()
     for word in _words(cell, room - hang):
         blank = word[0].text.isspace()
         if word[0].text == "\n" or (not blank and used and used + _length(space + word) > room):
-            lines.append([Bit(" " * hang)])
+            lines.append([Span(" " * hang)])
             used, space = hang, []
         if not blank:
             lines[-1] += space + word
@@ -175,21 +175,23 @@ def _wrap(cell: Line, room: int, hang: int) -> list[Line]:
     return lines
 
 
-def _words(cell: Line, room: int) -> Iterator[Line]:
+def _words(cell: Spans, room: int) -> Iterator[Spans]:
     """What must stay on one line, and the spaces between. Punctuation stays with its word."""
-    word: Line = []
-    for bit in cell:
-        whole = bit.tone in _KEPT_WHOLE and _cells(bit.text) <= room // 2 and "\n" not in bit.text
-        for piece in [bit.text] if whole else re.findall(r"\n| +|[^ \n]+", bit.text):
+    word: Spans = []
+    for span in cell:
+        whole = (
+            span.tone in _KEPT_WHOLE and _cells(span.text) <= room // 2 and "\n" not in span.text
+        )
+        for piece in [span.text] if whole else re.findall(r"\n| +|[^ \n]+", span.text):
             if word and (piece.isspace() or _length(word) + _cells(piece) > room):
                 yield word
                 word = []
             if piece.isspace():
-                yield [Bit(piece, bit.tone)]
+                yield [Span(piece, span.tone)]
                 continue
             *full, rest = _chopped(piece, room)
-            yield from ([Bit(each, bit.tone)] for each in full)
-            word.append(Bit(rest, bit.tone))
+            yield from ([Span(each, span.tone)] for each in full)
+            word.append(Span(rest, span.tone))
     if word:
         yield word
 

@@ -6,20 +6,20 @@ from importlib import import_module
 
 from mistroll.model.results import Facts
 from mistroll.names import tidy
-from mistroll.views.card import Bit, Card, Part, joined
+from mistroll.views.card import Card, Part, Span, joined
 from mistroll.views.page import Row, Section
 
-SUCCESS_OR_FAILURE = {"success": Bit("Success", "good"), "failure": Bit("Failure", "bad")}
+SUCCESS_OR_FAILURE = {"success": Span("Success", "good"), "failure": Span("Failure", "bad")}
 
 
 class View:
     """How one game's results and sheets read. A card has these parts, in this order."""
 
-    outcomes: dict[str, Bit] = SUCCESS_OR_FAILURE
+    outcomes: dict[str, Span] = SUCCESS_OR_FAILURE
 
-    def title(self, facts: Facts) -> list[Bit]:
+    def title(self, facts: Facts) -> list[Span]:
         hero, action = facts.get("hero"), tidy(facts.get("action") or "")
-        return joined([hero and Bit(hero, "title"), action, Bit(self.name(facts), "heading")])
+        return joined([hero and Span(hero, "title"), action, Span(self.name(facts), "heading")])
 
     def name(self, facts: Facts) -> str:
         return str(facts["command"]).capitalize()
@@ -53,7 +53,7 @@ class View:
 
     def opening(self, facts: Facts) -> list[Part]:
         """How its sentence in the story starts."""
-        hero, action = Bit(facts.get("hero") or "The table", "strong"), facts.get("action")
+        hero, action = Span(facts.get("hero") or "The table", "strong"), facts.get("action")
         told = (
             f": {action.rstrip('. ')} ({self.name(facts)})" if action else f": {self.name(facts)}"
         )
@@ -91,8 +91,8 @@ def view_of(facts: Facts) -> View:
     return views.get(facts.get("command", "")) or views[""]
 
 
-def signed(value: int) -> Bit:
-    return Bit(
+def signed(value: int) -> Span:
+    return Span(
         f"{value:+}" if value else "0", "helps" if value > 0 else "hinders" if value else "dim"
     )
 
@@ -116,8 +116,8 @@ def factors(card: Card, listed: Sequence[tuple[int, str, Sequence[str | None]]])
         (
             [
                 signed(value),
-                Bit(name, "" if value else "dim"),
-                Bit(", ".join(filter(None, more)), "dim"),
+                Span(name, "" if value else "dim"),
+                Span(", ".join(filter(None, more)), "dim"),
             ]
             for value, name, more in listed
         ),

@@ -3,10 +3,10 @@
 from mistroll.model.results import Facts
 from mistroll.model.shapes import TOP_TIER
 from mistroll.names import counted
-from mistroll.views import mist_sheet
-from mistroll.views.card import Bit, Card, Part, joined
+from mistroll.views.card import Card, Part, Span, joined
+from mistroll.views.mist import sheets
 from mistroll.views.page import Row, Section, boxes
-from mistroll.views.parts import View, d6_sum, factors, signed
+from mistroll.views.view import View, d6_sum, factors, signed
 
 SPECIALS = {"double-ones": "double ones", "double-sixes": "double sixes", "shine": "a Shine"}
 NARRATORS = {
@@ -29,7 +29,7 @@ DEEDS |= {"sacrifice": "makes a sacrifice", "spend": "presses on", "suffer": "su
 class MistView(View):
     """Sheets, and the commands that apply Effects."""
 
-    def title(self, facts: Facts) -> list[Bit]:
+    def title(self, facts: Facts) -> list[Span]:
         return super().title(facts | {"hero": _subject(facts)})
 
     def name(self, facts: Facts) -> str:
@@ -43,9 +43,9 @@ class MistView(View):
     def verdict(self, facts: Facts) -> list[Part]:
         left = f"{facts.get('power_left') or 'none'} left"
         if "spent" in facts:
-            return [Bit(f"Spent {facts['spent']} Power", "strong"), f", {left}"]
+            return [Span(f"Spent {facts['spent']} Power", "strong"), f", {left}"]
         if facts.get("lessened"):
-            return [Bit(f"Lessened with {facts['lessened']} Power", "strong"), f", {left}"]
+            return [Span(f"Lessened with {facts['lessened']} Power", "strong"), f", {left}"]
         return []
 
     def details(self, card: Card, facts: Facts) -> None:
@@ -59,26 +59,26 @@ class MistView(View):
 
     def aftermath(self, card: Card, facts: Facts) -> None:
         for limit in facts.get("limits", ()):
-            owner = joined([Bit(limit["sheet"], "strong"), f"{limit['name']} limit"])
-            card.item(*owner, "  ", *mist_sheet.limit_track(limit))
+            owner = joined([Span(limit["sheet"], "strong"), f"{limit['name']} limit"])
+            card.item(*owner, "  ", *sheets.limit_track(limit))
             if limit["reached"] and limit["on_max"]:
-                card.add(*mist_sheet.prose(limit["on_max"]), indent=4)
+                card.add(*sheets.prose(limit["on_max"]), indent=4)
 
     def epilogue(self, card: Card, facts: Facts) -> None:
         for fallen in facts.get("overcome", ()):
             beyond = ", and past the limit: killed or transformed" if fallen["beyond_limit"] else ""
             card.gap()
-            card.add(Bit(f"{fallen['name']} is overcome{beyond}", "bad"))
+            card.add(Span(f"{fallen['name']} is overcome{beyond}", "bad"))
         for threat in facts.get("threats", ()):
             card.gap()
-            card.add(*joined([Bit(threat["challenge"], "strong"), Bit(threat["name"], "bad")]))
+            card.add(*joined([Span(threat["challenge"], "strong"), Span(threat["name"], "bad")]))
             _consequences(card, threat)
 
     def opening(self, facts: Facts) -> list[Part]:
         deed, action = DEEDS.get(facts["command"]), facts.get("action")
         if deed is None:
-            return [Bit(" and ".join(facts["sheets"]), "strong"), ", between the rolls"]
-        hero = Bit(_subject(facts) or "The hero", "strong")
+            return [Span(" and ".join(facts["sheets"]), "strong"), ", between the rolls"]
+        hero = Span(_subject(facts) or "The hero", "strong")
         return [hero, f" {deed}", f": {action.rstrip('. ')}" if action else ""]
 
     def events(self, facts: Facts) -> list[str]:
@@ -91,23 +91,23 @@ class MistView(View):
         ]
 
     def subtitle(self, sheet: Facts) -> list[str]:
-        return mist_sheet.subtitle(sheet)
+        return sheets.subtitle(sheet)
 
     def banner(self, sheet: Facts) -> str:
         return "Overcome" if sheet["overcome"] else ""
 
     def sections(self, sheet: Facts) -> list[Section]:
-        return mist_sheet.sections(sheet)
+        return sheets.sections(sheet)
 
     def glance(self, sheet: Facts) -> list[Row]:
-        return mist_sheet.glance(sheet)
+        return sheets.glance(sheet)
 
 
 class Action(MistView):
     outcomes = {
-        "success": Bit("Success", "good"),
-        "mixed": Bit("Success, with Consequences", "mixed"),
-        "failure": Bit("Consequences only", "bad"),
+        "success": Span("Success", "good"),
+        "mixed": Span("Success, with Consequences", "mixed"),
+        "failure": Span("Consequences only", "bad"),
     }
 
     def name(self, facts: Facts) -> str:
@@ -123,16 +123,16 @@ class Action(MistView):
             left_out.setdefault(status["source"], []).append(f"{status['name']}-{status['tier']}")
         if left_out:
             told = "; ".join(f"{', '.join(names)} ({source})" for source, names in left_out.items())
-            card.add(Bit(f"Not invoked: {told}", "dim"), indent=6, hang=2)
+            card.add(Span(f"Not invoked: {told}", "dim"), indent=6, hang=2)
 
     def arithmetic(self, facts: Facts) -> list[Part]:
-        line: list[Part] = [Bit("Power ", "strong"), Bit(signed(facts["power"]).text, "strong")]
+        line: list[Part] = [Span("Power ", "strong"), Span(signed(facts["power"]).text, "strong")]
         gambit = (
             " - 1 caution" if facts.get("caution") else " + 1 hedge" if facts.get("hedge") else ""
         )
         if facts.get("dice"):
             terms = d6_sum(facts["dice"], facts["power"]) + gambit
-            return [*line, f"    {terms} = ", Bit(str(facts["total"]), "strong")]
+            return [*line, f"    {terms} = ", Span(str(facts["total"]), "strong")]
         return [*line, gambit]
 
     def verdict(self, facts: Facts) -> list[Part]:
@@ -143,11 +143,11 @@ class Action(MistView):
 
     def details(self, card: Card, facts: Facts) -> None:
         if facts["power_left"]:
-            card.item(Bit(f"{facts['power_left']} Power to spend", "strong"))
+            card.item(Span(f"{facts['power_left']} Power to spend", "strong"))
         self._circumstances(card, facts)
 
     def advice(self, card: Card, facts: Facts) -> None:
-        from mistroll.views.mist_numbers import choices
+        from mistroll.views.mist.numbers import choices
 
         choices(card, facts)
 
@@ -163,16 +163,16 @@ class Action(MistView):
 
 class Reaction(Action):
     outcomes = {
-        "success": Bit("Success: Power for any Effect", "good"),
-        "mixed": Bit("Mixed: Power only to lessen", "mixed"),
-        "failure": Bit("Failure: the Consequences land", "bad"),
+        "success": Span("Success: Power for any Effect", "good"),
+        "mixed": Span("Mixed: Power only to lessen", "mixed"),
+        "failure": Span("Failure: the Consequences land", "bad"),
     }
 
     def details(self, card: Card, facts: Facts) -> None:
         if gained := facts["power_gained"]:
             used = f", {facts['lessened']} used to lessen" if facts.get("lessened") else ""
             left = f", {facts['power_left']} left" if used and facts["power_left"] else ""
-            card.item(Bit(f"{gained} Power", "strong"), used, left)
+            card.item(Span(f"{gained} Power", "strong"), used, left)
         if facts.get("lessened"):
             _effects(card, facts)
         self._circumstances(card, facts)
@@ -180,9 +180,9 @@ class Reaction(Action):
 
 class Sacrifice(Action):
     outcomes = {
-        "miracle": Bit("Miracle", "good"),
-        "fate": Bit("Fate: it succeeds, at its price", "mixed"),
-        "in-vain": Bit("In vain: it fails, at its price", "bad"),
+        "miracle": Span("Miracle", "good"),
+        "fate": Span("Fate: it succeeds, at its price", "mixed"),
+        "in-vain": Span("In vain: it fails, at its price", "bad"),
     }
 
     def name(self, facts: Facts) -> str:
@@ -192,7 +192,7 @@ class Sacrifice(Action):
         if "dice" not in facts:
             return []
         terms = d6_sum(facts["dice"], facts["power"])
-        return [f"{terms} = ", Bit(str(facts["total"]), "strong")]
+        return [f"{terms} = ", Span(str(facts["total"]), "strong")]
 
     def details(self, card: Card, facts: Facts) -> None:
         card.item(PRICES[facts["price"]])
@@ -200,19 +200,19 @@ class Sacrifice(Action):
 
 
 class Threat(View):
-    def title(self, facts: Facts) -> list[Bit]:
-        name = Bit(facts["threat"]["name"], "bad")
-        return joined([Bit(facts["challenge"], "title"), name, Bit("Threat", "heading")])
+    def title(self, facts: Facts) -> list[Span]:
+        name = Span(facts["threat"]["name"], "bad")
+        return joined([Span(facts["challenge"], "title"), name, Span("Threat", "heading")])
 
     def inputs(self, card: Card, facts: Facts) -> None:
-        card.item(*mist_sheet.prose(facts["threat"]["description"]))
+        card.item(*sheets.prose(facts["threat"]["description"]))
         if facts["threat"]["consequences"]:
             card.gap()
             card.add("If the next action against it has Consequences")
             _consequences(card, facts["threat"])
 
     def opening(self, facts: Facts) -> list[Part]:
-        return [Bit(facts["challenge"], "strong"), f" threatens: {facts['threat']['name']}"]
+        return [Span(facts["challenge"], "strong"), f" threatens: {facts['threat']['name']}"]
 
 
 class Numbers(Action):
@@ -226,7 +226,7 @@ class Numbers(Action):
         return super().arithmetic(facts) if "factors" in facts else []
 
     def details(self, card: Card, facts: Facts) -> None:
-        from mistroll.views.mist_numbers import forecast, table
+        from mistroll.views.mist.numbers import forecast, table
 
         (forecast if facts["command"] == "forecast" else table)(card, facts)
 
@@ -262,14 +262,14 @@ def _effects(card: Card, facts: Facts) -> None:
         fate = f"lessened to {effect['tier']}" if effect.get("tier") else "prevented"
         cost = str(effect.get("cost", ""))
         rows.append(
-            [cost, what, Bit(effect["on"] or "", "dim"), Bit(fate if lessened else "", "helps")]
+            [cost, what, Span(effect["on"] or "", "dim"), Span(fate if lessened else "", "helps")]
         )
     card.grid(rows, right=(0,))
 
 
 def _consequences(card: Card, threat: Facts) -> None:
     for consequence in threat["consequences"]:
-        card.item("• ", *mist_sheet.prose(consequence))
+        card.item("• ", *sheets.prose(consequence))
 
 
 VIEWS: dict[str, View] = {

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from mistroll.model.results import Facts
 from mistroll.names import counted
-from mistroll.views.card import Bit, Card, Cell
+from mistroll.views.card import Card, Cell, Span
 from mistroll.views.charts import bar, chart, percent
 
 HEADINGS = ("Power", "Success", "Mixed", "Failure", "To spend")
@@ -13,12 +13,12 @@ HEADINGS = ("Power", "Success", "Mixed", "Failure", "To spend")
 
 def table(card: Card, facts: Facts) -> None:
     rows: list[list[Cell]] = [
-        [*_figures(row), Bit(bar(1 - Fraction(row["odds"]["failure"]), 24), "helps")]
+        [*_figures(row), Span(bar(1 - Fraction(row["odds"]["failure"]), 24), "helps")]
         for row in facts["table"]
     ]
     card.grid([_dim([*HEADINGS, "Success or mixed"]), *rows], right=(0, 1, 2, 3, 4))
     card.gap()
-    card.item(Bit("'To spend' is the mean Power that a Detailed action gives.", "dim"))
+    card.item(Span("'To spend' is the mean Power that a Detailed action gives.", "dim"))
 
 
 def choices(card: Card, facts: Facts) -> None:
@@ -26,7 +26,7 @@ def choices(card: Card, facts: Facts) -> None:
     shown = len(HEADINGS) - all(each["mean_power"] == "0" for each in options)
     if len(options) > 1:
         card.gap()
-        card.add(Bit("Choices", "heading"))
+        card.add(Span("Choices", "heading"))
         rows: list[list[Cell]] = [[_choice(each), *_figures(each)[:shown]] for each in options]
         card.grid([_dim(["", *HEADINGS[:shown]]), *rows], right=(1, 2, 3, 4, 5))
     elif options and shown == len(HEADINGS):
@@ -37,13 +37,13 @@ def forecast(card: Card, facts: Facts) -> None:
     hero, limit, suffered = facts["hero"] or "The hero", facts["limit"], facts["suffer"]
     card.gap()
     card.add(
-        Bit(f"{hero} wins {percent(facts['win'])}", "strong"),
+        Span(f"{hero} wins {percent(facts['win'])}", "strong"),
         f" of fights, which last {facts['mean_actions']:.1f} actions on average",
     )
     lengths = [(int(length), Fraction(chance)) for length, chance in facts["actions"].items()]
-    chart(card, [(Bit(counted(n, "action")), chance, "") for n, chance in lengths], relative=True)
+    chart(card, [(Span(counted(n, "action")), chance, "") for n, chance in lengths], relative=True)
     card.gap()
-    card.add(Bit("Assuming that", "heading"))
+    card.add(Span("Assuming that", "heading"))
     for assumption in (
         f"the same Detailed action is repeated, and all its Power goes into one status on "
         f"{limit['sheet']}'s {limit['name']} limit "
@@ -56,11 +56,11 @@ def forecast(card: Card, facts: Facts) -> None:
         card.item("• ", assumption)
 
 
-def _choice(option: Facts) -> Bit:
+def _choice(option: Facts) -> Span:
     words = ["burn a tag"] if option["burn"] else []
     words += [gambit for gambit in ("caution", "hedge") if option[gambit]]
     text = ", ".join(words) or "plain"
-    return Bit(f"{text} (as typed)", "strong") if option["chosen"] else Bit(text)
+    return Span(f"{text} (as typed)", "strong") if option["chosen"] else Span(text)
 
 
 def _figures(row: Facts) -> list[str]:
@@ -69,4 +69,4 @@ def _figures(row: Facts) -> list[str]:
 
 
 def _dim(texts: Sequence[str]) -> list[Cell]:
-    return [Bit(text, "dim") for text in texts]
+    return [Span(text, "dim") for text in texts]

@@ -8,7 +8,7 @@ from mistroll.games.mist.sheet import THEME_TRACK
 from mistroll.model.results import Facts
 from mistroll.model.shapes import TOP_TIER
 from mistroll.names import counted
-from mistroll.views.card import Bit, Cell, Part, joined, plain
+from mistroll.views.card import Cell, Part, Span, joined, plain
 from mistroll.views.page import Row, Section, boxes, filled
 
 LABELS = {
@@ -28,16 +28,19 @@ def prose(text: str | None) -> list[Part]:
     end = 0
     for found in MARKUP.finditer(text or ""):
         kind = read_mark(found).kind
-        parts += [found.string[end : found.start()], Bit(found[0], "" if kind == "limit" else kind)]
+        parts += [
+            found.string[end : found.start()],
+            Span(found[0], "" if kind == "limit" else kind),
+        ]
         end = found.end()
     parts += [text[end:]] if text else []
-    return [bit for part in parts for bit in (_bold(part) if isinstance(part, str) else [part])]
+    return [span for part in parts for span in (_bold(part) if isinstance(part, str) else [part])]
 
 
-def _bold(text: str) -> list[Bit]:
+def _bold(text: str) -> list[Span]:
     """Imported prose has Markdown's `**bold**`."""
     runs = re.split(r"\*\*([^*]+)\*\*", text)
-    return [Bit(run, "strong" * (place % 2)) for place, run in enumerate(runs) if run]
+    return [Span(run, "strong" * (place % 2)) for place, run in enumerate(runs) if run]
 
 
 def limit_track(limit: Facts) -> list[Part]:
@@ -89,7 +92,7 @@ def sections(sheet: Facts) -> list[Section]:
 
 def glance(sheet: Facts) -> list[Row]:
     statuses: list[Cell] = [
-        [Bit(f"{name}-{each['tier']}", "status"), f" ({SIDES[each['good']]})"]
+        [Span(f"{name}-{each['tier']}", "status"), f" ({SIDES[each['good']]})"]
         for name, each in sheet["statuses"].items()
     ]
     limits: list[Cell] = [
@@ -99,14 +102,14 @@ def glance(sheet: Facts) -> list[Row]:
         ("Tags", _tags(tag for tag in sheet["tag_details"] if tag["kind"] != "weakness")),
         ("Weaknesses", _tags(tag for tag in sheet["tag_details"] if tag["kind"] == "weakness")),
         ("Statuses", joined(statuses)),
-        ("Limits", joined(Bit(plain(each), "whole") for each in limits)),
+        ("Limits", joined(Span(plain(each), "whole") for each in limits)),
     ]
 
 
 def _theme(theme: Facts, details: list[Facts]) -> Section:
     title, *tags = [tag for tag in details if tag["theme"] == theme["name"]]
     tracks: list[Cell] = [
-        Bit(f"{track.capitalize()} {filled(theme[track], THEME_TRACK).text}", "track")
+        Span(f"{track.capitalize()} {filled(theme[track], THEME_TRACK).text}", "track")
         for track in ("improve", "milestone", "abandon")
     ]
     earned = counted(theme["improvements"], "improvement") if theme["improvements"] else ""
@@ -116,7 +119,7 @@ def _theme(theme: Facts, details: list[Facts]) -> Section:
         ("", joined([*tracks, earned])),
     ]
     heading = _tags([title]) if title["scratched"] else theme["name"]
-    return Section(heading, rows, (theme["might"] and [Bit(theme["might"], "dim")]) or "")
+    return Section(heading, rows, (theme["might"] and [Span(theme["might"], "dim")]) or "")
 
 
 def _tag_rows(tags: list[Facts]) -> list[Row]:
@@ -126,31 +129,33 @@ def _tag_rows(tags: list[Facts]) -> list[Row]:
     ]
 
 
-def _tags(tags: Iterable[Facts]) -> list[Bit]:
+def _tags(tags: Iterable[Facts]) -> list[Span]:
     return joined(map(_tag, tags))
 
 
-def _tag(tag: Facts) -> Bit:
+def _tag(tag: Facts) -> Span:
     if tag["scratched"]:
-        return Bit(f"{tag['name']} (scratched)", "scratched")
+        return Span(f"{tag['name']} (scratched)", "scratched")
     if tag["good"]:
-        return Bit(tag["name"], "tag")
-    return Bit(tag["name"] if tag["kind"] == "weakness" else f"{tag['name']} (hinders)", "weakness")
+        return Span(tag["name"], "tag")
+    return Span(
+        tag["name"] if tag["kind"] == "weakness" else f"{tag['name']} (hinders)", "weakness"
+    )
 
 
 def _status(name: str, status: Facts) -> Row:
-    track = [boxes(status["marks"], TOP_TIER), Bit(f" {SIDES[status['good']]}", "dim")]
-    return Bit(f"{name}-{status['tier']}", "status"), track
+    track = [boxes(status["marks"], TOP_TIER), Span(f" {SIDES[status['good']]}", "dim")]
+    return Span(f"{name}-{status['tier']}", "status"), track
 
 
 def _limit(name: str, limit: Facts) -> Row:
     by = _after("by ", ", ".join(limit["by"]))
-    return Bit(name, "strong"), joined([limit_track(limit), by, prose(limit["on_max"])])
+    return Span(name, "strong"), joined([limit_track(limit), by, prose(limit["on_max"])])
 
 
 def _threat(number: int, threat: Facts) -> Section:
     rows = [("", prose(threat["description"])), *_bullets(threat["consequences"])]
-    return Section(threat["name"], rows, Bit(f"Threat {number}", "dim"))
+    return Section(threat["name"], rows, Span(f"Threat {number}", "dim"))
 
 
 def _bullets(sentences: Iterable[str]) -> list[Row]:
