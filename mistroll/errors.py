@@ -1,17 +1,63 @@
-"""The two ways in which a command says no."""
+"""How a command says no, and how it suggests another command.
+
+Rules know nothing of the command line. A message names a request's field as `tags=` and a command
+as `suffer()`, in backticks, and `spelling.py` turns both into what a user types.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Literal, NamedTuple
+
+Code = Literal["ambiguous", "unknown", "rule", "file", "conflict", "usage"]
+Value = str | int | bool | Sequence[str] | None
+
+
+class FollowUp(NamedTuple):
+    """A command that is likely to come next. Fields that are None, False or empty are left out."""
+
+    command: str
+    arguments: tuple[str, ...]
+    fields: Mapping[str, Value]
+
+
+def follow_up(command: str, /, *arguments: str, **fields: Value) -> FollowUp:
+    return FollowUp(command, arguments, fields)
 
 
 class Refusal(Exception):
-    """The rules or a file say no. The message names the cause and the way out."""
+    """A command was not carried out, and nothing was saved. The message names the way out.
+
+    `code` is "ambiguous" or "unknown" for a name that fits several things or none, "rule" when the
+    game forbids it, "file" when a file cannot be read or written, "conflict" when something changed
+    meanwhile, and "usage" for a wrong request. `choices` holds what could be said instead.
+    """
 
     exit_code = 1
 
+    def __init__(
+        self,
+        message: str,
+        code: Code = "rule",
+        choices: Iterable[str] = (),
+        follow_ups: Iterable[FollowUp] = (),
+    ) -> None:
+        super().__init__(message)
+        self.code, self.choices, self.follow_ups = code, list(choices), list(follow_ups)
+
 
 class UsageError(Refusal):
-    """The command line is wrong, whatever the sheets hold."""
+    """The request is wrong, whatever the sheets hold."""
 
     exit_code = 2
+
+    def __init__(self, message: str, choices: Iterable[str] = ()) -> None:
+        super().__init__(message, "usage", choices)
 
 
 def reason(error: OSError) -> str:
     return (error.strerror or str(error)).lower()
+
+
+def file_refusal(error: OSError, otherwise: str) -> Refusal:
+    """`otherwise` is what to call the file if the error names none."""
+    what = error.filename or otherwise
+    return Refusal(f"Cannot use {what}: {reason(error)}. Put that right first.", "file")

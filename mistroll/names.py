@@ -3,11 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
-from difflib import get_close_matches
 from functools import lru_cache
 from typing import TypeVar
 
-from mistroll.errors import Refusal
+from mistroll.errors import Refusal, UsageError
 
 T = TypeVar("T")
 
@@ -23,7 +22,16 @@ _PLAIN_LETTERS = str.maketrans(
 )
 
 
+def check_text(typed: str) -> None:
+    """Bytes that are no text arrive as surrogates, which could be neither saved nor shown."""
+    if not typed.isprintable() and (
+        "\0" in typed or typed.encode(errors="ignore").decode() != typed
+    ):
+        raise UsageError(f"'{typed}' has bytes that are not text. Set the terminal to UTF-8.")
+
+
 def tidy(text: str) -> str:
+    """The text on one line, with single spaces."""
     return " ".join(text.split())
 
 
@@ -65,15 +73,25 @@ def pick(typed: str, candidates: Sequence[T], what: str, name_of: Callable[[T], 
     if len(found) > 1:
         raise too_many(typed, map(name_of, found))
     if not found:
-        raise Refusal(f"No {what} fits '{typed}'. {hint(typed, map(name_of, candidates))}")
+        raise none_fits(what, typed, map(name_of, candidates))
     return found[0]
 
 
 def too_many(typed: str, spellings: Iterable[str]) -> Refusal:
-    return Refusal(f"'{typed}' fits several: {listed(spellings)}. Say which.")
+    choices = list(spellings)
+    return Refusal(f"'{typed}' fits several: {listed(choices)}. Say which.", "ambiguous", choices)
+
+
+def none_fits(what: str, typed: str, names: Iterable[str], like: str = "") -> Refusal:
+    """The refusal of a name that fits nothing. `like` is the part of it to find near misses of."""
+    known = list(dict.fromkeys(names))
+    message = f"No {what} fits '{typed}'. {hint(like or typed, known)}"
+    return Refusal(message, "unknown", near_misses(like or typed, known) or known)
 
 
 def near_misses(typed: str, names: Iterable[str], cutoff: float = 0.75) -> list[str]:
+    from difflib import get_close_matches
+
     owners = {part: name for name in names for part in (*words(name), fold(name))}
     close = get_close_matches(fold(typed), owners, cutoff=cutoff)
     return list(dict.fromkeys(owners[part] for part in close))
