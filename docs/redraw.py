@@ -16,7 +16,7 @@ from rich.terminal_theme import MONOKAI
 from rich.text import Text
 
 from mistroll.cli import routes
-from mistroll.model.sheet import GAMES
+from mistroll.games import GAMES
 
 PICTURED = """mistroll quick "Leap the tomato stall" --hero wren --challenge market-guard \\
     -t nimble -t slips -t athletic -s hastened-3 -s hobbled-1 --dice 3,4"""
@@ -58,20 +58,20 @@ def flag_table(specs):
 
 def reference():
     commands = {path: routes.command_at(path) for path in routes.every_path()}
-    uses = Counter(field.spec for each in commands.values() for field in each.fields.values())
+    uses = Counter(field for each in commands.values() for field in each.fields.values())
     meanings = Counter(spec.names[:1] for spec, count in uses.items() if count >= SHARED_FROM)
     shared = [
         s for s, n in uses.items() if n >= SHARED_FROM and s.names and meanings[s.names[:1]] == 1
     ]
     groups = {title: list(names) for title, names in routes.GROUPS.items()}
     for game in routes.OTHER_GAMES:
-        title = GAMES[game][0].upper() + GAMES[game][1:]
+        title = GAMES[game].title[0].upper() + GAMES[game].title[1:]
         groups[title] = [path for path in commands if path.startswith(f"{game} ")]
     page = f"{INTRODUCTION}\n## Shared flags\n{flag_table(shared)}"
     for title, paths in groups.items():
         page += f"\n## {title}\n"
         for command in map(commands.get, paths):
-            specs = [field.spec for field in command.fields.values()]
+            specs = list(command.fields.values())
             page += f"\n### {command.path}\n\n{command.summary}\n"
             page += "\n```sh\n" + "\n".join(command.examples) + "\n```\n"
             page += flag_table(spec for spec in specs if spec not in shared)

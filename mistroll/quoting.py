@@ -3,12 +3,8 @@
 import re
 
 
-def command_line(*arguments: str) -> str:
-    """A line to paste, quoted so that bash, zsh and fish all read the same words."""
-    return " ".join(["mistroll", *map(shell_word, arguments)])
-
-
 def shell_word(word: str) -> str:
+    """The word, quoted so that bash, zsh and fish all read the same."""
     if re.fullmatch(r"(?!=)[\w+./:,=-]+", word):
         return word
     if not re.search(r'["$`\\!]', word):

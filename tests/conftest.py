@@ -10,7 +10,7 @@ from textwrap import dedent
 import pytest
 
 from mistroll.cli.app import attempt
-from mistroll.cli.session import Session
+from mistroll.cli.call import new_session
 
 SHEETS = {
     "ash": """\
@@ -88,7 +88,7 @@ class Player:
 
     def attempt(self, line):
         args = shlex.split(line) if isinstance(line, str) else line
-        status = attempt(args, Session())
+        status = attempt(args, new_session())
         return status, *self._capsys.readouterr()
 
     def text(self, line):
@@ -132,7 +132,7 @@ def bare(tmp_path, monkeypatch, capsys):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
     seeds = count()
-    monkeypatch.setattr("mistroll.cli.session.Random", lambda: Random(next(seeds)))
+    monkeypatch.setattr("mistroll.cli.call.Random", lambda: Random(next(seeds)))
     return Player(folder, capsys)
 
 

@@ -147,7 +147,7 @@ def test_no_mix_of_flags_crashes_and_no_refusal_changes_a_file(play, seed):
             list(command.fields.values()), min(len(command.fields), random.randint(0, 4))
         ):
             args += [
-                *field.spec.names[:1],
+                *field.names[:1],
                 *[random.choice(field.choices or values)] * (field.type is not bool),
             ]
         before = play.files()
@@ -206,8 +206,8 @@ def test_a_closed_pipe_ends_quietly(bare):
 def test_a_json_roll_imports_only_what_it_uses(play):
     script = """
 import sys
-from mistroll.cli.app import Session, attempt
-attempt(["quick", "-H", "ash", "-t", "vain", "--json"], Session())
+from mistroll.cli.app import attempt, new_session
+attempt(["quick", "-H", "ash", "-t", "vain", "--json"], new_session())
 print(*sys.modules)
 """
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).splitlines()[-1]

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 from terminals import Terminal
 
+from mistroll.cli.call import new_session
 from mistroll.cli.completion import SCRIPTS, offers
-from mistroll.cli.session import Session
 
 SHELLS = {
     "bash": ("bash --norc --noprofile", 'eval "$(mistroll completions bash)"'),
@@ -46,7 +46,7 @@ TYPED = {
 
 def offered(line):
     before, _, after = line.partition("|")
-    return offers(before, after, Session())
+    return offers(before, after, new_session())
 
 
 @pytest.mark.parametrize(

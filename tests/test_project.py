@@ -4,11 +4,15 @@ import ast
 import re
 import shlex
 from pathlib import Path
+from typing import get_args
 
 import pytest
 from examples import DOCS, replayed
 
+from mistroll.campaign.methods import method_at
 from mistroll.cli import routes
+from mistroll.spelling import flag_of
+from mistroll.views.view import view_of
 
 ROOT = Path(__file__).parent.parent
 PAGES = sorted(DOCS.glob("*.md"))
@@ -18,6 +22,7 @@ LAYERS = [
     "views",
     "campaign",
     "formats",
+    "spelling",
     "storage",
     "yamledit",
     "games",
@@ -87,3 +92,45 @@ def test_imports_point_one_way():
                     assert rank[rest.partition(".")[0]] >= rank[own], path
                 if own in ("games", "model", "dice"):
                     assert package not in ("typer", "rich", "yaml"), path
+
+
+def sources(*packages):
+    for package in packages:
+        for path in (ROOT / "mistroll" / package).rglob("*.py"):
+            yield path, path.read_text("utf-8")
+
+
+def test_rules_know_no_flag():
+    for path, text in sources("games", "model", "dice"):
+        assert not re.search(r"--[a-z]", text), path
+
+
+def test_nothing_below_the_application_reads_the_environment_or_prints():
+    for path, text in sources("formats", "storage", "yamledit", "games", "model", "dice"):
+        assert not re.search(r"os\.environ|getenv|cwd\(|expanduser|\bprint\(|sys\.std", text), path
+
+
+METHODS = [path for path in routes.every_path() if method_at(path)]
+
+
+@pytest.mark.parametrize("path", METHODS)
+def test_a_command_and_its_method_have_the_same_fields(path):
+    flags = routes.command_at(path).fields
+    how_to_run = {"json", "dry_run", "odds", "times", "each", "format"}
+    fields = method_at(path).signature.fields
+    assert flags.keys() - how_to_run == fields.keys() - how_to_run
+    misspelt = [
+        each.label for each in flags.values() if each.names and each.label != flag_of(each.field)
+    ]
+    assert misspelt == ["--ally"] * (path == "forts inspire")
+
+
+@pytest.mark.parametrize("path", [each for each in METHODS if each not in ("show", "export")])
+def test_a_view_is_typed_for_the_result_of_its_command(path):
+    """mypy checks a rule and a view against their types. This is the link between the two."""
+    method = method_at(path)
+    view = view_of({"system": method.system, "command": path.removeprefix(f"{method.system} ")})
+    generic = getattr(view, "__orig_class__", None) or type(view).__orig_bases__[0]
+    assert (
+        get_args(generic)[0].__annotations__.items() <= method.result_type.__annotations__.items()
+    )

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from mistroll.cli.app import attempt
-from mistroll.cli.session import Session
+from mistroll.cli.call import new_session
 from mistroll.storage import commit
 
 
@@ -32,7 +32,7 @@ def killed_at(step, line):
 
     try:
         sys.setprofile(watch)
-        attempt(line.split(), Session())
+        attempt(line.split(), new_session())
     finally:
         os._exit(0)
 

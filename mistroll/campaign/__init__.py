@@ -1,1 +1,199 @@
-"""The application."""
+"""The application: `Campaign` has a method for each command, and is the one way to play.
+
+A topic's module is imported when one of its commands runs, since start-up is most of a roll's time.
+"""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from random import Random
+from typing import TYPE_CHECKING, Annotated, Any, Self
+
+from mistroll.campaign import results
+from mistroll.campaign.context import Context
+from mistroll.campaign.methods import Commands, group_of, reads, saves, writes
+from mistroll.campaign.transaction import Transaction
+from mistroll.errors import Refusal
+from mistroll.games import GAMES, MAIN_GAME, kinds_of
+from mistroll.model.annotations import Within
+from mistroll.model.results import Result
+from mistroll.storage.paths import MARKER, real_path
+
+if TYPE_CHECKING:
+    from mistroll.campaign.forts import Forts
+    from mistroll.campaign.ladder import Ladder
+    from mistroll.campaign.mist import Mist
+    from mistroll.campaign.overworld import Overworld
+
+Names = Sequence[str]
+Entries = list[results.LogEntry]
+
+
+class Campaign(Commands):
+    """A folder of sheets with a journal. Each game's commands are under its name: `table.mist`.
+
+    With a `seed` the dice fall the same way every time. `hero` comes before the default hero.
+    """
+
+    mist: "Mist"
+    ladder: "Ladder"
+    forts: "Forts"
+    overworld: "Overworld"
+
+    def __init__(
+        self, folder: str | os.PathLike[str] | Context, *, seed: int | None = None, hero: str = ""
+    ) -> None:
+        if not isinstance(folder, Context):
+            root = real_path(Path(folder))
+            if not (root / MARKER).is_file():
+                raise Refusal(f"{root} has no {MARKER}. Campaign.create starts a campaign.", "file")
+            folder = _context_at(root, Random(seed), hero)
+        super().__init__(folder)
+
+    @classmethod
+    def create(cls, folder: str | os.PathLike[str], *, seed: int | None = None) -> Self:
+        """Starts a campaign in that folder, overwriting nothing, and returns it."""
+        cls(_context_at(real_path(Path(folder)), Random())).init()
+        return cls(folder, seed=seed)
+
+    def dry_run(self) -> Self:
+        """A campaign that saves nothing, whose later commands see what its earlier ones did."""
+        return type(self)(self._context.dry_run())
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            if name not in GAMES:
+                raise AttributeError(f"Campaign has no attribute '{name}'")
+            return group_of(name)(self._context)
+
+    @writes
+    def init(self, folder: str = ".") -> Result[results.Started]:
+        """Starts a campaign, with playable copies of the examples."""
+        from mistroll.campaign.creation import start_campaign
+
+        return start_campaign(self._context, folder)
+
+    @saves
+    def use(
+        self,
+        *,
+        hero: str | None = None,
+        challenges: Names = (),
+        allies: Names = (),
+        map: str | None = None,
+        no_challenge: bool = False,
+        clear: bool = False,
+    ) -> Result[results.Defaults]:
+        """Sets the sheets that stand in when a request names none. With no field, tells them."""
+        from mistroll.campaign.defaults import use
+
+        typed = {"hero": [hero] if hero else [], "challenge": challenges}
+        typed |= {"with": allies, "map": [map] if map else []}
+        return use(self._transaction, typed, no_challenge, clear)
+
+    @reads
+    def show(self, sheets: Names = (), *, hero: str | None = None) -> Result[results.Shown]:
+        """One sheet in its normal form, or several, or all of the campaign's own."""
+        from mistroll.campaign.sheets import show
+
+        return show(self._transaction, [*sheets, *([hero] if hero else [])])
+
+    @reads
+    def list(self) -> Result[results.Listing]:
+        """The sheets that a name can find."""
+        from mistroll.campaign.sheets import listing
+
+        return Result(listing(self._transaction))
+
+    @reads
+    def validate(self, paths: Names = ()) -> Result[results.Validation]:
+        """Every problem of those sheets or folders, or of all the campaign's own."""
+        from mistroll.campaign.sheets import problems
+
+        return Result(problems(self._transaction, paths))
+
+    def schema(self) -> dict[str, Any]:
+        """A JSON Schema of the sheets of every game."""
+        from mistroll.model.schema import json_schema
+
+        return json_schema({system: kinds_of(system) for system in GAMES}, MAIN_GAME)
+
+    @writes
+    def new(
+        self,
+        kind: str,
+        name: str,
+        *,
+        tags: Names = (),
+        weaknesses: Names = (),
+        theme: str | None = None,
+        statuses: Names = (),
+        limits: Names = (),
+        threats: Names = (),
+        rating: Annotated[int | None, Within(1, 99)] = None,
+        sources: str | None = None,
+        count: Annotated[int | None, Within(1, 1000)] = None,
+        system: str | None = None,
+        output: str | None = None,
+    ) -> Result[results.Written]:
+        """Writes a new sheet, or `count` numbered ones. It never overwrites a file."""
+        from mistroll.campaign.creation import Filling, new
+
+        themes = [theme] if theme else []
+        filling = Filling(themes, tags, weaknesses, statuses, limits, threats, rating)
+        return new(self._transaction, kind, name, filling, system, sources, count, output)
+
+    @writes
+    def import_(self, file: str, *, output: str | None = None) -> Result[results.Written]:
+        """Turns another tool's file into sheets."""
+        from mistroll.campaign.exchange import import_file
+
+        return import_file(self._transaction, file, output)
+
+    @reads
+    def export(self, sheet: str) -> Result[results.Exported]:
+        """A challenge in the schema-in-the-mist format."""
+        from mistroll.campaign.exchange import export
+
+        return export(self._transaction, sheet)
+
+    @writes
+    def undo(self, *, skip: bool = False) -> Result[results.Undone]:
+        """Takes back the latest saved command, or with `skip` passes over it."""
+        from mistroll.campaign.history import undo
+
+        return Result(undo(self._transaction, skip))
+
+    def amend(
+        self, description: str | None = None, *, drop: Names = (), **fields: Any
+    ) -> dict[str, Any]:
+        """Redoes the latest roll with the same dice, more `fields`, and less what `drop` names."""
+        from mistroll.campaign.amending import amend
+
+        added = fields if description is None else {"description": description, **fields}
+        return amend(self._context, added, [drop] if isinstance(drop, str) else drop)
+
+    def latest_roll(self) -> str:
+        """The command that `amend` would redo, such as "ladder combat"."""
+        from mistroll.campaign.amending import latest_roll
+
+        with Transaction(self._context, "amend", None, "read") as transaction:
+            return latest_roll(transaction).method.path
+
+    def journal(
+        self, *, last: int | None = None, hero: str | None = None
+    ) -> Iterator[results.LogEntry]:
+        """The saved commands that stand, oldest first, each read when it is asked for."""
+        from mistroll.campaign.log import entries
+
+        with Transaction(self._context, "log", None, "read") as transaction:
+            return entries(transaction, last, hero)
+
+    def log(self, *, last: int | None = None, hero: str | None = None) -> Entries:
+        """The same as a list."""
+        return [*self.journal(last=last, hero=hero)]
+
+
+def _context_at(root: Path, random: Random, hero: str = "") -> Context:
+    return Context(lambda: root, lambda: root, random, hero)

@@ -1,4 +1,4 @@
-"""Making new sheet files, from flags, from another sheet, or from an import."""
+"""Making new files: a campaign, and sheets from a request or from another sheet."""
 
 import os
 import re
@@ -6,24 +6,34 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from mistroll.campaign.context import Context
+from mistroll.campaign.results import Started, Written
 from mistroll.campaign.transaction import Transaction
-from mistroll.errors import Refusal, UsageError
-from mistroll.model.results import Facts
+from mistroll.errors import Refusal, UsageError, follow_up
+from mistroll.games import GAMES, KINDS, kinds_of
+from mistroll.model.results import Result
 from mistroll.model.shapes import TOP_TIER, Data, Records, stack
-from mistroll.model.sheet import GAMES, Entry, Sheet
-from mistroll.names import fold, slug, split_sign, split_tier, tidy
-from mistroll.quoting import command_line
+from mistroll.model.sheet import FORMAT, Entry, Sheet
+from mistroll.names import fold, listed, slug, split_sign, split_tier, tidy
+from mistroll.quoting import shell_word
+from mistroll.spelling import command_line
 from mistroll.storage.commit import Write
-from mistroll.storage.finder import SUFFIXES
-from mistroll.storage.paths import MARKER, real_path
+from mistroll.storage.finder import SUFFIXES, sheet_files
+from mistroll.storage.paths import MARKER, Paths, real_path
+from mistroll.storage.store import DryRunStore, Store
 from mistroll.yamledit.editor import edit
 from mistroll.yamledit.reader import read_sheet
 from mistroll.yamledit.text import SHEET_LIMIT, SheetError, check_size
 from mistroll.yamledit.writer import write_sheet
 
+MARKER_TEXT = f"""\
+# This file makes its folder a mistroll campaign: sheets are in sheets/, the journal in .mistroll/.
+format: {FORMAT}
+"""
+
 
 class Filling(NamedTuple):
-    """What the flags of `new` put on a sheet, each under the sheet's key."""
+    """What the fields of `new` put on a sheet, each under the sheet's key."""
 
     themes: Sequence[str] = ()  # at most one, which takes the tags and weaknesses
     tags: Sequence[str] = ()
@@ -32,6 +42,83 @@ class Filling(NamedTuple):
     limits: Sequence[str] = ()
     threats: Sequence[str] = ()
     rating: int | None = None
+
+
+def start_campaign(context: Context, folder: str) -> Result[Started]:
+    """With playable copies of the examples. What is there already is kept."""
+    root = real_path(context.here() / os.path.expanduser(folder))
+    if root.exists() and not root.is_dir():
+        raise Refusal(f"{folder} is a file, and a campaign is a folder. Pick another name.", "file")
+    paths = Paths(context.here(), root, context.home)
+    store = Store(paths) if context.saves else DryRunStore(Store(paths))
+    taken = {fold(path.stem) for path in sheet_files(root, deep=False) + sheet_files(paths.sheets)}
+    files = {root / MARKER: MARKER_TEXT.encode()}
+    for example in sheet_files(paths.examples):
+        playable = re.sub(rb"(?m)^template: true.*\n", b"", example.read_bytes())
+        files[paths.sheets / example.relative_to(paths.examples)] = playable
+    with store.locked(writing=True):
+        kept = [path for path in files if store.exists(path) or fold(path.stem) in taken]
+        store.commit([Write(path, None, text) for path, text in files.items() if path not in kept])
+    go_there = [f"cd {shell_word(paths.label(root))}"] if root != paths.here else []
+    first = [follow_up("use", hero="wren", challenges="market-guard"), follow_up("show", "wren")]
+    return Result(
+        {
+            "campaign": str(root),
+            "folder": paths.label(root),
+            "written": [paths.label(path) for path in files if path not in kept],
+            "kept": [paths.label(path) for path in kept],
+            "next": [*go_there, *map(command_line, first)],
+        }
+    )
+
+
+def new(
+    transaction: Transaction,
+    kind: str,
+    name: str,
+    filling: Filling,
+    system: str | None,
+    source: str | None,
+    count: int | None,
+    output: str | None,
+) -> Result[Written]:
+    name, original = tidy(name), transaction.sheet(source, kind) if source else None
+    model = _model(kind, system or (original.system if original else None))
+    if original and not isinstance(original, model):
+        raise Refusal(
+            f"{original.name} is a {original.kind} of {GAMES[original.system].title}, and so is "
+            f"its copy. Ask for 'new {original.kind}', with no other `system=`."
+        )
+    path, files = _path(transaction, output, name), {}
+    for ending in [f" {number}" for number in range(1, count + 1)] if count else [""]:
+        files[path.with_stem(path.stem + ending.replace(" ", "-"))] = (
+            copied(transaction, original, name + ending, filling)
+            if original
+            else fresh(model, name + ending, filling)
+        )
+    return create(transaction, files)
+
+
+def _model(kind: str, system: str | None) -> type[Sheet]:
+    """With no system, that of the first game which has such a kind."""
+    for value, options in ((kind, KINDS), (system, tuple(GAMES))):
+        if value is not None and value not in options:
+            raise UsageError(f"'{value}' is not one of {listed(options, 'or')}.", options)
+    system = system or next(name for name, game in GAMES.items() if kind in game.kinds)
+    kinds = kinds_of(system)
+    model = kinds.get(kind) or next((each for each in kinds.values() if kind in each.also), None)
+    if model is None:
+        raise UsageError(
+            f"{GAMES[system].title} has no {kind}. Its kinds of sheet: {listed(kinds)}.", kinds
+        )
+    return model
+
+
+def _path(transaction: Transaction, typed: str | None, name: str) -> Path:
+    path = folder_for(transaction, typed)
+    if typed is None or typed.endswith("/") or path.is_dir():
+        return path / file_name(name)
+    return path if path.suffix.lower() in SUFFIXES else path.with_name(f"{path.name}.yaml")
 
 
 def fresh(model: type[Sheet], name: str, filling: Filling) -> bytes:
@@ -64,7 +151,7 @@ def written(model: type[Sheet], data: Data, comments: dict[str, str]) -> bytes:
 
 def folder_for(transaction: Transaction, typed: str | None) -> Path:
     if typed is not None:
-        return Path(os.path.abspath(transaction.paths.here / os.path.expanduser(typed)))
+        return transaction.typed_path(typed)
     return transaction.paths.sheets if transaction.paths.is_campaign else transaction.paths.here
 
 
@@ -73,25 +160,25 @@ def file_name(name: str) -> str:
     return f"{stem}-sheet.yaml" if f"{stem}.yaml" == MARKER else f"{stem}.yaml"
 
 
-def create(transaction: Transaction, files: dict[Path, bytes]) -> Facts:
+def create(transaction: Transaction, files: dict[Path, bytes]) -> Result[Written]:
     """All of them, or none."""
     for path in files:
         for twin in (path, *(path.with_suffix(suffix) for suffix in SUFFIXES)):
             if transaction.store.exists(twin):
                 raise Refusal(
-                    f"{transaction.paths.label(twin)} exists already, and is never overwritten. Nothing "
-                    "was written. Move it, or choose another name or place (-o)."
+                    f"{transaction.paths.label(twin)} exists already, and is never overwritten. "
+                    "Nothing "
+                    "was written. Move it, or choose another name or place (`output=`).",
+                    "file",
                 )
         if path.name == MARKER:
             raise Refusal(f"{MARKER} marks a campaign, and cannot be a sheet. Choose another name.")
     transaction.store.commit([Write(path, None, content) for path, content in files.items()])
     first = transaction.store.finder().handle(real_path(next(iter(files))))
-    return {
-        "written": [transaction.paths.label(path) for path in files],
-        "next": [command_line("show", first)] if transaction.store.saves else [],
-        "changes": [],
-        "saved": transaction.store.saves,
-    }
+    return Result(
+        {"written": [transaction.paths.label(path) for path in files]},
+        follow_ups=[follow_up("show", first)] if transaction.store.saves else [],
+    )
 
 
 def _filled(sheet: Sheet, filling: Filling) -> tuple[Sheet, list[tuple[Entry, Any]]]:
@@ -99,7 +186,7 @@ def _filled(sheet: Sheet, filling: Filling) -> tuple[Sheet, list[tuple[Entry, An
     for key, typed in filling._asdict().items():
         if typed and key not in sheet.shape.fields:
             raise UsageError(
-                f"A {sheet.kind} of {GAMES[sheet.system]} has no {key}. Leave that flag out."
+                f"A {sheet.kind} of {GAMES[sheet.system].title} has no {key}. Leave that flag out."
             )
         for each in [typed] if isinstance(typed, int) else typed or ():
             for entry, value in _entries(sheet, key, each, theme):
@@ -136,7 +223,7 @@ def _status(sheet: Sheet, typed: str) -> tuple[Entry, Data]:
     name, tier = split_tier(rest)
     if tier is None or not 1 <= tier <= TOP_TIER:
         raise UsageError(
-            f"--status needs a tier from 1 to {TOP_TIER}, as in alert-2, not '{typed}'."
+            f"`statuses=` needs a tier from 1 to {TOP_TIER}, as in alert-2, not '{typed}'."
         )
     held = sheet.at(("statuses", name)) or {"name": name, "sign": "", "marks": []}
     return ("statuses", name), held | {
@@ -150,7 +237,7 @@ def _limit(typed: str) -> Data:
     found = re.fullmatch(r"(.+?)\s*[=-]\s*([1-6]|immune|-|~)", tidy(head), re.IGNORECASE)
     if not found or not fold(found[1]):
         raise UsageError(
-            f"--limit takes a name and a tier from 1 to {TOP_TIER}, such as harm=4, "
+            f"`limits=` takes a name and a tier from 1 to {TOP_TIER}, such as harm=4, "
             f"harm=4:wounded,burned or charm=immune, not '{typed}'."
         )
     tier = int(found[2]) if found[2].isdigit() else None
@@ -162,6 +249,6 @@ def _threat(typed: str) -> Data:
     name, _, consequence = map(tidy, typed.partition(":"))
     if not name:
         raise UsageError(
-            f"--threat takes a name first, as in 'Smash: {{wounded-3}}', not '{typed}'."
+            f"`threats=` takes a name first, as in 'Smash: {{wounded-3}}', not '{typed}'."
         )
     return {"name": name, "consequences": [consequence] if consequence else []}

@@ -3,9 +3,11 @@
 from itertools import takewhile
 from zlib import crc32
 
+from mistroll.campaign.log import report_in
+from mistroll.campaign.results import Undone
 from mistroll.campaign.transaction import Transaction
 from mistroll.errors import Refusal
-from mistroll.model.results import Facts
+from mistroll.model.results import ChangeReport
 from mistroll.model.sheet import Sheet
 from mistroll.storage.journal import Fields, JournalLine
 from mistroll.yamledit.editor import same
@@ -14,7 +16,7 @@ from mistroll.yamledit.splices import Splice
 from mistroll.yamledit.text import decode
 
 WAY_OUT = (
-    "Nothing was undone. Put it back as it was, or pass over this with 'mistroll undo --skip'."
+    "Nothing was undone. Put it back as it was, or pass over this with 'mistroll undo `skip=`'."
 )
 
 
@@ -33,7 +35,7 @@ def take_back(transaction: Transaction, line: JournalLine, way_out: str) -> None
         try:
             _unedit(transaction, edit, changes)
         except Refusal as refusal:
-            raise Refusal(f"{refusal}\n{way_out}") from None
+            raise Refusal(f"{refusal}\n{way_out}", refusal.code) from None
     # What a later command that was skipped has set stays as that one left it.
     later = takewhile(lambda each: each != line, transaction.store.journal().newest_first())
     settled = {key for each in later for key in each.record["state"]}
@@ -45,24 +47,25 @@ def take_back(transaction: Transaction, line: JournalLine, way_out: str) -> None
 def reopen(transaction: Transaction, line: JournalLine) -> None:
     """Readies the table to run that command again, in the place of the first time."""
     if latest(transaction) != line:
-        raise Refusal("Another command was saved meanwhile, so nothing was amended. See the log.")
+        raise Refusal(
+            "Another command was saved meanwhile, so nothing was amended. See the log.", "conflict"
+        )
     take_back(transaction, line, "Nothing was amended. Put it back as it was, or roll again.")
     transaction.found |= line.record["call"]["found"]
-    transaction.hero_variable = line.record["call"]["hero"]
-    transaction.replacing = line
+    transaction.own_hero = line.record["call"]["hero"]
 
 
-def undo(transaction: Transaction, skip: bool) -> Facts:
+def undo(transaction: Transaction, skip: bool) -> Undone:
     standing = transaction.store.journal().newest_first()
     line = next((each for each in standing if not each.record.get("skipped")), None)
     if line is None:
         raise Refusal("There is nothing to undo: the journal has no command left to take back.")
-    report, saved = line.record["report"], transaction.store.saves
+    report, saved = report_in(line.record), transaction.store.saves
     if not skip:
         take_back(transaction, line, WAY_OUT)
     kept = line.record | {"skipped": True} if skip else None
     transaction.save(transaction.store.journal().replacing(line, kept))
-    reversed_changes = [
+    reversed_changes: list[ChangeReport] = [
         change | {"before": change["after"], "after": change["before"], "saved": saved}
         for change in reversed(report["changes"])
         if not skip and not change["template"]
@@ -70,7 +73,7 @@ def undo(transaction: Transaction, skip: bool) -> Facts:
     return {"undone": report, "skipped": skip, "changes": reversed_changes, "saved": saved}
 
 
-def _unedit(transaction: Transaction, edit: Fields, changes: list[Facts]) -> None:
+def _unedit(transaction: Transaction, edit: Fields, changes: list[ChangeReport]) -> None:
     """Gives back the old text, layout and all, where it can, and else at least the old values."""
     path = transaction.paths.path_of(edit["sheet"]).resolve()
     with transaction.sheets.naming_file(path):
@@ -88,7 +91,9 @@ def _unedit(transaction: Transaction, edit: Fields, changes: list[Facts]) -> Non
         orphaned = sheet.kind != edit["kind"] or sheet.at(entry[:-1]) is None
         if orphaned or not same(sheet.at(entry), change["after"]):
             place = f"{transaction.paths.label(path)}: {' / '.join(entry)}"
-            raise Refusal(f"{place} was edited by hand after that command ({change['text']}).")
+            raise Refusal(
+                f"{place} was edited by hand after that command ({change['text']}).", "conflict"
+            )
         sheet = sheet.changed(entry, change["before"])
         values.append((entry, change["before"]))
     restored = _around_a_hand_edit(content, backwards)

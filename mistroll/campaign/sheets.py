@@ -1,13 +1,15 @@
-"""Going over many sheets, where one that is broken must not hide the others."""
+"""`show`, `list` and `validate`. Among many sheets, one that is broken does not hide the others."""
 
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from mistroll.campaign.results import Finding, ListedSheet, Listing, Shown, Validation
 from mistroll.campaign.transaction import Transaction
 from mistroll.errors import Refusal
-from mistroll.model.results import Facts
-from mistroll.model.sheet import GAMES, Sheet
+from mistroll.games import GAMES
+from mistroll.model.results import Result
+from mistroll.model.sheet import Sheet
 from mistroll.storage.finder import sheet_files
 from mistroll.storage.paths import real_path
 from mistroll.yamledit.reader import Problem
@@ -19,7 +21,14 @@ NO_SHEETS = (
 )
 
 
-def own_sheets(transaction: Transaction) -> list[Sheet]:
+def show(transaction: Transaction, typed: Sequence[str]) -> Result[Shown]:
+    found = [transaction.sheet(each) for each in typed] or _own_sheets(transaction)
+    if len(typed) == 1:
+        return Result(found[0].summary() | {"form": "sheet"})
+    return Result({"form": "sheets", "sheets": [sheet.summary() for sheet in found]})
+
+
+def _own_sheets(transaction: Transaction) -> list[Sheet]:
     sheets = []
     for path in _distinct(transaction.sheets.finder.own):
         try:
@@ -27,40 +36,49 @@ def own_sheets(transaction: Transaction) -> list[Sheet]:
         except Refusal as refusal:
             transaction.warnings.append(f"Left out: {refusal}")
     if not sheets:
-        raise Refusal(NO_SHEETS)
+        raise Refusal(NO_SHEETS, "unknown")
     return sorted(sheets, key=lambda sheet: _rank(sheet.system, sheet.kind))
 
 
-def listing(transaction: Transaction) -> Facts:
+def listing(transaction: Transaction) -> Listing:
     finder, rows = transaction.sheets.finder, []
     own = _distinct(finder.own)
     shadowed, is_own = {path.stem for path in finder.own}, set(own)
     for path in own + [each for each in finder.examples if each.stem not in shadowed]:
-        row: Facts = {"name": path.stem, "kind": None, "system": None, "state": "broken"}
+        row: ListedSheet = {
+            "name": path.stem,
+            "kind": None,
+            "system": None,
+            "state": "broken",
+            "handle": finder.handle(path),
+            "path": transaction.paths.label(path),
+            "example": path not in is_own,
+        }
         try:
             sheet = transaction.at(path)
         except Refusal:
-            transaction.warnings.append(
-                f"{transaction.paths.label(path)} is broken. See 'mistroll validate'."
-            )
+            transaction.warnings.append(f"{row['path']} is broken. See `validate()`.")
         else:
             state = "template" if sheet.template else sheet.state()
-            row = {"name": sheet.name, "kind": sheet.kind, "system": sheet.system, "state": state}
-        place = {"handle": finder.handle(path), "path": transaction.paths.label(path)}
-        rows.append(row | place | {"example": path not in is_own})
+            row |= {"name": sheet.name, "kind": sheet.kind, "system": sheet.system, "state": state}
+        rows.append(row)
     return {"sheets": sorted(rows, key=lambda r: (r["example"], _rank(r["system"], r["kind"])))}
 
 
-def problems(transaction: Transaction, typed: Sequence[str]) -> Facts:
+def problems(transaction: Transaction, typed: Sequence[str]) -> Validation:
     paths = _distinct(
         [path for each in typed for path in _files(transaction, each)]
         or transaction.sheets.finder.own
     )
     if not paths:
-        raise Refusal(NO_SHEETS)
-    found = [
-        {"file": transaction.paths.label(path), "line": line, "message": message}
-        | {"level": "error" if fatal else "warning"}
+        raise Refusal(NO_SHEETS, "unknown")
+    found: list[Finding] = [
+        {
+            "file": transaction.paths.label(path),
+            "line": line,
+            "message": message,
+            "level": "error" if fatal else "warning",
+        }
         for path in paths
         for line, message, fatal in sorted(_problems(transaction, path))
     ]
@@ -75,15 +93,15 @@ def problems(transaction: Transaction, typed: Sequence[str]) -> Facts:
 
 def _rank(system: str | None, kind: str | None) -> tuple[int, int]:
     """By game, and heroes first. A broken sheet has neither, and comes last."""
-    return [*GAMES, None].index(system), ["hero", "fellowship", "challenge", "map", None].index(
-        kind
-    )
+    if system is None or kind is None:
+        return len(GAMES), 0
+    return list(GAMES).index(system), GAMES[system].kinds.index(kind)
 
 
 def _files(transaction: Transaction, typed: str) -> list[Path]:
-    path = transaction.paths.here / os.path.expanduser(typed)
+    path = transaction.typed_path(typed)
     if not os.path.isdir(path):
-        return [transaction.sheets.finder.find(typed)]
+        return [transaction.find(typed)]
     if files := sheet_files(path):
         return files
     raise Refusal(f"There is no .yaml or .yml file in {typed}. Name another folder.")
@@ -101,7 +119,7 @@ def _problems(transaction: Transaction, path: Path) -> Iterator[Problem]:
         yield Problem(reading.nodes.get(entry, reading.nodes[()]).line, message, fatal=False)
     if name := sheet.data.get("fellowship"):
         try:
-            transaction.sheets.finder.find_near(name, transaction.paths.id_of(path))
+            transaction.find_near(name, transaction.paths.id_of(path))
         except Refusal as refusal:
             yield Problem(
                 reading.nodes["fellowship",].line, f"its fellowship: {refusal}", fatal=False

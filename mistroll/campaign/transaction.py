@@ -1,54 +1,124 @@
-"""One command's course: lock, load, run the rule, commit."""
+"""One command's course: lock, load, and commit what its rule gave back."""
 
 import json
 import os
 import time
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from random import Random
+from typing import Any, Literal, Self, TypeVar
 from zlib import crc32
 
-from mistroll.errors import Refusal
-from mistroll.model.results import Change, Facts, Result, State
-from mistroll.model.sheet import FORMAT, GAMES, Sheet
+from mistroll.campaign.context import Context
+from mistroll.campaign.signature import Request
+from mistroll.campaign.stored_requests import stored
+from mistroll.dice.source import Dice, KeptDice, RandomDice, TableDice
+from mistroll.errors import Refusal, file_refusal
+from mistroll.games import GAMES, MAIN_GAME
+from mistroll.model.draft import Change
+from mistroll.model.results import ChangeReport, Result, State
+from mistroll.model.sheet import FORMAT, Sheet
+from mistroll.spelling import command_line, spell, spell_refusal
 from mistroll.storage.commit import Write
 from mistroll.storage.journal import Fields, JournalLine, Tail
 from mistroll.storage.open_sheets import OpenSheets
+from mistroll.storage.paths import Paths
 from mistroll.storage.store import Store
 
 S = TypeVar("S", bound=Sheet)
+# A peek takes no lock. It is for Tab, which must never wait.
+Access = Literal["peek", "read", "write"]
 
 DEFAULTS = "defaults"
-ROLES = ("hero", "challenge", "with", "map")
-FLAGS = {"hero": "--hero", "challenge": "--challenge", "fellowship": "--with", "map": "--map"}
-
-
-@contextmanager
-def open_transaction(store: Store, writing: bool) -> Iterator["Transaction"]:
-    with store.locked(writing) as warnings:
-        yield Transaction(store, warnings)
 
 
 class Transaction:
-    def __init__(self, store: Store, warnings: list[str]) -> None:
-        self.store, self.paths, self.warnings = store, store.paths, warnings
-        self.sheets = OpenSheets(store, warnings)
+    """Takes the lock when the store is first used, and holds it to the end of its `with`."""
+
+    def __init__(self, context: Context, path: str, system: str | None, access: Access) -> None:
+        self.context, self.path, self.system, self.access = context, path, system, access
+        self.warnings: list[str] = []
         # The sheet that each typed name came to, so that `amend` finds the same from anywhere.
         self.found: dict[str, str] = {}
-        self.hero_variable = os.environ.get("MISTROLL_HERO", "")
-        self.replacing: JournalLine | None = None
-        self._paths: dict[str, Path] = {}
+        self.own_hero = context.hero
+        self._request: Request = {}
+        self._amending: JournalLine | None = None
+        self._files: dict[str, Path] = {}
         self._heroes: list[str] = []
+        self._held = ExitStack()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        """Warnings come once the lock is released, since a full pipe would block."""
+        self.release()
+        if self.warnings:
+            self.context.warn(self._spelled(self.warnings))
+        if isinstance(error, OSError):
+            raise file_refusal(error, "the campaign") from error
+        if isinstance(error, Refusal):
+            spell_refusal(error)
+
+    def release(self) -> None:
+        self._held.close()
+
+    def begin(self, request: Request, amending: JournalLine | None = None) -> None:
+        """With `amending`, that command is first taken back, for this one to take its place."""
+        self._request, self._amending = request, amending
+        if amending:
+            from mistroll.campaign.history import reopen
+
+            reopen(self, amending)
+
+    @cached_property
+    def store(self) -> Store:
+        store = self.context.store
+        if self.access != "peek":
+            self.warnings += self._held.enter_context(store.locked(self.access == "write"))
+        return store
+
+    @property
+    def paths(self) -> Paths:
+        return self.store.paths
+
+    @cached_property
+    def sheets(self) -> OpenSheets:
+        return OpenSheets(self.store, self.warnings)
+
+    @cached_property
+    def random(self) -> Random:
+        seed = self._request.get("seed")
+        return self.context.random if seed is None else Random(seed)
+
+    @cached_property
+    def dice(self) -> Dice:
+        if self._amending:
+            return KeptDice(self._amending.record["report"]["dice"])
+        faces = self._request.get("dice")
+        return RandomDice(self.random) if faces is None else TableDice(faces)
 
     # Loading
 
+    def typed_path(self, typed: str) -> Path:
+        """A path that a request gave, made absolute."""
+        return Path(os.path.normpath(self.paths.here / os.path.expanduser(typed)))
+
+    def find(self, typed: str) -> Path:
+        """The file of the sheet that a path or a name stands for."""
+        return self.sheets.finder.find(os.path.expanduser(typed))
+
+    def find_near(self, typed: str, sheet_id: str) -> Path:
+        """The same for a name that is written on a sheet."""
+        return self.sheets.finder.find_near(os.path.expanduser(typed), sheet_id)
+
     def sheet(self, typed: str, role: str = "") -> Sheet:
-        """A sheet of any game, by path or name."""
+        """A sheet of any game, by path or name. One that states no kind takes its `role`'s."""
         if typed in self.found:
             return self.recall(self.found[typed], role)
-        sheet = self.at(self.sheets.finder.find(typed), role)
+        sheet = self.at(self.find(typed), role)
         self.found[typed] = sheet.id
         return sheet
 
@@ -58,30 +128,20 @@ class Transaction:
         if not self.store.exists(path):
             raise Refusal(
                 f"{self.paths.label(path)} is gone, and an earlier command named it. Put it back, "
-                "name other sheets with flags, or change the defaults with 'mistroll use'."
+                "name other sheets with flags, or change the defaults with `use()`.",
+                "file",
             )
         return self.at(path.resolve() if path.is_symlink() else path, role)
 
     def at(self, path: Path, role: str = "") -> Sheet:
         sheet = self.sheets.sheet(path, role)
-        self._paths[sheet.id] = path
+        self._files[sheet.id] = path
         return sheet
 
-    def expect(self, sheet: Sheet, model: type[S]) -> S:
-        """Refuses a sheet of another game or kind than the command needs."""
-        if isinstance(sheet, model):
-            return sheet
-        if sheet.system != model.system:
-            raise Refusal(_other_game(sheet, model.system))
-        raise Refusal(
-            f"{sheet.name} is a {sheet.kind}, and a {model.kind} is needed here. "
-            f"A {sheet.kind} goes with {FLAGS[sheet.kind]}; name another sheet."
-        )
-
     def defaults(self, role: str, system: str) -> list[Sheet]:
-        """What stands in for a missing flag. Another game's defaults are not this command's."""
-        if role == "hero" and self.hero_variable:
-            sheets = [self.sheet(self.hero_variable, role)]
+        """What stands in for a missing field. Another game's defaults are not this command's."""
+        if role == "hero" and self.own_hero:
+            sheets = [self.sheet(self.own_hero, role)]
         else:
             sheets = [
                 self.recall(each, role) for each in self.state.get(DEFAULTS, {}).get(role, [])
@@ -92,22 +152,20 @@ class Transaction:
         return [sheet for sheet in sheets if sheet.system == system]
 
     def one(self, typed: str | None, model: type[S]) -> S | None:
-        """The sheet that a flag names, or else the default for its kind."""
+        """The sheet that a field names, or else the default for its kind."""
         if typed is not None:
-            return self.acting(self.expect(self.sheet(typed, model.kind), model))
+            return self.acting(expect(self.sheet(typed, model.kind), model))
         sheets = self.defaults(model.kind, model.system)
         if len(sheets) > 1:
-            raise Refusal(f"There are several defaults. Name one with {FLAGS[model.kind]}.")
-        return self.acting(self.expect(sheets[0], model)) if sheets else None
+            message = f"There are several defaults. Name one with {_field(model)}."
+            raise Refusal(message, "ambiguous", (sheet.handle for sheet in sheets))
+        return self.acting(expect(sheets[0], model)) if sheets else None
 
     def needed(self, typed: str | None, model: type[S]) -> S:
-        sheet = self.one(typed, model)
-        if sheet is None:
-            raise _none_named(model.kind)
-        return sheet
+        return self.at_least_one([typed], model)[0]
 
     def several(self, typed: Sequence[str | None], model: type[S]) -> list[S]:
-        """Those that a repeated flag names, or else the default if there is one."""
+        """Those that a repeated field names, or else the default if there is one."""
         sheets = [sheet for each in typed or [None] if (sheet := self.one(each, model))]
         check_distinct(sheets)
         return sheets
@@ -115,10 +173,14 @@ class Transaction:
     def at_least_one(self, typed: Sequence[str | None], model: type[S]) -> list[S]:
         if sheets := self.several(typed, model):
             return sheets
-        raise _none_named(model.kind)
+        raise Refusal(
+            f"This needs a {model.kind}'s sheet. Name it with {_field(model)}, "
+            f"or make it the default with 'mistroll use {_field(model)} NAME'.",
+            "unknown",
+        )
 
     def acting(self, sheet: S) -> S:
-        """Notes whom the command is about, for `log --hero`."""
+        """Notes that the command is about that sheet, for a hero's own log."""
         self._heroes.append(sheet.id)
         return sheet
 
@@ -135,36 +197,60 @@ class Transaction:
             self.warnings.append(f"{self.paths.state} is damaged: defaults and Power start afresh.")
             return {"format": FORMAT}
         if version != FORMAT:
-            raise Refusal(f"{self.paths.state} was made by a newer release. Upgrade mistroll.")
+            raise Refusal(
+                f"{self.paths.state} was made by a newer release. Upgrade mistroll.", "file"
+            )
         return state
 
     # Saving
 
-    def commit(self, result: Result, header: Facts, call: Fields) -> Facts:
-        """Saves a rule's result with a line in the journal, and returns what to report."""
+    def report(self, result: Result[Any]) -> dict[str, Any]:
+        """The rule's facts, with the keys that every result has."""
         self.warnings += result.warnings
-        report = report_of(result, header, self.store.saves)
+        saved = self.access == "write" and self.context.saves
+        name = self.path.removeprefix(f"{self.system} ")
+        usual = {
+            "form": "change" if self.access == "write" else "reading",
+            "notes": self._spelled(result.notes),
+            "next": list(dict.fromkeys(map(command_line, result.follow_ups))),
+            "warnings": self._spelled(self.warnings),
+            "changes": [_told(change, saved) for change in result.changes],
+            "saved": saved,
+        }
+        report: dict[str, Any] = {"system": self.system, "command": name, **result.facts}
+        return report | {key: value for key, value in usual.items() if key not in report}
+
+    def commit(self, result: Result[Any], request: Request) -> dict[str, Any]:
+        """Saves a rule's result with a line in the journal, and returns its report."""
+        edits, before = self._edit(result.changes), self.set_state(result.state)
+        report = self.report(result)
         record = {
             "time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
             "report": report,
             "about": list(dict.fromkeys(self._heroes + [each.sheet.id for each in result.changes])),
-            "call": call | {"found": self.found, "hero": self.hero_variable},
-            "edits": self._edit(result.changes),
-            "state": self.set_state(result.state),
+            "call": {
+                "command": self.path,
+                "given": stored(request),
+                "found": self.found,
+                "hero": self.own_hero,
+            },
+            "edits": edits,
+            "state": before,
         }
         journal = self.store.journal()
         self.save(
-            journal.replacing(self.replacing, record) if self.replacing else journal.adding(record)
+            journal.replacing(self._amending, record) if self._amending else journal.adding(record)
         )
         return report
 
     def set_state(self, values: State) -> State:
         """Returns what the changed keys held before."""
-        before = {key: self.state.get(key) for key in values if self.state.get(key) != values[key]}
+        state = self.state
+        before = {key: state.get(key) for key in values if state.get(key) != values[key]}
         for key in before:
-            self.state[key] = values[key]
+            state[key] = values[key]
             if values[key] is None:
-                del self.state[key]
+                del state[key]
         return before
 
     def save(self, tail: Tail) -> None:
@@ -181,43 +267,27 @@ class Transaction:
                 by_sheet.setdefault(change.sheet.id, []).append(change)
         edits = []
         for sheet_id, own in by_sheet.items():
-            path, kind = self._paths[sheet_id], own[0].sheet.kind
+            path, kind = self._files[sheet_id], own[0].sheet.kind
             splices = self.sheets.edit(path, kind, [(each.entry, each.after) for each in own])
             checksum = crc32(self.sheets.content(path))
             edits.append({"sheet": sheet_id, "kind": kind, "crc": checksum, "splices": splices})
         return edits
 
+    @staticmethod
+    def _spelled(messages: Iterable[str]) -> list[str]:
+        return list(map(spell, dict.fromkeys(messages)))
 
-def _none_named(kind: str) -> Refusal:
-    return Refusal(
-        f"This needs a {kind}'s sheet. Name it with {FLAGS[kind]}, "
-        f"or make it the default with 'mistroll use {FLAGS[kind]} NAME'."
+
+def expect(sheet: Sheet, model: type[S]) -> S:
+    """Refuses a sheet of another game or kind than the command needs."""
+    if isinstance(sheet, model):
+        return sheet
+    if sheet.system != model.system:
+        raise Refusal(_other_game(sheet, model.system))
+    raise Refusal(
+        f"{sheet.name} is a {sheet.kind}, and a {model.kind} is needed here. "
+        f"A {sheet.kind} goes with {_field(type(sheet))}; name another sheet."
     )
-
-
-def _other_game(sheet: Sheet, system: str) -> str:
-    command = "quick" if sheet.system == "mist" else sheet.system
-    return (
-        f"{sheet.name} is a sheet for {GAMES[sheet.system]} (system: {sheet.system}), "
-        f"not for {GAMES[system]}. Use 'mistroll {command}'."
-    )
-
-
-def report_of(result: Result, header: Facts, saved: bool) -> Facts:
-    changes = [
-        {
-            "sheet": change.sheet.name,
-            "file": change.sheet.id,
-            "entry": list(change.entry),
-            "before": change.before,
-            "after": change.after,
-            "text": change.text,
-            "template": change.sheet.template,
-            "saved": saved and not change.sheet.template,
-        }
-        for change in result.changes
-    ]
-    return header | result.facts | {"changes": changes, "saved": saved}
 
 
 def check_distinct(sheets: Iterable[Sheet]) -> None:
@@ -226,3 +296,28 @@ def check_distinct(sheets: Iterable[Sheet]) -> None:
         if sheet.id in seen:
             raise Refusal(f"{sheet.name} is named twice, and one sheet cannot play two roles.")
         seen.add(sheet.id)
+
+
+def _field(model: type[Sheet]) -> str:
+    return f"`{model.field or model.kind}=`"
+
+
+def _other_game(sheet: Sheet, system: str) -> str:
+    command = "quick" if sheet.system == MAIN_GAME else sheet.system
+    return (
+        f"{sheet.name} is a sheet for {GAMES[sheet.system].title} (system: {sheet.system}), "
+        f"not for {GAMES[system].title}. Use `{command}()`."
+    )
+
+
+def _told(change: Change, saved: bool) -> ChangeReport:
+    return {
+        "sheet": change.sheet.name,
+        "file": change.sheet.id,
+        "entry": list(change.entry),
+        "before": change.before,
+        "after": change.after,
+        "text": change.text,
+        "template": change.sheet.template,
+        "saved": saved and not change.sheet.template,
+    }

@@ -10,10 +10,10 @@ from typing import TextIO
 
 from mistroll import __version__
 from mistroll.cli import output, routes
+from mistroll.cli.call import Call, Session, new_session
 from mistroll.cli.grammar import HELP_FLAGS
-from mistroll.cli.session import Session
-from mistroll.errors import Refusal, UsageError, reason
-from mistroll.names import listed, near_misses
+from mistroll.errors import Refusal, UsageError, file_refusal
+from mistroll.names import check_text, listed, near_misses
 
 INTERRUPTED = 130
 COMPLETE = "__complete"
@@ -23,7 +23,7 @@ def main() -> None:
     gc.set_threshold(20_000)  # Starting up makes many objects and no garbage.
     sys.stdout, sys.stderr = _forgiving(sys.stdout), _forgiving(sys.stderr)
     try:
-        status = attempt(sys.argv[1:], Session())
+        status = attempt(sys.argv[1:], new_session())
     except BrokenPipeError:
         status = 0
     except KeyboardInterrupt:
@@ -59,8 +59,7 @@ def dispatch(args: Sequence[str], session: Session) -> int:
     except BrokenPipeError:
         raise
     except OSError as error:
-        what = error.filename or "the output"
-        raise Refusal(f"Cannot use {what}: {reason(error)}. Put that right first.") from error
+        raise file_refusal(error, "the output") from error
     return status
 
 
@@ -69,7 +68,8 @@ def _route(args: list[str], session: Session) -> int:
         from mistroll.cli.completion import answer_shell
 
         return answer_shell(args[1:], session)
-    _check_text(args)
+    for arg in args:
+        check_text(arg)
     if args[:1] == ["help"]:
         args = [*args[1:], "--help"]
     if args[:1] in (["--version"], ["-V"]):
@@ -88,7 +88,7 @@ def _route(args: list[str], session: Session) -> int:
     if set(HELP_FLAGS) & set(rest[: rest.index("--")] if "--" in rest else rest):
         output.write(command.help() + "\n")
         return 0
-    return command.run(command.call(rest, session))
+    return command.function(Call(command.parse(rest), session)) or 0
 
 
 def _path(game: str, word: str) -> str:
@@ -101,11 +101,4 @@ def _path(game: str, word: str) -> str:
     paths = [path for path in routes.every_path() if path.startswith(game)]
     close = near_misses(word, [*paths, *routes.ALIASES], cutoff=0.7)
     way_out = f"Did you mean {listed(close, 'or')}?" if close else f"See '{program} --help'."
-    raise UsageError(f"'{word}' is not a command of {program}. {way_out}")
-
-
-def _check_text(args: list[str]) -> None:
-    """Bytes that are no text arrive as surrogates, which could be neither saved nor shown."""
-    for arg in args:
-        if not arg.isprintable() and ("\0" in arg or arg.encode(errors="ignore").decode() != arg):
-            raise UsageError(f"'{arg}' has bytes that are not text. Set the terminal to UTF-8.")
+    raise UsageError(f"'{word}' is not a command of {program}. {way_out}", close)

@@ -7,14 +7,16 @@ from contextlib import contextmanager
 from io import BufferedReader, TextIOWrapper
 from random import Random
 from time import monotonic
-from typing import Annotated
 
 from mistroll.cli import output
 from mistroll.cli.app import dispatch
-from mistroll.cli.grammar import argument, flag
+from mistroll.cli.call import Call, Session
+from mistroll.cli.flags import (
+    SAVING,
+    SEED,
+)
+from mistroll.cli.grammar import command, flag
 from mistroll.cli.lines import words_of
-from mistroll.cli.running import Saving, Seed
-from mistroll.cli.session import Session
 from mistroll.errors import Refusal, reason
 from mistroll.yamledit.text import LEGACY, LEGACY_WARNING, MARKS, MEGABYTE, byte_order_mark, decode
 
@@ -24,13 +26,13 @@ SECONDS_BEFORE_A_BAR = 0.5
 SECONDS_A_FRAME = 0.1
 
 
-def batch(
-    *,
-    file: Annotated[str, argument("[FILE]", "Left out, standard input.", "path")] = "-",
-    keep_going: Annotated[bool, flag("--keep-going", "Go on after a refusal.")] = False,
-    seed: Seed = None,
-    run: Saving,
-) -> int:
+@command(
+    flag("[FILE]", "Left out, standard input.", offers="path"),
+    flag("--keep-going", "Go on after a refusal."),
+    SEED,
+    *SAVING,
+)
+def batch(call: Call) -> int:
     """Run a script: a command a line, in one process.
 
     Lines have shell quoting and # comments, and need no 'mistroll'. Each is saved and undone by
@@ -38,7 +40,10 @@ def batch(
 
     mistroll batch ambush.txt --dry-run --seed 7
     """
-    session = Session(run.store, run.as_json, Random(seed), BARRED)
+    session = Session(
+        call.context.with_dice(Random(call.request.get("seed"))), call.as_json, BARRED
+    )
+    file, keep_going = call.request.get("file", "-"), call.request.get("keep_going")
     failed = False
     with _opened(file) as script:
         progress = _Progress(script)
@@ -46,16 +51,16 @@ def batch(
             try:
                 if args := words_of(_legible(line)):
                     failed |= bool(dispatch(args, session))
-                    output.write("" if run.as_json else "\n")
+                    output.write("" if call.as_json else "\n")
                 if failed and not keep_going:
                     raise Refusal("it ended with errors. --keep-going runs the rest all the same.")
             except BrokenPipeError:
-                return CUT_SHORT if run.store.saves else 0
+                return CUT_SHORT if call.context.saves else 0
             except Refusal as refusal:
                 failed = True
                 if not keep_going:
                     raise Refusal(f"line {number}: {refusal}") from None
-                if run.as_json:
+                if call.as_json:
                     output.write(output.json_line({"line": number, "error": str(refusal)}))
                 else:
                     output.complain("Error", f"line {number}: {refusal}")
@@ -68,7 +73,7 @@ def _opened(file: str) -> Iterator[BufferedReader]:
     try:
         script = open(0 if file == "-" else os.path.expanduser(file), "rb", closefd=file != "-")  # noqa: SIM115
     except OSError as error:
-        raise Refusal(f"Cannot read {file}: {reason(error)}. Check the path.") from error
+        raise Refusal(f"Cannot read {file}: {reason(error)}. Check the path.", "file") from error
     with script:
         try:
             yield script

@@ -3,13 +3,14 @@
 import os
 from collections import Counter
 from collections.abc import Sequence
-from typing import cast
 
-from mistroll.campaign.transaction import ROLES, Transaction
+from mistroll.campaign.defaults import ROLES
+from mistroll.campaign.transaction import Transaction
 from mistroll.cli import routes
-from mistroll.cli.grammar import Command, Field, split_flag
-from mistroll.cli.session import Call, Session
+from mistroll.cli.call import Session
+from mistroll.cli.grammar import Command, Flag, split_flag
 from mistroll.errors import Refusal
+from mistroll.games import KINDS, MAIN_GAME
 from mistroll.model.sheet import Sheet
 from mistroll.names import fits, fold, split_sign
 from mistroll.storage.finder import SUFFIXES
@@ -42,24 +43,24 @@ def _for_line(before: list[str], word: str, after: Sequence[str], session: Sessi
     name = routes.ALIASES.get(before[0], before[0])
     if name not in names:
         return []
-    line = _Line(routes.command_at(f"{game} {name}".strip()), session)
+    line = _PartialLine(routes.command_at(f"{game} {name}".strip()), session)
     pending, place = line.read(before[1:])
     line.read([*([pending.label] if pending else []), "", *after])
     flag, joined, value = split_flag(word)
     if not pending and joined and flag in line.flags:
         return [f"{flag}={each}" for each in line.values(line.flags[flag], value)]
     field = pending or (None if word.startswith("-") else line.argument(place))
-    if field and (pending or field.choices or field.spec.offers):
+    if field and (pending or field.choices or field.offers):
         return line.values(field, word)
     return [each for each in (*line.flags, "--help") if each.startswith(word) and each[1] == "-"]
 
 
-class _Line:
+class _PartialLine:
     """A command line that is not finished, and need not be right."""
 
     def __init__(self, command: Command, session: Session) -> None:
         self.command, self.session = command, session
-        self.table = Transaction(session.store, [])
+        self.transaction = Transaction(session.context, command.path, command.system, "peek")
         self.flags = dict(command.flags)
         self.given: dict[str, list[str]] = {}
         self.invoked: list[str] = []
@@ -67,13 +68,13 @@ class _Line:
         if command.path == "amend":
             self._take_on_the_latest_roll()
 
-    def argument(self, place: int) -> Field | None:
+    def argument(self, place: int) -> Flag | None:
         fields = self.command.arguments
         return (
             fields[place] if place < len(fields) else next((f for f in fields if f.repeats), None)
         )
 
-    def read(self, args: Sequence[str]) -> tuple[Field | None, int]:
+    def read(self, args: Sequence[str]) -> tuple[Flag | None, int]:
         """Returns the flag that still waits for its value, and how many arguments there were."""
         pending = None
         for arg in args:
@@ -86,15 +87,15 @@ class _Line:
                 field = self.flags.get(name)
                 pending = field if field and field.type is not bool and not joined else None
             if field and value:
-                self.given.setdefault(field.name, []).append(value)
+                self.given.setdefault(field.field, []).append(value)
         return pending, self._placed
 
-    def values(self, field: Field, word: str) -> list[str]:
+    def values(self, field: Flag, word: str) -> list[str]:
         found = _matching(word, field.choices)
-        for what in (field.spec.offers or "").split():
+        for what in field.offers.split():
             if what == "path":
                 found += _paths(word, ("",))
-            elif what in (*ROLES, "sheet"):
+            elif what in (*ROLES, *KINDS, "sheet"):
                 found += _paths(word, SUFFIXES) if "/" in word else self._sheet_names(what, word)
             elif what == "invoked":
                 found += _matching(word, self.invoked)
@@ -104,32 +105,31 @@ class _Line:
         return found
 
     def _take_on_the_latest_roll(self) -> None:
-        from mistroll.campaign.history import latest
-        from mistroll.cli.amending import pieces
+        from mistroll.campaign.amending import latest_roll, pieces
 
-        record = latest(self.table).record
-        self.command = routes.command_at(record["call"]["command"])
+        roll = latest_roll(self.transaction)
+        self.command = routes.command_at(roll.method.path)
         self.flags = self.command.flags | self.flags
-        given = record["call"]["given"]
-        self.given = {k: v if isinstance(v, list) else [v] for k, v in given.items()}
-        self.table.found |= record["call"]["found"]
+        self.given = {k: v if isinstance(v, list) else [v] for k, v in roll.request.items()}
+        self.transaction.path = self.command.path
+        self.transaction.found |= roll.line.record["call"]["found"]
         self.invoked = [
             piece.name
-            for piece in pieces(self.command, given, record["report"])
-            if piece.typed or not isinstance(given[piece.field], list | str)
+            for piece in pieces(roll.request, roll.report)
+            if piece.typed or not isinstance(roll.request[piece.field], list | str)
         ]
 
     def _sheet_names(self, role: str, word: str) -> list[str]:
-        finder = self.table.sheets.finder
+        finder = self.transaction.sheets.finder
         paths = {path.stem: path for path in finder.examples + finder.own}
         names = _matching(word, sorted(paths))
         if len(names) > MOST_READ:
             return names
-        kinds = {"hero": ["hero"], "map": ["map"], "with": ["hero", "fellowship"]}.get(role)
+        kinds = {"with": ["hero", "fellowship"], "challenge": [], "sheet": []}.get(role, [role])
         system, suitable, likely = self.command.system, [], []
         for name in names:
             try:
-                sheet = self.table.at(paths[name], role)
+                sheet = self.transaction.at(paths[name], role)
             except Refusal:
                 suitable += [name] if self.command.path == "validate" else []
                 continue
@@ -155,7 +155,9 @@ class _Line:
         if prefix and (theirs := [name for sheet, name in held if sheet.unqualified(word) != word]):
             return [f"{prefix}/{name}" for name in _matching(word[len(prefix) + 1 :], theirs)]
         qualified = [f"{sheet.handle}/{name}" for sheet, name in held]
-        several = what != "limits" and self.command.system == "mist" and self.command.path != "mark"
+        several = (
+            what != "limits" and self.command.system == MAIN_GAME and self.command.path != "mark"
+        )
         names = [
             full if uses[fold(name)] > 1 and several else name
             for full, (_, name) in zip(qualified, held, strict=True)
@@ -166,24 +168,29 @@ class _Line:
         """Those that the line names, and the defaults for those that it does not."""
         fields = self.command.fields
         if "on" in self.given:
-            return [self.table.sheet(typed) for typed in self.given["on"]]
-        if bundle := self.command.bundles.get("seating"):
-            from mistroll.cli.seating import Seating
+            return [self.transaction.sheet(typed) for typed in self.given["on"]]
+        if self.command.system == MAIN_GAME and "allies" in fields:
+            from mistroll.campaign.participants import participants
+            from mistroll.games.mist.requests import Who
 
-            given = {
-                k: v if fields[k].repeats else v[-1] for k, v in self.given.items() if k in fields
-            }
-            seating = bundle(Call(self.command.path, self.command.system, given, self.session))
-            return list(cast(Seating, seating).cast(self.table).sheets)
-        roles = {name: (f.spec.offers or "").partition(" ")[0] for name, f in fields.items()}
+            who = Who(
+                hero=next(reversed(self.given.get("hero", ())), None),
+                challenges=self.given.get("challenges", ()),
+                no_challenge=False,
+                allies=self.given.get("allies", ()),
+            )
+            return list(participants(self.transaction, who).sheets)
+        roles = {name: f.offers.partition(" ")[0] for name, f in fields.items()}
         roles = {name: "hero" if role == "sheet" else role for name, role in roles.items()}
         sheets = []
-        for role in (each for each in ROLES if each in roles.values()):
+        for role in (each for each in dict.fromkeys((*ROLES, *KINDS)) if each in roles.values()):
             named = [
                 typed for name in roles if roles[name] == role for typed in self.given.get(name, ())
             ]
-            sheets += [self.table.sheet(typed, role) for typed in named]
-            sheets += [] if named else self.table.defaults(role, self.command.system or "mist")
+            sheets += [self.transaction.sheet(typed, role) for typed in named]
+            sheets += (
+                [] if named else self.transaction.defaults(role, self.command.system or MAIN_GAME)
+            )
         return sheets
 
 

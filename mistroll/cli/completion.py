@@ -5,29 +5,30 @@ The scripts in `completions/` only pass the line here, and pass on what comes ba
 
 import re
 from collections.abc import Sequence
-from typing import Annotated, Literal
 
 from mistroll.cli import output
+from mistroll.cli.call import Call, Session
 from mistroll.cli.candidates import OPEN_ENDINGS, candidates
-from mistroll.cli.grammar import argument
+from mistroll.cli.grammar import command, flag
 from mistroll.cli.lines import Word, scan
-from mistroll.cli.session import Session
-from mistroll.names import fold
+from mistroll.errors import UsageError
+from mistroll.names import fold, listed
 from mistroll.storage.paths import shipped
 
 SCRIPTS = {"bash": "mistroll.bash", "zsh": "_mistroll", "fish": "mistroll.fish"}
 
 
-def completions(
-    *, shell: Annotated[Literal["bash", "zsh", "fish"], argument("SHELL", "bash, zsh or fish.")]
-) -> None:
+@command(flag("SHELL", "bash, zsh or fish.", ("bash", "zsh", "fish")))
+def completions(call: Call) -> None:
     """Print the script that gives a shell Tab completion.
 
     Its first lines say where to put it.
 
     mistroll completions bash
     """
-    output.write((shipped("completions") / SCRIPTS[shell]).read_text("utf-8"))
+    if "shell" not in call.request:
+        raise UsageError(f"completions needs SHELL: {listed(SCRIPTS, 'or')}.", SCRIPTS)
+    output.write((shipped("completions") / SCRIPTS[call.request["shell"]]).read_text("utf-8"))
 
 
 def answer_shell(args: Sequence[str], session: Session) -> int:

@@ -1,12 +1,16 @@
 """Writing to stdout and stderr."""
 
 import json
+import os
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any, TextIO
 
 from mistroll.quoting import harmless
+
+if TYPE_CHECKING:
+    from mistroll.views.card import Card
 
 ERASE_LINE = "\r\x1b[K"
 
@@ -15,6 +19,19 @@ _status_is_shown = False
 
 def json_line(facts: Any) -> str:
     return json.dumps(facts) + "\n"
+
+
+def drawn(card: "Card", stream: TextIO | None = None) -> str:
+    """The card as that stream can show it: stdout, unless another is given."""
+    from mistroll.views.terminal import Medium, render
+
+    stream = stream or sys.stdout
+    try:
+        columns = int(os.environ.get("COLUMNS") or os.get_terminal_size(stream.fileno()).columns)
+    except (OSError, ValueError):
+        columns = 0
+    colour = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    return render(card, Medium(columns, stream.encoding or "utf-8", colour))
 
 
 def write(text: str) -> None:
@@ -51,6 +68,6 @@ def complain(label: str, message: str) -> None:
     if sys.stderr.isatty():
         from mistroll.views.terminal import complaint
 
-        sys.stderr.write(complaint(label, lines))
+        sys.stderr.write(drawn(complaint(label, lines), sys.stderr))
     else:
         sys.stderr.write(f"{label}: " + "\n".join(lines) + "\n")

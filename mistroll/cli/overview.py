@@ -1,8 +1,7 @@
 """What `mistroll`, `mistroll --help` and a game's name alone print."""
 
-from mistroll.cli import routes
-from mistroll.model.sheet import GAMES
-from mistroll.views import terminal
+from mistroll.cli import output, routes
+from mistroll.games import GAMES
 from mistroll.views.card import Card, Span
 
 TAGLINE = "A dice roller with character sheets, for Legend in the Mist and more."
@@ -20,7 +19,9 @@ def overview(game: str, brief: bool) -> str:
     if game:
         card.add(f"Usage: mistroll {game} COMMAND [OPTIONS]")
         _group(
-            card, f"Commands for {GAMES[game]}", [f"{game} {n}" for n in routes.commands_of(game)]
+            card,
+            f"Commands for {GAMES[game].title}",
+            [f"{game} {n}" for n in routes.commands_of(game)],
         )
         card.gap()
         card.add("For example:")
@@ -39,7 +40,9 @@ def overview(game: str, brief: bool) -> str:
         for heading, commands in routes.GROUPS.items():
             _group(card, heading, list(commands))
         _section(
-            card, "Other games", [(name, f"Play {GAMES[name]}.") for name in routes.OTHER_GAMES]
+            card,
+            "Other games",
+            [(name, f"Play {GAMES[name].title}.") for name in routes.OTHER_GAMES],
         )
         _section(
             card, "Options", [("-h, --help", "Show help."), ("--version", "Show the version.")]
@@ -49,7 +52,7 @@ def overview(game: str, brief: bool) -> str:
         card.add("'mistroll --help' lists every command.")
     else:
         card.add(f"'{f'mistroll {game}'.strip()} COMMAND --help' shows its flags and an example.")
-    return terminal.render(card)
+    return output.drawn(card)
 
 
 def _group(card: Card, heading: str, paths: list[str]) -> None:

@@ -5,21 +5,26 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from random import Random
 
+from mistroll.campaign.context import state_home
 from mistroll.cli import output
 from mistroll.cli.app import attempt
+from mistroll.cli.call import Call, Session, new_session
 from mistroll.cli.completion import offers, replacements
+from mistroll.cli.flags import (
+    SAVING,
+    SEED,
+)
+from mistroll.cli.grammar import command
 from mistroll.cli.lines import words_of
-from mistroll.cli.running import Saving, Seed
-from mistroll.cli.session import Session
 from mistroll.errors import Refusal
-from mistroll.storage.paths import state_home
 
 PROMPT = "mistroll> "
 WELCOME = "Commands go without 'mistroll'. Tab completes, 'help' lists them, Ctrl-D leaves.\n"
 HISTORY_LINES = 1000
 
 
-def play(*, seed: Seed = None, run: Saving) -> None:
+@command(SEED, *SAVING)
+def play(call: Call) -> None:
     """Open a prompt for the same commands, with history and Tab.
 
     Ctrl-C clears the line, and Ctrl-D or 'exit' leaves. --json, --seed and --dry-run cover the
@@ -27,12 +32,13 @@ def play(*, seed: Seed = None, run: Saving) -> None:
 
     mistroll play
     """
-    random, dry_store = Random(seed), run.store if run.dry_run else None
-    barred = ("play", "init") if dry_store else ("play",)
+    random, dry_run = Random(call.request.get("seed")), not call.context.saves
 
     def session() -> Session:
         """One for each line, so that a campaign made here is found by the next."""
-        return Session(dry_store, run.as_json, random, barred)
+        if dry_run:
+            return Session(call.context.with_dice(random), call.as_json, ("play", "init"))
+        return new_session(random)._replace(json=call.as_json, barred=("play",))
 
     if not sys.stdin.isatty():
         _converse("", session)

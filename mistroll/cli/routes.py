@@ -1,12 +1,10 @@
 """Where each command lives, so that running one imports nothing of the others."""
 
-from collections.abc import Callable
 from functools import cache
 from importlib import import_module
-from typing import Any
 
 from mistroll.cli.grammar import Command
-from mistroll.model.sheet import GAMES
+from mistroll.games import GAMES, MAIN_GAME
 
 # The groups of `--help`, each with its commands' modules.
 GROUPS: dict[str, dict[str, str]] = {
@@ -14,7 +12,7 @@ GROUPS: dict[str, dict[str, str]] = {
     | {"reaction": "consequences", "sacrifice": "actions", "threat": "actions"},
     "Follow up": {"spend": "effects", "suffer": "consequences", "mark": "effects"}
     | {"push": "actions", "amend": "journal", "undo": "journal"},
-    "The table": {"init": "campaign", "use": "campaign", "show": "sheets", "log": "journal"}
+    "The table": {"init": "setup", "use": "setup", "show": "sheets", "log": "journal"}
     | {"play": "prompt", "batch": "batch", "completions": "completion"},
     "Prepare": {"new": "creation", "list": "sheets", "validate": "sheets"}
     | {"import": "creation", "export": "creation", "schema": "sheets"},
@@ -22,25 +20,25 @@ GROUPS: dict[str, dict[str, str]] = {
 }
 MODULES = {name: module for group in GROUPS.values() for name, module in group.items()}
 ALIASES = {"untrained": "trade"}
-# Each is a group of commands, which the module of its name lists as `COMMANDS`.
-OTHER_GAMES = [game for game in GAMES if game != "mist"]
+# Each is a word before its commands, which are all those in the module of its name.
+OTHER_GAMES = [game for game in GAMES if game != MAIN_GAME]
 
-_OF_MIST = ("actions", "consequences", "effects", "numbers")
+_OF_THE_MAIN_GAME = ("actions", "consequences", "effects", "numbers")
 
 
-def commands_of(game: str) -> dict[str, Callable[..., Any]]:
-    return {each.__name__: each for each in import_module(f"{__package__}.{game}").COMMANDS}
+def commands_of(module: str) -> dict[str, Command]:
+    held = vars(import_module(f"{__package__}.{module}"))
+    return {name.rstrip("_"): each for name, each in held.items() if isinstance(each, Command)}
 
 
 @cache
 def command_at(path: str) -> Command:
     """`path` is "quick" or "ladder combat"."""
     game, _, name = path.rpartition(" ")
-    if game:
-        return Command(path, game, commands_of(game)[name])
-    module = import_module(f"{__package__}.{MODULES[name]}")
-    function = getattr(module, f"{name}_", None) or getattr(module, name)
-    return Command(path, "mist" if MODULES[name] in _OF_MIST else None, function)
+    command = commands_of(game or MODULES[name])[name]
+    command.path = path
+    command.system = game or (MAIN_GAME if MODULES[name] in _OF_THE_MAIN_GAME else None)
+    return command
 
 
 def every_path() -> list[str]:

@@ -3,7 +3,7 @@
 import operator
 import sys
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 from mistroll.dice.notation import Bracketed, Chain, Negated, Pool, Term
 from mistroll.dice.source import Dice
@@ -26,6 +26,18 @@ class Die(NamedTuple):
 Step = str | tuple[Die, ...]
 
 
+class DieFacts(TypedDict):
+    faces: list[int]
+    kept: bool
+
+
+class RolledFacts(TypedDict):
+    total: int
+    dice: list[int]
+    dropped: list[int]
+    steps: list[str | list[DieFacts]]
+
+
 class Rolled(NamedTuple):
     total: int
     steps: tuple[Step, ...]
@@ -34,14 +46,17 @@ class Rolled(NamedTuple):
     def outcome(self) -> str:
         return str(self.total)
 
-    def facts(self) -> dict[str, Any]:
+    def facts(self) -> RolledFacts:
         pools = [step for step in self.steps if not isinstance(step, str)]
         return {
             "total": self.total,
             "dice": [face for pool in pools for die in pool for face in die.faces],
             "dropped": [sum(die.faces) for pool in pools for die in pool if not die.kept],
             "steps": [
-                s if isinstance(s, str) else [die._asdict() for die in s] for s in self.steps
+                s
+                if isinstance(s, str)
+                else [{"faces": list(die.faces), "kept": die.kept} for die in s]
+                for s in self.steps
             ],
         }
 

@@ -132,7 +132,7 @@ class _Parser:
         if re.search(r"[^\W\d_]{3}", re.sub("[dk][hl]|df", " ", self.text)):
             return Refusal(
                 f"'{shown}' is not dice notation, such as 2d6+3. To roll for an action, "
-                "use 'mistroll quick'."
+                "use `quick()`."
             )
         where = f"at '{rest}'" if rest else "at its end"
         return Refusal(f"'{shown}' needs {wanted} {where}. Dice look like 2d6+3, 4d6kh3 or d20!.")

@@ -1,6 +1,7 @@
 """Where faces come from: a generator, or the dice on the table."""
 
 import re
+from collections.abc import Sequence
 from random import Random
 
 from mistroll.errors import Refusal, UsageError
@@ -34,12 +35,13 @@ class RandomDice(Dice):
 
 
 class TableDice(Dice):
-    """The faces that `--dice` gave, each checked against the die that it stands for."""
+    """Faces that were rolled at the table, each checked against the die that it stands for."""
 
-    def __init__(self, typed: str) -> None:
+    def __init__(self, faces: Sequence[int] | str) -> None:
+        typed = faces if isinstance(faces, str) else ",".join(map(str, faces))
         parts = typed.replace(",", " ").split()
         if not all(re.fullmatch(r"[+-]?[0-9]{1,9}", part) for part in parts):
-            raise UsageError(f"--dice takes the faces rolled, such as 3,4, not '{typed}'.")
+            raise UsageError(f"`dice=` takes the faces rolled, such as 3,4, not '{typed}'.")
         self._faces = [int(part) for part in parts]
         self._used = 0
 
@@ -61,15 +63,12 @@ class TableDice(Dice):
 
     def _misfit(self, trouble: str, way_out: str) -> Refusal:
         return Refusal(
-            f"--dice gave {counted(len(self._faces), 'face')}, and {trouble}. {way_out}."
+            f"`dice=` gave {counted(len(self._faces), 'face')}, and {trouble}. {way_out}."
         )
 
 
 class KeptDice(TableDice):
     """The faces of a roll that is being amended."""
-
-    def __init__(self, faces: list[int]) -> None:
-        super().__init__(" ".join(map(str, faces)))
 
     def _misfit(self, trouble: str, way_out: str) -> Refusal:
         return Refusal(f"amend keeps the same dice, and now {trouble}. Undo it, and roll again.")

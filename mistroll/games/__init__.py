@@ -1,12 +1,35 @@
-"""The games. Each is a folder whose `sheet` module lists its kinds of sheet as `KINDS`."""
+"""The registry: the one place that names the games and their kinds of sheet.
+
+A game's rules are in `games/SYSTEM/`, whose `sheet` module has a class for each kind. Its commands,
+cards and flags are in `campaign/SYSTEM`, `views/SYSTEM` and `cli/SYSTEM`. All are imported on
+demand, so that a roll in one game pays nothing for the others.
+"""
 
 from functools import cache
 from importlib import import_module
+from typing import NamedTuple
 
 from mistroll.model.sheet import Sheet
 
 
+class Game(NamedTuple):
+    title: str
+    kinds: tuple[str, ...]  # in the order of a listing; a sheet that gives no sign is of the first
+
+
+GAMES = {
+    "mist": Game("Legend in the Mist", ("hero", "fellowship", "challenge")),
+    "ladder": Game("the class-die quest", ("hero", "challenge")),
+    "forts": Game("ForTS", ("hero",)),
+    "overworld": Game("OSR+ overworld", ("hero", "map")),
+}
+# The game of a sheet that names none, whose commands need no prefix.
+MAIN_GAME = "mist"
+KINDS = tuple(dict.fromkeys(kind for game in GAMES.values() for kind in game.kinds))
+
+
 @cache
 def kinds_of(system: str) -> dict[str, type[Sheet]]:
-    """Imported on demand, so that a roll in one game pays nothing for the others."""
-    return {model.kind: model for model in import_module(f"{__name__}.{system}.sheet").KINDS}
+    """The class of each kind of sheet in a game."""
+    module = import_module(f"{__name__}.{system}.sheet")
+    return {kind: getattr(module, kind.capitalize()) for kind in GAMES[system].kinds}

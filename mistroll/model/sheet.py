@@ -1,21 +1,14 @@
 """What the sheets of all games share, and how one entry of a sheet is addressed."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
-from mistroll.model.shapes import Choice, Data, Flag, Name, Number, Prose, Record, Shape
+from mistroll.model.shapes import Data, Flag, Name, Number, Prose, Record, Shape
 from mistroll.names import fits, fold, pick
 
 T = TypeVar("T")
 
 FORMAT = 1
-GAMES = {
-    "mist": "Legend in the Mist",
-    "ladder": "the class-die quest",
-    "forts": "ForTS",
-    "overworld": "OSR+ overworld",
-}
-SYSTEM = Choice(of=tuple(GAMES), default="mist")
 
 # Keys and names from the top of a sheet down, such as ("themes", "street thief", "improve").
 Entry = tuple[str, ...]
@@ -23,6 +16,8 @@ Doubt = tuple[Entry, str]
 
 
 class Origin(NamedTuple):
+    """The file that a sheet came from."""
+
     id: str  # how the journal knows the file
     handle: str  # what to type to load it
     stem: str
@@ -30,9 +25,10 @@ class Origin(NamedTuple):
 
 
 def sheet_shape(fields: dict[str, Shape]) -> Record:
+    """The shape of a kind of sheet: these keys, after those that every sheet has."""
     shared: dict[str, Shape] = {
         "format": Number(low=1, default=FORMAT),
-        "system": SYSTEM,
+        "system": Name(),
         "kind": Name(),
         "name": Name("title"),
         "template": Flag(),
@@ -48,6 +44,10 @@ class Sheet:
     system: ClassVar[str]
     kind: ClassVar[str]
     shape: ClassVar[Record]
+    # The field of a request that names such a sheet, where that is not its kind.
+    field: ClassVar[str] = ""
+    # Other kinds that `new` takes to mean this one, in a game that lacks them.
+    also: ClassVar[tuple[str, ...]] = ()
     # Keys that give away the kind of a sheet that does not state it.
     telltale_keys: ClassVar[tuple[str, ...]] = ()
     # The keys that `new` writes even when blank, each with its comment and then an example.
@@ -105,7 +105,8 @@ class Sheet:
         return [name_of(each) for each in held] if isinstance(held, list) else []
 
 
-def name_of(member: str | Data) -> str:
+def name_of(member: str | Mapping[str, object]) -> str:
+    """The name of a member of a list: itself, or a record's `name`."""
     return member if isinstance(member, str) else str(member["name"])
 
 

@@ -68,7 +68,8 @@ def commit(paths: Paths, writes: Sequence[Write], tail: Tail | None) -> None:
             raise
         raise Refusal(
             f"Could not write {paths.label(at_fault)}: {reason(error)}. "
-            "Nothing was saved; put that right and run the command again."
+            "Nothing was saved; put that right and run the command again.",
+            "file",
         ) from error
     os.unlink(records / INTENT)
     os.unlink(paths.home / UNFINISHED)
@@ -85,7 +86,8 @@ def recover(paths: Paths) -> list[str]:
     except OSError as error:
         raise Refusal(
             f"An interrupted save cannot be finished: {error.filename}: {reason(error)}. "
-            "Put that right and run the command again."
+            "Put that right and run the command again.",
+            "file",
         ) from error
     return warnings
 
@@ -204,7 +206,9 @@ def _check_writable(paths: Paths, write: Write) -> None:
     if write.old is None or not os.path.exists(path):
         return
     if not os.stat(path).st_mode & 0o222 or not os.access(path, os.W_OK):
-        raise Refusal(f"{paths.label(path)} is read-only, so nothing was saved. Make it writable.")
+        raise Refusal(
+            f"{paths.label(path)} is read-only, so nothing was saved. Make it writable.", "file"
+        )
 
 
 def _check_unchanged(paths: Paths, write: Write) -> None:
@@ -212,5 +216,6 @@ def _check_unchanged(paths: Paths, write: Write) -> None:
     if in_the_way or read_if_there(write.path) != write.old:
         raise Refusal(
             f"{paths.label(write.path)} changed while this command ran, so nothing was saved. "
-            "Run the command again."
+            "Run the command again.",
+            "conflict",
         )

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mistroll.errors import Refusal
 from mistroll.model.sheet import Origin
-from mistroll.names import fits, fold, hint, slug, too_many
+from mistroll.names import fits, fold, none_fits, slug, too_many
 from mistroll.storage.paths import MARKER, Paths, real_path
 
 SUFFIXES = (".yaml", ".yml")
@@ -87,7 +87,7 @@ class Finder:
         return label if label[0].isalnum() or label[0] in "./" else f"./{label}"
 
     def _search(self, typed: str) -> Path:
-        path = self.paths.here / os.path.expanduser(typed)
+        path = self.paths.here / typed
         has_suffix = typed.lower().endswith(SUFFIXES)
         if (has_suffix or "/" in typed) and (os.path.isfile(path) or path in self.unsaved):
             return real_path(path)
@@ -99,7 +99,7 @@ class Finder:
         if real or os.path.isfile(path):
             return real[0] if real else real_path(path)
         names = [each.stem for each in self.own + self.examples]
-        raise Refusal(f"No sheet fits '{typed}'. {hint(name, names)}")
+        raise none_fits("sheet", typed, names, like=name)
 
     def _named(self, name: str, folder: str, files: list[Path]) -> list[Path]:
         if folder:

@@ -8,16 +8,12 @@ from typing import Any
 from mistroll.errors import Refusal
 from mistroll.model.sheet import Entry, Sheet
 from mistroll.storage.commit import Write
-from mistroll.storage.store import Store
+from mistroll.storage.store import Parsed, Store
 from mistroll.yamledit.reader import Reading, read_sheet
 from mistroll.yamledit.text import SheetError
 
 MOST_PROBLEMS = 5
-MOST_REMEMBERED = 64
-
-# A batch reads the same bytes line after line. Each path keeps its latest reading, and sheet.
-_readings: dict[tuple[Path, str], tuple[bytes, Reading]] = {}
-_sheets: dict[tuple[Path, str], Sheet] = {}
+MOST_PARSED = 64
 
 
 class OpenSheets:
@@ -34,12 +30,12 @@ class OpenSheets:
         return self._edited.get(path, self._found[path])
 
     def reading(self, path: Path, role: str = "") -> Reading:
-        """The sheet with its problems still listed. Raises a SheetError if it cannot be read at all."""
+        """The sheet with its problems listed. Raises a SheetError if it cannot be read at all."""
         content = self.content(path)
-        known = _readings.get((path, role))
-        if known and known[0] == content:
-            return known[1]
-        return _remember(path, role, content, read_sheet(content, role))
+        known = self.store.parsed.get((path, role))
+        if known and known.content == content:
+            return known.reading
+        return self._remember(path, role, content, read_sheet(content, role))
 
     def sheet(self, path: Path, role: str = "") -> Sheet:
         with self.naming_file(path):
@@ -50,12 +46,12 @@ class OpenSheets:
                 (each.fatal, f"{label}:{each.line}: {each.message}") for each in reading.problems
             ]
             if errors := [message for fatal, message in told if fatal]:
-                raise Refusal("\n".join(errors[:MOST_PROBLEMS]))
+                raise Refusal("\n".join(errors[:MOST_PROBLEMS]), "file")
             self._warnings.extend(message for _, message in told)
-        origin, known = self.finder.origin(path), _sheets.get((path, role))
-        if known is None or known.data is not reading.data or known.origin != origin:
-            known = _sheets[path, role] = reading.model(origin, reading.data)
-        return known
+        origin, known = self.finder.origin(path), self.store.parsed[path, role]
+        if known.sheet is None or known.sheet.origin != origin:
+            known.sheet = reading.model(origin, reading.data)
+        return known.sheet
 
     def edit(self, path: Path, role: str, values: Sequence[tuple[Entry, Any]]) -> list[Any]:
         """Returns the splices that it made."""
@@ -64,7 +60,7 @@ class OpenSheets:
         with self.naming_file(path):
             edited, splices = edit(self.reading(path, role), values)
         self.put(path, edited.text.encode())
-        _remember(path, role, self._edited[path], edited)
+        self._remember(path, role, self._edited[path], edited)
         return splices
 
     def put(self, path: Path, content: bytes) -> None:
@@ -76,15 +72,14 @@ class OpenSheets:
 
     @contextmanager
     def naming_file(self, path: Path) -> Iterator[None]:
+        """Puts the file's name before the line of any SheetError."""
         try:
             yield
         except SheetError as error:
-            raise Refusal(f"{self.paths.label(path)}:{error.line}: {error}") from None
+            raise Refusal(f"{self.paths.label(path)}:{error.line}: {error}", "file") from None
 
-
-def _remember(path: Path, role: str, content: bytes, reading: Reading) -> Reading:
-    if len(_readings) >= MOST_REMEMBERED:
-        _readings.clear()
-        _sheets.clear()
-    _readings[path, role] = content, reading
-    return reading
+    def _remember(self, path: Path, role: str, content: bytes, reading: Reading) -> Reading:
+        if len(self.store.parsed) >= MOST_PARSED:
+            self.store.parsed.clear()
+        self.store.parsed[path, role] = Parsed(content, reading)
+        return reading

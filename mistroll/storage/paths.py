@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from mistroll.errors import Refusal, reason
+from mistroll.errors import Refusal
 from mistroll.model.sheet import FORMAT
 
 MARKER = "mistroll.yaml"
@@ -17,27 +17,18 @@ def shipped(folder: str) -> Path:
     return package / folder if (package / folder).is_dir() else package.parent / folder
 
 
-def state_home() -> Path:
-    base = os.environ.get("XDG_STATE_HOME", "")
-    return Path(base if os.path.isabs(base) else os.path.expanduser("~/.local/state"), "mistroll")
-
-
 class Paths:
-    """The campaign that the current folder belongs to, or else that folder by itself."""
+    """Where the sheets and the records are, for a campaign or for a folder that is in none.
 
-    def __init__(self, campaign: Path | None = None) -> None:
-        try:
-            self.here = Path.cwd()
-        except OSError as error:
-            raise Refusal(
-                f"The current folder is gone ({reason(error)}). cd to another."
-            ) from error
-        campaign = campaign or _campaign(self.here)
+    Typed paths start from `here`, and `home` is the user's state folder.
+    """
+
+    def __init__(self, here: Path, campaign: Path | None, home: Path) -> None:
         if campaign:
             _check_format(campaign / MARKER)
+        self.here, self.home = here, home
         self.is_campaign = campaign is not None
-        self.root = campaign or self.here
-        self.home = state_home()
+        self.root = campaign or here
         owner = campaign or self.home / "folders" / self.here.relative_to("/")
         self.records = owner / ".mistroll"
         self.journal = self.records / "journal.jsonl"
@@ -46,7 +37,7 @@ class Paths:
         self.examples = shipped("sheets")
 
     def id_of(self, real_path: Path) -> str:
-        """Relative where it can be, so that a campaign or an installation can move."""
+        """How the journal knows a file: relative where it can be, so that a campaign can move."""
         if real_path.is_relative_to(self.examples):
             return EXAMPLE + str(real_path.relative_to(self.examples))
         inside = real_path.is_relative_to(self.root)
@@ -68,21 +59,13 @@ def _check_format(marker: Path) -> None:
         re.search(rb"(?m)^format: *(\d{1,9})", marker.read_bytes()) if marker.is_file() else None
     )
     if stated and int(stated[1]) > FORMAT:
-        raise Refusal(f"{marker} was made by a newer release. Upgrade mistroll to play it.")
+        raise Refusal(f"{marker} was made by a newer release. Upgrade mistroll to play it.", "file")
 
 
 def real_path(path: str | Path) -> Path:
     return Path(os.path.realpath(path))
 
 
-def _campaign(here: Path) -> Path | None:
-    if named := os.environ.get("MISTROLL_CAMPAIGN"):
-        path = real_path(os.path.expanduser(named))
-        folder = path.parent if path.name == MARKER else path
-        if not os.path.isfile(folder / MARKER):
-            raise Refusal(
-                f"MISTROLL_CAMPAIGN is {named}, which has no {MARKER}. "
-                "Run 'mistroll init' there, or unset it."
-            )
-        return folder
-    return next((up for up in (here, *here.parents) if os.path.isfile(up / MARKER)), None)
+def campaign_around(folder: Path) -> Path | None:
+    """The nearest folder, from this one up, that is a campaign."""
+    return next((up for up in (folder, *folder.parents) if os.path.isfile(up / MARKER)), None)

@@ -9,11 +9,13 @@ from pathlib import Path
 from typing import IO
 
 from mistroll.errors import Refusal, reason
+from mistroll.model.sheet import Sheet
 from mistroll.storage import commit
 from mistroll.storage.commit import Write
 from mistroll.storage.finder import Finder
 from mistroll.storage.journal import Journal, Tail
 from mistroll.storage.paths import Paths
+from mistroll.yamledit.reader import Reading
 from mistroll.yamledit.text import MEGABYTE, SHEET_LIMIT, read_bytes
 
 
@@ -23,11 +25,22 @@ def _lock(folder: Path, held: ExitStack) -> None:
     fcntl.flock(descriptor, fcntl.LOCK_EX)
 
 
+class Parsed:
+    """What some bytes were read as. A batch meets the same ones line after line."""
+
+    def __init__(self, content: bytes, reading: Reading) -> None:
+        self.content, self.reading = content, reading
+        self.sheet: Sheet | None = None
+
+
 class Store:
+    """The files on the disk."""
+
     saves = True
 
     def __init__(self, paths: Paths) -> None:
         self.paths = paths
+        self.parsed: dict[tuple[Path, str], Parsed] = {}  # by path and role
 
     @contextmanager
     def locked(self, writing: bool) -> Iterator[list[str]]:
@@ -46,7 +59,8 @@ class Store:
                 if writing and self.saves:  # For a reader it means that nothing was ever saved.
                     raise Refusal(
                         f"Cannot use {home}: {reason(error)}. Set XDG_STATE_HOME to a folder "
-                        "that you can write to, or add --dry-run."
+                        "that you can write to, or add `dry_run=`.",
+                        "file",
                     ) from error
             if self.paths.is_campaign:
                 with suppress(OSError):
@@ -80,7 +94,7 @@ class DryRunStore(Store):
 
     def __init__(self, under: Store) -> None:
         super().__init__(under.paths)
-        self._under = under
+        self._under, self.parsed = under, under.parsed
         self._files: dict[Path, bytes] = {}
         self._finder: Finder | None = None
         # The journal is the first `_kept` bytes of the one underneath, then `_added` of the spool.

@@ -1,61 +1,87 @@
-"""The card of any command, put together from its game's view."""
+"""The card of any result, put together from its view."""
 
-from mistroll.model.results import Facts
+from collections.abc import Mapping
+from typing import Any
+
+from mistroll.model.results import ChangeReport
 from mistroll.names import listed
 from mistroll.views.card import Card, Part, Span, joined
 from mistroll.views.view import View, view_of
 
+AnyResult = Mapping[str, Any]
 
-def card_of(facts: Facts) -> Card:
-    card, view = Card(), view_of(facts)
-    card.add(*view.title(facts), hang=4)
-    view.inputs(card, facts)
-    card.item(*view.arithmetic(facts))
-    if "odds" in facts or "counts" in facts:
-        from mistroll.views import charts
 
-        card.gap()
-        charts.outcomes(card, facts, view.outcomes)
-        view.advice(card, facts)
+def card_of(result: AnyResult) -> Card:
+    if result["form"] in ("sheet", "sheets"):
+        from mistroll.views.sheets import shown
+
+        return shown(result)
+    card, view = Card(), view_of(result)
+    card.add(*view.title(result), hang=4)
+    view.inputs(card, result)
+    if result["form"] in ("odds", "counts"):
+        _chances(card, view, result)
     else:
-        if verdict := view.verdict(facts):
-            card.gap()
-            card.add(*verdict, hang=2)
-        view.details(card, facts)
-    for change in facts.get("changes", ()):
-        card.item(*change_line(view, change, facts.get("hero")))
-    view.aftermath(card, facts)
-    _small_print(card, facts)
-    view.epilogue(card, facts)
-    if facts.get("next"):
+        _outcome(card, view, result)
+    if result["next"]:
         card.gap()
         card.add(Span("Next", "dim"))
-        for line in facts["next"]:
+        for line in result["next"]:
             card.command(line)
     return card
 
 
-def gist(facts: Facts) -> list[Span]:
-    view = view_of(facts)
-    return joined([view.arithmetic(facts), view.verdict(facts)], "   ")
+def gist(result: AnyResult) -> list[Span]:
+    """The sum and the verdict, on one line."""
+    view = view_of(result)
+    return joined([view.arithmetic(result), view.verdict(result)], "   ")
 
 
-def line_of(facts: Facts) -> Card:
+def line_of(result: AnyResult) -> Card:
     card = Card()
-    card.line(*gist(facts))
+    card.line(*gist(result))
     return card
 
 
-def change_line(view: View, change: Facts, hero: str | None) -> list[Part]:
-    owner = [] if change["sheet"] == hero else [Span(change["sheet"], "strong"), Span(" · ", "dim")]
-    return [*owner, *view.change(change)]
+def change_lines(view: View[Any], result: AnyResult) -> list[list[Part]]:
+    def line(change: ChangeReport) -> list[Part]:
+        owner: list[Part] = [Span(change["sheet"], "strong"), Span(" · ", "dim")]
+        return [*(() if change["sheet"] == view.subject(result) else owner), *view.change(change)]
+
+    return list(map(line, result["changes"]))
 
 
-def _small_print(card: Card, facts: Facts) -> None:
-    for note in facts.get("notes", ()):
+def _chances(card: Card, view: View[Any], result: AnyResult) -> None:
+    from mistroll.views import charts
+
+    card.item(*view.stake(result))
+    card.gap()
+    if result["form"] == "odds":
+        charts.odds(card, result["odds"], view.outcomes)
+        view.advice(card, result)
+    else:
+        charts.counts(card, result["counts"], result["times"], view.outcomes)
+    _small_print(card, result)
+
+
+def _outcome(card: Card, view: View[Any], result: AnyResult) -> None:
+    card.item(*view.arithmetic(result))
+    if verdict := view.verdict(result):
+        card.gap()
+        card.add(*verdict, hang=2)
+    view.details(card, result)
+    for line in change_lines(view, result):
+        card.item(*line)
+    view.aftermath(card, result)
+    _small_print(card, result)
+    view.epilogue(card, result)
+
+
+def _small_print(card: Card, result: AnyResult) -> None:
+    for note in result["notes"]:
         card.item(Span(note, "dim"))
-    templates = list(dict.fromkeys(c["sheet"] for c in facts.get("changes", ()) if c["template"]))
-    if facts.get("saved") is False:
+    templates = list(dict.fromkeys(c["sheet"] for c in result["changes"] if c["template"]))
+    if result["form"] == "change" and not result["saved"]:
         card.item(Span("Dry run: nothing was saved.", "dim"))
     elif templates:
         are = "are templates" if templates[1:] else "is a template"

@@ -1,9 +1,8 @@
 """Bar charts of chances and counts."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
-from mistroll.model.results import Facts
 from mistroll.views.card import Card, Span
 
 BAR = 30
@@ -50,12 +49,20 @@ def chart(card: Card, rows: Sequence[tuple[Span, Fraction, str]], relative: bool
     )
 
 
-def outcomes(card: Card, facts: Facts, labels: dict[str, Span]) -> None:
+def odds(card: Card, chances: Mapping[str, str], labels: Mapping[str, Span]) -> None:
+    card.add(Span("Exact odds", "heading"))
+    _outcomes(card, {key: Fraction(chance) for key, chance in chances.items()}, 0, labels)
+
+
+def counts(card: Card, tally: Mapping[str, int], times: int, labels: Mapping[str, Span]) -> None:
+    card.add(Span(f"{times:,} rolls", "heading"))
+    _outcomes(card, {key: Fraction(count, times) for key, count in tally.items()}, times, labels)
+
+
+def _outcomes(
+    card: Card, shares: dict[str, Fraction], times: int, labels: Mapping[str, Span]
+) -> None:
     """Without labels, the outcomes are totals."""
-    times = facts.get("times")
-    shares = {key: Fraction(value) for key, value in facts.get("odds", {}).items()}
-    shares |= {key: Fraction(count, times) for key, count in facts.get("counts", {}).items()}
-    card.add(Span(f"{times:,} rolls" if times else "Exact odds", "heading"))
     rows = []
     for key, share in (shares if labels else _banded(shares)).items():
         exact = (

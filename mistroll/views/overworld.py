@@ -1,24 +1,46 @@
 """The cards of the OSR+ overworld."""
 
-from mistroll.model.results import Facts
+from typing import Any, TypeVar
+
+from mistroll.games.overworld import results
+from mistroll.model.results import Played
+from mistroll.model.shapes import Data
 from mistroll.names import counted
 from mistroll.views.card import Card, Part, Span, joined
 from mistroll.views.page import Row, Section, names
-from mistroll.views.view import View, d6, d6_sum, factors, signed
+from mistroll.views.view import (
+    PlayedView,
+    SheetView,
+    View,
+    d6,
+    d6_sum,
+    factors,
+    for_and_against,
+    signed,
+)
+
+P = TypeVar("P", bound=Played)
+N = TypeVar("N", bound=results.NamedResult)
 
 
-class OverworldView(View):
-    def name(self, facts: Facts) -> str:
-        return super().name(facts) + (f": {facts['name']}" if "name" in facts else "")
-
-    def verdict(self, facts: Facts) -> list[Part]:
-        return [signed(facts["value"]), " to the roll at hand"] if "value" in facts else []
-
-    def details(self, card: Card, facts: Facts) -> None:
+class UpkeepView(PlayedView[P]):
+    def details(self, card: Card, facts: P) -> None:
         if not facts["changes"]:
             card.item("Nothing changed.")
 
-    def sections(self, sheet: Facts) -> list[Section]:
+
+class NamedView(UpkeepView[N]):
+    def name(self, facts: N) -> str:
+        return f"{super().name(facts)}: {facts['name']}"
+
+
+class InvokeView(NamedView[results.InvokeResult]):
+    def verdict(self, facts: results.InvokeResult) -> list[Part]:
+        return [signed(facts["value"]), " to the roll at hand"]
+
+
+class OverworldSheets(SheetView):
+    def sections(self, sheet: Data) -> list[Section]:
         if sheet["kind"] == "map":
             factions = [
                 (Span(name, "strong"), standing) for name, standing in sheet["factions"].items()
@@ -48,7 +70,7 @@ class OverworldView(View):
         ]
 
 
-class Check(View):
+class CheckView(PlayedView[results.CheckResult]):
     outcomes = {
         "poor": Span("Poor: it fails", "bad"),
         "average": Span("Average: at a cost", "mixed"),
@@ -58,30 +80,36 @@ class Check(View):
         },
     }
 
-    def title(self, facts: Facts) -> list[Span]:
-        return super().title(facts | {"hero": ", ".join(facts["heroes"])})
+    def heading(self, facts: results.CheckInputs) -> str:
+        return ", ".join(facts["heroes"])
 
-    def inputs(self, card: Card, facts: Facts) -> None:
+    def opening(self, facts: results.CheckResult) -> list[Part]:
+        named = [(f["name"], f["value"]) for f in facts["factors"] if f["kind"] != "modifier"]
+        return [*super().opening(facts), *for_and_against(named)]
+
+    def total(self, facts: results.CheckResult) -> int:
+        return facts["total"]
+
+    def verdict(self, facts: results.CheckResult) -> list[Part]:
+        return [self.outcomes[facts["outcome"]]]
+
+    def inputs(self, card: Card, facts: results.CheckInputs) -> None:
         rows = [
             (f["value"], f["name"], [f["source"], f["kind"] * (f["kind"] != "modifier")])
             for f in facts["factors"]
         ]
         factors(card, rows)
 
-    def arithmetic(self, facts: Facts) -> list[Part]:
-        edge = next((f", {word}" for word in ("advantage", "disadvantage") if facts[word]), "")
-        line: list[Part] = [
-            Span("Bonus ", "strong"),
-            Span(signed(facts["bonus"]).text, "strong"),
-            edge,
-        ]
-        if "dice" not in facts:
-            return line
-        choice = f" ({' or '.join(map(str, facts['offered']))})" if edge else ""
-        terms = d6_sum(facts["added"], facts["bonus"])
-        return [*line, f"{choice}    {terms} = ", Span(str(facts["total"]), "strong")]
+    def stake(self, facts: results.CheckInputs) -> list[Part]:
+        edge = ", advantage" * facts["advantage"] + ", disadvantage" * facts["disadvantage"]
+        return [Span("Bonus ", "strong"), Span(signed(facts["bonus"]).text, "strong"), edge]
 
-    def details(self, card: Card, facts: Facts) -> None:
+    def arithmetic(self, facts: results.CheckResult) -> list[Part]:
+        choice = f" ({' or '.join(map(str, facts['offered']))})" if facts["offered"][1:] else ""
+        terms = d6_sum(facts["added"], facts["bonus"])
+        return [*self.stake(facts), f"{choice}    {terms} = ", Span(str(facts["total"]), "strong")]
+
+    def details(self, card: Card, facts: results.CheckResult) -> None:
         if facts["confirmation"]:
             fate = (
                 "double ones, so it is poor whatever the total" if facts["fumbled"] else "no worse"
@@ -96,11 +124,17 @@ class Check(View):
             card.item("The GM puts a tag on the map.")
 
 
-def _map_tag(tag: Facts) -> Row:
+def _map_tag(tag: Data) -> Row:
     whose = "the GM's" if tag["gm"] else "the players'"
     return Span(tag["name"], "weakness" if tag["gm"] else "tag"), joined(
         [counted(tag["uses"], "use"), whose]
     )
 
 
-VIEWS: dict[str, View] = {"": OverworldView(), "check": Check()}
+SHEETS = OverworldSheets()
+VIEWS: dict[str, View[Any]] = {
+    "check": CheckView(),
+    "invoke": InvokeView(),
+    "reset": UpkeepView[results.ResetResult](),
+    **dict.fromkeys(("tag", "faction", "stance"), NamedView[results.NamedResult]()),
+}

@@ -1,15 +1,19 @@
 """Sheets of any game as pages, and as cards for the terminal."""
 
-from mistroll.model.results import Facts
+from collections.abc import Mapping
+from typing import Any
+
+from mistroll.games import MAIN_GAME
+from mistroll.model.shapes import Data
 from mistroll.views import page
 from mistroll.views.card import Card, plain
 from mistroll.views.page import Page, Section
-from mistroll.views.view import view_of
+from mistroll.views.view import sheet_view
 
 
-def page_of(sheet: Facts) -> Page:
-    view = view_of(sheet)
-    game = [] if sheet["system"] == "mist" else [sheet["system"]]
+def page_of(sheet: Data) -> Page:
+    view = sheet_view(sheet["system"])
+    game = [] if sheet["system"] == MAIN_GAME else [sheet["system"]]
     about = [" ".join([*game, sheet["kind"]]), *view.subtitle(sheet)]
     sections = [
         *view.sections(sheet),
@@ -24,15 +28,18 @@ def page_of(sheet: Facts) -> Page:
     )
 
 
-def card_of(sheet: Facts) -> Card:
-    card = Card()
-    page.draw(card, page_of(sheet))
-    return card
+def pages_of(result: Mapping[str, Any]) -> list[Page]:
+    """Of what `show` gave."""
+    return list(map(page_of, [dict(result)] if result["form"] == "sheet" else result["sheets"]))
 
 
-def overview(sheets: list[Facts]) -> Card:
+def shown(result: Mapping[str, Any]) -> Card:
+    """One sheet in full, or several at a glance."""
     card = Card()
-    for sheet in sheets:
+    if result["form"] == "sheet":
+        page.draw(card, *pages_of(result))
+        return card
+    for sheet in result["sheets"]:
         page.draw_title(card, page_of(sheet))
-        page.draw_rows(card, Section("", view_of(sheet).glance(sheet)).filled)
+        page.draw_rows(card, Section("", sheet_view(sheet["system"]).glance(sheet)).filled)
     return card

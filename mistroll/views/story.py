@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 
-from mistroll.model.results import Facts
-from mistroll.views.card import Card, Part, Span, joined
-from mistroll.views.cards import change_line, gist
+from mistroll.campaign.results import LogEntry
+from mistroll.views.card import Card, Part, Span
+from mistroll.views.cards import change_lines, gist
 from mistroll.views.markdown import inline
 from mistroll.views.view import view_of
 
 EMPTY = "The journal has nothing to show."
 
 
-def cards(entries: Iterable[Facts]) -> Iterator[Card]:
+def cards(entries: Iterable[LogEntry]) -> Iterator[Card]:
     day = None
     for entry in entries:
         card, time = Card(), _local(entry)
@@ -30,44 +30,30 @@ def cards(entries: Iterable[Facts]) -> Iterator[Card]:
         yield card
 
 
-def markdown(entries: Iterable[Facts]) -> Iterator[str]:
+def markdown(entries: Iterable[LogEntry]) -> Iterator[str]:
     yield "# The story so far\n"
     day = None
     for entry in entries:
-        if entry["command"] == "use":
+        sentence = view_of(entry).sentence(entry)
+        if not sentence:
             continue
         time = _local(entry)
         if day != time.date():
             day = time.date()
             yield f"\n## {_day(time)}\n"
-        yield f"\n{inline(_sentence(entry))}\n"
+        yield f"\n{inline(sentence)}\n"
         if lines := _aftermath(entry):
             yield "\n" + "".join(f"- {inline(line)}\n" for line in lines)
     if day is None:
         yield f"\n{EMPTY}\n"
 
 
-def _sentence(entry: Facts) -> list[Part]:
+def _aftermath(entry: LogEntry) -> list[list[Part]]:
     view = view_of(entry)
-    parts: list[Part] = [*view.opening(entry)]
-    named = [each for each in entry.get("factors", ()) if each["kind"] != "modifier"]
-    for words, sign in ((", with ", 1), (", against ", -1)):
-        if side := [each for each in named if each["value"] * sign > 0]:
-            tiers = (f"{f['name']}-{f['tier']}" if "tier" in f else f["name"] for f in side)
-            parts += [words, *joined((Span(name, "tag") for name in tiers), ", ")]
-    if verdict := view.verdict(entry):
-        total = f" ({entry['total']})" if entry.get("total") is not None else ""
-        parts += [". ", *verdict, total]
-    return [*parts, "."]
+    return change_lines(view, entry) + [[event] for event in view.events(entry)]
 
 
-def _aftermath(entry: Facts) -> list[list[Part]]:
-    view = view_of(entry)
-    changes = [change_line(view, change, entry.get("hero")) for change in entry["changes"]]
-    return changes + [[event] for event in view.events(entry)]
-
-
-def _local(entry: Facts) -> datetime:
+def _local(entry: LogEntry) -> datetime:
     return datetime.fromisoformat(entry["time"]).astimezone()
 
 

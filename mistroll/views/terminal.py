@@ -1,13 +1,11 @@
 """Fits a card to the terminal: its width, its encoding, and whether it takes colour."""
 
-import os
 import re
-import sys
 import unicodedata
 from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import zip_longest
-from typing import TextIO
+from typing import NamedTuple
 
 from mistroll.quoting import harmless
 from mistroll.views.card import Card, Grid, Span
@@ -47,18 +45,26 @@ _PLAIN |= dict.fromkeys("▏▎▍▌▋▊▉", "|") | dict.fromkeys("–—", 
 Spans = list[Span]
 
 
-def render(card: Card, stream: TextIO | None = None) -> str:
-    stream = stream or sys.stdout
-    medium = (
-        width_of(stream),
-        stream.encoding or "utf-8",
-        _paint if _takes_colour(stream) else _bare,
-    )
+class Medium(NamedTuple):
+    """Where a card is shown. With 0 columns, its width is not known."""
+
+    columns: int = 0
+    encoding: str = "utf-8"
+    colour: bool = False
+
+
+def render(card: Card, medium: Medium) -> str:
+    width = max(NARROWEST, min(medium.columns or USUAL, WIDEST))
+    paint = _paint if medium.colour else _bare
     grids = card.grids[:-1] if card.grids and not card.grids[-1].rows else card.grids
-    return "".join(line.rstrip() + "\n" for grid in grids for line in _lines(grid, *medium))
+    return "".join(
+        line.rstrip() + "\n"
+        for grid in grids
+        for line in _lines(grid, width, medium.encoding, paint)
+    )
 
 
-def complaint(label: str, lines: list[str]) -> str:
+def complaint(label: str, lines: list[str]) -> Card:
     """An error or a warning. Its indented lines are commands to paste."""
     card = Card()
     card.add(Span(f"{label}:", "bad" if label == "Error" else "mixed"), f" {lines[0]}")
@@ -67,19 +73,7 @@ def complaint(label: str, lines: list[str]) -> str:
             card.command(line[2:])
         else:
             card.add(line)
-    return render(card, sys.stderr)
-
-
-def width_of(stream: TextIO) -> int:
-    try:
-        columns = int(os.environ.get("COLUMNS") or os.get_terminal_size(stream.fileno()).columns)
-    except (OSError, ValueError):
-        columns = USUAL
-    return max(NARROWEST, min(columns or USUAL, WIDEST))
-
-
-def _takes_colour(stream: TextIO) -> bool:
-    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    return card
 
 
 def _bare(line: Spans) -> str:

@@ -1,94 +1,144 @@
-"""The parts that the cards of all games are made of."""
+"""What a game says of how its results and sheets read, and the parts that all cards share."""
 
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Mapping, Sequence
 from importlib import import_module
+from typing import Any, Generic, TypeVar
 
-from mistroll.model.results import Facts
+from mistroll.model.results import ChangeReport, Played
+from mistroll.model.shapes import Data
 from mistroll.names import tidy
 from mistroll.views.card import Card, Part, Span, joined
 from mistroll.views.page import Row, Section
 
+F = TypeVar("F", contravariant=True)
+P = TypeVar("P", bound=Played, contravariant=True)
+
 SUCCESS_OR_FAILURE = {"success": Span("Success", "good"), "failure": Span("Failure", "bad")}
 
 
-class View:
-    """How one game's results and sheets read. A card has these parts, in this order."""
+class View(Generic[F]):
+    """How one type of result reads. A card has these parts, in this order.
 
-    outcomes: dict[str, Span] = SUCCESS_OR_FAILURE
+    The card of a roll's odds has `title`, `inputs` and `stake`, which need only the roll's inputs.
+    """
 
-    def title(self, facts: Facts) -> list[Span]:
-        hero, action = facts.get("hero"), tidy(facts.get("action") or "")
-        return joined([hero and Span(hero, "title"), action, Span(self.name(facts), "heading")])
+    outcomes: Mapping[str, Span] = SUCCESS_OR_FAILURE
 
-    def name(self, facts: Facts) -> str:
-        return str(facts["command"]).capitalize()
+    def title(self, facts: F) -> list[Span]:
+        return []
 
-    def inputs(self, card: Card, facts: Facts) -> None:
+    def subject(self, facts: F) -> str | None:
+        """The sheet that the title names, whose changes then need no name before them."""
+        return None
+
+    def inputs(self, card: Card, facts: F) -> None:
         """What goes into the roll."""
 
-    def arithmetic(self, facts: Facts) -> list[Part]:
-        """The sum, on one line. With --odds there are no dice in it."""
+    def stake(self, facts: F) -> list[Part]:
+        """What the roll stands at before its dice fall, on one line."""
         return []
 
-    def verdict(self, facts: Facts) -> list[Part]:
-        return [self.outcomes[facts["outcome"]]] if "outcome" in facts else []
+    def arithmetic(self, facts: F) -> list[Part]:
+        """The sum with its dice, on one line."""
+        return self.stake(facts)
 
-    def details(self, card: Card, facts: Facts) -> None:
+    def verdict(self, facts: F) -> list[Part]:
+        return []
+
+    def details(self, card: Card, facts: F) -> None:
         """What follows from the verdict, before the changes to the sheets."""
 
-    def change(self, change: Facts) -> list[Part]:
+    def change(self, change: ChangeReport) -> list[Part]:
         return [change["text"]]
 
-    def aftermath(self, card: Card, facts: Facts) -> None:
+    def aftermath(self, card: Card, facts: F) -> None:
         """What follows from the changes."""
 
-    def epilogue(self, card: Card, facts: Facts) -> None:
+    def epilogue(self, card: Card, facts: F) -> None:
         """What stands apart at the end, after the small print."""
 
-    def advice(self, card: Card, facts: Facts) -> None:
-        """What --odds shows below its chart."""
+    def advice(self, card: Card, facts: Any) -> None:
+        """What the odds show below their chart."""
 
-    # For the journal.
-
-    def opening(self, facts: Facts) -> list[Part]:
-        """How its sentence in the story starts."""
-        hero, action = Span(facts.get("hero") or "The table", "strong"), facts.get("action")
-        told = (
-            f": {action.rstrip('. ')} ({self.name(facts)})" if action else f": {self.name(facts)}"
-        )
-        return [hero, told]
-
-    def events(self, facts: Facts) -> list[str]:
-        """What is worth remembering, and is written on no sheet."""
+    def sentence(self, facts: F) -> list[Part]:
+        """How a story tells it. With nothing, the story leaves it out."""
         return []
 
-    # For `show`, from a sheet's normal form.
-
-    def subtitle(self, sheet: Facts) -> list[str]:
+    def events(self, facts: F) -> list[str]:
+        """What is worth remembering in the journal, and is written on no sheet."""
         return []
 
-    def banner(self, sheet: Facts) -> str:
+
+class PlayedView(View[P]):
+    """A game's command, whose title has the hero, the description and the command's name."""
+
+    def name(self, facts: Any) -> str:
+        return str(facts["command"]).capitalize()
+
+    def subject(self, facts: Played) -> str | None:
+        return facts["hero"]
+
+    def heading(self, facts: Any) -> str | None:
+        """Whom the title starts with."""
+        return self.subject(facts)
+
+    def title(self, facts: P) -> list[Span]:
+        who, action = self.heading(facts), tidy(facts["action"] or "")
+        return joined([who and Span(who, "title"), action, Span(self.name(facts), "heading")])
+
+    def opening(self, facts: P) -> list[Part]:
+        """How its sentence starts."""
+        action, name = facts["action"], self.name(facts)
+        told = f": {action.rstrip('. ')} ({name})" if action else f": {name}"
+        return [Span(facts["hero"] or "The table", "strong"), told]
+
+    def total(self, facts: P) -> int | None:
+        """The number that its sentence gives after the verdict."""
+        return None
+
+    def sentence(self, facts: P) -> list[Part]:
+        verdict, total = self.verdict(facts), self.total(facts)
+        ending: list[Part] = [". ", *verdict, "" if total is None else f" ({total})"]
+        return [*self.opening(facts), *(ending if verdict else ()), "."]
+
+
+class SheetView:
+    """How a game's sheets read, from their normal form."""
+
+    def subtitle(self, sheet: Data) -> list[str]:
+        return []
+
+    def banner(self, sheet: Data) -> str:
         return ""
 
-    def sections(self, sheet: Facts) -> list[Section]:
+    def sections(self, sheet: Data) -> list[Section]:
         return []
 
-    def glance(self, sheet: Facts) -> list[Row]:
-        """Its lines in a party overview."""
+    def glance(self, sheet: Data) -> list[Row]:
+        """Its lines in an overview of several."""
         return [row for section in self.sections(sheet) for row in section.filled]
 
 
-@cache
-def _views(module: str) -> dict[str, View]:
-    views: dict[str, View] = import_module(f"{__package__}.{module}").VIEWS
-    return views
+def view_of(result: Mapping[str, Any]) -> View[Any]:
+    """Each game has a module of its name, whose `VIEWS` go by command."""
+    view: View[Any] = import_module(f"{__package__}.{result['system'] or 'general'}").VIEWS[
+        result["command"]
+    ]
+    return view
 
 
-def view_of(facts: Facts) -> View:
-    """Each game has a module whose `VIEWS` go by command. The one under "" draws the rest."""
-    views = _views(facts.get("system", "general"))
-    return views.get(facts.get("command", "")) or views[""]
+def sheet_view(system: str) -> SheetView:
+    view: SheetView = import_module(f"{__package__}.{system}").SHEETS
+    return view
+
+
+def for_and_against(named: Sequence[tuple[str, int]]) -> list[Part]:
+    """For a sentence: ", with a, b, against c"."""
+    parts: list[Part] = []
+    for words, sign in ((", with ", 1), (", against ", -1)):
+        if side := [Span(name, "tag") for name, value in named if value * sign > 0]:
+            parts += [words, *joined(side, ", ")]
+    return parts
 
 
 def signed(value: int) -> Span:

@@ -3,7 +3,7 @@
 import re
 from typing import Any, NamedTuple
 
-from mistroll.games import kinds_of
+from mistroll.games import GAMES, MAIN_GAME, kinds_of
 from mistroll.model import shapes
 from mistroll.model.shapes import Data, Record, Records, Shape, Tracks
 from mistroll.model.sheet import FORMAT, Entry, Sheet, sheet_shape
@@ -16,7 +16,7 @@ from mistroll.yamledit.tree import Node, parse
 YES = ("true", "yes", "on", "y", "1")
 NO = ("false", "no", "off", "n", "0")
 
-_HEADER = sheet_shape({})
+_HEADER = sheet_shape({"system": shapes.Choice(of=tuple(GAMES), default=MAIN_GAME)})
 _HARMLESS_TAGS = re.compile(r"tag:yaml\.org,2002:(str|int|float|bool|null|seq|map)")
 
 

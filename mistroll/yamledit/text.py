@@ -27,7 +27,7 @@ class SheetError(Refusal):
     """Something wrong at one line of a file. Whoever knows the file's name adds it."""
 
     def __init__(self, line: int, message: str) -> None:
-        super().__init__(message)
+        super().__init__(message, "file")
         self.line = line
 
 

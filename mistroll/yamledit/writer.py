@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from mistroll.games import MAIN_GAME
 from mistroll.model.shapes import Data, Names, Prose, Record, Records, Shape, Tracks
-from mistroll.model.sheet import SYSTEM, Sheet
+from mistroll.model.sheet import Sheet
 from mistroll.yamledit.splices import render
 
 WIDTH = 88
@@ -14,7 +15,7 @@ _LAST = ("notes",)
 
 def write_sheet(model: type[Sheet], data: Data, comments: Mapping[str, str]) -> str:
     """Keys at their defaults are left out, unless they have a hint."""
-    lines = [f"system: {model.system}"] if model.system != SYSTEM.default else []
+    lines = [f"system: {model.system}"] if model.system != MAIN_GAME else []
     lines.append(f"kind: {model.kind}")
     for key in sorted(model.shape.fields, key=_LAST.__contains__):
         shape, value = model.shape.fields[key], data[key]

@@ -1,14 +1,20 @@
 """Initiative, Spell Complexity, exertion, rest and Inspire."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Annotated, Literal, NamedTuple, Required
 
 from mistroll.dice.source import Dice
-from mistroll.errors import Refusal, UsageError
+from mistroll.errors import Refusal, UsageError, follow_up
+from mistroll.games.forts import results
 from mistroll.games.forts.sheet import EXERTED, Hero
-from mistroll.model.results import Check, Draft, Facts, Result, playable
+from mistroll.model.annotations import Within
+from mistroll.model.draft import Draft, playable
+from mistroll.model.requests import Amount, DiceRequest
+from mistroll.model.results import Check, Result
+from mistroll.model.shapes import LARGEST
 from mistroll.names import counted, fits, fold, hint, pick
-from mistroll.quoting import command_line
+
+Stat = Literal["wll", "con"]
 
 MOST_EFFECTS = 4
 LISTED_BONUS = 2
@@ -18,82 +24,93 @@ REST_STAMINA = 5
 VERSES_A_POINT = 4
 
 
-class Casting(NamedTuple):
-    effects: int
-    spell: str | None = None
-    listed: bool = False
-    intellect: int | None = None
-    exert: int = 0
+class Casting(DiceRequest, total=False):
+    """The request of a spell."""
+
+    hero: str | None
+    effects: Required[int]
+    spell: str | None
+    listed: bool
+    exert: Annotated[int, Within(0, LARGEST)]
+    intellect: Amount
 
 
 class Attempt(NamedTuple):
-    outcome: str
+    outcome: Literal["success", "failure"]
     face: int
 
 
 def initiative(
-    heroes: Sequence[Hero], resting: Sequence[str], dice: Dice, said: str | None
-) -> Result:
+    heroes: Sequence[Hero], resting: Sequence[str], dice: Dice, description: str | None
+) -> Result[results.InitiativeResult]:
     sitting_out = {_hero_called(typed, heroes).id for typed in resting}
-    draft, order = Draft(), []
+    draft, order, rests = Draft(), list[results.Initiative](), []
     for hero in heroes:
         face = None if hero.id in sitting_out else dice.roll(5)
-        score = -1 if face is None else hero.stat("dex") - face
-        perfectionist = "perfectionist" in map(fold, hero.data["perks"])
-        order.append(
-            {"hero": hero.name, "dex": hero.stat("dex"), "die": face, "initiative": max(0, score)}
-            | {"resting": score < 0, "actions": 0 if score < 0 else 1 + perfectionist}
-        )
+        actions = 1 + ("perfectionist" in map(fold, hero.data["perks"]))
+        order.append(_place(hero.name, hero.stat("dex"), face, actions))
         _pass_a_verse(draft, hero)
-    rests = [
-        h for h, place in zip(heroes, order, strict=True) if place["resting"] and not h.template
-    ]
-    facts: Facts = {"action": said, "dice": [each["die"] for each in order if each["die"]]}
-    facts["order"] = sorted(order, key=lambda each: (each["initiative"], each["dex"]), reverse=True)
-    facts["next"] = [command_line("forts", "rest", "-H", hero.handle) for hero in rests]
-    return Result(facts, draft.changes)
+        if order[-1]["resting"] and not hero.template:
+            rests.append(follow_up("forts rest", hero=hero.handle))
+    facts: results.InitiativeResult = {
+        "action": description,
+        "hero": None,
+        "dice": [each["die"] for each in order if each["die"]],
+        "order": sorted(order, key=lambda each: (each["initiative"], each["dex"]), reverse=True),
+    }
+    return Result(facts, draft.changes, follow_ups=rests)
 
 
-def spell(hero: Hero | None, casting: Casting, said: str | None) -> Check[Attempt]:
-    if not 1 <= casting.effects <= MOST_EFFECTS:
-        raise Refusal(f"A spell has 1 to {MOST_EFFECTS} effects, not {casting.effects}.")
-    intellect = hero.stat("int") if hero and casting.intellect is None else casting.intellect
+def spell(
+    hero: Hero | None, casting: Casting, description: str | None
+) -> Check[Attempt, results.SpellResult]:
+    effects, intellect = casting["effects"], casting["intellect"]
+    if not 1 <= effects <= MOST_EFFECTS:
+        raise Refusal(f"A spell has 1 to {MOST_EFFECTS} effects, not {effects}.")
+    intellect = hero.stat("int") if hero and intellect is None else intellect
     if intellect is None:
-        raise UsageError("A spell needs its caster: a --hero with a sheet, or just an --int.")
-    name, listed, warnings = _spell_named(hero, casting)
-    terms = {"Int": intellect, "base": 10, counted(casting.effects, "effect"): -5 * casting.effects}
+        raise UsageError(
+            "A spell needs its caster: a `hero=` with a sheet, or just an `intellect=`."
+        )
+    name, listed, warnings = _spell_named(hero, casting["spell"], casting["listed"])
+    terms = {"Int": intellect, "base": 10, counted(effects, "effect"): -5 * effects}
     terms |= {"listed": LISTED_BONUS} if listed else {}
-    dc = sum(terms.values())
-    inputs: Facts = {"action": said, "hero": hero.name if hero else None, "spell": name}
-    inputs |= {
+    inputs: results.SpellInputs = {
+        "action": description,
+        "hero": hero.name if hero else None,
+        "spell": name,
         "int": intellect,
-        "effects": casting.effects,
+        "effects": effects,
         "listed": listed,
         "terms": terms,
-        "dc": dc,
+        "dc": sum(terms.values()),
     }
-    draft, exertion = Draft(), {}
-    if casting.exert:
+    draft, exertion = Draft(), _exertion("wll", 0, 0)
+    exertion["value"] = None
+    if casting["exert"]:
         if hero is None:
-            raise Refusal("--exert gives up Wll from a sheet. Name it with --hero.")
-        exertion = _give_up(draft, hero, "wll", casting.exert)
+            raise Refusal("`exert=` gives up Wll from a sheet. Name it with `hero=`.")
+        exertion = _give_up(draft, hero, "wll", casting["exert"])
 
     def judge(dice: Dice) -> Attempt:
         face = dice.roll(20)
-        return Attempt("success" if face <= dc else "failure", face)
+        return Attempt("success" if face <= inputs["dc"] else "failure", face)
 
-    def settle(attempt: Attempt) -> Result:
+    def settle(attempt: Attempt) -> Result[results.SpellResult]:
         return Result(
-            inputs | {"dice": [attempt.face], "outcome": attempt.outcome} | exertion, draft.changes
+            {**inputs, "dice": [attempt.face], "outcome": attempt.outcome, **exertion},
+            draft.changes,
         )
 
     return Check(inputs, ("success", "failure"), judge, settle, warnings)
 
 
-def exert(hero: Hero, stat: str, points: int, said: str | None) -> Result:
+def exert(
+    hero: Hero, stat: Stat, points: int, description: str | None
+) -> Result[results.ExertResult]:
     draft = Draft()
-    facts = _give_up(draft, playable(hero), stat, points)
-    return Result({"action": said, "hero": hero.name} | facts, draft.changes)
+    exertion = _give_up(draft, playable(hero), stat, points)
+    return Result({"action": description, "hero": hero.name, **exertion}, draft.changes)
 
 
 def check_rest(in_combat: bool, unsafe: bool) -> None:
@@ -103,7 +120,7 @@ def check_rest(in_combat: bool, unsafe: bool) -> None:
         raise Refusal("Nobody can rest in an unsafe place. Find somewhere safe first.")
 
 
-def rest(hero: Hero, said: str | None) -> Result:
+def rest(hero: Hero, description: str | None) -> Result[results.RestResult]:
     if not hero.stat("con"):
         raise Refusal(
             f"{hero.name} has Con 0, which is death. If the Teller rules otherwise, edit the sheet."
@@ -112,43 +129,69 @@ def rest(hero: Hero, said: str | None) -> Result:
     cap = data["stamina"] + REST_STAMINA if data["max_stamina"] is None else data["max_stamina"]
     stamina = max(data["stamina"], min(data["stamina"] + REST_STAMINA, cap))
     draft.set(hero, ("stamina",), stamina, f"stamina {data['stamina']} → {stamina}")
-    regained = {stat: min(1, data["exerted"][stat]) for stat in EXERTED}
-    for stat, points in regained.items():
-        _shift(draft, hero, stat, points)
-    regained["stamina"] = stamina - data["stamina"]
-    facts = {"action": said, "hero": hero.name, "stamina": stamina, "regained": regained}
-    return Result(facts, draft.changes)
+    points = {stat: min(1, data["exerted"][stat]) for stat in EXERTED}
+    for stat in EXERTED:
+        _shift(draft, hero, stat, points[stat])
+    regained = results.Regained(
+        con=points["con"], wll=points["wll"], stamina=stamina - data["stamina"]
+    )
+    return Result(
+        {"action": description, "hero": hero.name, "stamina": stamina, "regained": regained},
+        draft.changes,
+    )
 
 
-def inspire(hero: Hero, allies: Sequence[Hero], said: str | None) -> Result:
+def inspire(
+    hero: Hero, allies: Sequence[Hero], description: str | None
+) -> Result[results.InspireResult]:
     bonus = max(0, (hero.stat("cha") - 10) // 3)
     verses, draft = bonus * VERSES_A_POINT, Draft()
     for ally in map(playable, allies):
         draft.set(ally, ("inspired", "bonus"), bonus, f"inspired: +{bonus} Wll")
         draft.set(ally, ("inspired", "verses"), verses, _verses_left(verses))
-    facts = {"action": said, "hero": hero.name, "allies": [ally.name for ally in allies]}
-    return Result(
-        facts | {"cha": hero.stat("cha"), "bonus": bonus, "verses": verses}, draft.changes
-    )
+    facts: results.InspireResult = {
+        "action": description,
+        "hero": hero.name,
+        "allies": [ally.name for ally in allies],
+        "cha": hero.stat("cha"),
+        "bonus": bonus,
+        "verses": verses,
+    }
+    return Result(facts, draft.changes)
+
+
+def _place(name: str, dex: int, face: int | None, actions: int) -> results.Initiative:
+    score = -1 if face is None else dex - face
+    return {
+        "hero": name,
+        "dex": dex,
+        "die": face,
+        "initiative": max(0, score),
+        "resting": score < 0,
+        "actions": 0 if score < 0 else actions,
+    }
 
 
 def _hero_called(typed: str, heroes: Sequence[Hero]) -> Hero:
     by_file = fits(typed, heroes, lambda hero: hero.origin.stem)
     by_file = [hero for hero in heroes if hero.handle == typed] or by_file
     return (
-        by_file[0] if len(by_file) == 1 else pick(typed, heroes, "--hero", lambda hero: hero.name)
+        by_file[0] if len(by_file) == 1 else pick(typed, heroes, "`hero=`", lambda hero: hero.name)
     )
 
 
-def _spell_named(hero: Hero | None, casting: Casting) -> tuple[str | None, bool, tuple[str, ...]]:
+def _spell_named(
+    hero: Hero | None, typed: str | None, listed: bool
+) -> tuple[str | None, bool, list[str]]:
+    """Its name, whether it is listed, and warnings."""
     known = hero.data["spells"] if hero else []
-    if hero and casting.spell and fits(hero.unqualified(casting.spell), known):
-        return pick(hero.unqualified(casting.spell), known, "spell"), True, ()
-    if casting.spell is None or casting.listed:
-        return casting.spell, casting.listed, ()
-    advice = f"{hint(casting.spell, known)} " if known else ""
-    doubt = f"'{casting.spell}' is not on the sheet, so it counts as unlisted. {advice}"
-    return casting.spell, False, (f"{doubt}If it is a published spell, add --listed.",)
+    if hero and typed and fits(hero.unqualified(typed), known):
+        return pick(hero.unqualified(typed), known, "spell"), True, []
+    if typed is None or listed:
+        return typed, listed, []
+    advice = f"{hint(typed, known)} " if known else ""
+    doubt = f"'{typed}' is not on the sheet, so it counts as unlisted. {advice}"
+    return typed, False, [f"{doubt}If it is a published spell, add `listed=`."]
 
 
 def _pass_a_verse(draft: Draft, hero: Hero) -> None:
@@ -164,17 +207,20 @@ def _verses_left(verses: int) -> str:
     )
 
 
-def _give_up(draft: Draft, hero: Hero, stat: str, points: int) -> Facts:
+def _give_up(draft: Draft, hero: Hero, stat: Stat, points: int) -> results.Exertion:
     before = hero.stat(stat)
-    after = before - points
-    if after < 0:
+    if points > before:
         raise Refusal(
             f"{hero.name} has {before} {stat.title()}, and cannot give up {points}. Exert less."
         )
     _shift(draft, hero, stat, -points)
+    return _exertion(stat, before, before - points)
+
+
+def _exertion(stat: Stat, before: int, after: int) -> results.Exertion:
     return {
         "stat": stat,
-        "exerted": points,
+        "exerted": before - after,
         "value": after,
         "perks_lost": [each for each in PERK_THRESHOLDS if after < each <= before],
         "disabilities": [each for each in DISABILITY_THRESHOLDS if after <= each < before],

@@ -53,6 +53,3 @@ class Hero(Sheet):
         cap = self.data["max_stamina"]
         if cap is not None and self.data["stamina"] > cap:
             yield ("stamina",), f"stamina is above max_stamina ({cap}). Check both."
-
-
-KINDS = (Hero,)

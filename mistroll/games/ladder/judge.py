@@ -1,7 +1,7 @@
 """What the faces of a class die come to, with or without a sage's pip."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from mistroll.dice.source import Dice
 
@@ -10,7 +10,9 @@ OUTCOMES = ("success", "failure")
 Faces = tuple[int, ...]
 
 
-class Effect(NamedTuple):
+class Meaning(NamedTuple):
+    """What the faces mean for the hero."""
+
     success: bool
     injured: bool = False
     cursed: bool = False
@@ -23,18 +25,18 @@ class Effect(NamedTuple):
 class DieRoll(NamedTuple):
     dice: Faces
     counted: Faces  # after the pip
-    effect: Effect
+    meaning: Meaning
 
     @property
-    def outcome(self) -> str:
-        return "success" if self.effect.success else "failure"
+    def outcome(self) -> Literal["success", "failure"]:
+        return "success" if self.meaning.success else "failure"
 
 
 class Rule(NamedTuple):
     """How many dice to roll, and how to read them."""
 
     number: int
-    read: Callable[[Faces], Effect]
+    read: Callable[[Faces], Meaning]
 
     def judge(self, sides: int, pip: bool, dice: Dice) -> DieRoll:
         faces = tuple(dice.roll(sides) for _ in range(self.number))
@@ -49,20 +51,20 @@ class Rule(NamedTuple):
 
 
 def combat(target: int, injured_under: int, modifier: int) -> Rule:
-    return Rule(1, lambda faces: Effect(faces[0] + modifier >= target, faces[0] < injured_under))
+    return Rule(1, lambda faces: Meaning(faces[0] + modifier >= target, faces[0] < injured_under))
 
 
 def hazard(sides: int, rogue: bool, modifier: int) -> Rule:
     count = 2 if rogue else 1
-    return Rule(count, lambda faces: Effect(sum(faces) + modifier < count * sides))
+    return Rule(count, lambda faces: Meaning(sum(faces) + modifier < count * sides))
 
 
 def skill(rogue: bool) -> Rule:
-    return Rule(3 if rogue else 2, lambda faces: Effect(len(set(faces)) < len(faces)))
+    return Rule(3 if rogue else 2, lambda faces: Meaning(len(set(faces)) < len(faces)))
 
 
 def magic(chorus: int, protected: bool) -> Rule:
-    def read(faces: Faces) -> Effect:
-        return Effect(faces[0] < chorus, cursed=faces[0] > chorus and not protected)
+    def read(faces: Faces) -> Meaning:
+        return Meaning(faces[0] < chorus, cursed=faces[0] > chorus and not protected)
 
     return Rule(1, read)

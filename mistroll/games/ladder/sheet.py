@@ -131,6 +131,3 @@ class Challenge(Sheet):
         return (
             [enemy.name for enemy in self.standing] if what == "enemies" else super().offers(what)
         )
-
-
-KINDS = (Hero, Challenge)

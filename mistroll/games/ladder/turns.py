@@ -2,33 +2,37 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from mistroll.errors import Refusal
+from mistroll.games.ladder import results
 from mistroll.games.ladder.judge import OUTCOMES, DieRoll, Rule
 from mistroll.games.ladder.sheet import CLASS_DICE, LADDER, Challenge, Hero
-from mistroll.model.results import Check, Draft, Facts, Result, playable
+from mistroll.model.draft import Draft, playable
+from mistroll.model.results import Check, Result
 from mistroll.names import counted
+
+F = TypeVar("F", bound=results.TurnEnd)
 
 
 class Turn(NamedTuple):
-    """Who acts, and where. The flags `class_flag` and `die_flag` win over the sheet."""
+    """Who acts, and where. A class or a die that is given wins over the sheet."""
 
     hero: Hero | None = None
     challenge: Challenge | None = None
     description: str | None = None
-    class_flag: str | None = None
-    die_flag: str | None = None
+    given_class: str | None = None
+    given_die: str | None = None
     pip: bool = False
 
     @property
     def hero_class(self) -> str:
-        return self.class_flag or (self.hero.data["class"] if self.hero else "fighter")
+        return self.given_class or (self.hero.data["class"] if self.hero else "fighter")
 
     @property
     def die(self) -> str:
         own = self.hero.data["die"] if self.hero else None
-        return self.die_flag or own or CLASS_DICE[self.hero_class]
+        return self.given_die or own or CLASS_DICE[self.hero_class]
 
     @property
     def sides(self) -> int:
@@ -36,10 +40,9 @@ class Turn(NamedTuple):
 
     @property
     def needed_challenge(self) -> Challenge:
-        """For what cannot be done without a challenge."""
         if self.challenge is None:
             raise Refusal(
-                "This needs a challenge's sheet, which counts the turns. Name it with --challenge."
+                "This needs a challenge's sheet, which counts the turns. Name it with `challenge=`."
             )
         return self.challenge
 
@@ -48,7 +51,7 @@ class Turn(NamedTuple):
         return bool(self.challenge and self.challenge.data["prayer"])
 
     @property
-    def inputs(self) -> Facts:
+    def inputs(self) -> results.TurnInputs:
         return {
             "action": self.description,
             "hero": self.hero.name if self.hero else None,
@@ -57,82 +60,94 @@ class Turn(NamedTuple):
             "die": self.die,
         }
 
-    def check(
-        self,
-        rule: Rule,
-        inputs: Facts,
-        settle: Callable[[Draft, DieRoll], Facts] = lambda draft, roll: {},
-        distracting: str | None = None,
-    ) -> Check[DieRoll]:
-        """`settle` does what is particular to one kind of roll."""
-        inputs = self.inputs | inputs | {"pip": self.pip, "protected": self.protected}
+    @property
+    def roll_inputs(self) -> results.RollInputs:
+        return {**self.inputs, "pip": self.pip, "protected": self.protected}
 
-        def settled(roll: DieRoll) -> Result:
-            draft, (success, injured, cursed) = Draft(), roll.effect
-            facts = inputs | {
-                "dice": list(roll.dice),
-                "counted": list(roll.counted),
-                "pip_used": roll.counted != roll.dice,
-                "total": sum(roll.counted) + inputs.get("modifier", 0),
-                "outcome": roll.outcome,
-                "cursed": cursed,
-            }
-            facts |= settle(draft, roll)
-            if self.hero and cursed:
-                draft.set(self.hero, ("cursed",), True, "cursed")
-            if self.challenge and self.protected and not success:
-                draft.set(self.challenge, ("prayer",), False, "the Prayer ends")
-            facts |= self.end(draft, injured, distracting if success else None)
-            return Result(facts, draft.changes)
+    def check(
+        self, rule: Rule, inputs: results.RollInputs, settle: Callable[[Draft, DieRoll], F]
+    ) -> Check[DieRoll, F]:
+        """`settle` makes the changes and gives the facts of one kind of roll."""
+
+        def settled(roll: DieRoll) -> Result[F]:
+            draft = Draft()
+            return self.result(draft, settle(draft, roll))
 
         return Check(inputs, OUTCOMES, partial(rule.judge, self.sides, self.pip), settled)
 
-    def end(self, draft: Draft, injured: bool = False, distracted: str | None = None) -> Facts:
+    def rolled(
+        self, draft: Draft, roll: DieRoll, modifier: int = 0, distracting: str | None = None
+    ) -> results.Rolled:
+        """Makes the changes that any roll does, and ends the turn."""
+        success, injured, cursed = roll.meaning
+        if self.hero and cursed:
+            draft.set(self.hero, ("cursed",), True, "cursed")
+        if self.challenge and self.protected and not success:
+            draft.set(self.challenge, ("prayer",), False, "the Prayer ends")
+        return {
+            "dice": list(roll.dice),
+            "counted": list(roll.counted),
+            "pip_used": roll.counted != roll.dice,
+            "total": sum(roll.counted) + modifier,
+            "outcome": roll.outcome,
+            "cursed": cursed,
+            **self.end(draft, injured, distracting if success else None),
+        }
+
+    def end(
+        self, draft: Draft, injured: bool = False, distracted: str | None = None
+    ) -> results.TurnEnd:
         """Counts the turn, and lets whoever charges on it strike."""
-        turn, charging, notes = None, list[str](), list[str]()
+        turn, charging = None, list[str]()
         if self.challenge:
             standing = draft.now(self.challenge).standing
             turn = self.challenge.data["turn"] + 1
             draft.set(self.challenge, ("turn",), turn, f"turn {turn} of the round")
             charging = [e.name for e in standing if e.charge == turn and e.name != distracted]
-            notes = [
-                f"{enemy.name} charges on the next turn, unless that hero distracts it."
-                for enemy in standing
-                if enemy.charge == turn + 1
-            ]
         injuries = injured + len(charging)
         if self.hero and injuries:
             total = self.hero.data["injuries"] + injuries
-            draft.set(
-                self.hero, ("injuries",), total, f"{counted(total, 'injury', 'injuries')} in all"
-            )
-        elif injuries and self.challenge:
-            notes.append("No --hero was named, so the injury is on no sheet.")
-        return {"turn": turn, "charged_by": charging, "injuries": injuries, "notes": notes}
+            text = f"{counted(total, 'injury', 'injuries')} in all"
+            draft.set(self.hero, ("injuries",), total, text)
+        return {"turn": turn, "charged_by": charging, "injuries": injuries}
+
+    def result(self, draft: Draft, facts: F) -> Result[F]:
+        """The result of a turn that has ended, with a note on who charges next."""
+        notes = []
+        if self.challenge:
+            now = draft.now(self.challenge)
+            notes = [
+                f"{enemy.name} charges on the next turn, unless that hero distracts it."
+                for enemy in now.standing
+                if enemy.charge == now.data["turn"] + 1
+            ]
+            if facts["injuries"] and not self.hero:
+                notes.append("No `hero=` was named, so the injury is on no sheet.")
+        return Result(facts, draft.changes, notes=notes)
 
 
-def pray(turn: Turn) -> Result:
-    draft = Draft()
-    draft.set(
-        playable(turn.needed_challenge), ("prayer",), True, "a Prayer protects the next to act"
-    )
-    facts = turn.inputs | turn.end(draft)
-    return Result(facts, draft.changes)
+def pray(turn: Turn) -> Result[results.PrayerResult]:
+    draft, text = Draft(), "a Prayer protects the next to act"
+    draft.set(playable(turn.needed_challenge), ("prayer",), True, text)
+    facts: results.PrayerResult = {**turn.inputs, **turn.end(draft)}
+    return turn.result(draft, facts)
 
 
-def new_round(challenge: Challenge, description: str | None) -> Result:
+def new_round(challenge: Challenge, description: str | None) -> Result[results.RoundResult]:
     draft = Draft()
     draft.set(playable(challenge), ("turn",), 0, "nobody has acted yet")
     draft.set(challenge, ("prayer",), False, "the Prayer ends")
-    return Result({"action": description, "challenge": challenge.name, "turn": 0}, draft.changes)
+    return Result(
+        {"action": description, "hero": None, "challenge": challenge.name, "turn": 0}, draft.changes
+    )
 
 
-def step(turn: Turn, direction: str) -> Result:
+def step(turn: Turn, direction: str) -> Result[results.StepResult]:
     place = LADDER.index(turn.die) + (1 if direction == "up" else -1)
     die = LADDER[min(max(place, 0), len(LADDER) - 1)]
     draft = Draft()
     if turn.hero and die != turn.die:
         draft.set(playable(turn.hero), ("die",), die, f"the die is now a {die}")
     return Result(
-        turn.inputs | {"direction": direction, "was": turn.die, "die": die}, draft.changes
+        {**turn.inputs, "direction": direction, "was": turn.die, "die": die}, draft.changes
     )

@@ -2,88 +2,93 @@
 
 from functools import partial
 
-from mistroll.errors import Refusal
+from mistroll.errors import FollowUp, Refusal
 from mistroll.games.mist import suggestions
 from mistroll.games.mist.judge import OUTCOMES, Roll, Terms
 from mistroll.games.mist.participants import Participants
-from mistroll.games.mist.power import Invocation, Power, count
+from mistroll.games.mist.power import Invoked, counted
+from mistroll.games.mist.requests import Outcome
+from mistroll.games.mist.results import ActionResult, PushResult, RollInputs
 from mistroll.games.mist.rolling import (
     Framing,
     advice,
     close_threats,
-    doubts,
-    facts_of,
     inputs_of,
+    judged,
     pending_threats,
     use_tags,
+    warnings_of,
 )
 from mistroll.games.mist.state import MistState
-from mistroll.model.results import Check, Draft, Facts, Result, State
+from mistroll.model.draft import Draft
+from mistroll.model.results import Check, Result, State
 
 
 def simple(
-    who: Participants, stored: State, invoked: Invocation, framing: Framing, outcome: str
-) -> Result:
-    if invoked.burns:
+    who: Participants, stored: State, invoked: Invoked, framing: Framing, outcome: Outcome
+) -> Result[ActionResult]:
+    if any(each.burned for each in invoked.tags):
         raise Refusal(
-            "A Simple action rolls no dice, so there is nothing to --burn for. Use --tag."
+            "A Simple action rolls no dice, so there is nothing to `burn=` for. Use `tags=`."
         )
-    power = count(who, invoked)
-    state = MistState(stored)
-    facts = _conclude(who, state, power, framing, Roll(outcome))
-    return Result(
-        inputs_of(who, power, framing) | facts, (), state.changes, doubts(who, power, framing)
-    )
+    invoked, state = counted(who, invoked), MistState(stored)
+    inputs = inputs_of(who, invoked, framing, Terms("quick"))
+    facts = _concluded(who, state, invoked, inputs, Roll(outcome))
+    warnings = warnings_of(who, invoked, framing)
+    return Result(facts, (), state.changes, warnings, follow_ups=_follow_ups(who, facts))
 
 
 def action(
-    who: Participants, stored: State, invoked: Invocation, framing: Framing, terms: Terms
-) -> Check[Roll]:
-    """`terms` comes without its Power, which is counted here."""
-    power = count(who, invoked)
-    terms = terms._replace(power=power.total)
+    who: Participants, stored: State, invoked: Invoked, framing: Framing, terms: Terms
+) -> Check[Roll, ActionResult]:
+    """A Quick or Detailed action. `terms` comes without its Power, which is counted here."""
+    invoked = counted(who, invoked)
+    terms = terms._replace(power=invoked.power)
     terms.check()
-    inputs = inputs_of(who, power, framing)
-    inputs |= {"untrained": terms.untrained, "caution": terms.caution, "hedge": terms.hedge}
+    inputs = inputs_of(who, invoked, framing, terms)
 
-    def settle(roll: Roll) -> Result:
+    def settle(roll: Roll) -> Result[ActionResult]:
         draft, state = Draft(), MistState(stored)
-        notes = use_tags(draft, who, power)
+        notes = use_tags(draft, who, invoked)
         pending = pending_threats(who, state)
-        facts = inputs | _conclude(who, state, power, framing, roll) | {"notes": notes}
+        facts = _concluded(who, state, invoked, inputs, roll)
+        follow_ups = _follow_ups(who, facts)
         if roll.outcome == "success":
-            state.set_pushable(who.key, facts | {"threats": pending, "pushed": terms.kind})
-            facts["next"] = [*facts["next"], suggestions.follow_up(who, "push")]
-        return Result(facts, draft.changes, state.changes)
+            state.set_pushable(who.key, {**facts, "threats": pending, "pushed": terms.kind})
+            follow_ups.append(suggestions.for_hero(who, "push"))
+        return Result(facts, draft.changes, state.changes, notes=notes, follow_ups=follow_ups)
 
-    compare = partial(advice, who, power, terms)
-    return Check(inputs, OUTCOMES, terms.judge, settle, doubts(who, power, framing), compare)
+    compare = partial(advice, who, invoked, terms)
+    return Check(inputs, OUTCOMES, terms.judge, settle, warnings_of(who, invoked, framing), compare)
 
 
-def push(who: Participants, stored: State) -> Result:
+def push(who: Participants, stored: State) -> Result[PushResult]:
     state = MistState(stored)
-    facts = state.pushable(who.key)
-    if facts is None:
+    pushable = state.pushable(who.key)
+    if pushable is None:
         raise Refusal(
             f"{who.hero_name or 'The hero'} has nothing to push. Luck is pushed once, after a "
             "Quick or Detailed success and before that hero's next roll."
         )
     state.set_pushable(who.key, None)
-    state.set_due(who.key, facts["threats"])
-    power_left = 0
+    state.set_due(who.key, pushable["threats"])
+    left = 0
     if pool := state.of_action(who.key):
-        power_left = pool.power + 1
-        state.update(who.key, pool, pool._replace(power=power_left))
-    following = suggestions.spending(who, power_left) + suggestions.facing(who, facts["threats"])
-    pushed = {"outcome": "mixed", "consequences": True, "power_left": power_left}
-    return Result(facts | pushed | {"notes": [], "next": following}, state=state.changes)
+        left = pool.power + 1
+        state.update(who.key, pool, pool._replace(power=left))
+    facts: PushResult = {**pushable, "outcome": "mixed", "consequences": True, "power_left": left}
+    return Result(facts, state=state.changes, follow_ups=_follow_ups(who, facts))
 
 
-def _conclude(
-    who: Participants, state: MistState, power: Power, framing: Framing, roll: Roll
-) -> Facts:
-    state.acted(who, [each.identity for each in power.tags if each.helps], roll.to_spend)
-    facts = facts_of(roll)
-    facts["consequences"] |= framing.ignore_threat
-    facts |= close_threats(who, state, facts["consequences"])
-    return facts | {"next": suggestions.spending(who, roll.to_spend) + facts["next"]}
+def _concluded(
+    who: Participants, state: MistState, invoked: Invoked, inputs: RollInputs, roll: Roll
+) -> ActionResult:
+    state.acted(who, [each.identity for each in invoked.tags if each.helps], roll.to_spend)
+    rolled = judged(inputs, roll)
+    rolled["consequences"] |= inputs["ignore_threat"]
+    return {**rolled, **close_threats(who, state, rolled["consequences"])}
+
+
+def _follow_ups(who: Participants, facts: ActionResult) -> list[FollowUp]:
+    facing = suggestions.facing(who, facts["threats"]) if facts["consequences"] else []
+    return suggestions.spending(who, facts["power_left"]) + facing

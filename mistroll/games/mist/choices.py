@@ -5,13 +5,13 @@ from fractions import Fraction
 from mistroll.dice.odds import as_text, chances
 from mistroll.games.mist.judge import OUTCOMES, Terms
 from mistroll.games.mist.participants import Participants
-from mistroll.games.mist.power import BURNED, Power, burn_objection
-from mistroll.model.results import Facts
+from mistroll.games.mist.power import BURNED, Invoked, burn_objection
+from mistroll.games.mist.results import OddsTable, Option, Prospects
 
 TABLE_OF_POWERS = range(-6, 11)
 
 
-def prospects(terms: Terms) -> Facts:
+def prospects(terms: Terms) -> Prospects:
     odds, mean = dict.fromkeys(OUTCOMES, Fraction(0)), Fraction(0)
     for roll, chance in chances(terms.judge).items():
         odds[roll.outcome] += chance
@@ -19,10 +19,10 @@ def prospects(terms: Terms) -> Facts:
     return {"power": terms.power, "odds": as_text(odds), "mean_power": str(mean)}
 
 
-def choices(who: Participants, power: Power, terms: Terms) -> list[Facts]:
+def choices(who: Participants, invoked: Invoked, terms: Terms) -> list[Option]:
     """With and without a burn, and in a Detailed action with caution and with a hedge."""
-    burned = next((each.name for each in power.tags if each.burned), None)
-    burnable = burned or next((t.name for t in power.tags if not burn_objection(who, t)), None)
+    burned = next((each.name for each in invoked.tags if each.burned), None)
+    burnable = burned or next((t.name for t in invoked.tags if not burn_objection(who, t)), None)
     unburned = terms.power - (BURNED - 1 if burned else 0)
     burns = [(None, unburned)] + ([(burnable, unburned + BURNED - 1)] if burnable else [])
     gambits = [(False, False)] + (
@@ -34,13 +34,18 @@ def choices(who: Participants, power: Power, terms: Terms) -> list[Facts]:
         for caution, hedge in gambits
     ]
     return [
-        {"burn": burn, "caution": option.caution, "hedge": option.hedge, "chosen": option == terms}
-        | prospects(option)
+        {
+            "burn": burn,
+            "caution": option.caution,
+            "hedge": option.hedge,
+            "chosen": option == terms,
+            **prospects(option),
+        }
         for burn, option in options
         if option.allowed
     ]
 
 
-def table_of_odds(untrained: bool) -> Facts:
+def table_of_odds(untrained: bool) -> OddsTable:
     rows = [prospects(Terms("detailed", power, untrained)) for power in TABLE_OF_POWERS]
     return {"untrained": untrained, "table": rows}

@@ -1,7 +1,7 @@
 """The marks that play leaves on a sheet, each as a change with its wording."""
 
 from mistroll.games.mist.sheet import THEME_TRACK, MistSheet, Tag
-from mistroll.model.results import Draft
+from mistroll.model.draft import Draft
 from mistroll.names import counted, fold
 
 

@@ -1,31 +1,22 @@
 """Effects: what each one does to a sheet, and what it costs."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar, cast
 
-from mistroll.errors import Refusal
+from mistroll.errors import FollowUp, Refusal, follow_up
 from mistroll.games.mist import edits
+from mistroll.games.mist.results import Applied, Effect, Fallen
 from mistroll.games.mist.sheet import Hero, Limit, MistSheet, Status, Tag
 from mistroll.games.mist.statuses import built_in, side_of, sign_for
-from mistroll.model.results import Draft, Facts, Result, State, playable
+from mistroll.model.draft import Draft, playable
+from mistroll.model.results import Result, State
 from mistroll.model.shapes import stack
 from mistroll.model.sheet import Entry
 from mistroll.names import fold, near_misses
-from mistroll.quoting import command_line
+
+F = TypeVar("F")
 
 TAG_COST = 2
-
-
-class Effects(NamedTuple):
-    """The flags that `spend`, `suffer` and `mark` share, as they were typed."""
-
-    statuses: Sequence[str] = ()
-    reduce: Sequence[str] = ()
-    tags: Sequence[str] = ()
-    scratch: Sequence[str] = ()
-    recover: Sequence[str] = ()
-    single_use: Sequence[str] = ()
-    limit: str | None = None
 
 
 class Addition(NamedTuple):
@@ -42,15 +33,16 @@ class Ledger:
 
     def __init__(self, draft: Draft, limit: str | None = None) -> None:
         self.draft = draft
-        self.entries: list[Facts] = []
+        self.entries: list[Effect] = []
         self.notes: list[str] = []
-        self.next: list[str] = []
+        self.follow_ups: list[FollowUp] = []
         self._limit = limit
         self._limit_taken = False
         self._pressed: dict[str, MistSheet] = {}
 
     def record(self, effect: str, name: str, sheet: MistSheet | None, **more: int) -> None:
-        self.entries.append({"effect": effect, "name": name, "on": sheet and sheet.name, **more})
+        entry = {"effect": effect, "name": name, "on": sheet and sheet.name, **more}
+        self.entries.append(cast(Effect, entry))
 
     def give_status(self, addition: Addition, tier: int) -> None:
         sheet = playable(self.draft.now(addition.sheet))
@@ -99,7 +91,7 @@ class Ledger:
                 side = "helpful" if tag.good else "hindering"
                 raise Refusal(
                     f"{tag.sheet.name} has '{tag.name}' as a {side} tag. "
-                    "Pick another name, or use --scratch."
+                    "Pick another name, or use `scratch=`."
                 )
         return None
 
@@ -131,26 +123,30 @@ class Ledger:
             self.draft.add_name(sheet, ("limits", limit.name, "by"), status, text)
             self._pressed[sheet.id] = sheet
 
-    def result(self, facts: Facts, stored: State) -> Result:
+    def result(self, facts: F, changed: State, follow_ups: Sequence[FollowUp] = ()) -> Result[F]:
+        offered = [*self.follow_ups, *follow_ups]
+        return Result(facts, self.draft.changes, changed, notes=self.notes, follow_ups=offered)
+
+    def applied(self, description: str | None = None, hero: str | None = None) -> Applied:
+        """What all the Effects came to."""
         if self._limit is not None and not self._limit_taken:
             raise Refusal(
-                "--limit links a --status to a challenge's limit, and none was given to one."
+                "`limit=` links a `statuses=` to a challenge's limit, and none was given to one."
             )
         pairs = [(self.draft.original(s), self.draft.now(s)) for s in self._pressed.values()]
         fallen = [_fall(now) for was, now in pairs if now.overcome and _sinks(was, now)]
-        report = {
+        return {
+            "action": description,
+            "hero": hero,
             "effects": self.entries,
             "limits": [
-                {"sheet": now.name, "name": limit.name} | limit.summary()
+                {"sheet": now.name, "name": limit.name, **limit.summary()}
                 for was, now in pairs
                 for old, limit in zip(was.limits, now.limits, strict=True)
                 if old.marks != limit.marks
             ],
             "overcome": fallen,
-            "notes": [*facts.get("notes", ()), *self.notes],
-            "next": [*self.next, *facts.get("next", ())],
         }
-        return Result(facts | report, self.draft.changes, stored)
 
     def _suggest_link(self, sheet: MistSheet, status: str) -> None:
         open_limits: list[Limit] = [limit for limit in sheet.limits if limit.most]
@@ -160,7 +156,7 @@ class Ledger:
             advice = f"If you meant '{close[0]}', undo this." if close else "It can be linked."
             self.notes.append(f"'{status}' feeds none of {sheet.name}'s limits ({names}). {advice}")
             link = f"{status}={open_limits[0].name}"
-            self.next.append(command_line("mark", sheet.handle, "--link", link))
+            self.follow_ups.append(follow_up("mark", sheet.handle, link=link))
 
 
 def _sinks(was: MistSheet, now: MistSheet) -> bool:
@@ -168,7 +164,7 @@ def _sinks(was: MistSheet, now: MistSheet) -> bool:
     return deeper or not was.overcome
 
 
-def _fall(sheet: MistSheet) -> Facts:
+def _fall(sheet: MistSheet) -> Fallen:
     return {
         "name": sheet.name,
         "beyond_limit": isinstance(sheet, Hero) and sheet.worst > sheet.limit,

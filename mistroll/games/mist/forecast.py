@@ -13,11 +13,12 @@ from mistroll.dice.source import Dice
 from mistroll.errors import Refusal
 from mistroll.games.mist.judge import Terms
 from mistroll.games.mist.participants import Participants
-from mistroll.games.mist.power import Invocation, Power, count
+from mistroll.games.mist.power import Invoked, counted
+from mistroll.games.mist.results import ForecastResult
 from mistroll.games.mist.rolling import Framing, inputs_of
 from mistroll.games.mist.sheet import HERO_LIMIT, Limit
 from mistroll.games.mist.statuses import side_of, with_tier
-from mistroll.model.results import Facts, Result
+from mistroll.model.results import Result
 from mistroll.model.shapes import TOP_TIER, stack
 from mistroll.names import listed, split_sign
 
@@ -25,12 +26,12 @@ Track = tuple[int, ...]
 
 
 def forecast(
-    who: Participants, invoked: Invocation, framing: Framing, limit_name: str | None, suffered: str
-) -> Result:
-    if invoked.burns:
-        raise Refusal("A forecast repeats one action, and a tag can burn only once. Use --tag.")
-    power = count(who, invoked)
-    for factor in power.tags:
+    who: Participants, invoked: Invoked, framing: Framing, limit_name: str | None, suffered: str
+) -> Result[ForecastResult]:
+    if any(each.burned for each in invoked.tags):
+        raise Refusal("A forecast repeats one action, and a tag can burn only once. Use `tags=`.")
+    invoked = counted(who, invoked)
+    for factor in invoked.tags:
         if factor.tag and factor.tag.used_once:
             raise Refusal(
                 f"A forecast repeats one action, and '{factor.name}' is single-use. Leave it out."
@@ -40,21 +41,21 @@ def forecast(
     hero_limit = who.hero.limit if who.hero else HERO_LIMIT
     if max(marks, default=0) >= hero_limit or (who.hero and who.hero.overcome):
         raise Refusal(f"{who.hero_name} is overcome already. Reduce that status first.")
-    win, lengths = _fight(power, (tuple(limit.marks), marks), (most, hero_limit), tier)
-    facts = {
-        "limit": {"sheet": owner, "name": limit.name} | limit.summary(),
+    win, lengths = _fight(invoked, (tuple(limit.marks), marks), (most, hero_limit), tier)
+    facts: ForecastResult = {
+        **inputs_of(who, invoked, framing, Terms("detailed")),
+        "limit": {"sheet": owner, "name": limit.name, **limit.summary()},
         "suffer": {"name": name, "tier": tier, "marks": list(marks), "limit": hero_limit},
         "win": float(win),
         "win_exactly": str(win),
         "mean_actions": float(sum(length * chance for length, chance in lengths.items())),
         "actions": {str(length): float(chance) for length, chance in lengths.items()},
     }
-    inputs: Facts = inputs_of(who, power, framing)
-    return Result(inputs | facts, warnings=power.warnings)
+    return Result(facts, warnings=invoked.warnings)
 
 
 def _fight(
-    power: Power, start: tuple[Track, Track], limits: tuple[int, int], suffered: int
+    invoked: Invoked, start: tuple[Track, Track], limits: tuple[int, int], suffered: int
 ) -> tuple[Fraction, dict[int, Fraction]]:
     win, lengths, length = Fraction(0), defaultdict[int, Fraction](Fraction), 0
     states = {start: Fraction(1)}
@@ -62,9 +63,9 @@ def _fight(
         length += 1
         later = defaultdict[tuple[Track, Track], Fraction](Fraction)
         for (theirs, ours), reach in states.items():
-            helping = max((power.highest(True), *theirs))
-            hindering = max((power.highest(False), *ours))
-            for (dealt, hurt), chance in _blows(power.without_statuses + helping - hindering):
+            helping = max((invoked.highest(True), *theirs))
+            hindering = max((invoked.highest(False), *ours))
+            for (dealt, hurt), chance in _blows(invoked.without_statuses + helping - hindering):
                 after = _marked(theirs, dealt), _marked(ours, suffered if hurt else 0)
                 won, lost = (
                     max((0, *track)) >= most for track, most in zip(after, limits, strict=True)
@@ -95,14 +96,18 @@ def _marked(track: Track, tier: int) -> Track:
 
 def _limit(who: Participants, typed: str | None) -> tuple[str, Limit, int]:
     if len(who.challenges) != 1:
-        raise Refusal("A forecast is of a fight with one challenge. Name it with --challenge.")
+        raise Refusal("A forecast is of a fight with one challenge. Name it with `challenge=`.")
     sheet = who.challenges[0]
     limits = sheet.limits
     if typed is None:
         limits = [each for each in limits if each.can_overcome]
         if len(limits) != 1:
             names = listed((each.name for each in limits), "or") if limits else "it has none"
-            raise Refusal(f"Say which limit of {sheet.name} to press with --limit: {names}.")
+            raise Refusal(
+                f"Say which limit of {sheet.name} to press with `limit=`: {names}.",
+                "ambiguous",
+                (each.name for each in limits),
+            )
     limit = sheet.pick(typed or limits[0].name, limits, "limit", lambda each: each.name)
     if limit.most is None or limit.progress:
         why = (
@@ -110,7 +115,7 @@ def _limit(who: Participants, typed: str | None) -> tuple[str, Limit, int]:
             if limit.most
             else f"it is immune to '{limit.name}'"
         )
-        raise Refusal(f"That fight with {sheet.name} cannot end: {why}. Pick another --limit.")
+        raise Refusal(f"That fight with {sheet.name} cannot end: {why}. Pick another `limit=`.")
     if sheet.overcome:
         raise Refusal(
             f"{sheet.name} is overcome already. Reduce its statuses, or use a fresh copy."
@@ -122,7 +127,7 @@ def _suffered(who: Participants, typed: str) -> tuple[str, int, Track]:
     sign, rest = split_sign(typed)
     name, tier = with_tier(rest)
     if tier is None:
-        raise Refusal(f"--suffer needs a status with a tier, such as wounded-2, not '{typed}'.")
+        raise Refusal(f"`suffer=` needs a status with a tier, such as wounded-2, not '{typed}'.")
     held = who.hero.status(name) if who.hero else None
     if held.good if held and not sign else side_of(sign, name):
         raise Refusal(

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from mistroll.dice.source import Dice
 from mistroll.errors import Refusal, UsageError
+from mistroll.games.mist.requests import Outcome
+from mistroll.games.mist.results import Special
 
 OUTCOMES = ("success", "mixed", "failure")
 SUCCESS_FROM, MIXED_FROM = 10, 7
@@ -11,14 +13,14 @@ CAUTION_UP_TO = HEDGE_FROM = 2
 
 
 class Roll(NamedTuple):
-    outcome: str
+    outcome: Outcome
     dice: tuple[int, ...] = ()
     total: int | None = None
-    special: str | None = None
+    special: Special | None = None
     to_spend: int = 0
 
 
-def band(total: int) -> str:
+def band(total: int) -> Outcome:
     return "success" if total >= SUCCESS_FROM else "mixed" if total >= MIXED_FROM else "failure"
 
 
@@ -26,7 +28,7 @@ class Terms(NamedTuple):
     """All that is settled before the dice fall."""
 
     kind: str  # quick, detailed or reaction
-    power: int
+    power: int = 0
     untrained: bool = False
     caution: bool = False
     hedge: bool = False
@@ -38,16 +40,17 @@ class Terms(NamedTuple):
 
     def check(self) -> None:
         if self.caution and self.hedge:
-            raise UsageError("--caution and --hedge are opposites. Pick one.")
+            raise UsageError("`caution=` and `hedge=` are opposites. Pick one.")
         if not self.allowed:
-            rule = f"--hedge needs Power {HEDGE_FROM} or more"
-            rule = f"--caution needs Power {CAUTION_UP_TO} or less" if self.caution else rule
+            rule = f"`hedge=` needs Power {HEDGE_FROM} or more"
+            rule = f"`caution=` needs Power {CAUTION_UP_TO} or less" if self.caution else rule
             raise Refusal(f"{rule}, and this roll has {self.power}. Leave it out.")
 
     def judge(self, dice: Dice) -> Roll:
         faces = dice.roll(6), dice.roll(6)
         total = sum(faces) + self.power + self.hedge - self.caution
-        outcome, special = band(total), None
+        outcome = band(total)
+        special: Special | None = None
         if faces == (1, 1):
             outcome, special = "failure", "double-ones"
         elif faces == (6, 6):

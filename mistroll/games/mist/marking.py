@@ -1,48 +1,38 @@
 """`mark`: free edits, for all that happens outside a roll."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from mistroll.errors import Refusal, UsageError
 from mistroll.games.mist import edits
-from mistroll.games.mist.effects import Addition, Effects, Ledger
-from mistroll.games.mist.participants import Participants, held_name, mention, only
+from mistroll.games.mist.effects import Addition, Ledger
+from mistroll.games.mist.mentions import held_name, mention, only
+from mistroll.games.mist.participants import Participants
 from mistroll.games.mist.payment import Payment
+from mistroll.games.mist.requests import Mark, Upkeep
+from mistroll.games.mist.results import MarkResult
 from mistroll.games.mist.sheet import THEME_TRACK, MistSheet, Status, Tag
 from mistroll.games.mist.targeting import Targeting
-from mistroll.model.results import Draft, Result, playable
-from mistroll.names import fits, fold, hint, split_sign, split_tier, tidy
+from mistroll.model.draft import Draft, playable
+from mistroll.model.results import Result
+from mistroll.names import fits, fold, none_fits, split_sign, split_tier, tidy
 
 
-class Upkeep(NamedTuple):
-    """What only `mark` does."""
-
-    improve: Sequence[str] = ()
-    milestone: Sequence[str] = ()
-    abandon: Sequence[str] = ()
-    backpack: Sequence[str] = ()
-    remove: Sequence[str] = ()
-    link: Sequence[str] = ()
-    theme: str | None = None
-    recover_all: bool = False
-    clear_story: bool = False
-    clear_statuses: bool = False
-
-
-def mark(sheets: Sequence[MistSheet], effects: Effects, upkeep: Upkeep) -> Result:
-    if upkeep.theme is not None and not effects.tags:
-        raise UsageError("--theme says where a new --tag goes. Add the --tag.")
-    ledger = Ledger(Draft(), effects.limit)
-    parts = {sheet.id: _own_part(upkeep, sheet, sheets) for sheet in sheets}
+def mark(sheets: Sequence[MistSheet], request: Mark) -> Result[MarkResult]:
+    if request["theme"] is not None and not request["tags"]:
+        raise UsageError("`theme=` says where a new `tags=` goes. Add the `tags=`.")
+    ledger = Ledger(Draft(), request["limit"])
+    parts = {sheet.id: _own_part(request, sheet, sheets) for sheet in sheets}
     for sheet in sheets:
         _clear(ledger, playable(sheet), parts[sheet.id])
     payment = Payment(Targeting(ledger.draft, Participants(), sheets, for_heroes=None), ledger)
-    payment.apply(effects if upkeep.theme is None else effects._replace(tags=()))
-    for typed in effects.single_use:
+    payment.apply(request if request["theme"] is None else request | {"tags": ()})
+    for typed in request["single_use"]:
         payment.give_tags(typed, "single-use", ("single_use",), 1)
     for sheet in sheets:
-        _add(ledger, sheet, parts[sheet.id], effects.tags)
-    return ledger.result({"sheets": [sheet.name for sheet in sheets]}, {})
+        _add(ledger, sheet, parts[sheet.id], request["tags"])
+    names = [sheet.name for sheet in sheets]
+    facts: MarkResult = {**ledger.applied(), "sheets": names}
+    return ledger.result(facts, {})
 
 
 def _own_part(upkeep: Upkeep, sheet: MistSheet, sheets: Sequence[MistSheet]) -> Upkeep:
@@ -52,50 +42,52 @@ def _own_part(upkeep: Upkeep, sheet: MistSheet, sheets: Sequence[MistSheet]) -> 
         mentions = [mention(each, sheets) for each in typed]
         return [said.sign + said.name for said in mentions if said.sheet in (None, sheet)]
 
-    return upkeep._replace(
-        improve=own(upkeep.improve),
-        milestone=own(upkeep.milestone),
-        abandon=own(upkeep.abandon),
-        backpack=own(upkeep.backpack),
-        remove=own(upkeep.remove),
-        link=own(upkeep.link),
-        theme=next(iter(own([upkeep.theme] if upkeep.theme else [])), None),
+    return upkeep | Upkeep(
+        improve=own(upkeep["improve"]),
+        milestone=own(upkeep["milestone"]),
+        abandon=own(upkeep["abandon"]),
+        backpack=own(upkeep["backpack"]),
+        remove=own(upkeep["remove"]),
+        link=own(upkeep["link"]),
+        theme=next(iter(own([upkeep["theme"]] if upkeep["theme"] else [])), None),
     )
 
 
 def _clear(ledger: Ledger, sheet: MistSheet, upkeep: Upkeep) -> None:
     """Comes first, so that what the same command adds is not swept away."""
     draft = ledger.draft
-    for name in sheet.data["scratched"] if upkeep.recover_all else ():
+    for name in sheet.data["scratched"] if upkeep["recover_all"] else ():
         edits.recover(draft, sheet, name)
-    for tag in sheet.every_tag if upkeep.clear_story else ():
+    for tag in sheet.every_tag if upkeep["clear_story"] else ():
         if tag.kind == "story":
             _remove_tag(draft, tag)
-    for status in sheet.statuses if upkeep.clear_statuses else ():
+    for status in sheet.statuses if upkeep["clear_statuses"] else ():
         ledger.reduce(status, status.tier)
-    for typed in upkeep.remove:
+    for typed in upkeep["remove"]:
         _remove(ledger, draft.now(sheet), typed)
 
 
 def _add(ledger: Ledger, sheet: MistSheet, upkeep: Upkeep, tags: Sequence[str]) -> None:
-    if upkeep.theme is not None:
-        theme = sheet.theme_named(upkeep.theme)
+    if upkeep["theme"] is not None:
+        theme = sheet.theme_named(upkeep["theme"])
         for said in (mention(typed, ()) for typed in tags):
             key = "weaknesses" if said.sign == "-" else "tags"
             ledger.give_tag(Addition(sheet, said.name, key == "tags"), ("themes", theme, key))
-    for said in (mention(typed, ()) for typed in upkeep.backpack):
+    for said in (mention(typed, ()) for typed in upkeep["backpack"]):
         if said.sign == "-":
-            raise Refusal(f"A backpack holds helpful tags. For a burden, use --tag '-{said.name}'.")
+            raise Refusal(
+                f"A backpack holds helpful tags. For a burden, use `tags=` '-{said.name}'."
+            )
         ledger.give_tag(Addition(sheet, said.name, True), ("backpack",))
-    for typed in upkeep.improve:
+    for typed in upkeep["improve"]:
         edits.improve(ledger.draft, sheet, sheet.theme_named(typed))
-    for track, themes in (("milestone", upkeep.milestone), ("abandon", upkeep.abandon)):
+    for track, themes in (("milestone", upkeep["milestone"]), ("abandon", upkeep["abandon"])):
         for typed in themes:
             _advance(ledger, sheet, sheet.theme_named(typed), track)
-    for typed in upkeep.link:
+    for typed in upkeep["link"]:
         status, _, limit = map(tidy, typed.rpartition("="))
         if not fold(status) or not limit:
-            raise UsageError(f"--link takes STATUS=LIMIT, such as scorched=harm, not '{typed}'.")
+            raise UsageError(f"`link=` takes STATUS=LIMIT, such as scorched=harm, not '{typed}'.")
         name = split_tier(split_sign(status)[1])[0]
         held = fits(name, ledger.draft.now(sheet).statuses, held_name)
         ledger.link(sheet, held[0].name if len(held) == 1 else name, limit)
@@ -120,8 +112,7 @@ def _remove(ledger: Ledger, sheet: MistSheet, typed: str) -> None:
     if said.sign:
         found = [each for each in found if each.good == (said.sign == "+")] or found
     if not found:
-        advice = hint(said.name, map(held_name, held))
-        raise Refusal(f"No tag or status of {sheet.name} fits '{typed}'. {advice}")
+        raise none_fits(f"tag or status of {sheet.name}", said.name, map(held_name, held))
     target = only(said.name, found)
     if isinstance(target, Status):
         ledger.reduce(target, target.tier)

@@ -1,7 +1,8 @@
 """One pass over a command's Effects, in which each is paid for or lessened as it is applied."""
 
 from mistroll.errors import Refusal
-from mistroll.games.mist.effects import TAG_COST, Addition, Effects, Ledger
+from mistroll.games.mist.effects import TAG_COST, Addition, Ledger
+from mistroll.games.mist.requests import Effects
 from mistroll.games.mist.targeting import Targeting
 from mistroll.model.sheet import Entry
 
@@ -20,22 +21,22 @@ class Payment:
 
     def apply(self, effects: Effects) -> None:
         targeting, ledger = self.targeting, self.ledger
-        for typed in effects.statuses:
+        for typed in effects["statuses"]:
             additions, tier = targeting.statuses(typed)
             if tier is None:
                 self.waiting.append(additions)
             else:
                 self.give_status(additions, tier)
-        for typed in effects.reduce:
+        for typed in effects["reduce"]:
             for status, asked in targeting.to_reduce(typed):
                 tiers, paid = self.settle(asked, 1)
                 ledger.reduce(status, tiers)
                 ledger.record("reduce", status.name, status.sheet, tier=tiers, **paid)
-        for typed in effects.tags:
+        for typed in effects["tags"]:
             self.give_tags(typed, "tag", ("story",), TAG_COST)
         changes = (
-            ("scratch", effects.scratch, targeting.to_scratch, ledger.scratch),
-            ("recover", effects.recover, targeting.to_recover, ledger.recover),
+            ("scratch", effects["scratch"], targeting.to_scratch, ledger.scratch),
+            ("recover", effects["recover"], targeting.to_recover, ledger.recover),
         )
         for effect, names, find, change in changes:
             for tag in (tag for typed in names for tag in find(typed)):
@@ -54,7 +55,7 @@ class Payment:
         for addition in self.targeting.tags(typed):
             held = self.ledger.held_tag(addition, key)
             if held and self.targeting.for_heroes:
-                way_out = "Use --recover" if held.scratched else "Pick another name"
+                way_out = "Use `recover=`" if held.scratched else "Pick another name"
                 raise Refusal(
                     f"{addition.sheet.name} has the tag '{held.name}' already. {way_out}."
                 )

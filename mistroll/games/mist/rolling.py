@@ -2,12 +2,14 @@
 
 from typing import NamedTuple
 
-from mistroll.games.mist import edits, suggestions
+from mistroll.games.mist import edits
 from mistroll.games.mist.judge import Roll, Terms
 from mistroll.games.mist.participants import Participants, tags_of
-from mistroll.games.mist.power import Power
+from mistroll.games.mist.power import Invoked, factors
+from mistroll.games.mist.requests import Stance
+from mistroll.games.mist.results import DueThreat, Judged, Options, RollInputs, Threatened
 from mistroll.games.mist.state import MistState
-from mistroll.model.results import Draft, Facts
+from mistroll.model.draft import Draft
 from mistroll.names import fold
 
 
@@ -15,33 +17,46 @@ class Framing(NamedTuple):
     """What is said of an action, apart from what makes its Power."""
 
     description: str | None = None
-    stance: str | None = None
+    stance: Stance | None = None
     ignore_threat: bool = False
 
 
-def inputs_of(who: Participants, power: Power, framing: Framing) -> Facts:
+def inputs_of(who: Participants, invoked: Invoked, framing: Framing, terms: Terms) -> RollInputs:
     return {
         "action": framing.description,
         "hero": who.hero_name,
         "challenges": [sheet.name for sheet in who.challenges],
         "allies": [sheet.name for sheet in who.allies],
-        **power.facts(),
+        "factors": factors(invoked),
+        "power": invoked.power,
+        "left_out": [
+            {"name": each.name, "tier": each.tier, "source": each.sheet.name}
+            for each in invoked.left_out
+        ],
+        "consequence_shift": -invoked.might,
         "stance": framing.stance,
         "ignore_threat": framing.ignore_threat,
+        "untrained": terms.untrained,
+        "caution": terms.caution,
+        "hedge": terms.hedge,
     }
 
 
-def doubts(who: Participants, power: Power, framing: Framing) -> tuple[str, ...]:
-    """A lone word in lower case that fits a tag has probably lost its flag."""
+def warnings_of(who: Participants, invoked: Invoked, framing: Framing) -> list[str]:
+    """A lone word in lower case that fits a tag was probably not meant as the description."""
     said = framing.description or ""
     spelled = [f" {fold(tag.name)} " for tag in tags_of(who.sheets)] if said.islower() else []
     if not any(f" {fold(said)} " in name for name in spelled):
-        return power.warnings
-    return (*power.warnings, f"'{said}' is taken as the description. A tag needs its own --tag.")
+        return list(invoked.warnings)
+    return [
+        *invoked.warnings,
+        f"'{said}' is taken as the description. A tag needs its own `tags=`.",
+    ]
 
 
-def facts_of(roll: Roll) -> Facts:
+def judged(inputs: RollInputs, roll: Roll) -> Judged:
     return {
+        **inputs,
         "dice": list(roll.dice),
         "total": roll.total,
         "outcome": roll.outcome,
@@ -51,38 +66,39 @@ def facts_of(roll: Roll) -> Facts:
     }
 
 
-def use_tags(draft: Draft, who: Participants, power: Power) -> list[str]:
-    """What invoking does to the tags, whatever the outcome. Returns notes."""
+def use_tags(draft: Draft, who: Participants, invoked: Invoked) -> list[str]:
+    """Makes the changes that invoking does to tags, whatever the outcome. Returns notes."""
     notes = [f"{sheet.name} is overcome already." for sheet in who.sheets if sheet.overcome]
-    for factor in power.tags:
-        tag = factor.tag
+    for each in invoked.tags:
+        tag = each.tag
         if tag is None:
             continue
-        if factor.burned or tag.used_once:
-            edits.scratch(draft, tag, "burned" if factor.burned else "used up")
-        elif tag.kind == "weakness" and not factor.helps and not who.opposes(tag.sheet):
+        if each.burned or tag.used_once:
+            edits.scratch(draft, tag, "burned" if each.burned else "used up")
+        elif tag.kind == "weakness" and not each.helps and not who.opposes(tag.sheet):
             notes += edits.mark_weakness(draft, tag)
     return notes
 
 
-def advice(who: Participants, power: Power, terms: Terms) -> Facts:
+def advice(who: Participants, invoked: Invoked, terms: Terms) -> Options:
+    """The other ways to make the roll, for its odds."""
     from mistroll.games.mist.choices import choices
 
-    return {"choices": choices(who, power, terms)}
+    return {"choices": choices(who, invoked, terms)}
 
 
-def close_threats(who: Participants, state: MistState, consequences: bool) -> Facts:
+def close_threats(who: Participants, state: MistState, consequences: bool) -> Threatened:
     """An action ends its challenges' pending Threats, and with Consequences they come due."""
     due = pending_threats(who, state) if consequences else []
     for sheet in who.challenges:
         state.set_threat(sheet.id, None)
     state.set_due(who.key, due)
-    return {"threats": due, "next": suggestions.facing(who, due) if consequences else []}
+    return {"threats": due}
 
 
-def pending_threats(who: Participants, state: MistState) -> list[Facts]:
+def pending_threats(who: Participants, state: MistState) -> list[DueThreat]:
     return [
-        threat | {"challenge": sheet.name, "handle": sheet.handle}
+        {**threat, "challenge": sheet.name, "handle": sheet.handle}
         for sheet in who.challenges
         if (threat := state.threat(sheet.id))
     ]

@@ -3,48 +3,45 @@
 from typing import NamedTuple
 
 from mistroll.dice.source import Dice
-from mistroll.errors import Refusal
-from mistroll.games.mist import edits
-from mistroll.games.mist.judge import band
+from mistroll.errors import Refusal, follow_up
+from mistroll.games.mist import edits, suggestions
+from mistroll.games.mist.judge import Terms, band
 from mistroll.games.mist.participants import Participants
-from mistroll.games.mist.power import Invocation, count
+from mistroll.games.mist.power import Invoked
+from mistroll.games.mist.requests import Price, Sacrifice
+from mistroll.games.mist.results import Fate, SacrificeInputs, SacrificeResult
 from mistroll.games.mist.rolling import Framing, close_threats, inputs_of
 from mistroll.games.mist.state import MistState
-from mistroll.model.results import Check, Draft, Facts, Result, State
-from mistroll.quoting import command_line
+from mistroll.model.draft import Draft
+from mistroll.model.results import Check, Result, State
 
-OUTCOMES = {"success": "miracle", "mixed": "fate", "failure": "in-vain"}
-LEVELS = (None, "painful", "scarring", "grave")
+OUTCOMES: dict[str, Fate] = {"success": "miracle", "mixed": "fate", "failure": "in-vain"}
+LEVELS: tuple[Price | None, ...] = (None, "painful", "scarring", "grave")
 
 
 class SacrificeRoll(NamedTuple):
-    outcome: str
+    outcome: Fate
     dice: tuple[int, int]
     total: int
 
 
 def sacrifice(
-    who: Participants,
-    stored: State,
-    framing: Framing,
-    level: str,
-    typed_theme: str | None,
-    modifier: int,
-) -> Check[SacrificeRoll]:
-    hero, theme = who.hero, None
-    if typed_theme is not None:
+    who: Participants, stored: State, framing: Framing, request: Sacrifice
+) -> Check[SacrificeRoll, SacrificeResult]:
+    hero, theme, level, modifier = who.hero, None, request["level"], request["modifier"]
+    if request["theme"] is not None:
         if hero is None:
-            raise Refusal("--theme needs a hero's sheet. Name it with --hero.")
-        theme = hero.theme_named(typed_theme)
-    power = count(Participants(), Invocation(modifier=modifier))
-    inputs = inputs_of(who, power, framing) | {"level": level, "theme": theme}
+            raise Refusal("`theme=` needs a hero's sheet. Name it with `hero=`.")
+        theme = hero.theme_named(request["theme"])
+    plain = inputs_of(who, Invoked(modifier=modifier), framing, Terms("quick"))
+    inputs: SacrificeInputs = {**plain, "level": level, "theme": theme}
 
     def judge(dice: Dice) -> SacrificeRoll:
         faces = dice.roll(6), dice.roll(6)
         total = sum(faces) + modifier
         return SacrificeRoll(OUTCOMES[band(total)], faces, total)
 
-    def settle(roll: SacrificeRoll) -> Result:
+    def settle(roll: SacrificeRoll) -> Result[SacrificeResult]:
         draft, state = Draft(), MistState(stored)
         price = LEVELS[LEVELS.index(level) - (roll.outcome == "miracle")]
         for tag in hero.tags if hero and theme and price == "painful" else ():
@@ -52,12 +49,20 @@ def sacrifice(
                 edits.scratch(draft, tag)
         state.acted(who, ())
         consequences = framing.ignore_threat or roll.outcome == "in-vain"
-        facts: Facts = inputs | roll._asdict() | close_threats(who, state, consequences)
-        facts |= {"dice": list(roll.dice), "price": price, "special": None, "power_left": 0}
-        facts["consequences"] = consequences
-        if hero and price == "painful" and theme is None:
-            themes = hero.offers("themes")
-            facts["next"][:0] = [command_line("amend", "--theme", name) for name in themes]
-        return Result(facts, draft.changes, state.changes)
+        facts: SacrificeResult = {
+            **inputs,
+            "dice": list(roll.dice),
+            "total": roll.total,
+            "outcome": roll.outcome,
+            "special": None,
+            "consequences": consequences,
+            "power_left": 0,
+            "price": price,
+            **close_threats(who, state, consequences),
+        }
+        themes = hero.offers("themes") if hero and price == "painful" and theme is None else []
+        follow_ups = [follow_up("amend", theme=name) for name in themes]
+        follow_ups += suggestions.facing(who, facts["threats"]) if consequences else []
+        return Result(facts, draft.changes, state.changes, follow_ups=follow_ups)
 
     return Check(inputs, tuple(OUTCOMES.values()), judge, settle)

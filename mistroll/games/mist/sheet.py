@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from mistroll.games.mist.results import LimitTrack, Threat
 from mistroll.games.mist.statuses import same_word, side_of
 from mistroll.model.shapes import (
     TOP_TIER,
@@ -157,9 +158,16 @@ class Limit(NamedTuple):
     def is_fed_by(self, status: str) -> bool:
         return any(same_word(status, word) for word in (self.name, *self.by))
 
-    def summary(self) -> Data:
-        said = {key: getattr(self, key) for key in ("tier", "reached", "marks", "by", "progress")}
-        return {"max": self.most, **said, "on_max": self.on_max}
+    def summary(self) -> LimitTrack:
+        return {
+            "max": self.most,
+            "tier": self.tier,
+            "reached": self.reached,
+            "marks": self.marks,
+            "by": self.by,
+            "progress": self.progress,
+            "on_max": self.on_max,
+        }
 
 
 def bonds(relationships: list[Data]) -> list[tuple[str, str, str]]:
@@ -219,7 +227,7 @@ class MistSheet(Sheet):
         return limits
 
     @property
-    def threats(self) -> list[Data]:
+    def threats(self) -> list[Threat]:
         return list(self.data.get("threats", ()))
 
     @property
@@ -349,7 +357,7 @@ class Challenge(MistSheet):
 
 
 class Fellowship(MistSheet):
-    kind = "fellowship"
+    kind, field = "fellowship", "allies"
     shape = sheet_shape(_SHARED)
     power_kind = "fellowship"
     comments = {
@@ -358,6 +366,3 @@ class Fellowship(MistSheet):
         "weaknesses": "",
         **_KEPT_BY_PLAY,
     }
-
-
-KINDS = (Hero, Challenge, Fellowship)

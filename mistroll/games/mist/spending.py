@@ -1,26 +1,21 @@
 """`spend`: a hero pays for Effects with the Power that a roll left."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from mistroll.errors import Refusal
 from mistroll.games.mist import suggestions
-from mistroll.games.mist.effects import TAG_COST, Effects, Ledger
+from mistroll.games.mist.effects import TAG_COST, Ledger
 from mistroll.games.mist.participants import Participants
 from mistroll.games.mist.payment import Payment
+from mistroll.games.mist.requests import Spend
+from mistroll.games.mist.results import SpendResult
 from mistroll.games.mist.sheet import MistSheet
 from mistroll.games.mist.state import MistState
 from mistroll.games.mist.targeting import ALL_THAT_IS_LEFT, Targeting
-from mistroll.model.results import Draft, Result, State
+from mistroll.model.draft import Draft
+from mistroll.model.results import Result, State
 from mistroll.model.shapes import TOP_TIER
 from mistroll.names import fold
-
-
-class Extras(NamedTuple):
-    """The Effects that change no sheet."""
-
-    discoveries: Sequence[str] = ()
-    feats: Sequence[str] = ()
 
 
 class _Bill(Payment):
@@ -39,36 +34,35 @@ def spend(
     who: Participants,
     stored: State,
     on: Sequence[MistSheet],
-    effects: Effects,
-    extras: Extras,
+    effects: Spend,
     description: str | None,
-) -> Result:
-    state, ledger = MistState(stored), Ledger(Draft(), effects.limit)
+) -> Result[SpendResult]:
+    state, ledger = MistState(stored), Ledger(Draft(), effects["limit"])
     pool = state.for_effects(who.key)
     power = pool.power if pool else 0
     bill = _Bill(Targeting(ledger.draft, who, on, for_heroes=True), ledger)
-    only_the_rest = (fold(typed).endswith(f" {ALL_THAT_IS_LEFT}") for typed in effects.statuses)
+    only_the_rest = (fold(typed).endswith(f" {ALL_THAT_IS_LEFT}") for typed in effects["statuses"])
     if not power and not all(only_the_rest):
         raise _too_dear(who, state, bill, power)
     bill.apply(effects)
-    bill.add_words("discover", extras.discoveries)
+    bill.add_words("discover", effects["discoveries"])
     for additions in bill.waiting:
-        left = power - bill.total - len(extras.feats) - len(effects.single_use)
+        left = power - bill.total - len(effects["feats"]) - len(effects["single_use"])
         bill.give_status(additions, max(0, min(TOP_TIER, left // len(additions))))
-    early_feat = extras.feats and not bill.total and not (pool and pool.touched)
-    bill.add_words("feat", extras.feats)
+    early_feat = effects["feats"] and not bill.total and not (pool and pool.touched)
+    bill.add_words("feat", effects["feats"])
     before_single_use = bill.total
-    for typed in effects.single_use:
+    for typed in effects["single_use"]:
         bill.give_tags(typed, "single-use", ("single_use",), 1)
 
     if bill.total > power:
         raise _too_dear(who, state, bill, power)
-    if early_feat and not effects.single_use:
+    if early_feat and not effects["single_use"]:
         raise Refusal("An extra feat comes after another Effect. Spend some Power on one first.")
-    if effects.single_use and power - before_single_use != 1:
+    if effects["single_use"] and power - before_single_use != 1:
         raise Refusal(
             f"A single-use tag is bought only with the last point of Power, and "
-            f"{power - before_single_use} would be left. A --tag costs {TAG_COST}."
+            f"{power - before_single_use} would be left. A `tags=` costs {TAG_COST}."
         )
     left = power - bill.total
     if pool and bill.total:
@@ -76,10 +70,14 @@ def spend(
     if not left and (earlier := state.for_effects(who.key)):
         ledger.notes.append(f"An earlier roll still has {earlier.power} Power to spend.")
     now = who._replace(challenges=tuple(map(ledger.draft.now, who.challenges)))
-    facts = {"action": description, "hero": who.hero_name, "spent": bill.total, "power_left": left}
+    facts: SpendResult = {
+        **ledger.applied(description, who.hero_name),
+        "spent": bill.total,
+        "power_left": left,
+    }
     due = state.due(who.key)
     following = suggestions.spending(now, left) + (suggestions.facing(who, due) if due else [])
-    return ledger.result(facts | {"next": following}, state.changes)
+    return ledger.result(facts, state.changes, following)
 
 
 def _too_dear(who: Participants, state: MistState, bill: _Bill, power: int) -> Refusal:
@@ -91,10 +89,8 @@ def _too_dear(who: Participants, state: MistState, bill: _Bill, power: int) -> R
             "Ask for less, or use a tier of -max to spend what is left."
         )
     if state.for_lessening(who.key):
-        return Refusal(
-            f"{hero}'s reaction Power can only lessen Consequences. Use 'mistroll suffer'."
-        )
+        return Refusal(f"{hero}'s reaction Power can only lessen Consequences. Use `suffer()`.")
     return Refusal(
         f"{hero} has no Power to spend. It comes from a Detailed action or a successful reaction, "
-        "and lapses at the next action. To edit a sheet for free, use 'mistroll mark'."
+        "and lapses at the next action. To edit a sheet for free, use `mark()`."
     )

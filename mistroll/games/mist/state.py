@@ -1,14 +1,17 @@
 """What the table remembers of Mist rolls: who rolled, with whom, and the Power not yet spent."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from mistroll.games.mist.participants import Participants
-from mistroll.model.results import Facts, State
+from mistroll.games.mist.results import DueThreat, PushResult, Threat
+from mistroll.model.results import State
 
 # Reactions with no action between them could otherwise pile up without end.
 MOST_UNSPENT = 32
 UNSPENT = "purses:"
+# Release 1.0 kept these with a success, and they do not hold for its push.
+_ADVICE = ("next", "notes")
 
 Roles = dict[str, list[str]]
 
@@ -40,11 +43,12 @@ class MistState:
         seats: Roles | None = self._get(f"seats:{hero}")
         return seats
 
-    def pushable(self, hero: str) -> Facts | None:
-        facts: Facts | None = self._get(f"pushable:{hero}")
-        return facts
+    def pushable(self, hero: str) -> PushResult | None:
+        """That hero's success, if luck can still be pushed after it."""
+        facts = self._get(f"pushable:{hero}")
+        return facts and cast(PushResult, {k: v for k, v in facts.items() if k not in _ADVICE})
 
-    def set_pushable(self, hero: str, facts: Facts | None) -> None:
+    def set_pushable(self, hero: str, facts: PushResult | None) -> None:
         self.changes[f"pushable:{hero}"] = facts
 
     def helped(self, hero: str) -> list[str]:
@@ -52,18 +56,18 @@ class MistState:
         action = self._get("latest_action")
         return list(action["helped"]) if action and action["hero"] == hero else []
 
-    def threat(self, challenge: str) -> Facts | None:
-        threat: Facts | None = self._get(f"threat:{challenge}")
+    def threat(self, challenge: str) -> Threat | None:
+        threat: Threat | None = self._get(f"threat:{challenge}")
         return threat
 
-    def set_threat(self, challenge: str, threat: Facts | None) -> None:
+    def set_threat(self, challenge: str, threat: Threat | None) -> None:
         self.changes[f"threat:{challenge}"] = threat
 
-    def due(self, hero: str) -> list[Facts]:
+    def due(self, hero: str) -> list[DueThreat]:
         """The Threats whose Consequences that hero has yet to suffer."""
         return list(self._get(f"due:{hero}") or ())
 
-    def set_due(self, hero: str, threats: list[Facts]) -> None:
+    def set_due(self, hero: str, threats: list[DueThreat]) -> None:
         self.changes[f"due:{hero}"] = threats or None
 
     def acted(self, who: Participants, helped: Sequence[str], power: int = 0) -> None:

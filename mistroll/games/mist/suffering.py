@@ -3,16 +3,19 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mistroll.errors import Refusal
 from mistroll.games.mist import edits, suggestions
-from mistroll.games.mist.effects import TAG_COST, Effects, Ledger
-from mistroll.games.mist.participants import Participants, held_name, mention, only, tags_of
+from mistroll.games.mist.effects import TAG_COST, Ledger
+from mistroll.games.mist.mentions import held_name, mention, only
+from mistroll.games.mist.participants import Participants, tags_of
 from mistroll.games.mist.payment import Payment
+from mistroll.games.mist.requests import Effects
+from mistroll.games.mist.results import SufferResult
 from mistroll.games.mist.sheet import MistSheet
 from mistroll.games.mist.state import MistState
 from mistroll.games.mist.targeting import Targeting
-from mistroll.model.results import Draft, Facts, Result, playable
-from mistroll.names import fits, hint
+from mistroll.model.draft import Draft, playable
+from mistroll.model.results import Result
+from mistroll.names import fits, none_fits
 
 
 class Consequences(NamedTuple):
@@ -33,16 +36,16 @@ class _Lessening(Payment):
 
 
 def suffer(
-    who: Participants, state: MistState, draft: Draft, coming: Consequences, facts: Facts
-) -> Result:
-    """`draft` and `facts` may already hold those of a reaction, which is then one step with it."""
-    ledger = Ledger(draft, coming.effects.limit)
+    who: Participants, state: MistState, draft: Draft, coming: Consequences, description: str | None
+) -> Result[SufferResult]:
+    """`state` and `draft` may already hold a reaction's changes, which is then one step with it."""
+    ledger = Ledger(draft, coming.effects["limit"])
     pool = state.for_lessening(who.key)
     power = pool.power if pool else 0
     lessening = _Lessening(Targeting(draft, who, coming.on, for_heroes=False), ledger)
     lessening.budget = power if coming.lessen is None else min(power, coming.lessen)
     lessening.apply(coming.effects)
-    for typed in coming.effects.single_use:
+    for typed in coming.effects["single_use"]:
         lessening.give_tags(typed, "single-use", ("single_use",), TAG_COST)
     for typed in coming.weaknesses:
         _invoke_weakness(ledger, coming.on or who.friends, typed)
@@ -56,11 +59,14 @@ def suffer(
         state.update(who.key, pool, pool._replace(power=left, touched=touched))
     state.set_due(who.key, [])
     unspent = state.for_effects(who.key)
-    now: Facts = {"hero": who.hero_name, "lessened": lessening.used, "power_left": left}
-    now["on"] = [sheet.name for sheet in coming.on]
-    in_this_scene = unspent.power if unspent and unspent.seats == who.seats() else 0
-    now["next"] = suggestions.spending(who, in_this_scene)
-    return ledger.result(facts | now, state.changes)
+    facts: SufferResult = {
+        **ledger.applied(description, who.hero_name),
+        "lessened": lessening.used,
+        "power_left": left,
+        "on": [sheet.name for sheet in coming.on],
+    }
+    to_spend = unspent.power if unspent and unspent.seats == who.seats() else 0
+    return ledger.result(facts, state.changes, suggestions.spending(who, to_spend))
 
 
 def _invoke_weakness(ledger: Ledger, sheets: Sequence[MistSheet], typed: str) -> None:
@@ -68,7 +74,7 @@ def _invoke_weakness(ledger: Ledger, sheets: Sequence[MistSheet], typed: str) ->
     weaknesses = [tag for tag in tags_of(said.scope(sheets)) if tag.kind == "weakness"]
     found = fits(said.name, weaknesses, held_name)
     if not found:
-        raise Refusal(f"No weakness fits '{typed}'. {hint(said.name, map(held_name, weaknesses))}")
+        raise none_fits("weakness", said.name, map(held_name, weaknesses))
     tag = only(said.name, found)
     ledger.record("weakness", tag.name, tag.sheet)
     playable(tag.sheet)

@@ -5,20 +5,12 @@ from typing import TypeVar
 
 from mistroll.errors import Refusal
 from mistroll.games.mist.effects import Addition
-from mistroll.games.mist.participants import (
-    Mention,
-    Participants,
-    held_name,
-    mention,
-    only,
-    owners_of,
-    statuses_of,
-    tags_of,
-)
+from mistroll.games.mist.mentions import Mention, held_name, mention, only, owners_of
+from mistroll.games.mist.participants import Participants, statuses_of, tags_of
 from mistroll.games.mist.sheet import MistSheet, Status, Tag
 from mistroll.games.mist.statuses import side_of, sign_for, with_tier
-from mistroll.model.results import Draft
-from mistroll.names import fits, fold, hint, split_tier
+from mistroll.model.draft import Draft
+from mistroll.names import fits, fold, none_fits, split_tier
 
 H = TypeVar("H", Tag, Status)
 
@@ -26,7 +18,9 @@ ALL_THAT_IS_LEFT = "max"
 
 
 class Targeting:
-    """`for_heroes` is True in `spend`, False in `suffer`, and None in the impartial `mark`."""
+    """Finds each Effect's bearer and side.
+
+    `for_heroes` is True in `spend`, False in `suffer`, and None in the impartial `mark`."""
 
     def __init__(
         self, draft: Draft, who: Participants, on: Sequence[MistSheet], for_heroes: bool | None
@@ -43,7 +37,7 @@ class Targeting:
                 raise Refusal(f"The status '{typed}' needs a tier from 1 to 6, as in 'wounded-2'.")
             name = said.name[: len(name)]
         if "/" in name:
-            raise Refusal(f"'{name}' names no sheet in play. Say who gets it with --on.")
+            raise Refusal(f"'{name}' names no sheet in play. Say who gets it with `on=`.")
         return self._additions(said._replace(name=name), is_status=True), tier
 
     def tags(self, typed: str) -> list[Addition]:
@@ -80,7 +74,7 @@ class Targeting:
         said = mention(typed, self._sheets())
         if said.in_scene:
             raise Refusal(
-                f"'{typed}': the scene has no sheet to write on. Name a bearer with --on."
+                f"'{typed}': the scene has no sheet to write on. Name a bearer with `on=`."
             )
         return said
 
@@ -113,11 +107,11 @@ class Targeting:
                 yield only(said.name, usable)
                 continue
             for other in found or fits(said.name, held, held_name):
-                aside = f"is not what this looks at unasked. Add '--on {other.sheet.handle}'"
+                aside = f"is not what this looks at unasked. Add '`on=` {other.sheet.handle}'"
                 raise Refusal(f"{other.sheet.name}'s '{other.name}' {objection(other) or aside}.")
             owners = owners_of(scope)
             names = [each.name for each in welcome if not objection(each)]
-            raise Refusal(f"No {what} of {owners} fits '{said.name}'. {hint(said.name, names)}")
+            raise none_fits(f"{what} of {owners}", said.name, names)
 
     def _additions(self, said: Mention, is_status: bool) -> list[Addition]:
         if self.on or said.sheet:
@@ -131,7 +125,7 @@ class Targeting:
             if held and held.good == (not good) and self.for_heroes is not None:
                 raise Refusal(
                     f"{sheet.name} has '{held.name}' as a {_word(not good)} status, and this one "
-                    f"would be {_word(good)}. Pick another name, or use --reduce."
+                    f"would be {_word(good)}. Pick another name, or use `reduce=`."
                 )
         return [Addition(sheet, said.name, good, bool(said.sign)) for sheet, good in sides]
 
@@ -145,7 +139,9 @@ class Targeting:
         if is_status:
             raise Refusal(
                 f"Is '{said.name}' good or bad for {sheet.name}? Sign it: '+{said.name}' is good "
-                f"and '-{said.name}' is bad, with the tier after it."
+                f"and '-{said.name}' is bad, with the tier after it.",
+                "ambiguous",
+                [f"+{said.name}", f"-{said.name}"],
             )
         return True
 
@@ -155,7 +151,9 @@ class Targeting:
             held = [self.draft.now(sheet).status(said.name) for sheet in bearers]
             sides = {bool(s.good) for s in held if s and s.good == self._favoured(s.sheet)}
             if len(sides) > 1:
-                raise Refusal(f"Both sides have '{said.name}'. Say whose grows with --on.")
+                raise Refusal(
+                    f"Both sides have '{said.name}'. Say whose grows with `on=`.", "ambiguous"
+                )
             if sides:
                 return sides.pop()
         good = side_of(said.sign, said.name)
@@ -167,12 +165,16 @@ class Targeting:
         start = f"'{said.name}' is {_word(good)} for its bearer, so it goes to"
         if good == self.for_heroes:
             if self.who.hero is None:
-                raise Refusal(f"{start} the hero, who has no sheet here. Use --hero or --on.")
+                raise Refusal(f"{start} the hero, who has no sheet here. Use `hero=` or `on=`.")
             return self.draft.now(self.who.hero)
         if len(self.who.challenges) != 1:
-            handles = " or ".join(f"'--on {sheet.handle}'" for sheet in self.who.challenges)
-            trouble = f"several. Say {handles}" if handles else "none. Name a bearer with --on"
-            raise Refusal(f"{start} the roll's challenge, and it had {trouble}.")
+            handles = " or ".join(f"'`on=` {sheet.handle}'" for sheet in self.who.challenges)
+            trouble = f"several. Say {handles}" if handles else "none. Name a bearer with `on=`"
+            raise Refusal(
+                f"{start} the roll's challenge, and it had {trouble}.",
+                "ambiguous",
+                (sheet.handle for sheet in self.who.challenges),
+            )
         return self.draft.now(self.who.challenges[0])
 
 

@@ -1,35 +1,35 @@
 """Threats: what a challenge is about to do, should the heroes let it."""
 
 from mistroll.dice.source import Dice
-from mistroll.errors import Refusal
+from mistroll.errors import Refusal, follow_up
+from mistroll.games.mist.results import Threat, ThreatResult
 from mistroll.games.mist.sheet import MistSheet
 from mistroll.games.mist.state import MistState
 from mistroll.model.results import Result, State
-from mistroll.model.shapes import Data
 from mistroll.model.sheet import name_of
 from mistroll.names import counted, fits, pick
-from mistroll.quoting import command_line
 
 
-def establish(challenge: MistSheet, stored: State, typed: str | None, dice: Dice) -> Result:
+def establish(
+    challenge: MistSheet, stored: State, typed: str | None, dice: Dice
+) -> Result[ThreatResult]:
     threat = _choose(challenge, typed and challenge.unqualified(typed), dice)
     state = MistState(stored)
     replaced = state.threat(challenge.id)
     state.set_threat(challenge.id, threat)
-    facts = {
-        "challenge": challenge.name,
-        "threat": threat,
-        "notes": [f"It replaces '{replaced['name']}'."] if replaced and replaced != threat else [],
-        "next": [command_line("detailed", "-c", challenge.handle)],
-    }
-    return Result(facts, state=state.changes)
+    return Result(
+        {"action": None, "hero": None, "challenge": challenge.name, "threat": threat},
+        state=state.changes,
+        notes=[f"It replaces '{replaced['name']}'."] if replaced and replaced != threat else [],
+        follow_ups=[follow_up("detailed", challenges=challenge.handle)],
+    )
 
 
 def names_threat(challenge: MistSheet, typed: str) -> bool:
     return typed.isdecimal() or bool(fits(challenge.unqualified(typed), challenge.threats, name_of))
 
 
-def _choose(challenge: MistSheet, typed: str | None, dice: Dice) -> Data:
+def _choose(challenge: MistSheet, typed: str | None, dice: Dice) -> Threat:
     threats = challenge.threats
     if not threats:
         raise Refusal(f"{challenge.name} has no Threats. Add some under 'threats:' on its sheet.")

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from mistroll.dice.source import Dice
+from mistroll.games.overworld.results import Outcome
 
 
 class Degree(NamedTuple):
@@ -12,7 +13,7 @@ class Degree(NamedTuple):
     gm_tags: int
 
 
-DEGREES = {
+DEGREES: dict[Outcome, Degree] = {
     "poor": Degree(None, 0, 0, 1),
     "average": Degree(7, 1, 1, 1),
     "good": Degree(11, 1, 1, 0),
@@ -26,7 +27,7 @@ _FROM_THE_TOP = [
 
 
 class CheckRoll(NamedTuple):
-    outcome: str
+    outcome: Outcome
     total: int
     offered: tuple[int, ...]  # the one first die, or the two that it was kept from
     added: tuple[int, ...]  # the first die, and those that its sixes brought
@@ -50,6 +51,6 @@ def judge(bonus: int, edge: int, dice: Dice) -> CheckRoll:
         added += dice.explode(6, enough=_FROM_THE_TOP[0][0] - bonus - first)
     confirmation = (dice.roll(6), dice.roll(6)) if first == 1 else ()
     total = sum(added) + bonus
-    outcome = next((name for lowest, name in _FROM_THE_TOP if total >= lowest), "poor")
+    outcome: Outcome = next((name for lowest, name in _FROM_THE_TOP if total >= lowest), "poor")
     roll = CheckRoll(outcome, total, offered, added, confirmation)
     return roll._replace(outcome="poor") if roll.fumbled else roll

@@ -1,13 +1,14 @@
 """Heroes, and the map with its story tags and factions."""
 
 from collections.abc import Iterator
+from typing import Literal, get_args
 
 from mistroll.model.shapes import Choice, Data, Flag, Names, Number, Record, Records
 from mistroll.model.sheet import Doubt, Sheet, sheet_shape
 from mistroll.names import fold
 
 ATTRIBUTES = ("mighty", "deft", "smart")
-STANDINGS = ("ally", "neutral", "enemy")
+Standing = Literal["ally", "neutral", "enemy"]
 
 
 class Hero(Sheet):
@@ -61,12 +62,13 @@ class Map(Sheet):
             "tags": Records("tag", fields={"uses": Number(default=1), "gm": Flag()}, short="uses"),
             "factions": Records(
                 "faction",
-                fields={"standing": Choice(of=STANDINGS, required=True)},
+                fields={"standing": Choice(of=get_args(Standing), required=True)},
                 short="standing",
                 keyed=True,
             ),
         }
     )
+    also = ("challenge",)  # What heroes are up against in the overworld is its map.
     telltale_keys = ("factions",)
     comments = {
         "tags": "Story tags. Unless it says otherwise, each has 1 use and is the players'.\n"
@@ -85,6 +87,3 @@ class Map(Sheet):
         if what in ("tags", "weaknesses"):
             return [tag["name"] for tag in self.tags(gm=what == "weaknesses")]
         return super().offers("tags" if what == "map-tags" else what)
-
-
-KINDS = (Hero, Map)

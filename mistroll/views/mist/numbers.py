@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from mistroll.model.results import Facts
+from mistroll.games.mist.results import ForecastResult, OddsTable, Option, Prospects
 from mistroll.names import counted
 from mistroll.views.card import Card, Cell, Span
 from mistroll.views.charts import bar, chart, percent
@@ -11,7 +11,7 @@ from mistroll.views.charts import bar, chart, percent
 HEADINGS = ("Power", "Success", "Mixed", "Failure", "To spend")
 
 
-def table(card: Card, facts: Facts) -> None:
+def table(card: Card, facts: OddsTable) -> None:
     rows: list[list[Cell]] = [
         [*_figures(row), Span(bar(1 - Fraction(row["odds"]["failure"]), 24), "helps")]
         for row in facts["table"]
@@ -21,8 +21,7 @@ def table(card: Card, facts: Facts) -> None:
     card.item(Span("'To spend' is the mean Power that a Detailed action gives.", "dim"))
 
 
-def choices(card: Card, facts: Facts) -> None:
-    options = facts.get("choices", ())
+def choices(card: Card, options: Sequence[Option]) -> None:
     shown = len(HEADINGS) - all(each["mean_power"] == "0" for each in options)
     if len(options) > 1:
         card.gap()
@@ -33,7 +32,7 @@ def choices(card: Card, facts: Facts) -> None:
         card.item(f"Mean Power to spend: {_figures(options[0])[-1]}")
 
 
-def forecast(card: Card, facts: Facts) -> None:
+def forecast(card: Card, facts: ForecastResult) -> None:
     hero, limit, suffered = facts["hero"] or "The hero", facts["limit"], facts["suffer"]
     card.gap()
     card.add(
@@ -56,14 +55,14 @@ def forecast(card: Card, facts: Facts) -> None:
         card.item("• ", assumption)
 
 
-def _choice(option: Facts) -> Span:
+def _choice(option: Option) -> Span:
     words = ["burn a tag"] if option["burn"] else []
-    words += [gambit for gambit in ("caution", "hedge") if option[gambit]]
+    words += ["caution"] * option["caution"] + ["hedge"] * option["hedge"]
     text = ", ".join(words) or "plain"
     return Span(f"{text} (as typed)", "strong") if option["chosen"] else Span(text)
 
 
-def _figures(row: Facts) -> list[str]:
+def _figures(row: Prospects) -> list[str]:
     mean = f"{float(Fraction(row['mean_power'])):.2f}"
     return [f"{row['power']:+}" if row["power"] else "0", *map(percent, row["odds"].values()), mean]
 

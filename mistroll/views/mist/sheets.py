@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable
 
 from mistroll.games.mist.markup import MARKUP, read_mark
+from mistroll.games.mist.results import LimitTrack
 from mistroll.games.mist.sheet import THEME_TRACK
-from mistroll.model.results import Facts
-from mistroll.model.shapes import TOP_TIER
+from mistroll.model.shapes import TOP_TIER, Data
 from mistroll.names import counted
 from mistroll.views.card import Cell, Part, Span, joined, plain
 from mistroll.views.page import Row, Section, boxes, filled
+from mistroll.views.view import SheetView
 
 LABELS = {
     "power": "Tags",
@@ -43,70 +44,73 @@ def _bold(text: str) -> list[Span]:
     return [Span(run, "strong" * (place % 2)) for place, run in enumerate(runs) if run]
 
 
-def limit_track(limit: Facts) -> list[Part]:
+def limit_track(limit: LimitTrack) -> list[Part]:
     if limit["max"] is None:
         return ["immune"]
     words = [f" {limit['tier']}/{limit['max']}", ", progress" * limit["progress"]]
     return [boxes(limit["marks"], limit["max"]), *words, ", reached" * limit["reached"]]
 
 
-def subtitle(sheet: Facts) -> list[str]:
-    rating = [f"rating {sheet['rating']}"] if sheet.get("rating") is not None else []
-    limit = [f"limit {sheet['limit']}"] if "limit" in sheet else []
-    fellowship = [f"of {sheet['fellowship']}"] if sheet.get("fellowship") else []
-    return [*rating, *sheet.get("roles", ()), *limit, *fellowship]
+class MistSheets(SheetView):
+    def subtitle(self, sheet: Data) -> list[str]:
+        rating = [f"rating {sheet['rating']}"] if sheet.get("rating") is not None else []
+        limit = [f"limit {sheet['limit']}"] if "limit" in sheet else []
+        fellowship = [f"of {sheet['fellowship']}"] if sheet.get("fellowship") else []
+        return [*rating, *sheet.get("roles", ()), *limit, *fellowship]
+
+    def sections(self, sheet: Data) -> list[Section]:
+        loose = [tag for tag in sheet["tag_details"] if tag["theme"] is None]
+        bonds = [bond["name"] for bond in sheet["relationships"] for _ in bond["tags"] or [None]]
+        bond_tags = [tag for tag in loose if tag["kind"] == "relationship"]
+        mights = [
+            (
+                might["name"],
+                joined([might["level"], _after("vulnerable to ", might["vulnerability"])]) or "-",
+            )
+            for might in sheet.get("mights", ())
+        ]
+        features = [
+            (each["name"], prose(each["description"]) or "-") for each in sheet.get("features", ())
+        ]
+        return [
+            *(_theme(theme, sheet["tag_details"]) for theme in sheet["themes"]),
+            Section("Other tags" if sheet["themes"] else "Tags and weaknesses", _tag_rows(loose)),
+            Section(
+                "Relationships",
+                [(n, _tags([tag])) for n, tag in zip(bonds, bond_tags, strict=True)],
+            ),
+            Section("Statuses", [_status(name, each) for name, each in sheet["statuses"].items()]),
+            Section("Might", mights),
+            Section("Limits", [_limit(name, each) for name, each in sheet["limits"].items()]),
+            *(_threat(number, threat) for number, threat in enumerate(sheet["threats"], 1)),
+            Section("Consequences", _bullets(sheet.get("consequences", ()))),
+            Section("Features", features),
+            Section(
+                "Credit",
+                [(key.title(), _listed(each)) for key, each in sheet.get("credit", {}).items()],
+            ),
+        ]
+
+    def glance(self, sheet: Data) -> list[Row]:
+        statuses: list[Cell] = [
+            [Span(f"{name}-{each['tier']}", "status"), f" ({SIDES[each['good']]})"]
+            for name, each in sheet["statuses"].items()
+        ]
+        limits: list[Cell] = [
+            [f"{name} ", *limit_track(each)] for name, each in sheet["limits"].items()
+        ]
+        return [
+            ("Tags", _tags(tag for tag in sheet["tag_details"] if tag["kind"] != "weakness")),
+            ("Weaknesses", _tags(tag for tag in sheet["tag_details"] if tag["kind"] == "weakness")),
+            ("Statuses", joined(statuses)),
+            ("Limits", joined(Span(plain(each), "whole") for each in limits)),
+        ]
+
+    def banner(self, sheet: Data) -> str:
+        return "Overcome" if sheet["overcome"] else ""
 
 
-def sections(sheet: Facts) -> list[Section]:
-    loose = [tag for tag in sheet["tag_details"] if tag["theme"] is None]
-    bonds = [bond["name"] for bond in sheet["relationships"] for _ in bond["tags"] or [None]]
-    bond_tags = [tag for tag in loose if tag["kind"] == "relationship"]
-    mights = [
-        (
-            might["name"],
-            joined([might["level"], _after("vulnerable to ", might["vulnerability"])]) or "-",
-        )
-        for might in sheet.get("mights", ())
-    ]
-    features = [
-        (each["name"], prose(each["description"]) or "-") for each in sheet.get("features", ())
-    ]
-    return [
-        *(_theme(theme, sheet["tag_details"]) for theme in sheet["themes"]),
-        Section("Other tags" if sheet["themes"] else "Tags and weaknesses", _tag_rows(loose)),
-        Section(
-            "Relationships", [(n, _tags([tag])) for n, tag in zip(bonds, bond_tags, strict=True)]
-        ),
-        Section("Statuses", [_status(name, each) for name, each in sheet["statuses"].items()]),
-        Section("Might", mights),
-        Section("Limits", [_limit(name, each) for name, each in sheet["limits"].items()]),
-        *(_threat(number, threat) for number, threat in enumerate(sheet["threats"], 1)),
-        Section("Consequences", _bullets(sheet.get("consequences", ()))),
-        Section("Features", features),
-        Section(
-            "Credit",
-            [(key.title(), _listed(each)) for key, each in sheet.get("credit", {}).items()],
-        ),
-    ]
-
-
-def glance(sheet: Facts) -> list[Row]:
-    statuses: list[Cell] = [
-        [Span(f"{name}-{each['tier']}", "status"), f" ({SIDES[each['good']]})"]
-        for name, each in sheet["statuses"].items()
-    ]
-    limits: list[Cell] = [
-        [f"{name} ", *limit_track(each)] for name, each in sheet["limits"].items()
-    ]
-    return [
-        ("Tags", _tags(tag for tag in sheet["tag_details"] if tag["kind"] != "weakness")),
-        ("Weaknesses", _tags(tag for tag in sheet["tag_details"] if tag["kind"] == "weakness")),
-        ("Statuses", joined(statuses)),
-        ("Limits", joined(Span(plain(each), "whole") for each in limits)),
-    ]
-
-
-def _theme(theme: Facts, details: list[Facts]) -> Section:
+def _theme(theme: Data, details: list[Data]) -> Section:
     title, *tags = [tag for tag in details if tag["theme"] == theme["name"]]
     tracks: list[Cell] = [
         Span(f"{track.capitalize()} {filled(theme[track], THEME_TRACK).text}", "track")
@@ -122,18 +126,18 @@ def _theme(theme: Facts, details: list[Facts]) -> Section:
     return Section(heading, rows, (theme["might"] and [Span(theme["might"], "dim")]) or "")
 
 
-def _tag_rows(tags: list[Facts]) -> list[Row]:
+def _tag_rows(tags: list[Data]) -> list[Row]:
     return [
         (label, _tags(tag for tag in tags if LABELS.get(tag["kind"]) == label))
         for label in dict.fromkeys(LABELS.values())
     ]
 
 
-def _tags(tags: Iterable[Facts]) -> list[Span]:
+def _tags(tags: Iterable[Data]) -> list[Span]:
     return joined(map(_tag, tags))
 
 
-def _tag(tag: Facts) -> Span:
+def _tag(tag: Data) -> Span:
     if tag["scratched"]:
         return Span(f"{tag['name']} (scratched)", "scratched")
     if tag["good"]:
@@ -143,17 +147,17 @@ def _tag(tag: Facts) -> Span:
     )
 
 
-def _status(name: str, status: Facts) -> Row:
+def _status(name: str, status: Data) -> Row:
     track = [boxes(status["marks"], TOP_TIER), Span(f" {SIDES[status['good']]}", "dim")]
     return Span(f"{name}-{status['tier']}", "status"), track
 
 
-def _limit(name: str, limit: Facts) -> Row:
+def _limit(name: str, limit: LimitTrack) -> Row:
     by = _after("by ", ", ".join(limit["by"]))
     return Span(name, "strong"), joined([limit_track(limit), by, prose(limit["on_max"])])
 
 
-def _threat(number: int, threat: Facts) -> Section:
+def _threat(number: int, threat: Data) -> Section:
     rows = [("", prose(threat["description"])), *_bullets(threat["consequences"])]
     return Section(threat["name"], rows, Span(f"Threat {number}", "dim"))
 

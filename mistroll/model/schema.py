@@ -3,20 +3,20 @@
 It describes the usual spellings. The reader takes more, so `validate` has the last word.
 """
 
+from collections.abc import Mapping
 from typing import Any
 
-from mistroll.games import kinds_of
 from mistroll.model import shapes
 from mistroll.model.shapes import Data, Record, Records, Shape
-from mistroll.model.sheet import FORMAT, GAMES, SYSTEM
+from mistroll.model.sheet import FORMAT, Sheet
 
 TEXT = {"type": ["string", "number", "boolean", "null"]}
 
 
-def json_schema() -> Data:
-    games = []
-    for system in GAMES:
-        kinds = kinds_of(system)
+def json_schema(kinds_by_system: Mapping[str, Mapping[str, type[Sheet]]], usual: str) -> Data:
+    """`usual` is the system of a sheet that states none."""
+    games, systems = [], shapes.Choice(of=tuple(kinds_by_system))
+    for system, kinds in kinds_by_system.items():
         of_kinds = [
             {"if": _has("kind", kind), "then": _schema(model.shape)}
             for kind, model in kinds.items()
@@ -25,7 +25,7 @@ def json_schema() -> Data:
         rules = [*of_kinds, {"if": {"not": {"required": ["kind"]}}, "then": unstated}]
         games.append(
             {
-                "if": _has("system", system, implied=system == SYSTEM.default),
+                "if": _has("system", system, implied=system == usual),
                 "then": {"properties": {"kind": {"enum": list(kinds)}}, "allOf": rules},
             }
         )
@@ -33,7 +33,7 @@ def json_schema() -> Data:
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "A mistroll sheet",
         "type": "object",
-        "properties": {"system": _schema(SYSTEM), "name": TEXT, "format": {"const": FORMAT}},
+        "properties": {"system": _schema(systems), "name": TEXT, "format": {"const": FORMAT}},
         "allOf": games,
     }
 

@@ -1,0 +1,68 @@
+"""The results of the commands that belong to no game."""
+
+from typing import Any, Literal, TypedDict
+
+from mistroll.model.results import Report
+
+# A sheet in its normal form, whose keys are those of its kind's shape. Or several, as `sheets`.
+Shown = dict[str, Any]
+# A saved command's result, with its `time` in UTC.
+LogEntry = dict[str, Any]
+
+
+class Defaults(Report):
+    hero: str | None
+    challenges: list[str]
+    allies: list[str]
+    map: str | None
+
+
+class Undone(Report):
+    undone: LogEntry
+    skipped: bool
+
+
+class Written(Report):
+    written: list[str]
+
+
+class Started(Written):
+    campaign: str
+    folder: str
+    kept: list[str]
+
+
+class ListedSheet(TypedDict):
+    name: str
+    kind: str | None
+    system: str | None
+    state: str
+    handle: str
+    path: str
+    example: bool
+
+
+class Listing(Report):
+    sheets: list[ListedSheet]
+
+
+class Finding(TypedDict):
+    file: str
+    line: int
+    message: str
+    level: Literal["error", "warning"]
+
+
+class Validation(TypedDict):
+    """Here `warnings` is a count, and the warnings themselves are among the `problems`."""
+
+    checked: int
+    errors: int
+    warnings: int
+    problems: list[Finding]
+
+
+class Exported(Report):
+    """The command prints the `document` alone."""
+
+    document: dict[str, Any]

@@ -1,0 +1,127 @@
+"""One command about to run, and the session that it is part of."""
+
+import json
+import os
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from random import Random
+from typing import Any, NamedTuple
+
+from mistroll.campaign import Campaign
+from mistroll.campaign.context import Context
+from mistroll.campaign.methods import RollCommand
+from mistroll.cli import output
+from mistroll.errors import Refusal, UsageError, reason
+from mistroll.storage.paths import MARKER, campaign_around, real_path
+
+LINES_AT_ONCE = 256
+MOST_DRAWN = 1024
+
+
+class Session(NamedTuple):
+    """What the commands of one process share: all of a batch, or of an evening at the prompt."""
+
+    context: Context
+    json: bool = False
+    barred: tuple[str, ...] = ()  # the commands that cannot be run from it
+
+
+def new_session(random: Random | None = None) -> Session:
+    """For the campaign that the current folder and the environment point to."""
+    hero = os.environ.get("MISTROLL_HERO", "")
+    return Session(Context(_current_folder, _campaign, random or Random(), hero, output.warn))
+
+
+class Call:
+    """`request` has the fields that were typed, without those that say how to run and to print."""
+
+    def __init__(self, request: dict[str, Any], session: Session) -> None:
+        self.request, self.session = request, session
+        self.as_json: bool = request.pop("json", False) or session.json
+        self.dry_run: bool = request.pop("dry_run", False)
+
+    @cached_property
+    def context(self) -> Context:
+        return self.session.context.dry_run() if self.dry_run else self.session.context
+
+    @property
+    def campaign(self) -> Campaign:
+        return Campaign(self.context)
+
+    def format(self) -> str:
+        format: str = self.request.pop("format", "text")
+        if self.as_json and format != "text":
+            raise UsageError("--json and --format do not go together. Pick one.")
+        return format
+
+    def show(self, result: Mapping[str, Any]) -> None:
+        if self.as_json:
+            output.write(output.json_line(result))
+        else:
+            from mistroll.views.cards import card_of
+
+            output.write(output.drawn(card_of(result)))
+
+    def show_document(self, document: Mapping[str, Any]) -> None:
+        output.write(json.dumps(document, indent=None if self.as_json else 2) + "\n")
+
+    def roll(self, roll: RollCommand[..., Any]) -> None:
+        """Rolls once, or shows the odds or many rolls if a flag asks for that."""
+        request = self.request
+        odds, times, each = (request.pop(name, None) for name in ("odds", "times", "each"))
+        if odds and times is not None:
+            raise UsageError("--odds and --times do not go together. Pick one.")
+        if each and times is None:
+            raise UsageError("--each goes with --times. Add --times N.")
+        if each:
+            self._stream(roll.each(times, **request))
+        elif times is not None:
+            self.show(roll.counts(times, **request))
+        else:
+            self.show(roll.odds(**request) if odds else roll(**request))
+
+    def _stream(self, results: Any) -> None:
+        """Equal rolls come as one object, which is written out only once."""
+        drawn: dict[int, tuple[object, str]] = {}
+        lines = []
+        for result in results:
+            if id(result) not in drawn:
+                if len(drawn) == MOST_DRAWN:
+                    drawn.clear()
+                drawn[id(result)] = result, self._line(result)
+            lines.append(drawn[id(result)][1])
+            if len(lines) == LINES_AT_ONCE:
+                output.write("".join(lines))
+                lines.clear()
+        output.write("".join(lines))
+
+    def _line(self, result: Mapping[str, Any]) -> str:
+        if self.as_json:
+            return output.json_line(result)
+        from mistroll.views.cards import line_of
+
+        return output.drawn(line_of(result))
+
+
+def _current_folder() -> Path:
+    try:
+        return Path.cwd()
+    except OSError as error:
+        message = f"The current folder is gone ({reason(error)}). cd to another."
+        raise Refusal(message, "file") from error
+
+
+def _campaign() -> Path | None:
+    named = os.environ.get("MISTROLL_CAMPAIGN")
+    if not named:
+        return campaign_around(_current_folder())
+    path = real_path(os.path.expanduser(named))
+    folder = path.parent if path.name == MARKER else path
+    if not os.path.isfile(folder / MARKER):
+        raise Refusal(
+            f"MISTROLL_CAMPAIGN is {named}, which has no {MARKER}. "
+            "Run 'mistroll init' there, or unset it.",
+            "file",
+        )
+    return folder

@@ -1,0 +1,81 @@
+"""A typed name taken apart into sign, sheet and name, and the one tag or status that it fits."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, TypeVar
+
+from mistroll.errors import Refusal, UsageError
+from mistroll.games.mist.sheet import MistSheet, Status, Tag
+from mistroll.names import fits, fold, split_sign, too_many
+
+SCENE = "scene"
+
+Held = TypeVar("Held", bound=Tag | Status)
+
+
+class Mention(NamedTuple):
+    """A typed name, taken apart: `-troll/thick hide`."""
+
+    sign: str
+    name: str
+    sheet: MistSheet | None = None
+    in_scene: bool = False
+
+    def scope(self, sheets: Sequence[MistSheet]) -> Sequence[MistSheet]:
+        return () if self.in_scene else (self.sheet,) if self.sheet else sheets
+
+
+def mention(typed: str, sheets: Sequence[MistSheet]) -> Mention:
+    sign, text = split_sign(typed)
+    found = _qualified(sign, text, sheets) if "/" in text else Mention(sign, text)
+    if not fold(found.name) or split_sign(found.name)[0]:
+        raise UsageError(f"'{typed}' is no name. Give a name, with at most one + or - before it.")
+    return found
+
+
+def _qualified(sign: str, text: str, sheets: Sequence[MistSheet]) -> Mention:
+    if any(fold(tag.name) == fold(text) for sheet in sheets for tag in sheet.tags):
+        return Mention(sign, text)
+    prefix, _, rest = text.partition("/")
+    owners = [sheet for sheet in sheets if text.startswith(f"{sheet.handle}/")]
+    if owners:
+        rest = text.removeprefix(f"{owners[0].handle}/")
+    inner_sign, name = split_sign(rest)
+    if not owners and fold(prefix) == SCENE:
+        return Mention(sign or inner_sign, name, in_scene=True)
+    owners = owners or sheets_called(prefix, sheets)
+    if len(owners) > 1:
+        raise too_many(prefix, (sheet.handle for sheet in owners))
+    return Mention(sign or inner_sign, name, owners[0]) if owners else Mention(sign, text)
+
+
+def sheets_called(typed: str, sheets: Sequence[MistSheet]) -> list[MistSheet]:
+    spellings = [(name, sheet) for sheet in sheets for name in (sheet.origin.stem, sheet.name)]
+    return list(dict.fromkeys(sheet for _, sheet in fits(typed, spellings, lambda pair: pair[0])))
+
+
+def owners_of(sheets: Sequence[MistSheet]) -> str:
+    return " or ".join(sheet.name for sheet in sheets) if 0 < len(sheets) < 3 else "a sheet in play"
+
+
+def held_name(held: Tag | Status) -> str:
+    return held.name
+
+
+def only(typed: str, found: Sequence[Held]) -> Held:
+    """Refuses several fits, spelling each so that it can be typed back."""
+    if len(found) == 1:
+        return found[0]
+    first = found[0]
+    one_sheet = all(each.sheet.id == first.sheet.id for each in found)
+    if one_sheet and all(fold(each.name) == fold(first.name) for each in found):
+        if all(isinstance(each, Tag) for each in found):
+            signed = [f"+{first.name}", f"-{first.name}"]
+            way_out = f"Sign it: '{signed[0]}' or '{signed[1]}'."
+            raise Refusal(
+                f"'{first.name}' is both a power tag and a weakness. {way_out}", "ambiguous", signed
+            )
+        raise Refusal(
+            f"'{first.name}' is both a tag and a status. Use `tags=` or `statuses=`.", "ambiguous"
+        )
+    spelled = (each.name if one_sheet else f"{each.sheet.handle}/{each.name}" for each in found)
+    raise too_many(typed, spelled)

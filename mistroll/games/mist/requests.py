@@ -1,0 +1,138 @@
+"""What the commands of Legend in the Mist take. Names are as they were typed."""
+
+from collections.abc import Sequence
+from typing import Literal, Required, TypedDict
+
+from mistroll.model.requests import Amount, DiceRequest, Modifier
+
+Outcome = Literal["success", "mixed", "failure"]
+Stance = Literal["before", "beside", "behind"]
+Might = Literal["favored", "extremely-favored", "imperiled", "extremely-imperiled"]
+Price = Literal["painful", "scarring", "grave"]
+
+
+class Who(TypedDict, total=False):
+    """The sheets that take part. Each role that is not named has its defaults."""
+
+    hero: str | None
+    challenges: Sequence[str]
+    no_challenge: bool
+    allies: Sequence[str]
+
+
+class Invocation(TypedDict, total=False):
+    """What makes a roll's Power."""
+
+    tags: Sequence[str]
+    statuses: Sequence[str]
+    against: Sequence[str]
+    burn: Sequence[str]
+    all_statuses: bool
+    might: Might | None
+    modifier: Modifier
+
+
+class Acting(Who, total=False):
+    stance: Stance | None
+    ignore_threat: bool
+
+
+class Simple(Acting, Invocation, total=False):
+    outcome: Outcome | None
+    impossible: bool
+
+
+class Trade(Acting, Invocation, DiceRequest, total=False): ...
+
+
+class Quick(Trade, total=False):
+    untrained: bool
+
+
+class Detailed(Quick, total=False):
+    caution: bool
+    hedge: bool
+
+
+class Sacrifice(Acting, DiceRequest, total=False):
+    level: Required[Price]
+    theme: str | None
+    modifier: Modifier
+
+
+class Reaction(Who, Invocation, DiceRequest, total=False):
+    suffer: Sequence[str]
+    suffer_tags: Sequence[str]
+    scratch: Sequence[str]
+    on: Sequence[str]
+    lessen: Amount
+    fresh: bool
+    stance: Stance | None
+
+
+class Threat(DiceRequest, total=False):
+    challenge: str | None
+
+
+class Forecast(Who, Invocation, total=False):
+    limit: str | None
+    suffer: Required[str]
+
+
+class Effects(TypedDict, total=False):
+    """What `spend`, `suffer` and `mark` can all do, and to whom."""
+
+    statuses: Sequence[str]
+    reduce: Sequence[str]
+    tags: Sequence[str]
+    scratch: Sequence[str]
+    recover: Sequence[str]
+    single_use: Sequence[str]
+    limit: str | None
+
+
+class Spend(Who, Effects, total=False):
+    on: Sequence[str]
+    discoveries: Sequence[str]
+    feats: Sequence[str]
+
+
+class Suffer(Who, Effects, total=False):
+    on: Sequence[str]
+    invoke_weakness: Sequence[str]
+    lessen: Amount
+
+
+class Upkeep(TypedDict, total=False):
+    """What only `mark` does."""
+
+    improve: Sequence[str]
+    milestone: Sequence[str]
+    abandon: Sequence[str]
+    backpack: Sequence[str]
+    theme: str | None
+    remove: Sequence[str]
+    link: Sequence[str]
+    recover_all: bool
+    clear_story: bool
+    clear_statuses: bool
+
+
+class Mark(Effects, Upkeep, total=False):
+    on: Sequence[str]
+    hero: str | None
+
+
+def effects_of(
+    statuses: Sequence[str] = (), tags: Sequence[str] = (), scratch: Sequence[str] = ()
+) -> Effects:
+    """Effects that a rule has worked out, with every other field blank."""
+    return Effects(
+        statuses=statuses,
+        reduce=(),
+        tags=tags,
+        scratch=scratch,
+        recover=(),
+        single_use=(),
+        limit=None,
+    )

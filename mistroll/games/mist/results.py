@@ -1,0 +1,214 @@
+"""The results of the commands of Legend in the Mist."""
+
+from typing import Annotated, Literal, NotRequired, TypedDict
+
+from mistroll.games.mist.requests import Outcome, Price, Stance
+from mistroll.model.annotations import Later, Within
+from mistroll.model.results import Played, Report
+
+Face = Annotated[int, Within(1, 6)]
+Special = Literal["double-ones", "double-sixes", "shine"]
+Fate = Literal["miracle", "fate", "in-vain"]
+
+
+class TagFactor(TypedDict):
+    name: str
+    kind: Literal["tag"]
+    source: str | None
+    value: int
+    tag_kind: str | None
+    burned: bool
+
+
+class StatusFactor(TypedDict):
+    name: str
+    kind: Literal["status"]
+    tier: int
+    source: str | None
+    value: int
+
+
+class FlatFactor(TypedDict):
+    name: str
+    kind: Literal["might", "modifier"]
+    source: str | None
+    value: int
+
+
+Factor = TagFactor | StatusFactor | FlatFactor
+
+
+class LeftOut(TypedDict):
+    """A status that was on a sheet, and was not invoked."""
+
+    name: str
+    tier: int
+    source: str
+
+
+class RollInputs(Played):
+    """All that is known of a roll before its dice fall."""
+
+    challenges: list[str]
+    allies: list[str]
+    factors: list[Factor]
+    power: int
+    left_out: list[LeftOut]
+    consequence_shift: int
+    stance: Stance | None
+    ignore_threat: bool
+    untrained: Later[bool]
+    caution: Later[bool]
+    hedge: Later[bool]
+
+
+class Rolled(RollInputs):
+    dice: list[Face]
+    total: int | None
+    special: Special | None
+    consequences: bool
+    power_left: int
+
+
+class Judged(Rolled):
+    outcome: Outcome
+
+
+class Threat(TypedDict):
+    name: str
+    description: str | None
+    consequences: list[str]
+
+
+class DueThreat(Threat):
+    challenge: str
+    handle: str
+
+
+class Threatened(TypedDict):
+    """What an action did to the pending Threats."""
+
+    threats: list[DueThreat]
+
+
+class ActionResult(Judged, Threatened): ...
+
+
+class PushResult(ActionResult):
+    pushed: str
+
+
+class SacrificeInputs(RollInputs):
+    level: Price
+    theme: str | None
+
+
+class SacrificeResult(SacrificeInputs, Rolled, Threatened):
+    outcome: Fate
+    price: Price | None
+
+
+class Effect(TypedDict):
+    """One Effect: with a `tier` if it is of a status, a `cost` if spent, `lessened` if suffered."""
+
+    effect: str
+    name: str
+    on: str | None
+    tier: NotRequired[int]
+    cost: NotRequired[int]
+    lessened: NotRequired[int]
+
+
+class LimitTrack(TypedDict):
+    max: int | None
+    tier: int
+    reached: bool
+    marks: list[int]
+    by: list[str]
+    progress: bool
+    on_max: str | None
+
+
+class NamedLimit(LimitTrack):
+    sheet: str
+    name: str
+
+
+class Fallen(TypedDict):
+    name: str
+    beyond_limit: bool
+
+
+class Applied(Played):
+    """Effects, the limits that they moved, and who was overcome by them."""
+
+    effects: Later[list[Effect]]
+    limits: Later[list[NamedLimit]]
+    overcome: Later[list[Fallen]]
+
+
+class Suffered(Applied):
+    lessened: Later[int]
+    on: Later[list[str]]
+
+
+class SufferResult(Suffered):
+    power_left: int
+
+
+class ReactionResult(Judged, Suffered):
+    power_gained: int
+
+
+class SpendResult(Applied):
+    spent: int
+    power_left: int
+
+
+class MarkResult(Applied):
+    sheets: list[str]
+
+
+class ThreatResult(Played):
+    challenge: str
+    threat: Threat
+
+
+class Prospects(TypedDict):
+    power: int
+    odds: dict[str, str]
+    mean_power: str
+
+
+class Option(Prospects):
+    """One way in which the hero could make a roll."""
+
+    burn: str | None
+    caution: bool
+    hedge: bool
+    chosen: bool
+
+
+class Options(TypedDict):
+    choices: list[Option]
+
+
+class OddsTable(Report):
+    untrained: bool
+    table: list[Prospects]
+
+
+class Harm(TypedDict):
+    name: str
+    tier: int
+    marks: list[int]
+    limit: int
+
+
+class ForecastResult(RollInputs):
+    limit: NamedLimit
+    suffer: Harm
+    win: float
+    win_exactly: str
+    mean_actions: float
+    actions: dict[str, float]

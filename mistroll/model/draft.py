@@ -1,0 +1,73 @@
+"""Changes to sheets, gathered while a rule runs and saved afterwards."""
+
+from typing import Any, NamedTuple, TypeVar, cast
+
+from mistroll.errors import Refusal, follow_up
+from mistroll.model.sheet import Entry, Sheet
+from mistroll.names import fold
+
+S = TypeVar("S", bound=Sheet)
+
+
+class Change(NamedTuple):
+    """One entry of a sheet going from one value to another, and how to say so."""
+
+    sheet: Sheet
+    entry: Entry
+    before: Any
+    after: Any
+    text: str
+
+
+class Draft:
+    """Gathers a rule's changes, so that each step sees the sheets as the last one left them."""
+
+    def __init__(self) -> None:
+        self._originals: dict[str, Sheet] = {}
+        self._sheets: dict[str, Sheet] = {}
+        self._spelled: dict[Entry, Entry] = {}
+        self._changes: dict[tuple[str, Entry], Change] = {}
+
+    def now(self, sheet: S) -> S:
+        return cast(S, self._sheets.get(sheet.id, sheet))
+
+    def original(self, sheet: S) -> S:
+        return cast(S, self._originals.get(sheet.id, sheet))
+
+    def set(self, sheet: Sheet, entry: Entry, value: Any, text: str) -> None:
+        current = self.now(sheet)
+        self._originals.setdefault(sheet.id, sheet)
+        entry = self._spelled.setdefault((sheet.id, *map(fold, entry)), entry)
+        earlier = self._changes.get((sheet.id, entry))
+        before = earlier.before if earlier else current.at(entry)
+        self._changes[sheet.id, entry] = Change(sheet, entry, before, value, text)
+        self._sheets[sheet.id] = current.changed(entry, value)
+
+    def add_name(self, sheet: Sheet, key: Entry, name: str, text: str) -> None:
+        copies = self.now(sheet).at((*key, name)) or []
+        self.set(sheet, (*key, name), [*copies, name], text)
+
+    def remove_name(self, sheet: Sheet, key: Entry, name: str, text: str) -> None:
+        """Takes one copy: a hero with two `potion` tags keeps the other."""
+        copies = list(self.now(sheet).at((*key, name)))
+        copies.remove(name)
+        self.set(sheet, (*key, name), copies or None, text)
+
+    @property
+    def changes(self) -> tuple[Change, ...]:
+        return tuple(each for each in self._changes.values() if each.before != each.after)
+
+
+def playable(sheet: S) -> S:
+    """Refuses a template, for commands whose whole point is a change that it would drop."""
+    if sheet.template:
+        name = sheet.name if sheet.origin.bundled else f"{sheet.name} 1"
+        raise Refusal(
+            f"{sheet.name} is a template, which play never changes. Make a copy, or a campaign "
+            "with copies of all the examples, and play with that from the roll on:",
+            follow_ups=[
+                follow_up("new", sheet.kind, name, sources=sheet.handle),
+                follow_up("init"),
+            ],
+        )
+    return sheet

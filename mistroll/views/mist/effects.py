@@ -1,0 +1,129 @@
+"""The cards of the commands that apply Effects."""
+
+from typing import TypeVar
+
+from mistroll.games.mist import results
+from mistroll.model.results import ChangeReport, Played
+from mistroll.model.shapes import TOP_TIER
+from mistroll.views.card import Card, Part, Span, joined
+from mistroll.views.mist import sheets
+from mistroll.views.page import boxes
+from mistroll.views.view import PlayedView
+
+P = TypeVar("P", bound=Played)
+A = TypeVar("A", bound=results.Applied)
+
+TOLD = {"discover": "Discovered", "feat": "A feat"}
+
+
+class MistView(PlayedView[P]):
+    def deed(self, facts: P) -> str:
+        """The verb of its sentence."""
+        return "acts"
+
+    def change(self, change: ChangeReport) -> list[Part]:
+        if change["entry"][:1] == ["statuses"] and change["after"]:
+            return [change["text"], "  ", boxes(change["after"]["marks"], TOP_TIER)]
+        return [change["text"]]
+
+    def opening(self, facts: P) -> list[Part]:
+        hero, action = Span(self.heading(facts) or "The hero", "strong"), facts["action"]
+        return [hero, f" {self.deed(facts)}", f": {action.rstrip('. ')}" if action else ""]
+
+
+class EffectsView(MistView[A]):
+    def aftermath(self, card: Card, facts: A) -> None:
+        for limit in facts["limits"]:
+            owner = joined([Span(limit["sheet"], "strong"), f"{limit['name']} limit"])
+            card.item(*owner, "  ", *sheets.limit_track(limit))
+            if limit["reached"] and limit["on_max"]:
+                card.add(*sheets.prose(limit["on_max"]), indent=4)
+
+    def epilogue(self, card: Card, facts: A) -> None:
+        for fallen in facts["overcome"]:
+            beyond = ", and past the limit: killed or transformed" if fallen["beyond_limit"] else ""
+            card.gap()
+            card.add(Span(f"{fallen['name']} is overcome{beyond}", "bad"))
+
+    def events(self, facts: A) -> list[str]:
+        effects = facts["effects"]
+        return [
+            *(
+                f"{TOLD[each['effect']]}: {each['name']}"
+                for each in effects
+                if each["effect"] in TOLD
+            ),
+            *(f"Lessened: {each['name']}" for each in effects if each.get("lessened")),
+            *(f"{each['name']} is overcome" for each in facts["overcome"]),
+        ]
+
+
+class SpendView(EffectsView[results.SpendResult]):
+    def deed(self, facts: results.SpendResult) -> str:
+        return "presses on"
+
+    def inputs(self, card: Card, facts: results.SpendResult) -> None:
+        effect_rows(card, facts)
+
+    def verdict(self, facts: results.SpendResult) -> list[Part]:
+        return [Span(f"Spent {facts['spent']} Power", "strong"), _left(facts["power_left"])]
+
+
+class SufferView(EffectsView[results.SufferResult]):
+    def deed(self, facts: results.SufferResult) -> str:
+        return "suffers Consequences"
+
+    def name(self, facts: results.SufferResult) -> str:
+        return "Consequences"
+
+    def heading(self, facts: results.SufferResult) -> str | None:
+        return " and ".join(facts["on"]) or facts["hero"]
+
+    def inputs(self, card: Card, facts: results.SufferResult) -> None:
+        # Without Power in it, the list would only repeat the changes.
+        if facts["lessened"]:
+            effect_rows(card, facts)
+
+    def verdict(self, facts: results.SufferResult) -> list[Part]:
+        if not facts["lessened"]:
+            return []
+        return [
+            Span(f"Lessened with {facts['lessened']} Power", "strong"),
+            _left(facts["power_left"]),
+        ]
+
+
+class MarkView(EffectsView[results.MarkResult]):
+    def details(self, card: Card, facts: results.MarkResult) -> None:
+        if not facts["changes"]:
+            card.item("Nothing changed.")
+
+    def opening(self, facts: results.MarkResult) -> list[Part]:
+        return [Span(" and ".join(facts["sheets"]), "strong"), ", between the rolls"]
+
+
+def effect_rows(card: Card, facts: results.Applied) -> None:
+    """Each Effect with its bearer, and what it cost or what lessening made of it."""
+    rows: list[list[Part]] = []
+    for effect in facts["effects"]:
+        name, tier, lessened = effect["name"], effect.get("tier", 0), effect.get("lessened", 0)
+        if effect["effect"] == "status":
+            what = f"{name}-{tier + lessened}"
+        elif effect["effect"] == "reduce":
+            what = f"reduce {name} by {tier + lessened}"
+        else:
+            what = f"{effect['effect']}{':' * (effect['effect'] in TOLD)} {name}"
+        fate = "" if not lessened else f"lessened to {tier}" if tier else "prevented"
+        rows.append(
+            [
+                str(effect.get("cost", "")),
+                what,
+                Span(effect["on"] or "", "dim"),
+                Span(fate, "helps"),
+            ]
+        )
+    card.grid(rows, right=(0,))
+
+
+def _left(power: int) -> str:
+    return f", {power or 'none'} left"

@@ -1,0 +1,247 @@
+"""The cards of the rolls of Legend in the Mist, and of its Threats."""
+
+from typing import TypeVar
+
+from mistroll.games.mist import results
+from mistroll.names import counted
+from mistroll.views.card import Card, Part, Span, joined
+from mistroll.views.mist import sheets
+from mistroll.views.mist.effects import EffectsView, MistView, effect_rows
+from mistroll.views.view import PlayedView, View, d6_sum, factors, for_and_against, signed
+
+R = TypeVar("R", bound=results.Rolled)
+A = TypeVar("A", bound=results.ActionResult)
+
+SPECIALS = {"double-ones": "double ones", "double-sixes": "double sixes", "shine": "a Shine"}
+NARRATORS = {
+    "before": "the Narrator narrates",
+    "beside": "both narrate",
+    "behind": "the player narrates",
+}
+PRICES = {
+    None: "No price to pay.",
+    "painful": "A painful price: every power tag of one theme is scratched.",
+    "scarring": "A scarring price: replace the theme.",
+    "grave": "A grave price: take a tier-6 status.",
+}
+
+
+class RollView(MistView[R]):
+    def inputs(self, card: Card, facts: results.RollInputs) -> None:
+        _factors(card, facts)
+
+    def stake(self, facts: results.RollInputs) -> list[Part]:
+        return [*_power(facts), _gambit(facts)]
+
+    def arithmetic(self, facts: R) -> list[Part]:
+        return [*_power(facts), "    ", *_sum(facts)] if facts["dice"] else self.stake(facts)
+
+    def total(self, facts: R) -> int | None:
+        return facts["total"]
+
+    def opening(self, facts: R) -> list[Part]:
+        named = [(_called(f), f["value"]) for f in facts["factors"] if f["kind"] != "modifier"]
+        return [*super().opening(facts), *for_and_against(named)]
+
+    def advice(self, card: Card, facts: results.Options) -> None:
+        from mistroll.views.mist.numbers import choices
+
+        choices(card, facts["choices"])
+
+
+class ActionView(RollView[A]):
+    outcomes = {
+        "success": Span("Success", "good"),
+        "mixed": Span("Success, with Consequences", "mixed"),
+        "failure": Span("Consequences only", "bad"),
+    }
+
+    def name(self, facts: A) -> str:
+        untrained = facts["untrained"] and facts["command"] != "trade"
+        return super().name(facts) + ", untrained" * untrained
+
+    def deed(self, facts: results.ActionResult) -> str:
+        return "acts, untrained" if facts["command"] == "trade" else "acts"
+
+    def verdict(self, facts: results.ActionResult) -> list[Part]:
+        return [self.outcomes[facts["outcome"]], _special(facts)]
+
+    def details(self, card: Card, facts: results.ActionResult) -> None:
+        if facts["power_left"]:
+            card.item(Span(f"{facts['power_left']} Power to spend", "strong"))
+        _circumstances(card, facts, facts["outcome"] == "success")
+
+    def epilogue(self, card: Card, facts: results.ActionResult) -> None:
+        _threats(card, facts)
+
+
+class PushView(ActionView[results.PushResult]):
+    def name(self, facts: results.PushResult) -> str:
+        return f"{facts['pushed'].capitalize()}, pushing luck"
+
+    def deed(self, facts: results.ActionResult) -> str:
+        return "pushes their luck"
+
+
+class ReactionView(RollView[results.ReactionResult], EffectsView[results.ReactionResult]):
+    outcomes = {
+        "success": Span("Success: Power for any Effect", "good"),
+        "mixed": Span("Mixed: Power only to lessen", "mixed"),
+        "failure": Span("Failure: the Consequences land", "bad"),
+    }
+
+    def deed(self, facts: results.ReactionResult) -> str:
+        return "reacts"
+
+    def verdict(self, facts: results.ReactionResult) -> list[Part]:
+        return [self.outcomes[facts["outcome"]], _special(facts)]
+
+    def details(self, card: Card, facts: results.ReactionResult) -> None:
+        if gained := facts["power_gained"]:
+            used = f", {facts['lessened']} used to lessen" if facts["lessened"] else ""
+            left = f", {facts['power_left']} left" if used and facts["power_left"] else ""
+            card.item(Span(f"{gained} Power", "strong"), used, left)
+        if facts["lessened"]:
+            effect_rows(card, facts)
+        _circumstances(card, facts, facts["outcome"] == "success")
+
+
+class SacrificeView(RollView[results.SacrificeResult]):
+    outcomes = {
+        "miracle": Span("Miracle", "good"),
+        "fate": Span("Fate: it succeeds, at its price", "mixed"),
+        "in-vain": Span("In vain: it fails, at its price", "bad"),
+    }
+
+    def name(self, facts: results.SacrificeInputs) -> str:
+        return f"{facts['level'].capitalize()} sacrifice"
+
+    def deed(self, facts: results.SacrificeResult) -> str:
+        return "makes a sacrifice"
+
+    def stake(self, facts: results.RollInputs) -> list[Part]:
+        return []
+
+    def arithmetic(self, facts: results.SacrificeResult) -> list[Part]:
+        return _sum(facts)
+
+    def verdict(self, facts: results.SacrificeResult) -> list[Part]:
+        return [self.outcomes[facts["outcome"]]]
+
+    def details(self, card: Card, facts: results.SacrificeResult) -> None:
+        card.item(PRICES[facts["price"]])
+        _circumstances(card, facts, facts["outcome"] != "in-vain")
+
+    def epilogue(self, card: Card, facts: results.SacrificeResult) -> None:
+        _threats(card, facts)
+
+    def advice(self, card: Card, facts: object) -> None:
+        """There is but one way to make it."""
+
+    def events(self, facts: results.SacrificeResult) -> list[str]:
+        return [PRICES[facts["price"]]]
+
+
+class ThreatView(PlayedView[results.ThreatResult]):
+    def title(self, facts: results.ThreatResult) -> list[Span]:
+        name = Span(facts["threat"]["name"], "bad")
+        return joined([Span(facts["challenge"], "title"), name, Span("Threat", "heading")])
+
+    def inputs(self, card: Card, facts: results.ThreatResult) -> None:
+        card.item(*sheets.prose(facts["threat"]["description"]))
+        if facts["threat"]["consequences"]:
+            card.gap()
+            card.add("If the next action against it has Consequences")
+            _consequences(card, facts["threat"])
+
+    def opening(self, facts: results.ThreatResult) -> list[Part]:
+        return [Span(facts["challenge"], "strong"), f" threatens: {facts['threat']['name']}"]
+
+
+class OddsTableView(View[results.OddsTable]):
+    def title(self, facts: results.OddsTable) -> list[Span]:
+        return [Span("Odds" + ", untrained" * facts["untrained"], "heading")]
+
+    def details(self, card: Card, facts: results.OddsTable) -> None:
+        from mistroll.views.mist.numbers import table
+
+        table(card, facts)
+
+
+class ForecastView(PlayedView[results.ForecastResult]):
+    def inputs(self, card: Card, facts: results.ForecastResult) -> None:
+        _factors(card, facts)
+
+    def stake(self, facts: results.ForecastResult) -> list[Part]:
+        return _power(facts)
+
+    def details(self, card: Card, facts: results.ForecastResult) -> None:
+        from mistroll.views.mist.numbers import forecast
+
+        forecast(card, facts)
+
+
+def _factors(card: Card, facts: results.RollInputs) -> None:
+    factors(card, [(each["value"], _called(each), _about(each)) for each in facts["factors"]])
+    left_out: dict[str, list[str]] = {}
+    for status in facts["left_out"]:
+        left_out.setdefault(status["source"], []).append(f"{status['name']}-{status['tier']}")
+    if left_out:
+        told = "; ".join(f"{', '.join(names)} ({source})" for source, names in left_out.items())
+        card.add(Span(f"Not invoked: {told}", "dim"), indent=6, hang=2)
+
+
+def _called(factor: results.Factor) -> str:
+    return f"{factor['name']}-{factor['tier']}" if factor["kind"] == "status" else factor["name"]
+
+
+def _about(factor: results.Factor) -> list[str | None]:
+    if factor["kind"] == "tag":
+        usual = factor["tag_kind"] in ("power", "backpack", "fellowship")
+        return [
+            factor["source"],
+            None if usual else factor["tag_kind"],
+            "burned" * factor["burned"],
+        ]
+    if factor["kind"] == "status":
+        return [factor["source"], None if factor["value"] else "only the highest counts"]
+    return ["Might" if factor["kind"] == "might" else None]
+
+
+def _power(facts: results.RollInputs) -> list[Part]:
+    return [Span("Power ", "strong"), Span(signed(facts["power"]).text, "strong")]
+
+
+def _gambit(facts: results.RollInputs) -> str:
+    return " - 1 caution" * facts["caution"] + " + 1 hedge" * facts["hedge"]
+
+
+def _sum(facts: results.Rolled) -> list[Part]:
+    terms = d6_sum(facts["dice"], facts["power"]) + _gambit(facts)
+    return [f"{terms} = ", Span(str(facts["total"]), "strong")]
+
+
+def _special(facts: results.Rolled) -> str:
+    return f" ({SPECIALS[facts['special']]})" if facts["special"] else ""
+
+
+def _circumstances(card: Card, facts: results.RollInputs, succeeds: bool) -> None:
+    if facts["ignore_threat"] and succeeds:
+        card.item("The Threat was ignored, so its Consequences follow.")
+    if shift := facts["consequence_shift"]:
+        tiers = f"{counted(abs(shift), 'tier')} {'higher' if shift > 0 else 'lower'}"
+        card.item(f"Might: any Consequences are {tiers}.")
+    if facts["stance"]:
+        card.item(f"Stance {facts['stance']}: {NARRATORS[facts['stance']]}.")
+
+
+def _threats(card: Card, facts: results.Threatened) -> None:
+    for threat in facts["threats"]:
+        card.gap()
+        card.add(*joined([Span(threat["challenge"], "strong"), Span(threat["name"], "bad")]))
+        _consequences(card, threat)
+
+
+def _consequences(card: Card, threat: results.Threat) -> None:
+    for consequence in threat["consequences"]:
+        card.item("• ", *sheets.prose(consequence))
