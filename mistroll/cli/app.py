@@ -1,6 +1,5 @@
 """The entry point: finds the command, and turns whatever goes wrong into a message."""
 
-import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -19,8 +18,7 @@ INTERRUPTED = 130
 COMPLETE = "__complete"
 
 
-def main() -> None:
-    gc.set_threshold(20_000)  # Starting up makes many objects and no garbage.
+def run_process() -> None:
     sys.stdout, sys.stderr = _forgiving(sys.stdout), _forgiving(sys.stderr)
     try:
         status = attempt(sys.argv[1:], new_session())

@@ -28,6 +28,8 @@ class Slot(NamedTuple):
 
 def known_pairs(node: Node, record: Record) -> dict[str, Pair]:
     """The record's keys that this map has, under whatever spelling."""
+    if node.known and node.known[0] is record:
+        return node.known[1]
     found: dict[str, Pair] = {}
     for pair in node.pairs:
         key = record.keys.get(fold(pair[0].value))
@@ -45,6 +47,7 @@ def known_pairs(node: Node, record: Record) -> dict[str, Pair]:
         # Beside a `name`, a `title` is the user's own key.
         if fold(pair[0].value) == fold(key):
             found[key] = pair
+    node.known = record, found
     return found
 
 

@@ -118,7 +118,7 @@ class _Reader:
                 raise SheetError(
                     each.line, f"'{each.tag}' is a YAML tag. If it is text, use quotes."
                 )
-        if node.blank or (node.empty and entry[-1:] != ("name",)):
+        if node.kind == "scalar" and node.empty and (node.blank or entry[-1:] != ("name",)):
             return shape.blank()
         if isinstance(shape, Record):
             return self._record(node, shape, entry)
@@ -147,9 +147,10 @@ class _Reader:
     def _record(self, node: Node, record: Record, entry: Entry) -> Data:
         data = record.blank()
         if node.kind == "map":
-            for key, (_, value) in known_pairs(node, record).items():
+            known = known_pairs(node, record)
+            for key, (_, value) in known.items():
                 data[key] = self.read(value, record.fields[key], (*entry, key))
-            for stray in node.children[::2]:
+            for stray in node.children[::2] if len(known) < len(node.pairs) else ():
                 if advice := advice_on(stray.value, record, nested=bool(entry)):
                     self._doubt(stray, f"'{stray.value}' is ignored. {advice}")
         elif record.short:

@@ -42,7 +42,12 @@ class Node:
     shared = False  # an alias, or what one refers to
     weight = 1  # values in all, once aliases are expanded
     height = 0
-    inherited: tuple[tuple["Node", "Node"], ...] = ()
+    # A map's keys and values, and those of them that a merge key brought in.
+    pairs: Sequence[tuple["Node", "Node"]] = ()
+    inherited: Sequence[tuple["Node", "Node"]] = ()
+
+    # Its keys by a record's own names for them, kept by whoever first works that out.
+    known: "tuple[object, dict[str, tuple[Node, Node]]] | None" = None
 
     def __init__(self, kind: Literal["scalar", "list", "map"], line: int, start: int, end: int):
         self.kind = kind
@@ -61,15 +66,6 @@ class Node:
     def empty(self) -> bool:
         """Blank, or the word null: that is nothing as a value, and yet may be a name."""
         return self.blank or (self.plain and self.value.lower() == "null")
-
-    @property
-    def own_pairs(self) -> list[tuple["Node", "Node"]]:
-        return list(zip(self.children[::2], self.children[1::2], strict=True))
-
-    @property
-    def pairs(self) -> list[tuple["Node", "Node"]]:
-        """A map's keys and values, with those that a merge key brings in."""
-        return [*(pair for pair in self.own_pairs if not _merges(pair[0])), *self.inherited]
 
     def scalars(self) -> Iterator["Node"]:
         if self.kind == "scalar":
@@ -119,10 +115,6 @@ def _explain(error: yaml.MarkedYAMLError, text: str, at: int) -> SheetError:
     return SheetError(line_at(text, at), f"broken YAML ({error.problem}). {fix}")
 
 
-def _merges(key: Node) -> bool:
-    return key.value == "<<" and key.plain
-
-
 class _Builder:
     """Builds from events, so that depth and alias bombs are caught before they cost anything."""
 
@@ -146,18 +138,19 @@ class _Builder:
         return roots[0] if roots else Node("map", 1, len(self._text), len(self._text))
 
     def _node(self, event: Any, depth: int) -> Node:
-        place = event.start_mark.line + 1, event.start_mark.index, event.end_mark.index
+        first, last = event.start_mark, event.end_mark
         if _is(event, yaml.ScalarEvent):
-            node = Node("scalar", *place)
+            node = Node("scalar", first.line + 1, first.index, last.index)
             node.value, node.style = event.value, event.style or ""
-            if not node.style and event.end_mark.line >= node.line:
+            if not node.style and last.line >= node.line:
                 lines = self._text[node.start : node.end].splitlines()
                 node.rows = list(filter(None, map(str.strip, lines)))
             elif node.style in ("|", ">"):
                 node.end = node.start + len(self._text[node.start : node.end].rstrip())
         elif _is(event, yaml.AliasEvent):
-            return self._alias(event.anchor, place, depth)
+            return self._alias(event.anchor, (first.line + 1, first.index, last.index), depth)
         else:
+            place = first.line + 1, first.index, last.index
             node = Node("list" if type(event) is yaml.SequenceStartEvent else "map", *place)
             node.style = "flow" if event.flow_style else ""
             self._fill(node, depth + 1)
@@ -206,20 +199,23 @@ def _check_depth(line: int, depth: int) -> None:
 def _settle_keys(node: Node) -> None:
     seen: dict[str, Node] = {}
     merged: list[Node] = []
-    for key, value in node.own_pairs:
-        if key.plain and key.value[:1].isspace():
+    own = []
+    for key, value in zip(node.children[::2], node.children[1::2], strict=True):
+        if key.value[:1].isspace() and key.plain:
             raise SheetError(key.line, _NO_BREAK_SPACE)
-        if _merges(key):
+        if key.value == "<<" and key.plain:
             merged += value.children if value.kind == "list" else [value]
         elif key.kind == "scalar" and seen.setdefault(key.value, key) is not key:
             raise duplicate(key, seen[key.value])
+        else:
+            own.append((key, value))
     inherited = []
     for source in merged:
         if source.kind != "map":
             raise SheetError(source.line, "<< merges a mapping, such as '<<: *base'.")
         inherited += [pair for pair in source.pairs if pair[0].value not in seen]
         seen.update((key.value, key) for key, _ in source.pairs)
-    node.inherited = tuple(inherited)
+    node.pairs, node.inherited = own + inherited, inherited
 
 
 def duplicate(key: Node, first: Node) -> SheetError:
