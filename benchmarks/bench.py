@@ -14,11 +14,11 @@ BIN = Path(sys.executable).parent
 
 
 class Bench:
-    def __init__(self, parent):
+    def __init__(self, parent, program="mistroll"):
         self.folder = Path(tempfile.mkdtemp(dir=parent))
         self.env = {k: v for k, v in os.environ.items() if not k.startswith("MISTROLL")}
         self.env |= {"XDG_STATE_HOME": str(self.folder / ".state"), "TERM": "xterm"}
-        self.run("mistroll init")
+        self.run(f"{program} init")
 
     def run(self, line, terminal=False, status=0):
         """Returns the seconds that the whole process took, and its peak memory in MB."""

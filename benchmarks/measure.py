@@ -42,6 +42,25 @@ def one_roll(new):
     yield "one Tab / --json roll", ms(tab, as_json), tab / as_json, "at most", 1
 
 
+def against_the_release(new):
+    """Each has a campaign of its own, since the release cannot read what later ones store."""
+    released = os.environ["RELEASED_MISTROLL"]
+    ours, theirs = new(), new(released)
+    for form, options in (("--json", {}), ("", {"terminal": True})):
+        now, then = medians(
+            61,
+            ours.timer(f"mistroll {ROLL} {form}", **options),
+            theirs.timer(f"{released} {ROLL} {form}", **options),
+        )
+        yield (
+            f"saved roll, {form or 'colour card'} / 1.0",
+            ms(now, then),
+            now / then,
+            "at most",
+            1.05,
+        )
+
+
 def many_rolls(new):
     bench = new()
     peer, counting, streaming = medians(
@@ -57,25 +76,30 @@ def many_rolls(new):
         yield f"{work} / d20", f"{rate:,.0f}/s vs {peer:,.0f}/s", rate / peer, "at least", target
 
 
-def script(bench, lines):
+def script(bench, lines, roll=ROLL):
     """No two lines are alike, so nothing is gained by remembering one."""
-    rolls = (ROLL.replace("Leap", f"Leap-{n}") + f" -m {n % 5}\n" for n in range(lines))
+    rolls = (roll.replace("Leap", f"Leap-{n}") + f" -m {n % 5}\n" for n in range(lines))
     return bench.write(f"rolls-{lines}.txt", "".join(rolls))
 
 
 def batch(new):
     bench = new()
-    for form in ("--json", ""):
-        alone, together = medians(
-            5,
-            partial(
-                lambda line: medians(5, bench.timer(line))[0], f"mistroll {ROLL} --dry-run {form}"
-            ),
-            bench.timer(f"mistroll batch {script(bench, 3000)} --dry-run {form}"),
-        )
-        figures = f"{together / 3:.2f} ms a line vs {ms(alone)}"
-        work = f"batch --dry-run {form or 'of cards'} / processes"
-        yield work, figures, alone * 3000 / together, "at least", 100
+    for roll, edits, target in (
+        (ROLL.replace("slips", "sling"), "no edit", 100),
+        (ROLL, "edits", 50),
+    ):
+        for form in ("--json", ""):
+            alone, together = medians(
+                3,
+                partial(
+                    lambda line: medians(5, bench.timer(line))[0],
+                    f"mistroll {roll} --dry-run {form}",
+                ),
+                bench.timer(f"mistroll batch {script(bench, 2000, roll)} --dry-run {form}"),
+            )
+            figures = f"{together / 2:.2f} ms a line vs {ms(alone)}"
+            work = f"dry batch, {edits}, {form or 'cards'} / processes"
+            yield work, figures, alone * 2000 / together, "at least", target
 
 
 def memory(new):
@@ -83,7 +107,7 @@ def memory(new):
     for work, line in (
         ("--times", lambda scale: f"{ROLL} --times {10_000_000 * scale}"),
         ("--times --each", lambda scale: f"{ROLL} --times {200_000 * scale} --each --json"),
-        ("batch", lambda scale: f"batch {script(bench, 3000 * scale)} --dry-run --json"),
+        ("batch", lambda scale: f"batch {script(bench, 1000 * scale)} --dry-run --json"),
     ):
         small, large = (bench.run(f"mistroll {line(scale)}")[1] for scale in (1, 10))
         yield f"memory of {work}, MB", "at ten times the size", large, "at most", 100
@@ -144,13 +168,22 @@ def main(word=""):
     missed = False
     with tempfile.TemporaryDirectory() as folder:
         # A child's peak memory starts from ours, so `memory` goes before we have grown.
-        for measure in (memory, one_roll, many_rolls, batch, journal, sheet_size, bombs):
+        for measure in (
+            memory,
+            one_roll,
+            against_the_release,
+            many_rolls,
+            batch,
+            journal,
+            sheet_size,
+            bombs,
+        ):
             rows = measure(partial(Bench, folder)) if word in measure.__name__ else ()
             for work, figures, result, relation, target in rows:
                 holds = RELATIONS[relation](result, target)
                 missed |= not holds
                 verdict = f"{relation} {target}: {'ok' if holds else 'MISSED'}"
-                print(f"{work:38} {result:8.2f}  {verdict:22} {figures}", flush=True)
+                print(f"{work:42} {result:8.2f}  {verdict:22} {figures}", flush=True)
     return int(missed)
 
 

@@ -1,4 +1,4 @@
-"""Installs mistroll and its peers side by side, measures them, and prints the ratios.
+"""Installs mistroll, its last release and its peers, measures them, and prints the ratios.
 
     python3 benchmarks/run.py [WORD]
 
@@ -14,11 +14,20 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 PEERS = ["dice==4.0.0", "d20==1.1.2"]
+RELEASE = f"git+{HERE.parent.as_uri()}@b6fa8fb"
 
-with tempfile.TemporaryDirectory() as folder:
+
+def installed(folder, *packages):
     venv.create(folder, with_pip=True)
     python = f"{folder}/bin/python"
+    subprocess.run([python, "-m", "pip", "install", "--quiet", *packages], check=True)
+    return python
+
+
+with tempfile.TemporaryDirectory() as folder:
     # Bytecode must be cached, as it is for anyone who has run a command before.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    subprocess.run([python, "-m", "pip", "install", "--quiet", HERE.parent, *PEERS], check=True)
+    installed(f"{folder}/release", RELEASE)
+    python = installed(f"{folder}/now", HERE.parent, *PEERS)
+    os.environ["RELEASED_MISTROLL"] = f"{folder}/release/bin/mistroll"
     sys.exit(subprocess.run([python, HERE / "measure.py", *sys.argv[1:]]).returncode)
