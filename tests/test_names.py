@@ -77,6 +77,7 @@ def test_the_tier_is_the_last_number(typed, parts):
         ("burn", "burning"),
         ("terrify", "terrified"),
         ("freeze", "frozen"),
+        ("wear down", "worn down"),
         ("harm", "injured"),
         ("wounds", "hurt"),
         ("drive off", "driven-off"),

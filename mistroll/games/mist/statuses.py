@@ -32,7 +32,7 @@ _IRREGULAR = {
     "sunken": "sink",
     "torn": "tear",
     "woken": "wake",
-    "worn": "use_tags",
+    "worn": "wear",
 }
 
 

@@ -28,7 +28,7 @@ class Targeting:
         self.draft, self.who, self.on, self.for_heroes = draft, who, on, for_heroes
 
     def statuses(self, typed: str) -> tuple[list[Addition], int | None]:
-        """A addition for each bearer, and the tier. `NAME-max` has None."""
+        """An addition for each bearer, and the tier. `NAME-max` has None."""
         said = self._mention(typed)
         name, tier = with_tier(said.name)
         if tier is None:
