@@ -205,10 +205,15 @@ def test_a_closed_pipe_ends_quietly(bare):
 
 def test_a_json_roll_imports_only_what_it_uses(play):
     script = """
-import sys
+import sys, typer
+app = typer.Typer()
+@app.command()
+def main(word: str = ""): ...
+app([], standalone_mode=False)
+typers_own = set(sys.modules)
 from mistroll.cli.app import attempt, new_session
 attempt(["quick", "-H", "ash", "-t", "vain", "--json"], new_session())
-print(*sys.modules)
+print(*sys.modules.keys() - typers_own, "rich" * ("rich" in sys.modules))
 """
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).splitlines()[-1]
     parts = set(modules.replace(".", " ").split())

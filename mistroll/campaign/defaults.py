@@ -3,14 +3,12 @@
 from collections.abc import Mapping, Sequence
 
 from mistroll.campaign.results import Defaults
-from mistroll.campaign.transaction import DEFAULTS, Transaction, check_distinct, expect
+from mistroll.campaign.transaction import DEFAULTS, ROLES, Transaction, check_distinct, expect
 from mistroll.errors import Refusal
 from mistroll.games import MAIN_GAME, kinds_of
 from mistroll.model.requests import check_challenges
 from mistroll.model.results import Result
 from mistroll.model.sheet import Sheet
-
-ROLES = ("hero", "challenge", "with", "map")
 
 
 def use(

@@ -32,6 +32,8 @@ S = TypeVar("S", bound=Sheet)
 Access = Literal["peek", "read", "write"]
 
 DEFAULTS = "defaults"
+# The sheets that can have a default.
+ROLES = ("hero", "challenge", "with", "map")
 
 
 class Transaction:
@@ -173,9 +175,10 @@ class Transaction:
     def at_least_one(self, typed: Sequence[str | None], model: type[S]) -> list[S]:
         if sheets := self.several(typed, model):
             return sheets
+        default = f", or make it the default with 'mistroll use {_field(model)} NAME'"
         raise Refusal(
-            f"This needs a {model.kind}'s sheet. Name it with {_field(model)}, "
-            f"or make it the default with 'mistroll use {_field(model)} NAME'.",
+            f"This needs a {model.kind}'s sheet. Name it with {_field(model)}"
+            f"{default if model.kind in ROLES else ''}.",
             "unknown",
         )
 

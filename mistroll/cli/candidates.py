@@ -4,8 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Sequence
 
-from mistroll.campaign.defaults import ROLES
-from mistroll.campaign.transaction import Transaction
+from mistroll.campaign.transaction import ROLES, Transaction
 from mistroll.cli import routes
 from mistroll.cli.call import Session
 from mistroll.cli.grammar import Command, Flag, split_flag
