@@ -67,4 +67,5 @@ def test_amend_refuses_a_stored_field_that_it_does_not_know(play, table):
     assert line["call"]["given"] == {"hero": "ash", "tag": ["hatchet"]}
     line["call"]["given"]["omen"] = 1
     journal.write_text(json.dumps(line) + "\n")
+    play("log")
     assert "'omen'" in play.refusal("amend -m 1")

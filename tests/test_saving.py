@@ -124,9 +124,32 @@ def test_kill_9_at_any_point_leaves_sheets_and_journal_agreeing(play, line):
     assert step > 20 and outcomes == {True, False}
 
 
-@pytest.mark.parametrize("room", [0, 60, 300, 900])
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_recovery_keeps_the_lines_that_a_sync_added_after_the_kill(play):
+    play("quick Synced")
+    journal = next(play.folder.parent.rglob("journal.jsonl"))
+    theirs, outcomes = journal.read_bytes(), set()
+    for step in count():
+        was_killed = killed_at(step, "mark ash bea -s hurt-1")
+        with journal.open("ab") as file:
+            file.write(theirs.replace(b'"id":"', b'"id":"%d-' % step))
+        marked = [name for name in ("ash", "bea") if "hurt" in play.marks(name)]
+        logged = [entry["command"] for entry in play.lines("log")]
+        assert (logged.count("quick"), logged.count("mark") * 2) == (step + 2, len(marked))
+        outcomes.add(bool(marked))
+        if not was_killed:
+            break
+        if marked:
+            play("undo"), play("undo"), play("quick Synced")
+    assert outcomes == {True, False}
+
+
+@pytest.mark.parametrize("room", [0, 60, 300, 900, "for half a line"])
 def test_a_full_disk_changes_nothing_and_says_why(play, room):
     play("simple")
+    if room == "for half a line":
+        play("quick"), play("quick"), play("quick")
+        room = next(play.folder.parent.rglob("journal.jsonl")).stat().st_size + 100
     before = play.files()
 
     def fill_the_disk():

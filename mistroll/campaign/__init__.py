@@ -159,11 +159,11 @@ class Campaign(Commands):
         return export(self._transaction, sheet)
 
     @writes
-    def undo(self, *, skip: bool = False) -> Result[results.Undone]:
-        """Takes back the latest saved command, or with `skip` passes over it."""
+    def undo(self, *, skip: bool = False, hero: str | None = None) -> Result[results.Undone]:
+        """Takes back the latest saved command, or passes over it. With `hero`, only if theirs."""
         from mistroll.campaign.history import undo
 
-        return Result(undo(self._transaction, skip))
+        return Result(undo(self._transaction, skip, hero))
 
     def amend(
         self, description: str | None = None, *, drop: Names = (), **fields: Any

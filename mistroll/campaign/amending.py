@@ -13,7 +13,7 @@ from mistroll.errors import Refusal, UsageError
 from mistroll.model.sheet import name_of
 from mistroll.names import fits, fold, none_fits, split_sign, split_tier, too_many
 from mistroll.spelling import flag_of
-from mistroll.storage.journal import JournalLine
+from mistroll.storage.replay import JournalLine
 
 T = TypeVar("T")
 Report = Mapping[str, Any]

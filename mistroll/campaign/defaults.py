@@ -19,7 +19,7 @@ def use(
     if dropped or any(typed.values()):
         return _change(transaction, typed, dropped)
     transaction.access = "read"
-    told = _described(transaction, transaction.state.get(DEFAULTS, {}))
+    told = _described(transaction, transaction.default_ids)
     return told._replace(facts={**told.facts, "saved": transaction.context.saves})
 
 
@@ -30,11 +30,7 @@ def _change(
     chosen = {role: [_seat(transaction, name, role) for name in typed[role]] for role in ROLES}
     check_distinct(sheet for sheets in chosen.values() for sheet in sheets)
     moved = {sheet.id for sheets in chosen.values() for sheet in sheets}
-    old = {
-        role: ids
-        for role, ids in transaction.state.get(DEFAULTS, {}).items()
-        if role not in dropped
-    }
+    old = {role: ids for role, ids in transaction.default_ids.items() if role not in dropped}
     if not chosen["hero"] and moved & set(old.get("hero", ())):
         raise Refusal(
             "That sheet is the default hero, and cannot play two roles. Add another `hero=`."

@@ -1,28 +1,33 @@
 """Taking a saved command back, for `undo` and `amend`."""
 
+from collections.abc import Callable
 from itertools import takewhile
+from pathlib import Path
 from zlib import crc32
 
-from mistroll.campaign.log import report_in
+from mistroll.campaign import log
 from mistroll.campaign.results import Undone
 from mistroll.campaign.transaction import Transaction
 from mistroll.errors import Refusal
 from mistroll.model.results import ChangeReport
-from mistroll.model.sheet import Sheet
-from mistroll.storage.journal import Fields, JournalLine
+from mistroll.storage.finder import SUFFIXES
+from mistroll.storage.journal import Fields
+from mistroll.storage.paths import real_path
+from mistroll.storage.replay import JournalLine
 from mistroll.yamledit.editor import same
-from mistroll.yamledit.reader import read_sheet
+from mistroll.yamledit.reader import Reading, read_sheet
 from mistroll.yamledit.splices import Splice
 from mistroll.yamledit.text import decode
 
 WAY_OUT = (
     "Nothing was undone. Put it back as it was, or pass over this with 'mistroll undo `skip=`'."
 )
+DAMAGED = "What the journal holds of that command is damaged."
 
 
 def latest(transaction: Transaction) -> JournalLine:
     """The newest command, to be amended."""
-    line = next(transaction.store.journal().newest_first(), None)
+    line = next(log.newest_first(transaction), None)
     if line is None:
         raise Refusal("There is nothing to amend: the journal is empty. Roll first.")
     return line
@@ -30,23 +35,24 @@ def latest(transaction: Transaction) -> JournalLine:
 
 def take_back(transaction: Transaction, line: JournalLine, way_out: str) -> None:
     """Puts the sheets and the state as they were before that command. Nothing is saved yet."""
-    for edit in line.record["edits"]:
-        changes = [c for c in line.record["report"]["changes"] if c["file"] == edit["sheet"]]
-        try:
+    try:
+        for made_or_removed in line.record["files"]:
+            _restore(transaction, made_or_removed)
+        for edit in line.record["edits"]:
+            changes = [c for c in line.record["report"]["changes"] if c["file"] == edit["sheet"]]
             _unedit(transaction, edit, changes)
-        except Refusal as refusal:
-            raise Refusal(f"{refusal}\n{way_out}", refusal.code) from None
+    except Refusal as refusal:
+        raise Refusal(f"{refusal}\n{way_out}", refusal.code) from None
     # What a later command that was skipped has set stays as that one left it.
-    later = takewhile(lambda each: each != line, transaction.store.journal().newest_first())
-    settled = {key for each in later for key in each.record["state"]}
-    transaction.set_state(
-        {key: was for key, was in line.record["state"].items() if key not in settled}
-    )
+    later = takewhile(lambda each: each.id != line.id, log.newest_first(transaction))
+    settled = {key for each in later for key in each.before}
+    before = {key: was for key, was in line.before.items() if key not in settled}
+    transaction.add_line({"cancels": line.id}, before)
 
 
 def reopen(transaction: Transaction, line: JournalLine) -> None:
     """Readies the table to run that command again, in the place of the first time."""
-    if latest(transaction) != line:
+    if latest(transaction).id != line.id:
         raise Refusal(
             "Another command was saved meanwhile, so nothing was amended. See the log.", "conflict"
         )
@@ -55,16 +61,24 @@ def reopen(transaction: Transaction, line: JournalLine) -> None:
     transaction.own_hero = line.record["call"]["hero"]
 
 
-def undo(transaction: Transaction, skip: bool) -> Undone:
-    standing = transaction.store.journal().newest_first()
-    line = next((each for each in standing if not each.record.get("skipped")), None)
+def undo(transaction: Transaction, skip: bool, hero: str | None) -> Undone:
+    line = next((each for each in log.newest_first(transaction) if not each.skipped), None)
     if line is None:
         raise Refusal("There is nothing to undo: the journal has no command left to take back.")
-    report, saved = report_in(line.record), transaction.store.saves
-    if not skip:
+    report, saved = line.record["report"], transaction.store.saves
+    if hero is not None and not log.is_about(transaction, hero)(line):
+        names = [report.get("hero"), *(change["sheet"] for change in report["changes"])]
+        whose = next((f"{name}'s" for name in names if name), "the table's")
+        raise Refusal(
+            f"The latest command is {whose} '{line.record['call']['command']}', and is not about "
+            f"{hero}. Nothing was undone. To take it back all the same, leave out `hero=`.",
+            "conflict",
+        )
+    if skip:
+        transaction.add_line({"skips": line.id}, {})
+    else:
         take_back(transaction, line, WAY_OUT)
-    kept = line.record | {"skipped": True} if skip else None
-    transaction.save(transaction.store.journal().replacing(line, kept))
+    transaction.save()
     reversed_changes: list[ChangeReport] = [
         change | {"before": change["after"], "after": change["before"], "saved": saved}
         for change in reversed(report["changes"])
@@ -73,22 +87,64 @@ def undo(transaction: Transaction, skip: bool) -> Undone:
     return {"undone": report, "skipped": skip, "changes": reversed_changes, "saved": saved}
 
 
+def _restore(transaction: Transaction, stored: Fields) -> None:
+    """Removes a file that the command made, or gives back one that it removed."""
+    path, sheets = _sheet_file(transaction, stored["file"]), transaction.sheets
+    before, after = (_as_bytes(stored[side]) for side in ("before", "after"))
+    with sheets.naming_file(path):
+        now = sheets.content(path) if sheets.exists(path) else None
+    # git may have changed the line ends.
+    if now is not None and (after is None or now.splitlines() != after.splitlines()):
+        deed = "has been made again" if after is None else "was edited"
+        raise Refusal(f"{transaction.paths.label(path)} {deed} after that command.", "conflict")
+    if not path.is_relative_to(transaction.paths.root) or path.suffix.lower() not in SUFFIXES:
+        raise Refusal(f"{path} is no sheet of this campaign.", "file")
+    sheets.put(path, before)
+
+
+def _as_bytes(text: str | None) -> bytes | None:
+    try:
+        return None if text is None else text.encode(errors="surrogateescape")
+    except UnicodeError:
+        raise Refusal(DAMAGED, "file") from None
+
+
+def _sheet_file(transaction: Transaction, sheet_id: str) -> Path:
+    try:
+        return real_path(transaction.paths.path_of(sheet_id))
+    except ValueError:
+        raise Refusal(DAMAGED, "file") from None
+
+
 def _unedit(transaction: Transaction, edit: Fields, changes: list[ChangeReport]) -> None:
     """Gives back the old text, layout and all, where it can, and else at least the old values."""
-    path = transaction.paths.path_of(edit["sheet"]).resolve()
+    path = _sheet_file(transaction, edit["sheet"])
     with transaction.sheets.naming_file(path):
         content = transaction.sheets.content(path)
     backwards = [Splice(*splice).reverse() for splice in reversed(edit["splices"])]
     if crc32(content) == edit["crc"]:
-        text = decode(content)
-        for splice in backwards:
-            text = text._replace(content=splice.apply(text.content))
-        transaction.sheets.put(path, text.encode())
-        return
-    sheet, values = transaction.at(path, edit["kind"]), []
+        restored = _unspliced(content, backwards, Splice.if_it_fits)
+        if restored is not None and _reading(restored, edit["kind"]):
+            transaction.sheets.put(path, restored)
+            return
+    try:
+        _unedit_by_value(transaction, path, edit["kind"], changes, backwards)
+    except (LookupError, TypeError, AttributeError, ValueError):
+        # The journal's values have the shape of their entries, which no annotation states.
+        raise Refusal(DAMAGED, "file") from None
+
+
+def _unedit_by_value(
+    transaction: Transaction,
+    path: Path,
+    kind: str,
+    changes: list[ChangeReport],
+    backwards: list[Splice],
+) -> None:
+    sheet, values = transaction.at(path, kind), []
     for change in reversed(changes):
         entry = tuple(change["entry"])
-        orphaned = sheet.kind != edit["kind"] or sheet.at(entry[:-1]) is None
+        orphaned = sheet.kind != kind or sheet.at(entry[:-1]) is None
         if orphaned or not same(sheet.at(entry), change["after"]):
             place = f"{transaction.paths.label(path)}: {' / '.join(entry)}"
             raise Refusal(
@@ -96,29 +152,33 @@ def _unedit(transaction: Transaction, edit: Fields, changes: list[ChangeReport])
             )
         sheet = sheet.changed(entry, change["before"])
         values.append((entry, change["before"]))
-    restored = _around_a_hand_edit(content, backwards)
-    if restored is not None and _means(restored, sheet):
+    restored = _unspliced(transaction.sheets.content(path), backwards, Splice.found_in)
+    reading = None if restored is None else _reading(restored, kind)
+    if reading and same(reading.data, sheet.data):
         transaction.sheets.put(path, restored)
     else:
-        transaction.sheets.edit(path, edit["kind"], values)
+        transaction.sheets.edit(path, kind, values)
 
 
-def _around_a_hand_edit(content: bytes, splices: list[Splice]) -> bytes | None:
+def _unspliced(
+    content: bytes, splices: list[Splice], place: Callable[[Splice, str], Splice | None]
+) -> bytes | None:
     text = decode(content)
     for splice in splices:
-        moved = splice.found_in(text.content)
-        if moved is None:
+        placed = place(splice, text.content)
+        if placed is None:
             return None
-        text = text._replace(content=moved.apply(text.content))
+        text = text._replace(content=placed.apply(text.content))
     try:
         return text.encode()
     except UnicodeError:
         return None
 
 
-def _means(content: bytes, sheet: Sheet) -> bool:
+def _reading(content: bytes, kind: str) -> Reading | None:
+    """None if that is no valid sheet."""
     try:
-        reading = read_sheet(content, sheet.kind)
+        reading = read_sheet(content, kind)
     except Refusal:
-        return False
-    return not any(each.fatal for each in reading.problems) and same(reading.data, sheet.data)
+        return None
+    return None if any(each.fatal for each in reading.problems) else reading

@@ -1,53 +1,127 @@
-"""Reading the journal as the results of the commands that stand."""
+"""Reading the journal as the commands that stand, each checked against its declared shape."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from datetime import datetime
 from itertools import islice
+from typing import Any, TypedDict
 
 from mistroll.campaign.methods import method_at
 from mistroll.campaign.results import LogEntry
 from mistroll.campaign.transaction import Transaction
 from mistroll.errors import Refusal, UsageError
-from mistroll.model.annotations import conformer
+from mistroll.model.annotations import Later, Mismatch, conformer
 from mistroll.names import fits
+from mistroll.storage import replay
 from mistroll.storage.journal import Fields
+from mistroll.storage.replay import JournalLine
 
 MOST_LAST = 10**9
+
+
+class StoredCall(TypedDict):
+    command: str
+    given: dict[str, Any]
+    found: dict[str, str]
+    hero: str
+
+
+class StoredEdit(TypedDict):
+    sheet: str
+    kind: str
+    crc: int
+    splices: list[list[int | str]]
+
+
+class StoredFile(TypedDict):
+    """One that was made, and has no `before`, or was removed, and has no `after`."""
+
+    file: str
+    before: str | None
+    after: str | None
+
+
+class StoredCommand(TypedDict):
+    time: str
+    report: dict[str, Any]
+    about: list[str]
+    call: StoredCall
+    edits: list[StoredEdit]
+    files: Later[list[StoredFile]]
+
+
+def newest_first(transaction: Transaction) -> Iterator[JournalLine]:
+    return _checked(transaction, replay.newest_first, transaction.warnings.append)
 
 
 def entries(transaction: Transaction, last: int | None, hero: str | None) -> Iterator[LogEntry]:
     """The whole journal is read as it is asked for, after the lock is gone."""
     if last is not None and not 0 <= last <= MOST_LAST:
         raise UsageError(f"`last=` goes from 0 to {MOST_LAST:,}, not {last}.")
-    journal = transaction.store.journal()
-    records: Iterable[Fields] = journal.oldest_first()
-    if last is not None:
-        records = (line.record for line in journal.newest_first())
-    if hero is not None:
-        records = _about(transaction, hero, records)
-    if last is not None:
-        records = reversed(list(islice(records, last)))
-    return (report_in(record) | {"time": record["time"]} for record in records)
 
+    def warn(warning: str) -> None:
+        if warning not in transaction.warnings:
+            transaction.context.warn([warning])
 
-def report_in(record: Fields) -> LogEntry:
-    """A line's result, with the keys that the release which stored it did not have yet."""
-    method = method_at(record["call"]["command"])
-    report: LogEntry = (
-        conformer(method.result_type)(record["report"]) if method else record["report"]
+    lines: Iterable[JournalLine] = (
+        _checked(transaction, replay.oldest_first, warn)
+        if last is None
+        else newest_first(transaction)
     )
-    return report
+    if hero is not None:
+        lines = filter(is_about(transaction, hero), lines)
+    if last is not None:
+        lines = reversed(list(islice(lines, last)))
+    return (line.record["report"] | {"time": line.record["time"]} for line in lines)
 
 
-def _about(transaction: Transaction, hero: str, records: Iterable[Fields]) -> Iterator[Fields]:
+def is_about(transaction: Transaction, hero: str) -> Callable[[JournalLine], bool]:
     """By the sheet, or else by name: a hero whose sheet is gone is still in the journal."""
 
-    def is_named(record: Fields) -> bool:
-        return bool(fits(hero, [record["report"].get("hero") or ""]))
+    def is_named(line: JournalLine) -> bool:
+        return bool(fits(hero, [str(line.record["report"].get("hero") or "")]))
 
     try:
         origin = transaction.sheets.finder.origin(transaction.find(hero))
     except Refusal:
-        if not any(is_named(line.record) for line in transaction.store.journal().newest_first()):
+        if not any(map(is_named, newest_first(transaction))):
             raise
-        return filter(is_named, records)
-    return (r for r in records if origin.id in r["about"] or (origin.bundled and is_named(r)))
+        return is_named
+    return lambda line: origin.id in line.record["about"] or (origin.bundled and is_named(line))
+
+
+def _checked(
+    transaction: Transaction,
+    read: Callable[[Any, replay.Damaged], Iterator[JournalLine]],
+    warn: Callable[[str], None],
+) -> Iterator[JournalLine]:
+    label = transaction.paths.label(transaction.paths.journal)
+
+    def damaged(number: int, content: bytes = b"") -> None:
+        warn(replay.damage_warning(label, number, content))
+
+    def checked(line: JournalLine) -> JournalLine | None:
+        try:
+            return line._replace(record=_whole(line.record))
+        except (ValueError, OverflowError):
+            damaged(line.number)
+            return None
+
+    return filter(None, map(checked, read(transaction.records, damaged)))
+
+
+def _whole(stored: Fields) -> Fields:
+    """With the keys that the release which stored it did not have yet. Raises a ValueError."""
+    record: Fields = conformer(StoredCommand)(stored)
+    method = method_at(record["call"]["command"])
+    if method is None or not method.journaled:
+        raise Mismatch
+    report = record["report"] = conformer(method.result_type)(record["report"])
+    kinds = (tuple(map(type, splice)) for edit in record["edits"] for splice in edit["splices"])
+    if (
+        (report["system"], report.get("command")) != (method.system, method.name)
+        or not {"changes", "saved"} <= report.keys()
+        or any(each != (int, str, str, str, str) for each in kinds)
+        or not 1971 < datetime.fromisoformat(record["time"]).year < 3000
+    ):
+        raise Mismatch
+    return record

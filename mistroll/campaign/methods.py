@@ -27,10 +27,10 @@ from mistroll.dice.source import RandomDice
 from mistroll.errors import UsageError
 from mistroll.games import GAMES, MAIN_GAME
 from mistroll.model.results import Check, Counts, Odds, Result
-from mistroll.storage.journal import JournalLine
 
 if TYPE_CHECKING:
     from mistroll.dice.trials import Trials
+    from mistroll.storage.replay import JournalLine
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -63,6 +63,7 @@ class Method:
     def __set_name__(self, owner: type[Commands], name: str) -> None:
         self.owner, self.system = owner, owner._system
         self.path = f"{owner._prefix} {name.rstrip('_')}".strip()
+        self.name = self.path.removeprefix(f"{self.system} ")
 
     @cached_property
     def signature(self) -> Signature:
@@ -80,7 +81,7 @@ class Method:
         context: Context,
         args: Sequence[Any],
         keywords: Request,
-        amending: JournalLine | None = None,
+        amending: "JournalLine | None" = None,
     ) -> Any:
         with Transaction(context, self.path, self.system, self.access) as transaction:
             request = self.signature.request(args, keywords)

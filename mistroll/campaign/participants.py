@@ -65,7 +65,7 @@ def _hero(transaction: Transaction, typed: str | None) -> tuple[Hero | None, Rol
     key = hero.id if hero else ""
     # The roll that has the Power may be older than the hero's latest.
     pool = state.for_effects(key) if transaction.path == "spend" else None
-    return hero, pool.seats if pool else state.seats(key)
+    return hero, pool["seats"] if pool else state.seats(key)
 
 
 def _load(transaction: Transaction, typed: str, role: str) -> MistSheet:
@@ -75,9 +75,10 @@ def _load(transaction: Transaction, typed: str, role: str) -> MistSheet:
 def _usual(transaction: Transaction, role: str, earlier: Roles | None) -> list[MistSheet]:
     if earlier is None:
         return [expect(sheet, MistSheet) for sheet in transaction.defaults(role, MistSheet.system)]
-    present = [e for e in earlier[role] if transaction.store.exists(transaction.paths.path_of(e))]
+    ids = earlier.get(role, [])
+    present = [each for each in ids if transaction.sheets.exists(transaction.paths.path_of(each))]
     transaction.warnings += [
-        f"{each} is gone, and is left out." for each in earlier[role] if each not in present
+        f"{each} is gone, and is left out." for each in ids if each not in present
     ]
     return [expect(transaction.recall(each, role), MistSheet) for each in present]
 

@@ -1,14 +1,12 @@
 """One command's course: lock, load, and commit what its rule gave back."""
 
-import json
 import os
-import time
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
 from random import Random
-from typing import Any, Literal, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar
 from zlib import crc32
 
 from mistroll.campaign.context import Context
@@ -18,14 +16,18 @@ from mistroll.dice.source import Dice, KeptDice, RandomDice, TableDice
 from mistroll.errors import Refusal, file_refusal
 from mistroll.games import GAMES, MAIN_GAME
 from mistroll.model.draft import Change
-from mistroll.model.results import ChangeReport, Result, State
-from mistroll.model.sheet import FORMAT, Sheet
+from mistroll.model.results import ChangeReport, Result
+from mistroll.model.sheet import Sheet
+from mistroll.model.state import State, StateChanges
 from mistroll.spelling import command_line, spell, spell_refusal
-from mistroll.storage.commit import Write
-from mistroll.storage.journal import Fields, JournalLine, Tail
+from mistroll.storage.journal import Fields
 from mistroll.storage.open_sheets import OpenSheets
 from mistroll.storage.paths import Paths
+from mistroll.storage.records import Records
 from mistroll.storage.store import Store
+
+if TYPE_CHECKING:
+    from mistroll.storage.replay import JournalLine
 
 S = TypeVar("S", bound=Sheet)
 # A peek takes no lock. It is for Tab, which must never wait.
@@ -49,6 +51,8 @@ class Transaction:
         self._amending: JournalLine | None = None
         self._files: dict[str, Path] = {}
         self._heroes: list[str] = []
+        self._lines: list[Fields] = []
+        self._damaged: dict[str, None] = {}
         self._held = ExitStack()
 
     def __enter__(self) -> Self:
@@ -67,7 +71,7 @@ class Transaction:
     def release(self) -> None:
         self._held.close()
 
-    def begin(self, request: Request, amending: JournalLine | None = None) -> None:
+    def begin(self, request: Request, amending: "JournalLine | None" = None) -> None:
         """With `amending`, that command is first taken back, for this one to take its place."""
         self._request, self._amending = request, amending
         if amending:
@@ -127,7 +131,7 @@ class Transaction:
     def recall(self, sheet_id: str, role: str = "") -> Sheet:
         """A sheet that an earlier command named."""
         path = self.paths.path_of(sheet_id)
-        if not self.store.exists(path):
+        if not self.sheets.exists(path):
             raise Refusal(
                 f"{self.paths.label(path)} is gone, and an earlier command named it. Put it back, "
                 "name other sheets with flags, or change the defaults with `use()`.",
@@ -145,9 +149,7 @@ class Transaction:
         if role == "hero" and self.own_hero:
             sheets = [self.sheet(self.own_hero, role)]
         else:
-            sheets = [
-                self.recall(each, role) for each in self.state.get(DEFAULTS, {}).get(role, [])
-            ]
+            sheets = [self.recall(each, role) for each in self.default_ids.get(role, [])]
         for sheet in sheets if role == "hero" else ():
             if sheet.system != system:
                 self.warnings.append(f"The default hero is left out. {_other_game(sheet, system)}")
@@ -188,22 +190,22 @@ class Transaction:
         return sheet
 
     @cached_property
-    def _saved_state(self) -> bytes | None:
-        return self.store.read_state()
+    def records(self) -> Records:
+        return self.store.records(self.warnings, caches=self.access == "read")
 
     @cached_property
-    def state(self) -> dict[str, Any]:
-        try:
-            state: dict[str, Any] = json.loads(self._saved_state or "{}")
-            version = state.setdefault("format", FORMAT)
-        except (ValueError, AttributeError):
-            self.warnings.append(f"{self.paths.state} is damaged: defaults and Power start afresh.")
-            return {"format": FORMAT}
-        if version != FORMAT:
-            raise Refusal(
-                f"{self.paths.state} was made by a newer release. Upgrade mistroll.", "file"
+    def state(self) -> State:
+        def damaged(key: str) -> None:
+            self._damaged[key] = None
+            self.warnings.append(
+                f"What the journal remembers as '{key}' is damaged, and is dropped."
             )
-        return state
+
+        return State(self.records.summary.state, damaged)
+
+    @property
+    def default_ids(self) -> dict[str, list[str]]:
+        return self.state.get(DEFAULTS, dict[str, list[str]]) or {}
 
     # Saving
 
@@ -225,10 +227,14 @@ class Transaction:
 
     def commit(self, result: Result[Any], request: Request) -> dict[str, Any]:
         """Saves a rule's result with a line in the journal, and returns its report."""
-        edits, before = self._edit(result.changes), self.set_state(result.state)
-        report = self.report(result)
+        edits, report = self._edit(result.changes), self.report(result)
+        files = [
+            {"file": self.paths.id_of(path), "before": _as_text(old), "after": _as_text(new)}
+            for path, old, new in self.sheets.writes()
+            if old is None or new is None
+        ]
+        whole = {each["file"] for each in files}
         record = {
-            "time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
             "report": report,
             "about": list(dict.fromkeys(self._heroes + [each.sheet.id for each in result.changes])),
             "call": {
@@ -237,30 +243,22 @@ class Transaction:
                 "found": self.found,
                 "hero": self.own_hero,
             },
-            "edits": edits,
-            "state": before,
+            "edits": [each for each in edits if each["sheet"] not in whole],
+            "files": files,
         }
-        journal = self.store.journal()
-        self.save(
-            journal.replacing(self._amending, record) if self._amending else journal.adding(record)
-        )
+        self.add_line(record, {**self._damaged, **result.state})
+        self.save()
         return report
 
-    def set_state(self, values: State) -> State:
-        """Returns what the changed keys held before."""
-        state = self.state
-        before = {key: state.get(key) for key in values if state.get(key) != values[key]}
-        for key in before:
-            state[key] = values[key]
-            if values[key] is None:
-                del state[key]
-        return before
+    def add_line(self, record: Fields, changes: StateChanges) -> None:
+        """Changes the state, and notes that in a line for the journal. Nothing is saved yet."""
+        was = self.state.values
+        pairs = {key: [was.get(key), now] for key, now in changes.items() if was.get(key) != now}
+        self._lines.append(record | {"state": pairs})
+        self.state = self.state.changed(changes)
 
-    def save(self, tail: Tail) -> None:
-        writes, state = self.sheets.writes(), json.dumps(self.state).encode()
-        if state != self._saved_state:
-            writes.append(Write(self.paths.state, self._saved_state, state))
-        self.store.commit(writes, tail)
+    def save(self) -> None:
+        self.store.commit_lines(self.sheets.writes(), self.records, self._lines)
 
     def _edit(self, changes: Iterable[Change]) -> list[Fields]:
         """Edits the sheets, and returns what `undo` needs to take that back."""
@@ -311,6 +309,10 @@ def _other_game(sheet: Sheet, system: str) -> str:
         f"{sheet.name} is a sheet for {GAMES[sheet.system].title} (system: {sheet.system}), "
         f"not for {GAMES[system].title}. Use `{command}()`."
     )
+
+
+def _as_text(content: bytes | None) -> str | None:
+    return None if content is None else content.decode(errors="surrogateescape")
 
 
 def _told(change: Change, saved: bool) -> ChangeReport:

@@ -9,7 +9,11 @@ from mistroll.cli.flags import (
 from mistroll.cli.grammar import command, flag
 
 
-@command(flag("--skip", "Leave the latest command as it is, and pass it."), *SAVING)
+@command(
+    flag("--hero -H SHEET", "Only if the latest command is about them.", offers="hero"),
+    flag("--skip", "Leave the latest command as it is, and pass it."),
+    *SAVING,
+)
 def undo(call: Call) -> None:
     """Take back the latest saved command.
 

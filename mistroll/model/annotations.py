@@ -73,7 +73,7 @@ def conformer(annotation: Any) -> Callable[[Any], Any]:
     if bare is Any:
         return lambda value: value
     if is_typeddict(bare):
-        return _keyed(bare.__annotations__)
+        return _keyed(bare.__annotations__, bare.__required_keys__)
     if origin in (Union, UnionType):
         return _either([conformer(each) for each in arguments])
     if origin in (list, Sequence):
@@ -109,7 +109,7 @@ def _either(options: list[Callable[[Any], Any]]) -> Callable[[Any], Any]:
     return conformed
 
 
-def _keyed(annotations: Mapping[str, Any]) -> Callable[[Any], Any]:
+def _keyed(annotations: Mapping[str, Any], required: frozenset[str]) -> Callable[[Any], Any]:
     keys = [(key, conformer(each), unwrapped(each)[1]) for key, each in annotations.items()]
 
     def conformed(value: Any) -> Any:
@@ -119,7 +119,7 @@ def _keyed(annotations: Mapping[str, Any]) -> Callable[[Any], Any]:
                 whole[key] = conform(whole[key])
             elif "later" in marks:
                 whole[key] = blank(annotations[key])
-            elif NotRequired not in marks:
+            elif key in required:
                 raise Mismatch
         return whole
 

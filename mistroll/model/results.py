@@ -7,12 +7,10 @@ from mistroll.dice.source import Dice
 from mistroll.errors import FollowUp
 from mistroll.model.annotations import Later
 from mistroll.model.draft import Change
+from mistroll.model.state import StateChanges
 
 if TYPE_CHECKING:
     from mistroll.dice.trials import Trials
-
-# What the table remembers between commands: unspent Power, pending Threats, the defaults.
-State = Mapping[str, Any]
 
 
 class ChangeReport(TypedDict):
@@ -77,7 +75,7 @@ class Result(NamedTuple, Generic[F]):
 
     facts: F
     changes: tuple[Change, ...] = ()
-    state: State = {}  # only the keys that change; None forgets one
+    state: StateChanges = {}
     warnings: Sequence[str] = ()
     notes: Sequence[str] = ()
     follow_ups: Sequence[FollowUp] = ()

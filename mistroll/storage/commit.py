@@ -1,7 +1,7 @@
 """Lands a command's files and its journal line together, or not at all.
 
-1. The plan is written: which files will be replaced, and how the journal ends now.
-2. Each new file is written beside the old one, and the journal gets its new tail.
+1. The plan is written: which files will be replaced or removed, and what the journal will gain.
+2. Each new file is written beside the old one, and the journal gets its new lines.
 3. The plan is renamed to the intent. This is the moment of commit.
 4. The new files are renamed over the old ones, and the intent is dropped.
 
@@ -14,52 +14,54 @@ import os
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from zlib import crc32
 
 from mistroll.errors import Refusal, reason
-from mistroll.storage.journal import Tail
 from mistroll.storage.paths import Paths
 
 PLAN, INTENT = "plan.json", "intent.json"
-# A link in the user's state folder to the records that a commit is under way in, so that a
-# command in another campaign, which may share a sheet, finishes it too.
-UNFINISHED = "unfinished"
+# A file in the user's state folder that names the records which a commit is under way in, so that
+# a command in another campaign, which may share a sheet, finishes it too.
+UNFINISHED = "unfinished.txt"
+# Release 1.0 used a symlink.
+OLD_UNFINISHED = "unfinished"
 
 
 class Write(NamedTuple):
     path: Path
     old: bytes | None  # None where there must be no file yet
-    new: bytes
+    new: bytes | None  # None to remove it
 
 
-def commit(paths: Paths, writes: Sequence[Write], tail: Tail | None) -> None:
+def commit(paths: Paths, writes: Sequence[Write], addition: bytes = b"") -> None:
+    """`addition` is for the end of the journal."""
     for write in writes:
         _check_writable(paths, write)
     records, at_fault = paths.records, paths.records
-    plan: dict[str, Any] = {
-        "files": [[_stored(paths, each.path), _checksum(each.old)] for each in writes]
+    plan = {
+        "files": [[_stored(paths, each.path), checksum(each.old)] for each in writes],
+        "removed": [_stored(paths, each.path) for each in writes if each.new is None],
+        "added": addition.decode(),
     }
     replaced: list[Write] = []
     try:
         records.mkdir(parents=True, exist_ok=True)
-        if tail:
-            old_tail = read_span(paths.journal, tail.offset, journal_size(paths))
-            plan["journal"] = [tail.offset, old_tail.decode("latin-1")]
-        os.symlink(records, paths.home / UNFINISHED)
+        (paths.home / UNFINISHED).write_bytes(os.fsencode(records))
         (records / PLAN).write_text(json.dumps(plan))
         for write in writes:
             at_fault = write.path
-            _write_beside(write, durable=write.path != paths.state)
-        if tail:
+            _write_beside(write)
+        if addition:
             at_fault = paths.journal
-            _write_tail(paths.journal, tail)
+            with open(paths.journal, "ab") as file:
+                file.write(addition)
         for write in writes:
             _check_unchanged(paths, write)
         os.rename(records / PLAN, records / INTENT)
         for write in writes:
             at_fault = write.path
-            os.replace(_beside(write.path), write.path)
+            put_in_place(write.path, remove=write.new is None)
             replaced.append(write)
     except (OSError, Refusal) as error:
         with suppress(OSError):
@@ -77,19 +79,20 @@ def commit(paths: Paths, writes: Sequence[Write], tail: Tail | None) -> None:
 
 def recover(paths: Paths) -> list[str]:
     """Settles what a killed command left. Returns warnings."""
-    link = paths.home / UNFINISHED
+    leftovers = [paths.records / PLAN, paths.records / INTENT]
+    leftovers += [paths.home / UNFINISHED, paths.home / OLD_UNFINISHED]
+    if not any(map(os.path.lexists, leftovers)):
+        return []
+    from mistroll.storage.recovery import settle_all
+
     try:
-        warnings = _settle(paths.records)
-        if os.path.islink(link):
-            warnings += _settle(Path(os.readlink(link)))
-            os.unlink(link)
+        return settle_all(paths)
     except OSError as error:
         raise Refusal(
             f"An interrupted save cannot be finished: {error.filename}: {reason(error)}. "
             "Put that right and run the command again.",
             "file",
         ) from error
-    return warnings
 
 
 def journal_size(paths: Paths) -> int:
@@ -102,8 +105,9 @@ def journal_size(paths: Paths) -> int:
 def read_span(path: Path, start: int, end: int) -> bytes:
     if start >= end:
         return b""
-    with open(path, "rb", buffering=0) as file:
-        return os.pread(file.fileno(), end - start, start)
+    with open(path, "rb") as file:
+        file.seek(start)
+        return file.read(end - start)
 
 
 def read_if_there(path: Path) -> bytes | None:
@@ -113,55 +117,31 @@ def read_if_there(path: Path) -> bytes | None:
         return None
 
 
+def checksum(content: bytes | None) -> int | None:
+    return None if content is None else crc32(content)
+
+
+def beside(path: Path) -> Path:
+    """Where a file's new content waits."""
+    return path.with_name(f".{path.name[-100:]}.mistroll-new")
+
+
+def put_in_place(path: Path, remove: bool) -> None:
+    if remove:
+        os.unlink(path)
+    else:
+        os.replace(beside(path), path)
+
+
 def _abandon(paths: Paths, replaced: list[Write]) -> None:
+    from mistroll.storage.recovery import settle_all
+
     if os.path.exists(paths.records / INTENT):
         for write in replaced:
-            if write.old is None:
-                os.unlink(write.path)
-            else:
-                _write_beside(write._replace(new=write.old), durable=True)
-                os.replace(_beside(write.path), write.path)
+            _write_beside(Write(write.path, write.new, write.old))
+            put_in_place(write.path, remove=write.old is None)
         os.rename(paths.records / INTENT, paths.records / PLAN)
-    _settle(paths.records)
-    os.unlink(paths.home / UNFINISHED)
-
-
-def _settle(records: Path) -> list[str]:
-    warnings = []
-    if plan := _leftover(records, PLAN):
-        for stored, _ in plan["files"]:
-            with suppress(FileNotFoundError, NotADirectoryError):
-                os.unlink(_beside(records.parent / stored))
-        if "journal" in plan:
-            offset, old_tail = plan["journal"]
-            with suppress(PermissionError):  # Then it was never written to either.
-                _write_tail(records / "journal.jsonl", Tail(offset, old_tail.encode("latin-1")))
-        os.unlink(records / PLAN)
-    if intent := _leftover(records, INTENT):
-        for stored, checksum in intent["files"]:
-            path = records.parent / stored
-            if not os.path.exists(_beside(path)):
-                continue
-            if _checksum(read_if_there(path)) == checksum:
-                os.replace(_beside(path), path)
-            else:
-                os.replace(_beside(path), f"{path}.unsaved")
-                warnings.append(
-                    f"{path} was edited while a save was interrupted. Your edit is kept, and "
-                    f"what the command would have saved is in {path.name}.unsaved."
-                )
-        os.unlink(records / INTENT)
-    return warnings
-
-
-def _leftover(records: Path, name: str) -> Any:
-    path = f"{records}/{name}"
-    if not os.path.exists(path):
-        return None
-    try:
-        return json.loads(Path(path).read_bytes())
-    except ValueError:  # Torn while it was written, before anything else was.
-        return {"files": []}
+    settle_all(paths)
 
 
 def _stored(paths: Paths, path: Path) -> str:
@@ -169,20 +149,14 @@ def _stored(paths: Paths, path: Path) -> str:
     return str(path.relative_to(base) if path.is_relative_to(base) else path)
 
 
-def _checksum(content: bytes | None) -> int | None:
-    return None if content is None else crc32(content)
-
-
-def _beside(path: Path) -> Path:
-    return path.with_name(f".{path.name[-100:]}.mistroll-new")
-
-
-def _write_beside(write: Write, durable: bool) -> None:
+def _write_beside(write: Write) -> None:
+    if write.new is None:
+        return
     if write.old is None:
         write.path.parent.mkdir(parents=True, exist_ok=True)
     with suppress(FileNotFoundError):
-        os.unlink(_beside(write.path))
-    with open(_beside(write.path), "xb") as file:
+        os.unlink(beside(write.path))
+    with open(beside(write.path), "xb") as file:
         if write.old is not None:
             original = os.stat(write.path)
             with suppress(OSError):  # Only root may give a file away.
@@ -190,15 +164,7 @@ def _write_beside(write: Write, durable: bool) -> None:
             os.fchmod(file.fileno(), original.st_mode & 0o7777)
         file.write(write.new)
         file.flush()
-        if durable:
-            os.fsync(file.fileno())
-
-
-def _write_tail(path: Path, tail: Tail) -> None:
-    with open(os.open(path, os.O_RDWR | os.O_CREAT, 0o666), "r+b") as file:
-        file.seek(tail.offset)
-        file.write(tail.content)
-        file.truncate()
+        os.fsync(file.fileno())
 
 
 def _check_writable(paths: Paths, write: Write) -> None:

@@ -1,7 +1,7 @@
 """From what was typed to a sheet's file."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 
@@ -32,18 +32,22 @@ def sheet_files(folder: Path, deep: bool = True) -> list[Path]:
 
 
 class Finder:
-    """The sheets within reach at one moment. `unsaved` are those that a dry run has made."""
+    """The sheets within reach at one moment.
 
-    def __init__(self, paths: Paths, unsaved: Iterable[Path] = ()) -> None:
+    `unsaved` tells of each file that a dry run has touched whether it is there now.
+    """
+
+    def __init__(self, paths: Paths, unsaved: Mapping[Path, bool] | None = None) -> None:
         self.paths = paths
-        self.unsaved = [path for path in unsaved if path.suffix in SUFFIXES]
+        self.unsaved = dict(unsaved or {})
         self._found: dict[str | tuple[str, str], Path] = {}
         self._origins: dict[Path, Origin] = {}
 
     @cached_property
     def own(self) -> list[Path]:
         files = sheet_files(self.paths.here, deep=False) + sheet_files(self.paths.sheets)
-        return list(dict.fromkeys(files + self.unsaved))
+        there = dict.fromkeys(files, True) | self.unsaved
+        return [path for path in there if there[path] and path.name != MARKER]
 
     @cached_property
     def examples(self) -> list[Path]:
@@ -64,7 +68,7 @@ class Finder:
         if (typed, sheet_id) not in self._found:
             folder = self.paths.path_of(sheet_id).parent
             names = [typed, *(stem + end for stem in (typed, slug(typed)) for end in SUFFIXES)]
-            near = next((name for name in names if os.path.isfile(folder / name)), None)
+            near = next((name for name in names if self._is_file(folder / name)), None)
             self._found[typed, sheet_id] = real_path(folder / near) if near else self.find(typed)
         return self._found[typed, sheet_id]
 
@@ -86,17 +90,20 @@ class Finder:
         label = self.paths.label(path)
         return label if label[0].isalnum() or label[0] in "./" else f"./{label}"
 
+    def _is_file(self, path: Path) -> bool:
+        return self.unsaved[path] if path in self.unsaved else os.path.isfile(path)
+
     def _search(self, typed: str) -> Path:
         path = self.paths.here / typed
         has_suffix = typed.lower().endswith(SUFFIXES)
-        if (has_suffix or "/" in typed) and (os.path.isfile(path) or path in self.unsaved):
+        if (has_suffix or "/" in typed) and self._is_file(path):
             return real_path(path)
         folder, _, name = (typed.rpartition(".")[0] if has_suffix else typed).rpartition("/")
         found = self._named(name, folder, self.own) or self._named(name, folder, self.examples)
         real = list(dict.fromkeys(map(real_path, found)))
         if len(real) > 1:
             raise too_many(typed, map(self.paths.label, found))
-        if real or os.path.isfile(path):
+        if real or self._is_file(path):
             return real[0] if real else real_path(path)
         names = [each.stem for each in self.own + self.examples]
         raise none_fits("sheet", typed, names, like=name)

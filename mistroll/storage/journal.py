@@ -1,71 +1,54 @@
-"""The journal: a line of JSON for each saved command that still stands.
+"""The journal's file: a line of JSON for each saved command, undo and skip. It only grows.
 
-It is only ever changed at its end, and read from there, so its length costs a command nothing.
+A command appends to it and reads it from its end, so its length costs nothing.
 """
 
 import json
-from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+import os
+import time
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 Fields = dict[str, Any]
 
+# Of the journal and the state. Sheets have a format of their own.
+RECORDS_FORMAT = 2
 CHUNK = 1 << 14
 
 
-class Tail(NamedTuple):
-    """What the journal is to hold from `offset` on. Writing it twice does no harm."""
-
-    offset: int
-    content: bytes
-
-
-class JournalLine(NamedTuple):
-    start: int
-    end: int
-    record: Fields
-
-
 class Journal:
+    """`size` bytes, which `read` gives from a start to an end."""
+
     def __init__(self, size: int, read: Callable[[int, int], bytes]) -> None:
-        self._size = size
-        self.read = read
+        self.size, self.read = size, read
 
-    def newest_first(self) -> Iterator[JournalLine]:
-        at, held = self._size, b""
-        while at or held:
-            cut = held.rfind(b"\n", 0, -1) + 1
-            if not cut and at:
-                start = max(0, at - max(CHUNK, len(held)))
-                at, held = start, self.read(start, at) + held
-                continue
-            if record := _record(held[cut:]):
-                yield JournalLine(at + cut, at + len(held), record)
-            held = held[:cut]
+    def forwards(self) -> Iterator[bytes]:
+        at, rest = 0, b""
+        while at < self.size:
+            end = min(self.size, at + max(CHUNK, len(rest)))
+            *lines, rest = (rest + self.read(at, end)).split(b"\n")
+            yield from lines
+            at = end
+        yield from [rest] if rest else ()
 
-    def oldest_first(self) -> Iterator[Fields]:
-        rest = b""
-        for start in range(0, self._size, CHUNK):
-            *lines, rest = (rest + self.read(start, min(start + CHUNK, self._size))).split(b"\n")
-            yield from filter(None, map(_record, lines))
-        yield from filter(None, [_record(rest)])
+    def backwards(self) -> Iterator[bytes]:
+        at, rest = self.size - (not self._is_torn()), b""
+        while at > 0:
+            start = max(0, at - max(CHUNK, len(rest)))
+            rest, *lines = (self.read(start, at) + rest).split(b"\n")
+            yield from reversed(lines)
+            at = start
+        yield from [rest] if self.size else ()
 
-    def adding(self, record: Fields) -> Tail:
-        torn = self._size and self.read(self._size - 1, self._size) != b"\n"
-        return Tail(self._size, (b"\n" if torn else b"") + _line(record))
+    def addition(self, records: Iterable[Fields]) -> bytes:
+        """The bytes to append for these records, each with an id of its own and the time."""
+        now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+        stamped = (
+            {"format": RECORDS_FORMAT, "id": os.urandom(8).hex(), "time": now, **record}
+            for record in records
+        )
+        text = "".join(json.dumps(each, separators=(",", ":")) + "\n" for each in stamped)
+        return b"\n" * self._is_torn() + text.encode()
 
-    def replacing(self, line: JournalLine, record: Fields | None) -> Tail:
-        later = self.read(line.end, self._size)
-        return Tail(line.start, (_line(record) if record else b"") + later)
-
-
-def _line(record: Fields) -> bytes:
-    return json.dumps(record, separators=(",", ":")).encode() + b"\n"
-
-
-def _record(line: bytes) -> Fields | None:
-    """None for a line that was torn by a crash."""
-    try:
-        record = json.loads(line)
-    except (ValueError, RecursionError):
-        return None
-    return record if isinstance(record, dict) and "report" in record else None
+    def _is_torn(self) -> bool:
+        return self.size > 0 and self.read(self.size - 1, self.size) != b"\n"

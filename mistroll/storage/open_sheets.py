@@ -8,6 +8,7 @@ from typing import Any
 from mistroll.errors import Refusal
 from mistroll.model.sheet import Entry, Sheet
 from mistroll.storage.commit import Write
+from mistroll.storage.finder import Finder
 from mistroll.storage.store import Parsed, Store
 from mistroll.yamledit.reader import Reading, read_sheet
 from mistroll.yamledit.text import SheetError
@@ -21,13 +22,20 @@ class OpenSheets:
         self.store, self.paths = store, store.paths
         self.finder = store.finder()
         self._warnings = warnings
-        self._found: dict[Path, bytes] = {}
-        self._edited: dict[Path, bytes] = {}
+        # None stands for no file.
+        self._found: dict[Path, bytes | None] = {}
+        self._edited: dict[Path, bytes | None] = {}
+
+    def exists(self, path: Path) -> bool:
+        return self._edited[path] is not None if path in self._edited else self.store.exists(path)
 
     def content(self, path: Path) -> bytes:
         if path not in self._found:
             self._found[path] = self.store.read_sheet(path)
-        return self._edited.get(path, self._found[path])
+        content = self._edited.get(path, self._found[path])
+        if content is None:
+            raise SheetError(1, "this file is being removed. Leave it out.")
+        return content
 
     def reading(self, path: Path, role: str = "") -> Reading:
         """The sheet with its problems listed. Raises a SheetError if it cannot be read at all."""
@@ -60,10 +68,15 @@ class OpenSheets:
         with self.naming_file(path):
             edited, splices = edit(self.reading(path, role), values)
         self.put(path, edited.text.encode())
-        self._remember(path, role, self._edited[path], edited)
+        self._remember(path, role, self.content(path), edited)
         return splices
 
-    def put(self, path: Path, content: bytes) -> None:
+    def put(self, path: Path, content: bytes | None) -> None:
+        """Gives a file new content, makes one, or with None removes one."""
+        if path not in self._found:
+            self._found[path] = self.store.read_sheet(path) if self.exists(path) else None
+        if self.exists(path) != (content is not None):
+            self.finder = Finder(self.paths, self.finder.unsaved | {path: content is not None})
         self._edited[path] = content
 
     def writes(self) -> list[Write]:

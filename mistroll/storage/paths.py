@@ -8,6 +8,7 @@ from mistroll.errors import Refusal
 from mistroll.model.sheet import FORMAT
 
 MARKER = "mistroll.yaml"
+JOURNAL = "journal.jsonl"
 EXAMPLE = "example:"
 
 
@@ -31,7 +32,8 @@ class Paths:
         self.root = campaign or here
         owner = campaign or self.home / "folders" / self.here.relative_to("/")
         self.records = owner / ".mistroll"
-        self.journal = self.records / "journal.jsonl"
+        self.journal = self.records / JOURNAL
+        self.cache = self.records / "cache.json"
         self.state = self.records / "state.json"
         self.sheets = self.root / "sheets"
         self.examples = shipped("sheets")

@@ -13,8 +13,9 @@ from mistroll.model.sheet import Sheet
 from mistroll.storage import commit
 from mistroll.storage.commit import Write
 from mistroll.storage.finder import Finder
-from mistroll.storage.journal import Journal, Tail
+from mistroll.storage.journal import Fields, Journal
 from mistroll.storage.paths import Paths
+from mistroll.storage.records import Records, Summary, cache, cached, old_state, stamp_of, upkeep
 from mistroll.yamledit.reader import Reading
 from mistroll.yamledit.text import MEGABYTE, SHEET_LIMIT, read_bytes
 
@@ -41,6 +42,7 @@ class Store:
     def __init__(self, paths: Paths) -> None:
         self.paths = paths
         self.parsed: dict[tuple[Path, str], Parsed] = {}  # by path and role
+        self._known: tuple[list[int], Summary] = ([], Summary({}))
 
     @contextmanager
     def locked(self, writing: bool) -> Iterator[list[str]]:
@@ -76,15 +78,39 @@ class Store:
     def read_sheet(self, path: Path) -> bytes:
         return read_bytes(path, SHEET_LIMIT)
 
-    def read_state(self) -> bytes | None:
-        return commit.read_if_there(self.paths.state)
+    def records(self, warnings: list[str], caches: bool = False) -> Records:
+        """With `caches`, a journal that had to be replayed will not have to be again."""
+        journal = self._journal(commit.journal_size(self.paths))
+        stamp = stamp_of(self.paths, journal)
+        summary = self._known[1] if stamp == self._known[0] else cached(self.paths, stamp)
+        if summary is None:
+            from mistroll.storage.replay import damage_warning, replay
 
-    def journal(self) -> Journal:
-        read = partial(commit.read_span, self.paths.journal)
-        return Journal(commit.journal_size(self.paths), read)
+            label = self.paths.label(self.paths.journal)
+            summary = replay(journal, lambda *line: warnings.append(damage_warning(label, *line)))
+            if caches and summary.migrated:
+                cache(self.paths, stamp, summary)
+        self._known = stamp, summary
+        old = old_state(self.paths, summary.migrated, warnings)
+        return Records(journal, summary if summary.migrated else summary._replace(state=old))
 
-    def commit(self, writes: Sequence[Write], tail: Tail | None = None) -> None:
-        commit.commit(self.paths, writes, tail)
+    def commit(self, writes: Sequence[Write]) -> None:
+        commit.commit(self.paths, writes)
+
+    def commit_lines(
+        self, writes: Sequence[Write], records: Records, lines: Sequence[Fields]
+    ) -> None:
+        """The same, with lines for the journal. Records of format 1 are migrated."""
+        addition, summary = records.extended(lines)
+        commit.commit(self.paths, [*writes, *upkeep(self.paths)], addition)
+        with suppress(OSError):
+            # The size is the one that we expect, so lines that a sync added are not overlooked.
+            journal = self._journal(records.journal.size + len(addition))
+            self._known = stamp_of(self.paths, journal), summary
+            cache(self.paths, *self._known)
+
+    def _journal(self, size: int) -> Journal:
+        return Journal(size, partial(commit.read_span, self.paths.journal))
 
 
 class DryRunStore(Store):
@@ -95,11 +121,11 @@ class DryRunStore(Store):
     def __init__(self, under: Store) -> None:
         super().__init__(under.paths)
         self._under, self.parsed = under, under.parsed
-        self._files: dict[Path, bytes] = {}
+        self._files: dict[Path, bytes | None] = {}
         self._finder: Finder | None = None
-        # The journal is the first `_kept` bytes of the one underneath, then `_added` of the spool.
-        self._kept: int | None = None
-        self._added = 0
+        # Once it has added lines: the journal as it found it, and then its own spool.
+        self._below: Journal | None = None
+        self._records: Records | None = None
 
     @cached_property
     def _spool(self) -> IO[bytes]:
@@ -109,33 +135,36 @@ class DryRunStore(Store):
 
     def finder(self) -> Finder:
         if self._finder is None:
-            self._finder = Finder(self.paths, [*self._under.finder().unsaved, *self._files])
+            there = {path: content is not None for path, content in self._files.items()}
+            self._finder = Finder(self.paths, self._under.finder().unsaved | there)
         return self._finder
 
     def exists(self, path: Path) -> bool:
-        return path in self._files or self._under.exists(path)
+        return self._files[path] is not None if path in self._files else self._under.exists(path)
 
     def read_sheet(self, path: Path) -> bytes:
-        return self._files.get(path) or self._under.read_sheet(path)
+        content = self._files.get(path)
+        return self._under.read_sheet(path) if content is None else content
 
-    def read_state(self) -> bytes | None:
-        return self._files.get(self.paths.state) or self._under.read_state()
+    def records(self, warnings: list[str], caches: bool = False) -> Records:
+        return self._records or self._under.records(warnings)
 
-    def journal(self) -> Journal:
-        if self._kept is None:
-            return self._under.journal()
-        return Journal(self._kept + self._added, partial(self._read_journal, self._kept))
-
-    def _read_journal(self, kept: int, start: int, end: int) -> bytes:
-        below = self._under.journal().read(start, min(end, kept)) if start < kept else b""
-        self._spool.seek(max(0, start - kept))
-        return below + self._spool.read(max(0, end - max(start, kept)))
-
-    def commit(self, writes: Sequence[Write], tail: Tail | None = None) -> None:
+    def commit(self, writes: Sequence[Write]) -> None:
         self._files.update((write.path, write.new) for write in writes)
-        if any(write.old is None for write in writes):
+        if any(None in (write.old, write.new) for write in writes):
             self._finder = None
-        if tail:
-            self._kept = tail.offset if self._kept is None else min(self._kept, tail.offset)
-            self._spool.seek(tail.offset - self._kept)
-            self._added = tail.offset - self._kept + self._spool.write(tail.content)
+
+    def commit_lines(
+        self, writes: Sequence[Write], records: Records, lines: Sequence[Fields]
+    ) -> None:
+        self.commit(writes)
+        addition, summary = records.extended(lines)
+        below = self._below = self._below or records.journal
+        self._spool.seek(0, os.SEEK_END)
+        size = records.journal.size + self._spool.write(addition)
+        self._records = Records(Journal(size, partial(self._read_journal, below)), summary)
+
+    def _read_journal(self, below: Journal, start: int, end: int) -> bytes:
+        self._spool.seek(max(0, start - below.size))
+        own = self._spool.read(max(0, end - max(start, below.size)))
+        return below.read(start, min(end, below.size)) + own

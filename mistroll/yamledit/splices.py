@@ -30,6 +30,13 @@ class Splice(NamedTuple):
         lead, trail = text[max(0, self.start - ANCHOR) : self.start], text[end : end + ANCHOR]
         return self._replace(lead=lead, trail=trail)
 
+    def if_it_fits(self, text: str) -> "Splice | None":
+        """Itself, if its old text is where it says."""
+        fits = self.start >= len(self.lead) and text.startswith(
+            self.lead + self.old + self.trail, self.start - len(self.lead)
+        )
+        return self if fits else None
+
     def found_in(self, text: str) -> "Splice | None":
         """The same splice at the one place that looks like its own, if there is one."""
         for lead, trail in ((self.lead, self.trail), (self.lead, ""), ("", self.trail)):

@@ -21,7 +21,8 @@ from mistroll.games.mist.rolling import (
 )
 from mistroll.games.mist.state import MistState
 from mistroll.model.draft import Draft
-from mistroll.model.results import Check, Result, State
+from mistroll.model.results import Check, Result
+from mistroll.model.state import State
 
 
 def simple(
@@ -74,8 +75,8 @@ def push(who: Participants, stored: State) -> Result[PushResult]:
     state.set_due(who.key, pushable["threats"])
     left = 0
     if pool := state.of_action(who.key):
-        left = pool.power + 1
-        state.update(who.key, pool, pool._replace(power=left))
+        left = pool["power"] + 1
+        state.update(who.key, pool, pool | {"power": left})
     facts: PushResult = {**pushable, "outcome": "mixed", "consequences": True, "power_left": left}
     return Result(facts, state=state.changes, follow_ups=_follow_ups(who, facts))
 

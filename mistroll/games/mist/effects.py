@@ -9,9 +9,10 @@ from mistroll.games.mist.results import Applied, Effect, Fallen
 from mistroll.games.mist.sheet import Hero, Limit, MistSheet, Status, Tag
 from mistroll.games.mist.statuses import built_in, side_of, sign_for
 from mistroll.model.draft import Draft, playable
-from mistroll.model.results import Result, State
+from mistroll.model.results import Result
 from mistroll.model.shapes import stack
 from mistroll.model.sheet import Entry
+from mistroll.model.state import StateChanges
 from mistroll.names import fold, near_misses
 
 F = TypeVar("F")
@@ -123,7 +124,9 @@ class Ledger:
             self.draft.add_name(sheet, ("limits", limit.name, "by"), status, text)
             self._pressed[sheet.id] = sheet
 
-    def result(self, facts: F, changed: State, follow_ups: Sequence[FollowUp] = ()) -> Result[F]:
+    def result(
+        self, facts: F, changed: StateChanges, follow_ups: Sequence[FollowUp] = ()
+    ) -> Result[F]:
         offered = [*self.follow_ups, *follow_ups]
         return Result(facts, self.draft.changes, changed, notes=self.notes, follow_ups=offered)
 

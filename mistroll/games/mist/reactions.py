@@ -15,7 +15,8 @@ from mistroll.games.mist.state import MistState
 from mistroll.games.mist.statuses import has_tier, side_of
 from mistroll.games.mist.suffering import Consequences, suffer
 from mistroll.model.draft import Draft
-from mistroll.model.results import Check, Result, State
+from mistroll.model.results import Check, Result
+from mistroll.model.state import State
 from mistroll.names import listed, split_sign
 
 
@@ -80,7 +81,7 @@ def reaction(
 
     if coming:
         # Tried on a draft that is thrown away, so that the odds refuse what a roll would.
-        suffer(who, MistState({}), Draft(), coming, None)
+        suffer(who, MistState(State({})), Draft(), coming, None)
     warnings = warnings_of(who, invoked, framing) + [
         f"{each.name}-{each.tier} hinders this roll. "
         "If it is what is coming, use `suffer=` instead."

@@ -13,7 +13,8 @@ from mistroll.games.mist.results import Fate, SacrificeInputs, SacrificeResult
 from mistroll.games.mist.rolling import Framing, close_threats, inputs_of
 from mistroll.games.mist.state import MistState
 from mistroll.model.draft import Draft
-from mistroll.model.results import Check, Result, State
+from mistroll.model.results import Check, Result
+from mistroll.model.state import State
 
 OUTCOMES: dict[str, Fate] = {"success": "miracle", "mixed": "fate", "failure": "in-vain"}
 LEVELS: tuple[Price | None, ...] = (None, "painful", "scarring", "grave")

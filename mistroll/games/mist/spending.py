@@ -13,8 +13,9 @@ from mistroll.games.mist.sheet import MistSheet
 from mistroll.games.mist.state import MistState
 from mistroll.games.mist.targeting import ALL_THAT_IS_LEFT, Targeting
 from mistroll.model.draft import Draft
-from mistroll.model.results import Result, State
+from mistroll.model.results import Result
 from mistroll.model.shapes import TOP_TIER
+from mistroll.model.state import State
 from mistroll.names import fold
 
 
@@ -39,7 +40,7 @@ def spend(
 ) -> Result[SpendResult]:
     state, ledger = MistState(stored), Ledger(Draft(), effects["limit"])
     pool = state.for_effects(who.key)
-    power = pool.power if pool else 0
+    power = pool["power"] if pool else 0
     bill = _Bill(Targeting(ledger.draft, who, on, for_heroes=True), ledger)
     only_the_rest = (fold(typed).endswith(f" {ALL_THAT_IS_LEFT}") for typed in effects["statuses"])
     if not power and not all(only_the_rest):
@@ -49,7 +50,7 @@ def spend(
     for additions in bill.waiting:
         left = power - bill.total - len(effects["feats"]) - len(effects["single_use"])
         bill.give_status(additions, max(0, min(TOP_TIER, left // len(additions))))
-    early_feat = effects["feats"] and not bill.total and not (pool and pool.touched)
+    early_feat = effects["feats"] and not bill.total and not (pool and pool["touched"])
     bill.add_words("feat", effects["feats"])
     before_single_use = bill.total
     for typed in effects["single_use"]:
@@ -66,9 +67,9 @@ def spend(
         )
     left = power - bill.total
     if pool and bill.total:
-        state.update(who.key, pool, pool._replace(power=left, touched=True))
+        state.update(who.key, pool, pool | {"power": left, "touched": True})
     if not left and (earlier := state.for_effects(who.key)):
-        ledger.notes.append(f"An earlier roll still has {earlier.power} Power to spend.")
+        ledger.notes.append(f"An earlier roll still has {earlier['power']} Power to spend.")
     now = who._replace(challenges=tuple(map(ledger.draft.now, who.challenges)))
     facts: SpendResult = {
         **ledger.applied(description, who.hero_name),

@@ -41,7 +41,7 @@ def suffer(
     """`state` and `draft` may already hold a reaction's changes, which is then one step with it."""
     ledger = Ledger(draft, coming.effects["limit"])
     pool = state.for_lessening(who.key)
-    power = pool.power if pool else 0
+    power = pool["power"] if pool else 0
     lessening = _Lessening(Targeting(draft, who, coming.on, for_heroes=False), ledger)
     lessening.budget = power if coming.lessen is None else min(power, coming.lessen)
     lessening.apply(coming.effects)
@@ -51,12 +51,12 @@ def suffer(
         _invoke_weakness(ledger, coming.on or who.friends, typed)
 
     left = power - lessening.used
-    if pool and pool.only_lessens and left:
+    if pool and pool["only_lessens"] and left:
         ledger.notes.append(f"The reaction's other {left} Power lapses.")
         left = 0
     if pool:
-        touched = pool.touched or bool(lessening.used)
-        state.update(who.key, pool, pool._replace(power=left, touched=touched))
+        touched = pool["touched"] or bool(lessening.used)
+        state.update(who.key, pool, pool | {"power": left, "touched": touched})
     state.set_due(who.key, [])
     unspent = state.for_effects(who.key)
     facts: SufferResult = {
@@ -65,7 +65,7 @@ def suffer(
         "power_left": left,
         "on": [sheet.name for sheet in coming.on],
     }
-    to_spend = unspent.power if unspent and unspent.seats == who.seats() else 0
+    to_spend = unspent["power"] if unspent and unspent["seats"] == who.seats() else 0
     return ledger.result(facts, state.changes, suggestions.spending(who, to_spend))
 
 

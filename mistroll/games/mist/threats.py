@@ -5,8 +5,9 @@ from mistroll.errors import Refusal, follow_up
 from mistroll.games.mist.results import Threat, ThreatResult
 from mistroll.games.mist.sheet import MistSheet
 from mistroll.games.mist.state import MistState
-from mistroll.model.results import Result, State
+from mistroll.model.results import Result
 from mistroll.model.sheet import name_of
+from mistroll.model.state import State
 from mistroll.names import counted, fits, pick
 
 

@@ -22,8 +22,10 @@ class MistView(PlayedView[P]):
         return "acts"
 
     def change(self, change: ChangeReport) -> list[Part]:
-        if change["entry"][:1] == ["statuses"] and change["after"]:
-            return [change["text"], "  ", boxes(change["after"]["marks"], TOP_TIER)]
+        match change["entry"], change["after"]:
+            case ["statuses", _], {"marks": list(marks)}:
+                marked = [box for box in range(1, TOP_TIER + 1) if box in marks]
+                return [change["text"], "  ", boxes(marked, TOP_TIER)]
         return [change["text"]]
 
     def opening(self, facts: P) -> list[Part]:

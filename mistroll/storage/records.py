@@ -1,0 +1,106 @@
+"""A campaign's records: the journal, the state that it comes to, and the files beside it."""
+
+import json
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+from zlib import crc32
+
+from mistroll.errors import Refusal
+from mistroll.storage.commit import Write, read_if_there
+from mistroll.storage.journal import RECORDS_FORMAT, Fields, Journal
+from mistroll.storage.paths import Paths
+
+# Release 1.0 kept the state in this file. Finding this, it asks to be upgraded.
+STATE_TEXT = json.dumps({"format": RECORDS_FORMAT}).encode()
+FOR_GIT = {
+    ".gitattributes": b"journal.jsonl merge=union -text\n",
+    ".gitignore": b"cache.json\nplan.json\nintent.json\nlock\n*.mistroll-new\n",
+}
+
+
+class Summary(NamedTuple):
+    """What replaying the whole journal gives."""
+
+    state: dict[str, Any]
+    lines: int = 0
+    repeats: Sequence[int] = ()  # the numbers of the lines that count for nothing
+    migrated: bool = False  # it has a line of format 2
+
+
+class Records(NamedTuple):
+    journal: Journal
+    summary: Summary
+
+    def extended(self, lines: Sequence[Fields]) -> tuple[bytes, Summary]:
+        """The bytes that add these lines, and the summary once they are added."""
+        was = self.summary
+        after = {key: pair[1] for line in lines for key, pair in line["state"].items()}
+        if not was.migrated and (was.lines or was.state):
+            lines = [{"base": was.state, "state": {}}, *lines]
+        state = without_blanks(was.state | after)
+        now = Summary(state, was.lines + len(lines), was.repeats, migrated=True)
+        return self.journal.addition(lines), now
+
+
+def without_blanks(state: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in state.items() if value is not None}
+
+
+def parsed(content: bytes | None) -> Any:
+    """None for what is no JSON."""
+    try:
+        return json.loads(content or b"")
+    except (ValueError, RecursionError):
+        return None
+
+
+def stamp_of(paths: Paths, journal: Journal) -> list[int]:
+    """What tells this journal from any other: its size, its time and its last line."""
+    if not journal.size:
+        return []
+    return [journal.size, os.stat(paths.journal).st_mtime_ns, crc32(next(journal.backwards()))]
+
+
+def cached(paths: Paths, stamp: list[int]) -> Summary | None:
+    """None if the cache is of another journal, or has been changed."""
+    with suppress(OSError):
+        kept = parsed(read_if_there(paths.cache))
+        if isinstance(kept, dict) and kept == _cache(stamp, kept.get("summary")):
+            return Summary(*kept["summary"])
+    return None
+
+
+def cache(paths: Paths, stamp: list[int], summary: Summary) -> None:
+    with suppress(OSError):  # Without it, the next command replays the journal.
+        paths.cache.write_text(json.dumps(_cache(stamp, summary)))
+
+
+def _cache(stamp: list[int], summary: object) -> Fields:
+    return {"journal": stamp, "checksum": crc32(json.dumps(summary).encode()), "summary": summary}
+
+
+def old_state(paths: Paths, migrated: bool, warnings: list[str]) -> dict[str, Any]:
+    """What `state.json` holds from release 1.0. Refuses that of a newer release."""
+    content = read_if_there(paths.state)
+    held = {"format": RECORDS_FORMAT} if content is None else parsed(content)
+    version = held.pop("format", 1) if isinstance(held, dict) else None
+    if type(version) is int and version > RECORDS_FORMAT:
+        raise Refusal(f"{paths.state} was made by a newer release. Upgrade mistroll.", "file")
+    if version == 1 and not migrated:
+        return dict(held)
+    if version != RECORDS_FORMAT or held:
+        loss = "the journal stands in for it" if migrated else "defaults and Power start afresh"
+        warnings.append(f"{paths.label(paths.state)} is damaged: {loss}.")
+    return {}
+
+
+def upkeep(paths: Paths) -> list[Write]:
+    """The files that go with a journal of format 2, where they are missing."""
+    state = read_if_there(paths.state)
+    writes = [] if state == STATE_TEXT else [Write(paths.state, state, STATE_TEXT)]
+    for name, content in FOR_GIT.items() if paths.is_campaign else ():
+        if not os.path.lexists(paths.records / name):
+            writes.append(Write(paths.records / name, None, content))
+    return writes

@@ -1,0 +1,121 @@
+"""Settles a commit that was cut short: rolls its plan back, or carries its intent out."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from mistroll.storage import commit
+from mistroll.storage.commit import INTENT, PLAN, beside, checksum, read_if_there
+from mistroll.storage.paths import JOURNAL, Paths
+from mistroll.storage.records import parsed
+
+
+class Plan(NamedTuple):
+    files: dict[Path, int | None]  # each with the checksum of its old content
+    removed: set[Path]
+    added: bytes
+    # Release 1.0 rewrote the journal from an offset on, and planned to put these bytes back.
+    old_tail: tuple[int, bytes] | None = None
+
+
+def settle_all(paths: Paths) -> list[str]:
+    """In these records, and in any others that this user's last command was saving to."""
+    note, link = paths.home / commit.UNFINISHED, paths.home / commit.OLD_UNFINISHED
+    others = [os.fsdecode(read_if_there(note) or b"")]
+    others += [os.readlink(link)] if os.path.islink(link) else []
+    folders = [paths.records, *map(Path, filter(None, others))]
+    warnings = [warning for folder in folders for warning in _settle(folder)]
+    for path in (note, link):
+        path.unlink(missing_ok=True)
+    return warnings
+
+
+def _settle(records: Path) -> Iterator[str]:
+    for name, finish in ((PLAN, _roll_back), (INTENT, _carry_out)):
+        if os.path.exists(records / name):
+            content = (records / name).read_bytes()
+            if plan := _plan(records, content):
+                yield from finish(records, plan)
+            elif name == INTENT or parsed(content) is not None:
+                # A plan that is no JSON was torn while it was written, before anything else was.
+                yield (
+                    f"{records / name} is damaged, and was dropped. If a save was cut short, "
+                    "compare your sheets with the end of the log."
+                )
+            os.unlink(records / name)
+
+
+def _plan(records: Path, content: bytes) -> Plan | None:
+    match held := parsed(content):
+        case {"files": list(files), "removed": list(removed), "added": str(added)}:
+            old_tail = None
+        case {"files": list(files), "journal": [int(offset), str(tail)]} if offset >= 0:
+            removed, added, old_tail = [], "", (offset, tail.encode("latin-1", "replace"))
+        case {"files": list(files)} if len(held) == 1:
+            removed, added, old_tail = [], "", None
+        case _:
+            return None
+    pairs = [each for each in files if isinstance(each, list) and len(each) == 2]
+    names = [*(name for name, _ in pairs), *removed]
+    if len(pairs) < len(files) or not all(map(_is_file_name, names)) or not added.isascii():
+        return None
+    base = records.parent
+    olds = {base / name: old for name, old in pairs}
+    return Plan(olds, {base / name for name in removed}, added.encode(), old_tail)
+
+
+def _is_file_name(name: object) -> bool:
+    try:
+        return isinstance(name, str) and 0 not in os.fsencode(name) and bool(Path(name).name)
+    except UnicodeError:
+        return False
+
+
+def _roll_back(records: Path, plan: Plan) -> list[str]:
+    for path in plan.files:
+        with suppress(FileNotFoundError, NotADirectoryError):
+            os.unlink(beside(path))
+    journal = read_if_there(records / JOURNAL) or b""
+    mended = _as_1_0_had_it(journal, *plan.old_tail) if plan.old_tail else _without(journal, plan)
+    if mended != journal:
+        start = len(os.path.commonprefix([journal, mended]))  # noqa: RUF071
+        with open(records / JOURNAL, "r+b") as file:
+            file.seek(start)
+            file.write(mended[start:])
+            file.truncate()
+    return []
+
+
+def _without(journal: bytes, plan: Plan) -> bytes:
+    """Takes out only the commit's own lines, wherever a sync or a pull has left them."""
+    own = plan.added.lstrip(b"\n").splitlines(keepends=True)
+    last = journal[journal.rfind(b"\n") + 1 :]
+    if any(line.startswith(last) for line in own):  # The disk was full before its end.
+        journal = journal[: len(journal) - len(last)]
+    for line in own:
+        journal = journal.replace(line, b"")
+    return journal
+
+
+def _as_1_0_had_it(journal: bytes, offset: int, tail: bytes) -> bytes:
+    later = journal[offset:].splitlines(keepends=True)
+    return journal[:offset] + tail + b"".join(e for e in later if e.startswith(b'{"format":'))
+
+
+def _carry_out(records: Path, plan: Plan) -> list[str]:
+    warnings = []
+    for path, old in plan.files.items():
+        removes = path in plan.removed
+        if not os.path.exists(path if removes else beside(path)):
+            continue
+        if checksum(read_if_there(path)) == old:
+            commit.put_in_place(path, removes)
+            continue
+        warning = f"{path} was edited while a save was interrupted. Your edit is kept"
+        if not removes:
+            os.replace(beside(path), f"{path}.unsaved")
+            warning += f", and what the command would have saved is in {path.name}.unsaved"
+        warnings.append(f"{warning}.")
+    return warnings

@@ -1,0 +1,137 @@
+"""Reading the journal's lines: the state that they come to, and the commands that still stand.
+
+A line of format 2 has an `id`, and in `state` each key that it changed, with its values before and
+after. It is a command, or it `cancels` or `skips` one, or it is the `base` that holds 1.0's state.
+A line of format 1 is a command whose `state` has only the values before. Its number is its id.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
+
+from mistroll.errors import Refusal
+from mistroll.storage.journal import RECORDS_FORMAT, Fields, Journal
+from mistroll.storage.records import Records, Summary, parsed, without_blanks
+
+# Hears the number and the bytes of each line that cannot be read.
+Damaged = Callable[[int, bytes], None]
+
+
+class JournalLine(NamedTuple):
+    number: int
+    id: str
+    record: Fields
+    before: dict[str, Any]
+    after: dict[str, Any] | None  # None in format 1
+    skipped: bool = False
+
+
+def replay(journal: Journal, damaged: Damaged) -> Summary:
+    """Goes through every line in file order. A merge may have repeated some."""
+    base: dict[str, Any] = {}
+    changed: dict[str, Any] = {}
+    setters: dict[str, list[str]] = {}  # for each key, the standing lines that set it
+    seen, repeats, number, migrated = set[object](), [], 0, False
+    for number, content in enumerate(journal.forwards(), 1):
+        line = _line(number, content, damaged)
+        if line is None:
+            continue
+        cancels = line.record.get("cancels")
+        # Two lines of 1.0 can be alike to the byte, but 1.0 adds none after a line of format 2.
+        mark = hash(content.strip()) if line.after is None else (cancels, cancels or line.id)
+        if mark in seen and migrated:
+            repeats.append(number)
+        elif line.after is not None:
+            migrated = True
+            base |= line.record.get("base", {})
+            changed |= _in_effect(line.id, line.after, cancels, setters)
+        seen.add(mark)
+    return Summary(without_blanks(base | changed), number, repeats, migrated)
+
+
+def _in_effect(
+    line_id: str, after: Fields, cancels: str | None, setters: dict[str, list[str]]
+) -> Fields:
+    """A cancel leaves a key alone if a command that its clone had not seen has set it since."""
+    in_effect = {}
+    for key, value in after.items():
+        standing = setters.setdefault(key, [])
+        if cancels is None:
+            standing.append(line_id)
+        elif standing and standing[-1] != cancels:
+            continue
+        elif standing:
+            standing.pop()
+        in_effect[key] = value
+    return in_effect
+
+
+def newest_first(records: Records, damaged: Damaged) -> Iterator[JournalLine]:
+    """The commands that stand. A line that cancels or skips one always comes after it."""
+    numbered = zip(range(records.summary.lines, 0, -1), records.journal.backwards(), strict=False)
+    cancelled, skipped = set[str | None](), set[str | None]()
+    for line in _lines(records, numbered, damaged):
+        cancelled.add(line.record.get("cancels"))
+        skipped.add(line.record.get("skips"))
+        if _is_command(line) and line.id not in cancelled:
+            yield line._replace(skipped=line.skipped or line.id in skipped)
+
+
+def oldest_first(records: Records, damaged: Damaged) -> Iterator[JournalLine]:
+    """The commands that stand."""
+    cancelling = (
+        each for each in enumerate(records.journal.forwards(), 1) if b'"cancels"' in each[1]
+    )
+    cancelled = {
+        line.record.get("cancels") for line in _lines(records, cancelling, lambda *_: None)
+    }
+    for line in _lines(records, enumerate(records.journal.forwards(), 1), damaged):
+        if _is_command(line) and line.id not in cancelled:
+            yield line
+
+
+def _is_command(line: JournalLine) -> bool:
+    return not line.record.keys() & {"cancels", "skips", "base"}
+
+
+def _lines(
+    records: Records, numbered: Iterable[tuple[int, bytes]], damaged: Damaged
+) -> Iterator[JournalLine]:
+    repeats = set(records.summary.repeats)
+    return filter(None, (_line(n, content, damaged) for n, content in numbered if n not in repeats))
+
+
+def _line(number: int, content: bytes, damaged: Damaged) -> JournalLine | None:
+    record = parsed(content)
+    version = record.get("format", 1) if isinstance(record, dict) else None
+    if type(version) is int and version > RECORDS_FORMAT:
+        message = f"Line {number} of the journal was made by a newer release. Upgrade mistroll."
+        raise Refusal(message, "file")
+    state = record.get("state") if version else None
+    if isinstance(state, dict) and version == 1 and "id" not in record:
+        line = JournalLine(number, str(number), record, state, None, bool(record.get("skipped")))
+        if _is_command(line):
+            return line
+    if isinstance(state, dict) and version == RECORDS_FORMAT and _is_whole(record):
+        before, after = ({key: pair[side] for key, pair in state.items()} for side in (0, 1))
+        return JournalLine(number, record["id"], record, before, after)
+    if content.strip():
+        damaged(number, content)
+    return None
+
+
+def _is_whole(record: Fields) -> bool:
+    ids = record.get("id"), record.get("cancels", ""), record.get("skips", "")
+    return (
+        all(isinstance(each, str) for each in ids)
+        and isinstance(record.get("base", {}), dict)
+        and all(isinstance(pair, list) and len(pair) == 2 for pair in record["state"].values())
+    )
+
+
+def damage_warning(journal: str, number: int, content: bytes) -> str:
+    is_marker = content.startswith((b"<<<<<<<", b"=======", b">>>>>>>", b"|||||||"))
+    what = "a conflict marker from a merge" if is_marker else "damaged"
+    return (
+        f"{journal}:{number}: this line is {what}, and is passed over. "
+        "To be rid of this warning, leave the line empty."
+    )

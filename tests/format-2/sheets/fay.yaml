@@ -1,0 +1,2 @@
+system: ladder
+injuries: 1

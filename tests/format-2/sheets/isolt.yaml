@@ -1,0 +1,3 @@
+system: forts
+stats: {wll: 9}
+exerted: {wll: 1}

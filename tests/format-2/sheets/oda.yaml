@@ -1,0 +1,3 @@
+themes: [{name: ferry, tags: [pole], weaknesses: [old], improve: 2}]
+scratched: [pole]
+statuses: [bitten-2]

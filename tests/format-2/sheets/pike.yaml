@@ -1,0 +1,3 @@
+limits: {harm: 3}
+threats: {Lunge: "Teeth ({bitten-2})"}
+statuses: [hurt-1]

@@ -1,0 +1,245 @@
+"""The journal, its cache and the state: migrating them, and surviving their damage."""
+
+import json
+import os
+import shutil
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from mistroll.campaign.defaults import use
+from mistroll.campaign.transaction import Transaction
+from mistroll.cli.call import new_session
+from mistroll.storage import replay
+
+HERE = Path(__file__).parent
+JOURNAL, STATE, CACHE = (
+    Path(".mistroll", name) for name in ("journal.jsonl", "state.json", "cache.json")
+)
+
+
+@pytest.fixture
+def table(play):
+    play.write("mistroll", "")
+    return play
+
+
+def opened(name, monkeypatch):
+    shutil.copytree(HERE / name, "old")
+    monkeypatch.chdir("old")
+
+
+def actions(play):
+    return [entry.get("action") for entry in play.lines("log")]
+
+
+def test_the_journal_only_grows(table):
+    before = b""
+    for line in ("quick -H ash -t vain", "amend -m 1", "mark bea -s hurt-1", "undo --skip", "undo"):
+        table(line)
+        assert JOURNAL.read_bytes().startswith(before) and JOURNAL.read_bytes() != before
+        before = JOURNAL.read_bytes()
+    assert [entry["command"] for entry in table.lines("log")] == ["mark"]
+    assert json.loads(before.splitlines()[0])["report"]["command"] == "quick"
+    assert json.loads(STATE.read_text()) == {"format": 2}
+
+
+def test_format_1_migrates_on_the_first_save_and_loses_nothing(bare, monkeypatch):
+    opened("format-1", monkeypatch)
+    files, lines, logged = bare.files(), JOURNAL.read_bytes(), bare.lines("log")
+    assert bare.files() == files
+    bare("use --map salt-marches")
+    assert JOURNAL.read_bytes().startswith(lines) and bare.lines("log")[:-1] == logged
+    CACHE.unlink()
+    assert (bare("use")["hero"], bare("spend -s hurt-max --dry-run")["spent"]) == ("oda", 1)
+    bare("undo")
+    assert bare("amend -m 1")["total"] == 5
+    for _ in logged:
+        CACHE.unlink()
+        bare("undo")
+    assert (bare.lines("log"), bare("use")["hero"]) == ([], None)
+    assert bare.read("old/sheets/oda").count("\n") == 1
+
+
+def test_two_lines_of_1_0_that_are_alike_are_two_commands(bare, monkeypatch):
+    opened("format-1", monkeypatch)
+    JOURNAL.write_bytes(JOURNAL.read_bytes().splitlines(keepends=True)[0] * 2)
+    bare("undo")
+    CACHE.unlink()
+    assert len(bare.lines("log")) == 1
+
+
+def test_a_campaign_of_format_2_opens_whole(bare, monkeypatch):
+    opened("format-2", monkeypatch)
+    assert actions(bare)[-3:] == ["Passed over", "Amended", "Cast off"]
+    assert bare("spend --discover x --dry-run")["power_left"] == 2
+    assert bare("amend -m 0 --dry-run")["total"] == 9
+    bare.text("log"), bare.text("log --format markdown")
+    for _ in bare.lines("log")[1:]:
+        bare("undo")
+    assert actions(bare) == ["Passed over"]
+    assert bare.read("old/sheets/oda").count("\n") == 1
+
+
+def test_a_roll_does_not_replay_the_journal(table, monkeypatch):
+    table("detailed -H ash -m 2 --dice 4,4")
+    monkeypatch.setattr(replay, "replay", None)
+    table("quick -H bea"), table("undo"), table.lines("log --last 5")
+    assert table("spend --discover x")["power_left"] == 1
+
+
+@pytest.mark.parametrize("same_size", [False, True])
+def test_the_cache_is_rebuilt_when_the_journal_has_changed(table, same_size):
+    table("use -H ash"), table("mark bea -s hurt-1")
+    first, last = JOURNAL.read_bytes().splitlines(keepends=True)
+    was = JOURNAL.stat()
+    JOURNAL.write_bytes(first.replace(b"ash.yaml", b"bea.yaml") + b"\n" * (not same_size) + last)
+    os.utime(JOURNAL, ns=(was.st_atime_ns, was.st_mtime_ns + 10**9 * same_size))
+    assert table("use")["hero"] == "Bea"
+
+
+def test_a_changed_cache_is_not_believed(table):
+    table("use -H ash")
+    CACHE.write_text(CACHE.read_text().replace("ash.yaml", "bea.yaml"))
+    assert table("use")["hero"] == "Ash"
+
+
+def test_an_action_leaves_the_other_heroes_keys_alone_and_their_reaction_lapses(table):
+    table("reaction -H bea --dice 6,6"), table("quick -H ash")
+    assert not any("bea" in key for key in json.loads(JOURNAL.read_text().splitlines()[1])["state"])
+    assert "no Power" in table.refusal("spend -H bea --discover x")
+    table("undo")
+    assert table("spend -H bea --discover x")["power_left"] == 1
+
+
+def test_undo_for_one_hero_refuses_anothers_command(table):
+    table("quick -H ash"), table("quick -H bea")
+    assert "Bea's 'quick'" in table.refusal("undo -H ash")
+    assert [table(f"undo -H {hero}")["undone"]["hero"] for hero in ("bea", "ash")] == ["Bea", "Ash"]
+
+
+def test_files_that_a_command_made_and_removed_are_undone_unless_edited(table):
+    crow, made = table.read("crow"), table.folder / "rook.yaml"
+    with Transaction(new_session().context, "use", None, "write") as transaction:
+        transaction.sheets.put(made, b"name: Rook\n")
+        transaction.sheets.put(table.folder / "crow.yaml", None)
+        nothing = {role: [] for role in ("hero", "challenge", "with", "map")}
+        transaction.commit(use(transaction, nothing | {"hero": ["rook"]}, False, False), {})
+    assert table("show rook")["name"] == "Rook" and table.refusal("show crow")
+    table.write("rook", "name: Mine\n")
+    assert "rook.yaml was edited" in table.refusal("undo")
+    table.write("rook", b"name: Rook\r\n")
+    table("undo")
+    assert table.read("crow") == crow and not made.exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "said"),
+    [
+        ("state.json", '{"defaults": null}', "state.json is damaged"),
+        ("plan.json", '{"x": 1}', "plan.json is damaged"),
+        ("intent.json", '{"files": [[1, 2]]}', "intent.json is damaged"),
+    ],
+)
+def test_a_damaged_record_gets_one_warning_and_costs_no_power(table, name, text, said):
+    table("detailed -H ash -m 3 --dice 4,4")
+    table.write(f".mistroll/{name}", text)
+    assert said in table.warning("spend --discover x")
+    assert table.warning("spend --discover y") == ""
+
+
+def test_a_damaged_value_of_1_0s_state_costs_only_itself(bare, monkeypatch):
+    opened("format-1", monkeypatch)
+    STATE.write_text(json.dumps(json.loads(STATE.read_text()) | {"defaults": {"hero": 3}}))
+    assert "'defaults' is damaged" in bare.warning("quick")
+    assert bare.warning("quick") == "" and bare("spend -H oda -s hurt-max")["spent"] == 1
+
+
+def test_conflict_markers_in_the_journal_are_named_and_both_sides_stand(table):
+    table("quick One"), table("quick Two")
+    one, two = JOURNAL.read_bytes().splitlines(keepends=True)
+    JOURNAL.write_bytes(b"<<<<<<< HEAD\n" + one + b"=======\n" + two + b">>>>>>> main\n")
+    assert "journal.jsonl:3: this line is a conflict marker" in table.warning("log")
+    assert actions(table) == ["One", "Two"]
+
+
+@pytest.mark.parametrize("path", [STATE, JOURNAL])
+def test_records_of_a_newer_release_are_refused(table, path):
+    table("quick")
+    path.write_text('{"format": 3}\n')
+    assert "newer release" in table.refusal("quick")
+
+
+def test_a_save_of_1_0_that_was_killed_is_rolled_back(bare, monkeypatch):
+    opened("format-1", monkeypatch)
+    whole, logged = JOURNAL.read_bytes(), bare.lines("log")
+    cut = whole.rindex(b"\n", 0, -1) + 1
+    JOURNAL.write_bytes(whole[:cut])
+    plan = {"files": [["sheets/oda.yaml", 1]], "journal": [cut, whole[cut:].decode("latin-1")]}
+    Path(".mistroll/plan.json").write_text(json.dumps(plan))
+    assert bare.lines("log") == logged
+
+
+JUNK = [
+    None,
+    True,
+    -1,
+    7,
+    10**30,
+    1.5,
+    "",
+    "x",
+    "\0",
+    "\ud800",
+    "../x",
+    [],
+    [[]],
+    [1, 2],
+    {},
+    {"a": 1},
+]
+
+
+def places(value):
+    for key in value if isinstance(value, dict) else range(len(value)):
+        yield value, key
+        if isinstance(value[key], dict | list):
+            yield from places(value[key])
+
+
+@pytest.mark.parametrize("stored", ["format-1", "format-1-rolls", "format-2"])
+@pytest.mark.parametrize("seed", range(int(os.environ.get("FUZZ_SEEDS", 2))))
+def test_no_shape_of_the_records_gives_a_traceback(bare, monkeypatch, stored, seed):
+    random = Random(seed)
+    for attempt in range(12):
+        shutil.copytree(HERE / stored, bare.folder / str(attempt))
+        monkeypatch.chdir(bare.folder / str(attempt))
+        lines = [json.loads(line) for line in JOURNAL.read_text().splitlines()]
+        del lines[random.randint(1, len(lines)) :]
+        plan = {"files": [["sheets/oda.yaml", 1]], "removed": [], "added": "x\n"}
+        state = json.loads(STATE.read_text())
+        for record in (lines[-1], lines[-1], random.choice(lines), state, plan):
+            holder, key = random.choice(list(places(record)))
+            if random.random() < 0.2:
+                del holder[key]
+            else:
+                holder[key] = json.loads(json.dumps(random.choice(JUNK)))
+        JOURNAL.write_text("".join(json.dumps(line) + "\n" for line in lines))
+        STATE.write_text(json.dumps(state))
+        Path(".mistroll", random.choice(["plan.json", "intent.json"])).write_text(json.dumps(plan))
+        for sheet in Path("sheets").glob("*.yaml") if attempt % 2 else ():
+            sheet.write_bytes(b"# by hand\n" + sheet.read_bytes())
+        for line in (
+            "log",
+            "log --format markdown -H oda",
+            "amend -m 1 --dry-run",
+            "undo --dry-run",
+            "push --dry-run",
+            "spend -s hurt-max --dry-run",
+            "reaction --dry-run",
+            "use",
+            "quick",
+        ):
+            status, _, err = bare.attempt(line)
+            assert status == 0 or err
