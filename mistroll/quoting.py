@@ -3,7 +3,7 @@
 import re
 
 
-def shell_word(word: str) -> str:
+def posix_word(word: str) -> str:
     """The word, quoted so that bash, zsh and fish all read the same."""
     if re.fullmatch(r"(?!=)[\w+./:,=-]+", word):
         return word
@@ -11,6 +11,15 @@ def shell_word(word: str) -> str:
         return f'"{word}"'
     # fish reads a backslash inside single quotes, so it goes outside them like the quote does.
     return "'" + re.sub(r"['\\]", r"'\\\g<0>'", word) + "'"
+
+
+def powershell_word(word: str) -> str:
+    """The word, quoted for PowerShell, which takes curly quotes for quotes too."""
+    if re.fullmatch(r"[\w+-]+|(?!-)[\w+./:=-]+", word) and word != "--":
+        return word
+    if not re.search('["$`“”„]', word):
+        return f'"{word}"'
+    return "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", word) + "'"
 
 
 def harmless(text: str) -> str:

@@ -3,7 +3,7 @@
 import re
 
 from mistroll.errors import FollowUp, Refusal
-from mistroll.quoting import shell_word
+from mistroll.storage.system import shell_word
 
 # A field that repeats is a plural, and a few flags are words that Python keeps for itself.
 _FLAGS = {

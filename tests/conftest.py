@@ -67,6 +67,12 @@ SHEETS = {
 }
 
 
+def pytest_runtest_setup(item):
+    for mark in item.iter_markers("unix"):
+        if sys.platform == "win32":
+            pytest.skip(f"Windows has no {mark.args[0]}")
+
+
 class Player:
     """Runs commands in a folder of its own, in this process unless asked otherwise."""
 
@@ -84,7 +90,8 @@ class Player:
 
     def files(self):
         """Everything that a command could have saved, the journal too."""
-        return {p: p.read_bytes() for p in self.folder.parent.rglob("*") if p.is_file()}
+        found = self.folder.parent.rglob("*")
+        return {p: p.read_bytes() for p in found if p.is_file() and p.name != "lock"}
 
     def attempt(self, line):
         args = shlex.split(line) if isinstance(line, str) else line
@@ -118,7 +125,11 @@ class Player:
         return {name: each["marks"] for name, each in self(f"show {sheet}")["statuses"].items()}
 
     def spawn(self, line, **options):
-        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | options
+        options = {
+            "stdout": subprocess.PIPE,
+            "stderr": subprocess.PIPE,
+            "encoding": "utf-8",
+        } | options
         return subprocess.Popen([sys.executable, "-m", "mistroll", *shlex.split(line)], **options)
 
 
@@ -131,6 +142,7 @@ def bare(tmp_path, monkeypatch, capsys):
     for name in ("MISTROLL_HERO", "MISTROLL_CAMPAIGN", "NO_COLOR", "COLUMNS"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    monkeypatch.setenv("PYTHONIOENCODING", "utf-8")
     seeds = count()
     monkeypatch.setattr("mistroll.cli.call.Random", lambda: Random(next(seeds)))
     return Player(folder, capsys)

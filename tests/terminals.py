@@ -1,39 +1,41 @@
 """A program on a pseudo-terminal, with `mistroll` on its PATH."""
 
-import fcntl
 import os
-import pty
 import re
 import select
 import struct
 import subprocess
 import sys
-import termios
 import time
+
+import pytest
 
 PATIENCE = 30
 
 
+def with_mistroll(folder):
+    """An environment with a home of its own, and `mistroll` on its PATH."""
+    home = folder.parent / "home"
+    home.mkdir(exist_ok=True)
+    (home / "mistroll").write_text(f'#!/bin/sh\nexec "{sys.executable}" -m mistroll "$@"\n')
+    (home / "mistroll").chmod(0o755)
+    env = {k: v for k, v in os.environ.items() if k == "XDG_STATE_HOME" or "XDG" not in k}
+    path = f"{home}:{env['PATH']}"
+    return env | {"HOME": str(home), "PATH": path, "TERM": "xterm", "LC_ALL": "C.UTF-8"}
+
+
 class Terminal:
     def __init__(self, command, folder, **variables):
-        home = folder.parent / "home"
-        home.mkdir(exist_ok=True)
-        (home / "mistroll").write_text(f'#!/bin/sh\nexec "{sys.executable}" -m mistroll "$@"\n')
-        (home / "mistroll").chmod(0o755)
-        env = {k: v for k, v in os.environ.items() if k == "XDG_STATE_HOME" or "XDG" not in k}
-        env |= {
-            "HOME": str(home),
-            "PATH": f"{home}:{env['PATH']}",
-            "TERM": "xterm",
-            "LC_ALL": "C.UTF-8",
-        }
-        self._screen, other_end = pty.openpty()
+        termios = pytest.importorskip("termios", reason="Windows has no pseudo-terminals")
+        import fcntl
+
+        self._screen, other_end = os.openpty()
         fcntl.ioctl(other_end, termios.TIOCSWINSZ, struct.pack("4H", 50, 200, 0, 0))
         self.process = subprocess.Popen(
             command,
             **dict.fromkeys(("stdin", "stdout", "stderr"), other_end),
             cwd=folder,
-            env=env | variables,
+            env=with_mistroll(folder) | variables,
             start_new_session=True,
             preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
         )

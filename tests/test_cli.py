@@ -70,6 +70,7 @@ def test_a_sheet_shows_what_is_on_it(bare, sheet, shown, form):
     assert [words for words in shown if words not in page] == []
 
 
+@pytest.mark.unix("way to start a process with its output closed")
 def test_the_version_and_a_closed_output(bare):
     assert bare.text("--version") == f"mistroll {__version__}\n"
     process = bare.spawn("quick", stdout=None, preexec_fn=lambda: os.close(1))

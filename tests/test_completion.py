@@ -1,9 +1,10 @@
 import json
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
-from terminals import Terminal
+from terminals import Terminal, with_mistroll
 
 from mistroll.cli.call import new_session
 from mistroll.cli.completion import SCRIPTS, offers
@@ -122,3 +123,21 @@ def test_pressing_tab(bare, shell):
             assert [f["name"] for f in run(f"qui\t--dry-run {keys}\t")[0]["factors"]] == [tag], keys
         roll, screen = run("quick -H broken -t \t\x15" + program + "roll 1")
         assert roll["total"] == 1 and "Error" not in screen and "Traceback" not in screen
+
+
+@pytest.mark.skipif(not shutil.which("pwsh"), reason="PowerShell is not installed")
+def test_tab_in_powershell_gives_lines_that_run(bare):
+    bare.write("cy", json.dumps({"tags": ODD_TAGS}))
+    typed = {keys: tag for keys, tag in TYPED.items() if not set(keys) & set("\\\t")}
+    script = """
+        mistroll completions powershell | Out-String | Invoke-Expression
+        foreach ($line in $env:LINES_TYPED | ConvertFrom-Json) {
+            $tab = TabExpansion2 $line $line.Length
+            $whole = $line.Substring(0, $tab.ReplacementIndex)
+            Invoke-Expression ($whole + $tab.CompletionMatches[0].CompletionText + ' --json')
+        }"""
+    lines = json.dumps([f"mistroll quick -H cy --dry-run {keys}" for keys in typed])
+    env = with_mistroll(bare.folder) | {"LINES_TYPED": lines, "POWERSHELL_TELEMETRY_OPTOUT": "1"}
+    printed = subprocess.check_output(["pwsh", "-NoProfile", "-Command", script], env=env)
+    names = [json.loads(line)["factors"][0]["name"] for line in printed.splitlines()]
+    assert names == list(typed.values())

@@ -3,7 +3,6 @@ from pathlib import Path
 
 import pytest
 import yaml
-from jsonschema import Draft202012Validator as Validator
 
 EXAMPLES = sorted((Path(__file__).parent.parent / "sheets").rglob("*.yaml"))
 KINDS = [
@@ -25,7 +24,7 @@ def test_a_new_sheet_is_valid_and_so_are_the_examples_in_its_comments(bare, kind
     for version in (text, text.replace("  # ", "  ")):
         bare.write("old-tom", version)
         assert (bare("validate")["problems"], bare("show tom")["name"]) == ([], "Old Tom")
-        Validator(bare("schema")).validate(yaml.safe_load(version))
+        validator()(bare("schema")).validate(yaml.safe_load(version))
     assert "\n# " in text
 
 
@@ -88,10 +87,10 @@ def test_a_name_stays_a_name(bare, name):
 
 def test_the_examples_are_valid_templates_under_our_schema(bare):
     schema = bare("schema")
-    Validator.check_schema(schema)
+    validator().check_schema(schema)
     for path in EXAMPLES:
         sheet = yaml.safe_load(path.read_text("utf-8"))
-        Validator(schema).validate(sheet)
+        validator()(schema).validate(sheet)
         assert sheet["template"] is True
     report = bare(f"validate {EXAMPLES[0].parent}")
     assert (report["checked"], report["problems"]) == (len(EXAMPLES), [])
@@ -110,4 +109,11 @@ def test_the_examples_are_valid_templates_under_our_schema(bare):
 def test_our_schema_rejects_what_the_reader_does(bare, sheet):
     bare.write("cy", json.dumps(sheet))
     assert "cy.yaml:1" in bare.refusal("show cy")
-    assert not Validator(bare("schema")).is_valid(sheet)
+    assert not validator()(bare("schema")).is_valid(sheet)
+
+
+def validator():
+    reason = "jsonschema's compiled part does not load under Wine"
+    return pytest.importorskip(
+        "jsonschema", reason=reason, exc_type=ImportError
+    ).Draft202012Validator

@@ -6,7 +6,7 @@ import pytest
 from mistroll.cli.lines import words_of
 from mistroll.games.mist.statuses import built_in, same_word
 from mistroll.names import fits, slug, split_tier
-from mistroll.quoting import shell_word
+from mistroll.quoting import posix_word as shell_word
 
 TAGS = [
     "rope",

@@ -110,6 +110,11 @@ def test_nothing_below_the_application_reads_the_environment_or_prints():
         assert not re.search(r"os\.environ|getenv|cwd\(|expanduser|\bprint\(|sys\.std", text), path
 
 
+def test_one_file_knows_the_platform():
+    knowing = r"sys\.platform|os\.name\b|fcntl|msvcrt"
+    assert [path.name for path, text in sources("") if re.search(knowing, text)] == ["system.py"]
+
+
 METHODS = [path for path in routes.every_path() if method_at(path)]
 
 

@@ -1,10 +1,10 @@
 """What a save survives. These use real processes."""
 
 import os
-import resource
 import shutil
 import signal
 import sys
+import threading
 from itertools import count
 from pathlib import Path
 
@@ -103,6 +103,7 @@ def test_a_damaged_state_file_costs_only_the_defaults(play):
     assert play.warning("quick") == ""
 
 
+@pytest.mark.unix("fork")
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 @pytest.mark.parametrize("line", ["mark ash bea -s hurt-1", "undo"])
 def test_kill_9_at_any_point_leaves_sheets_and_journal_agreeing(play, line):
@@ -124,6 +125,7 @@ def test_kill_9_at_any_point_leaves_sheets_and_journal_agreeing(play, line):
     assert step > 20 and outcomes == {True, False}
 
 
+@pytest.mark.unix("fork")
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_recovery_keeps_the_lines_that_a_sync_added_after_the_kill(play):
     play("quick Synced")
@@ -151,6 +153,8 @@ def test_a_full_disk_changes_nothing_and_says_why(play, room):
         play("quick"), play("quick"), play("quick")
         room = next(play.folder.parent.rglob("journal.jsonl")).stat().st_size + 100
     before = play.files()
+
+    resource = pytest.importorskip("resource", reason="Windows has no limit on a file's size")
 
     def fill_the_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
@@ -185,6 +189,7 @@ def test_a_read_only_sheet_stops_the_whole_command(play):
     assert play("mark bea -s hurt-1 --dry-run")["changes"]
 
 
+@pytest.mark.unix("file modes")
 def test_a_symlink_stays_a_symlink_and_the_mode_stays(play):
     real = play.write("elsewhere/cy", "name: Cy\n")
     real.chmod(0o640)
@@ -238,3 +243,40 @@ def test_a_save_cut_short_in_one_campaign_is_finished_from_another(play, monkeyp
     monkeypatch.chdir("../two")
     play("mark ../ash.yaml -s tired-2")
     assert play.marks("../ash.yaml") == {"hurt": [1], "tired": [2]}
+
+
+def test_a_command_that_waits_for_a_lock_says_so(play):
+    with new_session().context.store.locked(writing=True):
+        process = play.spawn("mark ash -s hurt-1")
+        assert "Waiting for another mistroll" in process.stderr.readline()
+    assert (process.communicate()[1], play.marks("ash")) == ("", {"hurt": [1]})
+
+
+@pytest.mark.unix("Ctrl-Z")
+def test_a_stop_waits_until_the_lock_is_released(bare):
+    events = []
+    was = signal.signal(signal.SIGTSTP, lambda *_: events.append("stopped"))
+    with new_session().context.store.locked(writing=True):
+        signal.raise_signal(signal.SIGTSTP)
+        events.append("saved")
+    signal.signal(signal.SIGTSTP, was)
+    assert events == ["saved", "stopped"]
+
+
+def test_a_sheet_that_another_program_has_open_for_a_moment_is_saved(play):
+    threading.Timer(0.3, (play.folder / "bea.yaml").open().close).start()
+    play("mark bea -s hurt-1")
+    assert "hurt" in play.marks("bea")
+
+
+def test_a_new_file_never_has_a_name_that_windows_keeps(bare):
+    assert bare("new hero Con")["written"] == ["con-sheet.yaml"]
+    assert bare("show con")["name"] == "Con"
+    assert "Windows" in bare.refusal("new hero Al -o lpt1.x.yaml")
+
+
+def test_the_journal_knows_a_file_by_the_same_id_on_every_system(bare):
+    bare("init")
+    changes = bare("mark wren -s hurt-1")["changes"]
+    assert changes[0]["file"] == "sheets/wren.yaml"
+    assert "Hedda" in bare.text(["show", os.path.join("ladder", "hedda")])

@@ -9,12 +9,12 @@ from random import Random
 
 from mistroll.storage.paths import Paths
 from mistroll.storage.store import DryRunStore, Store
+from mistroll.storage.system import state_folder
 
 
 def state_home() -> Path:
     """The user's own folder: for a lock, a prompt's history, and play outside any campaign."""
-    base = os.environ.get("XDG_STATE_HOME", "")
-    return Path(base if os.path.isabs(base) else os.path.expanduser("~/.local/state"), "mistroll")
+    return state_folder(os.environ, os.path.expanduser("~")) / "mistroll"
 
 
 class Context:
@@ -45,7 +45,7 @@ class Context:
     def store(self) -> Store:
         if self._under:
             return DryRunStore(self._under.store)
-        return Store(Paths(self.here(), self._campaign(), self.home))
+        return Store(Paths(self.here(), self._campaign(), self.home), self.warn)
 
     def with_dice(self, random: Random) -> "Context":
         """The same store, with other dice."""

@@ -15,12 +15,12 @@ from mistroll.model.results import Result
 from mistroll.model.shapes import TOP_TIER, Data, Records, stack
 from mistroll.model.sheet import FORMAT, Entry, Sheet
 from mistroll.names import fold, listed, slug, split_sign, split_tier, tidy
-from mistroll.quoting import shell_word
 from mistroll.spelling import command_line
 from mistroll.storage.commit import Write
 from mistroll.storage.finder import SUFFIXES, sheet_files
 from mistroll.storage.paths import MARKER, Paths, real_path
 from mistroll.storage.store import DryRunStore, Store
+from mistroll.storage.system import is_reserved, shell_word
 from mistroll.yamledit.editor import edit
 from mistroll.yamledit.reader import read_sheet
 from mistroll.yamledit.text import SHEET_LIMIT, SheetError, check_size
@@ -50,7 +50,8 @@ def start_campaign(context: Context, folder: str) -> Result[Started]:
     if root.exists() and not root.is_dir():
         raise Refusal(f"{folder} is a file, and a campaign is a folder. Pick another name.", "file")
     paths = Paths(context.here(), root, context.home)
-    store = Store(paths) if context.saves else DryRunStore(Store(paths))
+    store = Store(paths, context.warn)
+    store = store if context.saves else DryRunStore(store)
     taken = {fold(path.stem) for path in sheet_files(root, deep=False) + sheet_files(paths.sheets)}
     files = {root / MARKER: MARKER_TEXT.encode()}
     for example in sheet_files(paths.examples):
@@ -116,7 +117,7 @@ def _model(kind: str, system: str | None) -> type[Sheet]:
 
 def _path(transaction: Transaction, typed: str | None, name: str) -> Path:
     path = folder_for(transaction, typed)
-    if typed is None or typed.endswith("/") or path.is_dir():
+    if typed is None or typed.endswith(("/", os.sep)) or path.is_dir():
         return path / file_name(name)
     return path if path.suffix.lower() in SUFFIXES else path.with_name(f"{path.name}.yaml")
 
@@ -156,13 +157,15 @@ def folder_for(transaction: Transaction, typed: str | None) -> Path:
 
 
 def file_name(name: str) -> str:
-    stem = slug(name)
-    return f"{stem}-sheet.yaml" if f"{stem}.yaml" == MARKER else f"{stem}.yaml"
+    plain = Path(f"{slug(name)}.yaml")
+    return f"{plain.stem}-sheet.yaml" if plain.name == MARKER or is_reserved(plain) else plain.name
 
 
 def create(transaction: Transaction, files: dict[Path, bytes]) -> Result[Written]:
     """All of them, or none."""
     for path in files:
+        if is_reserved(path):
+            raise Refusal(f"Windows cannot hold a file named {path.name}. Choose another name.")
         for twin in (path, *(path.with_suffix(suffix) for suffix in SUFFIXES)):
             if transaction.store.exists(twin):
                 raise Refusal(

@@ -13,6 +13,7 @@ from mistroll.cli.call import Call, Session, new_session
 from mistroll.cli.grammar import HELP_FLAGS
 from mistroll.errors import Refusal, UsageError, file_refusal
 from mistroll.names import check_text, listed, near_misses
+from mistroll.storage.system import is_closed_pipe
 
 INTERRUPTED = 130
 COMPLETE = "__complete"
@@ -54,9 +55,9 @@ def dispatch(args: Sequence[str], session: Session) -> int:
     try:
         status = _route(list(args), session)
         sys.stdout.flush()
-    except BrokenPipeError:
-        raise
     except OSError as error:
+        if is_closed_pipe(error):
+            raise BrokenPipeError from error
         raise file_refusal(error, "the output") from error
     return status
 

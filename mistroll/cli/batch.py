@@ -108,7 +108,7 @@ class _Progress:
     def __init__(self, script: BufferedReader) -> None:
         self._script = script
         self._size = os.fstat(script.fileno()).st_size if script.seekable() else 0
-        self._wanted = sys.stderr.isatty() and not script.isatty()
+        self._wanted = output.is_screen(sys.stderr) and not script.isatty()
         self._due = monotonic() + SECONDS_BEFORE_A_BAR
 
     def show(self, lines: int) -> None:

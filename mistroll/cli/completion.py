@@ -3,8 +3,11 @@
 The scripts in `completions/` only pass the line here, and pass on what comes back.
 """
 
+import json
+import os
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 from mistroll.cli import output
 from mistroll.cli.call import Call, Session
@@ -13,12 +16,14 @@ from mistroll.cli.grammar import command, flag
 from mistroll.cli.lines import Word, scan
 from mistroll.errors import UsageError
 from mistroll.names import fold, listed
+from mistroll.quoting import powershell_word
 from mistroll.storage.paths import shipped
 
 SCRIPTS = {"bash": "mistroll.bash", "zsh": "_mistroll", "fish": "mistroll.fish"}
+SCRIPTS |= {"powershell": "mistroll.ps1"}
 
 
-@command(flag("SHELL", "bash, zsh or fish.", ("bash", "zsh", "fish")))
+@command(flag("SHELL", "bash, zsh, fish or powershell.", tuple(SCRIPTS)))
 def completions(call: Call) -> None:
     """Print the script that gives a shell Tab completion.
 
@@ -33,6 +38,8 @@ def completions(call: Call) -> None:
 
 def answer_shell(args: Sequence[str], session: Session) -> int:
     """`args` are the line before the cursor and after it. bash adds the part it will replace."""
+    if list(args) == ["powershell"]:
+        return _answer_powershell(session)
     if len(args) < 2:
         return 0
     before, after, *fragment = args
@@ -42,6 +49,16 @@ def answer_shell(args: Sequence[str], session: Session) -> int:
     if fragment:
         found = replacements(found, before, fragment[0], closes=False)
     output.write_document("".join(f"{each}\n" for each in found))
+    return 0
+
+
+def _answer_powershell(session: Session) -> int:
+    """It splits the line itself. Its arguments and pipes garble text, so JSON goes both ways."""
+    with suppress(ValueError, KeyError):
+        line = json.loads(os.environ["MISTROLL_LINE"])
+        found = candidates(line["before"], line["word"], line["after"], session)
+        replies = [{"word": each, "quoted": powershell_word(each)} for each in found]
+        output.write(output.json_line({"replies": replies}))
     return 0
 
 

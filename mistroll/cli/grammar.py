@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, get_args
 
 from mistroll.errors import UsageError
 from mistroll.names import listed, near_misses
-from mistroll.quoting import shell_word
+from mistroll.storage.system import shell_word
 
 if TYPE_CHECKING:
     from mistroll.cli.call import Call

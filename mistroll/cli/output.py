@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TextIO
 
 from mistroll.quoting import harmless
+from mistroll.storage.system import takes_escapes
 
 if TYPE_CHECKING:
     from mistroll.views.card import Card
@@ -30,8 +31,13 @@ def drawn(card: "Card", stream: TextIO | None = None) -> str:
         columns = int(os.environ.get("COLUMNS") or os.get_terminal_size(stream.fileno()).columns)
     except (OSError, ValueError):
         columns = 0
-    colour = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    colour = is_screen(stream) and not os.environ.get("NO_COLOR")
     return render(card, Medium(columns, stream.encoding or "utf-8", colour))
+
+
+def is_screen(stream: TextIO) -> bool:
+    """Whether it is a terminal that takes colours and cursor moves."""
+    return stream.isatty() and os.environ.get("TERM") != "dumb" and takes_escapes(stream)
 
 
 def write(text: str) -> None:

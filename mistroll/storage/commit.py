@@ -18,6 +18,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from mistroll.errors import Refusal, reason
+from mistroll.storage import system
 from mistroll.storage.paths import Paths
 
 PLAN, INTENT = "plan.json", "intent.json"
@@ -73,8 +74,9 @@ def commit(paths: Paths, writes: Sequence[Write], addition: bytes = b"") -> None
             "Nothing was saved; put that right and run the command again.",
             "file",
         ) from error
-    os.unlink(records / INTENT)
-    os.unlink(paths.home / UNFINISHED)
+    with suppress(OSError):  # All is saved, and the next command would drop these too.
+        os.unlink(records / INTENT)
+        os.unlink(paths.home / UNFINISHED)
 
 
 def recover(paths: Paths) -> list[str]:
@@ -128,9 +130,9 @@ def beside(path: Path) -> Path:
 
 def put_in_place(path: Path, remove: bool) -> None:
     if remove:
-        os.unlink(path)
+        system.replace(path, None)
     else:
-        os.replace(beside(path), path)
+        system.replace(beside(path), path)
 
 
 def _abandon(paths: Paths, replaced: list[Write]) -> None:
@@ -158,10 +160,7 @@ def _write_beside(write: Write) -> None:
         os.unlink(beside(write.path))
     with open(beside(write.path), "xb") as file:
         if write.old is not None:
-            original = os.stat(write.path)
-            with suppress(OSError):  # Only root may give a file away.
-                os.fchown(file.fileno(), original.st_uid, original.st_gid)
-            os.fchmod(file.fileno(), original.st_mode & 0o7777)
+            system.copy_access(write.path, file.fileno())
         file.write(write.new)
         file.flush()
         os.fsync(file.fileno())

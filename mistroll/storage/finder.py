@@ -94,7 +94,7 @@ class Finder:
         return self.unsaved[path] if path in self.unsaved else os.path.isfile(path)
 
     def _search(self, typed: str) -> Path:
-        path = self.paths.here / typed
+        path, typed = self.paths.here / typed, typed.replace(os.sep, "/")
         has_suffix = typed.lower().endswith(SUFFIXES)
         if (has_suffix or "/" in typed) and self._is_file(path):
             return real_path(path)
@@ -110,5 +110,7 @@ class Finder:
 
     def _named(self, name: str, folder: str, files: list[Path]) -> list[Path]:
         if folder:
-            files = [path for path in files if fold(str(path.parent)).endswith(fold(f"/{folder}"))]
+            files = [
+                path for path in files if fold(path.parent.as_posix()).endswith(fold(f"/{folder}"))
+            ]
         return fits(name, files, lambda path: path.stem)

@@ -30,7 +30,8 @@ class Paths:
         self.here, self.home = here, home
         self.is_campaign = campaign is not None
         self.root = campaign or here
-        owner = campaign or self.home / "folders" / self.here.relative_to("/")
+        drive = re.sub(r"\W+", "-", here.drive).strip("-")
+        owner = campaign or self.home / "folders" / drive / here.relative_to(here.anchor)
         self.records = owner / ".mistroll"
         self.journal = self.records / JOURNAL
         self.cache = self.records / "cache.json"
@@ -41,9 +42,9 @@ class Paths:
     def id_of(self, real_path: Path) -> str:
         """How the journal knows a file: relative where it can be, so that a campaign can move."""
         if real_path.is_relative_to(self.examples):
-            return EXAMPLE + str(real_path.relative_to(self.examples))
+            return EXAMPLE + real_path.relative_to(self.examples).as_posix()
         inside = real_path.is_relative_to(self.root)
-        return str(real_path.relative_to(self.root) if inside else real_path)
+        return (real_path.relative_to(self.root) if inside else real_path).as_posix()
 
     def path_of(self, sheet_id: str) -> Path:
         if sheet_id.startswith(EXAMPLE):
@@ -51,9 +52,10 @@ class Paths:
         return self.root / sheet_id
 
     def label(self, path: Path) -> str:
-        """The path as it is best shown from here."""
+        """The path as it is best shown from here, with the slashes that every shell takes."""
         near = path.is_relative_to(self.root) or path.is_relative_to(self.here)
-        return os.path.relpath(path, self.here) if near else str(path)
+        near = near and path.drive == self.here.drive
+        return (Path(os.path.relpath(path, self.here)) if near else path).as_posix()
 
 
 def _check_format(marker: Path) -> None:

@@ -1,8 +1,7 @@
 """The files as a command sees them: on the disk, or with a dry run's commits laid over them."""
 
-import fcntl
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property, partial
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import IO
 
 from mistroll.errors import Refusal, reason
 from mistroll.model.sheet import Sheet
-from mistroll.storage import commit
+from mistroll.storage import commit, system
 from mistroll.storage.commit import Write
 from mistroll.storage.finder import Finder
 from mistroll.storage.journal import Fields, Journal
@@ -19,11 +18,8 @@ from mistroll.storage.records import Records, Summary, cache, cached, old_state,
 from mistroll.yamledit.reader import Reading
 from mistroll.yamledit.text import MEGABYTE, SHEET_LIMIT, read_bytes
 
-
-def _lock(folder: Path, held: ExitStack) -> None:
-    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
-    held.callback(os.close, descriptor)
-    fcntl.flock(descriptor, fcntl.LOCK_EX)
+SECONDS_BEFORE_A_NOTICE = 1
+WAITING = "Waiting for another mistroll command to finish. Ctrl-C gives up, and saves nothing."
 
 
 class Parsed:
@@ -35,12 +31,12 @@ class Parsed:
 
 
 class Store:
-    """The files on the disk."""
+    """The files on the disk. `tell` hears that a lock is long in coming, while it is."""
 
     saves = True
 
-    def __init__(self, paths: Paths) -> None:
-        self.paths = paths
+    def __init__(self, paths: Paths, tell: Callable[[Sequence[str]], None]) -> None:
+        self.paths, self.tell = paths, tell
         self.parsed: dict[tuple[Path, str], Parsed] = {}  # by path and role
         self._known: tuple[list[int], Summary] = ([], Summary({}))
 
@@ -51,14 +47,14 @@ class Store:
         The user's lock comes first, since campaigns can share a sheet. The campaign's own keeps
         out another user, whose save under way would otherwise look like a leftover.
         """
-        home = self.paths.home
-        with ExitStack() as held:
+        home, saving = self.paths.home, writing and self.saves
+        with system.stops_put_off(), ExitStack() as held:
             try:
-                if writing and self.saves:
+                if saving:
                     home.mkdir(parents=True, exist_ok=True)
-                _lock(home, held)
+                self._lock(system.open_lock(home, home, saving), held)
             except OSError as error:
-                if writing and self.saves:  # For a reader it means that nothing was ever saved.
+                if saving:  # For a reader it means that nothing was ever saved.
                     raise Refusal(
                         f"Cannot use {home}: {reason(error)}. Set XDG_STATE_HOME to a folder "
                         "that you can write to, or add `dry_run=`.",
@@ -66,8 +62,20 @@ class Store:
                     ) from error
             if self.paths.is_campaign:
                 with suppress(OSError):
-                    _lock(self.paths.root, held)
+                    self._lock(system.open_lock(self.paths.root, self.paths.records, saving), held)
             yield commit.recover(self.paths)
+
+    def _lock(self, descriptor: int, held: ExitStack) -> None:
+        held.callback(system.close_lock, descriptor)
+        if not system.lock(descriptor, wait=False):
+            from threading import Timer
+
+            notice = Timer(SECONDS_BEFORE_A_NOTICE, self.tell, [[WAITING]])
+            notice.start()
+            try:
+                system.lock(descriptor, wait=True)
+            finally:
+                notice.cancel()
 
     def finder(self) -> Finder:
         return Finder(self.paths)
@@ -119,7 +127,7 @@ class DryRunStore(Store):
     saves = False
 
     def __init__(self, under: Store) -> None:
-        super().__init__(under.paths)
+        super().__init__(under.paths, under.tell)
         self._under, self.parsed = under, under.parsed
         self._files: dict[Path, bytes | None] = {}
         self._finder: Finder | None = None

@@ -44,16 +44,11 @@ class Text(NamedTuple):
 
 def read_bytes(path: Path, limit: int) -> bytes:
     try:
-        # Opening a named pipe would otherwise wait for a writer.
-        descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
-        try:
-            status = os.fstat(descriptor)
-            if not stat.S_ISREG(status.st_mode):
-                raise SheetError(1, "this is not a plain file. Give the path of one.")
-            check_size(status.st_size, limit)
-            return os.read(descriptor, status.st_size)
-        finally:
-            os.close(descriptor)
+        status = os.stat(path)
+        if not stat.S_ISREG(status.st_mode):  # Opening a named pipe would wait for a writer.
+            raise SheetError(1, "this is not a plain file. Give the path of one.")
+        check_size(status.st_size, limit)
+        return path.read_bytes()
     except OSError as error:
         raise SheetError(1, f"cannot be read: {reason(error)}. Check the path.") from error
 

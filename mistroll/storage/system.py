@@ -1,0 +1,143 @@
+"""All that differs between Windows and the other systems."""
+
+import errno
+import os
+import sys
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TextIO
+
+from mistroll import quoting
+
+# Windows opens a device for these, whatever follows the dot. A campaign may travel there.
+_RESERVED = {
+    "con",
+    "prn",
+    "aux",
+    "nul",
+    *(f"{a}{n}" for a in ("com", "lpt") for n in "0123456789¹²³"),
+}
+
+
+def is_reserved(path: Path) -> bool:
+    return path.name.partition(".")[0].strip().lower() in _RESERVED
+
+
+def state_folder(environment: Mapping[str, str], home: str) -> Path:
+    """Where programs keep a user's state."""
+    for name in ("XDG_STATE_HOME", *_STATE_VARIABLES):
+        if os.path.isabs(environment.get(name, "")):
+            return Path(environment[name])
+    return Path(home, ".local", "state")
+
+
+if sys.platform == "win32":
+    import msvcrt
+
+    _STATE_VARIABLES: tuple[str, ...] = ("LOCALAPPDATA",)
+    _PATIENCE = 2
+    shell_word = quoting.powershell_word
+
+    def open_lock(folder: Path, records: Path, make: bool) -> int:
+        """A folder cannot be locked here, so a file among its records stands for it."""
+        if make:
+            records.mkdir(exist_ok=True)
+        return os.open(records / "lock", os.O_RDWR | os.O_CREAT * make)
+
+    def lock(descriptor: int, wait: bool) -> bool:
+        while True:
+            try:
+                msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+                return True
+            except OSError as error:
+                if error.errno not in (errno.EACCES, 0):  # Wine gives no reason.
+                    raise
+            if not wait:
+                return False
+            time.sleep(0.005)
+
+    def close_lock(descriptor: int) -> None:
+        with suppress(OSError):
+            msvcrt.locking(descriptor, msvcrt.LK_UNLCK, 1)
+        os.close(descriptor)
+
+    @contextmanager
+    def stops_put_off() -> Iterator[None]:
+        yield
+
+    def replace(source: Path, target: Path | None) -> None:
+        """With no target it is removed. A scanner or a sync may have either open for a moment."""
+        deadline = time.monotonic() + _PATIENCE
+        while time.monotonic() < deadline:
+            with suppress(PermissionError):
+                return _replace(source, target)
+            time.sleep(0.02)
+        return _replace(source, target)
+
+    def copy_access(original: Path, descriptor: int) -> None:
+        """A new file takes its folder's rights."""
+
+    def is_closed_pipe(error: OSError) -> bool:
+        return isinstance(error, BrokenPipeError) or (
+            error.errno == errno.EINVAL and not error.filename
+        )
+
+    def takes_escapes(stream: TextIO) -> bool:
+        """A console does once it is asked to."""
+        import ctypes
+
+        kernel, mode = ctypes.windll.kernel32, ctypes.c_ulong()
+        handle = ctypes.c_void_p(msvcrt.get_osfhandle(stream.fileno()))
+        is_console = kernel.GetConsoleMode(handle, ctypes.byref(mode))
+        return bool(is_console and kernel.SetConsoleMode(handle, mode.value | 4))
+
+else:
+    import fcntl
+    import signal
+
+    _STATE_VARIABLES = ()
+    shell_word = quoting.posix_word
+    close_lock = os.close
+
+    def open_lock(folder: Path, records: Path, make: bool) -> int:
+        return os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+
+    def lock(descriptor: int, wait: bool) -> bool:
+        with suppress(BlockingIOError):
+            fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+            return True
+        return False
+
+    @contextmanager
+    def stops_put_off() -> Iterator[None]:
+        """Ctrl-Z takes effect at the end. A stopped process would keep its locks."""
+        was = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGTSTP})
+        try:
+            yield
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, was)
+
+    def replace(source: Path, target: Path | None) -> None:
+        """With no target it is removed."""
+        _replace(source, target)
+
+    def copy_access(original: Path, descriptor: int) -> None:
+        status = os.stat(original)
+        with suppress(OSError):  # Only root may give a file away.
+            os.fchown(descriptor, status.st_uid, status.st_gid)
+        os.fchmod(descriptor, status.st_mode & 0o7777)
+
+    def is_closed_pipe(error: OSError) -> bool:
+        return error.errno == errno.EPIPE
+
+    def takes_escapes(stream: TextIO) -> bool:
+        return True
+
+
+def _replace(source: Path, target: Path | None) -> None:
+    if target is None:
+        os.unlink(source)
+    else:
+        os.replace(source, target)
