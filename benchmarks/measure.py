@@ -146,6 +146,27 @@ def sheet_size(new):
     yield "reading 40 themes / 4", figures, large / usual, "at most", 10
 
 
+def growth(new):
+    def listing(sheets):
+        bench = new()
+        for number in range(sheets):
+            bench.write(f"sheets/foe-{number}.yaml", "tags: [claws]\nlimits: {harm: 3}\n")
+        return bench.timer("mistroll list")
+
+    def clearing(tags, joint):
+        bench, names = new(), joint.join(f"tag {number}" for number in range(tags))
+        bench.write("cy.yaml", f"story: [{names}]\n" if "," in joint else f"story:{joint}{names}\n")
+        return bench.timer("mistroll mark cy --clear-story --dry-run")
+
+    for work, timer, size in (
+        ("list, sheets", listing, 400),
+        ("--clear-story, tags on a line", partial(clearing, joint=", "), 1000),
+        ("--clear-story, a tag a line", partial(clearing, joint="\n- "), 1000),
+    ):
+        large, small = medians(5, timer(size * 10), timer(size))
+        yield f"{work}, {size * 10:,} / {size:,}", ms(large, small), large / small, "at most", 11
+
+
 def bombs(new):
     bench = new()
     aliases = [f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 9)}]" for n in range(1, 12)]
@@ -178,6 +199,7 @@ def main(word=""):
             batch,
             journal,
             sheet_size,
+            growth,
             bombs,
         ):
             rows = measure(partial(Bench, folder)) if word in measure.__name__ else ()

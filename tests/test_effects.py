@@ -1,5 +1,7 @@
 import pytest
 
+from mistroll.yamledit import editor
+
 
 @pytest.fixture
 def rich(play):
@@ -238,3 +240,16 @@ def test_removing(play):
     assert "hatchet" not in ash["tags"] and ash["weaknesses"] == ["reckless"]
     assert (ash["scratched"], ash["statuses"], ash["relationships"]) == ([], {}, [])
     assert "title" in play.refusal("mark ash --remove forester")
+
+
+@pytest.mark.parametrize("layout", ["story: [{}]", "story:\n- {}  # why"])
+def test_clearing_a_long_list_parses_it_a_few_times_only(bare, monkeypatch, layout):
+    joint = ", " if "[" in layout else "  # why\n- "
+    text = layout.format(joint.join(f"tag {number}" for number in range(300))) + "\n"
+    bare.write("cy", text)
+    parsed, parse = [], editor.parse
+    monkeypatch.setattr(editor, "parse", lambda text: parsed.append(text) or parse(text))
+    assert len(bare("mark cy --clear-story")["changes"]) == 300 and len(parsed) <= 2
+    assert bare("show cy")["story"] == [] and bare.read("cy").count("#") == text.count("#")
+    bare("undo")
+    assert bare.read("cy") == text

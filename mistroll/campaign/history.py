@@ -9,6 +9,7 @@ from mistroll.campaign import log
 from mistroll.campaign.results import Undone
 from mistroll.campaign.transaction import Transaction
 from mistroll.errors import Refusal
+from mistroll.model.draft import Draft
 from mistroll.model.results import ChangeReport
 from mistroll.storage.finder import SUFFIXES
 from mistroll.storage.journal import Fields
@@ -141,20 +142,19 @@ def _unedit_by_value(
     changes: list[ChangeReport],
     backwards: list[Splice],
 ) -> None:
-    sheet, values = transaction.at(path, kind), []
-    for change in reversed(changes):
-        entry = tuple(change["entry"])
-        orphaned = sheet.kind != kind or sheet.at(entry[:-1]) is None
-        if orphaned or not same(sheet.at(entry), change["after"]):
+    sheet, draft = transaction.at(path, kind), Draft()
+    values = [(tuple(change["entry"]), change["before"]) for change in reversed(changes)]
+    for change, (entry, before) in zip(reversed(changes), values, strict=True):
+        orphaned = sheet.kind != kind or (entry[2:] and draft.at(sheet, entry[:2]) is None)
+        if orphaned or not same(draft.at(sheet, entry), change["after"]):
             place = f"{transaction.paths.label(path)}: {' / '.join(entry)}"
             raise Refusal(
                 f"{place} was edited by hand after that command ({change['text']}).", "conflict"
             )
-        sheet = sheet.changed(entry, change["before"])
-        values.append((entry, change["before"]))
+        draft.set(sheet, entry, before, "")
     restored = _unspliced(transaction.sheets.content(path), backwards, Splice.found_in)
     reading = None if restored is None else _reading(restored, kind)
-    if reading and same(reading.data, sheet.data):
+    if reading and same(reading.data, draft.now(sheet).data):
         transaction.sheets.put(path, restored)
     else:
         transaction.sheets.edit(path, kind, values)

@@ -25,37 +25,54 @@ class Draft:
     def __init__(self) -> None:
         self._originals: dict[str, Sheet] = {}
         self._sheets: dict[str, Sheet] = {}
+        # Changes to one list are made together when the sheet is next looked at, so that clearing
+        # a long list copies it once.
+        self._pending: dict[str, tuple[Entry, dict[str, Any]]] = {}
         self._spelled: dict[Entry, Entry] = {}
         self._changes: dict[tuple[str, Entry], Change] = {}
 
     def now(self, sheet: S) -> S:
+        if sheet.id in self._pending:
+            self._sheets[sheet.id] = self._sheets[sheet.id].changed_in(*self._pending.pop(sheet.id))
         return cast(S, self._sheets.get(sheet.id, sheet))
+
+    def at(self, sheet: Sheet, entry: Entry) -> Any:
+        """The entry's value now."""
+        holder, values = self._pending.get(sheet.id, (None, {}))
+        if holder != entry[:-1]:
+            return self.now(sheet).at(entry)
+        name = self._spelling(sheet, entry)[-1]
+        return values[name] if name in values else self._sheets[sheet.id].at(entry)
 
     def original(self, sheet: S) -> S:
         return cast(S, self._originals.get(sheet.id, sheet))
 
     def set(self, sheet: Sheet, entry: Entry, value: Any, text: str) -> None:
-        current = self.now(sheet)
-        self._originals.setdefault(sheet.id, sheet)
-        entry = self._spelled.setdefault((sheet.id, *map(fold, entry)), entry)
-        earlier = self._changes.get((sheet.id, entry))
-        before = earlier.before if earlier else current.at(entry)
+        entry = self._spelling(sheet, entry)
+        current, earlier = self.at(sheet, entry), self._changes.get((sheet.id, entry))
+        before = earlier.before if earlier else current
         self._changes[sheet.id, entry] = Change(sheet, entry, before, value, text)
-        self._sheets[sheet.id] = current.changed(entry, value)
+        self._originals.setdefault(sheet.id, sheet)
+        self._sheets.setdefault(sheet.id, sheet)
+        self._pending.setdefault(sheet.id, (entry[:-1], {}))[1][entry[-1]] = value
 
     def add_name(self, sheet: Sheet, key: Entry, name: str, text: str) -> None:
-        copies = self.now(sheet).at((*key, name)) or []
+        copies = self.at(sheet, (*key, name)) or []
         self.set(sheet, (*key, name), [*copies, name], text)
 
     def remove_name(self, sheet: Sheet, key: Entry, name: str, text: str) -> None:
         """Takes one copy: a hero with two `potion` tags keeps the other."""
-        copies = list(self.now(sheet).at((*key, name)))
+        copies = list(self.at(sheet, (*key, name)))
         copies.remove(name)
         self.set(sheet, (*key, name), copies or None, text)
 
     @property
     def changes(self) -> tuple[Change, ...]:
         return tuple(each for each in self._changes.values() if each.before != each.after)
+
+    def _spelling(self, sheet: Sheet, entry: Entry) -> Entry:
+        """The way in which that entry was first spelled."""
+        return self._spelled.setdefault((sheet.id, *map(fold, entry)), entry)
 
 
 def playable(sheet: S) -> S:

@@ -25,6 +25,10 @@ class Shape:
     def blank(self) -> Any:
         return self.default
 
+    def at(self, entry: tuple[str, ...]) -> "Shape":
+        """The shape of an entry inside this one."""
+        return self
+
 
 class Name(Shape):
     """One line of text."""
@@ -90,6 +94,9 @@ class Record(Shape):
     def blank(self) -> Data:
         return {key: shape.blank() for key, shape in self.fields.items()}
 
+    def at(self, entry: tuple[str, ...]) -> Shape:
+        return self.fields[entry[0]].at(entry[1:]) if entry else self
+
 
 class Records(Collection):
     """Named records, typed as a list or as a mapping from each name to the rest.
@@ -113,6 +120,9 @@ class Records(Collection):
         self.repeats = repeats
         self.tiered = tiered
         self.keyed = keyed
+
+    def at(self, entry: tuple[str, ...]) -> Shape:
+        return self.record.at(entry[1:]) if entry else self
 
     def typed(self, record: Data) -> Data:
         """As someone would type it: without what is left at its default."""

@@ -59,6 +59,7 @@ class Sheet:
         self.id, self.handle = origin.id, origin.handle
         self.name: str = data["name"] or origin.stem
         self.template: bool = data["template"]
+        self._members: dict[int, dict[str, list[Any]]] = {}  # of each list, by folded name
 
     @classmethod
     def detached(cls, data: Data, stem: str = "") -> Self:
@@ -70,11 +71,25 @@ class Sheet:
         value: Any = self.data
         for step in entry:
             if value is not None:
-                value = value[step] if isinstance(value, dict) else _member(value, step)
+                value = value[step] if isinstance(value, dict) else self._member(value, step)
         return value
 
     def changed(self, entry: Entry, value: Any) -> Self:
-        return type(self)(self.origin, _replaced(self.data, entry, value))
+        return self.changed_in(entry[:-1], {entry[-1]: value})
+
+    def changed_in(self, holder: Entry, values: Mapping[str, Any]) -> Self:
+        """With new values for several keys of one record, or several names in one list."""
+        held = self.at(holder)
+        new: Any = {**held, **values} if isinstance(held, dict) else _with_members(held, values)
+        return self.changed(holder, new) if holder else type(self)(self.origin, new)
+
+    def _member(self, members: list[Any], name: str) -> Any:
+        if id(members) not in self._members:
+            index = self._members[id(members)] = {}
+            for each in members:
+                index.setdefault(fold(name_of(each)), []).append(each)
+        found = self._members[id(members)].get(fold(name))
+        return found[0] if found and isinstance(found[0], dict) else found
 
     def unqualified(self, typed: str) -> str:
         """A typed name without the `SHEET/` before it, if that is this sheet."""
@@ -110,20 +125,11 @@ def name_of(member: str | Mapping[str, object]) -> str:
     return member if isinstance(member, str) else str(member["name"])
 
 
-def _member(members: list[Any], name: str) -> Any:
-    found = [each for each in members if fold(name_of(each)) == fold(name)]
-    return found[0] if found and isinstance(found[0], dict) else found or None
-
-
-def _replaced(holder: Any, entry: Entry, value: Any) -> Any:
-    if not entry:
-        return value
-    step, rest = entry[0], entry[1:]
-    if isinstance(holder, dict):
-        return holder | {step: _replaced(holder[step], rest, value)}
-    new = _replaced(_member(holder, step), rest, value)
-    members = [new] if isinstance(new, dict) else new or []
-    named = [fold(name_of(each)) == fold(step) for each in holder]
-    place = named.index(True) if any(named) else len(holder)
-    others = [each for each, same in zip(holder, named, strict=True) if not same]
-    return [*others[:place], *members, *others[place:]]
+def _with_members(members: list[Any], values: Mapping[str, Any]) -> list[Any]:
+    """Each takes the place of the first of its name, or else goes at the end."""
+    new = {fold(name): [each] if isinstance(each, dict) else each for name, each in values.items()}
+    changed, kept = set(new), list[Any]()
+    for member in members:
+        name = fold(name_of(member))
+        kept += new.pop(name, None) or () if name in changed else [member]
+    return kept + [member for each in new.values() for member in each or ()]

@@ -54,8 +54,12 @@ class Finder:
         return sheet_files(self.paths.examples)
 
     @cached_property
-    def own_names(self) -> set[str]:
-        return {fold(path.stem) for path in self.own}
+    def own_names(self) -> dict[str, list[Path]]:
+        """The files of each folded name."""
+        files: dict[str, list[Path]] = {}
+        for path in self.own:
+            files.setdefault(fold(path.stem), []).append(path)
+        return files
 
     def find(self, typed: str) -> Path:
         """The real path of the sheet that a path or a name stands for."""
@@ -83,7 +87,12 @@ class Finder:
     def handle(self, path: Path) -> str:
         """The shortest thing to type for this sheet."""
         try:
-            if path.stem[0].isalnum() and self.find(path.stem) == path:
+            alike = self.own_names.get(fold(path.stem), ())
+            if path.stem[0].isalnum() and (
+                all(real_path(each) == path for each in alike)
+                if alike
+                else self.find(path.stem) == path
+            ):
                 return path.stem
         except Refusal:
             pass

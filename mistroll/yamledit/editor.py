@@ -6,7 +6,8 @@ that is wanted, and parses again. The result is read back, and must mean exactly
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from mistroll.model.shapes import (
@@ -20,7 +21,7 @@ from mistroll.model.shapes import (
     Tracks,
     stack,
 )
-from mistroll.model.sheet import Entry, name_of
+from mistroll.model.sheet import Entry, Sheet, name_of
 from mistroll.names import fold, split_sign, split_tier, tidy
 from mistroll.yamledit.layout import Slot, known_pairs, pieces, slots
 from mistroll.yamledit.reader import NO, YES, Reading, marks_in, read_tree, tiers_node
@@ -40,8 +41,11 @@ def edit(reading: Reading, values: Values) -> tuple[Reading, list[Splice]]:
     text, made = reading.text.content, list[Splice]()
     root = reading.root
     wanted = reading.model.detached(reading.data)
-    for entry, value in values:
-        wanted = wanted.changed(entry, value)
+    for entry, value in _removals_together(wanted, values):
+        if isinstance(value, _Without):
+            wanted = wanted.changed_in(entry, dict.fromkeys(value.names))
+        else:
+            wanted = wanted.changed(entry, value)
         for _ in range(MOST_STEPS):
             splice = _Step(Source(text, root)).in_record(root, reading.model.shape, entry, value)
             if splice is None:
@@ -61,6 +65,25 @@ def edit(reading: Reading, values: Values) -> tuple[Reading, list[Splice]]:
         message = f"this file's encoding has no '{text[error.start]}'. Save it as UTF-8 first."
         raise SheetError(line_at(text, error.start), message) from None
     return edited, made
+
+
+class _Without(NamedTuple):
+    """As the value of a list: that list without these names, which are folded."""
+
+    names: set[str]
+
+
+def _removals_together(sheet: Sheet, values: Values) -> Iterator[tuple[Entry, Any]]:
+    """Names that leave one list go in one splice, so that clearing it is not a parse for each."""
+
+    def list_left(pair: tuple[Entry, Any]) -> Entry | None:
+        holder = pair[0][:-1]
+        leaves = pair[1] is None and isinstance(sheet.shape.at(holder), Collection)
+        return holder if leaves else None
+
+    for holder, group in groupby(values, list_left):
+        pairs = list(group)
+        yield from [(holder, _Without({fold(e[-1]) for e, _ in pairs}))] if holder else pairs
 
 
 def same(one: Any, other: Any) -> bool:
@@ -126,6 +149,8 @@ class _Step:
 
     def _in_value(self, node: Node, shape: Shape, rest: Entry, value: Any) -> Splice | None:
         _own(node)
+        if isinstance(value, _Without) and isinstance(shape, Collection) and not rest:
+            return self._without(node, shape, value.names)
         if isinstance(shape, Record):
             return self.in_record(node, shape, rest, value)
         if isinstance(shape, Tracks):
@@ -133,12 +158,14 @@ class _Step:
         if isinstance(shape, Records):
             return self._in_records(node, shape, rest, value)
         if isinstance(shape, Names):
-            return self._in_names(node, shape, rest[0], value or [])
+            return self._in_names(node, shape, rest[0], value)
         if isinstance(shape, Number) and value is None:
             value = shape.nothing[0]
         return self._scalar(node, value)
 
     def _first_value(self, shape: Shape, rest: Entry, value: Any) -> Any:
+        if isinstance(value, _Without):
+            return None
         if value is None or isinstance(shape, Names):
             return value
         if isinstance(shape, Tracks):
@@ -158,6 +185,15 @@ class _Step:
         written = render(str(value), node.style) if node.style else render(value)
         return self.source.replace(node, written)
 
+    def _without(self, node: Node, shape: Collection, names: set[str]) -> Splice | None:
+        going = [slot for slot in slots(node, shape) if self._name(slot, shape) in names]
+        if going and node.kind == "scalar":
+            _own(node)
+            gone = {slot.place for slot in going}
+            kept = [name for place, name in enumerate(pieces(node, shape)) if place not in gone]
+            return self._rejoin(node, shape, kept)
+        return self.source.together(self._remove(slot, shape) for slot in going) if going else None
+
     def _in_names(self, node: Node, shape: Names, name: str, copies: list[str]) -> Splice | None:
         missing = Counter(copies)
         for slot in slots(node, shape):
@@ -170,12 +206,13 @@ class _Step:
 
     def _in_records(self, node: Node, shape: Records, entry: Entry, value: Any) -> Splice | None:
         name, rest = entry[0], entry[1:]
-        slot = next((each for each in slots(node, shape) if self._is(each, shape, name)), None)
+        named = (each for each in slots(node, shape) if self._name(each, shape) == fold(name))
+        slot = next(named, None)
         if slot is None:
             return self._add_record(node, shape, shape.typed(value)) if value else None
         _own(slot.holder, slot.body)
         if not rest:
-            return self._remove(slot, shape) if value is None else None
+            return None
         if slot.body and slot.body.kind == "map":
             return self.in_record(slot.body, shape.record, rest, value)
         short = shape.record.short
@@ -185,9 +222,13 @@ class _Step:
             return self._nest(slot.body, short, shape.record.fields[short])
         return self._open_up(slot, shape)
 
-    def _is(self, slot: Slot, shape: Records, name: str) -> bool:
-        bare = shape.tiered and slot.body is None
-        return fold(split_tier(slot.name)[0] if bare else slot.name) == fold(name)
+    def _name(self, slot: Slot, shape: Collection) -> str | None:
+        """The folded name that an entry has for it. A status with no mark is no member."""
+        if isinstance(shape, Tracks):
+            _, name, tiers = marks_in(slot, shape)
+            return fold(name) if tiers else None
+        bare = isinstance(shape, Records) and shape.tiered and slot.body is None
+        return fold(split_tier(slot.name)[0] if bare else slot.name)
 
     def _nest(self, body: Node, key: str, shape: Shape) -> Splice:
         """Puts a lone value under the key that it stands for, so that others can join it."""
@@ -229,17 +270,15 @@ class _Step:
         listed = f"[{typed}]" if node.style else "- " + re.sub(r"(\r\n?|\n)(?= )", r"\1  ", typed)
         return Splice(node.start, typed, listed)
 
-    def _in_tracks(self, node: Node, shape: Tracks, name: str, track: Data | None) -> Splice | None:
+    def _in_tracks(self, node: Node, shape: Tracks, name: str, track: Data) -> Splice | None:
         """Marks keep their rank as they move, so each stays beside its own comment."""
         read = [(slot, *marks_in(slot, shape)) for slot in slots(node, shape)]
         ours = [(slot, sign, tiers) for slot, sign, its, tiers in read if fold(its) == fold(name)]
         typed = [_Mark(tier, slot, at) for slot, _, tiers in ours for at, tier in enumerate(tiers)]
         typed.sort(key=lambda mark: mark.tier)
-        wanted, standing = track["marks"] if track else [], stack([], *(m.tier for m in typed))
+        wanted, standing = track["marks"], stack([], *(m.tier for m in typed))
         if len(typed) > len(wanted):
             return self._move_mark(typed[0], None, shape)
-        if track is None:
-            return None
         if not set(standing) <= set(wanted):
             pairs = list(zip(typed, wanted[len(wanted) - len(typed) :], strict=True))
             falling = [pair for pair in pairs if pair[0].tier > pair[1]]

@@ -2,6 +2,9 @@
 
 import json
 import re
+from bisect import bisect_left
+from collections.abc import Iterable
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from mistroll.yamledit.tree import Node
@@ -15,6 +18,8 @@ _NEEDS_QUOTES = re.compile(r"^[^\w+(-]|^-(\s|$|--)|[\[\]{},?]|:(\s|$)|\s#|\s$")
 _JOINER = "\u200d"  # Not printable to Python, but part of many an emoji.
 _BREAK = re.compile(r"\r\n?|\n")
 _DASH = re.compile(r" *-(?: +|$)")
+_BLANKS = re.compile(r"[^\S\r\n]*")
+_SPACES = re.compile(" *")
 
 
 class Splice(NamedTuple):
@@ -49,6 +54,11 @@ class Splice(NamedTuple):
 
     def reverse(self) -> "Splice":
         return self._replace(old=self.new, new=self.old)
+
+
+def _past(blanks: re.Pattern[str], text: str, at: int) -> int:
+    found = blanks.match(text, at)
+    return found.end() if found else at
 
 
 def is_plain(text: str) -> bool:
@@ -128,6 +138,16 @@ class Source:
         deeper = _BREAK.sub(r"\g<0>  ", typed)
         return Splice(items.start, typed, f"  {key}:{self.newline}{indent}  {deeper}")
 
+    def together(self, splices: Iterable[Splice]) -> Splice:
+        """One that does as many of them as do not overlap."""
+        ordered = sorted(splices)
+        at, pieces = ordered[0].start, []
+        for splice in ordered:
+            if splice.start >= at:
+                pieces += [self.text[at : splice.start], splice.new]
+                at = splice.start + len(splice.old)
+        return self._splice(ordered[0].start, at, "".join(pieces))
+
     def remove(self, holder: Node, place: int) -> Splice:
         """Takes an item out of a list or a pair out of a map. Its comments stay."""
         step = 2 if holder.kind == "map" else 1
@@ -173,17 +193,19 @@ class Source:
         comma = self._comma_after(end)
         if comma is not None:
             end = comma + 1
-        rest = self.text[end : self._line_end(end)]
-        ends_line = rest.strip()[:1] in ("", "#")
+        following = _past(_BLANKS, self.text, end)
+        ends_line = self.text[following : following + 1] in ("", "#", "\r", "\n")
         if self._starts_line(start) and ends_line:
             return self._cut_lines(start, end, holder)
-        before = self.text[:start].rstrip(" ")
-        if comma is None and before.endswith(",") and not self._starts_line(start):
-            start = len(before) - 1
+        before = start
+        while self.text[before - 1] == " ":
+            before -= 1
+        if comma is None and self.text[before - 1] == "," and not self._starts_line(start):
+            start = before - 1
         elif comma is not None and not ends_line:
-            end += len(rest) - len(rest.lstrip(" "))
+            end = _past(_SPACES, self.text, end)
         elif ends_line:
-            start = len(before)
+            start = before
         gap = self.newline + " " * (self._column(holder.start) + 1)
         kept = self._comments(start, end, holder)
         return self._splice(start, end, "".join(comment + gap for comment in kept))
@@ -201,7 +223,11 @@ class Source:
     def _comments(self, start: int, end: int, around: Node) -> list[str]:
         """Those between two places, each with a space before it. A # in a scalar is none."""
         gaps, at = [], start
-        for scalar in around.scalars():
+        first = max(0, bisect_left(around.children, start, key=lambda child: child.start) - 1)
+        last = bisect_left(around.children, end, key=lambda child: child.start)
+        for scalar in (
+            s for node in around.children[first:last] or [around] for s in node.scalars()
+        ):
             if start <= scalar.start < end:
                 gaps.append(self.text[at : scalar.start])
                 at = scalar.end
@@ -240,15 +266,19 @@ class Source:
     def _splice(self, start: int, end: int, new: str) -> Splice:
         return Splice(start, self.text[start:end], new)
 
+    @cached_property
+    def _breaks(self) -> list[int]:
+        """Where each character that ends a line is, with one imagined at each end of the text."""
+        return [-1, *(found.start() for found in re.finditer("[\r\n]", self.text)), len(self.text)]
+
     def _line_start(self, at: int) -> int:
-        return max(self.text.rfind("\n", 0, at), self.text.rfind("\r", 0, at)) + 1
+        return self._breaks[bisect_left(self._breaks, at) - 1] + 1
 
     def _line_end(self, at: int) -> int:
-        found = _BREAK.search(self.text, at)
-        return found.start() if found else len(self.text)
+        return self._breaks[bisect_left(self._breaks, at)]
 
     def _column(self, at: int) -> int:
         return at - self._line_start(at)
 
     def _starts_line(self, at: int) -> bool:
-        return not self.text[self._line_start(at) : at].strip()
+        return _past(_BLANKS, self.text, self._line_start(at)) >= at

@@ -128,6 +128,7 @@ def _remove_tag(draft: Draft, tag: Tag) -> None:
         draft.set(sheet, tag.key[:-1], None, text)
     else:
         draft.remove_name(sheet, tag.key, tag.written, text)
-    twins = [each for each in draft.now(sheet).tags if fold(each.name) == fold(tag.name)]
-    if tag.scratched and not any(each.scratched for each in twins):
+    if tag.scratched and not any(
+        each.scratched and fold(each.name) == fold(tag.name) for each in draft.now(sheet).tags
+    ):
         edits.recover(draft, sheet, tag.name, "off the scratched list")

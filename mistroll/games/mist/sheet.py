@@ -213,7 +213,11 @@ class MistSheet(Sheet):
         return statuses
 
     def status(self, name: str) -> Status | None:
-        return next((each for each in self.statuses if fold(each.name) == fold(name)), None)
+        return self._statuses_by_name.get(fold(name))
+
+    @cached_property
+    def _statuses_by_name(self) -> dict[str, Status]:
+        return {fold(each.name): each for each in self.statuses}
 
     @cached_property
     def limits(self) -> list[Limit]:
