@@ -9,7 +9,7 @@ from typing import TextIO
 
 from mistroll import __version__
 from mistroll.cli import output, routes
-from mistroll.cli.call import Call, Session, new_session
+from mistroll.cli.call import Call, NotShown, Session, new_session
 from mistroll.cli.grammar import HELP_FLAGS
 from mistroll.errors import Refusal, UsageError, file_refusal
 from mistroll.names import check_text, listed, near_misses
@@ -48,6 +48,9 @@ def attempt(args: Sequence[str], session: Session) -> int:
     except Refusal as refusal:
         output.complain("Error", str(refusal))
         return refusal.exit_code
+    except NotShown as trouble:
+        output.complain("Warning", str(trouble))
+        return 0
 
 
 def dispatch(args: Sequence[str], session: Session) -> int:
@@ -63,7 +66,7 @@ def dispatch(args: Sequence[str], session: Session) -> int:
 
 
 def _route(args: list[str], session: Session) -> int:
-    if args[:1] == [COMPLETE]:
+    if args[:1] == [COMPLETE] and not session.barred:
         from mistroll.cli.completion import answer_shell
 
         return answer_shell(args[1:], session)
@@ -72,20 +75,20 @@ def _route(args: list[str], session: Session) -> int:
     if args[:1] == ["help"]:
         args = [*args[1:], "--help"]
     if args[:1] in (["--version"], ["-V"]):
-        output.write(f"mistroll {__version__}\n")
+        session.say("version", f"mistroll {__version__}\n")
         return 0
     game = args.pop(0) if args and args[0] in routes.OTHER_GAMES else ""
     if not args or args[0] in HELP_FLAGS:
         from mistroll.cli.overview import overview
 
-        output.write(overview(game, brief=not args))
+        session.say("help", overview(game, brief=not args))
         return 0
     path, rest = _path(game, args[0]), args[1:]
     if path in session.barred:
         raise UsageError(f"'{path}' cannot be run from here. Run it from the shell.")
     command = routes.command_at(path)
     if set(HELP_FLAGS) & set(rest[: rest.index("--")] if "--" in rest else rest):
-        output.write(command.help() + "\n")
+        session.say("help", command.help() + "\n")
         return 0
     return command.function(Call(command.parse(rest), session)) or 0
 

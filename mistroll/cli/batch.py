@@ -1,17 +1,20 @@
 """Running a script of commands in one process."""
 
+import codecs
 import gc
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from io import BufferedReader, TextIOWrapper
+from functools import partial
+from io import BufferedReader
 from random import Random
 from time import monotonic
 
 from mistroll.cli import output
 from mistroll.cli.app import dispatch
-from mistroll.cli.call import Call, Session
+from mistroll.cli.call import Call, NotShown, Session
 from mistroll.cli.flags import (
     SAVING,
     SEED,
@@ -19,7 +22,7 @@ from mistroll.cli.flags import (
 from mistroll.cli.grammar import command, flag
 from mistroll.cli.lines import words_of
 from mistroll.errors import Refusal, reason
-from mistroll.yamledit.text import LEGACY, LEGACY_WARNING, MARKS, MEGABYTE, byte_order_mark, decode
+from mistroll.yamledit.text import LEGACY, LEGACY_WARNING, MEGABYTE, byte_order_mark, decode
 
 BARRED = ("batch", "play", "init")
 CUT_SHORT = 141
@@ -51,19 +54,24 @@ def batch(call: Call) -> int:
         progress = _Progress(script)
         for number, line in enumerate(_lines(script), 1):
             try:
-                if args := words_of(_legible(line)):
+                if isinstance(line, Refusal):
+                    raise line
+                if args := words_of(line):
                     failed |= bool(dispatch(args, session))
                     output.write("" if call.as_json else "\n")
                 if failed and not keep_going:
                     raise Refusal("it ended with errors. --keep-going runs the rest all the same.")
             except BrokenPipeError:
                 return CUT_SHORT if call.context.saves else 0
+            except NotShown as trouble:
+                raise Refusal(f"line {number}: {trouble} The later lines were not run.") from None
             except Refusal as refusal:
                 failed = True
                 if not keep_going:
                     raise Refusal(f"line {number}: {refusal}") from None
                 if call.as_json:
-                    output.write(output.json_line({"line": number, "error": str(refusal)}))
+                    told = {"error": str(refusal), "code": refusal.code, "choices": refusal.choices}
+                    output.write(output.json_line({"line": number, **told}))
                 else:
                     output.complain("Error", f"line {number}: {refusal}")
             progress.show(number)
@@ -83,25 +91,23 @@ def _opened(file: str) -> Iterator[BufferedReader]:
             output.show_status("")
 
 
-def _lines(script: BufferedReader) -> Iterator[str]:
-    """Streamed, so that a script may be of any length, or still being written."""
-    mark = byte_order_mark(script.peek(4))
-    script.read(len(mark))
-    errors = "replace" if mark else "surrogateescape"
-    text = TextIOWrapper(script, MARKS.get(mark, "utf-8"), errors)
-    while line := text.readline(MEGABYTE):
-        if len(line) == MEGABYTE:
+def _lines(script: BufferedReader) -> Iterator[str | Refusal]:
+    """Each as it comes, so that a script may be of any length, or still being written.
+
+    UTF-16 and UTF-32 cannot be cut at a byte, so such a script is read whole.
+    """
+    whole = byte_order_mark(script.peek(4)) not in (b"", codecs.BOM_UTF8)
+    for piece in iter(script.read if whole else partial(script.readline, MEGABYTE), b""):
+        if len(piece) == MEGABYTE and not whole:
             raise Refusal("The script has a line of over 1 MB. A script is one command a line.")
-        yield line.removesuffix("\n")
-
-
-def _legible(line: str) -> str:
-    if line.isprintable():
-        return line
-    text = decode(line.encode(errors="surrogateescape"))
-    if text.encoding == LEGACY:
-        output.warn([f"A line of the script is {LEGACY_WARNING}"])
-    return text.content
+        try:
+            text = decode(piece)
+        except Refusal as refusal:
+            yield refusal
+            continue
+        if text.encoding == LEGACY:
+            output.warn([f"A line of the script is {LEGACY_WARNING}"])
+        yield from re.split(r"\r\n?|\n", re.sub(r"\r?\n?\Z", "", text.content, count=1))
 
 
 class _Progress:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +15,7 @@ from mistroll.campaign.methods import RollCommand
 from mistroll.cli import output
 from mistroll.errors import Refusal, UsageError, reason
 from mistroll.storage.paths import MARKER, campaign_around, real_path
+from mistroll.storage.system import is_closed_pipe
 
 LINES_AT_ONCE = 256
 MOST_DRAWN = 1024
@@ -25,6 +27,14 @@ class Session(NamedTuple):
     context: Context
     json: bool = False
     barred: tuple[str, ...] = ()  # the commands that cannot be run from it
+
+    def say(self, key: str, text: str) -> None:
+        """Prints text that is no command's result. In a stream of JSON it goes under that key."""
+        output.write(output.json_line({key: text}) if self.json else text)
+
+
+class NotShown(Exception):
+    """A command was saved, and then its result could not be written. It is no refusal."""
 
 
 def new_session(random: Random | None = None) -> Session:
@@ -57,11 +67,21 @@ class Call:
 
     def show(self, result: Mapping[str, Any]) -> None:
         if self.as_json:
-            output.write(output.json_line(result))
+            text = output.json_line(result)
         else:
             from mistroll.views.cards import card_of
 
-            output.write(output.drawn(card_of(result)))
+            text = output.drawn(card_of(result))
+        try:
+            output.write(text)
+            sys.stdout.flush()
+        except OSError as error:
+            if is_closed_pipe(error) or not (result["form"] == "change" and result["saved"]):
+                raise
+            raise NotShown(
+                f"The command was saved, but could not be shown: {reason(error)}. "
+                "Do not run it again; 'mistroll log --last 1' shows it."
+            ) from error
 
     def show_document(self, document: Mapping[str, Any]) -> None:
         output.write(json.dumps(document, indent=None if self.as_json else 2) + "\n")

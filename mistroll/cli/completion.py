@@ -33,7 +33,8 @@ def completions(call: Call) -> None:
     """
     if "shell" not in call.request:
         raise UsageError(f"completions needs SHELL: {listed(SCRIPTS, 'or')}.", SCRIPTS)
-    output.write((shipped("completions") / SCRIPTS[call.request["shell"]]).read_text("utf-8"))
+    script = shipped("completions") / SCRIPTS[call.request["shell"]]
+    call.session.say("script", script.read_text("utf-8"))
 
 
 def answer_shell(args: Sequence[str], session: Session) -> int:

@@ -50,8 +50,7 @@ def show_status(text: str) -> None:
     """A line on the terminal that the next one, or any other output, takes the place of."""
     global _status_is_shown
     if text or _status_is_shown:
-        sys.stderr.write(ERASE_LINE + text)
-        sys.stderr.flush()
+        _to_stderr(ERASE_LINE + text)
     _status_is_shown = bool(text)
 
 
@@ -74,6 +73,12 @@ def complain(label: str, message: str) -> None:
     if sys.stderr.isatty():
         from mistroll.views.terminal import complaint
 
-        sys.stderr.write(drawn(complaint(label, lines), sys.stderr))
+        _to_stderr(drawn(complaint(label, lines), sys.stderr))
     else:
-        sys.stderr.write(f"{label}: " + "\n".join(lines) + "\n")
+        _to_stderr(f"{label}: " + "\n".join(lines) + "\n")
+
+
+def _to_stderr(text: str) -> None:
+    with suppress(OSError):  # There is nowhere to say so, and the command itself is sound.
+        sys.stderr.write(text)
+        sys.stderr.flush()
