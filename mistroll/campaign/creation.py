@@ -57,7 +57,8 @@ def start_campaign(context: Context, folder: str) -> Result[Started]:
     for example in sheet_files(paths.examples):
         playable = re.sub(rb"(?m)^template: true.*\n", b"", example.read_bytes())
         files[paths.sheets / example.relative_to(paths.examples)] = playable
-    with store.locked(writing=True):
+    warnings = store.check_settings()
+    with store.locked(writing=True) as recovered:
         kept = [path for path in files if store.exists(path) or fold(path.stem) in taken]
         store.commit([Write(path, None, text) for path, text in files.items() if path not in kept])
     go_there = [f"cd {shell_word(paths.label(root))}"] if root != paths.here else []
@@ -69,7 +70,8 @@ def start_campaign(context: Context, folder: str) -> Result[Started]:
             "written": [paths.label(path) for path in files if path not in kept],
             "kept": [paths.label(path) for path in kept],
             "next": [*go_there, *map(command_line, first)],
-        }
+        },
+        warnings=[*warnings, *recovered],
     )
 
 

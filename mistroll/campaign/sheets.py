@@ -10,6 +10,8 @@ from mistroll.errors import Refusal
 from mistroll.games import GAMES
 from mistroll.model.results import Result
 from mistroll.model.sheet import Sheet
+from mistroll.storage import conflicts
+from mistroll.storage.conflicts import original_of
 from mistroll.storage.finder import sheet_files
 from mistroll.storage.paths import real_path
 from mistroll.yamledit.reader import Problem
@@ -30,7 +32,7 @@ def show(transaction: Transaction, typed: Sequence[str]) -> Result[Shown]:
 
 def _own_sheets(transaction: Transaction) -> list[Sheet]:
     sheets = []
-    for path in _distinct(transaction.sheets.finder.own):
+    for path in _own_files(transaction):
         try:
             sheets.append(transaction.at(path))
         except Refusal as refusal:
@@ -42,7 +44,7 @@ def _own_sheets(transaction: Transaction) -> list[Sheet]:
 
 def listing(transaction: Transaction) -> Listing:
     finder, rows = transaction.sheets.finder, []
-    own = _distinct(finder.own)
+    own = _own_files(transaction)
     shadowed, is_own = {path.stem for path in finder.own}, set(own)
     for path in own + [each for each in finder.examples if each.stem not in shadowed]:
         row: ListedSheet = {
@@ -108,6 +110,8 @@ def _files(transaction: Transaction, typed: str) -> list[Path]:
 
 
 def _problems(transaction: Transaction, path: Path) -> Iterator[Problem]:
+    if original := original_of(path):
+        yield Problem(1, conflicts.advice(original), fatal=False)
     try:
         reading = transaction.sheets.reading(path)
     except SheetError as error:
@@ -124,6 +128,13 @@ def _problems(transaction: Transaction, path: Path) -> Iterator[Problem]:
             yield Problem(
                 reading.nodes["fellowship",].line, f"its fellowship: {refusal}", fatal=False
             )
+
+
+def _own_files(transaction: Transaction) -> list[Path]:
+    finder = transaction.sheets.finder
+    for original, copies in finder.conflicted.items():
+        transaction.warnings += [conflicts.warning(finder.paths, each, original) for each in copies]
+    return _distinct(finder.sheets_among(finder.own))
 
 
 def _distinct(paths: Sequence[Path]) -> list[Path]:

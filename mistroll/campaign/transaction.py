@@ -82,6 +82,7 @@ class Transaction:
     @cached_property
     def store(self) -> Store:
         store = self.context.store
+        self.warnings += store.check_settings()
         if self.access != "peek":
             self.warnings += self._held.enter_context(store.locked(self.access == "write"))
         return store

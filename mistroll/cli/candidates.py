@@ -124,6 +124,7 @@ class _PartialLine:
         names = _matching(word, sorted(paths))
         if len(names) > MOST_READ:
             return names
+        names = [path.stem for path in finder.sheets_among(paths[name] for name in names)]
         kinds = {"with": ["hero", "fellowship"], "challenge": [], "sheet": []}.get(role, [role])
         system, suitable, likely = self.command.system, [], []
         for name in names:

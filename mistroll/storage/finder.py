@@ -1,14 +1,19 @@
 """From what was typed to a sheet's file."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
 from mistroll.errors import Refusal
 from mistroll.model.sheet import Origin
 from mistroll.names import fits, fold, none_fits, slug, too_many
+from mistroll.storage.conflicts import original_of
 from mistroll.storage.paths import MARKER, Paths, real_path
+from mistroll.yamledit.reader import is_foreign
+from mistroll.yamledit.text import SHEET_LIMIT, SheetError, decode, read_bytes
+from mistroll.yamledit.tree import parse
 
 SUFFIXES = (".yaml", ".yml")
 
@@ -42,12 +47,35 @@ class Finder:
         self.unsaved = dict(unsaved or {})
         self._found: dict[str | tuple[str, str], Path] = {}
         self._origins: dict[Path, Origin] = {}
+        self._foreign: dict[Path, bool] = {}
 
     @cached_property
     def own(self) -> list[Path]:
         files = sheet_files(self.paths.here, deep=False) + sheet_files(self.paths.sheets)
         there = dict.fromkeys(files, True) | self.unsaved
         return [path for path in there if there[path] and path.name != MARKER]
+
+    @cached_property
+    def conflicted(self) -> dict[Path, list[Path]]:
+        """For each file that a sync has made conflicted copies of, those copies."""
+        copies: dict[Path, list[Path]] = {}
+        for path in self.own:
+            if original := original_of(path):
+                copies.setdefault(real_path(original), []).append(path)
+        return copies
+
+    def sheets_among(self, files: Iterable[Path]) -> list[Path]:
+        """Without conflicted copies and other programs' files, which only a whole name finds."""
+        return [path for path in files if not (original_of(path) or self._is_foreign(path))]
+
+    def _is_foreign(self, path: Path) -> bool:
+        if path not in self._foreign:
+            self._foreign[path] = False
+            with suppress(SheetError):  # What is broken may well be a sheet.
+                if path not in self.unsaved and not path.is_relative_to(self.paths.examples):
+                    text = decode(read_bytes(path, SHEET_LIMIT)).content
+                    self._foreign[path] = is_foreign(parse(text))
+        return self._foreign[path]
 
     @cached_property
     def examples(self) -> list[Path]:
@@ -114,7 +142,7 @@ class Finder:
             raise too_many(typed, map(self.paths.label, found))
         if real or self._is_file(path):
             return real[0] if real else real_path(path)
-        names = [each.stem for each in self.own + self.examples]
+        names = [each.stem for each in self.sheets_among(self.own) + self.examples]
         raise none_fits("sheet", typed, names, like=name)
 
     def _named(self, name: str, folder: str, files: list[Path]) -> list[Path]:
@@ -122,4 +150,9 @@ class Finder:
             files = [
                 path for path in files if fold(path.parent.as_posix()).endswith(fold(f"/{folder}"))
             ]
-        return fits(name, files, lambda path: path.stem)
+        while found := fits(name, files, lambda path: path.stem):
+            sheets = self.sheets_among(found) if fold(found[0].stem) != fold(name) else found
+            if sheets:
+                return sheets
+            files = sorted(set(files) - set(found))
+        return []

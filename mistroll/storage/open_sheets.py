@@ -7,6 +7,7 @@ from typing import Any
 
 from mistroll.errors import Refusal
 from mistroll.model.sheet import Entry, Sheet
+from mistroll.storage import conflicts
 from mistroll.storage.commit import Write
 from mistroll.storage.finder import Finder
 from mistroll.storage.store import Parsed, Store
@@ -56,6 +57,8 @@ class OpenSheets:
             if errors := [message for fatal, message in told if fatal]:
                 raise Refusal("\n".join(errors[:MOST_PROBLEMS]), "file")
             self._warnings.extend(message for _, message in told)
+        for copy in self.finder.conflicted.get(path, ()):
+            self._warnings.append(conflicts.warning(self.paths, copy, path))
         origin, known = self.finder.origin(path), self.store.parsed[path, role]
         if known.sheet is None or known.sheet.origin != origin:
             known.sheet = reading.model(origin, reading.data)

@@ -4,9 +4,6 @@ import os
 import re
 from pathlib import Path
 
-from mistroll.errors import Refusal
-from mistroll.model.sheet import FORMAT
-
 MARKER = "mistroll.yaml"
 JOURNAL = "journal.jsonl"
 EXAMPLE = "example:"
@@ -25,8 +22,6 @@ class Paths:
     """
 
     def __init__(self, here: Path, campaign: Path | None, home: Path) -> None:
-        if campaign:
-            _check_format(campaign / MARKER)
         self.here, self.home = here, home
         self.is_campaign = campaign is not None
         self.root = campaign or here
@@ -56,14 +51,6 @@ class Paths:
         near = path.is_relative_to(self.root) or path.is_relative_to(self.here)
         near = near and path.drive == self.here.drive
         return (Path(os.path.relpath(path, self.here)) if near else path).as_posix()
-
-
-def _check_format(marker: Path) -> None:
-    stated = (
-        re.search(rb"(?m)^format: *(\d{1,9})", marker.read_bytes()) if marker.is_file() else None
-    )
-    if stated and int(stated[1]) > FORMAT:
-        raise Refusal(f"{marker} was made by a newer release. Upgrade mistroll to play it.", "file")
 
 
 def real_path(path: str | Path) -> Path:

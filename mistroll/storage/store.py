@@ -3,20 +3,20 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import IO
 
 from mistroll.errors import Refusal, reason
 from mistroll.model.sheet import Sheet
-from mistroll.storage import commit, system
+from mistroll.storage import commit, conflicts, system
 from mistroll.storage.commit import Write
 from mistroll.storage.finder import Finder
 from mistroll.storage.journal import Fields, Journal
-from mistroll.storage.paths import Paths
+from mistroll.storage.paths import MARKER, Paths
 from mistroll.storage.records import Records, Summary, cache, cached, old_state, stamp_of, upkeep
-from mistroll.yamledit.reader import Reading
-from mistroll.yamledit.text import MEGABYTE, SHEET_LIMIT, read_bytes
+from mistroll.yamledit.reader import Problem, Reading, read_settings
+from mistroll.yamledit.text import MEGABYTE, SHEET_LIMIT, SheetError, read_bytes
 
 SECONDS_BEFORE_A_NOTICE = 1
 WAITING = "Waiting for another mistroll command to finish. Ctrl-C gives up, and saves nothing."
@@ -38,6 +38,7 @@ class Store:
     def __init__(self, paths: Paths, tell: Callable[[Sequence[str]], None]) -> None:
         self.paths, self.tell = paths, tell
         self.parsed: dict[tuple[Path, str], Parsed] = {}  # by path and role
+        self._read_settings = lru_cache(maxsize=1)(read_settings)
         self._known: tuple[list[int], Summary] = ([], Summary({}))
 
     @contextmanager
@@ -63,7 +64,21 @@ class Store:
             if self.paths.is_campaign:
                 with suppress(OSError):
                     self._lock(system.open_lock(self.paths.root, self.paths.records, saving), held)
-            yield commit.recover(self.paths)
+            yield [*commit.recover(self.paths), *conflicts.of_the_journal(self.paths)]
+
+    def check_settings(self) -> list[str]:
+        """Refuses a campaign of a newer release. Returns warnings."""
+        marker = self.paths.root / MARKER
+        if not self.paths.is_campaign or not os.path.isfile(marker):
+            return []
+        try:
+            problems = self._read_settings(read_bytes(marker, SHEET_LIMIT))
+        except SheetError as error:
+            problems = [Problem(error.line, str(error), fatal=False)]
+        told = [f"{self.paths.label(marker)}:{each.line}: {each.message}" for each in problems]
+        if any(each.fatal for each in problems):
+            raise Refusal(told[0], "file")
+        return told
 
     def _lock(self, descriptor: int, held: ExitStack) -> None:
         held.callback(system.close_lock, descriptor)
@@ -129,6 +144,7 @@ class DryRunStore(Store):
     def __init__(self, under: Store) -> None:
         super().__init__(under.paths, under.tell)
         self._under, self.parsed = under, under.parsed
+        self._read_settings = under._read_settings
         self._files: dict[Path, bytes | None] = {}
         self._finder: Finder | None = None
         # Once it has added lines: the journal as it found it, and then its own spool.

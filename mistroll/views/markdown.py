@@ -42,5 +42,6 @@ def _blocks(page: Page) -> Iterator[str]:
 
 def _row(label: Cell, value: Cell) -> str:
     name = escape(plain(label))
-    text = inline(value).removeprefix("• ")
+    parts = spans(value)
+    text = inline(parts[1:] if parts[0].text == "• " else parts)
     return f"- **{name}:** {text}" if name else f"- {text}"

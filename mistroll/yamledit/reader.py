@@ -17,6 +17,10 @@ YES = ("true", "yes", "on", "y", "1")
 NO = ("false", "no", "off", "n", "0")
 
 _HEADER = sheet_shape({"system": shapes.Choice(of=tuple(GAMES), default=MAIN_GAME)})
+_SETTINGS = Record(fields={"format": shapes.Number(low=1, high=10**9, default=FORMAT)})
+_FOREIGN = (
+    "this looks like another program's file. If it is a sheet, add 'kind: hero', or its kind."
+)
 _HARMLESS_TAGS = re.compile(r"tag:yaml\.org,2002:(str|int|float|bool|null|seq|map)")
 
 
@@ -49,7 +53,37 @@ def read_tree(text: Text, root: Node, role: str) -> Reading:
     data = reader.read(root, model.shape, ())
     if text.encoding == LEGACY:
         reader.problems.append(Problem(1, LEGACY_WARNING, fatal=False))
+    if is_foreign(root):
+        reader.problems.append(Problem(1, _FOREIGN, fatal=False))
     return Reading(text, root, model, data, sorted(reader.problems), reader.nodes)
+
+
+def is_foreign(root: Node) -> bool:
+    """Whether it has keys that we do not know, and of ours no more than a name or a title."""
+    others = [key for key, _ in root.pairs if _HEADER.keys.get(fold(key.value)) != "name"]
+    shapes_of_ours = [model.shape for model in kinds_of(MAIN_GAME).values()]
+    return bool(others) and not any(
+        fold(key.value) in shape.keys or advice_on(key.value, shape, nested=False)
+        for key in others
+        for shape in shapes_of_ours
+    )
+
+
+def read_settings(content: bytes) -> list[Problem]:
+    """What is wrong in a campaign's own file. Only a newer format is fatal."""
+    reader = _Reader()
+    try:
+        root = parse(decode(content).content)
+        version = reader.read(root, _SETTINGS, ())["format"] if root.kind == "map" else FORMAT
+    except SheetError as error:
+        return [Problem(error.line, str(error), fatal=False)]
+    if version > FORMAT:
+        return [Problem(reader.nodes["format",].line, _newer(version))]
+    return [each._replace(fatal=False) for each in reader.problems]
+
+
+def _newer(version: int) -> str:
+    return f"format {version} was made by a newer release. Upgrade mistroll to read it."
 
 
 def marks_in(slot: Slot, shape: Tracks) -> tuple[str, str, list[int]]:
@@ -92,8 +126,7 @@ class _Reader:
             return self._value(header[key][1], shape, (key,)) if key in header else shape.default
 
         if (version := stated("format", _HEADER.fields["format"])) > FORMAT:
-            message = f"format {version} was made by a newer release. Upgrade mistroll to read it."
-            raise SheetError(header["format"][0].line, message)
+            raise SheetError(header["format"][0].line, _newer(version))
         kinds = kinds_of(stated("system", _HEADER.fields["system"]))
         if kind := stated("kind", shapes.Choice(of=tuple(kinds))):
             return kinds[kind]

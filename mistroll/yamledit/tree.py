@@ -29,6 +29,12 @@ _FIXES = {
 _TOO_DEEP = f"nested more than {DEEPEST} levels deep. Flatten it."
 _ODD_SPACE = re.compile(r"(?m)^ *+(?:-|[\w ]++:)?[\xa0\u2000-\u200a\u202f\u3000]")
 _NO_BREAK_SPACE = "this has a no-break space, as text from a web page does. Type a plain one."
+_CONFLICT = re.compile(r"(?<![^\r\n])<{7}(?!\S)")
+_ANY_MARKER = re.compile(r"(?<![^\r\n])(={7}|>{7}|\|{7})(?!\S)")
+_UNMERGED = (
+    "this is a conflict marker from a merge. Keep what you want of each side, and delete the "
+    "lines with <<<<<<<, ======= and >>>>>>>."
+)
 _USUAL_FIX = "Check the indentation, and put quotes around text that starts with punctuation."
 
 
@@ -79,6 +85,8 @@ def parse(text: str) -> Node:
     if bad := _UNPRINTABLE.search(text):
         message = f"a control character (U+{ord(bad[0]):04X}) cannot be in YAML. Delete it."
         raise SheetError(line_at(text, bad.start()), message)
+    if "<<<<<<<" in text and (marker := _CONFLICT.search(text)):
+        raise SheetError(line_at(text, marker.start()), _UNMERGED)
     dashes = 0
     while True:
         try:
@@ -98,6 +106,8 @@ def _is_lone_dash(text: str, at: int) -> bool:
 
 def _explain(error: yaml.MarkedYAMLError, text: str, at: int) -> SheetError:
     said = f"{error.context or ''} {error.problem}"
+    if marker := _ANY_MARKER.search(text):
+        return SheetError(line_at(text, marker.start()), _UNMERGED)
     if text[at : at + 1] == "\t" or "tab character" in said:
         return SheetError(line_at(text, at), "YAML cannot be indented with a tab. Use spaces.")
     if odd := _ODD_SPACE.search(text):
