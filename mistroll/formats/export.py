@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from mistroll.games.mist.held import Limit
 from mistroll.games.mist.markup import MARKUP, marked_in
-from mistroll.games.mist.sheet import Challenge, Limit
+from mistroll.games.mist.sheet import Challenge
 from mistroll.model.shapes import Data
 from mistroll.names import listed, tidy
 

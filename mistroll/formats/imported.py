@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from mistroll.games.mist.keys import MIGHT_LEVELS, THEME_TRACK
 from mistroll.games.mist.markup import marked_in
-from mistroll.games.mist.sheet import MIGHT_LEVELS, THEME_TRACK, MistSheet, bonds
+from mistroll.games.mist.sheet import MistSheet, bonds
 from mistroll.model.shapes import TOP_TIER, Data, Records, stack
 from mistroll.names import counted, fold, split_sign, split_tier, tidy
 

@@ -1,6 +1,8 @@
 """The marks that play leaves on a sheet, each as a change with its wording."""
 
-from mistroll.games.mist.sheet import THEME_TRACK, MistSheet, Tag
+from mistroll.games.mist.held import Tag
+from mistroll.games.mist.keys import THEME_TRACK
+from mistroll.games.mist.sheet import MistSheet
 from mistroll.model.draft import Draft
 from mistroll.names import counted, fold
 

@@ -5,8 +5,9 @@ from typing import NamedTuple, TypeVar, cast
 
 from mistroll.errors import FollowUp, Refusal, follow_up
 from mistroll.games.mist import edits
+from mistroll.games.mist.held import Limit, Status, Tag
 from mistroll.games.mist.results import Applied, Effect, Fallen
-from mistroll.games.mist.sheet import Hero, Limit, MistSheet, Status, Tag
+from mistroll.games.mist.sheet import Hero, MistSheet
 from mistroll.games.mist.statuses import built_in, side_of, sign_for
 from mistroll.model.draft import Draft, playable
 from mistroll.model.results import Result

@@ -11,12 +11,13 @@ from functools import cache
 from mistroll.dice.odds import chances
 from mistroll.dice.source import Dice
 from mistroll.errors import Refusal
+from mistroll.games.mist.held import Limit
 from mistroll.games.mist.judge import Terms
+from mistroll.games.mist.keys import HERO_LIMIT
 from mistroll.games.mist.participants import Participants
 from mistroll.games.mist.power import Invoked, counted
 from mistroll.games.mist.results import ForecastResult
 from mistroll.games.mist.rolling import Framing, inputs_of
-from mistroll.games.mist.sheet import HERO_LIMIT, Limit
 from mistroll.games.mist.statuses import side_of, with_tier
 from mistroll.model.results import Result
 from mistroll.model.shapes import TOP_TIER, stack

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from mistroll.errors import Refusal, UsageError, follow_up
+from mistroll.games.mist.held import Status, Tag
 from mistroll.games.mist.mentions import Mention, held_name, mention, only, owners_of, sheets_called
 from mistroll.games.mist.participants import Participants, statuses_of, tags_of
 from mistroll.games.mist.power import Invoked, InvokedStatus, InvokedTag
 from mistroll.games.mist.requests import Invocation
-from mistroll.games.mist.sheet import MistSheet, Status, Tag
+from mistroll.games.mist.sheet import MistSheet
 from mistroll.games.mist.statuses import has_tier, side_of, with_tier
 from mistroll.names import fits, fold, hint, listed, near_misses
 

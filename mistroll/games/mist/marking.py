@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from mistroll.errors import Refusal, UsageError
 from mistroll.games.mist import edits
 from mistroll.games.mist.effects import Addition, Ledger
+from mistroll.games.mist.held import Status, Tag
+from mistroll.games.mist.keys import THEME_TRACK
 from mistroll.games.mist.mentions import held_name, mention, only
 from mistroll.games.mist.participants import Participants
 from mistroll.games.mist.payment import Payment
 from mistroll.games.mist.requests import Mark, Upkeep
 from mistroll.games.mist.results import MarkResult
-from mistroll.games.mist.sheet import THEME_TRACK, MistSheet, Status, Tag
+from mistroll.games.mist.sheet import MistSheet
 from mistroll.games.mist.targeting import Targeting
 from mistroll.model.draft import Draft, playable
 from mistroll.model.results import Result

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
 from mistroll.errors import Refusal, UsageError
-from mistroll.games.mist.sheet import MistSheet, Status, Tag
+from mistroll.games.mist.held import Status, Tag
+from mistroll.games.mist.sheet import MistSheet
 from mistroll.names import fits, fold, split_sign, too_many
 
 SCENE = "scene"

@@ -3,7 +3,8 @@
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
-from mistroll.games.mist.sheet import Challenge, Hero, MistSheet, Status, Tag
+from mistroll.games.mist.held import Status, Tag
+from mistroll.games.mist.sheet import Challenge, Hero, MistSheet
 
 
 class Participants(NamedTuple):

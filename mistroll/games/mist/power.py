@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mistroll.errors import Refusal
+from mistroll.games.mist.held import Status, Tag
 from mistroll.games.mist.participants import Participants, tags_of
 from mistroll.games.mist.results import Factor
-from mistroll.games.mist.sheet import Fellowship, MistSheet, Status, Tag
+from mistroll.games.mist.sheet import Fellowship, MistSheet
 from mistroll.names import fold, listed
 
 BURNED = 3

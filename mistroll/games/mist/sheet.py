@@ -3,171 +3,23 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
 
-from mistroll.games.mist.results import LimitTrack, Threat
-from mistroll.games.mist.statuses import same_word, side_of
+from mistroll.games.mist import keys
+from mistroll.games.mist.held import Limit, Status, Tag
+from mistroll.games.mist.results import Threat
+from mistroll.games.mist.statuses import side_of
 from mistroll.model.shapes import (
-    TOP_TIER,
-    Choice,
     Data,
-    Flag,
-    Name,
-    Names,
-    Number,
-    Prose,
-    Record,
-    Records,
-    Shape,
-    Tracks,
     stack,
 )
 from mistroll.model.sheet import Doubt, Entry, Sheet, sheet_shape
 from mistroll.names import fold, split_sign
 
-MIGHT_LEVELS = ("origin", "adventure", "greatness")
-THEME_TRACK = 3
-HERO_LIMIT = 5
-
-_POWER_TAGS = Names("tag", "power tags", "power tag", "powers")
-_WEAKNESSES = Names("weakness", "weakness tags", "weakness tag")
-_CONSEQUENCES = Names("consequence", "general consequences", sentences=True)
-_THEME: dict[str, Shape] = {
-    "might": Choice("level", of=MIGHT_LEVELS),
-    "tags": _POWER_TAGS,
-    "weaknesses": _WEAKNESSES,
-    "quest": Prose(),
-    "improve": Number(high=THEME_TRACK),
-    "milestone": Number("milestones", high=THEME_TRACK),
-    "abandon": Number(high=THEME_TRACK),
-    "improvements": Number(),
-}
-_LIMIT: dict[str, Shape] = {
-    "tier": Number(
-        "max", "level", "value", low=1, high=TOP_TIER, default=None, nothing=("immune", "")
-    ),
-    "immune": Flag(),
-    "by": Names(),
-    "progress": Flag(),
-    "on_max": Prose(),
-}
-_SHARED: dict[str, Shape] = {
-    "themes": Records("theme", fields=_THEME, short="tags"),
-    "tags": _POWER_TAGS,
-    "weaknesses": _WEAKNESSES,
-    "backpack": Names("inventory", "items", "gear", "equipment"),
-    "story": Names("story tags", "story tag"),
-    "single_use": Names("single use tags", "single use tag"),
-    "relationships": Records(
-        "relationship", fields={"tags": Names("tag", sentences=True)}, short="tags", keyed=True
-    ),
-    "statuses": Tracks("status"),
-    "scratched": Names("scratched tags", "burned", "burnt"),
-}
-_OF_A_CHALLENGE: dict[str, Shape] = {
-    "rating": Number("challenge rating", default=None),
-    "roles": Names("role"),
-    "mights": Records(
-        "might",
-        fields={"level": Choice(of=MIGHT_LEVELS), "vulnerability": Prose()},
-        short="level",
-        repeats=True,
-    ),
-    "limits": Records(fields=_LIMIT, short="tier", tiered=True, keyed=True),
-    "threats": Records(
-        "threat",
-        fields={"description": Prose(), "consequences": _CONSEQUENCES},
-        short="consequences",
-        repeats=True,
-    ),
-    "consequences": _CONSEQUENCES,
-    "features": Records(
-        "feature",
-        "special features",
-        fields={"description": Prose()},
-        short="description",
-        repeats=True,
-    ),
-    "credit": Record(
-        fields={"source": Prose(), "authors": Names("author"), "page": Name(), "type": Name()},
-        short="source",
-    ),
-}
 _KEPT_BY_PLAY = {
     "story": "Play keeps these up to date. A + or - says good or bad: [+lucky-2, -soaked-3].",
     "statuses": "",
     "scratched": "",
 }
-
-
-class Tag(NamedTuple):
-    sheet: "MistSheet"
-    name: str
-    kind: str  # power, weakness, backpack, story, single-use, relationship or fellowship
-    good: bool  # for its bearer
-    key: Entry  # the list that holds it; empty for a theme's title
-    written: str  # as that list has it, sign and all
-    theme: str | None = None
-
-    @property
-    def scratched(self) -> bool:
-        return self.kind != "weakness" and fold(self.name) in self.sheet.scratched
-
-    @property
-    def temporary(self) -> bool:
-        """Scratching it takes it off the sheet."""
-        return self.kind in ("story", "single-use")
-
-    @property
-    def used_once(self) -> bool:
-        return self.kind in ("single-use", "relationship", "fellowship")
-
-
-class Status(NamedTuple):
-    sheet: "MistSheet"
-    name: str
-    sign: str
-    marks: list[int]
-    good: bool | None
-
-    @property
-    def tier(self) -> int:
-        return self.marks[-1]
-
-
-class Limit(NamedTuple):
-    name: str
-    most: int | None  # None when immune
-    by: list[str]
-    progress: bool
-    on_max: str | None
-    marks: list[int]
-
-    @property
-    def tier(self) -> int:
-        return max(self.marks, default=0)
-
-    @property
-    def reached(self) -> bool:
-        return self.most is not None and self.tier >= self.most
-
-    @property
-    def can_overcome(self) -> bool:
-        return bool(self.most) and not self.progress
-
-    def is_fed_by(self, status: str) -> bool:
-        return any(same_word(status, word) for word in (self.name, *self.by))
-
-    def summary(self) -> LimitTrack:
-        return {
-            "max": self.most,
-            "tier": self.tier,
-            "reached": self.reached,
-            "marks": self.marks,
-            "by": self.by,
-            "progress": self.progress,
-            "on_max": self.on_max,
-        }
 
 
 def bonds(relationships: list[Data]) -> list[tuple[str, str, str]]:
@@ -312,9 +164,7 @@ class MistSheet(Sheet):
 
 class Hero(MistSheet):
     kind = "hero"
-    shape = sheet_shape(
-        _SHARED | {"fellowship": Name(), "limit": Number(low=1, high=TOP_TIER, default=HERO_LIMIT)}
-    )
+    shape = sheet_shape(keys.SHARED | keys.OF_A_HERO)
     comments = {
         "themes": "A theme's name is a power tag too. Its weaknesses mark Improve.\n"
         "- name: ferry keeper\n"
@@ -343,7 +193,7 @@ class Hero(MistSheet):
 
 class Challenge(MistSheet):
     kind = "challenge"
-    shape = sheet_shape(_SHARED | _OF_A_CHALLENGE)
+    shape = sheet_shape(keys.SHARED | keys.OF_A_CHALLENGE)
     telltale_keys = ("limits", "threats")
     presumed_good = True
     comments = {
@@ -362,7 +212,7 @@ class Challenge(MistSheet):
 
 class Fellowship(MistSheet):
     kind, field = "fellowship", "allies"
-    shape = sheet_shape(_SHARED)
+    shape = sheet_shape(keys.SHARED)
     power_kind = "fellowship"
     comments = {
         "themes": "As on a hero's sheet. A weakness in a theme marks Improve.",

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from mistroll.errors import FollowUp, Value, follow_up
+from mistroll.games.mist.held import Limit
 from mistroll.games.mist.markup import marked_in
 from mistroll.games.mist.participants import Participants
 from mistroll.games.mist.results import DueThreat
-from mistroll.games.mist.sheet import Limit, MistSheet
+from mistroll.games.mist.sheet import MistSheet
 from mistroll.games.mist.statuses import built_in, has_tier, side_of
 from mistroll.model.shapes import TOP_TIER
 from mistroll.names import fold, split_sign

@@ -5,9 +5,10 @@ from typing import TypeVar
 
 from mistroll.errors import Refusal
 from mistroll.games.mist.effects import Addition
+from mistroll.games.mist.held import Status, Tag
 from mistroll.games.mist.mentions import Mention, held_name, mention, only, owners_of
 from mistroll.games.mist.participants import Participants, statuses_of, tags_of
-from mistroll.games.mist.sheet import MistSheet, Status, Tag
+from mistroll.games.mist.sheet import MistSheet
 from mistroll.games.mist.statuses import side_of, sign_for, with_tier
 from mistroll.model.draft import Draft
 from mistroll.names import fits, fold, none_fits, split_tier

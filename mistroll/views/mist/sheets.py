@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 
+from mistroll.games.mist.keys import THEME_TRACK
 from mistroll.games.mist.markup import MARKUP, read_mark
 from mistroll.games.mist.results import LimitTrack
-from mistroll.games.mist.sheet import THEME_TRACK
 from mistroll.model.shapes import TOP_TIER, Data
 from mistroll.names import counted
 from mistroll.views.card import Cell, Part, Span, joined, plain

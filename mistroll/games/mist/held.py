@@ -1,0 +1,81 @@
+"""What a sheet holds, as the rules see it: tags, statuses and limits."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from mistroll.games.mist.results import LimitTrack
+from mistroll.games.mist.statuses import same_word
+from mistroll.model.sheet import Entry
+from mistroll.names import fold
+
+if TYPE_CHECKING:
+    from mistroll.games.mist.sheet import MistSheet
+
+
+class Tag(NamedTuple):
+    sheet: "MistSheet"
+    name: str
+    kind: str  # power, weakness, backpack, story, single-use, relationship or fellowship
+    good: bool  # for its bearer
+    key: Entry  # the list that holds it; empty for a theme's title
+    written: str  # as that list has it, sign and all
+    theme: str | None = None
+
+    @property
+    def scratched(self) -> bool:
+        return self.kind != "weakness" and fold(self.name) in self.sheet.scratched
+
+    @property
+    def temporary(self) -> bool:
+        """Scratching it takes it off the sheet."""
+        return self.kind in ("story", "single-use")
+
+    @property
+    def used_once(self) -> bool:
+        return self.kind in ("single-use", "relationship", "fellowship")
+
+
+class Status(NamedTuple):
+    sheet: "MistSheet"
+    name: str
+    sign: str
+    marks: list[int]
+    good: bool | None
+
+    @property
+    def tier(self) -> int:
+        return self.marks[-1]
+
+
+class Limit(NamedTuple):
+    name: str
+    most: int | None  # None when immune
+    by: list[str]
+    progress: bool
+    on_max: str | None
+    marks: list[int]
+
+    @property
+    def tier(self) -> int:
+        return max(self.marks, default=0)
+
+    @property
+    def reached(self) -> bool:
+        return self.most is not None and self.tier >= self.most
+
+    @property
+    def can_overcome(self) -> bool:
+        return bool(self.most) and not self.progress
+
+    def is_fed_by(self, status: str) -> bool:
+        return any(same_word(status, word) for word in (self.name, *self.by))
+
+    def summary(self) -> LimitTrack:
+        return {
+            "max": self.most,
+            "tier": self.tier,
+            "reached": self.reached,
+            "marks": self.marks,
+            "by": self.by,
+            "progress": self.progress,
+            "on_max": self.on_max,
+        }

@@ -1,0 +1,88 @@
+"""The keys that the sheets of Legend in the Mist may have."""
+
+from mistroll.model.shapes import (
+    TOP_TIER,
+    Choice,
+    Flag,
+    Name,
+    Names,
+    Number,
+    Prose,
+    Record,
+    Records,
+    Shape,
+    Tracks,
+)
+
+MIGHT_LEVELS = ("origin", "adventure", "greatness")
+THEME_TRACK = 3
+HERO_LIMIT = 5
+
+_POWER_TAGS = Names("tag", "power tags", "power tag", "powers")
+_WEAKNESSES = Names("weakness", "weakness tags", "weakness tag")
+_CONSEQUENCES = Names("consequence", "general consequences", sentences=True)
+_THEME: dict[str, Shape] = {
+    "might": Choice("level", of=MIGHT_LEVELS),
+    "tags": _POWER_TAGS,
+    "weaknesses": _WEAKNESSES,
+    "quest": Prose(),
+    "improve": Number(high=THEME_TRACK),
+    "milestone": Number("milestones", high=THEME_TRACK),
+    "abandon": Number(high=THEME_TRACK),
+    "improvements": Number(),
+}
+_LIMIT: dict[str, Shape] = {
+    "tier": Number(
+        "max", "level", "value", low=1, high=TOP_TIER, default=None, nothing=("immune", "")
+    ),
+    "immune": Flag(),
+    "by": Names(),
+    "progress": Flag(),
+    "on_max": Prose(),
+}
+SHARED: dict[str, Shape] = {
+    "themes": Records("theme", fields=_THEME, short="tags"),
+    "tags": _POWER_TAGS,
+    "weaknesses": _WEAKNESSES,
+    "backpack": Names("inventory", "items", "gear", "equipment"),
+    "story": Names("story tags", "story tag"),
+    "single_use": Names("single use tags", "single use tag"),
+    "relationships": Records(
+        "relationship", fields={"tags": Names("tag", sentences=True)}, short="tags", keyed=True
+    ),
+    "statuses": Tracks("status"),
+    "scratched": Names("scratched tags", "burned", "burnt"),
+}
+OF_A_CHALLENGE: dict[str, Shape] = {
+    "rating": Number("challenge rating", default=None),
+    "roles": Names("role"),
+    "mights": Records(
+        "might",
+        fields={"level": Choice(of=MIGHT_LEVELS), "vulnerability": Prose()},
+        short="level",
+        repeats=True,
+    ),
+    "limits": Records(fields=_LIMIT, short="tier", tiered=True, keyed=True),
+    "threats": Records(
+        "threat",
+        fields={"description": Prose(), "consequences": _CONSEQUENCES},
+        short="consequences",
+        repeats=True,
+    ),
+    "consequences": _CONSEQUENCES,
+    "features": Records(
+        "feature",
+        "special features",
+        fields={"description": Prose()},
+        short="description",
+        repeats=True,
+    ),
+    "credit": Record(
+        fields={"source": Prose(), "authors": Names("author"), "page": Name(), "type": Name()},
+        short="source",
+    ),
+}
+OF_A_HERO: dict[str, Shape] = {
+    "fellowship": Name(),
+    "limit": Number(low=1, high=TOP_TIER, default=HERO_LIMIT),
+}
