@@ -4,7 +4,7 @@ Whatever way it was typed, a sheet is read into plain data: a `Record` becomes a
 key, `Names` a list of strings, and `Records` and `Tracks` a list of dicts that each have a `name`.
 """
 
-from typing import Any
+from typing import Any, Self
 
 from mistroll.names import fold
 
@@ -17,10 +17,17 @@ LARGEST = 1_000_000
 class Shape:
     """`also` lists other spellings of the key that holds the value."""
 
+    is_new = False
+
     def __init__(self, *also: str, default: Any = None, required: bool = False) -> None:
         self.also = also
         self.default = default
         self.required = required
+
+    def new(self) -> Self:
+        """Marks a key that release 1.0 left to the user: a value that does not fit is no error."""
+        self.is_new = True
+        return self
 
     def blank(self) -> Any:
         return self.default
@@ -73,11 +80,20 @@ class Collection(Shape):
 
 
 class Names(Collection):
-    """A list of names. One unquoted value splits at its commas, unless it holds `sentences`."""
+    """A list of names. One unquoted value splits at its commas, unless it holds `sentences`.
 
-    def __init__(self, *also: str, sentences: bool = False) -> None:
+    With `bundles`, a name may have names of its own: `long bow: [barbed arrows]`.
+    """
+
+    def __init__(self, *also: str, sentences: bool = False, bundles: bool = False) -> None:
         super().__init__(*also)
-        self.sentences = sentences
+        self.sentences, self.bundles = sentences, bundles
+
+
+class Bundle(str):
+    """A name in a list that has more to it. Wherever that does not matter, it is just the name."""
+
+    parts: tuple[str, ...] = ()
 
 
 class Record(Shape):

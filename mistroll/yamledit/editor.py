@@ -40,6 +40,10 @@ def edit(reading: Reading, values: Values) -> tuple[Reading, list[Splice]]:
     """The sheet with each entry at its new value, and the splices that led there."""
     text, made = reading.text.content, list[Splice]()
     root = reading.root
+    for kept in reading.left_alone:
+        if any(entry[: len(kept)] == kept for entry, _ in values):
+            message = f"'{kept[-1]}' holds something of your own, which is never overwritten."
+            raise SheetError(reading.nodes[kept].line, f"{message} Rename that key first.")
     wanted = reading.model.detached(reading.data)
     for entry, value in _removals_together(wanted, values):
         if isinstance(value, _Without):

@@ -41,8 +41,9 @@ def known_pairs(node: Node, record: Record) -> dict[str, Pair]:
         first = found.setdefault(key, pair)[0]
         if first is pair[0] or pair in node.inherited:
             continue
-        texts = isinstance(record.fields[key], Name | Prose)
-        if not texts or fold(first.value) == fold(pair[0].value):
+        texts = isinstance(record.fields[key], Name | Prose) or record.fields[key].is_new
+        twins = fold(first.value) == fold(pair[0].value) and not record.fields[key].is_new
+        if twins or not texts:
             raise duplicate(pair[0], first)
         # Beside a `name`, a `title` is the user's own key.
         if fold(pair[0].value) == fold(key):
@@ -81,6 +82,8 @@ def slots(node: Node, shape: Collection) -> list[Slot]:
             raise SheetError(item.line, _RUN_TOGETHER)
         if item.kind == "scalar":
             found += [] if item.blank else [Slot(tidy(item.value), item, None, node, place)]
+        elif isinstance(shape, Names) and shape.bundles and _is_bundle(item):
+            found.append(_keyed(item)[0]._replace(holder=node, place=place))
         elif item.kind == "map" and record:
             found += _mapped_item(item, record, node, place)
         else:
@@ -88,6 +91,10 @@ def slots(node: Node, shape: Collection) -> list[Slot]:
                 item.line, "expected text here. Put quotes around it if it has : [ { or -."
             )
     return found
+
+
+def _is_bundle(item: Node) -> bool:
+    return len(item.pairs) == 1 and item.pairs[0][1].kind == "list"
 
 
 def _mapped_item(item: Node, record: Record, holder: Node, place: int) -> list[Slot]:

@@ -18,7 +18,8 @@ def advice_on(key: str, record: Record, nested: bool) -> str | None:
             inner.fields.get(inner.keys.get(typed, "")), Number
         ):
             return f"It belongs under '{name}'."
-    meant = next((ours for word, ours in record.keys.items() if _is_misspelling(typed, word)), None)
+    old = {word: ours for word, ours in record.keys.items() if not record.fields[ours].is_new}
+    meant = next((ours for word, ours in old.items() if _is_misspelling(typed, word)), None)
     return meant and f"Did you mean '{meant}'?"
 
 

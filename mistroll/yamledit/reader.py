@@ -37,6 +37,7 @@ class Reading(NamedTuple):
     data: Data
     problems: list[Problem]
     nodes: dict[Entry, Node]  # where each entry was typed
+    left_alone: set[Entry]  # new keys that hold something of the user's own
 
 
 def read_sheet(content: bytes, role: str = "") -> Reading:
@@ -55,7 +56,9 @@ def read_tree(text: Text, root: Node, role: str) -> Reading:
         reader.problems.append(Problem(1, LEGACY_WARNING, fatal=False))
     if is_foreign(root):
         reader.problems.append(Problem(1, _FOREIGN, fatal=False))
-    return Reading(text, root, model, data, sorted(reader.problems), reader.nodes)
+    return Reading(
+        text, root, model, data, sorted(reader.problems), reader.nodes, reader.left_alone
+    )
 
 
 def is_foreign(root: Node) -> bool:
@@ -63,7 +66,9 @@ def is_foreign(root: Node) -> bool:
     others = [key for key, _ in root.pairs if _HEADER.keys.get(fold(key.value)) != "name"]
     shapes_of_ours = [model.shape for model in kinds_of(MAIN_GAME).values()]
     return bool(others) and not any(
-        fold(key.value) in shape.keys or advice_on(key.value, shape, nested=False)
+        not shape.fields[shape.keys[fold(key.value)]].is_new
+        if fold(key.value) in shape.keys
+        else advice_on(key.value, shape, nested=False)
         for key in others
         for shape in shapes_of_ours
     )
@@ -118,6 +123,7 @@ class _Reader:
     def __init__(self) -> None:
         self.problems: list[Problem] = []
         self.nodes: dict[Entry, Node] = {}
+        self.left_alone: set[Entry] = set()
 
     def model(self, root: Node, role: str) -> type[Sheet]:
         header = known_pairs(root, _HEADER)
@@ -138,12 +144,21 @@ class _Reader:
         return kinds.get(role) or next(iter(kinds.values()))
 
     def read(self, node: Node, shape: Shape, entry: Entry) -> Any:
-        self.nodes[entry] = node
+        self.nodes[entry], known = node, len(self.problems)
         try:
-            return self._value(node, shape, entry)
+            value = self._value(node, shape, entry)
         except SheetError as error:
             self.problems.append(Problem(error.line, str(error)))
-            return shape.blank()
+            value = shape.blank()
+        misfit = shape.is_new and next((each for each in self.problems[known:] if each.fatal), None)
+        if not misfit:
+            return value
+        told = (
+            f"'{entry[-1]}' is left alone and not used: {misfit.message} If it is yours, rename it."
+        )
+        self.problems[known:] = [Problem(misfit.line, told, fatal=False)]
+        self.left_alone.add(entry)
+        return shape.blank()
 
     def _value(self, node: Node, shape: Shape, entry: Entry) -> Any:
         for each in (node, *node.children) if node.kind == "list" else (node,):
@@ -168,7 +183,7 @@ class _Reader:
                 and re.search(r"(\S+ ){8}\S+\.$", node.value[-200:])
             ):
                 self._doubt(node, f"this is read as {len(found)} names. Prose belongs in 'notes'.")
-            return [slot.name for slot in found]
+            return list(map(_name_in, found))
         if isinstance(shape, shapes.Prose):
             return _prose(node)
         if node.kind != "scalar":
@@ -220,6 +235,10 @@ class _Reader:
 
     def _slot(self, slot: Slot, shape: Records, entry: Entry) -> Data:
         name, body = slot.name, slot.body
+        if body is None and shape.is_new:
+            raise SheetError(
+                slot.label.line, f"each of these starts with 'name:', as '{name}' does not."
+            )
         if body is None and shape.tiered:
             if name.isdigit():
                 raise SheetError(
@@ -257,6 +276,14 @@ class _Reader:
             track.update(sign=track["sign"] or sign, marks=shapes.stack(track["marks"], *tiers))
             self.nodes.setdefault((*entry, name), slot.label)
         return list(tracks.values())
+
+
+def _name_in(slot: Slot) -> str:
+    if slot.body is None:
+        return slot.name
+    bundle = shapes.Bundle(slot.name)
+    bundle.parts = tuple(part.name for part in slots(slot.body, shapes.Names()))
+    return bundle
 
 
 def _called(entry: Entry) -> str:

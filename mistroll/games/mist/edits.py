@@ -33,6 +33,8 @@ def improve(draft: Draft, sheet: MistSheet, theme: str) -> None:
 
 def mark_weakness(draft: Draft, weakness: Tag) -> list[str]:
     """Returns notes."""
+    if weakness.story_theme:
+        return []
     if weakness.theme is None:
         return [f"'{weakness.name}' belongs to no theme, so it marks no Improve."]
     improve(draft, weakness.sheet, weakness.theme)

@@ -16,9 +16,10 @@ class Tag(NamedTuple):
     name: str
     kind: str  # power, weakness, backpack, story, single-use, relationship or fellowship
     good: bool  # for its bearer
-    key: Entry  # the list that holds it; empty for a theme's title
+    key: Entry  # the list that holds it; empty for one that no command can take out
     written: str  # as that list has it, sign and all
     theme: str | None = None
+    story_theme: str | None = None
 
     @property
     def scratched(self) -> bool:

@@ -44,7 +44,10 @@ SHARED: dict[str, Shape] = {
     "themes": Records("theme", fields=_THEME, short="tags"),
     "tags": _POWER_TAGS,
     "weaknesses": _WEAKNESSES,
-    "backpack": Names("inventory", "items", "gear", "equipment"),
+    "backpack": Names("inventory", "items", "gear", "equipment", bundles=True),
+    "story_themes": Records(
+        fields={"tags": _POWER_TAGS, "weaknesses": _WEAKNESSES}, short="tags"
+    ).new(),
     "story": Names("story tags", "story tag"),
     "single_use": Names("single use tags", "single use tag"),
     "relationships": Records(

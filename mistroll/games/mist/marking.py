@@ -120,17 +120,23 @@ def _remove(ledger: Ledger, sheet: MistSheet, typed: str) -> None:
         ledger.reduce(target, target.tier)
     elif target.key:
         _remove_tag(ledger.draft, target)
+    elif target.story_theme:
+        raise Refusal(f"'{target.name}' is part of '{target.story_theme}'. Remove all of that.")
     else:
         raise Refusal(f"'{target.name}' is a theme's title. Replace the theme in the file itself.")
 
 
 def _remove_tag(draft: Draft, tag: Tag) -> None:
     sheet, text = tag.sheet, f"{tag.name}: removed"
+    parts = (each for each in sheet.tags if each.story_theme == tag.name)
     if tag.kind == "relationship" and len(draft.now(sheet).at(tag.key)) < 2:
         draft.set(sheet, tag.key[:-1], None, text)
+    elif tag.key == ("story_themes",):
+        draft.set(sheet, (*tag.key, tag.written), None, text)
     else:
         draft.remove_name(sheet, tag.key, tag.written, text)
-    if tag.scratched and not any(
-        each.scratched and fold(each.name) == fold(tag.name) for each in draft.now(sheet).tags
-    ):
-        edits.recover(draft, sheet, tag.name, "off the scratched list")
+    for gone in [tag, *(parts if tag.story_theme == tag.name else ())]:
+        if gone.scratched and not any(
+            each.scratched and fold(each.name) == fold(gone.name) for each in draft.now(sheet).tags
+        ):
+            edits.recover(draft, sheet, gone.name, "off the scratched list")

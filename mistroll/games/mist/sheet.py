@@ -9,12 +9,14 @@ from mistroll.games.mist.held import Limit, Status, Tag
 from mistroll.games.mist.results import Threat
 from mistroll.games.mist.statuses import side_of
 from mistroll.model.shapes import (
+    Bundle,
     Data,
     stack,
 )
 from mistroll.model.sheet import Doubt, Entry, Sheet, sheet_shape
 from mistroll.names import fold, split_sign
 
+_TAG_DETAILS = ("name", "kind", "good", "theme", "story_theme", "scratched")
 _KEPT_BY_PLAY = {
     "story": "Play keeps these up to date. A + or - says good or bad: [+lucky-2, -soaked-3].",
     "statuses": "",
@@ -102,8 +104,7 @@ class MistSheet(Sheet):
             "tags": [tag.name for tag in self.every_tag if tag.kind != "weakness"],
             "weaknesses": [tag.name for tag in self.every_tag if tag.kind == "weakness"],
             "tag_details": [
-                {key: getattr(tag, key) for key in ("name", "kind", "good", "theme", "scratched")}
-                for tag in self.every_tag
+                {key: getattr(tag, key) for key in _TAG_DETAILS} for tag in self.every_tag
             ],
             "statuses": {
                 status.name: {"tier": status.tier, "marks": status.marks, "good": status.good}
@@ -144,8 +145,13 @@ class MistSheet(Sheet):
             yield Tag(self, title, self.power_kind, True, (), title, title)
             yield from self._earned(theme, ("themes", title), title)
         yield from self._earned(self.data, (), None)
+        for theme in self.data["story_themes"]:
+            title, key = theme["name"], ("story_themes",)
+            tags = [Tag(self, title, self.power_kind, True, key, title)]
+            tags += self._earned(theme, (*key, title), None)
+            yield from (tag._replace(story_theme=title) for tag in tags)
         for name in self.data["backpack"]:
-            yield Tag(self, name, "backpack", True, ("backpack",), name)
+            yield from self._packed(name)
         for key in ("story", "single_use"):
             for written in self.data[key]:
                 sign, name = split_sign(written)
@@ -154,6 +160,15 @@ class MistSheet(Sheet):
                 )
         for other, written, name in bonds(self.data["relationships"]):
             yield Tag(self, name, "relationship", True, ("relationships", other, "tags"), written)
+
+    def _packed(self, item: str) -> Iterator[Tag]:
+        """An item with tags of its own is a story theme."""
+        title = item if isinstance(item, Bundle) and item.parts else None
+        yield Tag(self, item, "backpack", True, ("backpack",), item, None, title)
+        for written in title.parts if title else ():
+            sign, name = split_sign(written)
+            kind = "weakness" if sign == "-" else "backpack"
+            yield Tag(self, name or written, kind, sign != "-", (), written, None, title)
 
     def _earned(self, holder: Data, at: Entry, theme: str | None) -> Iterator[Tag]:
         for name in holder["tags"]:

@@ -59,7 +59,10 @@ class MistSheets(SheetView):
         return [*rating, *sheet.get("roles", ()), *limit, *fellowship]
 
     def sections(self, sheet: Data) -> list[Section]:
-        loose = [tag for tag in sheet["tag_details"] if tag["theme"] is None]
+        loose = [tag for tag in sheet["tag_details"] if not (tag["theme"] or tag["story_theme"])]
+        story_themes: dict[str, list[Data]] = {}
+        for tag in filter(lambda tag: tag["story_theme"], sheet["tag_details"]):
+            story_themes.setdefault(tag["story_theme"], []).append(tag)
         bonds = [bond["name"] for bond in sheet["relationships"] for _ in bond["tags"] or [None]]
         bond_tags = [tag for tag in loose if tag["kind"] == "relationship"]
         mights = [
@@ -74,6 +77,7 @@ class MistSheets(SheetView):
         ]
         return [
             *(_theme(theme, sheet["tag_details"]) for theme in sheet["themes"]),
+            *(_story_theme(*tags) for tags in story_themes.values()),
             Section("Other tags" if sheet["themes"] else "Tags and weaknesses", _tag_rows(loose)),
             Section(
                 "Relationships",
@@ -124,6 +128,13 @@ def _theme(theme: Data, details: list[Data]) -> Section:
     ]
     heading = _tags([title]) if title["scratched"] else theme["name"]
     return Section(heading, rows, (theme["might"] and [Span(theme["might"], "dim")]) or "")
+
+
+def _story_theme(title: Data, *tags: Data) -> Section:
+    heading = _tags([title]) if title["scratched"] else title["name"]
+    about = "story theme" + ", in the backpack" * (title["kind"] == "backpack")
+    own = [tag if tag["kind"] == "weakness" else tag | {"kind": "power"} for tag in tags]
+    return Section(heading, _tag_rows(own), Span(about, "dim"))
 
 
 def _tag_rows(tags: list[Data]) -> list[Row]:
