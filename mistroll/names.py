@@ -133,6 +133,14 @@ def split_tier(text: str) -> tuple[str, int | None]:
     return text, None
 
 
+def split_pair(text: str, usage: str) -> tuple[str, str]:
+    """`hurt=wounded` is ("hurt", "wounded"). `usage` says what is wanted, for the refusal."""
+    left, _, right = map(tidy, text.rpartition("="))
+    if not fold(left) or not right:
+        raise UsageError(f"{usage}, not '{text}'.")
+    return left, right
+
+
 def slug(name: str) -> str:
     """A file name for a sheet, which cannot lead out of its folder."""
     stem = "-".join(_spellings(name)[1].split())

@@ -132,7 +132,7 @@ def test_who_a_command_is_about(play, monkeypatch):
         "reaction -H ash -c boar --suffer hurt-1 --dice 6,6",
         "reaction -H ash --dice 6,6",
         "sacrifice -H ash --level painful --dice 3,4",
-        "mark boar -s -dizzy-1",
+        "mark boar -s afraid-1",
     ],
 )
 def test_every_suggested_command_works(play, line):

@@ -205,7 +205,8 @@ def test_a_progress_limit_shows_its_text_and_overcomes_nobody(play):
 
 
 def test_linking_a_status_to_a_limit(rich):
-    assert "mistroll mark boar --link dazed=harm" in rich("spend -s dazed-1")["next"]
+    assert "mistroll mark boar --link gashed=harm" in rich("spend -s gashed-1 --dry-run")["next"]
+    assert not any("--link" in line for line in rich("spend -s dazed-1")["next"])
     rich("spend -s dazed-2 --limit scare")
     assert "  scare: {tier: 3, by: [dazed]}\n" in rich.read("boar")
     assert rich("mark boar --link daz=harm")["limits"][0]["marks"] == [1, 2]

@@ -38,6 +38,7 @@ def spend(call: Call) -> None:
     flag("--theme THEME", "Where a new --tag goes; -NAME is a weakness.", offers="themes"),
     flag("--remove NAME", "Take a tag or status off the sheet.", list, offers="removable statuses"),
     flag("--link STATUS=LIMIT", "Make a status feed a limit.", list),
+    flag("--merge STATUS=STATUS", "Stack the first on the second's track.", list),
     flag("--recover-all", "Bring back every scratched tag."),
     flag("--clear-story", "Remove every story tag."),
     flag("--clear-statuses", "Remove every status."),

@@ -5,7 +5,8 @@ from typing import NamedTuple, TypeVar, cast
 
 from mistroll.errors import FollowUp, Refusal, follow_up
 from mistroll.games.mist import edits
-from mistroll.games.mist.held import Limit, Status, Tag
+from mistroll.games.mist.families import are_kin, limit_for
+from mistroll.games.mist.held import Status, Tag
 from mistroll.games.mist.results import Applied, Effect, Fallen
 from mistroll.games.mist.sheet import Hero, MistSheet
 from mistroll.games.mist.statuses import built_in, side_of, sign_for
@@ -33,8 +34,8 @@ class Addition(NamedTuple):
 class Ledger:
     """Applies Effects to a draft, and keeps the account of them for the report."""
 
-    def __init__(self, draft: Draft, limit: str | None = None) -> None:
-        self.draft = draft
+    def __init__(self, draft: Draft, limit: str | None = None, in_scene: bool = False) -> None:
+        self.draft, self._in_scene = draft, in_scene
         self.entries: list[Effect] = []
         self.notes: list[str] = []
         self.follow_ups: list[FollowUp] = []
@@ -75,7 +76,19 @@ class Ledger:
         edits.set_marks(self.draft, sheet, held.name if held else addition.name, sign, marks)
         self._pressed[sheet.id] = sheet
         if not fed and not addition.good:
-            self._suggest_link(sheet, addition.name)
+            self._find_limit(sheet, addition.name)
+        if isinstance(sheet, Hero) and not held and not addition.good:
+            self._offer_merge(sheet, addition.name)
+
+    def merge(self, status: Status, into: Status) -> None:
+        if status.name == into.name or status.good != into.good:
+            raise Refusal(
+                f"'{status.name}' cannot go into '{into.name}'. "
+                "Name two statuses that are both good or both bad."
+            )
+        self.reduce(status, status.tier)
+        marks = stack(into.marks, *status.marks)
+        edits.set_marks(self.draft, into.sheet, into.name, into.sign, marks)
 
     def reduce(self, status: Status, tiers: int) -> None:
         marks = [mark - tiers for mark in status.marks if mark > tiers]
@@ -152,15 +165,25 @@ class Ledger:
             "overcome": fallen,
         }
 
-    def _suggest_link(self, sheet: MistSheet, status: str) -> None:
-        open_limits: list[Limit] = [limit for limit in sheet.limits if limit.most]
-        if open_limits:
-            names = ", ".join(limit.name for limit in open_limits)
+    def _find_limit(self, sheet: MistSheet, status: str) -> None:
+        """For a status that feeds none. In a scene it is linked, and elsewhere that is offered."""
+        limit = limit_for(status, sheet.limits)
+        names = ", ".join(each.name for each in sheet.limits if each.can_overcome)
+        if limit and limit.most and self._in_scene:
+            self.link(sheet, status, limit.name)
+        elif limit and limit.most:
+            self.notes.append(f"'{status}' feeds none of {sheet.name}'s limits. It can be linked.")
+            self.follow_ups.append(follow_up("mark", sheet.handle, link=f"{status}={limit.name}"))
+        elif names:
             close = [] if side_of("", status) is not None else near_misses(status, built_in(), 0.85)
-            advice = f"If you meant '{close[0]}', undo this." if close else "It can be linked."
-            self.notes.append(f"'{status}' feeds none of {sheet.name}'s limits ({names}). {advice}")
-            link = f"{status}={open_limits[0].name}"
-            self.follow_ups.append(follow_up("mark", sheet.handle, link=link))
+            advice = f" If you meant '{close[0]}', undo this." if close else ""
+            self.notes.append(f"'{status}' feeds none of {sheet.name}'s limits ({names}).{advice}")
+
+    def _offer_merge(self, hero: Hero, status: str) -> None:
+        kin = (s for s in hero.statuses if s.good is False and are_kin(status, s.name))
+        if other := next(kin, None):
+            self.notes.append(f"'{status}' is much like '{other.name}'. They can share a track.")
+            self.follow_ups.append(follow_up("mark", hero.handle, merge=f"{status}={other.name}"))
 
 
 def _sinks(was: MistSheet, now: MistSheet) -> bool:

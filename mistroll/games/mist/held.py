@@ -1,5 +1,6 @@
 """What a sheet holds, as the rules see it: tags, statuses and limits."""
 
+import re
 from typing import TYPE_CHECKING, NamedTuple
 
 from mistroll.games.mist.results import LimitTrack
@@ -67,8 +68,13 @@ class Limit(NamedTuple):
     def can_overcome(self) -> bool:
         return bool(self.most) and not self.progress
 
+    @property
+    def words(self) -> list[str]:
+        """A limit named `escape or catch` has two."""
+        return re.split(r"(?i)(?<=\w) or (?=\w)", self.name)
+
     def is_fed_by(self, status: str) -> bool:
-        return any(same_word(status, word) for word in (self.name, *self.by))
+        return any(same_word(status, word) for word in {self.name, *self.words, *self.by})
 
     def summary(self) -> LimitTrack:
         return {

@@ -16,7 +16,7 @@ from mistroll.games.mist.sheet import MistSheet
 from mistroll.games.mist.targeting import Targeting
 from mistroll.model.draft import Draft, playable
 from mistroll.model.results import Result
-from mistroll.names import fits, fold, none_fits, split_sign, split_tier, tidy
+from mistroll.names import fits, fold, none_fits, split_pair, split_sign, split_tier
 
 
 def mark(sheets: Sequence[MistSheet], request: Mark) -> Result[MarkResult]:
@@ -51,6 +51,7 @@ def _own_part(upkeep: Upkeep, sheet: MistSheet, sheets: Sequence[MistSheet]) -> 
         backpack=own(upkeep["backpack"]),
         remove=own(upkeep["remove"]),
         link=own(upkeep["link"]),
+        merge=own(upkeep["merge"]),
         theme=next(iter(own([upkeep["theme"]] if upkeep["theme"] else [])), None),
     )
 
@@ -87,12 +88,14 @@ def _add(ledger: Ledger, sheet: MistSheet, upkeep: Upkeep, tags: Sequence[str]) 
         for typed in themes:
             _advance(ledger, sheet, sheet.theme_named(typed), track)
     for typed in upkeep["link"]:
-        status, _, limit = map(tidy, typed.rpartition("="))
-        if not fold(status) or not limit:
-            raise UsageError(f"`link=` takes STATUS=LIMIT, such as scorched=harm, not '{typed}'.")
+        status, limit = split_pair(typed, "`link=` takes STATUS=LIMIT, such as scorched=harm")
         name = split_tier(split_sign(status)[1])[0]
         held = fits(name, ledger.draft.now(sheet).statuses, held_name)
         ledger.link(sheet, held[0].name if len(held) == 1 else name, limit)
+    for typed in upkeep["merge"]:
+        pair = split_pair(typed, "`merge=` takes two statuses, such as hurt=wounded")
+        now = ledger.draft.now(sheet)
+        ledger.merge(*(now.pick(split_tier(e)[0], now.statuses, "status", held_name) for e in pair))
 
 
 def _advance(ledger: Ledger, sheet: MistSheet, theme: str, track: str) -> None:

@@ -113,6 +113,7 @@ class Upkeep(TypedDict, total=False):
     theme: str | None
     remove: Sequence[str]
     link: Sequence[str]
+    merge: Sequence[str]
     recover_all: bool
     clear_story: bool
     clear_statuses: bool

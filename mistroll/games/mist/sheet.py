@@ -146,9 +146,9 @@ class MistSheet(Sheet):
             yield from self._earned(theme, ("themes", title), title)
         yield from self._earned(self.data, (), None)
         for theme in self.data["story_themes"]:
-            title, key = theme["name"], ("story_themes",)
-            tags = [Tag(self, title, self.power_kind, True, key, title)]
-            tags += self._earned(theme, (*key, title), None)
+            title = theme["name"]
+            tags = [Tag(self, title, self.power_kind, True, ("story_themes",), title)]
+            tags += self._earned(theme, ("story_themes", title), None)
             yield from (tag._replace(story_theme=title) for tag in tags)
         for name in self.data["backpack"]:
             yield from self._packed(name)

@@ -1,0 +1,46 @@
+"""Families of statuses: those that say much the same, and the limit that they press on."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from mistroll.games.mist.held import Limit
+from mistroll.games.mist.statuses import built_in, same_word
+from mistroll.names import fold
+
+
+class Family(NamedTuple):
+    limits: list[str]
+    statuses: list[str]
+
+    def has(self, word: str) -> bool:
+        return any(same_word(word, each) for each in (*self.limits, *self.statuses))
+
+
+@cache
+def families() -> list[Family]:
+    lines = Path(__file__).with_name("families.txt").read_text("utf-8").splitlines()
+    halves = (line.split(":") for line in lines if not line.startswith("#"))
+    return [Family(limits.split(), statuses.split()) for limits, statuses in halves]
+
+
+def limit_for(status: str, limits: Sequence[Limit]) -> Limit | None:
+    """The limit of that status's family. It may be an immune one."""
+    kin = (family for family in families() if family.has(status))
+    return next(
+        (each for family in kin for each in limits if any(map(family.has, each.words))), None
+    )
+
+
+def are_kin(one: str, other: str) -> bool:
+    return same_word(one, other) or any(f.has(one) and f.has(other) for f in families())
+
+
+def statuses_for(limit: Limit) -> list[str]:
+    """Common statuses that feed it as they are, the likeliest first."""
+    starts = tuple(fold(word)[:3] for word in limit.words)
+    common = [name for name, good in built_in().items() if name.startswith(starts) and not good]
+    return (
+        list(filter(limit.is_fed_by, dict.fromkeys(("wounded", *limit.by, *common)))) or limit.words
+    )
