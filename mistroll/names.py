@@ -52,19 +52,33 @@ def _spellings(name: str) -> tuple[str, str]:
     return f" {' '.join(words(name))} ", f" {' '.join(words(fold(name).replace(chr(39), '')))} "
 
 
+def closeness(typed: str, name: str) -> int:
+    """4 for the whole name, 3 but for punctuation, 2 for whole words, 1 for a start, else 0."""
+    if fold(typed) == fold(name):
+        return 4
+    phrase, forms = _spellings(typed)[0], _spellings(name)
+    if not phrase.strip() or (phrase[:-1] not in forms[0] and phrase[:-1] not in forms[1]):
+        return 0
+    return 3 if phrase in forms else 2 if phrase in forms[0] or phrase in forms[1] else 1
+
+
+def closest(candidates: Sequence[T], how_close: Callable[[T], int]) -> list[T]:
+    scores = list(map(how_close, candidates))
+    best = max(scores, default=0)
+    return [each for each, score in zip(candidates, scores, strict=True) if score == best > 0]
+
+
 def fits(typed: str, candidates: Sequence[T], name_of: Callable[[T], str] = str) -> list[T]:
-    """Those that fit at the first step where any does: whole name, whole word, start of a word."""
-    whole = fold(typed)
-    found = [each for each in candidates if fold(name_of(each)) == whole]
-    phrase = _spellings(typed)[0]
-    if found or not phrase.strip():
-        return found
-    spelled = [(each, _spellings(name_of(each))) for each in candidates]
-    return (
-        [each for each, forms in spelled if phrase in forms]
-        or [each for each, forms in spelled if phrase in forms[0] or phrase in forms[1]]
-        or [each for each, forms in spelled if phrase[:-1] in forms[0] or phrase[:-1] in forms[1]]
-    )
+    """Those that fit best: by the whole name, or else a whole word, or else the start of a word."""
+    whole = [each for each in candidates if fold(name_of(each)) == fold(typed)]
+    return whole or closest(candidates, lambda each: closeness(typed, name_of(each)))
+
+
+def sheet_closeness(typed: str, name: str) -> int:
+    """The start of a name and a number fit a numbered copy too: `b1` is bandit-1."""
+    short, copy = re.fullmatch(r"(.*?\D) ?(\d+)", fold(typed)), split_tier(name)
+    is_short = short and str(copy[1]) == short[2] and closeness(short[1], copy[0])
+    return closeness(typed, name) or (2 if is_short else 0)
 
 
 def pick(typed: str, candidates: Sequence[T], what: str, name_of: Callable[[T], str] = str) -> T:
@@ -109,7 +123,11 @@ def listed(names: Iterable[str], last: str = "and") -> str:
     quoted = [f"'{name}'" for name in names]
     if len(quoted) > MOST_LISTED:
         quoted[MOST_LISTED:] = [f"{len(quoted) - MOST_LISTED} more"]
-    return f" {last} ".join(filter(None, (", ".join(quoted[:-1]), quoted[-1])))
+    return in_words(quoted, last)
+
+
+def in_words(names: Sequence[str], last: str = "and") -> str:
+    return f" {last} ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

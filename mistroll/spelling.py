@@ -9,6 +9,7 @@ from mistroll.storage.system import shell_word
 _FLAGS = {
     "allies": "with",
     "challenges": "challenge",
+    "clocks": "clock",
     "discoveries": "discover",
     "factions": "faction",
     "feats": "feat",
@@ -16,6 +17,7 @@ _FLAGS = {
     "heroes": "hero",
     "intellect": "int",
     "limits": "limit",
+    "mights": "might",
     "sources": "from",
     "statuses": "status",
     "suffer_tags": "suffer-tag",

@@ -49,13 +49,11 @@ def test_a_threat_is_pending_until_the_next_action_against_its_challenge(play):
     play("reaction -H ash -c boar --dice 1,2")
     roll = play("quick -H ash -c boar --dice 1,2")
     assert roll["next"] == [
-        "mistroll suffer -H ash -s gored-3",
-        "mistroll reaction -H ash --suffer gored-3",
-        'mistroll suffer -H ash -t "lost supplies"',
-        'mistroll reaction -H ash --suffer "lost supplies"',
+        "mistroll reaction -H ash --take 1",
+        "mistroll suffer -H ash --take 1",
     ]
     assert play.marks("ash") == {}
-    assert play("reaction --dice 1,2")["next"] == roll["next"][::2]
+    assert play("reaction --dice 1,2")["next"] == roll["next"][1:]
     assert play("quick -H ash -c boar --dice 1,2")["threats"] == []
 
 

@@ -121,7 +121,7 @@ METHODS = [path for path in routes.every_path() if method_at(path)]
 @pytest.mark.parametrize("path", METHODS)
 def test_a_command_and_its_method_have_the_same_fields(path):
     flags = routes.command_at(path).fields
-    how_to_run = {"json", "dry_run", "odds", "times", "each", "format"}
+    how_to_run = {"json", "dry_run", "odds", "times", "each", "format", "watch", "ask"}
     fields = method_at(path).signature.fields
     assert flags.keys() - how_to_run == fields.keys() - how_to_run
     misspelt = [

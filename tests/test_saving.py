@@ -13,6 +13,7 @@ import pytest
 from mistroll.cli.app import attempt
 from mistroll.cli.call import new_session
 from mistroll.storage import commit
+from mistroll.storage.store import WAITING
 
 
 def killed_at(step, line):
@@ -37,9 +38,14 @@ def killed_at(step, line):
         os._exit(0)
 
 
+def complaints(process):
+    """What it said on stderr, but for having had to wait on a busy machine."""
+    return process.communicate()[1].replace(f"Warning: {WAITING}\n", "")
+
+
 def test_twenty_commands_at_once_keep_twenty_updates(play):
     processes = [play.spawn(f"mark ash --backpack coin-{n}") for n in range(20)]
-    assert [(each.communicate()[1], each.returncode) for each in processes] == [("", 0)] * 20
+    assert [(complaints(each), each.returncode) for each in processes] == [("", 0)] * 20
     assert len(play("show ash")["backpack"]) == 2 + 20
     assert len(play.lines("log")) == 20
 
@@ -50,7 +56,7 @@ def test_two_campaigns_that_share_a_sheet_lose_nothing(play):
         play.write(f"{name}/mistroll.yaml", "")
         play.write(f"{name}/run.txt", "mark ../ash.yaml --improve forester\n" * 30)
         processes.append(play.spawn("batch run.txt", cwd=name))
-    assert [each.communicate()[1] for each in processes] == ["", ""]
+    assert [complaints(each) for each in processes] == ["", ""]
     assert play("show ash")["themes"][0]["improvements"] == 20
 
 
@@ -59,7 +65,7 @@ def test_two_users_of_one_campaign_lose_nothing(play):
     play.write("run.txt", "mark ash --improve forester\n" * 30)
     homes = [os.environ | {"XDG_STATE_HOME": str(play.folder / f".{name}")} for name in "ab"]
     processes = [play.spawn("batch run.txt", env=env) for env in homes]
-    assert [each.communicate()[1] for each in processes] == ["", ""]
+    assert [complaints(each) for each in processes] == ["", ""]
     assert play("show ash")["themes"][0]["improvements"] == 20
 
 

@@ -14,7 +14,7 @@ from mistroll.campaign.context import Context
 from mistroll.campaign.methods import Commands, group_of, reads, saves, writes
 from mistroll.campaign.transaction import Transaction
 from mistroll.errors import Refusal
-from mistroll.games import GAMES, MAIN_GAME, kinds_of
+from mistroll.games import GAMES, MAIN_GAME, PREFIXES, kinds_of
 from mistroll.model.annotations import Within
 from mistroll.model.results import Result
 from mistroll.storage.paths import MARKER, real_path
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from mistroll.campaign.ladder import Ladder
     from mistroll.campaign.mist import Mist
     from mistroll.campaign.overworld import Overworld
+    from mistroll.campaign.scene import Scene
 
 Names = Sequence[str]
 Entries = list[results.LogEntry]
@@ -39,6 +40,7 @@ class Campaign(Commands):
     ladder: "Ladder"
     forts: "Forts"
     overworld: "Overworld"
+    scene: "Scene"
 
     def __init__(
         self, folder: str | os.PathLike[str] | Context, *, seed: int | None = None, hero: str = ""
@@ -63,7 +65,7 @@ class Campaign(Commands):
     if not TYPE_CHECKING:
 
         def __getattr__(self, name):
-            if name not in GAMES:
+            if name not in (*GAMES, *PREFIXES):
                 raise AttributeError(f"Campaign has no attribute '{name}'")
             return group_of(name)(self._context)
 
@@ -131,6 +133,9 @@ class Campaign(Commands):
         statuses: Names = (),
         limits: Names = (),
         threats: Names = (),
+        clocks: Names = (),
+        heroes: Names = (),
+        challenges: Names = (),
         rating: Annotated[int | None, Within(1, 99)] = None,
         sources: str | None = None,
         count: Annotated[int | None, Within(1, 1000)] = None,
@@ -138,10 +143,13 @@ class Campaign(Commands):
         output: str | None = None,
     ) -> Result[results.Written]:
         """Writes a new sheet, or `count` numbered ones. It never overwrites a file."""
-        from mistroll.campaign.creation import Filling, new
+        from mistroll.campaign.creation import new
+        from mistroll.campaign.filling import Filling
 
         themes = [theme] if theme else []
-        filling = Filling(themes, tags, weaknesses, statuses, limits, threats, rating)
+        filling = Filling(
+            themes, tags, weaknesses, statuses, limits, threats, rating, clocks, heroes, challenges
+        )
         return new(self._transaction, kind, name, filling, system, sources, count, output)
 
     @writes

@@ -78,7 +78,7 @@ def amend(context: Context, added: Request, drops: Sequence[str]) -> dict[str, A
 
 def _amended(roll: LatestRoll, added: Request, drops: Sequence[str]) -> Request:
     for name in _ABOUT_THE_DICE:
-        if name in added:
+        if name in added and name != "dice":
             raise UsageError(
                 f"amend keeps the same dice, so it takes no `{name}=`. Undo, and roll again."
             )
@@ -93,8 +93,8 @@ def _amended(roll: LatestRoll, added: Request, drops: Sequence[str]) -> Request:
             else:
                 given[piece.field] = [each for each in given[piece.field] if each != piece.typed]
     for name, value in signature.request((), added).items():
-        given[name] = [*given.get(name, ()), *value] if signature.repeats(name) else value
-    for name in filter(signature.picks_dice, signature.fields):
+        given[name] = signature.amended(name, given.get(name), value)
+    for name in () if "dice" in added else filter(signature.picks_dice, signature.fields):
         if (given.get(name) or None) != (roll.request.get(name) or None):
             raise Refusal(
                 f"amend keeps the same dice, and `{name}=` rolls others. Undo, and roll again."
@@ -110,7 +110,7 @@ def pieces(given: Request, report: Report) -> Iterator[Piece]:
             continue
         yield Piece(flag_of(name).lstrip("-"), name)
         is_list = isinstance(value, list)
-        for typed in value if is_list else [value] if isinstance(value, str) else ():
+        for typed in filter(lambda each: isinstance(each, str), value if is_list else [value]):
             found = set(_fitting(typed, factors, str))
             full = found.pop() if len(found) == 1 else split_sign(typed)[1]
             yield Piece(full, name, typed if is_list else None, _sheet_in(typed))

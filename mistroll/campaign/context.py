@@ -53,6 +53,12 @@ class Context:
         other.random, other.store = random, self.store
         return other
 
+    def quiet(self) -> "Context":
+        """The same store, with nobody to hear warnings. They are still in each result."""
+        other = self.with_dice(self.random)
+        other.warn = lambda warnings: None
+        return other
+
     def dry_run(self) -> "Context":
         """One that starts from what this one holds, and saves nothing."""
         dry = Context(self.here, self._campaign, self.random, self.hero, self.warn)

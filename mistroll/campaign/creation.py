@@ -2,23 +2,23 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from mistroll.campaign.context import Context
+from mistroll.campaign.filling import Filling, filled
 from mistroll.campaign.results import Started, Written
 from mistroll.campaign.transaction import Transaction
 from mistroll.errors import Refusal, UsageError, follow_up
 from mistroll.games import GAMES, KINDS, kinds_of
 from mistroll.model.results import Result
-from mistroll.model.shapes import TOP_TIER, Data, Records, stack
+from mistroll.model.shapes import Data
 from mistroll.model.sheet import FORMAT, Entry, Sheet
-from mistroll.names import fold, listed, slug, split_sign, split_tier, tidy
+from mistroll.names import fold, listed, slug, tidy
 from mistroll.spelling import command_line
 from mistroll.storage.commit import Write
-from mistroll.storage.finder import SUFFIXES, sheet_files
-from mistroll.storage.paths import MARKER, Paths, real_path
+from mistroll.storage.finder import sheet_files
+from mistroll.storage.paths import MARKER, SUFFIXES, Paths, real_path
 from mistroll.storage.store import DryRunStore, Store
 from mistroll.storage.system import is_reserved, shell_word
 from mistroll.yamledit.editor import edit
@@ -30,18 +30,6 @@ MARKER_TEXT = f"""\
 # This file makes its folder a mistroll campaign: sheets are in sheets/, the journal in .mistroll/.
 format: {FORMAT}
 """
-
-
-class Filling(NamedTuple):
-    """What the fields of `new` put on a sheet, each under the sheet's key."""
-
-    themes: Sequence[str] = ()  # at most one, which takes the tags and weaknesses
-    tags: Sequence[str] = ()
-    weaknesses: Sequence[str] = ()
-    statuses: Sequence[str] = ()
-    limits: Sequence[str] = ()
-    threats: Sequence[str] = ()
-    rating: int | None = None
 
 
 def start_campaign(context: Context, folder: str) -> Result[Started]:
@@ -93,13 +81,21 @@ def new(
             f"its copy. Ask for 'new {original.kind}', with no other `system=`."
         )
     path, files = _path(transaction, output, name), {}
+    if filling.heroes or filling.challenges:
+        from mistroll.campaign.members import names_for
+
+        filling = names_for(transaction, filling, transaction.paths.id_of(path))
     for ending in [f" {number}" for number in range(1, count + 1)] if count else [""]:
         files[path.with_stem(path.stem + ending.replace(" ", "-"))] = (
             copied(transaction, original, name + ending, filling)
             if original
             else fresh(model, name + ending, filling)
         )
-    return create(transaction, files)
+    result = create(transaction, files)._replace(warnings=filling.remarks())
+    if "heroes" not in model.shape.fields:
+        return result
+    starts = [follow_up("scene start", *each.arguments) for each in result.follow_ups]
+    return result._replace(follow_ups=[*result.follow_ups, *starts])
 
 
 def _model(kind: str, system: str | None) -> type[Sheet]:
@@ -126,7 +122,7 @@ def _path(transaction: Transaction, typed: str | None, name: str) -> Path:
 
 def fresh(model: type[Sheet], name: str, filling: Filling) -> bytes:
     sheet = model.detached(model.shape.blank() | {"name": name})
-    return written(model, _filled(sheet, filling)[0].data, model.comments)
+    return written(model, filled(sheet, filling)[0].data, model.comments)
 
 
 def copied(transaction: Transaction, source: Sheet, name: str, filling: Filling) -> bytes:
@@ -136,7 +132,7 @@ def copied(transaction: Transaction, source: Sheet, name: str, filling: Filling)
     values += [(("template",), False)] if source.template else []
     with transaction.sheets.naming_file(path):
         reading = transaction.sheets.reading(path, source.kind)
-        text = edit(reading, values + _filled(source, filling)[1])[0].text
+        text = edit(reading, values + filled(source, filling)[1])[0].text
     return text._replace(content=re.sub(r"(?m)^template: false\r?\n", "", text.content)).encode()
 
 
@@ -184,76 +180,3 @@ def create(transaction: Transaction, files: dict[Path, bytes]) -> Result[Written
         {"written": [transaction.paths.label(path) for path in files]},
         follow_ups=[follow_up("show", first)] if transaction.store.saves else [],
     )
-
-
-def _filled(sheet: Sheet, filling: Filling) -> tuple[Sheet, list[tuple[Entry, Any]]]:
-    values, theme = [], next(map(tidy, filling.themes), None)
-    for key, typed in filling._asdict().items():
-        if typed and key not in sheet.shape.fields:
-            raise UsageError(
-                f"A {sheet.kind} of {GAMES[sheet.system].title} has no {key}. Leave that flag out."
-            )
-        for each in [typed] if isinstance(typed, int) else typed or ():
-            for entry, value in _entries(sheet, key, each, theme):
-                values.append((entry, value))
-                sheet = sheet.changed(entry, value)
-    return sheet, values
-
-
-def _entries(sheet: Sheet, key: str, typed: Any, theme: str | None) -> Iterator[tuple[Entry, Any]]:
-    shape = sheet.shape.fields[key]
-    if key == "rating":
-        yield (key,), typed
-    elif key == "statuses":
-        yield _status(sheet, typed)
-    elif isinstance(shape, Records):
-        read = {"limits": _limit, "threats": _threat}.get(key)
-        fields = read(typed) if read else {"name": tidy(typed)}
-        held = sheet.at((key, fields["name"]))
-        if held is None:
-            yield (key, fields["name"]), shape.record.blank() | fields
-            return
-        for field, value in fields.items():
-            entry = (key, held["name"], field)
-            if isinstance(value, list):
-                yield from (((*entry, name), [name]) for name in value)
-            elif field != "name" and value != held[field]:
-                yield entry, value
-    else:
-        yield (*(("themes", theme) if theme else ()), key, tidy(typed)), [tidy(typed)]
-
-
-def _status(sheet: Sheet, typed: str) -> tuple[Entry, Data]:
-    sign, rest = split_sign(typed)
-    name, tier = split_tier(rest)
-    if tier is None or not 1 <= tier <= TOP_TIER:
-        raise UsageError(
-            f"`statuses=` needs a tier from 1 to {TOP_TIER}, as in alert-2, not '{typed}'."
-        )
-    held = sheet.at(("statuses", name)) or {"name": name, "sign": "", "marks": []}
-    return ("statuses", name), held | {
-        "sign": sign or held["sign"],
-        "marks": stack(held["marks"], tier),
-    }
-
-
-def _limit(typed: str) -> Data:
-    head, _, by = typed.partition(":")
-    found = re.fullmatch(r"(.+?)\s*[=-]\s*([1-6]|immune|-|~)", tidy(head), re.IGNORECASE)
-    if not found or not fold(found[1]):
-        raise UsageError(
-            f"`limits=` takes a name and a tier from 1 to {TOP_TIER}, such as harm=4, "
-            f"harm=4:wounded,burned or charm=immune, not '{typed}'."
-        )
-    tier = int(found[2]) if found[2].isdigit() else None
-    feeders = [name for name in map(tidy, by.split(",")) if name]
-    return {"name": found[1], "tier": tier, "immune": False, "by": feeders}
-
-
-def _threat(typed: str) -> Data:
-    name, _, consequence = map(tidy, typed.partition(":"))
-    if not name:
-        raise UsageError(
-            f"`threats=` takes a name first, as in 'Smash: {{wounded-3}}', not '{typed}'."
-        )
-    return {"name": name, "consequences": [consequence] if consequence else []}

@@ -11,7 +11,6 @@ from mistroll.campaign.transaction import Transaction
 from mistroll.errors import Refusal
 from mistroll.model.draft import Draft
 from mistroll.model.results import ChangeReport
-from mistroll.storage.finder import SUFFIXES
 from mistroll.storage.journal import Fields
 from mistroll.storage.paths import real_path
 from mistroll.storage.replay import JournalLine
@@ -98,7 +97,7 @@ def _restore(transaction: Transaction, stored: Fields) -> None:
     if now is not None and (after is None or now.splitlines() != after.splitlines()):
         deed = "has been made again" if after is None else "was edited"
         raise Refusal(f"{transaction.paths.label(path)} {deed} after that command.", "conflict")
-    if not path.is_relative_to(transaction.paths.root) or path.suffix.lower() not in SUFFIXES:
+    if not transaction.paths.holds_sheet(path):
         raise Refusal(f"{path} is no sheet of this campaign.", "file")
     sheets.put(path, before)
 

@@ -25,7 +25,7 @@ from mistroll.campaign.signature import Request, Signature
 from mistroll.campaign.transaction import Access, Transaction
 from mistroll.dice.source import RandomDice
 from mistroll.errors import UsageError
-from mistroll.games import GAMES, MAIN_GAME
+from mistroll.games import MAIN_GAME, PREFIXES
 from mistroll.model.results import Check, Counts, Odds, Result
 
 if TYPE_CHECKING:
@@ -44,6 +44,8 @@ class Commands:
     # The game, and the word before each command's name on the command line.
     _system: ClassVar[str | None] = None
     _prefix: ClassVar[str] = ""
+    # The method that the word runs by itself, if any does.
+    _bare: ClassVar[str] = ""
     # Only on the copy of this object that a running method has as its `self`.
     _transaction: Transaction
 
@@ -62,7 +64,8 @@ class Method:
 
     def __set_name__(self, owner: type[Commands], name: str) -> None:
         self.owner, self.system = owner, owner._system
-        self.path = f"{owner._prefix} {name.rstrip('_')}".strip()
+        word = "" if name == owner._bare else name.rstrip("_")
+        self.path = f"{owner._prefix} {word}".strip()
         self.name = self.path.removeprefix(f"{self.system} ")
 
     @cached_property
@@ -218,10 +221,13 @@ def group_of(word: str) -> type[Commands]:
 @cache
 def method_at(path: str) -> Method | None:
     """The command that the journal calls "quick" or "ladder combat"."""
-    word, _, name = path.rpartition(" ")
-    if word and word not in GAMES:
-        return None
+    word = path.partition(" ")[0]
     groups = (
-        [group_of(word)] if word else [group_of(MAIN_GAME), import_module(__package__).Campaign]
+        [group_of(word)]
+        if word in PREFIXES
+        else [group_of(MAIN_GAME), import_module(__package__).Campaign]
     )
-    return next((m for g in groups if isinstance(m := vars(g).get(name), Method)), None)
+    methods = (
+        each for group in groups for each in vars(group).values() if isinstance(each, Method)
+    )
+    return next((method for method in methods if method.path == path), None)

@@ -1,22 +1,25 @@
 """The commands of Legend in the Mist. An action imports none of the rules of Effects."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Unpack
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Unpack
 
 from mistroll.campaign.methods import Commands, amendable, reads, rolls, saves
-from mistroll.campaign.participants import bearers, participants
-from mistroll.campaign.transaction import expect
-from mistroll.errors import Refusal, UsageError
+from mistroll.campaign.participants import Table
+from mistroll.errors import UsageError
 from mistroll.games.mist import actions, requests, results
-from mistroll.games.mist.invoking import resolve
+from mistroll.games.mist.invoking import resolve, with_targets
 from mistroll.games.mist.judge import Roll, Terms
 from mistroll.games.mist.participants import Participants
+from mistroll.games.mist.power import Invoked
 from mistroll.games.mist.rolling import Framing
-from mistroll.games.mist.sheet import Hero, MistSheet
+from mistroll.games.mist.sheet import Hero
 from mistroll.games.mist.state import MistState
 from mistroll.model.draft import Draft
 from mistroll.model.results import Check, Result
-from mistroll.names import fold
+
+if TYPE_CHECKING:
+    from mistroll.games.mist.suffering import Consequences
 
 Action = Check[Roll, results.ActionResult]
 
@@ -25,6 +28,10 @@ class Mist(Commands):
     """Legend in the Mist."""
 
     _system = "mist"
+
+    @cached_property
+    def _table(self) -> Table:
+        return Table(self._transaction)
 
     @amendable
     @saves
@@ -38,8 +45,8 @@ class Mist(Commands):
                 f"`impossible=` is a failure, and `outcome=` says {outcome}. Pick one."
             )
         outcome = "failure" if request["impossible"] else outcome or "success"
-        who, framing = participants(self._transaction, request), _framing(description, request)
-        return actions.simple(who, self._transaction.state, resolve(who, request), framing, outcome)
+        (who, invoked), framing = self._invoking(request), _framing(description, request)
+        return actions.simple(who, self._transaction.state, invoked, framing, outcome)
 
     @rolls
     def quick(self, description: str | None = None, **request: Unpack[requests.Quick]) -> Action:
@@ -62,7 +69,7 @@ class Mist(Commands):
     @saves
     def push(self, **request: Unpack[requests.Who]) -> Result[results.PushResult]:
         """Accepts Consequences to make a success greater."""
-        return actions.push(participants(self._transaction, request), self._transaction.state)
+        return actions.push(self._table.participants(request), self._transaction.state)
 
     @rolls
     def sacrifice(
@@ -71,31 +78,17 @@ class Mist(Commands):
         """Pays a price to try the impossible."""
         from mistroll.games.mist.sacrifice import sacrifice
 
-        who = participants(self._transaction, request)
+        who = self._table.participants(request)
         return sacrifice(who, self._transaction.state, _framing(description, request), request)
 
     @saves
     def threat(
         self, foe: str | None = None, name: str | None = None, **request: Unpack[requests.Threat]
     ) -> Result[results.ThreatResult]:
-        """Establishes a Threat, by name, number or chance. A default foe can be left out."""
-        from mistroll.games.mist.threats import establish, names_threat
+        """Establishes a Threat, by name, number or chance. It can also be landed or dropped."""
+        from mistroll.campaign.threats import threat
 
-        transaction, challenge = self._transaction, request["challenge"]
-        if challenge and name and foe:
-            raise UsageError("Name the challenge once: before the Threat, or with `challenge=`.")
-        defaults = [] if challenge or (foe and name) else transaction.defaults("challenge", "mist")
-        typed, name = (challenge, foe or name) if challenge else (foe, name)
-        usual = [expect(sheet, MistSheet) for sheet in defaults]
-        # A lone word may be the Threat of a default challenge.
-        owners = [sheet for sheet in usual if typed and names_threat(sheet, typed)]
-        if owners and fold(typed or "") not in transaction.sheets.finder.own_names:
-            typed, name, usual = None, typed, owners
-        if typed is None and len(usual) != 1:
-            message = "Whose Threat is it? Name one challenge: mistroll threat CHALLENGE [NAME]"
-            raise Refusal(message, "ambiguous", (sheet.handle for sheet in usual))
-        sheet = expect(transaction.sheet(typed, "challenge"), MistSheet) if typed else usual[0]
-        return establish(sheet, transaction.state, name, transaction.dice)
+        return threat(self._table, foe, name, request)
 
     @rolls
     def reaction(
@@ -103,32 +96,28 @@ class Mist(Commands):
     ) -> Check[Roll, results.ReactionResult]:
         """Rolls to lessen Consequences, and lands the rest of those that are named."""
         from mistroll.games.mist.reactions import incoming, reaction
-        from mistroll.games.mist.suffering import Consequences
 
         effects = incoming(request["suffer"], request["suffer_tags"], request["scratch"])
-        if not any(effects.values()) and (request["lessen"] is not None or request["on"]):
+        is_named = any(effects.values()) or request["take"]
+        if not is_named and (request["lessen"] is not None or request["on"]):
             raise UsageError(
-                "`lessen=` and `on=` are about what is coming. Name it with `suffer=`."
+                "`lessen=` and `on=` are about what is coming. Name it with `suffer=` or `take=`."
             )
-        who, coming = participants(self._transaction, request), None
-        if any(effects.values()):
-            coming = Consequences(
-                effects, bearers(self._transaction, who, request["on"]), request["lessen"]
-            )
+        who, invoked = self._invoking(request)
+        coming = self._coming(who, effects, request) if is_named else None
         framing, state = Framing(description, request["stance"]), self._transaction.state
-        return reaction(who, state, resolve(who, request), framing, request["fresh"], coming)
+        return reaction(who, state, invoked, framing, request["fresh"], coming)
 
     @saves
     def suffer(
         self, description: str | None = None, **request: Unpack[requests.Suffer]
     ) -> Result[results.SufferResult]:
         """Applies Consequences, lessened by a reaction's Power."""
-        from mistroll.games.mist.suffering import Consequences, suffer
+        from mistroll.games.mist.suffering import suffer
 
         self._need_an_effect({"description": description, **request})
-        who = participants(self._transaction, request)
-        on = bearers(self._transaction, who, request["on"])
-        coming = Consequences(request, on, request["lessen"], request["invoke_weakness"])
+        who = self._table.participants(request, asks=not request["on"])
+        coming = self._coming(who, request, request)._replace(weaknesses=request["invoke_weakness"])
         return suffer(who, MistState(self._transaction.state), Draft(), coming, description)
 
     @saves
@@ -139,8 +128,8 @@ class Mist(Commands):
         from mistroll.games.mist.spending import spend
 
         self._need_an_effect(request)
-        who = participants(self._transaction, request)
-        on = bearers(self._transaction, who, request["on"])
+        who = self._table.participants(request)
+        on = self._table.bearers(who, request["on"])
         return spend(who, self._transaction.state, on, request, description)
 
     @saves
@@ -151,9 +140,11 @@ class Mist(Commands):
         from mistroll.games.mist.marking import mark
 
         self._need_an_effect(request)
-        transaction, hero = self._transaction, [request["hero"]] if request["hero"] else []
-        named = bearers(transaction, Participants(), [*sheets, *request["on"], *hero])
-        return mark([*map(transaction.acting, named)] or [transaction.needed(None, Hero)], request)
+        transaction, table = self._transaction, self._table
+        typed = [*sheets, *request["on"], *filter(None, [request["hero"]])]
+        named = [*map(transaction.acting, table.bearers(Participants(), typed))]
+        named = named or [table.hero(None) or transaction.needed(None, Hero)]
+        return mark(named, table.stage.scene if table.stage else None, transaction.state, request)
 
     @reads
     def odds(self, *, untrained: bool = False) -> Result[results.OddsTable]:
@@ -169,14 +160,26 @@ class Mist(Commands):
         """The exact chance to win a fight, and how long it takes."""
         from mistroll.games.mist.forecast import forecast
 
-        who = participants(self._transaction, request)
-        return forecast(
-            who, resolve(who, request), Framing(description), request["limit"], request["suffer"]
-        )
+        who, invoked = self._invoking(request)
+        return forecast(who, invoked, Framing(description), request["limit"], request["suffer"])
 
     def _act(self, description: str | None, request: requests.Trade, terms: Terms) -> Action:
-        who, framing = participants(self._transaction, request), _framing(description, request)
-        return actions.action(who, self._transaction.state, resolve(who, request), framing, terms)
+        (who, invoked), framing = self._invoking(request), _framing(description, request)
+        return actions.action(who, self._transaction.state, invoked, framing, terms)
+
+    def _invoking(self, request: requests.Invoking) -> tuple[Participants, Invoked]:
+        who = with_targets(self._table.participants(request), request)
+        return who, resolve(who, request)
+
+    def _coming(
+        self, who: Participants, effects: requests.Effects, request: requests.Facing
+    ) -> "Consequences":
+        from mistroll.games.mist.suffering import Consequences
+        from mistroll.games.mist.taking import take
+
+        on = self._table.bearers(who, request["on"])
+        taken = take(who, self._table.state, request["take"], on, self._table.owner_of)
+        return Consequences(effects, on, request["lessen"], taken=taken)
 
     def _need_an_effect(self, request: Mapping[str, object]) -> None:
         no_effects = {*requests.Who.__annotations__, "on", "lessen"}

@@ -121,13 +121,11 @@ def _problems(transaction: Transaction, path: Path) -> Iterator[Problem]:
     sheet = reading.model.detached(reading.data, path.stem)
     for entry, message in sheet.doubts():
         yield Problem(reading.nodes.get(entry, reading.nodes[()]).line, message, fatal=False)
-    if name := sheet.data.get("fellowship"):
+    for entry, name in sheet.references():
         try:
             transaction.find_near(name, transaction.paths.id_of(path))
         except Refusal as refusal:
-            yield Problem(
-                reading.nodes["fellowship",].line, f"its fellowship: {refusal}", fatal=False
-            )
+            yield Problem(reading.nodes[entry].line, f"its {entry[0]}: {refusal}", fatal=False)
 
 
 def _own_files(transaction: Transaction) -> list[Path]:

@@ -5,8 +5,16 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Required, get_args, get_origin
 
 from mistroll.errors import UsageError
-from mistroll.model.annotations import Mismatch, Within, blank, conformer, options_of, unwrapped
-from mistroll.names import check_text, listed, near_misses
+from mistroll.model.annotations import (
+    Alone,
+    Mismatch,
+    Within,
+    blank,
+    conformer,
+    options_of,
+    unwrapped,
+)
+from mistroll.names import check_text, fold, listed, near_misses
 
 # The fields that were given, by name.
 Request = dict[str, Any]
@@ -62,6 +70,14 @@ class Signature:
     def repeats(self, name: str) -> bool:
         return get_origin(self._types[name][0]) is Sequence
 
+    def amended(self, name: str, old: Any, new: Any) -> Any:
+        """A field's value when an old and a new one were given."""
+        if not self.repeats(name):
+            return new
+        alone = {fold(w) for m in self._types[name][1] if isinstance(m, Alone) for w in m.words}
+        joined = [*(old or ()), *new]
+        return new if any(fold(str(each)) in alone for each in joined) else joined
+
     def picks_dice(self, name: str) -> bool:
         return "picks dice" in self._types[name][1]
 
@@ -72,7 +88,7 @@ class Signature:
         bare, marks = self._types[name]
         try:
             value = conformer(bare)(
-                [value] if isinstance(value, str) and self.repeats(name) else value
+                [value] if isinstance(value, str | int) and self.repeats(name) else value
             )
         except Mismatch:
             options = options_of(bare)

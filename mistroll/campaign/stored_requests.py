@@ -13,6 +13,7 @@ from mistroll.errors import Refusal
 _STORED_AS = {
     "challenges": "challenge",
     "factions": "faction",
+    "mights": "might",
     "statuses": "status",
     "suffer_tags": "suffer_tag",
     "tags": "tag",

@@ -33,6 +33,7 @@ S = TypeVar("S", bound=Sheet)
 # A peek takes no lock. It is for Tab, which must never wait.
 Access = Literal["peek", "read", "write"]
 
+MOST_FOLLOW_UPS = 3
 DEFAULTS = "defaults"
 # The sheets that can have a default.
 ROLES = ("hero", "challenge", "with", "map")
@@ -102,9 +103,9 @@ class Transaction:
 
     @cached_property
     def dice(self) -> Dice:
-        if self._amending:
-            return KeptDice(self._amending.record["report"]["dice"])
         faces = self._request.get("dice")
+        if self._amending and faces is None:
+            return KeptDice(self._amending.record["report"]["dice"])
         return RandomDice(self.random) if faces is None else TableDice(faces)
 
     # Loading
@@ -218,10 +219,11 @@ class Transaction:
         usual = {
             "form": "change" if self.access == "write" else "reading",
             "notes": self._spelled(result.notes),
-            "next": list(dict.fromkeys(map(command_line, result.follow_ups))),
+            "next": list(dict.fromkeys(map(command_line, result.follow_ups)))[:MOST_FOLLOW_UPS],
             "warnings": self._spelled(self.warnings),
             "changes": [_told(change, saved) for change in result.changes],
             "saved": saved,
+            "misread": [],
         }
         report: dict[str, Any] = {"system": self.system, "command": name, **result.facts}
         return report | {key: value for key, value in usual.items() if key not in report}
@@ -229,6 +231,9 @@ class Transaction:
     def commit(self, result: Result[Any], request: Request) -> dict[str, Any]:
         """Saves a rule's result with a line in the journal, and returns its report."""
         edits, report = self._edit(result.changes), self.report(result)
+        if self._amending:
+            was = self._amending.record["report"]
+            report["misread"] = was["misread"] or (was["dice"] != report["dice"]) * was["dice"]
         files = [
             {"file": self.paths.id_of(path), "before": _as_text(old), "after": _as_text(new)}
             for path, old, new in self.sheets.writes()

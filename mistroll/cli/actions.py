@@ -98,17 +98,23 @@ def sacrifice(call: Call) -> None:
 
 @command(
     flag(
-        "[CHALLENGE]", "Left out, the default challenge.", offers="challenge threats", field="foe"
+        "[CHALLENGE]",
+        "A foe, or 'scene'. Left out, the only one.",
+        offers="challenge threats",
+        field="foe",
     ),
     flag("[NAME]", "A name or a number. Left out, one at random.", offers="threats"),
     flag("--challenge -c SHEET", "The challenge, as a flag.", offers="challenge"),
+    flag("--hero -H SHEET", "Whom it is aimed at.", offers="hero"),
+    flag("--land", "Bring its Consequences due at once."),
+    flag("--drop", "Withdraw the pending one."),
     *WITH_DICE,
 )
 def threat(call: Call) -> None:
     """Establish one of a challenge's Threats.
 
-    It is pending until the next action against that challenge. If that has Consequences, its card
-    lists those of the Threat.
+    It is pending until an action targets that challenge. If that has Consequences, its card lists
+    those of the Threat, and otherwise the Threat is averted.
 
     mistroll threat market-guard whistle
     """

@@ -77,7 +77,7 @@ def _route(args: list[str], session: Session) -> int:
     if args[:1] in (["--version"], ["-V"]):
         session.say("version", f"mistroll {__version__}\n")
         return 0
-    game = args.pop(0) if args and args[0] in routes.OTHER_GAMES else ""
+    game, args = routes.split_prefix(args)
     if not args or args[0] in HELP_FLAGS:
         from mistroll.cli.overview import overview
 
@@ -88,14 +88,16 @@ def _route(args: list[str], session: Session) -> int:
         raise UsageError(f"'{path}' cannot be run from here. Run it from the shell.")
     command = routes.command_at(path)
     if set(HELP_FLAGS) & set(rest[: rest.index("--")] if "--" in rest else rest):
-        session.say("help", command.help() + "\n")
+        from mistroll.cli.overview import help_of
+
+        session.say("help", help_of(command))
         return 0
     return command.function(Call(command.parse(rest), session)) or 0
 
 
 def _path(game: str, word: str) -> str:
     name = routes.ALIASES.get(word, word)
-    if name in (routes.commands_of(game) if game else routes.MODULES):
+    if name in routes.names_after(game):
         return f"{game} {name}".strip()
     program = f"mistroll {game}".strip()
     if word.startswith("-"):

@@ -65,13 +65,15 @@ class Call:
             raise UsageError("--json and --format do not go together. Pick one.")
         return format
 
-    def show(self, result: Mapping[str, Any]) -> None:
+    def text_of(self, result: Mapping[str, Any]) -> str:
         if self.as_json:
-            text = output.json_line(result)
-        else:
-            from mistroll.views.cards import card_of
+            return output.json_line(result)
+        from mistroll.views.cards import card_of
 
-            text = output.drawn(card_of(result))
+        return output.drawn(card_of(result))
+
+    def show(self, result: Mapping[str, Any]) -> None:
+        text = self.text_of(result)
         try:
             output.write(text)
             sys.stdout.flush()

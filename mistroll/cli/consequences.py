@@ -3,13 +3,14 @@
 from mistroll.cli.call import Call
 from mistroll.cli.flags import DESCRIPTION, ROLLING, SAVING
 from mistroll.cli.grammar import command, flag
-from mistroll.cli.mist_flags import EFFECTS, INVOKING, LESSEN, ON, SCRATCH, STANCE, WHO
+from mistroll.cli.mist_flags import EFFECTS, INVOKING, LESSEN, ON, SCRATCH, STANCE, TAKE, WHO
 
 
 @command(
     DESCRIPTION,
     *WHO,
     *INVOKING,
+    TAKE,
     flag("--suffer NAME[-TIER]", "An incoming status or tag. Repeats.", list, offers="new-status"),
     flag(
         "--suffer-tag NAME", "An incoming tag that sounds like a status.", list, field="suffer_tags"
@@ -25,7 +26,7 @@ def reaction(call: Call) -> None:
     """Roll to lessen Consequences.
 
     On 7 to 9 the Power, at least 1, can only lessen. On 10 or more there is 1 more, for any
-    Effect. With --suffer or --scratch, what is not lessened lands at once.
+    Effect. With --take, --suffer or --scratch, what is not lessened lands at once.
 
     mistroll reaction "Duck" -H wren -t lookout --suffer wounded-3
     """
@@ -34,6 +35,7 @@ def reaction(call: Call) -> None:
 
 @command(
     DESCRIPTION,
+    TAKE,
     *EFFECTS,
     flag(
         "--invoke-weakness NAME",

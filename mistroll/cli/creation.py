@@ -3,11 +3,12 @@
 from mistroll.cli.call import Call
 from mistroll.cli.flags import JSON, SAVING
 from mistroll.cli.grammar import command, flag
+from mistroll.cli.mist_flags import MEMBERS, THREATS_AND_CLOCKS
 from mistroll.games import GAMES, KINDS
 
 
 @command(
-    flag("KIND", "hero, challenge, fellowship, or the overworld's map.", KINDS),
+    flag("KIND", "hero, challenge, fellowship, scene, journey or map.", KINDS),
     flag("NAME", "Its name, which gives the file's too."),
     flag("--tag -t NAME", "A tag. Repeats.", list, field="tags"),
     flag("--weakness -w NAME", "A weakness. Repeats.", list, field="weaknesses"),
@@ -19,7 +20,8 @@ from mistroll.games import GAMES, KINDS
         list,
         field="limits",
     ),
-    flag("--threat TEXT", "'Smash: {wounded-3}'. Repeats.", list, field="threats"),
+    *THREATS_AND_CLOCKS,
+    *MEMBERS,
     flag("--rating N", "A challenge's rating.", int),
     flag("--from SHEET", "Start from a copy of this.", offers="sheet", field="sources"),
     flag("--count N", "Make N, numbered from 1.", int),

@@ -4,9 +4,10 @@ import inspect
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, get_args
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
 
 from mistroll.errors import UsageError
+from mistroll.model.annotations import options_of
 from mistroll.names import listed, near_misses
 from mistroll.storage.system import shell_word
 
@@ -25,14 +26,14 @@ class Flag(NamedTuple):
     names: tuple[str, ...]  # empty for an argument
     metavar: str | None
     help: str
-    type: type  # bool, int, str, or list for one that repeats
+    type: Any  # bool, int or str, or list or list[int] for one that repeats
     choices: tuple[str, ...]
     offers: str  # what Tab completes it with
     dashed: str  # a pattern for the words with a dash that this argument takes
 
     @property
     def repeats(self) -> bool:
-        return self.type is list
+        return self.type in (list, list[int])
 
     @property
     def label(self) -> str:
@@ -49,7 +50,7 @@ def flag(
     """
     names = tuple(word for word in usage.split() if word.startswith("-"))
     metavar = next((word for word in usage.split() if word not in names), None)
-    choices = takes if isinstance(takes, tuple) else get_args(takes)
+    choices = takes if isinstance(takes, tuple) else tuple(options_of(takes))
     kind = bool if metavar is None else str if choices else takes
     field = field or usage.split()[0].strip("-[].").lower().replace("-", "_")
     return Flag(field, names, metavar, help, kind, choices, offers, dashed)
@@ -135,9 +136,13 @@ class Command:
             raise UsageError(f"{name} needs a value{found}. {self._see_help}")
         return value
 
+    def is_word(self, arg: str) -> bool:
+        """Whether an argument takes it, dash and all."""
+        is_dashed = any(each.dashed and re.match(each.dashed, arg) for each in self.arguments)
+        return is_dashed and split_flag(arg)[0] not in self.flags
+
     def _word(self, arg: str, name: str) -> str:
-        dashed = [each.dashed for each in self.arguments if each.dashed]
-        if not re.fullmatch(r"-\S+", name) or (dashed and re.match(dashed[0], arg)):
+        if not re.fullmatch(r"-\S+", name) or self.is_word(arg):
             return arg
         if close := near_misses(name, [each for each in self.flags if each.startswith("--")]):
             way_out = f"Did you mean {close[0]}?"
@@ -181,7 +186,9 @@ def _typer_command(flags: Any, function: Callable[..., Any], **settings: Any) ->
         shared: dict[str, Any] = {"help": each.help, "metavar": each.metavar, "show_default": False}
         shared["case_sensitive"] = False
         info = typer.Option(*each.names, **shared) if each.names else typer.Argument(**shared)
-        takes = Literal[each.choices] if each.choices else list[str] if each.repeats else each.type
+        takes = (
+            Literal[each.choices] if each.choices else list[str] if each.type is list else each.type
+        )
         parameters.append(
             inspect.Parameter(
                 each.field,

@@ -34,7 +34,7 @@ def amend(call: Call) -> None:
     """Redo the latest roll with the same dice and other flags.
 
     The old roll and its changes are gone. A flag that repeats is added, and any other replaces
-    its old value.
+    its old value. --dice corrects a misread die.
 
     mistroll amend -s hastened-2 --drop nimble
     """

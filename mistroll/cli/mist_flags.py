@@ -2,7 +2,7 @@
 
 from mistroll.cli.flags import ALLIES, CHALLENGES, DESCRIPTION, HERO, MODIFIER
 from mistroll.cli.grammar import flag
-from mistroll.games.mist.requests import Might, Stance
+from mistroll.games.mist.requests import Stance
 
 STANCE = flag(
     "--stance WHERE",
@@ -10,8 +10,9 @@ STANCE = flag(
     Stance,
 )
 UNTRAINED = flag("--untrained", "Without the skill: 10 or more is only mixed.")
-ON = flag("--on SHEET", "Who gets the Effects. Repeats.", list, offers="sheet")
+ON = flag("--on SHEET", "Who gets the Effects, or 'scene'. Repeats.", list, offers="sheet")
 SCRATCH = flag("--scratch NAME", "Scratch a tag.", list, offers="scratchable")
+TAKE = flag("--take N", "Take that due Consequence. Repeats.", list[int], offers="due")
 LESSEN = flag("--lessen N", "Use at most N of the reaction's Power.", int)
 
 WHO = (
@@ -43,9 +44,12 @@ INVOKING = (
     ),
     flag("--all-statuses", "Invoke every status on the sheets."),
     flag(
-        "--might LEVEL",
-        "favored (+3), extremely-favored (+6), imperiled (-3) or extremely-imperiled (-6).",
-        Might,
+        "--might NAME",
+        "favored (+3), extremely-favored (+6), imperiled (-3) or extremely-imperiled (-6). "
+        "Or a foe's Might or a hero's theme, which repeats.",
+        list,
+        offers="might-words mights themes",
+        field="mights",
     ),
     MODIFIER,
 )
@@ -69,4 +73,25 @@ EFFECTS = (
     flag("--single-use NAME", "Add a single-use tag.", list),
     flag("--limit NAME", "Make the given status feed this limit.", offers="limits"),
     ON,
+)
+MEMBERS = (
+    flag(
+        "--hero -H SHEET", "A hero of the scene. Repeats.", list, offers="any-hero", field="heroes"
+    ),
+    flag(
+        "--challenge -c SHEET",
+        "A foe in the scene. Repeats.",
+        list,
+        offers="any-challenge",
+        field="challenges",
+    ),
+)
+THREATS_AND_CLOCKS = (
+    flag("--threat TEXT", "'Smash: {wounded-3}'. Repeats.", list, field="threats"),
+    flag(
+        "--clock NAME=TIER",
+        "A progress limit: 'fire=4:The roof falls.' Repeats.",
+        list,
+        field="clocks",
+    ),
 )

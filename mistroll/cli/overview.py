@@ -1,7 +1,8 @@
 """What `mistroll`, `mistroll --help` and a game's name alone print."""
 
 from mistroll.cli import output, routes
-from mistroll.games import GAMES
+from mistroll.cli.grammar import Command
+from mistroll.games import GAMES, PREFIXES
 from mistroll.views.card import Card, Span
 
 TAGLINE = "A dice roller with character sheets, for Legend in the Mist and more."
@@ -18,11 +19,7 @@ def overview(game: str, brief: bool) -> str:
     card = Card()
     if game:
         card.add(f"Usage: mistroll {game} COMMAND [OPTIONS]")
-        _group(
-            card,
-            f"Commands for {GAMES[game].title}",
-            [f"{game} {n}" for n in routes.commands_of(game)],
-        )
+        _commands_after(card, game)
         card.gap()
         card.add("For example:")
         card.command(
@@ -53,6 +50,18 @@ def overview(game: str, brief: bool) -> str:
     else:
         card.add(f"'{f'mistroll {game}'.strip()} COMMAND --help' shows its flags and an example.")
     return output.drawn(card)
+
+
+def help_of(command: Command) -> str:
+    card = Card()
+    if command.path in PREFIXES:
+        _commands_after(card, command.path)
+    return command.help() + "\n" + "\n" * bool(card.grids) + output.drawn(card)
+
+
+def _commands_after(card: Card, prefix: str) -> None:
+    title = GAMES[prefix].title if prefix in GAMES else f"a {prefix}"
+    _group(card, f"Commands for {title}", [f"{prefix} {n}" for n in routes.names_after(prefix)])
 
 
 def _group(card: Card, heading: str, paths: list[str]) -> None:

@@ -1,10 +1,11 @@
 """Where each command lives, so that running one imports nothing of the others."""
 
+from collections.abc import Sequence
 from functools import cache
 from importlib import import_module
 
 from mistroll.cli.grammar import Command
-from mistroll.games import GAMES, MAIN_GAME
+from mistroll.games import GAMES, MAIN_GAME, PREFIXES
 
 # The groups of `--help`, each with its commands' modules.
 GROUPS: dict[str, dict[str, str]] = {
@@ -12,18 +13,23 @@ GROUPS: dict[str, dict[str, str]] = {
     | {"reaction": "consequences", "sacrifice": "actions", "threat": "actions"},
     "Follow up": {"spend": "effects", "suffer": "consequences", "mark": "effects"}
     | {"push": "actions", "amend": "journal", "undo": "journal"},
-    "The table": {"init": "setup", "use": "setup", "show": "sheets", "log": "journal"}
+    "The table": {
+        "scene": "scene",
+        "init": "setup",
+        "use": "setup",
+        "show": "sheets",
+        "log": "journal",
+    }
     | {"play": "prompt", "batch": "batch", "completions": "completion"},
     "Prepare": {"new": "creation", "list": "sheets", "validate": "sheets"}
     | {"import": "creation", "export": "creation", "schema": "sheets"},
     "Numbers": {"odds": "numbers", "forecast": "numbers", "roll": "dice"},
 }
 MODULES = {name: module for group in GROUPS.values() for name, module in group.items()}
-ALIASES = {"untrained": "trade"}
-# Each is a word before its commands, which are all those in the module of its name.
+ALIASES = {"untrained": "trade", "u": "undo"}
 OTHER_GAMES = [game for game in GAMES if game != MAIN_GAME]
 
-_OF_THE_MAIN_GAME = ("actions", "consequences", "effects", "numbers")
+_OF_THE_MAIN_GAME = ("actions", "consequences", "effects", "numbers", "short_forms")
 
 
 def commands_of(module: str) -> dict[str, Command]:
@@ -33,13 +39,26 @@ def commands_of(module: str) -> dict[str, Command]:
 
 @cache
 def command_at(path: str) -> Command:
-    """`path` is "quick" or "ladder combat"."""
-    game, _, name = path.rpartition(" ")
-    command = commands_of(game or MODULES[name])[name]
+    """`path` is "quick" or "ladder combat". A prefix's commands are in the module of its name."""
+    prefix, _, name = path.rpartition(" ")
+    module = prefix or MODULES[name]
+    command = commands_of(module)[name]
     command.path = path
-    command.system = game or (MAIN_GAME if MODULES[name] in _OF_THE_MAIN_GAME else None)
+    command.system = MAIN_GAME if module in _OF_THE_MAIN_GAME else PREFIXES.get(module)
     return command
 
 
+def names_after(prefix: str) -> list[str]:
+    """The commands that can follow that word, or with none the program's name."""
+    return [name for name in commands_of(prefix) if name != prefix] if prefix else list(MODULES)
+
+
+def split_prefix(args: Sequence[str]) -> tuple[str, list[str]]:
+    """A word that is a command too, as `scene` is, is a prefix only before another word."""
+    first, *rest = args or [""]
+    is_bare = first in MODULES and (not rest or rest[0].startswith("-"))
+    return (first, rest) if first in PREFIXES and not is_bare else ("", list(args))
+
+
 def every_path() -> list[str]:
-    return [*MODULES, *(f"{game} {name}" for game in OTHER_GAMES for name in commands_of(game))]
+    return [*MODULES, *(f"{prefix} {name}" for prefix in PREFIXES for name in names_after(prefix))]

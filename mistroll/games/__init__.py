@@ -15,16 +15,22 @@ from mistroll.model.sheet import Sheet
 class Game(NamedTuple):
     title: str
     kinds: tuple[str, ...]  # in the order of a listing; a sheet that gives no sign is of the first
+    topics: tuple[str, ...] = ()  # words that have commands of their own, as in `scene start`
 
 
 GAMES = {
-    "mist": Game("Legend in the Mist", ("hero", "fellowship", "challenge")),
+    "mist": Game(
+        "Legend in the Mist", ("hero", "fellowship", "challenge", "scene", "journey")
+    ),
     "ladder": Game("the class-die quest", ("hero", "challenge")),
     "forts": Game("ForTS", ("hero",)),
     "overworld": Game("OSR+ overworld", ("hero", "map")),
 }
 # The game of a sheet that names none, whose commands need no prefix.
 MAIN_GAME = "mist"
+# Each word that comes before the names of some commands, and the game that they are of.
+PREFIXES = {topic: system for system, game in GAMES.items() for topic in game.topics}
+PREFIXES |= {system: system for system in GAMES if system != MAIN_GAME}
 KINDS = tuple(dict.fromkeys(kind for game in GAMES.values() for kind in game.kinds))
 
 

@@ -32,6 +32,12 @@ class Within(NamedTuple):
     high: int
 
 
+class Alone(NamedTuple):
+    """For `Annotated`: values of a repeated field that `amend` never joins with others."""
+
+    words: tuple[str, ...]
+
+
 class Mismatch(ValueError):
     """A value is not of its declared type."""
 

@@ -37,6 +37,7 @@ class Report(TypedDict, total=False):
     notes: Later[list[str]]
     next: Later[list[str]]
     warnings: Later[list[str]]
+    misread: Later[list[int]]  # the dice that `amend` has corrected
 
 
 class Played(Report):

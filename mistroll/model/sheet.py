@@ -114,6 +114,10 @@ class Sheet:
         """What is well formed, and yet probably not what was meant."""
         return iter(())
 
+    def references(self) -> Iterator[tuple[Entry, str]]:
+        """Each entry that names another sheet, with that name."""
+        return iter(())
+
     def offers(self, what: str) -> list[str]:
         """The names that Tab offers for a flag that takes a `what`, such as "enemies"."""
         held = self.data.get(what)

@@ -32,7 +32,8 @@ class State:
 
     def under(self, prefix: str) -> list[str]:
         """What follows the prefix, in each key that has it."""
-        return [key.removeprefix(prefix) for key in self.values if key.startswith(prefix)]
+        keys = (key for key, value in self.values.items() if value is not None)
+        return [key.removeprefix(prefix) for key in keys if key.startswith(prefix)]
 
     def changed(self, changes: StateChanges) -> "State":
         return State({**self.values, **changes}, self._damaged)

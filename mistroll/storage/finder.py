@@ -8,14 +8,12 @@ from pathlib import Path
 
 from mistroll.errors import Refusal
 from mistroll.model.sheet import Origin
-from mistroll.names import fits, fold, none_fits, slug, too_many
+from mistroll.names import closest, fits, fold, none_fits, sheet_closeness, slug, too_many
 from mistroll.storage.conflicts import original_of
-from mistroll.storage.paths import MARKER, Paths, real_path
+from mistroll.storage.paths import MARKER, SUFFIXES, Paths, real_path
 from mistroll.yamledit.reader import is_foreign
 from mistroll.yamledit.text import SHEET_LIMIT, SheetError, decode, read_bytes
 from mistroll.yamledit.tree import parse
-
-SUFFIXES = (".yaml", ".yml")
 
 
 def sheet_files(folder: Path, deep: bool = True) -> list[Path]:
@@ -100,8 +98,9 @@ class Finder:
         if (typed, sheet_id) not in self._found:
             folder = self.paths.path_of(sheet_id).parent
             names = [typed, *(stem + end for stem in (typed, slug(typed)) for end in SUFFIXES)]
-            near = next((name for name in names if self._is_file(folder / name)), None)
-            self._found[typed, sheet_id] = real_path(folder / near) if near else self.find(typed)
+            paths = (Path(os.path.normpath(folder / name)) for name in names)
+            near = next(filter(self._is_file, paths), None)
+            self._found[typed, sheet_id] = real_path(near) if near else self.find(typed)
         return self._found[typed, sheet_id]
 
     def origin(self, path: Path) -> Origin:
@@ -127,6 +126,10 @@ class Finder:
         label = self.paths.label(path)
         return label if label[0].isalnum() or label[0] in "./" else f"./{label}"
 
+    def fitting(self, name: str, folder: str = "") -> list[Path]:
+        """The files that a name fits best: of one's own, or else of the examples."""
+        return self._named(name, folder, self.own) or self._named(name, folder, self.examples)
+
     def _is_file(self, path: Path) -> bool:
         return self.unsaved[path] if path in self.unsaved else os.path.isfile(path)
 
@@ -136,7 +139,7 @@ class Finder:
         if (has_suffix or "/" in typed) and self._is_file(path):
             return real_path(path)
         folder, _, name = (typed.rpartition(".")[0] if has_suffix else typed).rpartition("/")
-        found = self._named(name, folder, self.own) or self._named(name, folder, self.examples)
+        found = self.fitting(name, folder)
         real = list(dict.fromkeys(map(real_path, found)))
         if len(real) > 1:
             raise too_many(typed, map(self.paths.label, found))
@@ -150,7 +153,9 @@ class Finder:
             files = [
                 path for path in files if fold(path.parent.as_posix()).endswith(fold(f"/{folder}"))
             ]
-        while found := fits(name, files, lambda path: path.stem):
+        while found := fits(name, files, lambda path: path.stem) or closest(
+            files, lambda path: sheet_closeness(name, path.stem)
+        ):
             sheets = self.sheets_among(found) if fold(found[0].stem) != fold(name) else found
             if sheets:
                 return sheets

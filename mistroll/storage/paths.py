@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 MARKER = "mistroll.yaml"
+SUFFIXES = (".yaml", ".yml")
 JOURNAL = "journal.jsonl"
 EXAMPLE = "example:"
 
@@ -45,6 +46,10 @@ class Paths:
         if sheet_id.startswith(EXAMPLE):
             return self.examples / sheet_id.removeprefix(EXAMPLE)
         return self.root / sheet_id
+
+    def holds_sheet(self, path: Path) -> bool:
+        """Whether it is a sheet's file in this folder. A command removes no other."""
+        return real_path(path).is_relative_to(self.root) and path.suffix.lower() in SUFFIXES
 
     def label(self, path: Path) -> str:
         """The path as it is best shown from here, with the slashes that every shell takes."""

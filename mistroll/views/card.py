@@ -23,6 +23,7 @@ class Grid(NamedTuple):
     right: tuple[int, ...] = ()  # the columns that align to the right
     hang: int = 0
     wraps: bool = True
+    clipped: tuple[int, ...] = ()  # the rows that are cut short, rather than wrapped
 
 
 def spans(cell: Cell) -> list[Span]:
@@ -47,12 +48,21 @@ class Card:
         if parts:
             self.grids.append(Grid([[spans(parts)]], indent, hang=hang))
 
+    def extend(self, *parts: Part) -> None:
+        """Adds to the last paragraph."""
+        self.grids[-1].rows[-1][-1] += spans(parts)
+
     def item(self, *parts: Part) -> None:
         self.add(*parts, indent=2, hang=2)
 
-    def grid(self, rows: Iterable[Sequence[Cell]], right: tuple[int, ...] = ()) -> None:
+    def grid(
+        self,
+        rows: Iterable[Sequence[Cell]],
+        right: tuple[int, ...] = (),
+        clipped: tuple[int, ...] = (),
+    ) -> None:
         if cells := [[spans(cell) for cell in row] for row in rows]:
-            self.grids.append(Grid(cells, 2, right))
+            self.grids.append(Grid(cells, 2, right, clipped=clipped))
 
     def line(self, *parts: Part, indent: int = 0) -> None:
         """Never wrapped, so that it can be pasted or piped."""

@@ -24,7 +24,6 @@ def card_of(result: AnyResult) -> Card:
     else:
         _outcome(card, view, result)
     if result["next"]:
-        card.gap()
         card.add(Span("Next", "dim"))
         for line in result["next"]:
             card.command(line)
@@ -34,7 +33,12 @@ def card_of(result: AnyResult) -> Card:
 def gist(result: AnyResult) -> list[Span]:
     """The sum and the verdict, on one line."""
     view = view_of(result)
-    return joined([view.arithmetic(result), view.verdict(result)], "   ")
+    return joined([view.arithmetic(result), view.verdict(result), _correction(result)], "   ")
+
+
+def _correction(result: AnyResult) -> list[Span]:
+    faces = ", ".join(map(str, result["misread"]))
+    return [Span(f"(dice corrected from {faces})", "dim")] if faces else []
 
 
 def line_of(result: AnyResult) -> Card:
@@ -48,7 +52,7 @@ def change_lines(view: View[Any], result: AnyResult) -> list[list[Part]]:
         owner: list[Part] = [Span(change["sheet"], "strong"), Span(" · ", "dim")]
         return [*(() if change["sheet"] == view.subject(result) else owner), *view.change(change)]
 
-    return list(map(line, result["changes"]))
+    return list(map(line, view.changes(result)))
 
 
 def _chances(card: Card, view: View[Any], result: AnyResult) -> None:
@@ -65,7 +69,7 @@ def _chances(card: Card, view: View[Any], result: AnyResult) -> None:
 
 
 def _outcome(card: Card, view: View[Any], result: AnyResult) -> None:
-    card.item(*view.arithmetic(result))
+    card.item(*joined([view.arithmetic(result), _correction(result)], "  "))
     if verdict := view.verdict(result):
         card.gap()
         card.add(*verdict, hang=2)

@@ -60,8 +60,6 @@ def _span(span: Span) -> str:
     if span.tone == "track":
         boxes = _text(text).replace(FULL, '<i class="full"></i>').replace(EMPTY, "<i></i>")
         return f'<span class="track" role="img" aria-label="{_text(text)}">{boxes}</span>'
-    if span.tone in ("tag", "weakness", "status") and text[:1] + text[-1:] in ("{}", "[]"):
-        text = text[1:-1].lstrip("!+")  # Here the highlight does what the braces do in plain text.
     return f'<span class="{span.tone}">{_text(text)}</span>' if span.tone and text else _text(text)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from importlib import import_module
 from typing import Any, Generic, TypeVar
 
+from mistroll.games import PREFIXES
 from mistroll.model.results import ChangeReport, Played
 from mistroll.model.shapes import Data
 from mistroll.names import tidy
@@ -47,6 +48,10 @@ class View(Generic[F]):
 
     def details(self, card: Card, facts: F) -> None:
         """What follows from the verdict, before the changes to the sheets."""
+
+    def changes(self, facts: Any) -> list[ChangeReport]:
+        """Those that get a line of their own."""
+        return list(facts["changes"])
 
     def change(self, change: ChangeReport) -> list[Part]:
         return [change["text"]]
@@ -120,10 +125,10 @@ class SheetView:
 
 
 def view_of(result: Mapping[str, Any]) -> View[Any]:
-    """Each game has a module of its name, whose `VIEWS` go by command."""
-    view: View[Any] = import_module(f"{__package__}.{result['system'] or 'general'}").VIEWS[
-        result["command"]
-    ]
+    """Each game has a module of its name, whose `VIEWS` go by command. A topic's is inside it."""
+    module, topic = result["system"] or "general", result["command"].partition(" ")[0]
+    module += f".{topic}" if PREFIXES.get(topic) == module else ""
+    view: View[Any] = import_module(f"{__package__}.{module}").VIEWS[result["command"]]
     return view
 
 

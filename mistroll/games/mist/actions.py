@@ -4,6 +4,7 @@ from functools import partial
 
 from mistroll.errors import FollowUp, Refusal
 from mistroll.games.mist import suggestions
+from mistroll.games.mist.consequences import bring_due, conclude, threatening
 from mistroll.games.mist.judge import OUTCOMES, Roll, Terms
 from mistroll.games.mist.participants import Participants
 from mistroll.games.mist.power import Invoked, counted
@@ -12,17 +13,20 @@ from mistroll.games.mist.results import ActionResult, PushResult, RollInputs
 from mistroll.games.mist.rolling import (
     Framing,
     advice,
-    close_threats,
     inputs_of,
     judged,
-    pending_threats,
     use_tags,
     warnings_of,
 )
+from mistroll.games.mist.sheet import MistSheet
 from mistroll.games.mist.state import MistState
 from mistroll.model.draft import Draft
 from mistroll.model.results import Check, Result
 from mistroll.model.state import State
+from mistroll.names import words
+
+# Of a description's words, so many are asked which limit the action is about.
+MOST_CUES = 12
 
 
 def simple(
@@ -51,12 +55,14 @@ def action(
     def settle(roll: Roll) -> Result[ActionResult]:
         draft, state = Draft(), MistState(stored)
         notes = use_tags(draft, who, invoked)
-        pending = pending_threats(who, state)
+        pending = threatening(who, state, inputs)
         facts = _concluded(who, state, invoked, inputs, roll)
         follow_ups = _follow_ups(who, facts)
         if roll.outcome == "success":
             state.set_pushable(who.key, {**facts, "threats": pending, "pushed": terms.kind})
             follow_ups.append(suggestions.for_hero(who, "push"))
+        if facts["power_left"] and all(each.command != "spend" for each in follow_ups):
+            notes += map(_limits_of, suggestions.pressable(who))
         return Result(facts, draft.changes, state.changes, notes=notes, follow_ups=follow_ups)
 
     compare = partial(advice, who, invoked, terms)
@@ -72,12 +78,18 @@ def push(who: Participants, stored: State) -> Result[PushResult]:
             "Quick or Detailed success and before that hero's next roll."
         )
     state.set_pushable(who.key, None)
-    state.set_due(who.key, pushable["threats"])
+    revived = bring_due(who, state, pushable["threats"], pushable["consequence_shift"])
     left = 0
     if pool := state.of_action(who.key):
         left = pool["power"] + 1
         state.update(who.key, pool, pool | {"power": left})
-    facts: PushResult = {**pushable, "outcome": "mixed", "consequences": True, "power_left": left}
+    facts: PushResult = {
+        **pushable,
+        **revived,
+        "outcome": "mixed",
+        "consequences": True,
+        "power_left": left,
+    }
     return Result(facts, state=state.changes, follow_ups=_follow_ups(who, facts))
 
 
@@ -87,9 +99,16 @@ def _concluded(
     state.acted(who, [each.identity for each in invoked.tags if each.helps], roll.to_spend)
     rolled = judged(inputs, roll)
     rolled["consequences"] |= inputs["ignore_threat"]
-    return {**rolled, **close_threats(who, state, rolled["consequences"])}
+    return {**rolled, **conclude(who, state, inputs, rolled["consequences"])}
 
 
 def _follow_ups(who: Participants, facts: ActionResult) -> list[FollowUp]:
-    facing = suggestions.facing(who, facts["threats"]) if facts["consequences"] else []
-    return suggestions.spending(who, facts["power_left"]) + facing
+    statuses = [f["name"] for f in facts["factors"] if f["kind"] == "status" and f["value"] > 0]
+    cues = [*words(facts["action"] or "")[:MOST_CUES], *statuses] if facts["power_left"] else []
+    facing = suggestions.facing(who, facts["due"]) if facts["consequences"] else []
+    return suggestions.spending(who, facts["power_left"], cues) + facing
+
+
+def _limits_of(sheet: MistSheet) -> str:
+    tracks = (f"{e.name} {e.tier}/{e.most}" for e in sheet.limits if e.can_overcome)
+    return f"`spend()` can press {sheet.name}'s limits: {', '.join(tracks)}."

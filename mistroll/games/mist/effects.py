@@ -8,13 +8,13 @@ from mistroll.games.mist import edits
 from mistroll.games.mist.families import are_kin, limit_for
 from mistroll.games.mist.held import Status, Tag
 from mistroll.games.mist.results import Applied, Effect, Fallen
-from mistroll.games.mist.sheet import Hero, MistSheet
+from mistroll.games.mist.sheet import Hero, MistSheet, Scene
+from mistroll.games.mist.state import MistState
 from mistroll.games.mist.statuses import built_in, side_of, sign_for
 from mistroll.model.draft import Draft, playable
 from mistroll.model.results import Result
 from mistroll.model.shapes import stack
 from mistroll.model.sheet import Entry
-from mistroll.model.state import StateChanges
 from mistroll.names import fold, near_misses
 
 F = TypeVar("F")
@@ -100,7 +100,7 @@ class Ledger:
         for tag in self.draft.now(addition.sheet).every_tag:
             if fold(tag.name) != fold(addition.name):
                 continue
-            if tag.good == addition.good and not tag.key == key == ("single_use",):
+            if tag.good in (addition.good, None) and not tag.key == key == ("single_use",):
                 return tag
             if tag.good != addition.good and tag.kind != "weakness" and key[-1] != "weaknesses":
                 side = "helpful" if tag.good else "hindering"
@@ -119,7 +119,10 @@ class Ledger:
         kind |= {"tags": "power tag", "weaknesses": "weakness"}
         hinders = not addition.good and key[-1] != "weaknesses"
         text = f"{addition.name}: new {'hindering ' if hinders else ''}{kind[key[-1]]}"
-        self.draft.add_name(sheet, key, ("-" if hinders else "") + addition.name, text)
+        sign = "-" if hinders else ""
+        if isinstance(sheet, Scene) and key == ("story",):
+            key, sign = ("tags",), sign_for(addition.good)
+        self.draft.add_name(sheet, key, sign + addition.name, text)
         if key[-1] != "weaknesses" and fold(addition.name) in sheet.scratched:
             edits.recover(self.draft, sheet, addition.name)
 
@@ -138,11 +141,14 @@ class Ledger:
             self.draft.add_name(sheet, ("limits", limit.name, "by"), status, text)
             self._pressed[sheet.id] = sheet
 
-    def result(
-        self, facts: F, changed: StateChanges, follow_ups: Sequence[FollowUp] = ()
-    ) -> Result[F]:
+    def result(self, facts: F, state: MistState, follow_ups: Sequence[FollowUp] = ()) -> Result[F]:
+        for sheet in self._pressed.values():
+            if self._in_scene and self.draft.now(sheet).overcome:
+                state.set_threat(sheet.id, None)
         offered = [*self.follow_ups, *follow_ups]
-        return Result(facts, self.draft.changes, changed, notes=self.notes, follow_ups=offered)
+        return Result(
+            facts, self.draft.changes, state.changes, notes=self.notes, follow_ups=offered
+        )
 
     def applied(self, description: str | None = None, hero: str | None = None) -> Applied:
         """What all the Effects came to."""

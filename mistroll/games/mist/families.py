@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mistroll.games.mist.held import Limit
+from mistroll.games.mist.sheet import MistSheet
 from mistroll.games.mist.statuses import built_in, same_word
 from mistroll.names import fold
 
@@ -44,3 +45,14 @@ def statuses_for(limit: Limit) -> list[str]:
     return (
         list(filter(limit.is_fed_by, dict.fromkeys(("wounded", *limit.by, *common)))) or limit.words
     )
+
+
+def pressed_by(cues: Sequence[str], sheet: MistSheet) -> str | None:
+    """A status for the limit that the first telling word is about: `wounded` after "stab"."""
+    for cue in cues:
+        fed = next((limit for limit in sheet.limits if limit.is_fed_by(cue)), None)
+        limit = fed or limit_for(cue, sheet.limits)
+        if limit and limit.can_overcome:
+            held = (s.name for s in sheet.statuses if not s.good and limit.is_fed_by(s.name))
+            return next(held, None) or statuses_for(limit)[0]
+    return None

@@ -96,9 +96,9 @@ def _marked(track: Track, tier: int) -> Track:
 
 
 def _limit(who: Participants, typed: str | None) -> tuple[str, Limit, int]:
-    if len(who.challenges) != 1:
+    if len(who.opponents) != 1:
         raise Refusal("A forecast is of a fight with one challenge. Name it with `challenge=`.")
-    sheet = who.challenges[0]
+    sheet = who.opponents[0]
     limits = sheet.limits
     if typed is None:
         limits = [each for each in limits if each.can_overcome]

@@ -15,8 +15,8 @@ if TYPE_CHECKING:
 class Tag(NamedTuple):
     sheet: "MistSheet"
     name: str
-    kind: str  # power, weakness, backpack, story, single-use, relationship or fellowship
-    good: bool  # for its bearer
+    kind: str  # power, weakness, backpack, story, single-use, relationship, fellowship or scene
+    good: bool | None  # for its bearer. A scene's is for the heroes, or is said when it is invoked
     key: Entry  # the list that holds it; empty for one that no command can take out
     written: str  # as that list has it, sign and all
     theme: str | None = None

@@ -1,38 +1,68 @@
 """Resolves the names that a roll invokes into tags and statuses. Nothing after it reads a name."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from mistroll.errors import Refusal, UsageError, follow_up
 from mistroll.games.mist.held import Status, Tag
-from mistroll.games.mist.mentions import Mention, held_name, mention, only, owners_of, sheets_called
+from mistroll.games.mist.mentions import (
+    Held,
+    Mention,
+    held_name,
+    mention,
+    only,
+    owners_of,
+    sheets_called,
+)
 from mistroll.games.mist.participants import Participants, statuses_of, tags_of
-from mistroll.games.mist.power import Invoked, InvokedStatus, InvokedTag
+from mistroll.games.mist.power import Invoked, InvokedStatus, InvokedTag, Might
 from mistroll.games.mist.requests import Invocation
 from mistroll.games.mist.sheet import MistSheet
 from mistroll.games.mist.statuses import has_tier, side_of, with_tier
 from mistroll.names import fits, fold, hint, listed, near_misses
 
-MIGHT = {"favored": 3, "extremely-favored": 6, "imperiled": -3, "extremely-imperiled": -6}
+
+def with_targets(who: Participants, typed: Invocation) -> Participants:
+    """In a scene, and if none was named: the foes that own what only one thing fits."""
+    if who.challenges or who.no_target or not who.foes:
+        return who
+    resolver, found = _Resolver(who), list[Sequence[Any]]()
+    for name in typed["tags"]:
+        found.append(resolver.tags_fitting(mention(name, who.reach)))
+    for name in typed["statuses"]:
+        found.append(resolver.statuses_fitting(mention(name, who.reach))[0])
+    for said in (mention(name, who.reach) for name in typed["against"]):
+        found.append(resolver.held_fitting(said) or resolver.statuses_fitting(said)[0])
+    if typed["mights"]:
+        from mistroll.games.mist import might
+
+        found += [might.named(who, name) for name in typed["mights"] if not might.level_word(name)]
+    owners = [{each.sheet.id for each in fitting} for fitting in found]
+    return who._replace(challenges=tuple(foe for foe in who.foes if {foe.id} in owners))
 
 
 def resolve(who: Participants, typed: Invocation) -> Invoked:
     resolver = _Resolver(who)
     against = [resolver.opposing(name) for name in typed["against"]]
-    tags = [resolver.tag(mention(name, who.sheets)) for name in typed["tags"]]
+    tags = [resolver.tag(mention(name, who.reach)) for name in typed["tags"]]
     tags += [each for each in against if isinstance(each, InvokedTag)]
-    statuses = [resolver.status(mention(name, who.sheets)) for name in typed["statuses"]]
+    statuses = [resolver.status(mention(name, who.reach)) for name in typed["statuses"]]
     statuses += [each for each in against if isinstance(each, InvokedStatus)]
     named = {(each.sheet, fold(each.name)) for each in statuses}
     left_out = [s for s in statuses_of(who.sheets) if (s.sheet, fold(s.name)) not in named]
     if typed["all_statuses"]:
         statuses += [resolver.status(Mention("", each.name, each.sheet)) for each in left_out]
         left_out = []
+    might = Might("", 0)
+    if typed["mights"]:
+        from mistroll.games.mist.might import weigh
+
+        might = weigh(who, typed["mights"])
     return Invoked(
         resolver.with_burn(tags, typed["burn"]),
         statuses,
         left_out,
-        MIGHT.get(typed["might"] or "", 0),
-        typed["might"] or "",
+        might,
         typed["modifier"],
         resolver.warnings,
     )
@@ -43,15 +73,36 @@ class _Resolver:
         self.who = who
         self.warnings: list[str] = []
 
+    def tags_fitting(self, said: Mention) -> list[Tag]:
+        return fits(said.name, self.who.tags_in(said.scope(self.who.reach)), held_name)
+
+    def held_fitting(self, said: Mention) -> list[Tag | Status]:
+        scope = said.scope(self.who.reach)
+        held: list[Tag | Status] = [*self.who.tags_in(scope), *self.who.statuses_in(scope)]
+        return fits(said.name, held, held_name)
+
+    def statuses_fitting(self, said: Mention) -> tuple[list[Status], str, int | None]:
+        """With the name apart from the tier that was typed after it."""
+        held = self.who.statuses_in(said.scope(self.who.reach))
+        whole = any(fold(each.name) == fold(said.name) for each in held)
+        name, tier = (said.name, None) if whole else with_tier(said.name)
+        return fits(name, held, held_name), name, tier
+
+    def _nearest(self, found: Sequence[Held]) -> Sequence[Held]:
+        """A status that both the hero and the target bear is asked about."""
+        sides = [*self.who.opponents, self.who.hero]
+        borne = [each for each in found if isinstance(each, Status) and each.sheet in sides]
+        both = self.who.scene and any(self.who.opposes(each.sheet) for each in borne)
+        return borne if both else self.who.nearest(found, lambda each: each.sheet)
+
     def opposing(self, typed: str) -> InvokedTag | InvokedStatus:
-        said = mention(typed, self.who.sheets)
+        said = mention(typed, self.who.reach)
         if said.sign == "+":
             raise UsageError(
                 f"`against=` always hinders, so '{typed}' cannot have a +. Use `tags=`."
             )
-        said, scope = said._replace(sign="-"), said.scope(self.who.sheets)
-        held: list[Tag | Status] = [*tags_of(scope), *statuses_of(scope)]
-        found = fits(said.name, held, held_name)
+        said = said._replace(sign="-")
+        found = self._nearest(self.held_fitting(said))
         statuses = [each for each in found if isinstance(each, Status)]
         if statuses and len(statuses) < len(found):
             only(said.name, found)
@@ -65,10 +116,9 @@ class _Resolver:
         return self.tag(said)
 
     def tag(self, said: Mention) -> InvokedTag:
-        scope = said.scope(self.who.sheets)
-        found = fits(said.name, tags_of(scope), held_name)
+        found = self._nearest(self.tags_fitting(said))
         if not found:
-            return self._scene_tag(said, scope)
+            return self._scene_tag(said, said.scope(self.who.reach))
         if said.sign and len({(each.sheet.id, fold(each.name)) for each in found}) == 1:
             found = [each for each in found if self._helps(each) == (said.sign == "+")] or found
         tag = only(said.name, found)
@@ -77,6 +127,8 @@ class _Resolver:
                 f"'{tag.name}' is scratched. Leave it out, or bring it back:",
                 follow_ups=[follow_up("mark", tag.sheet.handle, recover=tag.name)],
             )
+        if tag.good is None and not said.sign:
+            raise _unsigned(tag.name)
         return InvokedTag(tag.name, said.sign == "+" if said.sign else self._helps(tag), tag)
 
     def with_burn(self, tags: list[InvokedTag], burns: Sequence[str]) -> list[InvokedTag]:
@@ -84,8 +136,8 @@ class _Resolver:
             return tags
         if len(burns) > 1:
             raise Refusal(f"A roll can burn only one tag, not {listed(burns)}. Pick one.")
-        said, hero = mention(burns[0], self.who.sheets), self.who.hero
-        found = fits(said.name, tags_of(said.scope(self.who.sheets)), held_name)
+        said, hero = mention(burns[0], self.who.reach), self.who.hero
+        found = self.tags_fitting(said)
         if hero and any(tag.sheet is hero for tag in found):
             # Where the name is a weakness too, it is the power tag that burns.
             helpful = any(tag.good for tag in found if tag.sheet is hero)
@@ -96,13 +148,11 @@ class _Resolver:
         return [*(each for each in tags if each is not earlier), burned]
 
     def status(self, said: Mention) -> InvokedStatus:
-        scope = said.scope(self.who.sheets)
-        held = statuses_of(scope)
-        whole = any(fold(each.name) == fold(said.name) for each in held)
-        name, tier = (said.name, None) if whole else with_tier(said.name)
+        scope = said.scope(self.who.reach)
+        held, (found, name, tier) = self.who.statuses_in(scope), self.statuses_fitting(said)
         sheet, good = said.sheet, side_of("", name)
-        if found := fits(name, held, held_name):
-            status = only(name, found)
+        if found:
+            status = only(name, self._nearest(found))
             name, tier, sheet, good = status.name, tier or status.tier, status.sheet, status.good
         elif tier is None:
             close = near_misses(name, map(held_name, held))
@@ -119,21 +169,22 @@ class _Resolver:
         if said.sign:
             return InvokedStatus(name, said.sign == "+", tier, sheet)
         if good is None:
-            raise Refusal(
-                f"Does '{name}' help or hinder? Sign it: '+{name}-{tier}' helps this roll, "
-                f"and '-{name}-{tier}' hinders it.",
-                "ambiguous",
-                [f"+{name}-{tier}", f"-{name}-{tier}"],
-            )
+            raise _unsigned(f"{name}-{tier}")
         return InvokedStatus(name, good != bool(sheet and self.who.opposes(sheet)), tier, sheet)
 
     def _helps(self, tag: Tag) -> bool:
         return tag.good != self.who.opposes(tag.sheet)
 
     def _scene_tag(self, said: Mention, scope: Sequence[MistSheet]) -> InvokedTag:
-        names = [tag.name for tag in tags_of(scope) if not tag.scratched]
-        if scope and (said.sheet or not said.sign):
-            if has_tier(said.name) or fits(said.name, statuses_of(scope), held_name):
+        names = [tag.name for tag in self.who.tags_in(scope) if not tag.scratched]
+        mights = fits(said.name, [name for sheet in scope for name in sheet.offers("mights")])
+        if scope and (not said.sign or (said.sheet and not said.in_scene)):
+            lenders = [tag.sheet for tag in fits(said.name, tags_of(scope), held_name)]
+            if mights:
+                advice = f"'{mights[0]}' is a Might, so use `mights=`."
+            elif lenders:
+                advice = f"For {lenders[0].name}'s help, add '`allies=` {lenders[0].handle}'."
+            elif has_tier(said.name) or fits(said.name, statuses_of(scope), held_name):
                 advice = "If it is a status, use `statuses=`."
             elif "," in said.name:
                 advice = "Commas belong to a name, so give each tag its own `tags=`."
@@ -148,6 +199,8 @@ class _Resolver:
             )
         if has_tier(said.name) and not said.in_scene:
             self.warnings.append(f"'{said.name}' counts as a tag. For a status, use `statuses=`.")
+        if mights:
+            self.warnings.append(f"'{said.name}' counts as a tag. For a Might, use `mights=`.")
         self._doubt(said, said.name, names, scope)
         return InvokedTag(said.name, said.sign != "-")
 
@@ -171,3 +224,12 @@ class _Resolver:
                 f"'{name}' counts as part of the scene. "
                 "To load the sheet of that name, use `challenge=`."
             )
+
+
+def _unsigned(name: str) -> Refusal:
+    return Refusal(
+        f"Does '{name}' help or hinder? Sign it: '+{name}' helps this roll, "
+        f"and '-{name}' hinders it.",
+        "ambiguous",
+        [f"+{name}", f"-{name}"],
+    )

@@ -31,6 +31,7 @@ _THEME: dict[str, Shape] = {
     "abandon": Number(high=THEME_TRACK),
     "improvements": Number(),
 }
+_THREAT: dict[str, Shape] = {"description": Prose(), "consequences": _CONSEQUENCES}
 _LIMIT: dict[str, Shape] = {
     "tier": Number(
         "max", "level", "value", low=1, high=TOP_TIER, default=None, nothing=("immune", "")
@@ -68,7 +69,7 @@ OF_A_CHALLENGE: dict[str, Shape] = {
     "limits": Records(fields=_LIMIT, short="tier", tiered=True, keyed=True),
     "threats": Records(
         "threat",
-        fields={"description": Prose(), "consequences": _CONSEQUENCES},
+        fields=_THREAT,
         short="consequences",
         repeats=True,
     ),
@@ -88,4 +89,12 @@ OF_A_CHALLENGE: dict[str, Shape] = {
 OF_A_HERO: dict[str, Shape] = {
     "fellowship": Name(),
     "limit": Number(low=1, high=TOP_TIER, default=HERO_LIMIT),
+}
+OF_A_SCENE: dict[str, Shape] = {
+    "heroes": Names("hero", "party"),
+    "challenges": Names("challenge", "foes"),
+    **SHARED,
+    **OF_A_CHALLENGE,
+    "limits": Records("clocks", fields=_LIMIT, short="tier", tiered=True, keyed=True),
+    "threats": Records("threat", "vignettes", fields=_THREAT, short="consequences", repeats=True),
 }

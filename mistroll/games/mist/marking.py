@@ -12,21 +12,27 @@ from mistroll.games.mist.participants import Participants
 from mistroll.games.mist.payment import Payment
 from mistroll.games.mist.requests import Mark, Upkeep
 from mistroll.games.mist.results import MarkResult
-from mistroll.games.mist.sheet import MistSheet
+from mistroll.games.mist.sheet import MistSheet, Scene
+from mistroll.games.mist.state import MistState
 from mistroll.games.mist.targeting import Targeting
 from mistroll.model.draft import Draft, playable
 from mistroll.model.results import Result
+from mistroll.model.state import State
 from mistroll.names import fits, fold, none_fits, split_pair, split_sign, split_tier
 
 
-def mark(sheets: Sequence[MistSheet], request: Mark) -> Result[MarkResult]:
+def mark(
+    sheets: Sequence[MistSheet], scene: Scene | None, stored: State, request: Mark
+) -> Result[MarkResult]:
     if request["theme"] is not None and not request["tags"]:
         raise UsageError("`theme=` says where a new `tags=` goes. Add the `tags=`.")
-    ledger = Ledger(Draft(), request["limit"])
+    ledger = Ledger(Draft(), request["limit"], in_scene=bool(scene))
     parts = {sheet.id: _own_part(request, sheet, sheets) for sheet in sheets}
     for sheet in sheets:
         _clear(ledger, playable(sheet), parts[sheet.id])
-    payment = Payment(Targeting(ledger.draft, Participants(), sheets, for_heroes=None), ledger)
+    payment = Payment(
+        Targeting(ledger.draft, Participants(scene=scene), sheets, for_heroes=None), ledger
+    )
     payment.apply(request if request["theme"] is None else request | {"tags": ()})
     for typed in request["single_use"]:
         payment.give_tags(typed, "single-use", ("single_use",), 1)
@@ -34,7 +40,7 @@ def mark(sheets: Sequence[MistSheet], request: Mark) -> Result[MarkResult]:
         _add(ledger, sheet, parts[sheet.id], request["tags"])
     names = [sheet.name for sheet in sheets]
     facts: MarkResult = {**ledger.applied(), "sheets": names}
-    return ledger.result(facts, {})
+    return ledger.result(facts, MistState(stored))
 
 
 def _own_part(upkeep: Upkeep, sheet: MistSheet, sheets: Sequence[MistSheet]) -> Upkeep:

@@ -1,11 +1,14 @@
 """Tags and statuses inside prose: `{tag}`, `{status-2}`, `{!weakness}`, and `[brackets]` too."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from mistroll.names import DASHES, fold, split_tier, tidy
 
 MARKUP = re.compile(r"\{([^{}\[\]]{1,200})\}|\[([^{}\[\]]{1,200})\]")
+_OR = re.compile(r"(?i),? or ")
+_COMMA = re.compile(", ")
 
 
 class Marked(NamedTuple):
@@ -30,3 +33,41 @@ def read_mark(found: re.Match[str]) -> Marked:
 
 def marked_in(prose: str) -> list[Marked]:
     return [each for each in map(read_mark, MARKUP.finditer(prose)) if fold(each.name)]
+
+
+def unmarked(prose: str) -> str:
+    """The prose as it is read out: without the braces, or the signs inside them."""
+    return MARKUP.sub(shown, prose)
+
+
+def shown(found: re.Match[str]) -> str:
+    return tidy(found[1] or found[2]).lstrip("!+" + DASHES).rstrip(DASHES).strip() or found[0]
+
+
+def alternatives(prose: str) -> list[str]:
+    """One piece for each of the Effects that "or" joins, in a list with commas too."""
+    marks, cuts, in_a_list = list(MARKUP.finditer(prose)), list[int](), False
+    for one, other in reversed(list(pairwise(marks))):
+        between = (one.end(), other.start())
+        joints = list(_OR.finditer(prose, *between))
+        if in_a_list and not joints and not re.search(r"\band\b|[.;]", prose[slice(*between)]):
+            joints = list(_COMMA.finditer(prose, *between))
+        cuts += reversed(joints[-1].span()) if joints else ()
+        in_a_list = bool(joints)
+    if any(not _closes_its_brackets(prose[:cut]) for cut in cuts):
+        return _within_brackets(prose, sorted(cuts))
+    edges = [0, *sorted(cuts), len(prose)]
+    first, *others = (prose[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+    return [first, *(f"or {other}" for other in others)]
+
+
+def _closes_its_brackets(text: str) -> bool:
+    return text.count("(") <= text.count(")")
+
+
+def _within_brackets(prose: str, cuts: list[int]) -> list[str]:
+    """`A fall ({prone-1} or {hurt-1})` has the same words around each of its Effects."""
+    start, end = prose.rfind("(", 0, cuts[0]) + 1, prose.find(")", cuts[-1])
+    edges = [start, *cuts, len(prose) if end < 0 else end]
+    pieces = zip(edges[::2], edges[1::2], strict=True)
+    return [prose[:start] + prose[first:last] + prose[edges[-1] :] for first, last in pieces]

@@ -5,8 +5,8 @@ from typing import NamedTuple, TypeVar
 
 from mistroll.errors import Refusal, UsageError
 from mistroll.games.mist.held import Status, Tag
-from mistroll.games.mist.sheet import MistSheet
-from mistroll.names import fits, fold, split_sign, too_many
+from mistroll.games.mist.sheet import MistSheet, Scene
+from mistroll.names import closest, fold, sheet_closeness, split_sign, too_many
 
 SCENE = "scene"
 
@@ -22,7 +22,7 @@ class Mention(NamedTuple):
     in_scene: bool = False
 
     def scope(self, sheets: Sequence[MistSheet]) -> Sequence[MistSheet]:
-        return () if self.in_scene else (self.sheet,) if self.sheet else sheets
+        return (self.sheet,) if self.sheet else () if self.in_scene else sheets
 
 
 def mention(typed: str, sheets: Sequence[MistSheet]) -> Mention:
@@ -42,7 +42,8 @@ def _qualified(sign: str, text: str, sheets: Sequence[MistSheet]) -> Mention:
         rest = text.removeprefix(f"{owners[0].handle}/")
     inner_sign, name = split_sign(rest)
     if not owners and fold(prefix) == SCENE:
-        return Mention(sign or inner_sign, name, in_scene=True)
+        scene = next((sheet for sheet in sheets if isinstance(sheet, Scene)), None)
+        return Mention(sign or inner_sign, name, scene, in_scene=True)
     owners = owners or sheets_called(prefix, sheets)
     if len(owners) > 1:
         raise too_many(prefix, (sheet.handle for sheet in owners))
@@ -50,8 +51,11 @@ def _qualified(sign: str, text: str, sheets: Sequence[MistSheet]) -> Mention:
 
 
 def sheets_called(typed: str, sheets: Sequence[MistSheet]) -> list[MistSheet]:
-    spellings = [(name, sheet) for sheet in sheets for name in (sheet.origin.stem, sheet.name)]
-    return list(dict.fromkeys(sheet for _, sheet in fits(typed, spellings, lambda pair: pair[0])))
+    return closest(sheets, lambda sheet: closeness_to(typed, sheet))
+
+
+def closeness_to(typed: str, sheet: MistSheet) -> int:
+    return max(sheet_closeness(typed, name) for name in (sheet.origin.stem, sheet.name))
 
 
 def owners_of(sheets: Sequence[MistSheet]) -> str:

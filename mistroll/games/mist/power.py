@@ -38,14 +38,20 @@ class InvokedStatus(NamedTuple):
     sheet: MistSheet | None
 
 
+class Might(NamedTuple):
+    level: str  # favored, say
+    value: int
+    reason: str | None = None
+    named: Sequence[str] = ()
+
+
 class Invoked(NamedTuple):
     """All that bears on a roll, with every name resolved."""
 
     tags: Sequence[InvokedTag] = ()
     statuses: Sequence[InvokedStatus] = ()
     left_out: Sequence[Status] = ()
-    might: int = 0
-    might_name: str = ""
+    might: Might = Might("", 0)
     modifier: int = 0
     warnings: Sequence[str] = ()
 
@@ -55,7 +61,7 @@ class Invoked(NamedTuple):
 
     @property
     def without_statuses(self) -> int:
-        return sum(each.value for each in self.tags) + self.might + self.modifier
+        return sum(each.value for each in self.tags) + self.might.value + self.modifier
 
     @property
     def power(self) -> int:
@@ -73,7 +79,7 @@ def counted(who: Participants, invoked: Invoked) -> Invoked:
                 f"Cannot burn '{each.name}': {objection}. Invoke it with `tags=` instead."
             )
     _refuse_generous_allies(who, invoked.tags)
-    written = tags_of(who.sheets)
+    written = tags_of(who.reach)
     return invoked._replace(
         tags=sorted(
             invoked.tags,
@@ -107,10 +113,9 @@ def factors(invoked: Invoked) -> list[Factor]:
         found.append(
             {"name": name, "kind": "status", "tier": tier, "source": source, "value": value}
         )
-    if invoked.might_name:
-        found.append(
-            {"name": invoked.might_name, "kind": "might", "source": None, "value": invoked.might}
-        )
+    if invoked.might.level:
+        level, value, reason, _ = invoked.might
+        found.append({"name": level, "kind": "might", "source": reason, "value": value})
     if invoked.modifier:
         found.append(
             {"name": "modifier", "kind": "modifier", "source": None, "value": invoked.modifier}
@@ -132,7 +137,8 @@ def burn_objection(who: Participants, invoked: InvokedTag) -> str | None:
 
 def _refuse_generous_allies(who: Participants, tags: Sequence[InvokedTag]) -> None:
     for ally in who.allies:
-        lent = [each.name for each in tags if each.helps and each.tag and each.tag.sheet is ally]
+        theirs = [each.tag for each in tags if each.helps and each.tag and each.tag.sheet is ally]
+        lent = [tag.name for tag in theirs if not (who.scene and tag.kind == "story")]
         if len(lent) > 1 and not isinstance(ally, Fellowship):
             raise Refusal(
                 f"An ally lends one helpful tag, and {ally.name} has {listed(lent)}. Pick one.",

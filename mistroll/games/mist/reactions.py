@@ -5,6 +5,7 @@ from functools import partial
 
 from mistroll.errors import Refusal, follow_up
 from mistroll.games.mist import suggestions
+from mistroll.games.mist.consequences import due_for
 from mistroll.games.mist.judge import OUTCOMES, Roll, Terms
 from mistroll.games.mist.participants import Participants
 from mistroll.games.mist.power import Invoked, counted
@@ -42,7 +43,7 @@ def reaction(
     coming: Consequences | None,
 ) -> Check[Roll, ReactionResult]:
     invoked = counted(who, invoked)
-    spent = [] if fresh else MistState(stored).helped(who.key)
+    spent = [] if fresh else MistState(stored).helped(who)
     if again := [each.name for each in invoked.tags if each.helps and each.identity in spent]:
         raise Refusal(
             f"What helped the action cannot help its reaction too: {listed(again)}. "
@@ -63,9 +64,11 @@ def reaction(
             "overcome": [],
             "lessened": 0,
             "on": [],
+            "taken": [],
+            "due": due_for(state, who.key),
         }
         if coming is None:
-            follow_ups = suggestions.suffering(who, state.due(who.key))
+            follow_ups = suggestions.suffering(who, facts["due"])
             if not follow_ups and who.hero and not who.hero.template:
                 follow_ups = [suggestions.for_hero(who, "suffer", statuses="hurt-2")]
             follow_ups += suggestions.spending(who, roll.to_spend if succeeds else 0)
@@ -81,7 +84,7 @@ def reaction(
 
     if coming:
         # Tried on a draft that is thrown away, so that the odds refuse what a roll would.
-        suffer(who, MistState(State({})), Draft(), coming, None)
+        suffer(who, MistState(stored), Draft(), coming, None)
     warnings = warnings_of(who, invoked, framing) + [
         f"{each.name}-{each.tier} hinders this roll. "
         "If it is what is coming, use `suffer=` instead."

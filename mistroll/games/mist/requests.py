@@ -1,13 +1,14 @@
 """What the commands of Legend in the Mist take. Names are as they were typed."""
 
 from collections.abc import Sequence
-from typing import Literal, Required, TypedDict
+from typing import Annotated, Literal, Required, TypedDict
 
+from mistroll.model.annotations import Alone
 from mistroll.model.requests import Amount, DiceRequest, Modifier
 
 Outcome = Literal["success", "mixed", "failure"]
 Stance = Literal["before", "beside", "behind"]
-Might = Literal["favored", "extremely-favored", "imperiled", "extremely-imperiled"]
+MIGHT_WORDS = ("favored", "extremely-favored", "imperiled", "extremely-imperiled")
 Price = Literal["painful", "scarring", "grave"]
 
 
@@ -28,8 +29,19 @@ class Invocation(TypedDict, total=False):
     against: Sequence[str]
     burn: Sequence[str]
     all_statuses: bool
-    might: Might | None
+    mights: Annotated[Sequence[str], Alone(MIGHT_WORDS)]
     modifier: Modifier
+
+
+class Invoking(Who, Invocation): ...
+
+
+class Facing(TypedDict, total=False):
+    """Which due Consequences come, on whom, and how much of a reaction's Power meets them."""
+
+    take: Sequence[int]
+    on: Sequence[str]
+    lessen: Amount
 
 
 class Acting(Who, total=False):
@@ -60,18 +72,19 @@ class Sacrifice(Acting, DiceRequest, total=False):
     modifier: Modifier
 
 
-class Reaction(Who, Invocation, DiceRequest, total=False):
+class Reaction(Invoking, Facing, DiceRequest, total=False):
     suffer: Sequence[str]
     suffer_tags: Sequence[str]
     scratch: Sequence[str]
-    on: Sequence[str]
-    lessen: Amount
     fresh: bool
     stance: Stance | None
 
 
 class Threat(DiceRequest, total=False):
     challenge: str | None
+    hero: str | None
+    land: bool
+    drop: bool
 
 
 class Forecast(Who, Invocation, total=False):
@@ -97,10 +110,8 @@ class Spend(Who, Effects, total=False):
     feats: Sequence[str]
 
 
-class Suffer(Who, Effects, total=False):
-    on: Sequence[str]
+class Suffer(Who, Effects, Facing, total=False):
     invoke_weakness: Sequence[str]
-    lessen: Amount
 
 
 class Upkeep(TypedDict, total=False):

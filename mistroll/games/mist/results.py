@@ -46,14 +46,23 @@ class LeftOut(TypedDict):
     source: str
 
 
+class MightLeftOut(TypedDict):
+    name: str
+    level: str | None
+    vulnerability: str | None
+    source: str
+
+
 class RollInputs(Played):
     """All that is known of a roll before its dice fall."""
 
+    scene: Later[str | None]
     challenges: list[str]
     allies: list[str]
     factors: list[Factor]
     power: int
     left_out: list[LeftOut]
+    mights_left_out: Later[list[MightLeftOut]]
     consequence_shift: int
     stance: Stance | None
     ignore_threat: bool
@@ -81,14 +90,31 @@ class Threat(TypedDict):
 
 
 class DueThreat(Threat):
+    """With no name, it holds a challenge's general Consequences."""
+
     challenge: str
     handle: str
+    sheet: Later[str]  # its id
+    shift: Later[int]  # by Might
+
+
+class Due(TypedDict):
+    """A Consequence that can be taken by its number. `markup` is its text as it was written."""
+
+    number: int
+    text: str
+    markup: str
+    challenge: str
+    threat: str | None
 
 
 class Threatened(TypedDict):
-    """What an action did to the pending Threats."""
+    """What an action did to the Threats. `averted` and `pending` name the foes."""
 
     threats: list[DueThreat]
+    due: Later[list[Due]]
+    averted: Later[list[str]]
+    pending: Later[list[str]]
 
 
 class ActionResult(Judged, Threatened): ...
@@ -150,6 +176,8 @@ class Applied(Played):
 class Suffered(Applied):
     lessened: Later[int]
     on: Later[list[str]]
+    taken: Later[list[Due]]
+    due: Later[list[Due]]
 
 
 class SufferResult(Suffered):
@@ -172,6 +200,9 @@ class MarkResult(Applied):
 class ThreatResult(Played):
     challenge: str
     threat: Threat
+    fate: Later[Literal["pending", "landed", "dropped"]]
+    aimed_at: Later[str | None]
+    due: Later[list[Due]]
 
 
 class Prospects(TypedDict):
@@ -191,6 +222,7 @@ class Option(Prospects):
 
 class Options(TypedDict):
     choices: list[Option]
+    weaknesses_left_out: list[str]
 
 
 class OddsTable(Report):

@@ -7,8 +7,7 @@ from mistroll.games.mist.judge import Roll, Terms
 from mistroll.games.mist.participants import Participants, tags_of
 from mistroll.games.mist.power import Invoked, factors
 from mistroll.games.mist.requests import Stance
-from mistroll.games.mist.results import DueThreat, Judged, Options, RollInputs, Threatened
-from mistroll.games.mist.state import MistState
+from mistroll.games.mist.results import Judged, Options, RollInputs
 from mistroll.model.draft import Draft
 from mistroll.names import fold
 
@@ -25,6 +24,7 @@ def inputs_of(who: Participants, invoked: Invoked, framing: Framing, terms: Term
     return {
         "action": framing.description,
         "hero": who.hero_name,
+        "scene": who.scene.name if who.scene else None,
         "challenges": [sheet.name for sheet in who.challenges],
         "allies": [sheet.name for sheet in who.allies],
         "factors": factors(invoked),
@@ -33,7 +33,18 @@ def inputs_of(who: Participants, invoked: Invoked, framing: Framing, terms: Term
             {"name": each.name, "tier": each.tier, "source": each.sheet.name}
             for each in invoked.left_out
         ],
-        "consequence_shift": -invoked.might,
+        "mights_left_out": [
+            {
+                "name": each["name"],
+                "level": each["level"],
+                "vulnerability": each["vulnerability"],
+                "source": sheet.name,
+            }
+            for sheet in who.opponents
+            for each in sheet.data.get("mights", ())
+            if each["name"] not in invoked.might.named
+        ],
+        "consequence_shift": -invoked.might.value,
         "stance": framing.stance,
         "ignore_threat": framing.ignore_threat,
         "untrained": terms.untrained,
@@ -84,21 +95,7 @@ def advice(who: Participants, invoked: Invoked, terms: Terms) -> Options:
     """The other ways to make the roll, for its odds."""
     from mistroll.games.mist.choices import choices
 
-    return {"choices": choices(who, invoked, terms)}
-
-
-def close_threats(who: Participants, state: MistState, consequences: bool) -> Threatened:
-    """An action ends its challenges' pending Threats, and with Consequences they come due."""
-    due = pending_threats(who, state) if consequences else []
-    for sheet in who.challenges:
-        state.set_threat(sheet.id, None)
-    state.set_due(who.key, due)
-    return {"threats": due}
-
-
-def pending_threats(who: Participants, state: MistState) -> list[DueThreat]:
-    return [
-        {**threat, "challenge": sheet.name, "handle": sheet.handle}
-        for sheet in who.challenges
-        if (threat := state.threat(sheet.id))
-    ]
+    used = [each.tag for each in invoked.tags]
+    own = who.hero.tags if who.hero else []
+    weaknesses = [tag.name for tag in own if tag.kind == "weakness" and tag not in used]
+    return {"choices": choices(who, invoked, terms), "weaknesses_left_out": weaknesses}

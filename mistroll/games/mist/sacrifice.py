@@ -5,12 +5,13 @@ from typing import NamedTuple
 from mistroll.dice.source import Dice
 from mistroll.errors import Refusal, follow_up
 from mistroll.games.mist import edits, suggestions
+from mistroll.games.mist.consequences import conclude
 from mistroll.games.mist.judge import Terms, band
 from mistroll.games.mist.participants import Participants
 from mistroll.games.mist.power import Invoked
 from mistroll.games.mist.requests import Price, Sacrifice
 from mistroll.games.mist.results import Fate, SacrificeInputs, SacrificeResult
-from mistroll.games.mist.rolling import Framing, close_threats, inputs_of
+from mistroll.games.mist.rolling import Framing, inputs_of
 from mistroll.games.mist.state import MistState
 from mistroll.model.draft import Draft
 from mistroll.model.results import Check, Result
@@ -59,11 +60,11 @@ def sacrifice(
             "consequences": consequences,
             "power_left": 0,
             "price": price,
-            **close_threats(who, state, consequences),
+            **conclude(who, state, inputs, consequences),
         }
         themes = hero.offers("themes") if hero and price == "painful" and theme is None else []
         follow_ups = [follow_up("amend", theme=name) for name in themes]
-        follow_ups += suggestions.facing(who, facts["threats"]) if consequences else []
+        follow_ups += suggestions.facing(who, facts["due"]) if consequences else []
         return Result(facts, draft.changes, state.changes, follow_ups=follow_ups)
 
     return Check(inputs, tuple(OUTCOMES.values()), judge, settle)

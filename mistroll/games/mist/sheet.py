@@ -52,7 +52,7 @@ class MistSheet(Sheet):
     @cached_property
     def tags(self) -> list[Tag]:
         """One of each: two copies of `potion` are invoked as one."""
-        distinct: dict[tuple[str, bool], Tag] = {}
+        distinct: dict[tuple[str, bool | None], Tag] = {}
         for tag in self.every_tag:
             distinct.setdefault((fold(tag.name), tag.good), tag)
         return list(distinct.values())
@@ -128,6 +128,12 @@ class MistSheet(Sheet):
                     ("scratched", name),
                     f"'{name}' is scratched, but is no tag. Check its spelling.",
                 )
+
+    def references(self) -> Iterator[tuple[Entry, str]]:
+        if self.data.get("fellowship"):
+            yield ("fellowship",), self.data["fellowship"]
+        for key in ("heroes", "challenges"):
+            yield from (((key, name), name) for name in self.data.get(key, ()))
 
     def offers(self, what: str) -> list[str]:
         wanted = {
@@ -235,3 +241,33 @@ class Fellowship(MistSheet):
         "weaknesses": "",
         **_KEPT_BY_PLAY,
     }
+
+
+class Scene(MistSheet):
+    kind, field = "scene", "on"
+    shape = sheet_shape(keys.OF_A_SCENE)
+    power_kind = "scene"
+    comments = {
+        "heroes": "Who is in it, by the names of their sheets. A template comes as a copy.",
+        "challenges": "",
+        "tags": "A + helps the heroes and a - hinders them: [-dark, +flour sacks, rotten floor].",
+        "statuses": "",
+        "limits": "A clock fills as the status of its name grows.\n"
+        "fire: {tier: 4, progress: true, on_max: The roof comes down.}",
+        "threats": "The place's own, which the next action meets.\n"
+        "- name: The floor sags\n"
+        '  consequences: ["A leg goes through ({stuck-2})"]',
+    }
+
+    def _earned(self, holder: Data, at: Entry, theme: str | None) -> Iterator[Tag]:
+        for tag in super()._earned(holder, at, theme):
+            sign, name = split_sign(tag.written)
+            if tag.key == ("tags",):
+                tag = tag._replace(name=name or sign, good=sign == "+" if sign else None)
+            yield tag
+
+
+class Journey(Scene):
+    """A scene whose Threats are its vignettes."""
+
+    kind = "journey"

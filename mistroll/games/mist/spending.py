@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from mistroll.errors import Refusal
 from mistroll.games.mist import suggestions
+from mistroll.games.mist.consequences import due_for
 from mistroll.games.mist.effects import TAG_COST, Ledger
 from mistroll.games.mist.participants import Participants
 from mistroll.games.mist.payment import Payment
@@ -38,7 +39,7 @@ def spend(
     effects: Spend,
     description: str | None,
 ) -> Result[SpendResult]:
-    state, ledger = MistState(stored), Ledger(Draft(), effects["limit"])
+    state, ledger = MistState(stored), Ledger(Draft(), effects["limit"], in_scene=bool(who.scene))
     pool = state.for_effects(who.key)
     power = pool["power"] if pool else 0
     bill = _Bill(Targeting(ledger.draft, who, on, for_heroes=True), ledger)
@@ -70,15 +71,17 @@ def spend(
         state.update(who.key, pool, pool | {"power": left, "touched": True})
     if not left and (earlier := state.for_effects(who.key)):
         ledger.notes.append(f"An earlier roll still has {earlier['power']} Power to spend.")
-    now = who._replace(challenges=tuple(map(ledger.draft.now, who.challenges)))
+    now = who._replace(challenges=tuple(map(ledger.draft.now, who.opponents)))
     facts: SpendResult = {
         **ledger.applied(description, who.hero_name),
         "spent": bill.total,
         "power_left": left,
     }
-    due = state.due(who.key)
-    following = suggestions.spending(now, left) + (suggestions.facing(who, due) if due else [])
-    return ledger.result(facts, state.changes, following)
+    due, given = due_for(state, who.key), [each["name"] for each in ledger.entries]
+    following = suggestions.spending(now, left, given) + (
+        suggestions.facing(who, due) if due else []
+    )
+    return ledger.result(facts, state, following)
 
 
 def _too_dear(who: Participants, state: MistState, bill: _Bill, power: int) -> Refusal:

@@ -70,24 +70,57 @@ class MistState:
             return {str(latest.get("hero")): latest}
         return found
 
-    def helped(self, hero: str) -> list[str]:
-        """The tags that helped the table's latest action, if it was that hero's."""
-        action = self.actions().get(hero)
-        return action["helped"] if action and action["number"] == self._latest_number() else []
+    def helped(self, who: Participants) -> list[str]:
+        """The tags that helped the hero's action. Outside a scene, only until another acts."""
+        action = self.actions().get(who.key)
+        stands = action and (who.scene or action["number"] == self._latest_number())
+        return action["helped"] if action and stands else []
+
+    def last_to_act(self) -> str | None:
+        actions = self.actions()
+        return max(actions, key=lambda hero: actions[hero]["number"], default=None)
 
     def threat(self, challenge: str) -> Threat | None:
         threat: Threat | None = self._state.get(f"threat:{challenge}", Threat)
         return threat
 
-    def set_threat(self, challenge: str, threat: Threat | None) -> None:
+    def aim(self, challenge: str) -> str | None:
+        """The hero whom its pending Threat is aimed at."""
+        hero: str | None = self._state.get(f"aim:{challenge}", str)
+        return hero
+
+    def set_threat(self, challenge: str, threat: Threat | None, aim: str | None = None) -> None:
         self._set(f"threat:{challenge}", threat)
+        self._set(f"aim:{challenge}", aim)
 
     def due(self, hero: str) -> list[DueThreat]:
         """The Threats whose Consequences that hero has yet to suffer."""
         return self._state.get(f"due:{hero}", list[DueThreat]) or []
 
-    def set_due(self, hero: str, threats: list[DueThreat]) -> None:
+    def taken(self, hero: str) -> list[int]:
+        """The numbers of those Consequences that are done with."""
+        return self._state.get(f"taken:{hero}", list[int]) or []
+
+    def set_due(self, hero: str, threats: list[DueThreat], taken: Sequence[int] = ()) -> None:
         self._set(f"due:{hero}", threats or None)
+        self._set(f"taken:{hero}", list(taken) or None)
+
+    def forget_rolls(self) -> None:
+        """For a new scene: no later command follows a roll from before it."""
+        self._forget("seats:")
+        self._set("last_hero", None)
+        for hero, action in self.actions().items():
+            self._set(f"acted:{hero}", Action(number=action["number"], helped=[]))
+
+    def lapse(self) -> None:
+        """Threats and Power end with their scene."""
+        self.forget_rolls()
+        self._forget("purses:", "pushable:", "threat:", "aim:", "due:", "taken:")
+
+    def follow(self, who: Participants) -> None:
+        """Makes the next `spend`, `suffer` or `reaction` about these."""
+        self._set("last_hero", who.key)
+        self._set(f"seats:{who.key}", who.seats())
 
     def acted(self, who: Participants, helped: Sequence[str], power: int = 0) -> None:
         self._set(f"acted:{who.key}", Action(number=self._latest_number() + 1, helped=[*helped]))
@@ -139,9 +172,12 @@ class MistState:
         return next(filter(suits, reversed(self._unspent(hero))), None)
 
     def _rolled(self, who: Participants) -> None:
-        self._set("last_hero", who.key)
-        self._set(f"seats:{who.key}", who.seats())
+        self.follow(who)
         self.set_pushable(who.key, None)
+
+    def _forget(self, *prefixes: str) -> None:
+        for key in [prefix + rest for prefix in prefixes for rest in self._state.under(prefix)]:
+            self._set(key, None)
 
     def _keep(self, hero: str, pools: list[UnspentPower]) -> None:
         self._set(f"purses:{hero}", pools[-MOST_UNSPENT:] or None)

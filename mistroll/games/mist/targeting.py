@@ -69,13 +69,18 @@ class Targeting:
         return self._find(self._mention(typed), "tag", tags_of, False, objection)
 
     def _sheets(self) -> list[MistSheet]:
-        return [self.draft.now(sheet) for sheet in self.on or self.who.sheets]
+        return [self.draft.now(sheet) for sheet in self.on or self._near()]
+
+    def _near(self) -> tuple[MistSheet, ...]:
+        return self.who._replace(challenges=self.who.opponents).sheets
 
     def _mention(self, typed: str) -> Mention:
-        said = mention(typed, self._sheets())
-        if said.in_scene:
+        scene = [self.who.scene] if self.who.scene and self.who.scene not in self.on else []
+        named = [*self.on, *scene] if self.on else self.who.reach
+        said = mention(typed, [self.draft.now(sheet) for sheet in named])
+        if said.in_scene and not said.sheet:
             raise Refusal(
-                f"'{typed}': the scene has no sheet to write on. Name a bearer with `on=`."
+                f"'{typed}': no scene is running. Name a bearer with `on=`, or see `scene start()`."
             )
         return said
 
@@ -148,7 +153,7 @@ class Targeting:
 
     def _side(self, said: Mention, is_status: bool) -> bool:
         if is_status and not said.sign:
-            bearers = [sheet for sheet in (self.who.hero, *self.who.challenges) if sheet]
+            bearers = [sheet for sheet in (self.who.hero, *self.who.opponents) if sheet]
             held = [self.draft.now(sheet).status(said.name) for sheet in bearers]
             sides = {bool(s.good) for s in held if s and s.good == self._favoured(s.sheet)}
             if len(sides) > 1:
@@ -159,7 +164,9 @@ class Targeting:
                 return sides.pop()
         good = side_of(said.sign, said.name)
         if good is None:
-            return bool(self.for_heroes) and not (is_status and self.who.challenges)
+            return bool(self.for_heroes) and not (
+                is_status and (self.who.challenges or self.who.foes)
+            )
         return good
 
     def _bearer(self, said: Mention, good: bool) -> MistSheet:
@@ -168,15 +175,14 @@ class Targeting:
             if self.who.hero is None:
                 raise Refusal(f"{start} the hero, who has no sheet here. Use `hero=` or `on=`.")
             return self.draft.now(self.who.hero)
-        if len(self.who.challenges) != 1:
-            handles = " or ".join(f"'`on=` {sheet.handle}'" for sheet in self.who.challenges)
-            trouble = f"several. Say {handles}" if handles else "none. Name a bearer with `on=`"
-            raise Refusal(
-                f"{start} the roll's challenge, and it had {trouble}.",
-                "ambiguous",
-                (sheet.handle for sheet in self.who.challenges),
-            )
-        return self.draft.now(self.who.challenges[0])
+        if len(self.who.opponents) != 1:
+            foes = [sheet.handle for sheet in self.who.challenges or self.who.foes]
+            had = "several" if self.who.challenges else "none"
+            say = "Say " + " or ".join(f"'`on=` {handle}'" for handle in foes)
+            way_out = say if foes else "Name a bearer with `on=`"
+            message = f"{start} the roll's challenge, and it had {had}. {way_out}."
+            raise Refusal(message, "ambiguous", foes)
+        return self.draft.now(self.who.opponents[0])
 
 
 def _word(good: bool) -> str:

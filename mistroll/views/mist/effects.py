@@ -1,5 +1,6 @@
 """The cards of the commands that apply Effects."""
 
+from collections.abc import Sequence
 from typing import TypeVar
 
 from mistroll.games.mist import results
@@ -42,9 +43,10 @@ class EffectsView(MistView[A]):
                 card.add(*sheets.prose(limit["on_max"]), indent=4)
 
     def epilogue(self, card: Card, facts: A) -> None:
+        if facts["overcome"]:
+            card.gap()
         for fallen in facts["overcome"]:
             beyond = ", and past the limit: killed or transformed" if fallen["beyond_limit"] else ""
-            card.gap()
             card.add(Span(f"{fallen['name']} is overcome{beyond}", "bad"))
 
     def events(self, facts: A) -> list[str]:
@@ -86,6 +88,10 @@ class SufferView(EffectsView[results.SufferResult]):
         if facts["lessened"]:
             effect_rows(card, facts)
 
+    def aftermath(self, card: Card, facts: results.SufferResult) -> None:
+        super().aftermath(card, facts)
+        still_due(card, facts["due"])
+
     def verdict(self, facts: results.SufferResult) -> list[Part]:
         if not facts["lessened"]:
             return []
@@ -102,6 +108,11 @@ class MarkView(EffectsView[results.MarkResult]):
 
     def opening(self, facts: results.MarkResult) -> list[Part]:
         return [Span(" and ".join(facts["sheets"]), "strong"), ", between the rolls"]
+
+
+def still_due(card: Card, due: Sequence[results.Due]) -> None:
+    if due:
+        card.item(Span(f"Still due: {', '.join(str(each['number']) for each in due)}", "dim"))
 
 
 def effect_rows(card: Card, facts: results.Applied) -> None:

@@ -1,12 +1,14 @@
 """The cards of the rolls of Legend in the Mist, and of its Threats."""
 
+from collections.abc import Sequence
+from itertools import groupby
 from typing import TypeVar
 
 from mistroll.games.mist import results
-from mistroll.names import counted
-from mistroll.views.card import Card, Part, Span, joined
+from mistroll.names import counted, in_words
+from mistroll.views.card import Card, Cell, Part, Span, joined
 from mistroll.views.mist import sheets
-from mistroll.views.mist.effects import EffectsView, MistView, effect_rows
+from mistroll.views.mist.effects import EffectsView, MistView, effect_rows, still_due
 from mistroll.views.view import PlayedView, View, d6_sum, factors, for_and_against, signed
 
 R = TypeVar("R", bound=results.Rolled)
@@ -47,6 +49,9 @@ class RollView(MistView[R]):
         from mistroll.views.mist.numbers import choices
 
         choices(card, facts["choices"])
+        if weaknesses := facts["weaknesses_left_out"]:
+            card.gap()
+            card.add(Span(f"Weaknesses not invoked: {', '.join(weaknesses)}", "dim"), hang=2)
 
 
 class ActionView(RollView[A]):
@@ -58,7 +63,9 @@ class ActionView(RollView[A]):
 
     def name(self, facts: A) -> str:
         untrained = facts["untrained"] and facts["command"] != "trade"
-        return super().name(facts) + ", untrained" * untrained
+        targets = in_words(facts["challenges"]) if facts["scene"] else ""
+        against = f" against {targets}" if targets else ""
+        return super().name(facts) + ", untrained" * untrained + against
 
     def deed(self, facts: results.ActionResult) -> str:
         return "acts, untrained" if facts["command"] == "trade" else "acts"
@@ -68,7 +75,7 @@ class ActionView(RollView[A]):
 
     def details(self, card: Card, facts: results.ActionResult) -> None:
         if facts["power_left"]:
-            card.item(Span(f"{facts['power_left']} Power to spend", "strong"))
+            card.extend(" · ", Span(f"{facts['power_left']} Power to spend", "strong"))
         _circumstances(card, facts, facts["outcome"] == "success")
 
     def epilogue(self, card: Card, facts: results.ActionResult) -> None:
@@ -104,6 +111,10 @@ class ReactionView(RollView[results.ReactionResult], EffectsView[results.Reactio
         if facts["lessened"]:
             effect_rows(card, facts)
         _circumstances(card, facts, facts["outcome"] == "success")
+
+    def aftermath(self, card: Card, facts: results.ReactionResult) -> None:
+        super().aftermath(card, facts)
+        still_due(card, facts["due"])
 
 
 class SacrificeView(RollView[results.SacrificeResult]):
@@ -145,17 +156,27 @@ class SacrificeView(RollView[results.SacrificeResult]):
 class ThreatView(PlayedView[results.ThreatResult]):
     def title(self, facts: results.ThreatResult) -> list[Span]:
         name = Span(facts["threat"]["name"], "bad")
-        return joined([Span(facts["challenge"], "title"), name, Span("Threat", "heading")])
+        return joined([Span(facts["challenge"], "title"), name, Span(self.name(facts), "heading")])
+
+    def name(self, facts: results.ThreatResult) -> str:
+        fate = {"pending": "Threat", "landed": "Threat lands", "dropped": "Threat withdrawn"}
+        word = " on " if facts["fate"] == "landed" else " to "
+        return fate[facts["fate"]] + (word + facts["aimed_at"] if facts["aimed_at"] else "")
 
     def inputs(self, card: Card, facts: results.ThreatResult) -> None:
-        card.item(*sheets.prose(facts["threat"]["description"]))
-        if facts["threat"]["consequences"]:
-            card.gap()
-            card.add("If the next action against it has Consequences")
-            _consequences(card, facts["threat"])
+        if facts["fate"] != "dropped":
+            card.item(*sheets.prose(facts["threat"]["description"]))
+        if facts["fate"] == "landed":
+            _due(card, facts["due"], headed=len({each["threat"] for each in facts["due"]}) > 1)
+        elif facts["fate"] == "pending" and facts["threat"]["consequences"]:
+            card.add("If the action that meets it has Consequences")
+            for consequence in facts["threat"]["consequences"]:
+                card.item("• ", *sheets.prose(consequence))
 
     def opening(self, facts: results.ThreatResult) -> list[Part]:
-        return [Span(facts["challenge"], "strong"), f" threatens: {facts['threat']['name']}"]
+        deed = {"pending": "threatens", "landed": "strikes", "dropped": "gives up"}[facts["fate"]]
+        whom = f" {facts['aimed_at']}" if facts["aimed_at"] else ""
+        return [Span(facts["challenge"], "strong"), f" {deed}{whom}: {facts['threat']['name']}"]
 
 
 class OddsTableView(View[results.OddsTable]):
@@ -186,6 +207,9 @@ def _factors(card: Card, facts: results.RollInputs) -> None:
     left_out: dict[str, list[str]] = {}
     for status in facts["left_out"]:
         left_out.setdefault(status["source"], []).append(f"{status['name']}-{status['tier']}")
+    for might in facts["mights_left_out"]:
+        but = f" but for {might['vulnerability']}" if might["vulnerability"] else ""
+        left_out.setdefault(might["source"], []).append(f"Might {might['name']}{but}")
     if left_out:
         told = "; ".join(f"{', '.join(names)} ({source})" for source, names in left_out.items())
         card.add(Span(f"Not invoked: {told}", "dim"), indent=6, hang=2)
@@ -197,7 +221,7 @@ def _called(factor: results.Factor) -> str:
 
 def _about(factor: results.Factor) -> list[str | None]:
     if factor["kind"] == "tag":
-        usual = factor["tag_kind"] in ("power", "backpack", "fellowship")
+        usual = factor["tag_kind"] in ("power", "backpack", "fellowship", "scene")
         return [
             factor["source"],
             None if usual else factor["tag_kind"],
@@ -205,7 +229,7 @@ def _about(factor: results.Factor) -> list[str | None]:
         ]
     if factor["kind"] == "status":
         return [factor["source"], None if factor["value"] else "only the highest counts"]
-    return ["Might" if factor["kind"] == "might" else None]
+    return ["Might" if factor["kind"] == "might" else None, factor["source"]]
 
 
 def _power(facts: results.RollInputs) -> list[Part]:
@@ -236,12 +260,24 @@ def _circumstances(card: Card, facts: results.RollInputs, succeeds: bool) -> Non
 
 
 def _threats(card: Card, facts: results.Threatened) -> None:
+    if facts["averted"]:
+        card.item(Span(f"Threat averted: {', '.join(facts['averted'])}", "helps"))
     for threat in facts["threats"]:
-        card.gap()
-        card.add(*joined([Span(threat["challenge"], "strong"), Span(threat["name"], "bad")]))
-        _consequences(card, threat)
+        if not threat["consequences"]:
+            card.add(*_heading(threat["challenge"], threat["name"]))
+    _due(card, facts["due"])
+    if facts["pending"]:
+        card.add(Span("Still threatening: ", "dim"), ", ".join(facts["pending"]), hang=2)
 
 
-def _consequences(card: Card, threat: results.Threat) -> None:
-    for consequence in threat["consequences"]:
-        card.item("• ", *sheets.prose(consequence))
+def _due(card: Card, due: Sequence[results.Due], headed: bool = True) -> None:
+    for whose, group in groupby(due, lambda each: (each["challenge"], each["threat"])):
+        card.add(*(_heading(*whose) if headed else ()))
+        rows: list[list[Cell]] = [
+            [Span(str(e["number"]), "strong"), sheets.prose(e["markup"])] for e in group
+        ]
+        card.grid(rows, right=(0,))
+
+
+def _heading(challenge: str, threat: str | None) -> list[Span]:
+    return joined([Span(challenge, "strong"), Span(threat or "Consequences", "bad")])

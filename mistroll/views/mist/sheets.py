@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from mistroll.games.mist.keys import THEME_TRACK
-from mistroll.games.mist.markup import MARKUP, read_mark
+from mistroll.games.mist.markup import MARKUP, read_mark, shown
 from mistroll.games.mist.results import LimitTrack
 from mistroll.model.shapes import TOP_TIER, Data
 from mistroll.names import counted
@@ -15,23 +15,25 @@ from mistroll.views.view import SheetView
 LABELS = {
     "power": "Tags",
     "fellowship": "Tags",
+    "scene": "Tags",
     "weakness": "Weaknesses",
     "backpack": "Backpack",
     "story": "Story",
     "single-use": "Single-use",
 }
+_MEMBERS = ("heroes", "challenges")
 SIDES = {True: "good", False: "bad", None: "good or bad?"}
 
 
 def prose(text: str | None) -> list[Part]:
-    """With its tags and statuses set off. They keep their braces, for where there is no colour."""
+    """With its tags and statuses set off by their tone."""
     parts: list[Part] = []
     end = 0
     for found in MARKUP.finditer(text or ""):
         kind = read_mark(found).kind
         parts += [
             found.string[end : found.start()],
-            Span(found[0], "" if kind == "limit" else kind),
+            Span(shown(found), "" if kind == "limit" else kind),
         ]
         end = found.end()
     parts += [text[end:]] if text else []
@@ -76,6 +78,7 @@ class MistSheets(SheetView):
             (each["name"], prose(each["description"]) or "-") for each in sheet.get("features", ())
         ]
         return [
+            Section("Who is in it", [(k.title(), ", ".join(sheet.get(k, ()))) for k in _MEMBERS]),
             *(_theme(theme, sheet["tag_details"]) for theme in sheet["themes"]),
             *(_story_theme(*tags) for tags in story_themes.values()),
             Section("Other tags" if sheet["themes"] else "Tags and weaknesses", _tag_rows(loose)),
@@ -151,6 +154,8 @@ def _tags(tags: Iterable[Data]) -> list[Span]:
 def _tag(tag: Data) -> Span:
     if tag["scratched"]:
         return Span(f"{tag['name']} (scratched)", "scratched")
+    if tag["good"] is None:
+        return Span(f"{tag['name']} (either way)", "tag")
     if tag["good"]:
         return Span(tag["name"], "tag")
     return Span(

@@ -1,0 +1,119 @@
+"""What the fields of `new` put on a sheet."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from mistroll.errors import UsageError
+from mistroll.games import GAMES
+from mistroll.model.shapes import TOP_TIER, Data, Records, stack
+from mistroll.model.sheet import Entry, Sheet
+from mistroll.names import fold, split_sign, split_tier, tidy
+
+
+class Filling(NamedTuple):
+    """What the fields of `new` put on a sheet, each under the sheet's key."""
+
+    themes: Sequence[str] = ()  # at most one, which takes the tags and weaknesses
+    tags: Sequence[str] = ()
+    weaknesses: Sequence[str] = ()
+    statuses: Sequence[str] = ()
+    limits: Sequence[str] = ()
+    threats: Sequence[str] = ()
+    rating: int | None = None
+    clocks: Sequence[str] = ()  # these are limits too
+    heroes: Sequence[str] = ()
+    challenges: Sequence[str] = ()
+
+    def remarks(self) -> list[str]:
+        feeders = (fold(name) for typed in self.limits for name in _limit(typed)["by"])
+        told = "'progress' is taken as a status that feeds the limit. For a clock, use `clocks=`."
+        return [told] if "progress" in feeders else []
+
+
+def filled(sheet: Sheet, filling: Filling) -> tuple[Sheet, list[tuple[Entry, Any]]]:
+    values, theme = [], next(map(tidy, filling.themes), None)
+    for key, typed in filling._asdict().items():
+        if typed and ("limits" if key == "clocks" else key) not in sheet.shape.fields:
+            raise UsageError(
+                f"A {sheet.kind} of {GAMES[sheet.system].title} has no {key}. Leave that flag out."
+            )
+        for each in [typed] if isinstance(typed, int) else typed or ():
+            for entry, value in _entries(sheet, key, each, theme):
+                values.append((entry, value))
+                sheet = sheet.changed(entry, value)
+    return sheet, values
+
+
+def _entries(sheet: Sheet, key: str, typed: Any, theme: str | None) -> Iterator[tuple[Entry, Any]]:
+    read = {"limits": _limit, "clocks": _clock, "threats": _threat}.get(key)
+    key = "limits" if key == "clocks" else key
+    shape = sheet.shape.fields[key]
+    if key == "challenges":  # A template may be there several times.
+        yield (key, typed), [*(sheet.at((key, typed)) or ()), typed]
+    elif key == "rating":
+        yield (key,), typed
+    elif key == "statuses":
+        yield _status(sheet, typed)
+    elif isinstance(shape, Records):
+        fields = read(typed) if read else {"name": tidy(typed)}
+        held = sheet.at((key, fields["name"]))
+        if held is None:
+            yield (key, fields["name"]), shape.record.blank() | fields
+            return
+        for field, value in fields.items():
+            entry = (key, held["name"], field)
+            if isinstance(value, list):
+                yield from (((*entry, name), [name]) for name in value)
+            elif field != "name" and value != held[field]:
+                yield entry, value
+    else:
+        yield (*(("themes", theme) if theme else ()), key, tidy(typed)), [tidy(typed)]
+
+
+def _status(sheet: Sheet, typed: str) -> tuple[Entry, Data]:
+    sign, rest = split_sign(typed)
+    name, tier = split_tier(rest)
+    if tier is None or not 1 <= tier <= TOP_TIER:
+        raise UsageError(
+            f"`statuses=` needs a tier from 1 to {TOP_TIER}, as in alert-2, not '{typed}'."
+        )
+    held = sheet.at(("statuses", name)) or {"name": name, "sign": "", "marks": []}
+    return ("statuses", name), held | {
+        "sign": sign or held["sign"],
+        "marks": stack(held["marks"], tier),
+    }
+
+
+def _limit(typed: str) -> Data:
+    head, _, by = typed.partition(":")
+    found = re.fullmatch(r"(.+?)\s*[=-]\s*([1-6]|immune|-|~)", tidy(head), re.IGNORECASE)
+    if not found or not fold(found[1]):
+        raise UsageError(
+            f"`limits=` takes a name and a tier from 1 to {TOP_TIER}, such as harm=4, "
+            f"harm=4:wounded,burned or charm=immune, not '{typed}'."
+        )
+    tier = int(found[2]) if found[2].isdigit() else None
+    feeders = [name for name in map(tidy, by.split(",")) if name]
+    return {"name": found[1], "tier": tier, "immune": False, "by": feeders}
+
+
+def _clock(typed: str) -> Data:
+    head, _, text = typed.partition(":")
+    found = re.fullmatch(r"(.+?)\s*[=-]\s*([1-6])", tidy(head))
+    if not found or not fold(found[1]):
+        raise UsageError(
+            f"`clocks=` takes a name, a tier from 1 to {TOP_TIER} and what happens then, such as "
+            f"'fire=4:The roof comes down.', not '{typed}'."
+        )
+    clock = {"name": found[1], "tier": int(found[2]), "immune": False, "progress": True}
+    return clock | ({"on_max": tidy(text)} if text.strip() else {})
+
+
+def _threat(typed: str) -> Data:
+    name, _, consequence = map(tidy, typed.partition(":"))
+    if not name:
+        raise UsageError(
+            f"`threats=` takes a name first, as in 'Smash: {{wounded-3}}', not '{typed}'."
+        )
+    return {"name": name, "consequences": [consequence] if consequence else []}
