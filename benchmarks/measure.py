@@ -61,6 +61,26 @@ def against_the_release(new):
         )
 
 
+def in_a_scene(bench):
+    """Three heroes against four foes."""
+    bench.run("mistroll scene start drowned-chapel")
+    bench.run("mistroll scene add mire-hound --count 2")
+    return bench
+
+
+def scene(new):
+    inside, outside = medians(
+        41, *(b.timer(f"mistroll {ROLL} --json") for b in (in_a_scene(new()), new()))
+    )
+    yield (
+        "saved roll, scene of seven / no scene",
+        ms(inside, outside),
+        inside / outside,
+        "at most",
+        1.3,
+    )
+
+
 def many_rolls(new):
     bench = new()
     peer, counting, streaming = medians(
@@ -195,6 +215,7 @@ def main(word=""):
             memory,
             one_roll,
             against_the_release,
+            scene,
             many_rolls,
             batch,
             journal,

@@ -154,3 +154,36 @@ def play(bare):
     for name, text in SHEETS.items():
         bare.write(name, text)
     return bare
+
+
+MILL = {
+    "mistroll": "",
+    "mill": """\
+        kind: scene
+        name: The Mill
+        heroes: [ash, bea]
+        challenges: [boar, crow]
+        tags: [-dark, +flour sacks, rotten floor]   # since the lamp fell
+        statuses: [-smoky-2]
+        limits: {fire: {tier: 3, progress: true, on_max: The roof comes down.}}
+        threats: [{name: Sparks, consequences: ["The straw catches ({fire-2})"]}]
+        """,
+    "bandit": """\
+        name: Bandit
+        template: true
+        tags: [leather jerkin]
+        mights: [{name: whole gang, level: adventure, vulnerability: doorways}]
+        limits: {harm: 3, scare: 2}
+        threats: [{name: Hack, consequences: ["A cut ({wounded-2})"]}]
+        consequences: ["A shove ({prone-1})"]
+        """,
+}
+
+
+@pytest.fixture
+def mill(play):
+    """The same player in a campaign, in a scene of Ash and Bea against the boar and the crow."""
+    for name, text in MILL.items():
+        play.write(name, text)
+    play("scene start mill")
+    return play

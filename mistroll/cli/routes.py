@@ -26,7 +26,7 @@ GROUPS: dict[str, dict[str, str]] = {
     "Numbers": {"odds": "numbers", "forecast": "numbers", "roll": "dice"},
 }
 MODULES = {name: module for group in GROUPS.values() for name, module in group.items()}
-ALIASES = {"untrained": "trade", "u": "undo"}
+ALIASES = {"untrained": "trade", "b": "scene", "u": "undo"}
 OTHER_GAMES = [game for game in GAMES if game != MAIN_GAME]
 
 _OF_THE_MAIN_GAME = ("actions", "consequences", "effects", "numbers", "short_forms")

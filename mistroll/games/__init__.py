@@ -20,7 +20,7 @@ class Game(NamedTuple):
 
 GAMES = {
     "mist": Game(
-        "Legend in the Mist", ("hero", "fellowship", "challenge", "scene", "journey")
+        "Legend in the Mist", ("hero", "fellowship", "challenge", "scene", "journey"), ("scene",)
     ),
     "ladder": Game("the class-die quest", ("hero", "challenge")),
     "forts": Game("ForTS", ("hero",)),
