@@ -18,6 +18,12 @@ PATHS = routes.every_path()
 NASTY = "[bold]<b>$(x)\x1b[31m\u202e*_`|"
 
 
+def with_flag(args, flag):
+    """It goes before a short form's description."""
+    at = args.index(":") if ":" in args else len(args)
+    return [*args[:at], *filter(None, [flag]), *args[at:]]
+
+
 @pytest.mark.parametrize("path", PATHS)
 def test_help_fits_the_screen_and_has_an_example(bare, path):
     lines = bare.text(f"{path} -h").splitlines()
@@ -30,14 +36,16 @@ def test_help_fits_the_screen_and_has_an_example(bare, path):
 @pytest.mark.parametrize("path", sorted(set(PATHS) - {"play", "batch", "import"}))
 def test_the_examples_in_the_help_work_as_cards_and_as_json(bare, path):
     bare("init")
-    bare("simple")
+    if path.startswith("scene ") and path != "scene start":
+        bare("scene start chapel")
+    bare("simple -H wren")
     bare("detailed -H wren -c market-guard -t nimble -m 3 --dice 6,6")
     command = routes.command_at(path)
     for example in command.examples:
-        args = shlex.split(example)[1:] + ["--dry-run"] * ("--dry-run" in command.flags)
+        args = with_flag(shlex.split(example)[1:], "--dry-run" * ("--dry-run" in command.flags))
         card = bare.text(args)
         if "--json" in command.flags and "--format" not in args and path != "log":
-            report = json.loads(bare.text([*args, "--json"]))
+            report = json.loads(bare.text(with_flag(args, "--json")))
             saves = "--dry-run" in args and path != "roll"
             assert not saves or (report["saved"], "changes" in report, "command" in report) == (
                 False,
@@ -151,6 +159,7 @@ def test_no_mix_of_flags_crashes_and_no_refusal_changes_a_file(play, seed):
                 *field.names[:1],
                 *[random.choice(field.choices or values)] * (field.type is not bool),
             ]
+        args = [each for each in args if each != "--watch"]
         before = play.files()
         status, out, err = play.attempt(args)
         assert "\x1b" not in out + err

@@ -111,7 +111,7 @@ def test_amend(play, flags, power):
 def test_what_amend_refuses(play):
     assert "nothing to amend" in play.refusal("amend -m 1")
     play("quick -H bea --all-statuses -t brawny")
-    assert "same dice" in play.refusal("amend --dice 6,6", 2)
+    assert "same dice" in play.refusal("amend --seed 6", 2)
     assert "quick does not take --caution" in play.refusal("amend --caution", 2)
     assert play("amend --drop blessed --dry-run")["power"] == 0
     assert "Did you mean 'brawny'" in play.refusal("amend --drop brawney")
@@ -144,6 +144,14 @@ def random_command(random):
             f"amend -s {status}",
             f"use -H {hero}",
             "threat boar",
+            f"scene start Glade -H {hero} -c {foe} -t -mud --clock dusk=3",
+            f"scene add {foe} --count {random.randint(1, 2)}",
+            f"scene drop {random.choice([hero, foe, 'b1'])}",
+            f"scene end {random.choice(['', '--tidy'])}",
+            f"mark {random.choice(['b1', 'c1', 'scene'])} -s {status} -t -{tag}",
+            f"mark {hero} --merge hurt=tired",
+            f"t boar paw {random.choice(['', '--land', hero])}",
+            f"{random.choice(['take', 'r'])} {random.randint(1, 2)}",
             "push",
             "undo",
         ]
@@ -159,7 +167,8 @@ def test_random_play_can_all_be_undone(play, seed, hand_edits):
         return sorted_lists(play(f"show {name}"))
 
     texts, meanings = [play.read(name) for name in names], [meaning(name) for name in names]
-    for _ in range(50):
+    files = sorted(play.folder.iterdir())
+    for _ in range(80):
         play.attempt(random_command(random))
     assert [play.read(name) for name in names] != texts
     for name in names if hand_edits else ():
@@ -167,6 +176,7 @@ def test_random_play_can_all_be_undone(play, seed, hand_edits):
     for _ in play.lines("log"):
         play("undo")
     assert [meaning(name) for name in names] == meanings
+    assert sorted(play.folder.iterdir()) == files
     for name, text in zip(names, texts, strict=True):
         if hand_edits:
             assert re.findall("#.*", play.read(name)) == [

@@ -13,6 +13,7 @@ GROUPS: dict[str, dict[str, str]] = {
     | {"reaction": "consequences", "sacrifice": "actions", "threat": "actions"},
     "Follow up": {"spend": "effects", "suffer": "consequences", "mark": "effects"}
     | {"push": "actions", "amend": "journal", "undo": "journal"},
+    "Short forms": dict.fromkeys(("t", "q", "d", "s", "r", "take"), "short_forms"),
     "The table": {
         "scene": "scene",
         "init": "setup",
