@@ -57,7 +57,7 @@ def _answer_powershell(session: Session) -> int:
     """It splits the line itself. Its arguments and pipes garble text, so JSON goes both ways."""
     with suppress(ValueError, KeyError):
         line = json.loads(os.environ["MISTROLL_LINE"])
-        found = candidates(line["before"], line["word"], line["after"], session)
+        found = [c.word for c in candidates(line["before"], line["word"], line["after"], session)]
         replies = [{"word": each, "quoted": powershell_word(each)} for each in found]
         output.write(output.json_line({"replies": replies}))
     return 0
@@ -67,7 +67,7 @@ def offers(before: str, after: str, session: Session) -> list[str]:
     """The line has no program name."""
     earlier, current = _split(before)
     later = [word.text for word in scan(before + after) if word.start > len(before)]
-    return candidates(earlier, current.text, later, session)
+    return [each.word for each in candidates(earlier, current.text, later, session)]
 
 
 def replacements(found: Sequence[str], before: str, fragment: str, closes: bool) -> list[str]:
