@@ -16,7 +16,7 @@ from rich.terminal_theme import MONOKAI
 from rich.text import Text
 
 from mistroll.cli import routes
-from mistroll.games import GAMES
+from mistroll.games import GAMES, PREFIXES
 
 PICTURED = """mistroll quick "Leap the tomato stall" --hero wren --challenge market-guard \\
     -t nimble -t slips -t athletic -s hastened-3 -s hobbled-1 --dice 3,4"""
@@ -25,7 +25,8 @@ INTRODUCTION = """\
 # Commands
 
 `mistroll COMMAND --help` shows the same, and `mistroll --version` the release. `untrained` is
-another name for `trade`. This page is drawn from the code by `docs/redraw.py`.
+another name for `trade`, `b` for `scene` and `u` for `undo`.
+This page is drawn from the code by `docs/redraw.py`.
 """
 
 
@@ -64,9 +65,10 @@ def reference():
         s for s, n in uses.items() if n >= SHARED_FROM and s.names and meanings[s.names[:1]] == 1
     ]
     groups = {title: list(names) for title, names in routes.GROUPS.items()}
-    for game in routes.OTHER_GAMES:
-        title = GAMES[game].title[0].upper() + GAMES[game].title[1:]
-        groups[title] = [path for path in commands if path.startswith(f"{game} ")]
+    for prefix in PREFIXES:
+        title = GAMES[prefix].title if prefix in GAMES else f"{prefix}s"
+        paths = [path for path in commands if path.startswith(f"{prefix} ")]
+        groups[title[0].upper() + title[1:]] = paths
     page = f"{INTRODUCTION}\n## Shared flags\n{flag_table(shared)}"
     for title, paths in groups.items():
         page += f"\n## {title}\n"
