@@ -42,8 +42,9 @@ def fold(name: str) -> str:
     return tidy(decomposed.translate(_PLAIN_LETTERS))
 
 
-def words(name: str) -> list[str]:
-    return re.findall(r"\w+", fold(name))
+@lru_cache(maxsize=4096)
+def words(name: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"\w+", fold(name)))
 
 
 @lru_cache(maxsize=4096)

@@ -106,7 +106,7 @@ def test_numbers_stay_until_the_next_action_or_a_plain_suffer(mill):
     mill("reaction --take 3 --dice 4,4")
     assert mill("scene")["limits"]["fire"]["tier"] == 1 and mill.marks("ash") == {}
     mill("suffer 'It misses'")
-    assert "None is" in mill.refusal("suffer --take 1")
+    assert "Nothing is due" in mill.refusal("suffer --take 1")
 
 
 @pytest.mark.parametrize(

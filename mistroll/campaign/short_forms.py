@@ -68,16 +68,15 @@ class _Reader:
         self.words = [word for word in words if word.strip()]
 
     def roll(self, reacts: bool) -> None:
-        leading = True
+        while self.words and (self._number(reacts) or self._seat(self._who())):
+            continue
+        who = self._who()
+        among = known_in_reach(who)
         while self.words:
-            if self._number(reacts):
-                continue
-            who = self._who()
-            leading = leading and is_plain(self.words[0]) and self._seat(who)
-            if not leading:
-                self._invoke(who)
+            if not self._number(reacts):
+                self._invoke(who, among)
         if reacts and not self.request.keys() & {"take", "suffer", "suffer_tags", "scratch"}:
-            self._the_due_one(self._who())
+            self._the_due_one(who)
 
     def effects(self, spends: bool) -> None:
         who = self._who()
@@ -138,7 +137,7 @@ class _Reader:
         """Takes the first words if they say who is in the roll."""
         phrase = phrase_at(self._run(), [*self._sheets(), *known_in_reach(who)])
         sheets = [each for each in phrase.found if each.kind == "sheet"]
-        if not sheets or self.words[phrase.length - 1].endswith("!"):
+        if not sheets or not is_plain(self.words[0]) or self.words[phrase.length - 1].endswith("!"):
             return False
         if len(sheets) < len(phrase.found):
             names = (e.owner.handle if e.kind == "sheet" else e.name for e in phrase.found)
@@ -154,8 +153,8 @@ class _Reader:
         del self.words[: phrase.length]
         return True
 
-    def _invoke(self, who: Participants) -> None:
-        said, among = mention(self.words[0], who.reach), known_in_reach(who)
+    def _invoke(self, who: Participants, among: list[Known]) -> None:
+        said = mention(self.words[0], who.reach)
         if said.sheet or said.in_scene:
             among = [each for each in among if each.owner is said.sheet]
         phrase = phrase_at([said.name, *self._run()[1:]], among)

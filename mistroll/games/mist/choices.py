@@ -1,6 +1,7 @@
 """The odds of a roll, and of the other ways in which the hero could make it."""
 
 from fractions import Fraction
+from functools import lru_cache
 
 from mistroll.dice.odds import as_text, chances
 from mistroll.games.mist.judge import OUTCOMES, Terms
@@ -11,11 +12,17 @@ from mistroll.games.mist.results import OddsTable, Option, Prospects
 TABLE_OF_POWERS = range(-6, 11)
 
 
-def prospects(terms: Terms) -> Prospects:
+@lru_cache(maxsize=256)
+def _chances(terms: Terms) -> tuple[dict[str, Fraction], Fraction]:
     odds, mean = dict.fromkeys(OUTCOMES, Fraction(0)), Fraction(0)
     for roll, chance in chances(terms.judge).items():
         odds[roll.outcome] += chance
         mean += chance * roll.to_spend
+    return odds, mean
+
+
+def prospects(terms: Terms) -> Prospects:
+    odds, mean = _chances(terms)
     return {"power": terms.power, "odds": as_text(odds), "mean_power": str(mean)}
 
 

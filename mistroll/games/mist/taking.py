@@ -60,7 +60,7 @@ def _not_due(who: Participants, number: int, open_numbers: list[int]) -> Refusal
     way_out = (
         f"Take {' or '.join(choices)}."
         if choices
-        else "None is. Name another with `hero=`, or give Effects with `statuses=`."
+        else "Nothing is due: name another with `hero=`, or give Effects with `statuses=`."
     )
     return Refusal(f"No Consequence {number} is due for {hero}. {way_out}", "unknown", choices)
 

@@ -42,12 +42,15 @@ def known_in_reach(who: Participants) -> list[Known]:
 
 def phrase_at(typed: Sequence[str], among: Sequence[Known]) -> Phrase:
     """The longest run of the first words that fits one name, in its order."""
-    longest = max((len(words(each.name)) for each in among), default=1)
-    for length in range(min(longest, len(typed)), 1, -1):
+    phrase = Phrase(1, typed[0], closest(among, partial(_closeness, typed[0])))
+    for length in range(2, len(typed) + 1):
         text = " ".join(typed[:length])
-        if found := closest(among, partial(_run_closeness, text)):
-            return Phrase(length, text, found)
-    return Phrase(1, typed[0], closest(among, partial(_closeness, typed[0])))
+        starts = words(text)
+        among = [each for each in among if _in_order(starts, each.name)]
+        if not among:
+            break
+        phrase = Phrase(length, text, closest(among, partial(_closeness, text)) or list(among))
+    return phrase
 
 
 def is_plain(word: str) -> bool:
@@ -59,8 +62,7 @@ def _closeness(text: str, known: Known) -> int:
     return (sheet_closeness if known.kind == "sheet" else closeness)(text, known.name)
 
 
-def _run_closeness(text: str, known: Known) -> int:
+def _in_order(starts: Sequence[str], name: str) -> bool:
     """Words may be left out between them: `knows alley` is `knows every alley`."""
-    theirs = iter(words(known.name))
-    in_order = words(text) and all(any(w.startswith(each) for w in theirs) for each in words(text))
-    return 2 * _closeness(text, known) or int(bool(in_order))
+    theirs = iter(words(name))
+    return bool(starts[1:]) and all(any(w.startswith(each) for w in theirs) for each in starts)
