@@ -15,6 +15,22 @@ from bench import Bench, medians
 # The weakness marks Improve, so every roll edits a sheet as well as the journal.
 ROLL = "quick Leap -H wren -c market-guard -t nimble -t slips -t athletic -s hastened-3"
 RELATIONS = {"at most": operator.le, "at least": operator.ge}
+# The median time of the slowest key of a line.
+KEYS = """
+import statistics, time
+from mistroll.cli.call import new_session
+from mistroll.cli.preview import Preview
+line, rounds = "d wren h1 light fingers sling! slips jaws water +1", []
+for _ in range(15):
+    preview = Preview(new_session())
+    preview.bar("")
+    rounds.append([])
+    for end in range(1, len(line) + 1):
+        start = time.perf_counter()
+        preview.menu(line[:end]), preview.bar(line[:end])
+        rounds[-1].append(time.perf_counter() - start)
+print(max(map(statistics.median, zip(*rounds))))
+"""
 D20_RATE = """
 import time, d20
 start = time.perf_counter()
@@ -78,6 +94,20 @@ def scene(new):
         inside / outside,
         "at most",
         1.3,
+    )
+
+
+def keys(new):
+    bench = in_a_scene(new())
+    roll = medians(21, bench.timer(f"mistroll {ROLL} --json"))[0]
+    printed = subprocess.check_output([sys.executable, "-c", KEYS], cwd=bench.folder, env=bench.env)
+    slowest = float(printed)
+    yield (
+        "menu and bar after a key / roll",
+        f"{slowest * 1000:.1f} ms vs {ms(roll)}",
+        slowest / roll,
+        "at most",
+        0.1,
     )
 
 
@@ -216,6 +246,7 @@ def main(word=""):
             one_roll,
             against_the_release,
             scene,
+            keys,
             many_rolls,
             batch,
             journal,

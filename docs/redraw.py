@@ -4,12 +4,14 @@ import io
 import os
 import pty
 import re
-import shlex
+import select
 import subprocess
 import tempfile
+import termios
 from collections import Counter
-from contextlib import suppress
+from itertools import groupby
 
+import pyte
 from examples import DOCS, MISTROLL, environment, replayed
 from rich.console import Console
 from rich.terminal_theme import MONOKAI
@@ -18,8 +20,8 @@ from rich.text import Text
 from mistroll.cli import routes
 from mistroll.games import GAMES, PREFIXES
 
-PICTURED = """mistroll quick "Leap the tomato stall" --hero wren --challenge market-guard \\
-    -t nimble -t slips -t athletic -s hastened-3 -s hobbled-1 --dice 3,4"""
+# The last line is left unfinished, with its menu open.
+PICTURED = ["d hal guard reach iron 3,4 : run him through\r", "s stabbed\r", "r 1 helmet "]
 SHARED_FROM = 4
 INTRODUCTION = """\
 # Commands
@@ -31,22 +33,32 @@ This page is drawn from the code by `docs/redraw.py`.
 
 
 def picture(folder):
+    """The screen of `mistroll play`, as a terminal draws it."""
     options = {"cwd": folder, "env": environment(folder) | {"TERM": "xterm"}}
-    subprocess.run([*MISTROLL, "init"], stdout=subprocess.DEVNULL, check=True, **options)
-    screen, terminal = pty.openpty()
-    args = shlex.split(PICTURED.replace("\\\n", ""))[1:]
-    subprocess.run([*MISTROLL, *args], stdout=terminal, check=True, **options)
-    os.close(terminal)
-    printed = b""
-    with suppress(OSError):
-        while chunk := os.read(screen, 4096):
-            printed += chunk
+    for line in ("init", "scene start drowned-chapel", "threat guard cudgel"):
+        subprocess.run([*MISTROLL, *line.split()], stdout=subprocess.DEVNULL, check=True, **options)
+    keyboard, terminal = pty.openpty()
+    termios.tcsetwinsize(terminal, (60, 80))
+    screen = pyte.Screen(80, 60)
+    stream = pyte.ByteStream(screen)
+    with subprocess.Popen([*MISTROLL, "play"], stdin=terminal, stdout=terminal, **options) as play:
+        for keys in ["", *PICTURED]:
+            os.write(keyboard, keys.encode())
+            while select.select([keyboard], [], [], 0.5 if keys else 2)[0]:
+                stream.feed(os.read(keyboard, 65536))
+        play.kill()
     console = Console(record=True, width=80, file=io.StringIO())
-    console.print(Text(f"$ {PICTURED}\n"))
-    console.print(Text.from_ansi(printed.decode().replace("\r", "").rstrip()))
-    svg = console.export_svg(title="mistroll", theme=MONOKAI, unique_id="card")
+    for row in range(1, max(n for n, line in enumerate(screen.display) if line.strip()) + 1):
+        runs = groupby((screen.buffer[row][column] for column in range(80)), style_of)
+        console.print(Text.assemble(*(("".join(c.data for c in run), s) for s, run in runs)))
+    svg = console.export_svg(title="mistroll play", theme=MONOKAI, unique_id="play")
     # The picture fetches nothing, so it goes without rich's web font.
     return re.sub(r"(?s)\s*@font-face \{.*?\}|<!--.*?-->", "", svg)
+
+
+def style_of(cell):
+    colour = {"brown": "yellow", "brightblack": "grey58"}.get(cell.fg, cell.fg)
+    return colour + " bold" * cell.bold + " reverse" * cell.reverse
 
 
 def flag_table(specs):
@@ -88,4 +100,4 @@ if __name__ == "__main__":
         with tempfile.TemporaryDirectory() as folder:
             page.write_text(replayed(page, folder), "utf-8")
     with tempfile.TemporaryDirectory() as folder:
-        (DOCS / "card.svg").write_text(picture(folder), "utf-8")
+        (DOCS / "play.svg").write_text(picture(folder), "utf-8")

@@ -6,8 +6,8 @@ import select
 import struct
 import subprocess
 import sys
-import time
 
+import pyte
 import pytest
 
 PATIENCE = 30
@@ -25,12 +25,14 @@ def with_mistroll(folder):
 
 
 class Terminal:
-    def __init__(self, command, folder, **variables):
+    def __init__(self, command, folder, size=(50, 200), **variables):
         termios = pytest.importorskip("termios", reason="Windows has no pseudo-terminals")
         import fcntl
 
         self._screen, other_end = os.openpty()
-        fcntl.ioctl(other_end, termios.TIOCSWINSZ, struct.pack("4H", 50, 200, 0, 0))
+        fcntl.ioctl(other_end, termios.TIOCSWINSZ, struct.pack("4H", *size, 0, 0))
+        self.screen = pyte.Screen(*reversed(size))
+        self._drawing = pyte.ByteStream(self.screen)
         self.process = subprocess.Popen(
             command,
             **dict.fromkeys(("stdin", "stdout", "stderr"), other_end),
@@ -53,17 +55,28 @@ class Terminal:
     def type(self, keys):
         os.write(self._screen, keys.encode())
 
-    def interrupt(self):
-        """Ctrl-C, once the program waits: Python's readline misses one that comes sooner."""
-        time.sleep(0.5)
-        self.type("\x03")
+    def shows(self, pattern, anywhere=False):
+        """Waits until the screen has it, from the last prompt down. Returns that much of it."""
+        while True:
+            text = self.text if anywhere else self.text[max(0, self.text.rfind("mistroll>")) :]
+            if re.search(pattern, text):
+                return text
+            self._drawing.feed(self._read())
+
+    @property
+    def text(self):
+        return "\n".join(line.rstrip() for line in self.screen.display).rstrip() + "\n"
+
+    def _read(self):
+        assert select.select([self._screen], [], [], PATIENCE)[0], (self.text, self._unread)
+        chunk = os.read(self._screen, 65536)
+        assert chunk, (self.text, self._unread)
+        return chunk
 
     def wait_for(self, pattern):
         """Returns the match, and what came before it."""
         while not (found := re.search(pattern.encode(), self._unread)):
-            assert select.select([self._screen], [], [], PATIENCE)[0], self._unread
-            chunk = os.read(self._screen, 65536)
-            assert chunk, self._unread
+            chunk = self._read()
             if b"\x1b[0c" in chunk or b"\x1b[c" in chunk:
                 self.type("\x1b[?62c")  # Newer fish waits to hear what kind of terminal this is.
             self._unread += chunk

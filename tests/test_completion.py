@@ -113,10 +113,10 @@ def test_pressing_tab(bare, shell):
         def run(keys):
             terminal.type(f"{program}{keys} --json\n")
             report, before = terminal.wait_for(r'(\{"[^\r\n]*\})\r\n')
-            terminal.wait_for("[>#$%] ")
+            terminal.wait_for("[>#$%][ \r\x1b]")
             return json.loads(report), before
 
-        terminal.wait_for("[>#$%] ")
+        terminal.wait_for("[>#$%][ \r\x1b]")
         terminal.type(f"{setup}\n")
         run("use -H cy")
         for keys, tag in TYPED.items():

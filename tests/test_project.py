@@ -110,6 +110,12 @@ def test_nothing_below_the_application_reads_the_environment_or_prints():
         assert not re.search(r"os\.environ|getenv|cwd\(|expanduser|\bprint\(|sys\.std", text), path
 
 
+def test_only_the_prompt_imports_prompt_toolkit():
+    assert [p.name for p, text in sources("") if "from prompt_toolkit" in text] == [
+        "line_editor.py"
+    ]
+
+
 def test_one_file_knows_the_platform():
     knowing = r"sys\.platform|os\.name\b|fcntl|msvcrt"
     assert [path.name for path, text in sources("") if re.search(knowing, text)] == ["system.py"]

@@ -1,34 +1,155 @@
+import re
 import subprocess
+from contextlib import contextmanager
+from fractions import Fraction
 
+import pytest
 from terminals import Terminal
 
-PROMPT = "mistroll> "
+from mistroll.cli.call import new_session
+from mistroll.cli.follow_ups import shortened
+from mistroll.cli.preview import Preview
+from mistroll.views.card import plain
+
+CTRL_C, CTRL_D, CTRL_U, UP = "\x03", "\x04", "\x15", "\x1b[A"
+EMPTY_LINE = r"^mistroll>\n +(Spotlight|No scene)"
 
 
-def test_errors_and_ctrl_c_do_not_end_it_and_history_outlives_it(play):
-    with Terminal(["mistroll", "play"], play.folder, NO_COLOR="1") as terminal:
-        for keys, answer in (
-            ("quick -H nobody\n", "No sheet fits"),
-            ("quick 'open\n", "never closed"),
-            ("play\n", "cannot be run from here"),
-            ("quick Kept -H ash\n", "Ash · Kept"),
-        ):
-            terminal.wait_for(PROMPT)
-            terminal.type(keys)
-            terminal.wait_for(answer)
-        terminal.wait_for(PROMPT)
-        assert play("mark ash -s hurt-1")["saved"]
-        terminal.type("quick Dropped")
-        terminal.wait_for("Dropped")
-        terminal.interrupt()
-        terminal.wait_for(PROMPT)
-        terminal.type("\x04")
+@contextmanager
+def prompt(player, **options):
+    with Terminal(["mistroll", "play"], player.folder, **options) as terminal:
+        terminal.shows(EMPTY_LINE)
+        yield terminal
+
+
+def enter(terminal, line, answer):
+    terminal.type(f"{line}\r")
+    terminal.shows(re.escape(answer), anywhere=True)
+
+
+def percentages(player, line):
+    odds = player(f"{line} --odds")["odds"]
+    return " · ".join(f"{name} {float(Fraction(chance)):.1%}" for name, chance in odds.items())
+
+
+def test_the_bar_follows_the_line_and_typing_saves_nothing_and_holds_no_lock(mill):
+    before = mill.files()
+    with prompt(mill) as terminal:
+        terminal.type("d ash boar hatchet")
+        terminal.shows(re.escape(f"Power +1 · {percentages(mill, 'd ash boar hatchet')}"))
+        hedged = percentages(mill, "detailed -H ash -m 4 --hedge")
+        with new_session().context.store.locked(writing=True):
+            terminal.type(" lantern! 1,1 --hedge : it's on")
+            terminal.shows(re.escape(hedged))
+        assert {
+            path: text for path, text in mill.files().items() if "home" not in path.parts
+        } == before
+        enter(terminal, "", "Ash · it's on · Detailed against Boar")
+
+
+def test_the_menu_says_whose_and_how_much_and_tab_takes_it(mill):
+    with prompt(mill) as terminal:
+        terminal.type("d ash b")
+        terminal.shows(r"boar +Boar, furious-2")
+        terminal.type("ri")
+        terminal.shows(r"bristles +Boar -1")
+        terminal.type("\tkee\t")
+        terminal.shows("> d ash bristles keen ears\n +Power 0")
+
+
+def test_follow_ups_are_short_and_tab_picks_among_them(mill):
+    with prompt(mill) as terminal:
+        enter(terminal, "t boar paw", "d ash boar")
+        terminal.shows("Spotlight: Ash · Threats: Boar")
+        enter(terminal, "\t+2 3,3", "take 1")
+        terminal.shows("Spotlight: Bea · Ash has 2 Power")
+        enter(terminal, "\t\t", "gored-3  □□■")
+    assert mill.marks("ash") == {"gored": [3]}
+
+
+def test_a_refused_line_comes_back_and_ctrl_c_clears_it(mill):
+    with prompt(mill) as terminal:
+        enter(terminal, "q ash hatchit", "Error: ")
+        terminal.shows("> q ash hatchit\n.*Did you mean 'hatchet'")
+        enter(terminal, "\x7f\x7fet", "Ash · Quick")
+        enter(terminal, "play", "Error: 'play' cannot be run from here")
+        terminal.shows("> play\n.*cannot")
+        terminal.type(CTRL_C)
+        terminal.shows(EMPTY_LINE)
+        terminal.type(CTRL_D)
         assert terminal.process.wait(30) == 0
-    with Terminal(["mistroll", "play"], play.folder, NO_COLOR="1") as terminal:
-        terminal.wait_for(PROMPT)
-        terminal.type("\x1b[A\n")
-        terminal.wait_for("Not invoked: hurt-1")
-    assert [entry.get("action") for entry in play.lines("log")] == ["Kept", None, "Kept"]
+    assert len(mill.lines("log")) == 2
+
+
+def test_a_hand_edit_and_another_terminals_command_show_at_the_next_line(mill):
+    with prompt(mill) as terminal:
+        mill("quick -H ash"), mill.write("bea", "name: Beatrix\ntags: [new trick]")
+        terminal.type("\r")
+        terminal.shows("Spotlight: Beatrix")
+        terminal.type("q bea trick")
+        terminal.shows(r"Power \+1")
+
+
+@pytest.mark.parametrize("old", ["quick Old -m 1\n", "_HiStOrY_V2_\nquick\\040Old\\040-m\\0401\n"])
+def test_the_history_of_1_0_is_kept_and_history_outlives_the_prompt(bare, old):
+    bare.write("../state/mistroll/history.txt", old).rename(
+        bare.folder / "../state/mistroll/history"
+    )
+    for ups in (1, 2):
+        with prompt(bare) as terminal:
+            terminal.type(UP * ups)
+            terminal.shows("> quick Old -m 1\n")
+            enter(terminal, f"{CTRL_U}roll 4242", "= 4242")
+
+
+def test_40_columns_and_no_colour(mill):
+    with prompt(mill, size=(24, 40), NO_COLOR="1") as terminal:
+        terminal.type("d ash boar hatchet ")
+        assert "27.8%" in terminal.shows("keen ears +Ash").replace("\n", "")
+        cells = [cell for row in terminal.screen.buffer.values() for cell in row.values()]
+        assert {cell.fg for cell in cells} == {"default"}
+
+
+def test_a_dumb_terminal_gets_a_plain_prompt(play):
+    with Terminal(["mistroll", "play"], play.folder, TERM="dumb") as terminal:
+        terminal.wait_for("mistroll> ")
+        terminal.type("q ash : Ash's go\n")
+        assert "\x1b" not in terminal.wait_for("Ash · Ash's go")[1]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "d ash boar 'fox's cun -t 3,4! : x",
+        "reaction -H ash --take 1 --suffer hurt-2 --on scene",
+        "s boar wounded 2 -t scene/+gap --discover x",
+        "t boar paw bea --land",
+        "mark scene -s -smoky-1 --merge a=b",
+        "scene add bandit --count 2",
+        "ladder combat -H hedda -c toll-bridge --enemy brute",
+        "roll 1000d1000 --times 100000000 --each",
+        "amend -t lantern --drop x",
+    ],
+)
+def test_every_start_of_a_line_gives_a_short_bar_and_saves_nothing(mill, line):
+    mill("detailed -H ash -c boar -m 3 --dice 3,3")
+    before, preview = mill.files(), Preview(new_session())
+    for end in range(len(line) + 1):
+        assert 0 < len(plain(preview.bar(line[:end]))) < 160
+        typed = line[:end].rpartition(" ")[2].strip("'+-").lower()
+        assert all(
+            typed in item.word.lower() or not typed.isalpha() for item in preview.menu(line[:end])
+        )
+    assert mill.files() == before and mill._capsys.readouterr() == ("", "")
+
+
+def test_a_follow_up_keeps_its_hero_where_that_is_not_who_rolled_last(mill):
+    mill("quick -H bea")
+    lines = [f"mistroll spend -H {hero} -s hurt-2 --on crow" for hero in ("bea", "ash")]
+    assert [shortened(line, new_session()) for line in lines] == [
+        "s crow hurt-2",
+        "s crow hurt-2 -H ash",
+    ]
 
 
 def test_a_campaign_made_at_the_prompt_is_found_by_the_next_line(bare):

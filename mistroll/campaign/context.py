@@ -35,6 +35,7 @@ class Context:
     ) -> None:
         self.here, self.home, self._campaign = here, state_home(), campaign
         self.random, self.hero, self.warn = random, hero, warn
+        self.peeks = False  # it takes no lock, and so never waits
         self._under: Context | None = None
 
     @property
@@ -58,6 +59,12 @@ class Context:
         other = self.with_dice(self.random)
         other.warn = lambda warnings: None
         return other
+
+    def for_previews(self) -> "Context":
+        """For what runs at every key: quiet, with no lock, and it saves nothing."""
+        preview = self.with_dice(Random()).quiet().dry_run()
+        preview.peeks = True
+        return preview
 
     def dry_run(self) -> "Context":
         """One that starts from what this one holds, and saves nothing."""

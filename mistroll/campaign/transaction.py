@@ -84,7 +84,7 @@ class Transaction:
     def store(self) -> Store:
         store = self.context.store
         self.warnings += store.check_settings()
-        if self.access != "peek":
+        if self.access != "peek" and not self.context.peeks:
             self.warnings += self._held.enter_context(store.locked(self.access == "write"))
         return store
 

@@ -10,7 +10,7 @@ from typing import TextIO
 from mistroll import __version__
 from mistroll.cli import output, routes
 from mistroll.cli.call import Call, NotShown, Session, new_session
-from mistroll.cli.grammar import HELP_FLAGS
+from mistroll.cli.grammar import HELP_FLAGS, Command
 from mistroll.errors import Refusal, UsageError, file_refusal
 from mistroll.names import check_text, listed, near_misses
 from mistroll.storage.system import is_closed_pipe
@@ -83,16 +83,30 @@ def _route(args: list[str], session: Session) -> int:
 
         session.say("help", overview(game, brief=not args))
         return 0
-    path, rest = _path(game, args[0]), args[1:]
-    if path in session.barred:
-        raise UsageError(f"'{path}' cannot be run from here. Run it from the shell.")
-    command = routes.command_at(path)
+    command, rest = _command(game, args[0], session), args[1:]
     if set(HELP_FLAGS) & set(rest[: rest.index("--")] if "--" in rest else rest):
         from mistroll.cli.overview import help_of
 
         session.say("help", help_of(command))
         return 0
-    return command.function(Call(command.parse(rest), session)) or 0
+    return command.function(Call(command.parse(rest, session.colons), session)) or 0
+
+
+def call_of(args: Sequence[str], session: Session) -> tuple[Command, Call]:
+    """The command that some words name, and its call. Nothing is run or printed."""
+    prefix, words = routes.split_prefix(args)
+    if not words:
+        names = routes.names_after(prefix)
+        raise UsageError(f"{prefix or 'That'} needs a command: {listed(names, 'or')}.", names)
+    command = _command(prefix, words[0], session)
+    return command, Call(command.parse(words[1:], session.colons), session)
+
+
+def _command(prefix: str, word: str, session: Session) -> Command:
+    path = _path(prefix, word)
+    if path in session.barred:
+        raise UsageError(f"'{path}' cannot be run from here. Run it from the shell.")
+    return routes.command_at(path)
 
 
 def _path(game: str, word: str) -> str:

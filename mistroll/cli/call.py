@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from pathlib import Path
 from random import Random
@@ -27,6 +27,9 @@ class Session(NamedTuple):
     context: Context
     json: bool = False
     barred: tuple[str, ...] = ()  # the commands that cannot be run from it
+    colons: bool = False  # any command takes its description after a lone colon
+    # Hears each result, and returns what is to be printed for it, if anything.
+    listener: Callable[[Mapping[str, Any]], Mapping[str, Any] | None] = lambda result: result
 
     def say(self, key: str, text: str) -> None:
         """Prints text that is no command's result. In a stream of JSON it goes under that key."""
@@ -50,6 +53,7 @@ class Call:
         self.request, self.session = request, session
         self.as_json: bool = request.pop("json", False) or session.json
         self.dry_run: bool = request.pop("dry_run", False)
+        self.only_odds = False  # whatever dice and flags were typed
 
     @cached_property
     def context(self) -> Context:
@@ -73,7 +77,10 @@ class Call:
         return output.drawn(card_of(result))
 
     def show(self, result: Mapping[str, Any]) -> None:
-        text = self.text_of(result)
+        heard = self.session.listener(result)
+        if heard is None:
+            return
+        text = self.text_of(result if self.as_json else heard)
         try:
             output.write(text)
             sys.stdout.flush()
@@ -92,6 +99,8 @@ class Call:
         """Rolls once, or shows the odds or many rolls if a flag asks for that."""
         request = self.request
         odds, times, each = (request.pop(name, None) for name in ("odds", "times", "each"))
+        if self.only_odds:
+            odds, times, each, request["dice"] = True, None, None, None
         if odds and times is not None:
             raise UsageError("--odds and --times do not go together. Pick one.")
         if each and times is None:

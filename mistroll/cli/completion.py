@@ -1,4 +1,4 @@
-"""Tab in the shells and at the prompt: from a raw line to the text that goes on it.
+"""Tab in the shells: from a raw line to the text that goes on it.
 
 The scripts in `completions/` only pass the line here, and pass on what comes back.
 """
@@ -11,9 +11,10 @@ from contextlib import suppress
 
 from mistroll.cli import output
 from mistroll.cli.call import Call, Session
-from mistroll.cli.candidates import OPEN_ENDINGS, candidates
+from mistroll.cli.candidates import candidates
 from mistroll.cli.grammar import command, flag
 from mistroll.cli.lines import Word, scan
+from mistroll.cli.values import Candidate
 from mistroll.errors import UsageError
 from mistroll.names import fold, listed
 from mistroll.quoting import powershell_word
@@ -48,7 +49,7 @@ def answer_shell(args: Sequence[str], session: Session) -> int:
     before = before[words[0].end :] if words else ""
     found = offers(before, after, session)
     if fragment:
-        found = replacements(found, before, fragment[0], closes=False)
+        found = replacements(found, before, fragment[0])
     output.write_document("".join(f"{each}\n" for each in found))
     return 0
 
@@ -65,13 +66,18 @@ def _answer_powershell(session: Session) -> int:
 
 def offers(before: str, after: str, session: Session) -> list[str]:
     """The line has no program name."""
+    return [each.word for each in at_cursor(before, after, session)[1]]
+
+
+def at_cursor(before: str, after: str, session: Session) -> tuple[Word, list[Candidate]]:
+    """The word that the cursor ends, and what could take its place."""
     earlier, current = _split(before)
     later = [word.text for word in scan(before + after) if word.start > len(before)]
-    return [each.word for each in candidates(earlier, current.text, later, session)]
+    return current, candidates(earlier, current.text, later, session)
 
 
-def replacements(found: Sequence[str], before: str, fragment: str, closes: bool) -> list[str]:
-    """For readline, which replaces only the `fragment` that ends the word, and quotes nothing."""
+def replacements(found: Sequence[str], before: str, fragment: str) -> list[str]:
+    """For bash, which replaces only the `fragment` that ends the word, and quotes nothing."""
     current = _split(before)[1]
     start = len(before) - len(fragment) if before.endswith(fragment) else current.start
     kept = _split(before[: max(start, current.start)])[1]
@@ -81,9 +87,7 @@ def replacements(found: Sequence[str], before: str, fragment: str, closes: bool)
     for each in found:
         if fold(each[:cut]) == fold(kept.text):
             reply = opening + _quoted(each[cut:], quote)
-            if closes and not each.endswith(OPEN_ENDINGS):
-                reply += quote + " "
-            elif quote and (opening or reply.endswith(quote)):
+            if quote and (opening or reply.endswith(quote)):
                 reply += quote  # bash would take the quote for closed.
             replies.append(reply)
     return replies

@@ -68,8 +68,24 @@ class Command:
         self.flags = {name: each for each in flags for name in each.names}
         self.arguments = tuple(each for each in flags if not each.names)
 
-    def parse(self, args: Sequence[str]) -> dict[str, Any]:
-        """The fields that were typed. typer is told of no other flag, since each costs it time."""
+    def parse(self, args: Sequence[str], colon: bool = False) -> dict[str, Any]:
+        """The fields that were typed. With `colon`, what follows a lone one is the description."""
+        if not (colon and ":" in args):
+            return self._fields(args)
+        request, prose = self._fields(args[: args.index(":")]), args[args.index(":") + 1 :]
+        for word in prose:
+            if word.startswith("--") and split_flag(word)[0] in self.flags:
+                raise UsageError(
+                    f"{word} comes after the ':', where all is description. Put it before."
+                )
+        if prose and "description" in request:
+            raise UsageError(
+                f"'{request['description']}' comes before the ':'. A tag needs its --tag."
+            )
+        return request | ({"description": " ".join(prose)} if prose else {})
+
+    def _fields(self, args: Sequence[str]) -> dict[str, Any]:
+        """typer is told only of the flags that were typed, since each costs it time."""
         import typer
 
         typed: dict[Flag, None] = {}

@@ -31,14 +31,22 @@ def scan(line: str) -> list[Word]:
     return words
 
 
-def words_of(line: str) -> list[str]:
-    """The arguments of a command. A pasted line may still start with the program's name."""
-    words = scan(line)
+def words_of(line: str, prose: bool = False) -> list[str]:
+    """The arguments of a command. A pasted line may still start with the program's name.
+
+    With `prose`, what follows a lone colon needs no quotes.
+    """
+    words, rest = scan(line), []
+    for place, word in enumerate(words if prose else ()):
+        if line[word.start : word.end] == ":":
+            text = line[word.end :].strip()
+            words, rest = words[: place + 1], re.sub(r'^"([^"]*)"$', r"\1", text).split()
+            break
     if words and words[-1].open_quote:
         quote = words[-1].open_quote
         advice = """ An apostrophe goes inside double quotes: "hunter's eye".""" * (quote == "'")
         raise UsageError(f"A quote ({quote}) is never closed.{advice}")
-    args = [word.text for word in words]
+    args = [word.text for word in words] + rest
     return args[1:] if args[:1] == ["mistroll"] else args
 
 

@@ -1,34 +1,29 @@
 """`play`: the same commands at a prompt."""
 
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Mapping
 from random import Random
+from typing import Any
 
 from mistroll.campaign.context import state_home
 from mistroll.cli import output
-from mistroll.cli.app import attempt
-from mistroll.cli.call import Call, Session, new_session
-from mistroll.cli.completion import offers, replacements
-from mistroll.cli.flags import (
-    SAVING,
-    SEED,
-)
+from mistroll.cli.app import dispatch
+from mistroll.cli.call import Call, NotShown, Session, new_session
+from mistroll.cli.flags import SAVING, SEED
 from mistroll.cli.grammar import command
 from mistroll.cli.lines import words_of
 from mistroll.errors import Refusal
 
 PROMPT = "mistroll> "
 WELCOME = "Commands go without 'mistroll'. Tab completes, 'help' lists them, Ctrl-D leaves.\n"
-HISTORY_LINES = 1000
 
 
 @command(SEED, *SAVING)
 def play(call: Call) -> None:
-    """Open a prompt for the same commands, with history and Tab.
+    """Open a prompt that shows the odds as you type.
 
-    Ctrl-C clears the line, and Ctrl-D or 'exit' leaves. --json, --seed and --dry-run cover the
-    whole sitting.
+    A menu offers what is in the scene, and Tab on an empty line picks a follow-up. Ctrl-C clears
+    the line, and Ctrl-D or 'exit' leaves. --json, --seed and --dry-run cover the whole sitting.
 
     mistroll play
     """
@@ -37,65 +32,70 @@ def play(call: Call) -> None:
     def session() -> Session:
         """One for each line, so that a campaign made here is found by the next."""
         if dry_run:
-            return Session(call.context.with_dice(random), call.as_json, ("play", "init"))
-        return new_session(random)._replace(json=call.as_json, barred=("play",))
+            return Session(call.context.with_dice(random), call.as_json, ("play", "init"), True)
+        return new_session(random)._replace(json=call.as_json, barred=("play",), colons=True)
 
     if not sys.stdin.isatty():
-        _converse("", session)
+        _converse(lambda _, refused: input(), session, ending="")
         return
-    with _line_editing(session):
-        output.write(WELCOME)
-        _converse(PROMPT, session)
+    output.write(WELCOME)
+    if output.is_screen(sys.stdout):
+        editor = _Editor()
+        _converse(editor.read, lambda: editor.listening(session()))
+    else:
+        _converse(lambda _, refused: input(PROMPT), session)
 
 
-def _converse(prompt: str, session: Callable[[], Session]) -> None:
-    ending = "\n" if prompt else ""
+class _Editor:
+    """Reads lines on a terminal that can draw a menu, and keeps the latest card's follow-ups."""
+
+    def __init__(self) -> None:
+        from mistroll.cli.line_editor import PlainHistory
+
+        self._history = PlainHistory(state_home() / "history")
+        self._follow_ups: list[str] = []
+
+    def read(self, session: Session, refused: str) -> str:
+        from mistroll.cli.line_editor import read_line
+        from mistroll.cli.preview import Preview
+
+        sys.stdout.flush()
+        return read_line(PROMPT, Preview(session, self._follow_ups), self._history, refused)
+
+    def listening(self, session: Session) -> Session:
+        from mistroll.cli.follow_ups import shortened
+
+        def listener(result: Mapping[str, Any]) -> Mapping[str, Any]:
+            short = [shortened(line, session) for line in result.get("next", ())]
+            if short or result.get("form") == "change":
+                self._follow_ups = short
+            return {**result, "next": short}
+
+        return session._replace(listener=listener)
+
+
+def _converse(
+    read: Callable[[Session, str], str], session: Callable[[], Session], ending: str = "\n"
+) -> None:
+    line = ""
     while True:
+        refused, line = line, ""
         try:
-            args = words_of(input(prompt))
+            line = read(session(), refused)
+            args = words_of(line, prose=True)
             if args in (["exit"], ["quit"]):
                 return
             if args:
-                attempt(args, session())
+                dispatch(args, session())
                 output.write(ending)
         except (Refusal, UnicodeError) as error:
             output.complain("Error", str(error))
+            continue
+        except NotShown as trouble:
+            output.complain("Warning", str(trouble))
         except KeyboardInterrupt:
             output.write("\n")
         except EOFError:
             output.write(ending)
             return
-
-
-@contextmanager
-def _line_editing(session: Callable[[], Session]) -> Iterator[None]:
-    try:
-        import readline
-    except ImportError:
-        output.warn(["This Python has no readline, so the prompt has no history and no Tab."])
-        yield
-        return
-    replies: list[str] = []
-
-    def complete(fragment: str, number: int) -> str | None:
-        if number == 0:
-            line, cursor = readline.get_line_buffer(), readline.get_endidx()
-            before = line[:cursor].lstrip().removeprefix("mistroll ")
-            found = offers(before, line[cursor:], session())
-            replies[:] = replacements(found, before, fragment, closes=True)
-        return replies[number] if number < len(replies) else None
-
-    history = state_home() / "history"
-    readline.set_completer(complete)
-    readline.set_completer_delims(" ")
-    is_libedit = "libedit" in (readline.__doc__ or "")
-    readline.parse_and_bind("bind ^I rl_complete" if is_libedit else "tab: complete")
-    readline.set_history_length(HISTORY_LINES)
-    with suppress(OSError):
-        readline.read_history_file(history)
-    try:
-        yield
-    finally:
-        with suppress(OSError):
-            history.parent.mkdir(parents=True, exist_ok=True)
-            readline.write_history_file(history)
+        line = ""

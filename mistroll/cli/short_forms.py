@@ -7,7 +7,6 @@ from mistroll.campaign.short_forms import LONG_FORMS, expand
 from mistroll.cli import routes
 from mistroll.cli.call import Call
 from mistroll.cli.grammar import Command, flag
-from mistroll.errors import UsageError
 
 
 class ShortForm(Command):
@@ -31,15 +30,8 @@ class ShortForm(Command):
         )
         super().__init__(run, [words, *(each for each in self.long.fields.values() if each.names)])
 
-    def parse(self, args: Sequence[str]) -> dict[str, Any]:
-        at = args.index(":") if ":" in args else len(args)
-        request, description = super().parse(args[:at]), " ".join(args[at + 1 :])
-        for word in args[at + 1 :]:
-            if word.partition("=")[0] in self.flags and word.startswith("--"):
-                raise UsageError(
-                    f"{word} comes after the ':', where all is description. Put it before."
-                )
-        return request | ({"description": description} if description else {})
+    def parse(self, args: Sequence[str], colon: bool = False) -> dict[str, Any]:
+        return super().parse(args, colon=True)
 
     def expanded(self, call: Call) -> dict[str, Any]:
         given = dict(call.request)
