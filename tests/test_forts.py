@@ -104,3 +104,33 @@ def test_inspiration_fades_the_verse_after_its_last(bare):
     for left in ({"bonus": 2, "verses": 0}, {"bonus": 0, "verses": 0}):
         bare("forts initiative -H a")
         assert bare("show a")["inspired"] == left
+
+
+@pytest.mark.parametrize(
+    ("flags", "deeds", "out_of_turn"),
+    [
+        ("", "spell spell spell", [False, False, True]),
+        ("", "spell rest", [False, True]),
+        ("", "rest spell", [False, True]),
+        ("--resting corvin", "rest rest", [False, True]),
+        ("--resting corvin", "inspire", [True]),
+    ],
+)
+def test_actions_in_a_verse_are_counted(bare, flags, deeds, out_of_turn):
+    bare("init")
+    more = {"spell": "--effects 1", "inspire": "--ally ysolde", "rest": ""}
+    assert not any(bare("forts spell -H corvin --effects 1")["out_of_turn"] for _ in range(3))
+    for _ in range(2):
+        bare(f"forts initiative -H corvin {flags}")
+        told = [bare(f"forts {deed} -H corvin {more[deed]}") for deed in deeds.split()]
+        assert [each["out_of_turn"] for each in told] == out_of_turn
+        assert "Out of turn" in told[-1]["notes"][0]
+
+
+def test_a_foe_in_initiative_and_stamina_for_a_spell(bare):
+    bare("init")
+    order = bare("forts initiative -H corvin --foe 'Grey Wolf=30' --dice 1,2")["order"]
+    assert (order[0]["hero"], order[0]["initiative"]) == ("Grey Wolf", 28)
+    assert "a Dex" in bare.refusal("forts initiative -H corvin --foe Wolf=quick", 2)
+    assert bare("forts spell -H corvin --effects 1 --stamina 3")["changes"][0]["after"] == 5
+    assert "cannot pay" in bare.refusal("forts spell -H corvin --effects 1 --stamina 6")

@@ -29,18 +29,22 @@ class Forts(Commands):
         *,
         heroes: Sequence[str] = (),
         resting: Sequence[str] = (),
+        foes: Sequence[str] = (),
         **_: Unpack[DiceRequest],
     ) -> Result[results.InitiativeResult]:
         """Starts a verse, and says who acts in which order."""
         party = self._transaction.at_least_one(heroes, Hero)
-        return rules.initiative(party, resting, self._transaction.dice, description)
+        return rules.initiative(
+            party, resting, foes, self._transaction.state, self._transaction.dice, description
+        )
 
     @rolls
     def spell(
         self, description: str | None = None, **request: Unpack[rules.Casting]
     ) -> Check[rules.Attempt, results.SpellResult]:
         """Casts a spell."""
-        return rules.spell(self._transaction.one(request["hero"], Hero), request, description)
+        hero = self._transaction.one(request["hero"], Hero)
+        return rules.spell(hero, request, self._transaction.state, description)
 
     @saves
     def exert(
@@ -68,7 +72,9 @@ class Forts(Commands):
     ) -> Result[results.RestResult]:
         """Spends a verse to regain stamina and what was exerted."""
         rules.check_rest(in_combat, unsafe)
-        return rules.rest(self._transaction.needed(hero, Hero), description)
+        return rules.rest(
+            self._transaction.needed(hero, Hero), self._transaction.state, description
+        )
 
     @saves
     def inspire(
@@ -80,4 +86,4 @@ class Forts(Commands):
             self._transaction.several(allies, Hero),
         )
         check_distinct([singer, *others])
-        return rules.inspire(singer, others, description)
+        return rules.inspire(singer, others, self._transaction.state, description)

@@ -9,6 +9,7 @@ from mistroll.cli.grammar import command, flag
     DESCRIPTION,
     HEROES,
     flag("--resting NAME", "A hero who sits it out. Repeats.", list, offers="hero"),
+    flag("--foe NAME=DEX", "Someone with no sheet. Repeats.", list, field="foes"),
     *WITH_DICE,
 )
 def initiative(call: Call) -> None:
@@ -28,6 +29,7 @@ def initiative(call: Call) -> None:
     flag("--spell NAME", "One on the sheet is listed.", offers="spells"),
     flag("--listed", "It is on the published list: DC +2."),
     flag("--exert N", "Give up N Wll to power it up.", int),
+    flag("--stamina N", "Pay N stamina for it.", int),
     flag("--int N", "The caster's Int, in place of a sheet.", int, field="intellect"),
     *ROLLING,
 )

@@ -44,7 +44,13 @@ class SpellInputs(Played, Intellect):
     dc: int
 
 
-class SpellResult(SpellInputs, Exertion):
+class Counted(TypedDict):
+    """Whether the hero had no action left in this verse."""
+
+    out_of_turn: Later[bool]
+
+
+class SpellResult(SpellInputs, Exertion, Counted):
     dice: list[int]
     outcome: Literal["success", "failure"]
 
@@ -58,12 +64,12 @@ class Regained(TypedDict):
     stamina: int
 
 
-class RestResult(Played):
+class RestResult(Played, Counted):
     stamina: int
     regained: Regained
 
 
-class InspireResult(Played):
+class InspireResult(Played, Counted):
     allies: list[str]
     cha: int
     bonus: int

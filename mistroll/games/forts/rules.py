@@ -1,18 +1,20 @@
 """Initiative, Spell Complexity, exertion, rest and Inspire."""
 
+import re
 from collections.abc import Sequence
 from typing import Annotated, Literal, NamedTuple, Required
 
 from mistroll.dice.source import Dice
 from mistroll.errors import Refusal, UsageError, follow_up
-from mistroll.games.forts import results
+from mistroll.games.forts import results, verse
 from mistroll.games.forts.sheet import EXERTED, Hero
 from mistroll.model.annotations import Within
 from mistroll.model.draft import Draft, playable
 from mistroll.model.requests import Amount, DiceRequest
 from mistroll.model.results import Check, Result
 from mistroll.model.shapes import LARGEST
-from mistroll.names import counted, fits, fold, hint, pick
+from mistroll.model.state import State
+from mistroll.names import counted, fits, fold, hint, pick, split_pair
 
 Stat = Literal["wll", "con"]
 
@@ -22,6 +24,7 @@ PERK_THRESHOLDS = (20, 15)
 DISABILITY_THRESHOLDS = (5, 3, 0)
 REST_STAMINA = 5
 VERSES_A_POINT = 4
+_FOE_USAGE = "`foes=` takes a name and a Dex, such as 'Grey Wolf=12'"
 
 
 class Casting(DiceRequest, total=False):
@@ -33,6 +36,7 @@ class Casting(DiceRequest, total=False):
     listed: bool
     exert: Annotated[int, Within(0, LARGEST)]
     intellect: Amount
+    stamina: Annotated[int, Within(0, LARGEST)]
 
 
 class Attempt(NamedTuple):
@@ -41,7 +45,12 @@ class Attempt(NamedTuple):
 
 
 def initiative(
-    heroes: Sequence[Hero], resting: Sequence[str], dice: Dice, description: str | None
+    heroes: Sequence[Hero],
+    resting: Sequence[str],
+    foes: Sequence[str],
+    stored: State,
+    dice: Dice,
+    description: str | None,
 ) -> Result[results.InitiativeResult]:
     sitting_out = {_hero_called(typed, heroes).id for typed in resting}
     draft, order, rests = Draft(), list[results.Initiative](), []
@@ -52,17 +61,22 @@ def initiative(
         _pass_a_verse(draft, hero)
         if order[-1]["resting"] and not hero.template:
             rests.append(follow_up("forts rest", hero=hero.handle))
+    allowed = {hero.id: place["actions"] for hero, place in zip(heroes, order, strict=True)}
+    for name, dex in (split_pair(each, _FOE_USAGE) for each in foes):
+        if not re.fullmatch("[0-9]{1,6}", dex):
+            raise UsageError(f"{_FOE_USAGE}, not '{name}={dex}'.")
+        order.append(_place(name, int(dex), dice.roll(5), 1))
     facts: results.InitiativeResult = {
         "action": description,
         "hero": None,
         "dice": [each["die"] for each in order if each["die"]],
         "order": sorted(order, key=lambda each: (each["initiative"], each["dex"]), reverse=True),
     }
-    return Result(facts, draft.changes, follow_ups=rests)
+    return Result(facts, draft.changes, verse.begin(stored, allowed), follow_ups=rests)
 
 
 def spell(
-    hero: Hero | None, casting: Casting, description: str | None
+    hero: Hero | None, casting: Casting, stored: State, description: str | None
 ) -> Check[Attempt, results.SpellResult]:
     effects, intellect = casting["effects"], casting["intellect"]
     if not 1 <= effects <= MOST_EFFECTS:
@@ -91,6 +105,9 @@ def spell(
         if hero is None:
             raise Refusal("`exert=` gives up Wll from a sheet. Name it with `hero=`.")
         exertion = _give_up(draft, hero, "wll", casting["exert"])
+    if casting["stamina"]:
+        _pay_stamina(draft, hero, casting["stamina"])
+    turn = verse.act(stored, hero)
 
     def judge(dice: Dice) -> Attempt:
         face = dice.roll(20)
@@ -98,8 +115,16 @@ def spell(
 
     def settle(attempt: Attempt) -> Result[results.SpellResult]:
         return Result(
-            {**inputs, "dice": [attempt.face], "outcome": attempt.outcome, **exertion},
+            {
+                **inputs,
+                "dice": [attempt.face],
+                "outcome": attempt.outcome,
+                **exertion,
+                "out_of_turn": turn.out_of_turn,
+            },
             draft.changes,
+            turn.state,
+            notes=turn.notes,
         )
 
     return Check(inputs, ("success", "failure"), judge, settle, warnings)
@@ -120,7 +145,7 @@ def check_rest(in_combat: bool, unsafe: bool) -> None:
         raise Refusal("Nobody can rest in an unsafe place. Find somewhere safe first.")
 
 
-def rest(hero: Hero, description: str | None) -> Result[results.RestResult]:
+def rest(hero: Hero, stored: State, description: str | None) -> Result[results.RestResult]:
     if not hero.stat("con"):
         raise Refusal(
             f"{hero.name} has Con 0, which is death. If the Teller rules otherwise, edit the sheet."
@@ -135,21 +160,32 @@ def rest(hero: Hero, description: str | None) -> Result[results.RestResult]:
     regained = results.Regained(
         con=points["con"], wll=points["wll"], stamina=stamina - data["stamina"]
     )
+    turn = verse.act(stored, hero, "rest")
     return Result(
-        {"action": description, "hero": hero.name, "stamina": stamina, "regained": regained},
+        {
+            "action": description,
+            "hero": hero.name,
+            "stamina": stamina,
+            "regained": regained,
+            "out_of_turn": turn.out_of_turn,
+        },
         draft.changes,
+        turn.state,
+        notes=turn.notes,
     )
 
 
 def inspire(
-    hero: Hero, allies: Sequence[Hero], description: str | None
+    hero: Hero, allies: Sequence[Hero], stored: State, description: str | None
 ) -> Result[results.InspireResult]:
     bonus = max(0, (hero.stat("cha") - 10) // 3)
     verses, draft = bonus * VERSES_A_POINT, Draft()
     for ally in map(playable, allies):
         draft.set(ally, ("inspired", "bonus"), bonus, f"inspired: +{bonus} Wll")
         draft.set(ally, ("inspired", "verses"), verses, _verses_left(verses))
+    turn = verse.act(stored, hero)
     facts: results.InspireResult = {
+        "out_of_turn": turn.out_of_turn,
         "action": description,
         "hero": hero.name,
         "allies": [ally.name for ally in allies],
@@ -157,7 +193,16 @@ def inspire(
         "bonus": bonus,
         "verses": verses,
     }
-    return Result(facts, draft.changes)
+    return Result(facts, draft.changes, turn.state, notes=turn.notes)
+
+
+def _pay_stamina(draft: Draft, hero: Hero | None, cost: int) -> None:
+    if hero is None:
+        raise Refusal("`stamina=` is paid from a sheet. Name it with `hero=`.")
+    had = hero.data["stamina"]
+    if cost > had:
+        raise Refusal(f"{hero.name} has {had} stamina, and cannot pay {cost}. Rest first.")
+    draft.set(hero, ("stamina",), had - cost, f"stamina {had} → {had - cost}")
 
 
 def _place(name: str, dex: int, face: int | None, actions: int) -> results.Initiative:
