@@ -13,6 +13,7 @@ _FLAGS = {
     "discoveries": "discover",
     "factions": "faction",
     "feats": "feat",
+    "foes": "foe",
     "hero_class": "class",
     "heroes": "hero",
     "intellect": "int",

@@ -38,6 +38,8 @@ def test_the_examples_in_the_help_work_as_cards_and_as_json(bare, path):
     bare("init")
     if path.startswith("scene ") and path != "scene start":
         bare("scene start chapel")
+    if path.startswith("camp ") and path != "camp start":
+        bare("camp start -H wren")
     bare("simple -H wren")
     bare("detailed -H wren -c market-guard -t nimble -m 3 --dice 6,6")
     command = routes.command_at(path)
@@ -159,7 +161,7 @@ def test_no_mix_of_flags_crashes_and_no_refusal_changes_a_file(play, seed):
                 *field.names[:1],
                 *[random.choice(field.choices or values)] * (field.type is not bool),
             ]
-        args = [each for each in args if each != "--watch"]
+        args = [each for each in args if each not in ("--watch", "--ask")]
         before = play.files()
         status, out, err = play.attempt(args)
         assert "\x1b" not in out + err

@@ -1,11 +1,13 @@
 import pytest
 
 from mistroll.games.mist.families import families
-from mistroll.games.mist.statuses import side_of
+from mistroll.games.mist.statuses import built_in
 
 
 def test_every_status_of_a_family_is_known_to_be_bad():
-    assert {side_of("", name) for family in families() for name in family.statuses} == {False}
+    assert {
+        built_in()[name.replace("-", " ")] for family in families() for name in family.statuses
+    } == {False}
 
 
 @pytest.mark.parametrize(

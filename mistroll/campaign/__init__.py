@@ -20,11 +20,13 @@ from mistroll.model.results import Result
 from mistroll.storage.paths import MARKER, real_path
 
 if TYPE_CHECKING:
+    from mistroll.campaign.camp import Camp
     from mistroll.campaign.forts import Forts
     from mistroll.campaign.ladder import Ladder
     from mistroll.campaign.mist import Mist
     from mistroll.campaign.overworld import Overworld
     from mistroll.campaign.scene import Scene
+    from mistroll.campaign.theme import Theme
 
 Names = Sequence[str]
 Entries = list[results.LogEntry]
@@ -41,6 +43,8 @@ class Campaign(Commands):
     forts: "Forts"
     overworld: "Overworld"
     scene: "Scene"
+    camp: "Camp"
+    theme: "Theme"
 
     def __init__(
         self, folder: str | os.PathLike[str] | Context, *, seed: int | None = None, hero: str = ""
@@ -53,9 +57,11 @@ class Campaign(Commands):
         super().__init__(folder)
 
     @classmethod
-    def create(cls, folder: str | os.PathLike[str], *, seed: int | None = None) -> Self:
+    def create(
+        cls, folder: str | os.PathLike[str], *, seed: int | None = None, empty: bool = False
+    ) -> Self:
         """Starts a campaign in that folder, overwriting nothing, and returns it."""
-        cls(_context_at(real_path(Path(folder)), Random())).init()
+        cls(_context_at(real_path(Path(folder)), Random())).init(empty=empty)
         return cls(folder, seed=seed)
 
     def dry_run(self) -> Self:
@@ -70,11 +76,11 @@ class Campaign(Commands):
             return group_of(name)(self._context)
 
     @writes
-    def init(self, folder: str = ".") -> Result[results.Started]:
-        """Starts a campaign, with playable copies of the examples."""
+    def init(self, folder: str = ".", *, empty: bool = False) -> Result[results.Started]:
+        """Starts a campaign, with playable copies of the examples unless it is `empty`."""
         from mistroll.campaign.creation import start_campaign
 
-        return start_campaign(self._context, folder)
+        return start_campaign(self._context, folder, empty)
 
     @saves
     def use(
@@ -95,11 +101,13 @@ class Campaign(Commands):
         return use(self._transaction, typed, no_challenge, clear)
 
     @reads
-    def show(self, sheets: Names = (), *, hero: str | None = None) -> Result[results.Shown]:
+    def show(
+        self, sheets: Names = (), *, hero: str | None = None, players: bool = False
+    ) -> Result[results.Shown]:
         """One sheet in its normal form, or several, or all of the campaign's own."""
         from mistroll.campaign.sheets import show
 
-        return show(self._transaction, [*sheets, *([hero] if hero else [])])
+        return show(self._transaction, [*sheets, *([hero] if hero else [])], players)
 
     @reads
     def list(self) -> Result[results.Listing]:
@@ -137,7 +145,8 @@ class Campaign(Commands):
         heroes: Names = (),
         challenges: Names = (),
         rating: Annotated[int | None, Within(1, 99)] = None,
-        sources: str | None = None,
+        sources: Names = (),
+        set: Names = (),
         count: Annotated[int | None, Within(1, 1000)] = None,
         system: str | None = None,
         output: str | None = None,
@@ -148,7 +157,17 @@ class Campaign(Commands):
 
         themes = [theme] if theme else []
         filling = Filling(
-            themes, tags, weaknesses, statuses, limits, threats, rating, clocks, heroes, challenges
+            themes,
+            tags,
+            weaknesses,
+            statuses,
+            limits,
+            threats,
+            rating,
+            clocks,
+            heroes,
+            challenges,
+            set,
         )
         return new(self._transaction, kind, name, filling, system, sources, count, output)
 
@@ -189,18 +208,50 @@ class Campaign(Commands):
         with Transaction(self._context, "amend", None, "read") as transaction:
             return latest_roll(transaction).method.path
 
+    @saves
+    def session(self, title: str | None = None) -> Result[results.Session]:
+        """Starts a session. `recap` tells the latest."""
+        number = (self._transaction.state.get("session", int) or 0) + 1
+        return Result({"number": number, "title": title}, state={"session": number})
+
+    @saves
+    def note(self, text: str, *, secret: bool = False) -> Result[results.Note]:
+        """Writes in the journal. A `secret` stays out of recaps, and of the log as a story."""
+        return Result({"text": text, "secret": secret})
+
+    @reads
+    def recap(
+        self, *, session: Annotated[int | None, Within(0, 10**6)] = None
+    ) -> Result[results.Recap]:
+        """What happened in the latest session, or in that one, for an absent player."""
+        from mistroll.campaign.recap import recap
+
+        return Result(recap(self._transaction, session))
+
     def journal(
-        self, *, last: int | None = None, hero: str | None = None
+        self,
+        *,
+        last: int | None = None,
+        hero: str | None = None,
+        session: int | None = None,
+        find: str | None = None,
     ) -> Iterator[results.LogEntry]:
         """The saved commands that stand, oldest first, each read when it is asked for."""
         from mistroll.campaign.log import entries
 
         with Transaction(self._context, "log", None, "read") as transaction:
-            return entries(transaction, last, hero)
+            return entries(transaction, last, hero, session, find)
 
-    def log(self, *, last: int | None = None, hero: str | None = None) -> Entries:
+    def log(
+        self,
+        *,
+        last: int | None = None,
+        hero: str | None = None,
+        session: int | None = None,
+        find: str | None = None,
+    ) -> Entries:
         """The same as a list."""
-        return [*self.journal(last=last, hero=hero)]
+        return [*self.journal(last=last, hero=hero, session=session, find=find)]
 
 
 def _context_at(root: Path, random: Random, hero: str = "") -> Context:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from mistroll.campaign.results import Started, Written
 from mistroll.campaign.transaction import Transaction
 from mistroll.errors import Refusal, UsageError, follow_up
 from mistroll.games import GAMES, KINDS, kinds_of
+from mistroll.games.mist.house import AS_COMMENTS
 from mistroll.model.results import Result
 from mistroll.model.shapes import Data
 from mistroll.model.sheet import FORMAT, Entry, Sheet
@@ -30,10 +32,11 @@ MARKER_TEXT = f"""\
 # This file makes its folder a mistroll campaign: sheets are in sheets/, the journal in .mistroll/.
 format: {FORMAT}
 """
+NO_EXAMPLES = "examples: false   # the bundled examples are not listed or offered\n"
 
 
-def start_campaign(context: Context, folder: str) -> Result[Started]:
-    """With playable copies of the examples. What is there already is kept."""
+def start_campaign(context: Context, folder: str, empty: bool) -> Result[Started]:
+    """With playable copies of the examples, unless it is `empty`. What is there already is kept."""
     root = real_path(context.here() / os.path.expanduser(folder))
     if root.exists() and not root.is_dir():
         raise Refusal(f"{folder} is a file, and a campaign is a folder. Pick another name.", "file")
@@ -41,21 +44,27 @@ def start_campaign(context: Context, folder: str) -> Result[Started]:
     store = Store(paths, context.warn)
     store = store if context.saves else DryRunStore(store)
     taken = {fold(path.stem) for path in sheet_files(root, deep=False) + sheet_files(paths.sheets)}
-    files = {root / MARKER: MARKER_TEXT.encode()}
-    for example in sheet_files(paths.examples):
+    files = {root / MARKER: (MARKER_TEXT + NO_EXAMPLES * empty + AS_COMMENTS).encode()}
+    for example in () if empty else sheet_files(paths.examples):
         playable = re.sub(rb"(?m)^template: true.*\n", b"", example.read_bytes())
         files[paths.sheets / example.relative_to(paths.examples)] = playable
-    warnings = store.check_settings()
+    warnings = store.read_settings()
     with store.locked(writing=True) as recovered:
         kept = [path for path in files if store.exists(path) or fold(path.stem) in taken]
         store.commit([Write(path, None, text) for path, text in files.items() if path not in kept])
     go_there = [f"cd {shell_word(paths.label(root))}"] if root != paths.here else []
-    first = [follow_up("use", hero="wren", challenges="market-guard"), follow_up("show", "wren")]
+    first = [
+        follow_up("show", "wren"),
+        follow_up("scene start", "drowned-chapel"),
+        follow_up("play"),
+    ]
+    first = [follow_up("new", "hero", ask=True)] if empty else first[len(go_there) :]
     return Result(
         {
             "campaign": str(root),
             "folder": paths.label(root),
             "written": [paths.label(path) for path in files if path not in kept],
+            "empty": empty,
             "kept": [paths.label(path) for path in kept],
             "next": [*go_there, *map(command_line, first)],
         },
@@ -69,17 +78,19 @@ def new(
     name: str,
     filling: Filling,
     system: str | None,
-    source: str | None,
+    sources: Sequence[str],
     count: int | None,
     output: str | None,
 ) -> Result[Written]:
-    name, original = tidy(name), transaction.sheet(source, kind) if source else None
+    originals = [transaction.sheet(each, kind) for each in sources]
+    name, original = tidy(name), next(iter(originals), None)
     model = _model(kind, system or (original.system if original else None))
-    if original and not isinstance(original, model):
+    for other in (each for each in originals if not isinstance(each, model)):
         raise Refusal(
-            f"{original.name} is a {original.kind} of {GAMES[original.system].title}, and so is "
-            f"its copy. Ask for 'new {original.kind}', with no other `system=`."
+            f"{other.name} is a {other.kind} of {GAMES[other.system].title}, and so is "
+            f"its copy. Ask for 'new {other.kind}', with no other `system=`."
         )
+    filling = filling._replace(merged=originals[1:])
     path, files = _path(transaction, output, name), {}
     if filling.heroes or filling.challenges:
         from mistroll.campaign.members import names_for

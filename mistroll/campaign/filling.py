@@ -6,9 +6,11 @@ from typing import Any, NamedTuple
 
 from mistroll.errors import UsageError
 from mistroll.games import GAMES
-from mistroll.model.shapes import TOP_TIER, Data, Records, stack
-from mistroll.model.sheet import Entry, Sheet
+from mistroll.model.draft import Draft
+from mistroll.model.shapes import TOP_TIER, Collection, Data, Prose, Records, stack
+from mistroll.model.sheet import Entry, Sheet, name_of
 from mistroll.names import fold, split_sign, split_tier, tidy
+from mistroll.yamledit.assignments import assign, check_whole
 
 
 class Filling(NamedTuple):
@@ -24,6 +26,8 @@ class Filling(NamedTuple):
     clocks: Sequence[str] = ()  # these are limits too
     heroes: Sequence[str] = ()
     challenges: Sequence[str] = ()
+    set: Sequence[str] = ()  # these come last
+    merged: Sequence[Sheet] = ()  # these come first
 
     def remarks(self) -> list[str]:
         feeders = (fold(name) for typed in self.limits for name in _limit(typed)["by"])
@@ -33,7 +37,11 @@ class Filling(NamedTuple):
 
 def filled(sheet: Sheet, filling: Filling) -> tuple[Sheet, list[tuple[Entry, Any]]]:
     values, theme = [], next(map(tidy, filling.themes), None)
-    for key, typed in filling._asdict().items():
+    for other in filling.merged:
+        for entry, value in list(_additions(sheet, other)):
+            values.append((entry, value))
+            sheet = sheet.changed(entry, value)
+    for key, typed in filling._replace(set=(), merged=())._asdict().items():
         if typed and ("limits" if key == "clocks" else key) not in sheet.shape.fields:
             raise UsageError(
                 f"A {sheet.kind} of {GAMES[sheet.system].title} has no {key}. Leave that flag out."
@@ -42,7 +50,44 @@ def filled(sheet: Sheet, filling: Filling) -> tuple[Sheet, list[tuple[Entry, Any
             for entry, value in _entries(sheet, key, each, theme):
                 values.append((entry, value))
                 sheet = sheet.changed(entry, value)
-    return sheet, values
+    draft = Draft()
+    for assignment in filling.set:
+        assign(draft, sheet, assignment)
+    check_whole(draft, sheet)
+    return draft.now(sheet), values + [(change.entry, change.after) for change in draft.changes]
+
+
+def _additions(sheet: Sheet, other: Sheet) -> Iterator[tuple[Entry, Any]]:
+    """Lists add up. Of two limits or statuses the higher stays, and a number wins over immune."""
+    for key, shape in sheet.shape.fields.items():
+        ours, theirs = sheet.data[key], other.data[key]
+        if isinstance(shape, Collection):
+            for name, member in {name_of(each): each for each in theirs}.items():
+                held = sheet.at((key, name))
+                if held is None:
+                    yield (key, name), member if isinstance(member, dict) else [str(member)]
+                elif isinstance(held, dict):
+                    yield from _joined((key, name_of(held)), held, member)
+        elif key == "rating" and (theirs or 0) > (ours or 0):
+            yield (key,), theirs
+        elif isinstance(shape, Prose) and theirs and theirs != ours:
+            yield (key,), f"{ours}\n{theirs}" if ours else theirs
+
+
+def _joined(at: Entry, ours: Data, theirs: Data) -> Iterator[tuple[Entry, Any]]:
+    if "marks" in ours:
+        yield at, max(ours, theirs, key=lambda track: track["marks"][-1]) | {"name": ours["name"]}
+        return
+    mine, yours = (0 if each.get("immune") else each.get("tier") or 0 for each in (ours, theirs))
+    if yours > mine:
+        yield (*at, "tier"), yours
+        yield from [((*at, "immune"), False)] if ours["immune"] else ()
+    for key, value in theirs.items():
+        if isinstance(value, list):
+            known = set(map(fold, ours[key]))
+            yield from (((*at, key, name), [name]) for name in value if fold(name) not in known)
+        elif key not in ("tier", "immune") and value and not ours[key]:
+            yield (*at, key), value
 
 
 def _entries(sheet: Sheet, key: str, typed: Any, theme: str | None) -> Iterator[tuple[Entry, Any]]:

@@ -11,6 +11,7 @@ from mistroll.campaign.transaction import Transaction
 from mistroll.errors import Refusal
 from mistroll.model.draft import Draft
 from mistroll.model.results import ChangeReport
+from mistroll.model.sheet import Entry
 from mistroll.storage.journal import Fields
 from mistroll.storage.paths import real_path
 from mistroll.storage.replay import JournalLine
@@ -142,7 +143,7 @@ def _unedit_by_value(
     backwards: list[Splice],
 ) -> None:
     sheet, draft = transaction.at(path, kind), Draft()
-    values = [(tuple(change["entry"]), change["before"]) for change in reversed(changes)]
+    values = [(_entry_after(change), change["before"]) for change in reversed(changes)]
     for change, (entry, before) in zip(reversed(changes), values, strict=True):
         orphaned = sheet.kind != kind or (entry[2:] and draft.at(sheet, entry[:2]) is None)
         if orphaned or not same(draft.at(sheet, entry), change["after"]):
@@ -157,6 +158,16 @@ def _unedit_by_value(
         transaction.sheets.put(path, restored)
     else:
         transaction.sheets.edit(path, kind, values)
+
+
+def _entry_after(change: ChangeReport) -> Entry:
+    """Where the changed value is now. That differs if the change was of a name."""
+    match change["entry"], change["after"]:
+        case [*holder, _, "name"], str(name):
+            return (*holder, name, "name")
+        case [*holder, _], [str(name)]:
+            return (*holder, name)
+    return tuple(change["entry"])
 
 
 def _unspliced(

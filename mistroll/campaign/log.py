@@ -10,12 +10,23 @@ from mistroll.campaign.results import LogEntry
 from mistroll.campaign.transaction import Transaction
 from mistroll.errors import Refusal, UsageError
 from mistroll.model.annotations import Later, Mismatch, conformer
-from mistroll.names import fits
+from mistroll.names import fits, fold
 from mistroll.storage import replay
 from mistroll.storage.journal import Fields
 from mistroll.storage.replay import JournalLine
 
 MOST_LAST = 10**9
+# Advice, and what was not part of the command.
+_NOT_SEARCHED = (
+    "next",
+    "notes",
+    "warnings",
+    "system",
+    "form",
+    "file",
+    "left_out",
+    "mights_left_out",
+)
 
 
 class StoredCall(TypedDict):
@@ -53,7 +64,37 @@ def newest_first(transaction: Transaction) -> Iterator[JournalLine]:
     return _checked(transaction, replay.newest_first, transaction.warnings.append)
 
 
-def entries(transaction: Transaction, last: int | None, hero: str | None) -> Iterator[LogEntry]:
+def of_session(transaction: Transaction, number: int | None) -> list[JournalLine]:
+    """Oldest first, of that session or else the latest. What came before the first is session 0."""
+    lines, seen = list[JournalLine](), []
+    for line in newest_first(transaction):
+        lines.append(line)
+        if line.record["call"]["command"] == "session":
+            seen.append(line.record["report"]["number"])
+            if number in (None, seen[-1]):
+                return lines[::-1]
+            lines.clear()
+    if number:
+        there = f"The latest is {seen[0]}." if seen else "`session()` starts one."
+        raise Refusal(f"There is no session {number}. {there}", "unknown", map(str, reversed(seen)))
+    return lines[::-1]
+
+
+def _mentions(value: object, text: str) -> bool:
+    if isinstance(value, dict):
+        value = [each for key, each in value.items() if key not in _NOT_SEARCHED]
+    if isinstance(value, list):
+        return any(_mentions(each, text) for each in value)
+    return isinstance(value, str) and text in fold(value)
+
+
+def entries(
+    transaction: Transaction,
+    last: int | None,
+    hero: str | None,
+    session: int | None,
+    find: str | None,
+) -> Iterator[LogEntry]:
     """The whole journal is read as it is asked for, after the lock is gone."""
     if last is not None and not 0 <= last <= MOST_LAST:
         raise UsageError(f"`last=` goes from 0 to {MOST_LAST:,}, not {last}.")
@@ -67,6 +108,10 @@ def entries(transaction: Transaction, last: int | None, hero: str | None) -> Ite
         if last is None
         else newest_first(transaction)
     )
+    if session is not None:
+        lines = of_session(transaction, session)[:: 1 if last is None else -1]
+    if find is not None:
+        lines = (line for line in lines if _mentions(line.record["report"], fold(find)))
     if hero is not None:
         lines = filter(is_about(transaction, hero), lines)
     if last is not None:

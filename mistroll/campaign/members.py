@@ -85,7 +85,8 @@ class Cast:
         return sheet
 
     def stage(self) -> Stage:
-        return stage.with_members(self.transaction, self.draft.now(self.scene))
+        now = stage.with_members(self.transaction, self.draft.now(self.scene))
+        return now._replace(heroes=tuple(map(self.draft.now, now.heroes)))
 
     def _join(self, sheet: MistSheet, key: str) -> None:
         name = name_on(self.transaction, self.scene.id, sheet)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
 from mistroll.campaign.methods import Commands, amendable, reads, rolls, saves
 from mistroll.campaign.participants import Table
@@ -13,13 +13,9 @@ from mistroll.games.mist.judge import Roll, Terms
 from mistroll.games.mist.participants import Participants
 from mistroll.games.mist.power import Invoked
 from mistroll.games.mist.rolling import Framing
-from mistroll.games.mist.sheet import Hero
 from mistroll.games.mist.state import MistState
 from mistroll.model.draft import Draft
 from mistroll.model.results import Check, Result
-
-if TYPE_CHECKING:
-    from mistroll.games.mist.suffering import Consequences
 
 Action = Check[Roll, results.ActionResult]
 
@@ -51,7 +47,9 @@ class Mist(Commands):
     @rolls
     def quick(self, description: str | None = None, **request: Unpack[requests.Quick]) -> Action:
         """Settles an action with one roll."""
-        return self._act(description, request, Terms("quick", 0, request["untrained"]))
+        return self._act(
+            description, request, Terms("quick", 0, request["untrained"]), request["together"]
+        )
 
     @rolls
     def detailed(
@@ -59,7 +57,8 @@ class Mist(Commands):
     ) -> Action:
         """Rolls for Power to spend on Effects."""
         terms = Terms("detailed", 0, request["untrained"], request["caution"], request["hedge"])
-        return self._act(description, request, terms)
+        terms = terms._replace(no_roll=request["no_roll"])
+        return self._act(description, request, terms, request["together"], request["free"])
 
     @rolls
     def trade(self, description: str | None = None, **request: Unpack[requests.Trade]) -> Action:
@@ -95,16 +94,17 @@ class Mist(Commands):
         self, description: str | None = None, **request: Unpack[requests.Reaction]
     ) -> Check[Roll, results.ReactionResult]:
         """Rolls to lessen Consequences, and lands the rest of those that are named."""
+        from mistroll.campaign import suffering
         from mistroll.games.mist.reactions import incoming, reaction
 
-        effects = incoming(request["suffer"], request["suffer_tags"], request["scratch"])
+        who, invoked = self._invoking(request)
+        effects = incoming(who, request["suffer"], request["suffer_tags"], request["scratch"])
         is_named = any(effects.values()) or request["take"]
         if not is_named and (request["lessen"] is not None or request["on"]):
             raise UsageError(
                 "`lessen=` and `on=` are about what is coming. Name it with `suffer=` or `take=`."
             )
-        who, invoked = self._invoking(request)
-        coming = self._coming(who, effects, request) if is_named else None
+        coming = suffering.coming(self._table, who, effects, request) if is_named else None
         framing, state = Framing(description, request["stance"]), self._transaction.state
         return reaction(who, state, invoked, framing, request["fresh"], coming)
 
@@ -113,12 +113,13 @@ class Mist(Commands):
         self, description: str | None = None, **request: Unpack[requests.Suffer]
     ) -> Result[results.SufferResult]:
         """Applies Consequences, lessened by a reaction's Power."""
+        from mistroll.campaign.suffering import all_facing
         from mistroll.games.mist.suffering import suffer
 
         self._need_an_effect({"description": description, **request})
         who = self._table.participants(request, asks=not request["on"])
-        coming = self._coming(who, request, request)._replace(weaknesses=request["invoke_weakness"])
-        return suffer(who, MistState(self._transaction.state), Draft(), coming, description)
+        facing = all_facing(self._table, who, request)
+        return suffer(facing, MistState(self._transaction.state), Draft(), description)
 
     @saves
     def spend(
@@ -137,21 +138,17 @@ class Mist(Commands):
         self, sheets: Sequence[str] = (), **request: Unpack[requests.Mark]
     ) -> Result[results.MarkResult]:
         """Edits sheets for free, without a roll."""
-        from mistroll.games.mist.marking import mark
+        from mistroll.campaign.marking import mark
 
         self._need_an_effect(request)
-        transaction, table = self._transaction, self._table
-        typed = [*sheets, *request["on"], *filter(None, [request["hero"]])]
-        named = [*map(transaction.acting, table.bearers(Participants(), typed))]
-        named = named or [table.hero(None) or transaction.needed(None, Hero)]
-        return mark(named, table.stage.scene if table.stage else None, transaction.state, request)
+        return mark(self._table, sheets, request)
 
     @reads
     def odds(self, *, untrained: bool = False) -> Result[results.OddsTable]:
         """The chances of each outcome at each Power."""
         from mistroll.games.mist.choices import table_of_odds
 
-        return Result(table_of_odds(untrained))
+        return Result(table_of_odds(untrained, self._table.rules.doubles))
 
     @reads
     def forecast(
@@ -163,23 +160,23 @@ class Mist(Commands):
         who, invoked = self._invoking(request)
         return forecast(who, invoked, Framing(description), request["limit"], request["suffer"])
 
-    def _act(self, description: str | None, request: requests.Trade, terms: Terms) -> Action:
+    def _act(
+        self,
+        description: str | None,
+        request: requests.Trade,
+        terms: Terms,
+        together: bool = False,
+        free: bool = False,
+    ) -> Action:
         (who, invoked), framing = self._invoking(request), _framing(description, request)
-        return actions.action(who, self._transaction.state, invoked, framing, terms)
+        who = who._replace(together=together)
+        for hero in who.actors:
+            self._transaction.acting(hero)
+        return actions.action(who, self._transaction.state, invoked, framing, terms, free)
 
     def _invoking(self, request: requests.Invoking) -> tuple[Participants, Invoked]:
         who = with_targets(self._table.participants(request), request)
         return who, resolve(who, request)
-
-    def _coming(
-        self, who: Participants, effects: requests.Effects, request: requests.Facing
-    ) -> "Consequences":
-        from mistroll.games.mist.suffering import Consequences
-        from mistroll.games.mist.taking import take
-
-        on = self._table.bearers(who, request["on"])
-        taken = take(who, self._table.state, request["take"], on, self._table.owner_of)
-        return Consequences(effects, on, request["lessen"], taken=taken)
 
     def _need_an_effect(self, request: Mapping[str, object]) -> None:
         no_effects = {*requests.Who.__annotations__, "on", "lessen"}

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from mistroll.campaign.transaction import Transaction, check_distinct, expect
 from mistroll.errors import Refusal
+from mistroll.games.mist.house import HouseRules
 from mistroll.games.mist.mentions import SCENE, sheets_called
 from mistroll.games.mist.participants import Participants
 from mistroll.games.mist.requests import Who
@@ -32,6 +33,10 @@ class Table:
     @cached_property
     def state(self) -> MistState:
         return MistState(self.transaction.state)
+
+    @cached_property
+    def rules(self) -> HouseRules:
+        return HouseRules.of(self.transaction.store.settings)
 
     @cached_property
     def stage(self) -> "Stage | None":
@@ -105,7 +110,7 @@ class Table:
         if fellowship and all(fellowship.id != each.id for each in (hero, *challenges) if each):
             allies = [*(each for each in allies if each.id != fellowship.id), fellowship]
         offstage = self.transaction.sheets.finder.own_names
-        who = Participants(hero, tuple(challenges), tuple(allies), offstage)
+        who = Participants(hero, tuple(challenges), tuple(allies), offstage, rules=self.rules)
         if self.stage is None:
             return who
         friends, seated = {each.id for each in who.friends}, {each.id for each in who.sheets}

@@ -30,6 +30,7 @@ class Started(Written):
     campaign: str
     folder: str
     kept: list[str]
+    empty: bool
 
 
 class ListedSheet(TypedDict):
@@ -66,3 +67,51 @@ class Exported(Report):
     """The command prints the `document` alone."""
 
     document: dict[str, Any]
+
+
+class Session(Report):
+    number: int
+    title: str | None
+
+
+class Note(Report):
+    text: str
+    secret: bool
+
+
+class Moment(TypedDict):
+    """An action with all that came of it. For another game's roll, `other` is its result."""
+
+    heroes: list[str]
+    action: str | None
+    tags: list[str]
+    targets: list[str]
+    outcome: str
+    left: dict[str, list[str]]  # the statuses and tags that each sheet was given
+    fell: list[str]
+    other: LogEntry | None
+
+
+class Chapter(TypedDict):
+    """A scene, or with no name what happened between scenes."""
+
+    scene: str | None
+    camp: bool
+    moments: list[Moment]
+
+
+class Standing(TypedDict):
+    name: str
+    statuses: list[str]
+    tags: list[str]
+    overcome: bool
+
+
+class Recap(Report):
+    session: int
+    title: str | None
+    scenes: list[Chapter]
+    discoveries: list[str]
+    remarks: list[str]  # the notes that are no secret
+    growth: list[LogEntry]
+    heroes: list[Standing]

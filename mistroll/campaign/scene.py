@@ -58,7 +58,7 @@ class Scene(Commands):
         cast, prepared = prepared_scene(self._transaction, name), True
         if cast is None:
             cast, prepared = new_scene(self._transaction, name), False
-        result = begin(cast, setting)
+        result = outcome(cast, begin(cast, setting))
         return result._replace(facts=result.facts | {"prepared": prepared})
 
     @saves
@@ -98,7 +98,7 @@ def running_cast(transaction: Transaction) -> Cast:
 def prepared_scene(transaction: Transaction, typed: str) -> Cast | None:
     _check_none_runs(transaction)
     finder = transaction.sheets.finder
-    if "/" in typed or typed.lower().endswith(SUFFIXES):
+    if typed.lower().endswith(SUFFIXES):
         found = [transaction.sheet(typed)]
     else:
         found = _scenes_called(transaction, typed, finder.sheets_among(finder.own))
@@ -129,7 +129,8 @@ def new_scene(transaction: Transaction, name: str) -> Cast:
     return Cast(transaction, expect(transaction.at(path, "scene"), SceneSheet), {})
 
 
-def begin(cast: Cast, setting: Setting) -> Result[SceneResult]:
+def begin(cast: Cast, setting: Setting) -> MistState:
+    """Fills the scene, and returns the state that it starts with."""
     transaction = cast.transaction
     cast.copy_templates()
     _add_by_role(cast, setting["heroes"], setting["challenges"], None)
@@ -146,7 +147,7 @@ def begin(cast: Cast, setting: Setting) -> Result[SceneResult]:
         cast.draft.set(cast.scene, entry, value, f"{entry[1]}: added")
     state = MistState(transaction.state)
     state.forget_rolls()
-    return outcome(cast, state)
+    return state
 
 
 def finish(transaction: Transaction, removes_copies: bool) -> Result[SceneResult]:
@@ -161,10 +162,11 @@ def finish(transaction: Transaction, removes_copies: bool) -> Result[SceneResult
         facts = _with_files(transaction, board(None, state), [])
         return Result(facts, state={**state.changes, SCENE: None})
     last = cast.stage()
+    closing = board(last, state) | {"camp": MistState(transaction.state).stay}
     if removes_copies:
         cast.remove_copies()
     changes = {**state.changes, SCENE: None, LAST_HEROES: [hero.id for hero in last.heroes] or None}
-    return Result(_with_files(transaction, board(last, state), []), cast.draft.changes, changes)
+    return Result(_with_files(transaction, closing, []), cast.draft.changes, changes)
 
 
 def outcome(cast: Cast, state: MistState) -> Result[SceneResult]:

@@ -17,17 +17,15 @@ from mistroll.storage.paths import real_path
 from mistroll.yamledit.reader import Problem
 from mistroll.yamledit.text import SheetError
 
-NO_SHEETS = (
-    "There is no sheet here or in sheets/. 'mistroll init' starts a campaign with some, and "
-    "'mistroll list' names the bundled examples."
-)
+NO_SHEETS = "There is no sheet here or in sheets/. 'mistroll new hero NAME' writes one."
 
 
-def show(transaction: Transaction, typed: Sequence[str]) -> Result[Shown]:
+def show(transaction: Transaction, typed: Sequence[str], players: bool) -> Result[Shown]:
     found = [transaction.sheet(each) for each in typed] or _own_sheets(transaction)
+    summaries = [sheet.for_players() if players else sheet.summary() for sheet in found]
     if len(typed) == 1:
-        return Result(found[0].summary() | {"form": "sheet"})
-    return Result({"form": "sheets", "sheets": [sheet.summary() for sheet in found]})
+        return Result(summaries[0] | {"form": "sheet"})
+    return Result({"form": "sheets", "sheets": summaries})
 
 
 def _own_sheets(transaction: Transaction) -> list[Sheet]:
@@ -118,7 +116,7 @@ def _problems(transaction: Transaction, path: Path) -> Iterator[Problem]:
         yield Problem(error.line, str(error))
         return
     yield from reading.problems
-    sheet = reading.model.detached(reading.data, path.stem)
+    sheet = reading.model.detached(reading.data, path.stem, transaction.store.settings)
     for entry, message in sheet.doubts():
         yield Problem(reading.nodes.get(entry, reading.nodes[()]).line, message, fatal=False)
     for entry, name in sheet.references():

@@ -14,7 +14,7 @@ from mistroll.games.mist.mentions import SCENE, closeness_to, mention
 from mistroll.games.mist.participants import Participants
 from mistroll.games.mist.requests import Who
 from mistroll.games.mist.sheet import Challenge, Hero, MistSheet, Scene
-from mistroll.games.mist.statuses import built_in, has_tier, side_of
+from mistroll.games.mist.statuses import built_in, has_tier
 from mistroll.games.mist.targeting import ALL_THAT_IS_LEFT
 from mistroll.games.mist.wording import (
     Known,
@@ -229,7 +229,7 @@ class _Reader:
     def _is_known(self, who: Participants, word: str) -> bool:
         """By the built-in list, or as one that a sheet in reach bears or has a limit for."""
         name = mention(word, who.reach).name
-        return side_of("", name) is not None or any(
+        return who.rules.side_of("", name) is not None or any(
             sheet.status(name) or any(limit.is_fed_by(name) for limit in sheet.limits)
             for sheet in who.reach
         )

@@ -83,7 +83,7 @@ class Transaction:
     @cached_property
     def store(self) -> Store:
         store = self.context.store
-        self.warnings += store.check_settings()
+        self.warnings += store.read_settings()
         if self.access != "peek" and not self.context.peeks:
             self.warnings += self._held.enter_context(store.locked(self.access == "write"))
         return store
@@ -216,10 +216,13 @@ class Transaction:
         self.warnings += result.warnings
         saved = self.access == "write" and self.context.saves
         name = self.path.removeprefix(f"{self.system} ")
+        earned = [e for c in result.changes if (e := c.sheet.earned(c.entry, c.before, c.after))]
+        offers = [offer for _, offer in earned][: MOST_FOLLOW_UPS - 1]
+        follow_ups = [*result.follow_ups[: MOST_FOLLOW_UPS - len(offers)], *offers]
         usual = {
             "form": "change" if self.access == "write" else "reading",
-            "notes": self._spelled(result.notes),
-            "next": list(dict.fromkeys(map(command_line, result.follow_ups)))[:MOST_FOLLOW_UPS],
+            "notes": self._spelled([*result.notes, *(note for note, _ in earned if note)]),
+            "next": list(dict.fromkeys(map(command_line, follow_ups))),
             "warnings": self._spelled(self.warnings),
             "changes": [_told(change, saved) for change in result.changes],
             "saved": saved,

@@ -6,6 +6,8 @@ from mistroll.cli.grammar import command, flag
 from mistroll.cli.mist_flags import FRAMING, INVOKING, UNTRAINED, WHO
 from mistroll.games.mist.requests import Outcome, Price
 
+TOGETHER = flag("--together", "One roll for the hero and those --with them: a tag each.")
+
 
 @command(
     *WHO,
@@ -25,7 +27,7 @@ def simple(call: Call) -> None:
     call.show(call.campaign.mist.simple(**call.request))
 
 
-@command(*WHO, *INVOKING, UNTRAINED, *FRAMING, *ROLLING)
+@command(*WHO, TOGETHER, *INVOKING, UNTRAINED, *FRAMING, *ROLLING)
 def quick(call: Call) -> None:
     """Settle an action with one roll of 2d6 + Power.
 
@@ -41,6 +43,9 @@ def quick(call: Call) -> None:
     *INVOKING,
     flag("--caution", "At Power 2 or less: -1 to the roll, 1 more to spend."),
     flag("--hedge", "At Power 2 or more: +1 to the roll, 1 less to spend."),
+    flag("--no-roll", "In camp: no dice, and half the Power to spend."),
+    flag("--free", "In camp: the Narrator allows a fourth activity."),
+    TOGETHER,
     UNTRAINED,
     *FRAMING,
     *ROLLING,

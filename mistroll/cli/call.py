@@ -69,6 +69,11 @@ class Call:
             raise UsageError("--json and --format do not go together. Pick one.")
         return format
 
+    def prose(self, field: str) -> str | None:
+        """Takes out an argument of several words, or what followed a colon in its place."""
+        words = [*self.request.pop(field, ()), *filter(None, [self.request.pop("description", "")])]
+        return " ".join(words) or None
+
     def text_of(self, result: Mapping[str, Any]) -> str:
         if self.as_json:
             return output.json_line(result)

@@ -8,6 +8,7 @@ from mistroll.cli.call import Session
 from mistroll.cli.grammar import Command, Flag, split_flag
 from mistroll.cli.values import Candidate, Values
 from mistroll.errors import Refusal
+from mistroll.games import PREFIXES
 
 # A word that ends so is not finished, and no space should follow it.
 OPEN_ENDINGS = ("/", "-")
@@ -32,7 +33,7 @@ def _for_line(
     prefix, (*before, _) = routes.split_prefix([*before, word]) if before else ("", [word])
     names = routes.names_after(prefix)
     if not before:
-        more = [] if prefix else [*routes.OTHER_GAMES, *routes.ALIASES]
+        more = [] if prefix else [*PREFIXES, *routes.ALIASES]
         offered = ["--help", "--version"] if word.startswith("-") else sorted(names + more)
         return [Candidate(name) for name in offered if name.startswith(word)]
     name = routes.ALIASES.get(before[0], before[0])

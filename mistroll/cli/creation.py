@@ -1,9 +1,11 @@
 """Making sheets and trading them with other tools: `new`, `import` and `export`."""
 
+from mistroll.campaign import Campaign
 from mistroll.cli.call import Call
-from mistroll.cli.flags import JSON, SAVING
+from mistroll.cli.flags import JSON, SAVING, SET
 from mistroll.cli.grammar import command, flag
 from mistroll.cli.mist_flags import MEMBERS, THREATS_AND_CLOCKS
+from mistroll.errors import UsageError
 from mistroll.games import GAMES, KINDS
 
 
@@ -23,7 +25,15 @@ from mistroll.games import GAMES, KINDS
     *THREATS_AND_CLOCKS,
     *MEMBERS,
     flag("--rating N", "A challenge's rating.", int),
-    flag("--from SHEET", "Start from a copy of this.", offers="sheet", field="sources"),
+    flag(
+        "--from SHEET",
+        "Start from a copy of this. Repeats, to merge.",
+        list,
+        offers="sheet",
+        field="sources",
+    ),
+    SET,
+    flag("--ask", "For a hero: ask for four themes and a backpack tag."),
     flag("--count N", "Make N, numbered from 1.", int),
     flag("--system GAME", "mist (the default), ladder, forts or overworld.", tuple(GAMES)),
     flag("--output -o FILE", "Where to write it.", offers="path"),
@@ -37,7 +47,28 @@ def new(call: Call) -> None:
     mistroll new challenge "Cave Bear" --tag huge --limit harm=4:mauled
     mistroll new challenge Guard --from market-guard --count 3
     """
+    if call.request.pop("ask", False):
+        _ask(call)
     call.show(call.campaign.new(**call.request))
+
+
+def _ask(call: Call) -> None:
+    from mistroll.cli.asking import ask_for_hero
+
+    request = call.request
+    if (
+        request.get("kind") != "hero"
+        or request.keys() & {"system", "sources", "theme"}
+        or "batch" in call.session.barred
+    ):
+        raise UsageError(
+            "--ask makes a hero of Legend in the Mist from nothing, and not in a script."
+        )
+    trial = Campaign(call.context.quiet().dry_run())
+    name, answers = ask_for_hero(
+        request.get("name"), lambda name: trial.new("hero", name, output=request.get("output"))
+    )
+    request |= {"name": name, "set": [*answers, *request.get("set", ())]}
 
 
 @command(

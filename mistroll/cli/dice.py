@@ -16,5 +16,5 @@ def roll(call: Call) -> None:
     mistroll roll 4d6kh3
     mistroll roll "2d20kl + 5" --odds
     """
-    call.request["expression"] = " ".join(call.request.get("expression", ())) or None
+    call.request["expression"] = call.prose("expression")
     call.roll(Notation(call.context).roll)

@@ -1,7 +1,7 @@
 """Spending Power on Effects, and marking sheets for free."""
 
 from mistroll.cli.call import Call
-from mistroll.cli.flags import DESCRIPTION, HERO, SAVING
+from mistroll.cli.flags import DESCRIPTION, HERO, SAVING, SET
 from mistroll.cli.grammar import command, flag
 from mistroll.cli.mist_flags import EFFECTS, WHO
 
@@ -39,6 +39,7 @@ def spend(call: Call) -> None:
     flag("--remove NAME", "Take a tag or status off the sheet.", list, offers="removable statuses"),
     flag("--link STATUS=LIMIT", "Make a status feed a limit.", list),
     flag("--merge STATUS=STATUS", "Stack the first on the second's track.", list),
+    SET,
     flag("--recover-all", "Bring back every scratched tag."),
     flag("--clear-story", "Remove every story tag."),
     flag("--clear-statuses", "Remove every status."),
@@ -48,8 +49,10 @@ def mark(call: Call) -> None:
     """Edit sheets for free, without a roll.
 
     The flags that name a tag, a status or a track repeat, and all of them apply or none.
+    --set takes a sheet of any game, and a path of keys and names with dots between them.
 
     mistroll mark wren -s tired-2 --backpack "brass key"
     mistroll mark wren --recover-all --clear-story
+    mistroll mark wren --set "themes.thief.quest=Pay it back"
     """
     call.show(call.campaign.mist.mark(**call.request))

@@ -16,6 +16,7 @@ ALLIES = flag(
     "--with SHEET", "An ally or a fellowship. Repeats.", list, offers="with", field="allies"
 )
 MODIFIER = flag("--modifier -m N", "Add N, which may be negative.", int)
+SET = flag("--set KEY=VALUE", "Change any key; += and -= count, or add and take. Repeats.", list)
 SEED = flag("--seed N", "The same seed gives the same dice.", int)
 JSON = flag("--json", "Print one JSON object instead of a card.")
 

@@ -46,6 +46,8 @@ def amend(call: Call) -> None:
 @command(
     flag("--last -n N", "Only the latest N.", int),
     flag("--hero -H SHEET", "Only what is about them.", offers="hero"),
+    flag("--session N", "Only that session.", int),
+    flag("--find TEXT", "Only what has those words in it."),
     flag("--format FORMAT", "text, or markdown for a story.", ("text", "markdown")),
     JSON,
 )

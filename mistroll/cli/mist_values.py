@@ -48,6 +48,11 @@ class MistValues:
             return self._words(word, sign)
         if what == "might-words":
             return matching(word, list(map(Candidate, MIGHT_WORDS)))
+        if what == "theme-types":
+            from mistroll.games.mist.growth import TYPES
+
+            types = [Candidate(name, might or "any") for might in TYPES for name in TYPES[might]]
+            return matching(word, types)
         if what == "due":
             due = due_for(self.table.state, self._who.key)
             return matching(word, [Candidate(str(each["number"]), each["text"]) for each in due])
@@ -96,6 +101,8 @@ class MistValues:
         said = self._said
         if named := [*said.get("on", ()), *said.get("sheets", ())]:
             return self.table.bearers(Participants(), named)
+        if self.form.startswith("theme ") and "hero" in said:
+            return [self.table.called(said["hero"][0], "hero")]
         if self._is("threat"):
             with suppress(Refusal, StopIteration):
                 return [

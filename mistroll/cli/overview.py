@@ -22,9 +22,7 @@ def overview(game: str, brief: bool) -> str:
         _commands_after(card, game)
         card.gap()
         card.add("For example:")
-        card.command(
-            routes.command_at(f"{game} {next(iter(routes.commands_of(game)))}").examples[0]
-        )
+        card.command(routes.command_at(f"{game} {routes.names_after(game)[0]}").examples[0])
     elif brief:
         card.add(TAGLINE)
         for purpose, line in FIRST_STEPS.items():
@@ -38,8 +36,9 @@ def overview(game: str, brief: bool) -> str:
             _group(card, heading, list(commands))
         _section(
             card,
-            "Other games",
-            [(name, f"Play {GAMES[name].title}.") for name in routes.OTHER_GAMES],
+            "More commands",
+            [("theme", "Add a theme, or improve, evolve or replace one.")]
+            + [(name, f"Play {GAMES[name].title}.") for name in routes.OTHER_GAMES],
         )
         _section(
             card, "Options", [("-h, --help", "Show help."), ("--version", "Show the version.")]

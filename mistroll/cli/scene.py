@@ -2,6 +2,7 @@
 
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
 
 from mistroll.campaign import Campaign
@@ -11,6 +12,7 @@ from mistroll.cli.flags import JSON, SAVING
 from mistroll.cli.grammar import command, flag
 from mistroll.cli.mist_flags import MEMBERS, THREATS_AND_CLOCKS
 from mistroll.errors import Refusal, UsageError
+from mistroll.games.mist.board import Board
 from mistroll.quoting import harmless
 
 CLEAR_SCREEN = "\x1b[H\x1b[2J"
@@ -24,11 +26,11 @@ SETTING = (
 )
 
 
-@command(
-    flag("--watch", "Redraw it when anything changes. Ctrl-C ends."),
-    flag("--players", "Leave out what the Narrator keeps back."),
-    JSON,
-)
+WATCH = flag("--watch", "Redraw it when anything changes. Ctrl-C ends.")
+PLAYERS = flag("--players", "Leave out what the Narrator keeps back.")
+
+
+@command(WATCH, PLAYERS, JSON)
 def scene(call: Call) -> None:
     """The board of the scene. Also 'b'; see 'scene --help' to start one.
 
@@ -36,10 +38,7 @@ def scene(call: Call) -> None:
 
     mistroll scene
     """
-    if call.request.pop("watch", False):
-        _watch(call)
-    else:
-        call.show(call.campaign.scene.board(**call.request))
+    show_board(call, lambda campaign: campaign.scene.board(**call.request))
 
 
 @command(
@@ -91,7 +90,14 @@ def end(call: Call) -> None:
     call.show(call.campaign.scene.end(**call.request))
 
 
-def _watch(call: Call) -> None:
+def show_board(call: Call, read: Callable[[Campaign], Board]) -> None:
+    if call.request.pop("watch", False):
+        _watch(call, read)
+    else:
+        call.show(read(call.campaign))
+
+
+def _watch(call: Call, read: Callable[[Campaign], Board]) -> None:
     """Warnings and refusals are part of the picture, so a sheet half edited ends nothing."""
     if "batch" in call.session.barred:
         raise UsageError("--watch never ends, so it cannot be a line of a script. Leave it out.")
@@ -99,7 +105,7 @@ def _watch(call: Call) -> None:
     with suppress(KeyboardInterrupt):
         while True:
             try:
-                board = campaign.scene.board(**call.request)
+                board = read(campaign)
                 picture, troubles = call.text_of(board), board["warnings"]
             except Refusal as refusal:
                 picture = output.json_line({"error": str(refusal)}) if call.as_json else ""

@@ -5,7 +5,11 @@ from mistroll.cli.flags import ALLIES, CHALLENGES, HERO, SAVING
 from mistroll.cli.grammar import command, flag
 
 
-@command(flag("[DIR]", "Left out, the current folder.", offers="path", field="folder"), *SAVING)
+@command(
+    flag("[DIR]", "Left out, the current folder.", offers="path", field="folder"),
+    flag("--empty", "With no examples."),
+    *SAVING,
+)
 def init(call: Call) -> None:
     """Start a campaign, with playable copies of the examples.
 

@@ -1,5 +1,8 @@
 """Looking at sheets: `show`, `list`, `validate` and `schema`."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from mistroll.cli import output
 from mistroll.cli.call import Call
 from mistroll.cli.flags import (
@@ -8,13 +11,16 @@ from mistroll.cli.flags import (
 )
 from mistroll.cli.grammar import command, flag
 
+FORMAT = flag(
+    "--format FORMAT", "text, or markdown or html for a handout.", ("text", "markdown", "html")
+)
+
 
 @command(
     flag("[SHEET]...", "Left out, all of yours.", list, offers="sheet", field="sheets"),
     HERO,
-    flag(
-        "--format FORMAT", "text, or markdown or html for a handout.", ("text", "markdown", "html")
-    ),
+    flag("--players", "Leave out what the Narrator keeps back."),
+    FORMAT,
     JSON,
 )
 def show(call: Call) -> None:
@@ -26,6 +32,10 @@ def show(call: Call) -> None:
     format = call.format()
     result = call.campaign.show(**call.request)
     del result["warnings"]  # They are on stderr. This JSON is the same however a sheet was saved.
+    show_pages(call, result, format)
+
+
+def show_pages(call: Call, result: Mapping[str, Any], format: str) -> None:
     if format == "text":
         call.show(result)
         return

@@ -9,6 +9,7 @@ from functools import cache
 from importlib import import_module
 from typing import NamedTuple
 
+from mistroll.model.shapes import Shape
 from mistroll.model.sheet import Sheet
 
 
@@ -20,7 +21,9 @@ class Game(NamedTuple):
 
 GAMES = {
     "mist": Game(
-        "Legend in the Mist", ("hero", "fellowship", "challenge", "scene", "journey"), ("scene",)
+        "Legend in the Mist",
+        ("hero", "fellowship", "challenge", "scene", "journey"),
+        ("scene", "theme"),
     ),
     "ladder": Game("the class-die quest", ("hero", "challenge")),
     "forts": Game("ForTS", ("hero",)),
@@ -39,3 +42,9 @@ def kinds_of(system: str) -> dict[str, type[Sheet]]:
     """The class of each kind of sheet in a game."""
     module = import_module(f"{__name__}.{system}.sheet")
     return {kind: getattr(module, kind.capitalize()) for kind in GAMES[system].kinds}
+
+
+def settings_shapes() -> dict[str, Shape]:
+    """The keys that a campaign's own file has for the main game."""
+    shapes: dict[str, Shape] = import_module(f"{__name__}.{MAIN_GAME}.house").SETTINGS
+    return shapes

@@ -75,6 +75,14 @@ class Draft:
         return self._spelled.setdefault((sheet.id, *map(fold, entry)), entry)
 
 
+def rename(draft: Draft, sheet: Sheet, record: Entry, name: str) -> None:
+    """Gives a record another name, in its own place. Later changes go by the new one."""
+    *holder, old = record
+    if fold(name) != fold(old) and draft.at(sheet, (*holder, name)):
+        raise Refusal(f"{sheet.name} has '{name}' in {holder[-1]} already. Pick another name.")
+    draft.set(sheet, (*record, "name"), name, f"{old} → {name}")
+
+
 def playable(sheet: S) -> S:
     """Refuses a template, for commands whose whole point is a change that it would drop."""
     if sheet.template:

@@ -47,11 +47,13 @@ class Prose(Shape):
 
 class Flag(Shape):
     def blank(self) -> bool:
-        return False
+        return bool(self.default)
 
 
 class Number(Shape):
     """A whole number. The words in `nothing` stand for no number at all."""
+
+    carries = False  # a track whose excess the rules carry over, so a change may pass `high`
 
     def __init__(
         self,
@@ -64,6 +66,10 @@ class Number(Shape):
     ) -> None:
         super().__init__(*also, default=default, required=required)
         self.low, self.high, self.nothing = low, high, nothing
+
+
+class Track(Number):
+    carries = True
 
 
 class Choice(Shape):
@@ -97,12 +103,16 @@ class Bundle(str):
 
 
 class Record(Shape):
-    """A mapping with known keys. `short` is the one that a lone value stands for."""
+    """A mapping with known keys. `short` is the one that a lone value stands for.
 
-    def __init__(self, *also: str, fields: dict[str, Shape], short: str | None = None) -> None:
+    One that is `closed` has no room for keys of the user's own.
+    """
+
+    def __init__(
+        self, *also: str, fields: dict[str, Shape], short: str | None = None, closed: bool = False
+    ) -> None:
         super().__init__(*also)
-        self.fields = fields
-        self.short = short
+        self.fields, self.short, self.closed = fields, short, closed
         self.keys = {
             fold(word): key for key, shape in fields.items() for word in (*shape.also, key)
         }

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
+from mistroll.errors import FollowUp
 from mistroll.model.shapes import Data, Flag, Name, Number, Prose, Record, Shape
 from mistroll.names import fits, fold, pick
 
@@ -22,6 +23,7 @@ class Origin(NamedTuple):
     handle: str  # what to type to load it
     stem: str
     bundled: bool = False
+    settings: Data = {}  # of its campaign
 
 
 def sheet_shape(fields: dict[str, Shape]) -> Record:
@@ -62,9 +64,9 @@ class Sheet:
         self._members: dict[int, dict[str, list[Any]]] = {}  # of each list, by folded name
 
     @classmethod
-    def detached(cls, data: Data, stem: str = "") -> Self:
+    def detached(cls, data: Data, stem: str = "", settings: Data | None = None) -> Self:
         """One that is not at the table, and so needs no id and no handle."""
-        return cls(Origin("", "", stem), data)
+        return cls(Origin("", "", stem, settings=settings or {}), data)
 
     def at(self, entry: Entry) -> Any:
         """The entry's value, or None. A name in a list gives its copies: `["rope"]`."""
@@ -106,6 +108,10 @@ class Sheet:
         """The normal form that `show` reports."""
         return self.data | {"system": self.system, "kind": self.kind, "name": self.name}
 
+    def for_players(self) -> Data:
+        """The summary, less what the Narrator keeps back."""
+        return self.summary() | {"notes": None}
+
     def state(self) -> str:
         """A word or two for a list of sheets, such as "overcome"."""
         return ""
@@ -117,6 +123,10 @@ class Sheet:
     def references(self) -> Iterator[tuple[Entry, str]]:
         """Each entry that names another sheet, with that name."""
         return iter(())
+
+    def earned(self, entry: Entry, before: Any, after: Any) -> tuple[str, FollowUp] | None:
+        """If that change has filled a track: what to say, and the command that spends it."""
+        return None
 
     def offers(self, what: str) -> list[str]:
         """The names that Tab offers for a flag that takes a `what`, such as "enemies"."""

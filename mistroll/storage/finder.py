@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from mistroll.errors import Refusal
+from mistroll.model.shapes import Data
 from mistroll.model.sheet import Origin
 from mistroll.names import closest, fits, fold, none_fits, sheet_closeness, slug, too_many
 from mistroll.storage.conflicts import original_of
@@ -42,6 +43,7 @@ class Finder:
 
     def __init__(self, paths: Paths, unsaved: Mapping[Path, bool] | None = None) -> None:
         self.paths = paths
+        self.settings: Data = {}
         self.unsaved = dict(unsaved or {})
         self._found: dict[str | tuple[str, str], Path] = {}
         self._origins: dict[Path, Origin] = {}
@@ -76,8 +78,13 @@ class Finder:
         return self._foreign[path]
 
     @cached_property
-    def examples(self) -> list[Path]:
+    def bundled(self) -> list[Path]:
         return sheet_files(self.paths.examples)
+
+    @property
+    def examples(self) -> list[Path]:
+        """Those that are offered. In a campaign that wants none, only a whole name finds one."""
+        return self.bundled if self.settings.get("examples", True) else []
 
     @cached_property
     def own_names(self) -> dict[str, list[Path]]:
@@ -109,7 +116,7 @@ class Finder:
             self._origins[path] = Origin(
                 self.paths.id_of(path), self.handle(path), path.stem, bundled
             )
-        return self._origins[path]
+        return self._origins[path]._replace(settings=self.settings)
 
     def handle(self, path: Path) -> str:
         """The shortest thing to type for this sheet."""
@@ -139,7 +146,9 @@ class Finder:
         if (has_suffix or "/" in typed) and self._is_file(path):
             return real_path(path)
         folder, _, name = (typed.rpartition(".")[0] if has_suffix else typed).rpartition("/")
-        found = self.fitting(name, folder)
+        found = self.fitting(name, folder) or [
+            p for p in self.bundled if fold(p.stem) == fold(name) and not folder
+        ]
         real = list(dict.fromkeys(map(real_path, found)))
         if len(real) > 1:
             raise too_many(typed, map(self.paths.label, found))

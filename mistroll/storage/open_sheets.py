@@ -22,6 +22,7 @@ class OpenSheets:
     def __init__(self, store: Store, warnings: list[str]) -> None:
         self.store, self.paths = store, store.paths
         self.finder = store.finder()
+        self.finder.settings = store.settings
         self._warnings = warnings
         # None stands for no file.
         self._found: dict[Path, bytes | None] = {}
@@ -80,6 +81,7 @@ class OpenSheets:
             self._found[path] = self.store.read_sheet(path) if self.exists(path) else None
         if self.exists(path) != (content is not None):
             self.finder = Finder(self.paths, self.finder.unsaved | {path: content is not None})
+            self.finder.settings = self.store.settings
         self._edited[path] = content
 
     def writes(self) -> list[Write]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import IO
 
 from mistroll.errors import Refusal, reason
+from mistroll.model.shapes import Data
 from mistroll.model.sheet import Sheet
 from mistroll.storage import commit, conflicts, system
 from mistroll.storage.commit import Write
@@ -39,6 +40,7 @@ class Store:
         self.paths, self.tell = paths, tell
         self.parsed: dict[tuple[Path, str], Parsed] = {}  # by path and role
         self._read_settings = lru_cache(maxsize=1)(read_settings)
+        self.settings: Data = {}
         self._known: tuple[list[int], Summary] = ([], Summary({}))
 
     @contextmanager
@@ -66,13 +68,13 @@ class Store:
                     self._lock(system.open_lock(self.paths.root, self.paths.records, saving), held)
             yield [*commit.recover(self.paths), *conflicts.of_the_journal(self.paths)]
 
-    def check_settings(self) -> list[str]:
-        """Refuses a campaign of a newer release. Returns warnings."""
+    def read_settings(self) -> list[str]:
+        """Renews `settings`, and returns warnings. Refuses a campaign of a newer release."""
         marker = self.paths.root / MARKER
         if not self.paths.is_campaign or not os.path.isfile(marker):
             return []
         try:
-            problems = self._read_settings(read_bytes(marker, SHEET_LIMIT))
+            self.settings, problems = self._read_settings(read_bytes(marker, SHEET_LIMIT))
         except SheetError as error:
             problems = [Problem(error.line, str(error), fatal=False)]
         told = [f"{self.paths.label(marker)}:{each.line}: {each.message}" for each in problems]

@@ -12,7 +12,7 @@ AnyResult = Mapping[str, Any]
 
 
 def card_of(result: AnyResult) -> Card:
-    if result["form"] in ("sheet", "sheets"):
+    if is_page(result):
         from mistroll.views.sheets import shown
 
         return shown(result)
@@ -28,6 +28,11 @@ def card_of(result: AnyResult) -> Card:
         for line in result["next"]:
             card.command(line)
     return card
+
+
+def is_page(result: AnyResult) -> bool:
+    """Whether it is laid out in sections, rather than as a card."""
+    return result["form"] in ("sheet", "sheets") or result["command"] == "recap"
 
 
 def gist(result: AnyResult) -> list[Span]:

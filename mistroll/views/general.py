@@ -46,6 +46,25 @@ class UndoView(View[results.Undone]):
             card.item("Its changes stay. The next undo takes back the command before it.")
 
 
+class SessionView(View[results.Session]):
+    def title(self, facts: results.Session) -> list[Span]:
+        return joined([Span(f"Session {facts['number']}", "heading"), facts["title"]])
+
+    def sentence(self, facts: results.Session) -> list[Part]:
+        return [
+            Span(f"Session {facts['number']}", "strong"),
+            f": {facts['title']}" if facts["title"] else " begins.",
+        ]
+
+
+class NoteView(View[results.Note]):
+    def title(self, facts: results.Note) -> list[Span]:
+        return joined([Span("Secret" if facts["secret"] else "Note", "heading"), facts["text"]])
+
+    def sentence(self, facts: results.Note) -> list[Part]:
+        return [] if facts["secret"] else [Span("Note", "strong"), f": {facts['text']}"]
+
+
 class WrittenView(View[results.Written]):
     """`new` and `import`."""
 
@@ -66,7 +85,8 @@ class InitView(View[results.Started]):
     def details(self, card: Card, facts: results.Started) -> None:
         files = counted(len(facts["written"]), "file")
         written = "written" if facts["saved"] else "to write"
-        card.item(f"{files} {written}: the examples in sheets/ are yours to play and edit.")
+        examples = ": the examples in sheets/ are yours to play and edit" * (not facts["empty"])
+        card.item(f"{files} {written}{examples}.")
         if facts["kept"]:
             card.item(f"{counted(len(facts['kept']), 'file')} left alone, being there already.")
 
@@ -131,6 +151,8 @@ def _die(die: "DieFacts") -> Span:
 
 VIEWS: dict[str, View[Any]] = {
     "use": UseView(),
+    "session": SessionView(),
+    "note": NoteView(),
     "undo": UndoView(),
     "new": WrittenView(),
     "import": WrittenView(),

@@ -1,7 +1,7 @@
 """Sheets of any game as pages, and as cards for the terminal."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
 from mistroll.games import MAIN_GAME
 from mistroll.model.shapes import Data
@@ -11,12 +11,13 @@ from mistroll.views.page import Page, Section
 from mistroll.views.view import sheet_view
 
 
-def page_of(sheet: Data) -> Page:
+def page_of(sheet: Data, secrets: bool = False) -> Page:
     view = sheet_view(sheet["system"])
     game = [] if sheet["system"] == MAIN_GAME else [sheet["system"]]
     about = [" ".join([*game, sheet["kind"]]), *view.subtitle(sheet)]
     sections = [
         *view.sections(sheet),
+        Section("Secrets", [("", secret) for secret in sheet.get("secrets", ()) if secrets]),
         Section("Notes", [("", line) for line in (sheet["notes"] or "").splitlines()]),
     ]
     return Page(
@@ -29,15 +30,20 @@ def page_of(sheet: Data) -> Page:
 
 
 def pages_of(result: Mapping[str, Any]) -> list[Page]:
-    """Of what `show` gave."""
+    """Of what `show` or `recap` gave, for a handout, which never has secrets."""
+    if result["command"] == "recap":
+        from mistroll.views import recap
+
+        return [recap.page_of(cast(Any, result))]
     return list(map(page_of, [dict(result)] if result["form"] == "sheet" else result["sheets"]))
 
 
 def shown(result: Mapping[str, Any]) -> Card:
     """One sheet in full, or several at a glance."""
     card = Card()
-    if result["form"] == "sheet":
-        page.draw(card, *pages_of(result))
+    if result["form"] != "sheets":
+        is_sheet = result["form"] == "sheet"
+        page.draw(card, page_of(dict(result), secrets=True) if is_sheet else pages_of(result)[0])
         return card
     for sheet in result["sheets"]:
         page.draw_title(card, page_of(sheet))

@@ -199,7 +199,11 @@ class _Step:
         return self.source.together(self._remove(slot, shape) for slot in going) if going else None
 
     def _in_names(self, node: Node, shape: Names, name: str, copies: list[str]) -> Splice | None:
+        """A copy under another name takes the place of the old one."""
         missing = Counter(copies)
+        if copies and fold(copies[0]) != fold(name):
+            old = next((slot for slot in slots(node, shape) if fold(slot.name) == fold(name)), None)
+            return self._rename(old, shape, copies[0]) if old else None
         for slot in slots(node, shape):
             if fold(slot.name) == fold(name):
                 if not missing[slot.name]:
@@ -212,6 +216,8 @@ class _Step:
         name, rest = entry[0], entry[1:]
         named = (each for each in slots(node, shape) if self._name(each, shape) == fold(name))
         slot = next(named, None)
+        if rest == ("name",):
+            return self._rename(slot, shape, value) if slot and slot.name != value else None
         if slot is None:
             return self._add_record(node, shape, shape.typed(value)) if value else None
         _own(slot.holder, slot.body)

@@ -71,6 +71,7 @@ def slots(node: Node, shape: Collection) -> list[Slot]:
         if record is None:
             raise SheetError(node.line, "expected a list of names, such as [one, two].")
         keys = [record.keys.get(fold(key.value)) for key, _ in node.pairs]
+        keys = [key if key and not record.fields[key].is_new else None for key in keys]
         # Where a mapping is the usual form, `name` may well be the name of a limit.
         is_usual = isinstance(shape, Records) and shape.keyed
         if is_usual and not ("name" in keys and all(keys) and keys[1:]):
@@ -101,7 +102,7 @@ def _mapped_item(item: Node, record: Record, holder: Node, place: int) -> list[S
     known = known_pairs(item, record)
     if "name" in known and known["name"][1].kind == "scalar":
         return [Slot(tidy(known["name"][1].value), known["name"][1], item, holder, place)]
-    if known:
+    if any(not record.fields[key].is_new for key in known):
         raise SheetError(item.line, "this item has no name. Start it with 'name: ...'.")
     inner = _keyed(item)
     return [inner[0]._replace(holder=holder, place=place)] if len(inner) == 1 else inner

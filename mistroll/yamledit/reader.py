@@ -3,7 +3,7 @@
 import re
 from typing import Any, NamedTuple
 
-from mistroll.games import GAMES, MAIN_GAME, kinds_of
+from mistroll.games import GAMES, MAIN_GAME, kinds_of, settings_shapes
 from mistroll.model import shapes
 from mistroll.model.shapes import Data, Record, Records, Shape, Tracks
 from mistroll.model.sheet import FORMAT, Entry, Sheet, sheet_shape
@@ -17,7 +17,10 @@ YES = ("true", "yes", "on", "y", "1")
 NO = ("false", "no", "off", "n", "0")
 
 _HEADER = sheet_shape({"system": shapes.Choice(of=tuple(GAMES), default=MAIN_GAME)})
-_SETTINGS = Record(fields={"format": shapes.Number(low=1, high=10**9, default=FORMAT)})
+_SETTINGS: dict[str, Shape] = {
+    "format": shapes.Number(low=1, high=10**9, default=FORMAT),
+    "examples": shapes.Flag(default=True),
+}
 _FOREIGN = (
     "this looks like another program's file. If it is a sheet, add 'kind: hero', or its kind."
 )
@@ -74,17 +77,17 @@ def is_foreign(root: Node) -> bool:
     )
 
 
-def read_settings(content: bytes) -> list[Problem]:
-    """What is wrong in a campaign's own file. Only a newer format is fatal."""
-    reader = _Reader()
+def read_settings(content: bytes) -> tuple[Data, list[Problem]]:
+    """A campaign's own file. What is wrong in it keeps its usual value; a newer format is fatal."""
+    reader, shape = _Reader(), Record(fields=_SETTINGS | settings_shapes())
     try:
         root = parse(decode(content).content)
-        version = reader.read(root, _SETTINGS, ())["format"] if root.kind == "map" else FORMAT
+        settings = reader.read(root, shape, ()) if root.kind == "map" else shape.blank()
     except SheetError as error:
-        return [Problem(error.line, str(error), fatal=False)]
-    if version > FORMAT:
-        return [Problem(reader.nodes["format",].line, _newer(version))]
-    return [each._replace(fatal=False) for each in reader.problems]
+        return {}, [Problem(error.line, str(error), fatal=False)]
+    if settings["format"] > FORMAT:
+        return {}, [Problem(reader.nodes["format",].line, _newer(settings["format"]))]
+    return settings, [each._replace(fatal=False) for each in reader.problems]
 
 
 def _newer(version: int) -> str:
@@ -190,7 +193,7 @@ class _Reader:
             raise SheetError(
                 node.line, f"'{entry[-1]}' takes one value. If it is text, use quotes."
             )
-        return _scalar(tidy(node.value), shape, _called(entry), node.line)
+        return scalar(tidy(node.value), shape, _called(entry), node.line)
 
     def _record(self, node: Node, record: Record, entry: Entry) -> Data:
         data = record.blank()
@@ -199,7 +202,10 @@ class _Reader:
             for key, (_, value) in known.items():
                 data[key] = self.read(value, record.fields[key], (*entry, key))
             for stray in node.children[::2] if len(known) < len(node.pairs) else ():
-                if advice := advice_on(stray.value, record, nested=bool(entry)):
+                advice = advice_on(stray.value, record, nested=bool(entry))
+                if record.closed and not advice and fold(stray.value) not in record.keys:
+                    advice = hint(stray.value, record.fields)
+                if advice:
                     self._doubt(stray, f"'{stray.value}' is ignored. {advice}")
         elif record.short:
             shape = record.fields[record.short]
@@ -298,7 +304,7 @@ def _prose(node: Node) -> str:
     return node.value.strip()
 
 
-def _scalar(text: str, shape: Shape, called: str, line: int) -> Any:
+def scalar(text: str, shape: Shape, called: str, line: int) -> Any:
     if isinstance(shape, shapes.Number):
         return None if fold(text) in shape.nothing else _number(text, shape, called, line)
     if isinstance(shape, shapes.Flag):

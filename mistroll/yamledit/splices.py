@@ -110,14 +110,22 @@ class Source:
     def set_value(self, holder: Node, key: str, node: Node | None, value: Any) -> Splice:
         """Gives a key that is missing (no `node`) or empty its first value."""
         indent = self._block_list_indent(holder) if isinstance(value, list) else None
+        of_records = isinstance(value, list) and value and isinstance(value[0], dict)
+        if of_records and not holder.style and holder.children:
+            indent = " " * (self._column(holder.children[0].start) + 2)
         if indent is None or (node and node.start < node.end):
             if node:
                 return self.replace(node, render(value))
             return self._add_pair(holder, _pair(key, value, _common_quote(holder.children[::2])))
-        lines = "".join(f"{self.newline}{indent}- {render(each)}" for each in value)
+        lines = "".join(f"{self.newline}{indent}- {self._item(each, indent)}" for each in value)
         if node:
             return Splice(self._line_end(node.end), "", lines)
         return self._add_pair(holder, f"{render(key)}:{lines}")
+
+    def _item(self, value: Any, indent: str) -> str:
+        if not isinstance(value, dict):
+            return render(value)
+        return f"{self.newline}{indent}  ".join(_pair(key, each) for key, each in value.items())
 
     def add_item(self, holder: Node, value: Any) -> Splice:
         written = render(value, _common_quote(holder.children))

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from mistroll.errors import FollowUp, Refusal
+from mistroll.errors import FollowUp, Refusal, UsageError
 from mistroll.games.mist import suggestions
 from mistroll.games.mist.consequences import bring_due, conclude, threatening
 from mistroll.games.mist.judge import OUTCOMES, Roll, Terms
@@ -44,26 +44,45 @@ def simple(
 
 
 def action(
-    who: Participants, stored: State, invoked: Invoked, framing: Framing, terms: Terms
+    who: Participants,
+    stored: State,
+    invoked: Invoked,
+    framing: Framing,
+    terms: Terms,
+    free: bool = False,
 ) -> Check[Roll, ActionResult]:
     """A Quick or Detailed action. `terms` comes without its Power, which is counted here."""
+    if who.together and not who.actors[1:]:
+        raise UsageError("`together=` needs a hero, and other heroes `allies=` them.")
+    before, costs = MistState(stored), False
+    if (stay := before.stay) and who.hero and terms.kind == "detailed":
+        from mistroll.games.mist import camping
+
+        for hero in who.actors:
+            costs |= camping.take_up(before, hero, "action", free)
+        invoked = invoked._replace(sojourn=camping.SOJOURN_POWER.get(stay, 0))
+    elif terms.no_roll or free:
+        raise Refusal("`no_roll=` and `free=` are for a hero in a camp. See `camp start()`.")
+    activity = len(before.activities(who.key)) if before.changes else 0
     invoked = counted(who, invoked)
-    terms = terms._replace(power=invoked.power)
+    terms = terms._replace(power=invoked.power, doubles=who.rules.doubles)
     terms.check()
     inputs = inputs_of(who, invoked, framing, terms)
 
     def settle(roll: Roll) -> Result[ActionResult]:
-        draft, state = Draft(), MistState(stored)
-        notes = use_tags(draft, who, invoked)
+        draft, state = Draft(), MistState(stored.changed(before.changes))
+        notes = use_tags(draft, who, invoked) + terms.house_notes(roll)
         pending = threatening(who, state, inputs)
-        facts = _concluded(who, state, invoked, inputs, roll)
+        facts = _concluded(who, state, invoked, inputs, roll, costs) | {"activity": activity}
         follow_ups = _follow_ups(who, facts)
-        if roll.outcome == "success":
+        if roll.outcome == "success" and not terms.no_roll:
             state.set_pushable(who.key, {**facts, "threats": pending, "pushed": terms.kind})
             follow_ups.append(suggestions.for_hero(who, "push"))
         if facts["power_left"] and all(each.command != "spend" for each in follow_ups):
             notes += map(_limits_of, suggestions.pressable(who))
-        return Result(facts, draft.changes, state.changes, notes=notes, follow_ups=follow_ups)
+        return Result(
+            facts, draft.changes, before.changes | state.changes, notes=notes, follow_ups=follow_ups
+        )
 
     compare = partial(advice, who, invoked, terms)
     return Check(inputs, OUTCOMES, terms.judge, settle, warnings_of(who, invoked, framing), compare)
@@ -94,12 +113,17 @@ def push(who: Participants, stored: State) -> Result[PushResult]:
 
 
 def _concluded(
-    who: Participants, state: MistState, invoked: Invoked, inputs: RollInputs, roll: Roll
+    who: Participants,
+    state: MistState,
+    invoked: Invoked,
+    inputs: RollInputs,
+    roll: Roll,
+    costs: bool = False,
 ) -> ActionResult:
     state.acted(who, [each.identity for each in invoked.tags if each.helps], roll.to_spend)
     rolled = judged(inputs, roll)
-    rolled["consequences"] |= inputs["ignore_threat"]
-    return {**rolled, **conclude(who, state, inputs, rolled["consequences"])}
+    rolled["consequences"] |= inputs["ignore_threat"] or costs
+    return {**rolled, **conclude(who, state, inputs, rolled["consequences"]), "activity": 0}
 
 
 def _follow_ups(who: Participants, facts: ActionResult) -> list[FollowUp]:

@@ -32,6 +32,7 @@ class Member(Held):
 class BoardHero(Member):
     power_left: int
     due: list[int]
+    activities: list[str]  # in a camp
 
 
 class BoardFoe(Member, Threatening):
@@ -40,6 +41,7 @@ class BoardFoe(Member, Threatening):
 
 class Board(Report, Held, Threatening):
     scene: str | None
+    camp: str | None  # night, or how long a sojourn is
     spotlight: list[str]
     tags: list[str]
     heroes: list[BoardHero]
@@ -63,6 +65,7 @@ def board(stage: Stage | None, state: MistState, players: bool = False) -> Board
             **Threatening(threat=None, aimed_at=None),
             **Report(),
             "scene": None,
+            "camp": None,
             "spotlight": [],
             "tags": [],
             "heroes": [],
@@ -71,6 +74,7 @@ def board(stage: Stage | None, state: MistState, players: bool = False) -> Board
     return {
         **Report(),
         "scene": stage.scene.name,
+        "camp": state.stay,
         "spotlight": [hero.name for hero in stage.spotlight(state)],
         "tags": [tag.name for tag in stage.scene.tags if not tag.scratched],
         **_held(stage.scene),
@@ -107,6 +111,7 @@ def _hero(state: MistState, hero: Hero) -> BoardHero:
     return {
         **_member(hero, only_story=True),
         "power_left": pool["power"] if pool else 0,
+        "activities": state.activities(hero.id),
         "due": [each["number"] for each in due_for(state, hero.id)],
     }
 

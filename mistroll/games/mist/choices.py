@@ -4,7 +4,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from mistroll.dice.odds import as_text, chances
-from mistroll.games.mist.judge import OUTCOMES, Terms
+from mistroll.games.mist.judge import NO_DOUBLES, OUTCOMES, Terms
 from mistroll.games.mist.participants import Participants
 from mistroll.games.mist.power import BURNED, Invoked, burn_objection
 from mistroll.games.mist.results import OddsTable, Option, Prospects
@@ -53,6 +53,8 @@ def choices(who: Participants, invoked: Invoked, terms: Terms) -> list[Option]:
     ]
 
 
-def table_of_odds(untrained: bool) -> OddsTable:
-    rows = [prospects(Terms("detailed", power, untrained)) for power in TABLE_OF_POWERS]
-    return {"untrained": untrained, "table": rows}
+def table_of_odds(untrained: bool, doubles: bool) -> OddsTable:
+    rows = [
+        prospects(Terms("detailed", power, untrained, doubles=doubles)) for power in TABLE_OF_POWERS
+    ]
+    return {"untrained": untrained, "table": rows, "notes": [] if doubles else [NO_DOUBLES]}

@@ -43,7 +43,7 @@ def conclude(
     met = pending(state, [*_standing(who, who.challenges), *filter(None, [who.scene])])
     for threat in met:
         state.set_threat(threat["sheet"], None)
-    state.set_due(who.key, [])
+    _owe(who, state, [])
     averted = [threat["challenge"] for threat in met]
     return {"threats": [], "due": [], "averted": averted, "pending": _hanging(who, state)}
 
@@ -57,7 +57,7 @@ def bring_due(
             state.set_threat(threat["sheet"], None)
     has_own = any(threat["consequences"] for threat in threats)
     general = _general(who.opponents, shift) or _general([who.scene] if who.scene else [], shift)
-    state.set_due(who.key, threats if has_own else general)
+    _owe(who, state, threats if has_own else general)
     due = due_for(state, who.key)
     return {"threats": threats, "due": due, "averted": [], "pending": _hanging(who, state)}
 
@@ -83,6 +83,11 @@ def due_for(state: MistState, hero: str) -> list[Due]:
     """Those that the hero has not taken yet."""
     taken = state.taken(hero)
     return [due for _, due in numbered(state.due(hero)) if due["number"] not in taken]
+
+
+def _owe(who: Participants, state: MistState, threats: list[DueThreat]) -> None:
+    for hero in {who.key, *state.group(who.key)}:
+        state.set_due(hero, threats)
 
 
 def _general(sheets: Sequence[MistSheet], shift: int) -> list[DueThreat]:

@@ -7,10 +7,11 @@ from mistroll.errors import FollowUp, Refusal, follow_up
 from mistroll.games.mist import edits
 from mistroll.games.mist.families import are_kin, limit_for
 from mistroll.games.mist.held import Status, Tag
+from mistroll.games.mist.house import HERO_LIMIT
 from mistroll.games.mist.results import Applied, Effect, Fallen
 from mistroll.games.mist.sheet import Hero, MistSheet, Scene
 from mistroll.games.mist.state import MistState
-from mistroll.games.mist.statuses import built_in, side_of, sign_for
+from mistroll.games.mist.statuses import built_in, sign_for
 from mistroll.model.draft import Draft, playable
 from mistroll.model.results import Result
 from mistroll.model.shapes import stack
@@ -70,13 +71,17 @@ class Ledger:
         else:
             sign = (
                 sign_for(addition.good)
-                if addition.signed or side_of("", addition.name) != addition.good
+                if addition.signed or sheet.rules.side_of("", addition.name) != addition.good
                 else ""
             )
         edits.set_marks(self.draft, sheet, held.name if held else addition.name, sign, marks)
         self._pressed[sheet.id] = sheet
         if not fed and not addition.good:
             self._find_limit(sheet, addition.name)
+        if isinstance(sheet, Hero) and not addition.good and not sheet.data["limit"]:
+            limits = sorted((sheet.limit, HERO_LIMIT))
+            if limits[0] <= marks[-1] < limits[1]:
+                self.notes.append(f"House rule: a hero's limit is {sheet.limit}.")
         if isinstance(sheet, Hero) and not held and not addition.good:
             self._offer_merge(sheet, addition.name)
 
@@ -173,7 +178,7 @@ class Ledger:
 
     def _find_limit(self, sheet: MistSheet, status: str) -> None:
         """For a status that feeds none. In a scene it is linked, and elsewhere that is offered."""
-        limit = limit_for(status, sheet.limits)
+        limit = limit_for(status, sheet)
         names = ", ".join(each.name for each in sheet.limits if each.can_overcome)
         if limit and limit.most and self._in_scene:
             self.link(sheet, status, limit.name)
@@ -181,12 +186,16 @@ class Ledger:
             self.notes.append(f"'{status}' feeds none of {sheet.name}'s limits. It can be linked.")
             self.follow_ups.append(follow_up("mark", sheet.handle, link=f"{status}={limit.name}"))
         elif names:
-            close = [] if side_of("", status) is not None else near_misses(status, built_in(), 0.85)
+            close = (
+                []
+                if sheet.rules.side_of("", status) is not None
+                else near_misses(status, built_in(), 0.85)
+            )
             advice = f" If you meant '{close[0]}', undo this." if close else ""
             self.notes.append(f"'{status}' feeds none of {sheet.name}'s limits ({names}).{advice}")
 
     def _offer_merge(self, hero: Hero, status: str) -> None:
-        kin = (s for s in hero.statuses if s.good is False and are_kin(status, s.name))
+        kin = (s for s in hero.statuses if s.good is False and are_kin(status, s.name, hero.rules))
         if other := next(kin, None):
             self.notes.append(f"'{status}' is much like '{other.name}'. They can share a track.")
             self.follow_ups.append(follow_up("mark", hero.handle, merge=f"{status}={other.name}"))

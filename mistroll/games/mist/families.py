@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mistroll.games.mist.held import Limit
+from mistroll.games.mist.house import HouseRules
 from mistroll.games.mist.sheet import MistSheet
 from mistroll.games.mist.statuses import built_in, same_word
 from mistroll.names import fold
@@ -26,16 +27,25 @@ def families() -> list[Family]:
     return [Family(limits.split(), statuses.split()) for limits, statuses in halves]
 
 
-def limit_for(status: str, limits: Sequence[Limit]) -> Limit | None:
+def _all(rules: HouseRules) -> list[Family]:
+    """A table's own statuses join the family of the limit that it names, and come first."""
+    own = [
+        Family([name, *(w for f in families() if f.has(name) for w in f.limits)], statuses)
+        for name, statuses in rules.families.items()
+    ]
+    return own + families()
+
+
+def limit_for(status: str, sheet: MistSheet) -> Limit | None:
     """The limit of that status's family. It may be an immune one."""
-    kin = (family for family in families() if family.has(status))
+    kin, limits = (family for family in _all(sheet.rules) if family.has(status)), sheet.limits
     return next(
         (each for family in kin for each in limits if any(map(family.has, each.words))), None
     )
 
 
-def are_kin(one: str, other: str) -> bool:
-    return same_word(one, other) or any(f.has(one) and f.has(other) for f in families())
+def are_kin(one: str, other: str, rules: HouseRules) -> bool:
+    return same_word(one, other) or any(f.has(one) and f.has(other) for f in _all(rules))
 
 
 def statuses_for(limit: Limit) -> list[str]:
@@ -51,7 +61,7 @@ def pressed_by(cues: Sequence[str], sheet: MistSheet) -> str | None:
     """A status for the limit that the first telling word is about: `wounded` after "stab"."""
     for cue in cues:
         fed = next((limit for limit in sheet.limits if limit.is_fed_by(cue)), None)
-        limit = fed or limit_for(cue, sheet.limits)
+        limit = fed or limit_for(cue, sheet)
         if limit and limit.can_overcome:
             held = (s.name for s in sheet.statuses if not s.good and limit.is_fed_by(s.name))
             return next(held, None) or statuses_for(limit)[0]

@@ -12,13 +12,12 @@ from mistroll.dice.odds import chances
 from mistroll.dice.source import Dice
 from mistroll.errors import Refusal
 from mistroll.games.mist.held import Limit
-from mistroll.games.mist.judge import Terms
-from mistroll.games.mist.keys import HERO_LIMIT
+from mistroll.games.mist.judge import NO_DOUBLES, Terms
 from mistroll.games.mist.participants import Participants
 from mistroll.games.mist.power import Invoked, counted
 from mistroll.games.mist.results import ForecastResult
 from mistroll.games.mist.rolling import Framing, inputs_of
-from mistroll.games.mist.statuses import side_of, with_tier
+from mistroll.games.mist.statuses import with_tier
 from mistroll.model.results import Result
 from mistroll.model.shapes import TOP_TIER, stack
 from mistroll.names import listed, split_sign
@@ -39,10 +38,12 @@ def forecast(
             )
     owner, limit, most = _limit(who, limit_name)
     name, tier, marks = _suffered(who, suffered)
-    hero_limit = who.hero.limit if who.hero else HERO_LIMIT
+    hero_limit = who.hero.limit if who.hero else who.rules.hero_limit
     if max(marks, default=0) >= hero_limit or (who.hero and who.hero.overcome):
         raise Refusal(f"{who.hero_name} is overcome already. Reduce that status first.")
-    win, lengths = _fight(invoked, (tuple(limit.marks), marks), (most, hero_limit), tier)
+    win, lengths = _fight(
+        invoked, (tuple(limit.marks), marks), (most, hero_limit), tier, who.rules.doubles
+    )
     facts: ForecastResult = {
         **inputs_of(who, invoked, framing, Terms("detailed")),
         "limit": {"sheet": owner, "name": limit.name, **limit.summary()},
@@ -52,11 +53,16 @@ def forecast(
         "mean_actions": float(sum(length * chance for length, chance in lengths.items())),
         "actions": {str(length): float(chance) for length, chance in lengths.items()},
     }
-    return Result(facts, warnings=invoked.warnings)
+    notes = [] if who.rules.doubles else [NO_DOUBLES]
+    return Result(facts, warnings=invoked.warnings, notes=notes)
 
 
 def _fight(
-    invoked: Invoked, start: tuple[Track, Track], limits: tuple[int, int], suffered: int
+    invoked: Invoked,
+    start: tuple[Track, Track],
+    limits: tuple[int, int],
+    suffered: int,
+    doubles: bool,
 ) -> tuple[Fraction, dict[int, Fraction]]:
     win, lengths, length = Fraction(0), defaultdict[int, Fraction](Fraction), 0
     states = {start: Fraction(1)}
@@ -66,7 +72,8 @@ def _fight(
         for (theirs, ours), reach in states.items():
             helping = max((invoked.highest(True), *theirs))
             hindering = max((invoked.highest(False), *ours))
-            for (dealt, hurt), chance in _blows(invoked.without_statuses + helping - hindering):
+            power = invoked.without_statuses + helping - hindering
+            for (dealt, hurt), chance in _blows(Terms("detailed", power, doubles=doubles)):
                 after = _marked(theirs, dealt), _marked(ours, suffered if hurt else 0)
                 won, lost = (
                     max((0, *track)) >= most for track, most in zip(after, limits, strict=True)
@@ -81,11 +88,11 @@ def _fight(
 
 
 @cache
-def _blows(power: int) -> list[tuple[tuple[int, bool], Fraction]]:
+def _blows(terms: Terms) -> list[tuple[tuple[int, bool], Fraction]]:
     """The chance of each tier dealt, with whether there are Consequences."""
 
     def blow(dice: Dice) -> tuple[int, bool]:
-        roll = Terms("detailed", power).judge(dice)
+        roll = terms.judge(dice)
         return min(roll.to_spend, TOP_TIER), roll.outcome != "success"
 
     return list(chances(blow).items())
@@ -130,7 +137,7 @@ def _suffered(who: Participants, typed: str) -> tuple[str, int, Track]:
     if tier is None:
         raise Refusal(f"`suffer=` needs a status with a tier, such as wounded-2, not '{typed}'.")
     held = who.hero.status(name) if who.hero else None
-    if held.good if held and not sign else side_of(sign, name):
+    if held.good if held and not sign else who.rules.side_of(sign, name):
         raise Refusal(
             f"'{name}' is good for the hero, so that fight cannot end. Name a bad status."
         )

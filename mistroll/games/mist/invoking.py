@@ -18,7 +18,7 @@ from mistroll.games.mist.participants import Participants, statuses_of, tags_of
 from mistroll.games.mist.power import Invoked, InvokedStatus, InvokedTag, Might
 from mistroll.games.mist.requests import Invocation
 from mistroll.games.mist.sheet import MistSheet
-from mistroll.games.mist.statuses import has_tier, side_of, with_tier
+from mistroll.games.mist.statuses import has_tier, with_tier
 from mistroll.names import fits, fold, hint, listed, near_misses
 
 
@@ -109,7 +109,7 @@ class _Resolver:
         is_tag = any(fold(each.name) == fold(said.name) for each in found)
         if statuses or (has_tier(said.name) and not is_tag):
             return self.status(said)
-        if not found and side_of("", said.name) is not None:
+        if not found and self.who.rules.side_of("", said.name) is not None:
             self.warnings.append(
                 f"'{said.name}' counts as a tag. A status needs a tier: {said.name}-2."
             )
@@ -150,7 +150,7 @@ class _Resolver:
     def status(self, said: Mention) -> InvokedStatus:
         scope = said.scope(self.who.reach)
         held, (found, name, tier) = self.who.statuses_in(scope), self.statuses_fitting(said)
-        sheet, good = said.sheet, side_of("", name)
+        sheet, good = said.sheet, self.who.rules.side_of("", name)
         if found:
             status = only(name, self._nearest(found))
             name, tier, sheet, good = status.name, tier or status.tier, status.sheet, status.good

@@ -11,12 +11,13 @@ from mistroll.model.shapes import (
     Record,
     Records,
     Shape,
+    Track,
     Tracks,
 )
 
 MIGHT_LEVELS = ("origin", "adventure", "greatness")
 THEME_TRACK = 3
-HERO_LIMIT = 5
+PROMISE_TRACK = 5
 
 _POWER_TAGS = Names("tag", "power tags", "power tag", "powers")
 _WEAKNESSES = Names("weakness", "weakness tags", "weakness tag")
@@ -26,7 +27,10 @@ _THEME: dict[str, Shape] = {
     "tags": _POWER_TAGS,
     "weaknesses": _WEAKNESSES,
     "quest": Prose(),
-    "improve": Number(high=THEME_TRACK),
+    "type": Name().new(),
+    "nascent": Flag().new(),
+    "specials": Names(sentences=True).new(),
+    "improve": Track(high=THEME_TRACK),
     "milestone": Number("milestones", high=THEME_TRACK),
     "abandon": Number(high=THEME_TRACK),
     "improvements": Number(),
@@ -56,6 +60,7 @@ SHARED: dict[str, Shape] = {
     ),
     "statuses": Tracks("status"),
     "scratched": Names("scratched tags", "burned", "burnt"),
+    "secrets": Names(sentences=True).new(),
 }
 OF_A_CHALLENGE: dict[str, Shape] = {
     "rating": Number("challenge rating", default=None),
@@ -88,7 +93,10 @@ OF_A_CHALLENGE: dict[str, Shape] = {
 }
 OF_A_HERO: dict[str, Shape] = {
     "fellowship": Name(),
-    "limit": Number(low=1, high=TOP_TIER, default=HERO_LIMIT),
+    "promise": Track(high=PROMISE_TRACK).new(),
+    "fulfillments": Number().new(),
+    "quintessences": Names(sentences=True).new(),
+    "limit": Number(low=1, high=TOP_TIER, default=None),
 }
 OF_A_SCENE: dict[str, Shape] = {
     "heroes": Names("hero", "party"),

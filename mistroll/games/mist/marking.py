@@ -7,12 +7,12 @@ from mistroll.games.mist import edits
 from mistroll.games.mist.effects import Addition, Ledger
 from mistroll.games.mist.held import Status, Tag
 from mistroll.games.mist.keys import THEME_TRACK
-from mistroll.games.mist.mentions import held_name, mention, only
+from mistroll.games.mist.mentions import Mention, held_name, mention, only
 from mistroll.games.mist.participants import Participants
 from mistroll.games.mist.payment import Payment
 from mistroll.games.mist.requests import Mark, Upkeep
 from mistroll.games.mist.results import MarkResult
-from mistroll.games.mist.sheet import MistSheet, Scene
+from mistroll.games.mist.sheet import MistSheet
 from mistroll.games.mist.state import MistState
 from mistroll.games.mist.targeting import Targeting
 from mistroll.model.draft import Draft, playable
@@ -22,17 +22,21 @@ from mistroll.names import fits, fold, none_fits, split_pair, split_sign, split_
 
 
 def mark(
-    sheets: Sequence[MistSheet], scene: Scene | None, stored: State, request: Mark
+    sheets: Sequence[MistSheet], around: Participants, stored: State, request: Mark, draft: Draft
 ) -> Result[MarkResult]:
+    """`around` has only the scene and the house rules. `draft` may hold changes already."""
     if request["theme"] is not None and not request["tags"]:
         raise UsageError("`theme=` says where a new `tags=` goes. Add the `tags=`.")
-    ledger = Ledger(Draft(), request["limit"], in_scene=bool(scene))
+    ledger = Ledger(draft, request["limit"], in_scene=bool(around.scene))
     parts = {sheet.id: _own_part(request, sheet, sheets) for sheet in sheets}
     for sheet in sheets:
-        _clear(ledger, playable(sheet), parts[sheet.id])
-    payment = Payment(
-        Targeting(ledger.draft, Participants(scene=scene), sheets, for_heroes=None), ledger
-    )
+        edits.carry_over(draft, sheet)
+        _clear(ledger, playable(draft.now(sheet)), parts[sheet.id])
+    for said in (mention(typed, sheets) for typed in request["remove"]):
+        scope = [draft.now(sheet) for sheet in said.scope(sheets)]
+        for sheet in [each for each in scope if _removable(each, said)] or scope:
+            _remove(ledger, sheet, said)
+    payment = Payment(Targeting(ledger.draft, around, sheets, for_heroes=None), ledger)
     payment.apply(request if request["theme"] is None else request | {"tags": ()})
     for typed in request["single_use"]:
         payment.give_tags(typed, "single-use", ("single_use",), 1)
@@ -55,7 +59,6 @@ def _own_part(upkeep: Upkeep, sheet: MistSheet, sheets: Sequence[MistSheet]) -> 
         milestone=own(upkeep["milestone"]),
         abandon=own(upkeep["abandon"]),
         backpack=own(upkeep["backpack"]),
-        remove=own(upkeep["remove"]),
         link=own(upkeep["link"]),
         merge=own(upkeep["merge"]),
         theme=next(iter(own([upkeep["theme"]] if upkeep["theme"] else [])), None),
@@ -72,8 +75,6 @@ def _clear(ledger: Ledger, sheet: MistSheet, upkeep: Upkeep) -> None:
             _remove_tag(draft, tag)
     for status in sheet.statuses if upkeep["clear_statuses"] else ():
         ledger.reduce(status, status.tier)
-    for typed in upkeep["remove"]:
-        _remove(ledger, draft.now(sheet), typed)
 
 
 def _add(ledger: Ledger, sheet: MistSheet, upkeep: Upkeep, tags: Sequence[str]) -> None:
@@ -108,22 +109,25 @@ def _advance(ledger: Ledger, sheet: MistSheet, theme: str, track: str) -> None:
     entry, title = ("themes", theme, track), track.capitalize()
     marks = ledger.draft.now(sheet).at(entry) + 1
     if marks > THEME_TRACK:
-        raise Refusal(f"The {title} track of '{theme}' is full. Rewrite the theme on the sheet.")
+        raise Refusal(
+            f"The {title} track of '{theme}' is full. "
+            f"Use `theme {'evolve' if track == 'milestone' else 'replace'}()`."
+        )
     ledger.draft.set(sheet, entry, marks, f"{theme}: {title} {marks}/{THEME_TRACK}")
-    if marks == THEME_TRACK:
-        fate = "evolve" if track == "milestone" else "be replaced"
-        ledger.notes.append(f"The {title} track is full: it is time for '{theme}' to {fate}.")
 
 
-def _remove(ledger: Ledger, sheet: MistSheet, typed: str) -> None:
-    said = mention(typed, ())
+def _removable(sheet: MistSheet, said: Mention) -> list[Tag | Status]:
     held: list[Tag | Status] = [*sheet.tags, *sheet.statuses]
     found = fits(said.name, held, held_name)
     found = found or [*fits(split_tier(said.name)[0], sheet.statuses, held_name)]
-    if said.sign:
-        found = [each for each in found if each.good == (said.sign == "+")] or found
+    return [each for each in found if said.sign and each.good == (said.sign == "+")] or found
+
+
+def _remove(ledger: Ledger, sheet: MistSheet, said: Mention) -> None:
+    found = _removable(sheet, said)
     if not found:
-        raise none_fits(f"tag or status of {sheet.name}", said.name, map(held_name, held))
+        names = [*sheet.offers("removable"), *sheet.offers("statuses")]
+        raise none_fits(f"tag or status of {sheet.name}", said.name, names)
     target = only(said.name, found)
     if isinstance(target, Status):
         ledger.reduce(target, target.tier)
@@ -132,7 +136,7 @@ def _remove(ledger: Ledger, sheet: MistSheet, typed: str) -> None:
     elif target.story_theme:
         raise Refusal(f"'{target.name}' is part of '{target.story_theme}'. Remove all of that.")
     else:
-        raise Refusal(f"'{target.name}' is a theme's title. Replace the theme in the file itself.")
+        raise Refusal(f"'{target.name}' is a theme's title. Use `theme replace()`.")
 
 
 def _remove_tag(draft: Draft, tag: Tag) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Container, Sequence
 from typing import NamedTuple, TypeVar
 
 from mistroll.games.mist.held import Status, Tag
+from mistroll.games.mist.house import HouseRules
 from mistroll.games.mist.sheet import Challenge, Hero, MistSheet, Scene
 
 T = TypeVar("T")
@@ -18,6 +19,13 @@ class Participants(NamedTuple):
     foes: tuple[MistSheet, ...] = ()  # the scene's that still stand
     party: tuple[Hero, ...] = ()  # the scene's other heroes, who lend only their story tags
     no_target: bool = False  # it was said outright that there is none
+    rules: HouseRules = HouseRules()
+    together: bool = False  # the heroes among the allies make the roll too
+
+    @property
+    def actors(self) -> list[Hero]:
+        acting = self.friends if self.together else [self.hero]
+        return [sheet for sheet in acting if isinstance(sheet, Hero)]
 
     @property
     def friends(self) -> tuple[MistSheet, ...]:

@@ -2,6 +2,7 @@
 
 from mistroll.errors import Refusal
 from mistroll.games.mist.effects import TAG_COST, Addition, Ledger
+from mistroll.games.mist.held import Tag
 from mistroll.games.mist.requests import Effects
 from mistroll.games.mist.targeting import Targeting
 from mistroll.model.sheet import Entry
@@ -14,6 +15,8 @@ class Payment:
         self.targeting, self.ledger = targeting, ledger
         # `NAME-max` waits until the other costs are known.
         self.waiting: list[list[Addition]] = []
+        # With a sheet's id here, what would go to any other is left out.
+        self.only: str | None = None
 
     def settle(self, units: int, price: int) -> tuple[int, dict[str, int]]:
         """How many of the tiers or tags take effect, and what to note of the Power."""
@@ -39,20 +42,20 @@ class Payment:
             ("recover", effects["recover"], targeting.to_recover, ledger.recover),
         )
         for effect, names, find, change in changes:
-            for tag in (tag for typed in names for tag in find(typed)):
+            for tag in (tag for typed in names for tag in find(typed) if self._takes(tag)):
                 happens, paid = self.settle(1, TAG_COST)
                 if happens:
                     change(tag)
                 ledger.record(effect, tag.name, tag.sheet, **paid)
 
     def give_status(self, additions: list[Addition], asked: int) -> None:
-        for addition in additions:
+        for addition in filter(self._takes, additions):
             tier, paid = self.settle(asked, 1)
             self.ledger.give_status(addition, tier)
             self.ledger.record("status", addition.name, addition.sheet, tier=tier, **paid)
 
     def give_tags(self, typed: str, effect: str, key: Entry, price: int) -> None:
-        for addition in self.targeting.tags(typed):
+        for addition in filter(self._takes, self.targeting.tags(typed)):
             held = self.ledger.held_tag(addition, key)
             if held and self.targeting.for_heroes:
                 way_out = "Use `recover=`" if held.scratched else "Pick another name"
@@ -63,3 +66,6 @@ class Payment:
             if happens:
                 self.ledger.give_tag(addition, key)
             self.ledger.record(effect, addition.name, addition.sheet, **paid)
+
+    def _takes(self, held: Addition | Tag) -> bool:
+        return self.only in (None, held.sheet.id)

@@ -54,6 +54,7 @@ class Invoked(NamedTuple):
     might: Might = Might("", 0)
     modifier: int = 0
     warnings: Sequence[str] = ()
+    sojourn: int = 0
 
     def highest(self, helps: bool) -> int:
         """The tier of the highest status that helps, or that hinders."""
@@ -61,7 +62,9 @@ class Invoked(NamedTuple):
 
     @property
     def without_statuses(self) -> int:
-        return sum(each.value for each in self.tags) + self.might.value + self.modifier
+        return (
+            sum(each.value for each in self.tags) + self.might.value + self.modifier + self.sojourn
+        )
 
     @property
     def power(self) -> int:
@@ -116,9 +119,9 @@ def factors(invoked: Invoked) -> list[Factor]:
     if invoked.might.level:
         level, value, reason, _ = invoked.might
         found.append({"name": level, "kind": "might", "source": reason, "value": value})
-    if invoked.modifier:
-        found.append(
-            {"name": "modifier", "kind": "modifier", "source": None, "value": invoked.modifier}
+    for name, value in (("sojourn", invoked.sojourn), ("modifier", invoked.modifier)):
+        found += (
+            [{"name": name, "kind": "modifier", "source": None, "value": value}] if value else []
         )
     return found
 
@@ -128,7 +131,7 @@ def burn_objection(who: Participants, invoked: InvokedTag) -> str | None:
     tag, hinders = invoked.tag, None if invoked.helps else "it hinders this roll"
     if tag is None:
         return f"it is not on {who.hero.name}'s sheet" if who.hero else hinders
-    if not who.is_hero(tag.sheet):
+    if tag.sheet not in who.actors:
         return f"it is {tag.sheet.name}'s, and a hero burns only their own tags"
     if tag.kind == "weakness":
         return "it is a weakness"
@@ -136,11 +139,14 @@ def burn_objection(who: Participants, invoked: InvokedTag) -> str | None:
 
 
 def _refuse_generous_allies(who: Participants, tags: Sequence[InvokedTag]) -> None:
-    for ally in who.allies:
+    rule = (
+        "Acting together, each gives one tag" if who.together else "An ally lends one helpful tag"
+    )
+    for ally in who.friends if who.together else who.allies:
         theirs = [each.tag for each in tags if each.helps and each.tag and each.tag.sheet is ally]
         lent = [tag.name for tag in theirs if not (who.scene and tag.kind == "story")]
         if len(lent) > 1 and not isinstance(ally, Fellowship):
             raise Refusal(
-                f"An ally lends one helpful tag, and {ally.name} has {listed(lent)}. Pick one.",
+                f"{rule}, and {ally.name} has {listed(lent)}. Pick one.",
                 choices=lent,
             )

@@ -13,7 +13,7 @@ from mistroll.games.mist.requests import Effects, effects_of
 from mistroll.games.mist.results import ReactionResult
 from mistroll.games.mist.rolling import Framing, advice, inputs_of, judged, use_tags, warnings_of
 from mistroll.games.mist.state import MistState
-from mistroll.games.mist.statuses import has_tier, side_of
+from mistroll.games.mist.statuses import has_tier
 from mistroll.games.mist.suffering import Consequences, suffer
 from mistroll.model.draft import Draft
 from mistroll.model.results import Check, Result
@@ -21,10 +21,12 @@ from mistroll.model.state import State
 from mistroll.names import listed, split_sign
 
 
-def incoming(suffered: Sequence[str], tags: Sequence[str], scratched: Sequence[str]) -> Effects:
+def incoming(
+    who: Participants, suffered: Sequence[str], tags: Sequence[str], scratched: Sequence[str]
+) -> Effects:
     """What has a tier is a status, and the rest are tags."""
     for typed in suffered:
-        if not has_tier(typed) and side_of("", split_sign(typed)[1]) is not None:
+        if not has_tier(typed) and who.rules.side_of("", split_sign(typed)[1]) is not None:
             raise Refusal(
                 f"'{typed}' sounds like a status, and needs a tier, as in '{typed}-2'. "
                 "If it is meant as a tag, use `suffer_tags=`."
@@ -49,13 +51,13 @@ def reaction(
             f"What helped the action cannot help its reaction too: {listed(again)}. "
             "Use other tags, or add `fresh=` if this is a new danger."
         )
-    terms = Terms("reaction", invoked.power)
+    terms = Terms("reaction", invoked.power, doubles=who.rules.doubles)
     inputs = inputs_of(who, invoked, framing, terms)
 
     def settle(roll: Roll) -> Result[ReactionResult]:
         draft, state, succeeds = Draft(), MistState(stored), roll.outcome == "success"
         state.reacted(who, roll.to_spend, only_lessens=not succeeds)
-        notes = use_tags(draft, who, invoked)
+        notes = use_tags(draft, who, invoked) + terms.house_notes(roll)
         facts: ReactionResult = {
             **judged(inputs, roll),
             "power_gained": roll.to_spend,
@@ -73,7 +75,9 @@ def reaction(
                 follow_ups = [suggestions.for_hero(who, "suffer", statuses="hurt-2")]
             follow_ups += suggestions.spending(who, roll.to_spend if succeeds else 0)
         else:
-            suffered = suffer(who, state, draft, coming, framing.description)
+            suffered = suffer([(who, coming)], state, draft, framing.description)
+            if not (coming.taken and coming.taken.due):
+                state.leave_group(who.key)
             facts = {**facts, **suffered.facts}
             notes, follow_ups = [*notes, *suffered.notes], list(suffered.follow_ups)
             if roll.outcome == "failure":
@@ -84,7 +88,7 @@ def reaction(
 
     if coming:
         # Tried on a draft that is thrown away, so that the odds refuse what a roll would.
-        suffer(who, MistState(stored), Draft(), coming, None)
+        suffer([(who, coming)], MistState(stored), Draft(), None)
     warnings = warnings_of(who, invoked, framing) + [
         f"{each.name}-{each.tier} hinders this roll. "
         "If it is what is coming, use `suffer=` instead."

@@ -59,11 +59,14 @@ class Trade(Acting, Invocation, DiceRequest, total=False): ...
 
 class Quick(Trade, total=False):
     untrained: bool
+    together: bool
 
 
 class Detailed(Quick, total=False):
     caution: bool
     hedge: bool
+    no_roll: bool
+    free: bool
 
 
 class Sacrifice(Acting, DiceRequest, total=False):
@@ -133,6 +136,7 @@ class Upkeep(TypedDict, total=False):
 class Mark(Effects, Upkeep, total=False):
     on: Sequence[str]
     hero: str | None
+    set: Sequence[str]
 
 
 def effects_of(

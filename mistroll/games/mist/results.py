@@ -59,6 +59,7 @@ class RollInputs(Played):
     scene: Later[str | None]
     challenges: list[str]
     allies: list[str]
+    together: Later[list[str]]  # the other heroes who make the roll
     factors: list[Factor]
     power: int
     left_out: list[LeftOut]
@@ -117,7 +118,8 @@ class Threatened(TypedDict):
     pending: Later[list[str]]
 
 
-class ActionResult(Judged, Threatened): ...
+class ActionResult(Judged, Threatened):
+    activity: Later[int]  # in a camp, which of the hero's it is
 
 
 class PushResult(ActionResult):
@@ -220,7 +222,7 @@ class Option(Prospects):
     chosen: bool
 
 
-class Options(TypedDict):
+class Options(Report):
     choices: list[Option]
     weaknesses_left_out: list[str]
 

@@ -27,6 +27,7 @@ def inputs_of(who: Participants, invoked: Invoked, framing: Framing, terms: Term
         "scene": who.scene.name if who.scene else None,
         "challenges": [sheet.name for sheet in who.challenges],
         "allies": [sheet.name for sheet in who.allies],
+        "together": [hero.name for hero in who.actors[1:]],
         "factors": factors(invoked),
         "power": invoked.power,
         "left_out": [
@@ -80,6 +81,7 @@ def judged(inputs: RollInputs, roll: Roll) -> Judged:
 def use_tags(draft: Draft, who: Participants, invoked: Invoked) -> list[str]:
     """Makes the changes that invoking does to tags, whatever the outcome. Returns notes."""
     notes = [f"{sheet.name} is overcome already." for sheet in who.sheets if sheet.overcome]
+    marked = set[tuple[str, str | None]]()
     for each in invoked.tags:
         tag = each.tag
         if tag is None:
@@ -87,7 +89,9 @@ def use_tags(draft: Draft, who: Participants, invoked: Invoked) -> list[str]:
         if each.burned or tag.used_once:
             edits.scratch(draft, tag, "burned" if each.burned else "used up")
         elif tag.kind == "weakness" and not each.helps and not who.opposes(tag.sheet):
-            notes += edits.mark_weakness(draft, tag)
+            again = (tag.sheet.id, tag.theme) in marked
+            marked.add((tag.sheet.id, tag.theme))
+            notes += edits.mark_weakness(draft, tag, again)
     return notes
 
 
@@ -98,4 +102,8 @@ def advice(who: Participants, invoked: Invoked, terms: Terms) -> Options:
     used = [each.tag for each in invoked.tags]
     own = who.hero.tags if who.hero else []
     weaknesses = [tag.name for tag in own if tag.kind == "weakness" and tag not in used]
-    return {"choices": choices(who, invoked, terms), "weaknesses_left_out": weaknesses}
+    return {
+        "choices": choices(who, invoked, terms),
+        "weaknesses_left_out": weaknesses,
+        "notes": terms.house_notes(),
+    }

@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
+from typing import Any
 
+from mistroll.errors import FollowUp, follow_up
 from mistroll.games.mist import keys
 from mistroll.games.mist.held import Limit, Status, Tag
+from mistroll.games.mist.house import HouseRules
 from mistroll.games.mist.results import Threat
-from mistroll.games.mist.statuses import side_of
 from mistroll.model.shapes import (
     Bundle,
     Data,
@@ -40,6 +42,12 @@ class MistSheet(Sheet):
     power_kind = "power"
     # The side of a status that neither a sign nor the built-in list places.
     presumed_good: bool | None = None
+    # Besides notes and secrets, the keys that players do not see.
+    kept_back: tuple[str, ...] = ()
+
+    @cached_property
+    def rules(self) -> HouseRules:
+        return HouseRules.of(self.origin.settings)
 
     @cached_property
     def scratched(self) -> set[str]:
@@ -61,7 +69,7 @@ class MistSheet(Sheet):
     def statuses(self) -> list[Status]:
         statuses = []
         for track in self.data["statuses"]:
-            side = side_of(track["sign"], track["name"])
+            side = self.rules.side_of(track["sign"], track["name"])
             good = self.presumed_good if side is None else side
             statuses.append(Status(self, track["name"], track["sign"], track["marks"], good))
         return statuses
@@ -115,6 +123,12 @@ class MistSheet(Sheet):
             "overcome": self.overcome,
         }
 
+    def for_players(self) -> Data:
+        hidden = {
+            key: self.shape.fields[key].blank() for key in ("notes", "secrets", *self.kept_back)
+        }
+        return self.changed_in((), hidden).summary() | {"overcome": self.overcome}
+
     def doubts(self) -> Iterator[Doubt]:
         for status in self.statuses:
             if status.good is None:
@@ -128,6 +142,23 @@ class MistSheet(Sheet):
                     ("scratched", name),
                     f"'{name}' is scratched, but is no tag. Check its spelling.",
                 )
+
+    def earned(self, entry: Entry, before: Any, after: Any) -> tuple[str, FollowUp] | None:
+        if self.template or type(after) is not int or after <= (before or 0):
+            return None
+        if entry == ("fulfillments",):
+            spending = ["fulfillments-=1", "quintessences+=a new quintessence"]
+            return "", follow_up("mark", self.handle, set=spending)
+        if entry[2:] == ("improvements",):
+            return "", follow_up("theme improve", self.handle, entry[1], tags="a new tag")
+        if entry[2:] == ("milestone",) and after == keys.THEME_TRACK:
+            told = f"The Milestone track is full: it is time for '{entry[1]}' to evolve."
+            return told, follow_up("theme evolve", self.handle, entry[1], "a new title")
+        if entry[2:] == ("abandon",) and after == keys.THEME_TRACK:
+            told = f"The Abandon track is full: it is time for '{entry[1]}' to be replaced."
+            arguments = self.handle, entry[1], "a new title"
+            return told, follow_up("theme replace", *arguments, weaknesses="its weakness")
+        return None
 
     def references(self) -> Iterator[tuple[Entry, str]]:
         if self.data.get("fellowship"):
@@ -201,7 +232,10 @@ class Hero(MistSheet):
 
     @property
     def limit(self) -> int:
-        return int(self.data["limit"])
+        return int(self.data["limit"] or self.rules.hero_limit)
+
+    def summary(self) -> Data:
+        return super().summary() | {"limit": self.limit}
 
     @property
     def worst(self) -> int:
@@ -217,6 +251,7 @@ class Challenge(MistSheet):
     shape = sheet_shape(keys.SHARED | keys.OF_A_CHALLENGE)
     telltale_keys = ("limits", "threats")
     presumed_good = True
+    kept_back = ("weaknesses", "limits", "threats", "consequences", "features")
     comments = {
         "rating": "How hard it is, from 1 to 5.",
         "tags": "Its tags hinder the heroes, and its weaknesses help them.",
@@ -229,6 +264,16 @@ class Challenge(MistSheet):
         '  consequences: ["A heavy paw comes down ({wounded-3})"]',
         **_KEPT_BY_PLAY,
     }
+
+    def for_players(self) -> Data:
+        """Its themes have weaknesses too, and a Might's vulnerability is one."""
+        blanks: dict[str, Data] = {"mights": {"vulnerability": None}}
+        blanks |= {key: {"weaknesses": []} for key in ("themes", "story_themes")}
+        shown: Data = {
+            key: [each | blank for each in self.data[key]] for key, blank in blanks.items()
+        }
+        shown["backpack"] = list(map(str, self.data["backpack"]))
+        return MistSheet.for_players(self.changed_in((), shown))
 
 
 class Fellowship(MistSheet):
@@ -247,6 +292,7 @@ class Scene(MistSheet):
     kind, field = "scene", "on"
     shape = sheet_shape(keys.OF_A_SCENE)
     power_kind = "scene"
+    kept_back = ("threats", "consequences", "features")
     comments = {
         "heroes": "Who is in it, by the names of their sheets. A template comes as a copy.",
         "challenges": "",

@@ -1,7 +1,7 @@
 """What the table remembers of Mist rolls: who rolled, with whom, and the Power not yet spent."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypedDict, cast
+from typing import Any, Literal, TypedDict, cast
 
 from mistroll.games.mist.participants import Participants
 from mistroll.games.mist.results import DueThreat, PushResult, Threat
@@ -31,6 +31,13 @@ class Action(TypedDict):
 
     number: Later[int]
     helped: list[str]
+
+
+class Group(TypedDict):
+    """The heroes of an action that was made together."""
+
+    heroes: list[str]
+    reacted: bool
 
 
 class MistState:
@@ -105,9 +112,34 @@ class MistState:
         self._set(f"due:{hero}", threats or None)
         self._set(f"taken:{hero}", list(taken) or None)
 
+    @property
+    def stay(self) -> str | None:
+        """How long the camp is, if the scene is one: a night, or a sojourn of days or longer."""
+        stay: str | None = self._state.get("camp", Literal["night", "days", "weeks", "months"])
+        return stay
+
+    def start_camp(self, stay: str) -> None:
+        self._set("camp", stay)
+
+    def activities(self, hero: str) -> list[str]:
+        return self._state.get(f"activities:{hero}", list[str]) or []
+
+    def set_activities(self, hero: str, activities: list[str]) -> None:
+        self._set(f"activities:{hero}", activities)
+
+    def group(self, hero: str) -> list[str]:
+        """Those with whom the hero's latest action was made, and who have not reacted to it."""
+        ours = self._state.get(f"group:{hero}", Group)
+        theirs = {e: self._state.get(f"group:{e}", Group) for e in ours["heroes"]} if ours else {}
+        return [each for each, group in theirs.items() if group == ours | {"reacted": False}]
+
+    def leave_group(self, hero: str) -> None:
+        if group := self._state.get(f"group:{hero}", Group):
+            self._set(f"group:{hero}", group | {"reacted": True})
+
     def forget_rolls(self) -> None:
         """For a new scene: no later command follows a roll from before it."""
-        self._forget("seats:")
+        self._forget("seats:", "group:")
         self._set("last_hero", None)
         for hero, action in self.actions().items():
             self._set(f"acted:{hero}", Action(number=action["number"], helped=[]))
@@ -115,7 +147,8 @@ class MistState:
     def lapse(self) -> None:
         """Threats and Power end with their scene."""
         self.forget_rolls()
-        self._forget("purses:", "pushable:", "threat:", "aim:", "due:", "taken:")
+        self._forget("purses:", "pushable:", "threat:", "aim:", "due:", "taken:", "activities:")
+        self._set("camp", None)
 
     def follow(self, who: Participants) -> None:
         """Makes the next `spend`, `suffer` or `reaction` about these."""
@@ -123,7 +156,15 @@ class MistState:
         self._set(f"seats:{who.key}", who.seats())
 
     def acted(self, who: Participants, helped: Sequence[str], power: int = 0) -> None:
-        self._set(f"acted:{who.key}", Action(number=self._latest_number() + 1, helped=[*helped]))
+        action = Action(number=self._latest_number() + 1, helped=[*helped])
+        heroes = [hero.id for hero in who.actors] or [who.key]
+        for hero in heroes:
+            self._set(f"acted:{hero}", action)
+            self._set(f"group:{hero}", Group(heroes=heroes, reacted=False) if heroes[1:] else None)
+        for hero in heroes[1:]:
+            self._set(f"seats:{hero}", who.seats() | {"with": []})
+            self.set_pushable(hero, None)
+            self._keep(hero, [])
         self._rolled(who)
         self._keep(who.key, [self._gained(who, power)] if power else [])
 

@@ -45,10 +45,6 @@ def built_in() -> dict[str, bool]:
     return {name.replace("-", " "): side for name, side in sides.items()}
 
 
-def side_of(sign: str, name: str) -> bool | None:
-    return sign == "+" if sign else built_in().get(fold(name))
-
-
 def sign_for(good: bool) -> str:
     return "+" if good else "-"
 

@@ -26,6 +26,8 @@ class Consequences(NamedTuple):
     lessen: int | None = None
     weaknesses: Sequence[str] = ()
     taken: Taken | None = None
+    # For one of a group: what goes to the foe or the scene has been dealt with by another.
+    only_own: bool = False
 
 
 class _Lessening(Payment):
@@ -39,13 +41,42 @@ class _Lessening(Payment):
 
 
 def suffer(
-    who: Participants, state: MistState, draft: Draft, coming: Consequences, description: str | None
+    facing: Sequence[tuple[Participants, Consequences]],
+    state: MistState,
+    draft: Draft,
+    description: str | None,
 ) -> Result[SufferResult]:
-    """`state` and `draft` may already hold a reaction's changes, which is then one step with it."""
+    """For one hero, or for each of those who acted together, with their own reaction's Power.
+
+    `state` and `draft` may already hold a reaction's changes, which is then one step with it.
+    """
+    who, coming = facing[0]
     ledger = Ledger(draft, coming.effects["limit"], in_scene=bool(who.scene))
+    lessened, left = zip(*(_land(*each, state, ledger) for each in facing), strict=True)
+    taken = coming.taken.due if coming.taken else []
+    description = description or "; ".join(due["text"] for due in taken) or None
+    group = [each.hero.name for each, _ in facing if each.hero and facing[1:]]
+    facts: SufferResult = {
+        **ledger.applied(description, who.hero_name),
+        "lessened": sum(lessened),
+        "power_left": left[0],
+        "on": [sheet.name for sheet in coming.on] or group,
+        "taken": taken,
+        "due": due_for(state, who.key),
+    }
+    unspent = state.for_effects(who.key)
+    to_spend = unspent["power"] if unspent and unspent["seats"] == who.seats() else 0
+    return ledger.result(facts, state, suggestions.spending(who, to_spend))
+
+
+def _land(
+    who: Participants, coming: Consequences, state: MistState, ledger: Ledger
+) -> tuple[int, int]:
+    """Returns the Power that went into lessening, and what is left of the reaction's."""
     pool = state.for_lessening(who.key)
     power = pool["power"] if pool else 0
-    lessening = _Lessening(Targeting(draft, who, coming.on, for_heroes=False), ledger)
+    lessening = _Lessening(Targeting(ledger.draft, who, coming.on, for_heroes=False), ledger)
+    lessening.only = who.key if coming.only_own else None
     lessening.budget = power if coming.lessen is None else min(power, coming.lessen)
     taken = coming.taken or Taken([], [], [])
     ledger.notes += taken.notes
@@ -66,18 +97,7 @@ def suffer(
         state.update(who.key, pool, pool | {"power": left, "touched": touched})
     done = [*state.taken(who.key), *(due["number"] for due in taken.due)]
     state.set_due(who.key, *((state.due(who.key), done) if taken.due else ([], [])))
-    description = description or "; ".join(due["text"] for due in taken.due) or None
-    unspent = state.for_effects(who.key)
-    facts: SufferResult = {
-        **ledger.applied(description, who.hero_name),
-        "lessened": lessening.used,
-        "power_left": left,
-        "on": [sheet.name for sheet in coming.on],
-        "taken": taken.due,
-        "due": due_for(state, who.key),
-    }
-    to_spend = unspent["power"] if unspent and unspent["seats"] == who.seats() else 0
-    return ledger.result(facts, state, suggestions.spending(who, to_spend))
+    return lessening.used, left
 
 
 def _invoke_weakness(ledger: Ledger, sheets: Sequence[MistSheet], typed: str) -> None:

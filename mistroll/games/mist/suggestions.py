@@ -7,7 +7,6 @@ from mistroll.games.mist.markup import marked_in
 from mistroll.games.mist.participants import Participants
 from mistroll.games.mist.results import Due
 from mistroll.games.mist.sheet import MistSheet
-from mistroll.games.mist.statuses import side_of
 from mistroll.model.shapes import TOP_TIER
 
 
@@ -25,7 +24,7 @@ def spending(who: Participants, power: int, cues: Sequence[str] = ()) -> list[Fo
 
         for sheet in foes:
             if name := pressed_by(cues, sheet):
-                sign = "" if side_of("", name) is False else "-"
+                sign = "" if who.rules.side_of("", name) is False else "-"
                 on = sheet.handle if who.opponents[1:] else None
                 return [for_hero(who, "spend", statuses=f"{sign}{name}-{tier}", on=on)]
         return []

@@ -11,7 +11,6 @@ from mistroll.games.mist.requests import Effects, effects_of
 from mistroll.games.mist.results import Due, DueThreat
 from mistroll.games.mist.sheet import MistSheet, Scene
 from mistroll.games.mist.state import MistState
-from mistroll.games.mist.statuses import side_of
 from mistroll.games.mist.suggestions import for_hero
 from mistroll.model.shapes import TOP_TIER
 from mistroll.names import fold, split_sign
@@ -75,7 +74,11 @@ def _status(
 ) -> Iterator[Landing]:
     sign, name = split_sign(marked.name)
     held = owner.status(name)
-    good = held.good if held and side_of(sign, name) is None else side_of(sign, name)
+    good = (
+        held.good
+        if held and who.rules.side_of(sign, name) is None
+        else who.rules.side_of(sign, name)
+    )
     clocks = [
         sheet
         for sheet in (owner, who.scene)
@@ -110,7 +113,7 @@ def _tag(
                 taken.notes.append(f"{hero.name}'s '{name}' is scratched already.")
             else:
                 yield Landing(effects_of(scratch=[name]), [hero])
-        elif side_of(sign, name):
+        elif who.rules.side_of(sign, name):
             yield Landing(
                 effects_of(tags=[("-" if isinstance(owner, Scene) else sign) + name]), [owner]
             )

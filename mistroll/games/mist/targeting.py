@@ -9,7 +9,7 @@ from mistroll.games.mist.held import Status, Tag
 from mistroll.games.mist.mentions import Mention, held_name, mention, only, owners_of
 from mistroll.games.mist.participants import Participants, statuses_of, tags_of
 from mistroll.games.mist.sheet import MistSheet
-from mistroll.games.mist.statuses import side_of, sign_for, with_tier
+from mistroll.games.mist.statuses import sign_for, with_tier
 from mistroll.model.draft import Draft
 from mistroll.names import fits, fold, none_fits, split_tier
 
@@ -104,6 +104,13 @@ class Targeting:
     ) -> Iterator[H]:
         named = bool(self.on or said.sheet)
         sheets = said.scope(self._sheets())
+        if self.for_heroes is None:  # Of several sheets, `mark` passes over those that lack it.
+            having = (
+                s
+                for s in sheets
+                if not all(map(objection, fits(said.name, held_by([s]), held_name)))
+            )
+            sheets = list(having) or sheets
         for scope in [[sheet] for sheet in sheets] if named else [sheets]:
             held = held_by([self.draft.now(sheet) for sheet in scope])
             welcome = [each for each in held if named or self._gains_by(each, removes)]
@@ -137,7 +144,7 @@ class Targeting:
 
     def _side_on(self, sheet: MistSheet, said: Mention, is_status: bool) -> bool:
         held = sheet.status(said.name) if is_status and not said.sign else None
-        good = held.good if held else side_of(said.sign, said.name)
+        good = held.good if held else self.who.rules.side_of(said.sign, said.name)
         if good is not None:
             return good
         if self.for_heroes is not None:
@@ -162,7 +169,7 @@ class Targeting:
                 )
             if sides:
                 return sides.pop()
-        good = side_of(said.sign, said.name)
+        good = self.who.rules.side_of(said.sign, said.name)
         if good is None:
             return bool(self.for_heroes) and not (
                 is_status and (self.who.challenges or self.who.foes)

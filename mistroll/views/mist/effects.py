@@ -6,6 +6,7 @@ from typing import TypeVar
 from mistroll.games.mist import results
 from mistroll.model.results import ChangeReport, Played
 from mistroll.model.shapes import TOP_TIER
+from mistroll.names import in_words
 from mistroll.views.card import Card, Part, Span, joined
 from mistroll.views.mist import sheets
 from mistroll.views.page import boxes
@@ -75,13 +76,13 @@ class SpendView(EffectsView[results.SpendResult]):
 
 class SufferView(EffectsView[results.SufferResult]):
     def deed(self, facts: results.SufferResult) -> str:
-        return "suffers Consequences"
+        return f"suffer{'' if facts['on'][1:] else 's'} Consequences"
 
     def name(self, facts: results.SufferResult) -> str:
         return "Consequences"
 
     def heading(self, facts: results.SufferResult) -> str | None:
-        return " and ".join(facts["on"]) or facts["hero"]
+        return in_words(facts["on"]) or facts["hero"]
 
     def inputs(self, card: Card, facts: results.SufferResult) -> None:
         # Without Power in it, the list would only repeat the changes.
@@ -107,7 +108,10 @@ class MarkView(EffectsView[results.MarkResult]):
             card.item("Nothing changed.")
 
     def opening(self, facts: results.MarkResult) -> list[Part]:
-        return [Span(" and ".join(facts["sheets"]), "strong"), ", between the rolls"]
+        return [Span(in_words(facts["sheets"]), "strong"), ", between the rolls"]
+
+    def sentence(self, facts: results.MarkResult) -> list[Part]:
+        return super().sentence(facts) if facts["changes"] else []
 
 
 def still_due(card: Card, due: Sequence[results.Due]) -> None:

@@ -67,8 +67,12 @@ class ActionView(RollView[A]):
         against = f" against {targets}" if targets else ""
         return super().name(facts) + ", untrained" * untrained + against
 
+    def heading(self, facts: results.RollInputs) -> str | None:
+        return facts["hero"] and in_words([facts["hero"], *facts["together"]])
+
     def deed(self, facts: results.ActionResult) -> str:
-        return "acts, untrained" if facts["command"] == "trade" else "acts"
+        verb = "act together" if facts["together"] else "acts"
+        return verb + ", untrained" * (facts["command"] == "trade")
 
     def verdict(self, facts: results.ActionResult) -> list[Part]:
         return [self.outcomes[facts["outcome"]], _special(facts)]
@@ -76,6 +80,8 @@ class ActionView(RollView[A]):
     def details(self, card: Card, facts: results.ActionResult) -> None:
         if facts["power_left"]:
             card.extend(" · ", Span(f"{facts['power_left']} Power to spend", "strong"))
+        if facts["activity"]:
+            card.item(*activity(facts["activity"]))
         _circumstances(card, facts, facts["outcome"] == "success")
 
     def epilogue(self, card: Card, facts: results.ActionResult) -> None:
@@ -200,6 +206,11 @@ class ForecastView(PlayedView[results.ForecastResult]):
         from mistroll.views.mist.numbers import forecast
 
         forecast(card, facts)
+
+
+def activity(number: int) -> list[Part]:
+    costly = [Span(": it has Consequences", "mixed")] if number > 2 else []
+    return [Span(f"Camp activity {number}", "dim"), *costly]
 
 
 def _factors(card: Card, facts: results.RollInputs) -> None:

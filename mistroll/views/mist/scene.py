@@ -16,19 +16,25 @@ class BoardView(View[B]):
     def title(self, facts: B) -> list[Span]:
         if facts["scene"] is None:
             return [Span("No scene is running. Start one with 'mistroll scene start NAME'.")]
-        return [Span(facts["scene"], "title")]
+        return joined(
+            [Span(facts["scene"], "title"), Span(_camp(facts), "heading") if facts["camp"] else ""]
+        )
 
     def details(self, card: Card, facts: B) -> None:
         draw(card, facts)
 
-    def changes(self, facts: object) -> list[ChangeReport]:
-        """The board shows them."""
-        return []
+    def changes(self, facts: B) -> list[ChangeReport]:
+        """The board shows the scene's own."""
+        return [each for each in facts["changes"] if each["entry"][0] == "story"]
 
 
 class StartView(BoardView[SceneResult]):
     def title(self, facts: SceneResult) -> list[Span]:
-        what = "Prepared scene starts" if facts["prepared"] else "New scene starts"
+        what = (
+            "Prepared scene starts"
+            if facts["prepared"]
+            else f"{_camp(facts) or 'New scene'} starts"
+        )
         return joined([Span(facts["scene"] or "", "title"), Span(what, "heading")])
 
     def aftermath(self, card: Card, facts: SceneResult) -> None:
@@ -63,7 +69,12 @@ class MovingView(BoardView[SceneResult]):
 
 class EndView(BoardView[SceneResult]):
     def title(self, facts: SceneResult) -> list[Span]:
-        return joined([Span(facts["scene"] or "", "title"), Span("Scene ends", "heading")])
+        return joined(
+            [
+                Span(facts["scene"] or "", "title"),
+                Span(f"{_camp(facts) or 'Scene'} ends", "heading"),
+            ]
+        )
 
     def details(self, card: Card, facts: SceneResult) -> None:
         rows: list[list[Cell]] = [["Fell", in_words(_fallen(facts))]] if _fallen(facts) else []
@@ -76,12 +87,22 @@ class EndView(BoardView[SceneResult]):
         return [Span(facts["scene"] or "The scene", "strong"), f" ends.{fell}"]
 
 
-def draw(card: Card, facts: Board, asides: dict[str, str] | None = None) -> None:
-    """`asides` has more to say of each hero. The foes' tags are the first to be cut short."""
+def _camp(facts: Board) -> str:
+    return (
+        ""
+        if not facts["camp"]
+        else "Camp"
+        if facts["camp"] == "night"
+        else f"Sojourn of {facts['camp']}"
+    )
+
+
+def draw(card: Card, facts: Board) -> None:
+    """The foes' tags are the first to be cut short."""
     rows: list[list[Cell]] = []
     for hero in facts["heroes"]:
         waited = facts["spotlight"][1:] and hero["name"] == facts["spotlight"][0]
-        told = [*_hero(hero), (asides or {}).get(hero["name"], "")]
+        told = _hero(hero)
         rows.append(
             [_name(hero), joined([Span("waited longest", "mixed") if waited else "", *told])]
         )
@@ -108,7 +129,8 @@ def _state(member: BoardHero | BoardFoe) -> Cell:
 def _hero(hero: BoardHero) -> list[Cell]:
     power = Span(f"{hero['power_left']} Power", "good") if hero["power_left"] else ""
     due = Span(f"due: {', '.join(map(str, hero['due']))}", "bad") if hero["due"] else ""
-    return [_state(hero), power, due, *_held(hero)]
+    done = f"done: {', '.join(hero['activities'])}" if hero["activities"] else ""
+    return [_state(hero), done, power, due, *_held(hero)]
 
 
 def _threat(sheet: Threatening) -> Cell:

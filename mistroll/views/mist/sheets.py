@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from mistroll.games.mist.keys import THEME_TRACK
+from mistroll.games.mist.keys import PROMISE_TRACK, THEME_TRACK
 from mistroll.games.mist.markup import MARKUP, read_mark, shown
 from mistroll.games.mist.results import LimitTrack
 from mistroll.model.shapes import TOP_TIER, Data
@@ -79,6 +79,7 @@ class MistSheets(SheetView):
         ]
         return [
             Section("Who is in it", [(k.title(), ", ".join(sheet.get(k, ()))) for k in _MEMBERS]),
+            Section("To spend", _waiting(sheet)),
             *(_theme(theme, sheet["tag_details"]) for theme in sheet["themes"]),
             *(_story_theme(*tags) for tags in story_themes.values()),
             Section("Other tags" if sheet["themes"] else "Tags and weaknesses", _tag_rows(loose)),
@@ -86,6 +87,7 @@ class MistSheets(SheetView):
                 "Relationships",
                 [(n, _tags([tag])) for n, tag in zip(bonds, bond_tags, strict=True)],
             ),
+            Section("Promise", _promise(sheet)),
             Section("Statuses", [_status(name, each) for name, each in sheet["statuses"].items()]),
             Section("Might", mights),
             Section("Limits", [_limit(name, each) for name, each in sheet["limits"].items()]),
@@ -126,11 +128,31 @@ def _theme(theme: Data, details: list[Data]) -> Section:
     earned = counted(theme["improvements"], "improvement") if theme["improvements"] else ""
     rows = [
         *_tag_rows(tags),
+        *(("Special", special) for special in theme["specials"]),
         ("Quest", theme["quest"] or ""),
         ("", joined([*tracks, earned])),
     ]
     heading = _tags([title]) if title["scratched"] else theme["name"]
-    return Section(heading, rows, (theme["might"] and [Span(theme["might"], "dim")]) or "")
+    about = ", ".join(filter(None, (theme["might"], theme["type"], "nascent" * theme["nascent"])))
+    return Section(heading, rows, about and Span(about, "dim"))
+
+
+def _waiting(sheet: Data) -> list[Row]:
+    rows: list[Row] = []
+    for theme in sheet["themes"]:
+        earned = counted(theme["improvements"], "improvement") if theme["improvements"] else ""
+        steps = [
+            "can evolve" * (theme["milestone"] == THEME_TRACK),
+            "can be replaced" * (theme["abandon"] == THEME_TRACK),
+        ]
+        rows.append((theme["name"], joined([earned, *steps])))
+    moments = sheet.get("fulfillments")
+    return [*rows, ("Promise", f"{counted(moments, 'Moment')} of Fulfillment" if moments else "")]
+
+
+def _promise(sheet: Data) -> list[Row]:
+    track = [filled(sheet["promise"], PROMISE_TRACK)] if sheet.get("promise") else []
+    return [("Track", track), *(("Quintessence", each) for each in sheet.get("quintessences", ()))]
 
 
 def _story_theme(title: Data, *tags: Data) -> Section:

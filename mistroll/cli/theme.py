@@ -1,0 +1,80 @@
+"""The commands that add and grow themes."""
+
+from mistroll.cli.call import Call
+from mistroll.cli.flags import SAVING
+from mistroll.cli.grammar import command, flag
+from mistroll.games.mist.growth import Level
+
+HERO = flag("HERO", "A hero or a fellowship.", offers="any-with")
+THEME = flag("THEME", "One of its themes.", offers="themes")
+TITLE = flag("TITLE", "The new title, which is a power tag too.")
+TAGS = flag("--tag -t NAME", "A new power tag.", list, field="tags")
+WEAKNESSES = flag("--weakness -w NAME", "A new weakness.", list, field="weaknesses")
+REWORD = flag("--reword OLD=NEW", "Reword a tag or a weakness. Repeats.", list)
+FREE = flag("--free", "The Narrator allows it, earned or not.")
+ABOUT = (
+    flag("--quest TEXT", "Its Quest."),
+    flag("--might LEVEL", "origin, adventure or greatness.", Level),
+    flag("--type TYPE", "Such as relic. A usual one suggests the Might.", offers="theme-types"),
+)
+
+
+@command(
+    HERO,
+    TITLE,
+    TAGS,
+    WEAKNESSES,
+    *ABOUT,
+    flag("--story", "A story theme: no Quest, no tracks."),
+    *SAVING,
+)
+def add(call: Call) -> None:
+    """Give a hero or a fellowship another theme.
+
+    mistroll theme add wren "stray kitten" --story -t "soft paws" -w mews
+    """
+    call.show(call.campaign.theme.add(**call.request))
+
+
+@command(
+    HERO,
+    THEME,
+    TAGS,
+    WEAKNESSES,
+    flag("--drop-weakness NAME", "Be rid of one.", offers="weaknesses"),
+    flag("--special TEXT", "A special improvement."),
+    flag("--clear-tracks", "Empty Milestone and Abandon."),
+    flag("--promise", "Mark Promise."),
+    REWORD,
+    FREE,
+    *SAVING,
+)
+def improve(call: Call) -> None:
+    """Spend one of a theme's improvements.
+
+    It buys one thing, and --reword may go with it. A nascent theme's buys only a power tag.
+
+    mistroll theme improve wren thief --tag "picks locks" --free
+    """
+    call.show(call.campaign.theme.improve(**call.request))
+
+
+@command(HERO, THEME, TITLE, *ABOUT, REWORD, FREE, *SAVING)
+def evolve(call: Call) -> None:
+    """At 3 Milestones: a new title, and 1 Promise.
+
+    mistroll theme evolve wren thief "guild burglar" --might adventure --free
+    """
+    call.show(call.campaign.theme.evolve(**call.request))
+
+
+@command(HERO, THEME, TITLE, WEAKNESSES, *ABOUT, FREE, *SAVING)
+def replace(call: Call) -> None:
+    """At 3 Abandon: a nascent theme takes its place.
+
+    It gives 1 Promise, and 1 more for each power tag past the third, each weakness past the first
+    and each special improvement.
+
+    mistroll theme replace wren face informer -w "loose tongue" --free
+    """
+    call.show(call.campaign.theme.replace(**call.request))
