@@ -16,6 +16,7 @@ GROUPS: dict[str, dict[str, str]] = {
     "Short forms": dict.fromkeys(("t", "q", "d", "s", "r", "take"), "short_forms"),
     "The table": {
         "scene": "scene",
+        "camp": "camp",
         "init": "setup",
         "use": "setup",
         "show": "sheets",

@@ -23,7 +23,7 @@ GAMES = {
     "mist": Game(
         "Legend in the Mist",
         ("hero", "fellowship", "challenge", "scene", "journey"),
-        ("scene", "theme"),
+        ("scene", "camp", "theme"),
     ),
     "ladder": Game("the class-die quest", ("hero", "challenge")),
     "forts": Game("ForTS", ("hero",)),

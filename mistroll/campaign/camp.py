@@ -1,0 +1,97 @@
+"""The commands of a camp, which is a scene that always starts fresh."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal, Unpack, cast
+
+from mistroll.campaign import scene
+from mistroll.campaign.methods import Commands, reads, saves
+from mistroll.campaign.participants import Table
+from mistroll.errors import Refusal, UsageError
+from mistroll.games.mist import camping
+from mistroll.games.mist.board import Board, SceneResult, board
+from mistroll.games.mist.camping import ActivityResult
+from mistroll.games.mist.participants import Participants
+from mistroll.games.mist.sheet import Hero
+from mistroll.games.mist.state import MistState
+from mistroll.model.annotations import Within
+from mistroll.model.results import Result
+from mistroll.spelling import command_line
+
+
+class Camp(Commands):
+    """Camps and sojourns. With `free`, the Narrator allows one activity more."""
+
+    _system, _prefix, _bare = "mist", "camp", "board"
+
+    @reads
+    def board(self, *, players: bool = False) -> Result[Board]:
+        """A scene's board, with what each hero has done."""
+        table = Table(self._transaction)
+        return Result(board(table.stage, table.state, players))
+
+    @saves
+    def start(
+        self,
+        name: str = "Camp",
+        *,
+        sojourn: Literal["days", "weeks", "months"] | None = None,
+        expire: bool = False,
+        keep: Sequence[str] = (),
+        **setting: Unpack[scene.Setting],
+    ) -> Result[SceneResult]:
+        """Makes camp. `expire` removes the heroes' story tags, but for those to `keep`."""
+        if keep and not expire:
+            raise UsageError("`keep=` spares a tag from `expire=`. Add that, or leave it out.")
+        members = scene.new_scene(self._transaction, name)
+        members.copies[members.scene.id] = None
+        state = scene.begin(members, setting)
+        state.start_camp(sojourn or "night")
+        if expire:
+            camping.expire(members.draft, members.stage().heroes, keep)
+        result = scene.outcome(members, state)
+        return result._replace(facts=result.facts | {"prepared": False})
+
+    @saves
+    def rest(
+        self,
+        hero: str | None = None,
+        *,
+        heal: Annotated[int, Within(0, 6)] = 0,
+        reduce: Sequence[str] = (),
+        free: bool = False,
+    ) -> Result[ActivityResult]:
+        """Recovers a hero's power tags. `heal` reduces every bad status, and `reduce` one."""
+        who, sheet = self._camper(hero)
+        return camping.rest(who, sheet, self._transaction.state, heal, reduce, free)
+
+    @saves
+    def reflect(self, hero: str, theme: str, *, free: bool = False) -> Result[ActivityResult]:
+        """Marks Improve on a theme of the hero or the fellowship, or on a sojourn earns three."""
+        (who, sheet), state = self._camper(hero), self._transaction.state
+        return camping.reflect(
+            who, sheet, state, theme, cast(camping.Stay, MistState(state).stay), free
+        )
+
+    @saves
+    def end(self, *, tidy: bool = False) -> Result[SceneResult]:
+        """Breaks camp, and offers each hero a tag to recover. `tidy` removes the camp's sheet."""
+        table = self._table()
+        heroes = table.stage.heroes if table.stage else ()
+        offers = camping.recoveries([(hero, table.fellowship(hero)) for hero in heroes])
+        result = scene.finish(self._transaction, tidy)
+        notes = ["Each hero may recover one fellowship or relationship tag."] if offers else []
+        return result._replace(
+            facts=result.facts | {"next": list(map(command_line, offers))}, notes=notes
+        )
+
+    def _table(self) -> Table:
+        table = Table(self._transaction)
+        if not table.state.stay:
+            way_out = "End the scene with `scene end()`, and make" if table.stage else "Make"
+            raise Refusal(f"The heroes are not in camp. {way_out} one with `camp start()`.")
+        return table
+
+    def _camper(self, typed: str | None) -> tuple[Participants, Hero]:
+        table = self._table()
+        hero = table.hero(typed) or self._transaction.needed(None, Hero)
+        return table.around(hero, ()), hero
