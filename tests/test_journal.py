@@ -152,6 +152,11 @@ def random_command(random):
             f"mark {hero} --merge hurt=tired",
             f"t boar paw {random.choice(['', '--land', hero])}",
             f"{random.choice(['take', 'r'])} {random.randint(1, 2)}",
+            "camp "
+            f"{random.choice(['start -H ash --expire', 'rest ash --heal 1', 'reflect ash for'])}",
+            f"theme {random.choice(['evolve ash 2', 'replace ash for -w odd'])} forge-{tag} --free",
+            f"theme improve ash for -t {tag}-2 --reword keen=sharp --free",
+            f"mark {hero} --set backpack+={tag} --set promise+=3",
             "push",
             "undo",
         ]
@@ -171,6 +176,7 @@ def test_random_play_can_all_be_undone(play, seed, hand_edits):
     for _ in range(80):
         play.attempt(random_command(random))
     assert [play.read(name) for name in names] != texts
+    assert play.text("recap") and play.text("log") and play.text("log --format markdown")
     for name in names if hand_edits else ():
         play.write(name, f"# added by hand\n{play.read(name)}")
     for _ in play.lines("log"):

@@ -23,6 +23,7 @@ GROUPS: dict[str, dict[str, str]] = {
         "log": "journal",
     }
     | {"play": "prompt", "batch": "batch", "completions": "completion"},
+    "The story": dict.fromkeys(("session", "note", "recap"), "story"),
     "Prepare": {"new": "creation", "list": "sheets", "validate": "sheets"}
     | {"import": "creation", "export": "creation", "schema": "sheets"},
     "Numbers": {"odds": "numbers", "forecast": "numbers", "roll": "dice"},

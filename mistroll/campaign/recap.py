@@ -1,0 +1,140 @@
+"""A session boiled down for an absent player. Nothing that the Narrator keeps back goes into it."""
+
+from contextlib import suppress
+from typing import Any
+
+from mistroll.campaign import log
+from mistroll.campaign.results import Chapter, LogEntry, Moment, Recap, Standing
+from mistroll.campaign.transaction import Transaction
+from mistroll.errors import Refusal
+from mistroll.games import MAIN_GAME
+from mistroll.games.mist.sheet import Fellowship, Hero, MistSheet
+
+ACTIONS = ("simple", "quick", "detailed", "trade", "sacrifice")
+
+
+def recap(transaction: Transaction, session: int | None) -> Recap:
+    lines = log.of_session(transaction, session)
+    entries: list[LogEntry] = [line.record["report"] for line in lines]
+    opening = entries[0] if entries and entries[0]["command"] == "session" else {}
+    effects = [effect for entry in entries for effect in entry.get("effects", ())]
+    return {
+        "session": opening.get("number", 0),
+        "title": opening.get("title"),
+        "scenes": _chapters(entries),
+        "discoveries": [each["name"] for each in effects if each["effect"] == "discover"],
+        "remarks": [e["text"] for e in entries if e["command"] == "note" and not e["secret"]],
+        "growth": [
+            e
+            for e in entries
+            if e["command"].startswith("theme ") and _is_a_players(transaction, e)
+        ],
+        "heroes": _standing(
+            transaction, [each for line in lines for each in line.record["about"]], entries
+        ),
+    }
+
+
+def _chapters(entries: list[LogEntry]) -> list[Chapter]:
+    chapters: list[Chapter] = [{"scene": None, "camp": False, "moments": []}]
+    for entry in entries:
+        topic, _, step = entry["command"].partition(" ")
+        if topic in ("scene", "camp") and step in ("start", "end"):
+            name = entry["scene"] if step == "start" else None
+            chapters.append({"scene": name, "camp": bool(name and entry["camp"]), "moments": []})
+        elif entry["system"] == MAIN_GAME:
+            if entry["command"] in ACTIONS and not chapters[1:]:
+                chapters[0]["scene"] = chapters[0]["scene"] or entry["scene"]
+            _tell(chapters[-1]["moments"], entry)
+        elif "outcome" in entry:
+            chapters[-1]["moments"].append(_moment([], entry["outcome"]) | {"other": entry})
+    return [chapter for chapter in chapters if chapter["moments"] or chapter["scene"]]
+
+
+def _moment(heroes: list[str], outcome: str) -> Moment:
+    return {
+        "heroes": heroes,
+        "action": None,
+        "tags": [],
+        "targets": [],
+        "outcome": outcome,
+        "left": {},
+        "fell": [],
+        "other": None,
+    }
+
+
+def _tell(moments: list[Moment], entry: LogEntry) -> None:
+    """What follows an action is part of that hero's latest moment."""
+    command, hero = entry["command"], entry.get("hero", "")
+    if command in ACTIONS:
+        own = [
+            f
+            for f in entry["factors"]
+            if f["kind"] == "tag" and f["value"] > 0 and f["tag_kind"] != "weakness"
+        ]
+        outcome = (
+            "mixed" if entry["outcome"] == "success" and entry["consequences"] else entry["outcome"]
+        )
+        moment = _moment([hero or "The party", *entry["together"]], outcome)
+        moments.append(
+            moment
+            | {
+                "action": entry["action"],
+                "tags": [f["name"] for f in own],
+                "targets": entry["challenges"],
+            }
+        )
+        return
+    if command in ("camp rest", "camp reflect"):
+        moments.append(_moment([hero], command.removeprefix("camp ")))
+        return
+    theirs = next((each for each in reversed(moments) if hero in each["heroes"]), None)
+    if command == "push" and theirs:
+        theirs["outcome"] = "mixed"
+    given = [e for e in entry.get("effects", ()) if _was_given(e) and command != "mark"]
+    fell = [each["name"] for each in entry.get("overcome", ())]
+    if not (given or fell):
+        return
+    if theirs is None:
+        moments.append(theirs := _moment([], ""))
+    for effect in given:
+        held = theirs["left"].setdefault(effect["on"], [])
+        held += [effect["name"]] * (effect["name"] not in held)
+    theirs["fell"] += fell
+
+
+def _was_given(effect: LogEntry) -> bool:
+    if effect["effect"] == "status":
+        return bool(effect.get("tier"))
+    return effect["effect"] == "tag" and not effect.get("lessened")
+
+
+def _is_a_players(transaction: Transaction, entry: LogEntry) -> bool:
+    """A foe's themes have weaknesses in them."""
+    return any(
+        _loaded(transaction, change["file"], Hero | Fellowship) for change in entry["changes"][:1]
+    )
+
+
+def _standing(transaction: Transaction, ids: list[str], entries: list[LogEntry]) -> list[Standing]:
+    """As the sheets are now, for the heroes who acted."""
+    names = {name for entry in entries for name in (entry.get("hero"), *entry.get("together", ()))}
+    sheets = (_loaded(transaction, sheet_id, Hero) for sheet_id in dict.fromkeys(ids))
+    return [
+        {
+            "name": hero.name,
+            "statuses": [f"{status.name}-{status.tier}" for status in hero.statuses],
+            "tags": [tag.name for tag in hero.tags if tag.kind == "story"],
+            "overcome": hero.overcome,
+        }
+        for hero in sheets
+        if hero and hero.name in names
+    ]
+
+
+def _loaded(transaction: Transaction, sheet_id: str, kinds: Any) -> MistSheet | None:
+    with suppress(Refusal):
+        sheet = transaction.recall(sheet_id)
+        return sheet if isinstance(sheet, MistSheet) and isinstance(sheet, kinds) else None
+    return None
