@@ -68,8 +68,9 @@ def test_a_campaign_by_commands_alone_and_back(bare, monkeypatch):
         "Rat 1 fell",
         "They flee something.",
         "They owe the miller",
-        "poacher evolves into gamekeeper",
-        "leaves two behind",
+        "“poacher” evolves into “gamekeeper”",
+        "leaves “two” behind",
+        "Rat 1 was left wounded and Ida bitten.",
         "Ida rested",
     ):
         assert told in recap

@@ -45,7 +45,7 @@ def _chapters(entries: list[LogEntry]) -> list[Chapter]:
         elif entry["system"] == MAIN_GAME:
             if entry["command"] in ACTIONS and not chapters[1:]:
                 chapters[0]["scene"] = chapters[0]["scene"] or entry["scene"]
-            _tell(chapters[-1]["moments"], entry)
+            _tell(chapters[-1], entry)
         elif "outcome" in entry:
             chapters[-1]["moments"].append(_moment([], entry["outcome"]) | {"other": entry})
     return [chapter for chapter in chapters if chapter["moments"] or chapter["scene"]]
@@ -64,9 +64,9 @@ def _moment(heroes: list[str], outcome: str) -> Moment:
     }
 
 
-def _tell(moments: list[Moment], entry: LogEntry) -> None:
+def _tell(chapter: Chapter, entry: LogEntry) -> None:
     """What follows an action is part of that hero's latest moment."""
-    command, hero = entry["command"], entry.get("hero", "")
+    command, hero, moments = entry["command"], entry.get("hero", ""), chapter["moments"]
     if command in ACTIONS:
         own = [
             f
@@ -92,7 +92,8 @@ def _tell(moments: list[Moment], entry: LogEntry) -> None:
     theirs = next((each for each in reversed(moments) if hero in each["heroes"]), None)
     if command == "push" and theirs:
         theirs["outcome"] = "mixed"
-    given = [e for e in entry.get("effects", ()) if _was_given(e) and command != "mark"]
+    statuses = (e for e in entry.get("effects", ()) if e["effect"] == "status" and e.get("tier"))
+    given = [each for each in statuses if command != "mark" and each["on"] != chapter["scene"]]
     fell = [each["name"] for each in entry.get("overcome", ())]
     if not (given or fell):
         return
@@ -102,12 +103,6 @@ def _tell(moments: list[Moment], entry: LogEntry) -> None:
         held = theirs["left"].setdefault(effect["on"], [])
         held += [effect["name"]] * (effect["name"] not in held)
     theirs["fell"] += fell
-
-
-def _was_given(effect: LogEntry) -> bool:
-    if effect["effect"] == "status":
-        return bool(effect.get("tier"))
-    return effect["effect"] == "tag" and not effect.get("lessened")
 
 
 def _is_a_players(transaction: Transaction, entry: LogEntry) -> bool:

@@ -87,7 +87,7 @@ class Moment(TypedDict):
     tags: list[str]
     targets: list[str]
     outcome: str
-    left: dict[str, list[str]]  # the statuses and tags that each sheet was given
+    left: dict[str, list[str]]  # the statuses that each sheet was given
     fell: list[str]
     other: LogEntry | None
 

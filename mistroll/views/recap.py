@@ -34,7 +34,7 @@ def page_of(recap: Recap) -> Page:
 
 
 def _chapter(chapter: Chapter) -> Section:
-    rows: list[Row] = [("", _told(moment)) for moment in chapter["moments"]]
+    rows: list[Row] = [("", ["• ", *_told(moment)]) for moment in chapter["moments"]]
     return Section(
         chapter["scene"] or "Meanwhile",
         rows or [("", "Nothing was rolled.")],
@@ -55,11 +55,12 @@ def _told(moment: Moment) -> list[Part]:
             deed = f"{tried}“{moment['action'].rstrip('. ')}”"
         elif moment["tags"]:
             deed += f", drawing on {in_words(moment['tags'])}"
-        parts = [heroes, f"{deed}. {WENT.get(moment['outcome'], 'It was tried')}"]
-    left = [f"{in_words(names)} for {name}" for name, names in moment["left"].items()]
-    if moment["outcome"] not in IN_CAMP and (parts or left):
-        lead = ": " if parts else "It meant "
-        parts.append(f"{lead}{'; '.join(left)}." if left else ".")
+        parts = [heroes, f"{deed}. {WENT.get(moment['outcome'], 'It was tried')}."]
+    left = [
+        f"{name} {'' if place else 'was left '}{in_words(statuses)}"
+        for place, (name, statuses) in enumerate(moment["left"].items())
+    ]
+    parts += [" " * bool(parts), f"{in_words(left)}."] if left else []
     if moment["fell"]:
         parts += [" " * bool(parts), Span(f"{in_words(moment['fell'])} fell.", "strong")]
     return parts

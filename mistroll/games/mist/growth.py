@@ -228,11 +228,11 @@ class _Growth:
     def gain(self, key: str, typed: str, what: str) -> None:
         if key != "specials":
             self.check_new(typed, good=key == "tags")
-        self.gains.append(f"gains {what} {tidy(typed)}")
+        self.gains.append(f"gains {what} “{tidy(typed)}”")
         self.draft.add_name(self.sheet, ("themes", self.theme, key), tidy(typed), self.gains[-1])
 
     def lose(self, key: str, name: str) -> None:
-        self.gains.append(f"loses {name}")
+        self.gains.append(f"loses “{name}”")
         self.draft.set(self.sheet, ("themes", self.theme, key, name), None, self.gains[-1])
         if key == "tags":
             self.unscratch(name)
@@ -254,7 +254,7 @@ class _Growth:
             ]
             key, old = pick(typed, held, f"tag of '{self.theme}'", lambda pair: pair[1])
             self.check_new(new, good=key == "tags")
-            self.gains.append(f"rewords {old} as {new}")
+            self.gains.append(f"rewords “{old}” as “{new}”")
             self.draft.set(self.sheet, ("themes", self.theme, key, old), [new], f"{old} → {new}")
             self._stay_scratched(old, new)
 

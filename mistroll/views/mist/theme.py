@@ -25,8 +25,8 @@ class GrowthView(PlayedView[GrowthResult]):
 
 
 VIEWS: dict[str, View[Any]] = {
-    "theme add": GrowthView("New theme", " has a new theme, {theme}"),
-    "theme improve": GrowthView("Improvement", "'s theme {theme} {gains}"),
-    "theme evolve": GrowthView("Evolved", "'s theme {was} evolves into {theme}"),
-    "theme replace": GrowthView("Nascent theme", " leaves {was} behind for {theme}"),
+    "theme add": GrowthView("New theme", " has a new theme, “{theme}”"),
+    "theme improve": GrowthView("Improvement", "'s theme “{theme}” {gains}"),
+    "theme evolve": GrowthView("Evolved", "'s theme “{was}” evolves into “{theme}”"),
+    "theme replace": GrowthView("Nascent theme", " leaves “{was}” behind for “{theme}”"),
 }
