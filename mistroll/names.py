@@ -11,13 +11,14 @@ from mistroll.errors import Refusal, UsageError
 T = TypeVar("T")
 
 DASHES = "-‐‑‒–—−"
+ANY_DASH = re.escape(DASHES)  # for the inside of a pattern's brackets
 MOST_LISTED = 12
 
 _PLAIN_LETTERS = str.maketrans(
     dict.fromkeys(DASHES + "_", " ")
     | dict.fromkeys("’‘ʼ`´", "'")
     | dict.fromkeys("“”", '"')
-    | dict.fromkeys(map(chr, range(0x300, 0x370)), "")
+    | dict.fromkeys(map(chr, range(0x300, 0x370)), "")  # the accents of Latin, Greek and Cyrillic
     | {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}
 )
 
@@ -39,12 +40,14 @@ def tidy(text: str) -> str:
 def fold(name: str) -> str:
     """What is left of a name once case, accents, spacing and the kind of dash are gone."""
     decomposed = unicodedata.normalize("NFKD", name.replace("´", "'")).casefold()
-    return tidy(decomposed.translate(_PLAIN_LETTERS))
+    return tidy(unicodedata.normalize("NFC", decomposed.translate(_PLAIN_LETTERS)))
 
 
 @lru_cache(maxsize=4096)
 def words(name: str) -> tuple[str, ...]:
-    return tuple(re.findall(r"\w+", fold(name)))
+    """A mark that `fold` has left, such as a vowel sign, is part of its word."""
+    kept = (c if c.isalnum() or unicodedata.category(c)[0] == "M" else " " for c in fold(name))
+    return tuple("".join(kept).split())
 
 
 @lru_cache(maxsize=4096)
@@ -57,7 +60,10 @@ def closeness(typed: str, name: str) -> int:
     """4 for the whole name, 3 but for punctuation, 2 for whole words, 1 for a start, else 0."""
     if fold(typed) == fold(name):
         return 4
-    phrase, forms = _spellings(typed)[0], _spellings(name)
+    return max(_closeness(phrase, _spellings(name)) for phrase in set(_spellings(typed)))
+
+
+def _closeness(phrase: str, forms: tuple[str, str]) -> int:
     if not phrase.strip() or (phrase[:-1] not in forms[0] and phrase[:-1] not in forms[1]):
         return 0
     return 3 if phrase in forms else 2 if phrase in forms[0] or phrase in forms[1] else 1
@@ -141,6 +147,12 @@ def split_sign(text: str) -> tuple[str, str]:
     if text and text[0] in "+" + DASHES:
         return "+" if text[0] == "+" else "-", text[1:].lstrip()
     return "", text
+
+
+def split_marker(text: str) -> tuple[str, str]:
+    """Like `split_sign`, for where a name needs no sign: that of `+2 shield` is part of it."""
+    sign, name = split_sign(text)
+    return ("", tidy(text)) if not name or name[0].isdigit() else (sign, name)
 
 
 def split_tier(text: str) -> tuple[str, int | None]:

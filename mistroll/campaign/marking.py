@@ -6,6 +6,7 @@ from mistroll.campaign.participants import Table
 from mistroll.campaign.transaction import check_distinct
 from mistroll.errors import Refusal
 from mistroll.games.mist import marking, requests
+from mistroll.games.mist.edits import carry_over
 from mistroll.games.mist.mentions import SCENE
 from mistroll.games.mist.results import MarkResult
 from mistroll.games.mist.sheet import Hero, MistSheet
@@ -28,6 +29,8 @@ def mark(table: Table, sheets: Sequence[str], request: requests.Mark) -> Result[
     for sheet in named:
         for assignment in request["set"]:
             assign(draft, playable(sheet), assignment)
+            if isinstance(sheet, MistSheet):
+                carry_over(draft, sheet)
         check_whole(draft, sheet)
     ours = [sheet for sheet in named if isinstance(sheet, MistSheet)]
     result = marking.mark(ours, table.around(None, ()), transaction.state, request, draft)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
 
 from mistroll.errors import UsageError
 from mistroll.model.annotations import options_of
-from mistroll.names import listed, near_misses
+from mistroll.names import DASHES, listed, near_misses
 from mistroll.storage.system import shell_word
 
 if TYPE_CHECKING:
@@ -70,6 +70,8 @@ class Command:
 
     def parse(self, args: Sequence[str], colon: bool = False) -> dict[str, Any]:
         """The fields that were typed. With `colon`, what follows a lone one is the description."""
+        for arg in args:
+            self._check_dash(arg)
         if not (colon and ":" in args):
             return self._fields(args)
         request, prose = self._fields(args[: args.index(":")]), args[args.index(":") + 1 :]
@@ -145,6 +147,15 @@ class Command:
                 typed[known] = None
                 yield from (known.label, self._value(name, value if joined else next(rest, None)))
         yield from ("--", *words)
+
+    def _check_dash(self, arg: str) -> None:
+        """A phone or a word processor turns two hyphens into one long dash."""
+        name = arg.lstrip(DASHES).partition("=")[0]
+        if arg[: len(arg) - len(arg.lstrip(DASHES))].strip("-"):
+            for meant in {f"--{name}", f"-{name}"} & {*self.flags, *HELP_FLAGS}:
+                raise UsageError(
+                    f"'{arg}' has a typographic dash. Type {meant} with hyphens.", [meant]
+                )
 
     def _value(self, name: str, value: str | None) -> str:
         if value is None or value.startswith("--") or value in self.flags:

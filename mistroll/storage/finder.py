@@ -12,7 +12,7 @@ from mistroll.model.sheet import Origin
 from mistroll.names import closest, fits, fold, none_fits, sheet_closeness, slug, too_many
 from mistroll.storage.conflicts import original_of
 from mistroll.storage.paths import MARKER, SUFFIXES, Paths, real_path
-from mistroll.yamledit.reader import is_foreign
+from mistroll.yamledit.reader import is_foreign, name_in
 from mistroll.yamledit.text import SHEET_LIMIT, SheetError, decode, read_bytes
 from mistroll.yamledit.tree import parse
 
@@ -47,7 +47,7 @@ class Finder:
         self.unsaved = dict(unsaved or {})
         self._found: dict[str | tuple[str, str], Path] = {}
         self._origins: dict[Path, Origin] = {}
-        self._foreign: dict[Path, bool] = {}
+        self._glances: dict[Path, tuple[bool, str]] = {}
 
     @cached_property
     def own(self) -> list[Path]:
@@ -66,16 +66,16 @@ class Finder:
 
     def sheets_among(self, files: Iterable[Path]) -> list[Path]:
         """Without conflicted copies and other programs' files, which only a whole name finds."""
-        return [path for path in files if not (original_of(path) or self._is_foreign(path))]
+        return [path for path in files if not (original_of(path) or self._glance(path)[0])]
 
-    def _is_foreign(self, path: Path) -> bool:
-        if path not in self._foreign:
-            self._foreign[path] = False
+    def _glance(self, path: Path) -> tuple[bool, str]:
+        """Whether it is another program's file, and the name that is written in it."""
+        if path not in self._glances:
+            self._glances[path] = False, ""
             with suppress(SheetError):  # What is broken may well be a sheet.
-                if path not in self.unsaved and not path.is_relative_to(self.paths.examples):
-                    text = decode(read_bytes(path, SHEET_LIMIT)).content
-                    self._foreign[path] = is_foreign(parse(text))
-        return self._foreign[path]
+                root = parse(decode(read_bytes(path, SHEET_LIMIT)).content)
+                self._glances[path] = is_foreign(root), name_in(root)
+        return self._glances[path]
 
     @cached_property
     def bundled(self) -> list[Path]:
@@ -134,8 +134,13 @@ class Finder:
         return label if label[0].isalnum() or label[0] in "./" else f"./{label}"
 
     def fitting(self, name: str, folder: str = "") -> list[Path]:
-        """The files that a name fits best: of one's own, or else of the examples."""
-        return self._named(name, folder, self.own) or self._named(name, folder, self.examples)
+        """The files that a name fits best: of one's own, or else of the examples.
+
+        Where no file's name fits, the `name:` inside one's own may.
+        """
+        found = self._named(name, folder, self.own) or self._named(name, folder, self.examples)
+        sheets = [] if found or folder else self.sheets_among(self.own)
+        return found or fits(name, sheets, lambda path: self._glance(path)[1])
 
     def _is_file(self, path: Path) -> bool:
         return self.unsaved[path] if path in self.unsaved else os.path.isfile(path)

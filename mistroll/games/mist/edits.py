@@ -51,7 +51,7 @@ def promise(draft: Draft, sheet: MistSheet, marks: int) -> None:
 
 
 def carry_over(draft: Draft, sheet: MistSheet) -> None:
-    """Empties the tracks that a free edit has filled."""
+    """Empties the tracks that a free edit has just filled."""
     for change in draft.changes:
         if change.sheet.id == sheet.id and isinstance(change.after, int):
             if change.entry[2:] == ("improve",) and change.after >= THEME_TRACK:

@@ -7,7 +7,7 @@ from mistroll.games.mist import edits
 from mistroll.games.mist.effects import Addition, Ledger
 from mistroll.games.mist.held import Status, Tag
 from mistroll.games.mist.keys import THEME_TRACK
-from mistroll.games.mist.mentions import Mention, held_name, mention, only
+from mistroll.games.mist.mentions import Mention, held_name, mention, new_name, only
 from mistroll.games.mist.participants import Participants
 from mistroll.games.mist.payment import Payment
 from mistroll.games.mist.requests import Mark, Upkeep
@@ -30,7 +30,6 @@ def mark(
     ledger = Ledger(draft, request["limit"], in_scene=bool(around.scene))
     parts = {sheet.id: _own_part(request, sheet, sheets) for sheet in sheets}
     for sheet in sheets:
-        edits.carry_over(draft, sheet)
         _clear(ledger, playable(draft.now(sheet)), parts[sheet.id])
     for said in (mention(typed, sheets) for typed in request["remove"]):
         scope = [draft.now(sheet) for sheet in said.scope(sheets)]
@@ -41,7 +40,7 @@ def mark(
     for typed in request["single_use"]:
         payment.give_tags(typed, "single-use", ("single_use",), 1)
     for sheet in sheets:
-        _add(ledger, sheet, parts[sheet.id], request["tags"])
+        _add(ledger, draft.now(sheet), parts[sheet.id], request["tags"])
     names = [sheet.name for sheet in sheets]
     facts: MarkResult = {**ledger.applied(), "sheets": names}
     return ledger.result(facts, MistState(stored))
@@ -80,10 +79,10 @@ def _clear(ledger: Ledger, sheet: MistSheet, upkeep: Upkeep) -> None:
 def _add(ledger: Ledger, sheet: MistSheet, upkeep: Upkeep, tags: Sequence[str]) -> None:
     if upkeep["theme"] is not None:
         theme = sheet.theme_named(upkeep["theme"])
-        for said in (mention(typed, ()) for typed in tags):
+        for said in map(new_name, tags):
             key = "weaknesses" if said.sign == "-" else "tags"
             ledger.give_tag(Addition(sheet, said.name, key == "tags"), ("themes", theme, key))
-    for said in (mention(typed, ()) for typed in upkeep["backpack"]):
+    for said in map(new_name, upkeep["backpack"]):
         if said.sign == "-":
             raise Refusal(
                 f"A backpack holds helpful tags. For a burden, use `tags=` '-{said.name}'."

@@ -1,12 +1,22 @@
 """A typed name taken apart into sign, sheet and name, and the one tag or status that it fits."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
 from mistroll.errors import Refusal, UsageError
 from mistroll.games.mist.held import Status, Tag
 from mistroll.games.mist.sheet import MistSheet, Scene
-from mistroll.names import closest, fold, sheet_closeness, split_sign, too_many
+from mistroll.names import (
+    DASHES,
+    closest,
+    fold,
+    sheet_closeness,
+    split_marker,
+    split_sign,
+    tidy,
+    too_many,
+)
 
 SCENE = "scene"
 
@@ -27,10 +37,22 @@ class Mention(NamedTuple):
 
 def mention(typed: str, sheets: Sequence[MistSheet]) -> Mention:
     sign, text = split_sign(typed)
+    if sign == "+" and text[:1].isdigit() and _is_written_so(typed, sheets):
+        return Mention("", tidy(typed))
     found = _qualified(sign, text, sheets) if "/" in text else Mention(sign, text)
-    if not fold(found.name) or split_sign(found.name)[0]:
+    if not fold(found.name) or split_marker(found.name)[0] or not found.name.strip("+" + DASHES):
         raise UsageError(f"'{typed}' is no name. Give a name, with at most one + or - before it.")
     return found
+
+
+def new_name(typed: str) -> Mention:
+    """For a tag that is being written where no + is read."""
+    return Mention("", tidy(typed)) if re.match(r"\s*\+\d", typed) else mention(typed, ())
+
+
+def _is_written_so(typed: str, sheets: Sequence[MistSheet]) -> bool:
+    """Whether a tag has that plus in its name, as `+2 shield` has."""
+    return any(fold(tag.name).startswith(fold(typed)) for sheet in sheets for tag in sheet.tags)
 
 
 def _qualified(sign: str, text: str, sheets: Sequence[MistSheet]) -> Mention:
@@ -40,7 +62,9 @@ def _qualified(sign: str, text: str, sheets: Sequence[MistSheet]) -> Mention:
     owners = [sheet for sheet in sheets if text.startswith(f"{sheet.handle}/")]
     if owners:
         rest = text.removeprefix(f"{owners[0].handle}/")
-    inner_sign, name = split_sign(rest)
+    inner_sign, name = (
+        ("", rest) if rest[:1] == "+" and _is_written_so(rest, sheets) else split_sign(rest)
+    )
     if not owners and fold(prefix) == SCENE:
         scene = next((sheet for sheet in sheets if isinstance(sheet, Scene)), None)
         return Mention(sign or inner_sign, name, scene, in_scene=True)
