@@ -49,7 +49,9 @@ class Typist:
         )
         head, style = f"{indent}{key}:", self.random.choice(["flow", "lines", "block", "commas"])
         if not items:
-            return [head + self.random.choice(["", " []", " [ ]", " ~"]) + self.comment()]
+            return [head + self.random.choice(["", " []", " [ ]", " ~", " none"]) + self.comment()]
+        if self.random.random() < 0.3 and all(each[0] not in "'\"" for each in items):
+            return self.loosely(head, items, inner, tiered=key == "statuses")
         if style == "block":
             gap = " " * self.random.choice([1, 1, 3])
             return [
@@ -66,6 +68,22 @@ class Typist:
         if style == "commas" and all(each[0] not in "'\"" for each in items):
             return [f"{head} {', '.join(items)}{self.comment()}"]
         return [f"{head} [{self.random.choice([', ', ',', ' , ']).join(items)}]{self.comment()}"]
+
+    def loosely(self, head, items, inner, tiered):
+        """The ways that are YAML only by chance."""
+        joint = self.random.choice(["; ", "、", "，"])
+        ways = [
+            [f"{head} {joint.join(items)}{self.comment()}"],
+            [f"{head} |{self.comment()}", *(f"{inner} {each}" for each in items)],
+            [head, *(f"{inner}- • {each}{self.comment()}" for each in items)],
+        ]
+        if tiered:
+            ways.append([head, f"{inner}- {', '.join(items)}{self.comment()}"])
+            ways.append([f"{head} {' '.join(items)}{self.comment()}"])
+        else:
+            rows = ([f"{inner}- name: {each}", f"{inner}  description: x"] for each in items)
+            ways.append([head, *(row for pair in rows for row in pair)])
+        return self.random.choice(ways)
 
     def statuses(self):
         names = self.random.sample(STATUSES, self.random.randrange(4))

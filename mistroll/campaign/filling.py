@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from mistroll.errors import UsageError
 from mistroll.games import GAMES
+from mistroll.games.mist.keys import OF_A_CHALLENGE
 from mistroll.model.draft import Draft
 from mistroll.model.shapes import TOP_TIER, Collection, Data, Prose, Records, stack
 from mistroll.model.sheet import Entry, Sheet, name_of
@@ -131,16 +132,13 @@ def _status(sheet: Sheet, typed: str) -> tuple[Entry, Data]:
 
 
 def _limit(typed: str) -> Data:
-    head, _, by = typed.partition(":")
-    found = re.fullmatch(r"(.+?)\s*[=-]\s*([1-6]|immune|-|~)", tidy(head), re.IGNORECASE)
-    if not found or not fold(found[1]):
+    fields = cast(Records, OF_A_CHALLENGE["limits"]).bare(tidy(typed))
+    if "tier" not in fields or not fold(fields["name"]):
         raise UsageError(
             f"`limits=` takes a name and a tier from 1 to {TOP_TIER}, such as harm=4, "
             f"harm=4:wounded,burned or charm=immune, not '{typed}'."
         )
-    tier = int(found[2]) if found[2].isdigit() else None
-    feeders = [name for name in map(tidy, by.split(",")) if name]
-    return {"name": found[1], "tier": tier, "immune": False, "by": feeders}
+    return {"immune": False, "by": []} | fields
 
 
 def _clock(typed: str) -> Data:

@@ -61,10 +61,11 @@ def _schema(shape: Shape) -> Data:
         return _either(status, _list_of(_either(status, keyed)), keyed)
     if isinstance(shape, Records):
         return _records(shape)
-    if isinstance(shape, shapes.Names) and shape.bundles:
+    if isinstance(shape, shapes.Names):
+        described = {"type": "object", "required": ["name"]}
         bundle = {"type": "object", "maxProperties": 1, "additionalProperties": _list_of(TEXT)}
-        return _either(TEXT, _list_of(_either(TEXT, bundle)))
-    if isinstance(shape, shapes.Names | shapes.Prose):
+        return _either(TEXT, _list_of(_either(TEXT, described, *[bundle] * shape.bundles)))
+    if isinstance(shape, shapes.Prose):
         return _either(TEXT, _list_of(TEXT))
     if isinstance(shape, shapes.Number):
         number = {"type": "integer", "minimum": shape.low, "maximum": shape.high}

@@ -4,14 +4,21 @@ Whatever way it was typed, a sheet is read into plain data: a `Record` becomes a
 key, `Names` a list of strings, and `Records` and `Tracks` a list of dicts that each have a `name`.
 """
 
+import re
+from collections.abc import Callable
 from typing import Any, Self
 
-from mistroll.names import fold
+from mistroll.names import ANY_DASH, fold, tidy
 
 Data = dict[str, Any]
 
 TOP_TIER = 6
 LARGEST = 1_000_000
+
+# `harm-4`, `harm 4`, `harm=4:mauled,burned`, `harm (4)` or `charm=immune`.
+_TIERED = re.compile(
+    rf"(?i)(.{{0,200}}?[^\s=(:_{ANY_DASH}])[\s=(:_{ANY_DASH}]{{1,9}}([1-6]|immune|(?<==)[-~])\)?\s*(?::(.*))?"
+)
 
 
 class Shape:
@@ -100,6 +107,7 @@ class Bundle(str):
     """A name in a list that has more to it. Wherever that does not matter, it is just the name."""
 
     parts: tuple[str, ...] = ()
+    description = ""
 
 
 class Record(Shape):
@@ -129,6 +137,8 @@ class Records(Collection):
 
     Changes address them by name, so names must differ unless play never changes them (`repeats`).
     With `tiered`, a bare `harm-4` is the name and the short value. `keyed` writes a mapping.
+    With `own_names`, the `name` inside one comes before a heading such as `Theme 1`.
+    `is_familiar` tells a word that is usually the name of one.
     """
 
     def __init__(
@@ -139,6 +149,8 @@ class Records(Collection):
         repeats: bool = False,
         tiered: bool = False,
         keyed: bool = False,
+        own_names: bool = False,
+        is_familiar: Callable[[str], bool] = lambda word: False,
     ) -> None:
         super().__init__(*also)
         name = Name(required=True) if keyed else Name("title", required=True)
@@ -146,6 +158,19 @@ class Records(Collection):
         self.repeats = repeats
         self.tiered = tiered
         self.keyed = keyed
+        self.own_names, self.is_familiar = own_names, is_familiar
+
+    def bare(self, text: str) -> Data:
+        """The fields in one that is written as a line of text, as on the command line."""
+        if self.tiered and (found := _TIERED.fullmatch(text)):
+            tier = int(found[2]) if found[2].isdigit() else None
+            by = [name for name in map(tidy, (found[3] or "").split(",")) if name]
+            if "by" in self.record.fields or (tier and not by):
+                return {"name": found[1], "tier": tier} | ({"by": by} if by else {})
+        name, _, rest = map(tidy, text.partition(":"))
+        if self.record.short == "consequences" and name and re.search(r"[{\[]", rest):
+            return {"name": name, "consequences": [rest]}
+        return {"name": text}
 
     def at(self, entry: tuple[str, ...]) -> Shape:
         return self.record.at(entry[1:]) if entry else self
@@ -173,10 +198,16 @@ class Records(Collection):
 class Tracks(Records):
     """Statuses, read as `{"name": "soaked", "sign": "-", "marks": [2, 3]}`."""
 
-    def __init__(self, *also: str) -> None:
+    def __init__(self, *also: str, is_familiar: Callable[[str], bool]) -> None:
         tier = Number("tiers", "marks", "level", "value", low=1, high=TOP_TIER, default=None)
         super().__init__(
-            *also, fields={"tier": tier}, short="tier", repeats=True, tiered=True, keyed=True
+            *also,
+            fields={"tier": tier},
+            short="tier",
+            repeats=True,
+            tiered=True,
+            keyed=True,
+            is_familiar=is_familiar,
         )
 
 

@@ -22,9 +22,10 @@ from mistroll.model.shapes import (
     stack,
 )
 from mistroll.model.sheet import Entry, Sheet, name_of
-from mistroll.names import fold, split_sign, split_tier, tidy
-from mistroll.yamledit.layout import Slot, known_pairs, pieces, slots
+from mistroll.names import fold, split_sign, tidy
+from mistroll.yamledit.layout import Slot, braced, is_prose, known_pairs, pieces, slots
 from mistroll.yamledit.reader import NO, YES, Reading, marks_in, read_tree, tiers_node
+from mistroll.yamledit.separators import is_nothing, split
 from mistroll.yamledit.splices import Source, Splice, is_plain, render
 from mistroll.yamledit.text import SHEET_LIMIT, SheetError, check_size, line_at
 from mistroll.yamledit.tree import Node, parse
@@ -154,7 +155,7 @@ class _Step:
     def _in_value(self, node: Node, shape: Shape, rest: Entry, value: Any) -> Splice | None:
         _own(node)
         if isinstance(value, _Without) and isinstance(shape, Collection) and not rest:
-            return self._without(node, shape, value.names)
+            return self._without(braced(node) if is_prose(shape) else node, shape, value.names)
         if isinstance(shape, Record):
             return self.in_record(node, shape, rest, value)
         if isinstance(shape, Tracks):
@@ -162,7 +163,7 @@ class _Step:
         if isinstance(shape, Records):
             return self._in_records(node, shape, rest, value)
         if isinstance(shape, Names):
-            return self._in_names(node, shape, rest[0], value)
+            return self._in_names(braced(node) if shape.sentences else node, shape, rest[0], value)
         if isinstance(shape, Number) and value is None:
             value = shape.nothing[0]
         return self._scalar(node, value)
@@ -216,7 +217,9 @@ class _Step:
         name, rest = entry[0], entry[1:]
         named = (each for each in slots(node, shape) if self._name(each, shape) == fold(name))
         slot = next(named, None)
-        if rest == ("name",):
+        if rest == ("name",) and not (
+            slot and slot.body is None and shape.bare(slot.name).keys() - {"name"}
+        ):
             return self._rename(slot, shape, value) if slot and slot.name != value else None
         if slot is None:
             return self._add_record(node, shape, shape.typed(value)) if value else None
@@ -237,8 +240,9 @@ class _Step:
         if isinstance(shape, Tracks):
             _, name, tiers = marks_in(slot, shape)
             return fold(name) if tiers else None
-        bare = isinstance(shape, Records) and shape.tiered and slot.body is None
-        return fold(split_tier(slot.name)[0] if bare else slot.name)
+        if isinstance(shape, Records) and slot.body is None:
+            return fold(shape.bare(slot.name)["name"])
+        return fold(slot.name)
 
     def _nest(self, body: Node, key: str, shape: Shape) -> Splice:
         """Puts a lone value under the key that it stands for, so that others can join it."""
@@ -251,16 +255,18 @@ class _Step:
 
     def _open_up(self, slot: Slot, shape: Records) -> Splice:
         """Turns a bare name into a mapping, which can take a key."""
+        if slot.neighbours:
+            return self.source.split_item(slot.holder, slot.label, slot.neighbours)
         if slot.holder.kind == "scalar":
             return self.source.replace(slot.holder, render(pieces(slot.holder, shape)))
-        name, tier = split_tier(slot.name) if shape.tiered else (slot.name, None)
-        record = shape.record.blank() | ({str(shape.record.short): tier} if tier else {})
-        if slot.holder.kind == "map":
-            return self.source.replace(
-                slot.holder.pairs[slot.place][1], render(shape.typed(record))
-            )
-        record = shape.typed(record | {"name": name})
-        return self.source.replace(slot.holder.children[slot.place], render(record))
+        record = shape.typed(shape.record.blank() | shape.bare(slot.name))
+        if slot.holder.kind != "map":
+            return self.source.replace(slot.holder.children[slot.place], render(record))
+        name, body = record.pop("name"), slot.holder.pairs[slot.place][1]
+        if name == slot.name:
+            return self.source.replace(body, render(record))
+        whole = self.source.text[slot.label.start : max(slot.label.end, body.end)]
+        return Splice(slot.label.start, whole, f"{render(name)}: {render(record)}")
 
     def _add_record(self, node: Node, shape: Records, record: Data) -> Splice:
         if node.kind == "scalar":
@@ -354,6 +360,8 @@ class _Step:
 
     def _rename(self, slot: Slot, shape: Collection, name: str) -> Splice:
         _own(slot.holder, slot.label)
+        if slot.neighbours:
+            return self.source.split_item(slot.holder, slot.label, slot.neighbours)
         if slot.holder.kind != "scalar":
             return self.source.replace(slot.label, render(name, slot.label.style))
         names = pieces(slot.holder, shape)
@@ -362,6 +370,8 @@ class _Step:
 
     def _remove(self, slot: Slot, shape: Collection) -> Splice:
         _own(slot.holder, slot.label, slot.body)
+        if slot.neighbours:
+            return self.source.split_item(slot.holder, slot.label, slot.neighbours)
         if slot.place < 0:
             return self._as_list(slot.holder)
         if slot.holder.kind != "scalar":
@@ -374,9 +384,16 @@ class _Step:
 
     def _rejoin(self, node: Node, shape: Collection, names: list[str]) -> Splice:
         """Rewrites `a, b` with commas while that can be read back, and else as a list."""
-        if len(names) == 1 and not node.plain:
+        if len(names) == 1 and node.style in ("'", '"'):
             return self.source.replace(node, render(names[0], node.style))
+        tiered = isinstance(shape, Records) and shape.tiered
+        reads_back = split(", ".join(names), tiered) == names and not is_nothing(", ".join(names))
         commas = node.plain and (len(names) == 1 or len(pieces(node, shape)) > 1)
-        if names and commas and all(is_plain(name) and "(" not in name for name in names):
+        if (
+            names
+            and commas
+            and all(is_plain(name) and "(" not in name for name in names)
+            and reads_back
+        ):
             return self.source.replace(node, ", ".join(names))
         return self.source.replace(node, render(names))

@@ -4,12 +4,16 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from mistroll.model.shapes import Collection, Name, Names, Prose, Record, Records
+from mistroll.model.shapes import Collection, Name, Names, Prose, Record, Records, Shape
 from mistroll.names import fold, tidy
+from mistroll.yamledit import separators
 from mistroll.yamledit.text import SheetError
 from mistroll.yamledit.tree import Node, duplicate
 
 Pair = tuple[Node, Node]
+
+# A name in a list that has more to it.
+DESCRIBED = Record(fields={"name": Name("title", "tag"), "description": Prose("notes", "note")})
 
 _RUN_TOGETHER = (
     "these lines run together as one name. Start each item with '- ', all equally indented."
@@ -24,6 +28,7 @@ class Slot(NamedTuple):
     body: Node | None  # what is said of it: a mapping of fields, or one short value
     holder: Node  # the list, mapping or comma-separated scalar to take it out of
     place: int  # its position there
+    neighbours: tuple[str, ...] = ()  # all the members in its item, if that has several
 
 
 def known_pairs(node: Node, record: Record) -> dict[str, Pair]:
@@ -54,19 +59,53 @@ def known_pairs(node: Node, record: Record) -> dict[str, Pair]:
 
 def pieces(node: Node, shape: Collection) -> list[str]:
     """The members in one scalar: `nimble, quick` has two."""
-    if node.empty:
+    if node.empty or (node.plain and separators.is_nothing(node.value)):
         return []
-    splits = node.plain and not (isinstance(shape, Names) and shape.sentences)
-    if splits and any(not (a.endswith(",") or b.startswith(",")) for a, b in pairwise(node.rows)):
+    tiered = isinstance(shape, Records) and shape.tiered
+    if is_prose(shape) or node.style in ("'", '"'):
+        return [tidy(node.value)]
+    if node.style:  # A block has a name on each line.
+        lines = (re.sub(r"^[-*] ", "", row) for row in node.rows)
+        return [name for line in lines for name in separators.split(line, tiered)]
+    ends, starts = tuple(",;，、"), tuple(",•")
+    if any(not (a.endswith(ends) or b.startswith(starts)) for a, b in pairwise(node.rows)):
         raise SheetError(node.line, _RUN_TOGETHER)
-    parts = re.split(r",(?![^(]{0,200}\))", node.value) if splits else [node.value]
-    return [name for name in map(tidy, parts) if name]
+    return separators.split(node.value, tiered)
+
+
+def is_prose(shape: Shape) -> bool:
+    return isinstance(shape, Prose) or (isinstance(shape, Names) and shape.sentences)
+
+
+def braced(node: Node) -> Node:
+    """YAML takes an unquoted `{wounded-3}` for a mapping. Where prose is wanted, it is text."""
+    if node.style != "flow" or len(node.pairs) != 1 or not node.pairs[0][0].plain:
+        return node
+    key, value = node.pairs[0]
+    if value.start != value.end or value.start > key.end + 1 or node.start == key.start:
+        return node
+    text = Node("scalar", node.line, node.start, node.end)
+    text.value, text.style, text.shared = f"{{{key.value}}}", '"', node.shared
+    return text
 
 
 def slots(node: Node, shape: Collection) -> list[Slot]:
+    record = shape.record if isinstance(shape, Records) else None
+    found = _slots(braced(node) if is_prose(shape) else node, shape, record)
+    if not isinstance(shape, Records):
+        return found
+    if shape.record.short and is_prose(shape.record.fields[shape.record.short]):
+        found = [each._replace(body=braced(each.body)) if each.body else each for each in found]
+    for place, slot in enumerate(found if shape.own_names else ()):
+        own = known_pairs(slot.body, shape.record).get("name") if slot.body else None
+        if own and own[1].kind == "scalar" and not own[1].blank:
+            found[place] = slot._replace(name=tidy(own[1].value), label=own[1])
+    return found
+
+
+def _slots(node: Node, shape: Collection, record: Record | None) -> list[Slot]:
     if node.kind == "scalar":
         return [Slot(name, node, None, node, at) for at, name in enumerate(pieces(node, shape))]
-    record = shape.record if isinstance(shape, Records) else None
     if node.kind == "map":
         if record is None:
             raise SheetError(node.line, "expected a list of names, such as [one, two].")
@@ -79,10 +118,14 @@ def slots(node: Node, shape: Collection) -> list[Slot]:
         return _mapped_item(node, record, node, -1) if any(keys) else _keyed(node)
     found = []
     for place, item in enumerate(node.children):
-        if any(row.startswith("-") for row in item.rows[1:]):
+        item = braced(item) if is_prose(shape) else item
+        if item.plain and any(row.startswith("-") for row in item.rows[1:]):
             raise SheetError(item.line, _RUN_TOGETHER)
         if item.kind == "scalar":
-            found += [] if item.blank else [Slot(tidy(item.value), item, None, node, place)]
+            names = _names_in_item(item, shape)
+            found += [Slot(n, item, None, node, place, names if names[1:] else ()) for n in names]
+        elif not record and (described := _described(item)):
+            found.append(Slot(tidy(described.value), described, item, node, place))
         elif isinstance(shape, Names) and shape.bundles and _is_bundle(item):
             found.append(_keyed(item)[0]._replace(holder=node, place=place))
         elif item.kind == "map" and record:
@@ -92,6 +135,20 @@ def slots(node: Node, shape: Collection) -> list[Slot]:
                 item.line, "expected text here. Put quotes around it if it has : [ { or -."
             )
     return found
+
+
+def _names_in_item(item: Node, shape: Collection) -> tuple[str, ...]:
+    if item.blank or (item.plain and separators.is_nothing(item.value)):
+        return ()
+    if isinstance(shape, Records) and shape.tiered:
+        return tuple(separators.split_item(item.value))
+    return (tidy(item.value) if is_prose(shape) else separators.unmarked(item.value),)
+
+
+def _described(item: Node) -> Node | None:
+    """The name in `{name: old lantern, description: ...}`."""
+    name = known_pairs(item, DESCRIBED).get("name") if item.kind == "map" else None
+    return name[1] if name and name[1].kind == "scalar" and not name[1].blank else None
 
 
 def _is_bundle(item: Node) -> bool:

@@ -1,18 +1,87 @@
 """Telling a user's own key from one of ours that is misspelt or misplaced."""
 
-from mistroll.model.shapes import Number, Record
-from mistroll.names import fold
+from collections.abc import Iterator
 
-_ONLY_AT_THE_TOP = ("scratched", "statuses")
+from mistroll.model.shapes import Number, Record, Records
+from mistroll.names import fold, hint, listed
+from mistroll.yamledit.tree import Node
+
+# Ours, and yet words that anyone might use for something of their own.
+_COMMON = {"name", "title", "description", "notes", "note", "kind", "system", "format", "template"}
+_COMMON |= {"level", "value", "max", "by", "source", "page", "type", "author", "authors", "role"}
 
 
-def advice_on(key: str, record: Record, nested: bool) -> str | None:
-    """None for a key that is ours, or plainly the user's."""
+def strays(node: Node, record: Record, sheet: Record) -> Iterator[tuple[Node, str]]:
+    """Each key that is not the record's and seems to be meant for us, with advice."""
+    above: tuple[str, Node] | None = None
+    for key, value in node.pairs:
+        if ours := record.keys.get(fold(key.value)):
+            above = ours, value
+            continue
+        advice = (
+            advice_on(key.value, record)
+            or _misplaced(fold(key.value), record, sheet)
+            or (above and _unindented(key, value, record, *above))
+            or _holding_ours(fold(key.value), value, sheet)
+            or (record.closed and hint(key.value, record.fields))
+        )
+        if advice:
+            yield key, advice
+
+
+def _misplaced(key: str, record: Record, sheet: Record) -> str | None:
+    if record is not sheet:
+        return "It belongs at the top level of the sheet." if _is_telling(key, sheet) else None
+    for name, inner in record.fields.items():
+        if isinstance(inner, Records) and not inner.keyed and _is_telling(key, inner.record):
+            return f"It belongs inside an entry of '{name}'."
+    return None
+
+
+def _unindented(key: Node, value: Node, record: Record, above: str, held: Node) -> str | None:
+    shape = record.fields[above]
+    if not isinstance(shape, Records) or held.style:
+        return None
+    is_a_tier = shape.tiered and value.value in (*"123456", "immune")
+    is_an_entry = is_a_tier or (value.kind == "map" and bool(_keys_inside(value, shape.record)))
+    if is_an_entry and (held.blank or shape.is_familiar(key.value)):
+        return f"If it is one of the '{above}', indent it."
+    return None
+
+
+def _holding_ours(key: str, value: Node, sheet: Record) -> str | None:
+    """One that an alias refers to is not lost."""
+    inside = [] if value.shared else _keys_inside(value, sheet)
+    is_a_heading = key.rstrip("0123456789 #") in (*sheet.keys, "hero", "character", "challenge")
+    if is_a_heading and key not in sheet.keys and not value.shared:
+        inside += [k.value for k, _ in value.pairs if fold(k.value) in ("name", "title")]
+    return (
+        f"It holds {listed(dict.fromkeys(inside))}: move that out, or rename it."
+        if inside
+        else None
+    )
+
+
+def _keys_inside(node: Node, record: Record) -> list[str]:
+    records = [
+        record,
+        *(each.record for each in record.fields.values() if isinstance(each, Records)),
+    ]
+    records += [each for each in record.fields.values() if isinstance(each, Record)]
+    maps = [each for each in (node, *node.children) if each.kind == "map"]
+    keys = (key.value for each in maps for key, _ in each.pairs)
+    return [key for key in keys if any(_is_telling(fold(key), each) for each in records)]
+
+
+def _is_telling(key: str, record: Record) -> bool:
+    return key in record.keys and key not in _COMMON and not record.fields[record.keys[key]].is_new
+
+
+def advice_on(key: str, record: Record) -> str | None:
+    """For a key that is misspelt, or belongs in a group. None for any other."""
     typed = fold(key)
     if typed in record.keys:
         return None
-    if nested and typed in _ONLY_AT_THE_TOP:
-        return "It belongs at the top level of the sheet."
     for name, inner in record.fields.items():
         if isinstance(inner, Record) and isinstance(
             inner.fields.get(inner.keys.get(typed, "")), Number

@@ -8,8 +8,8 @@ from mistroll.model import shapes
 from mistroll.model.shapes import Data, Record, Records, Shape, Tracks
 from mistroll.model.sheet import FORMAT, Entry, Sheet, sheet_shape
 from mistroll.names import fold, hint, split_sign, split_tier, tidy
-from mistroll.yamledit.layout import Slot, known_pairs, slots
-from mistroll.yamledit.misspellings import advice_on
+from mistroll.yamledit.layout import DESCRIBED, Slot, braced, known_pairs, slots
+from mistroll.yamledit.misspellings import advice_on, strays
 from mistroll.yamledit.text import LEGACY, LEGACY_WARNING, SheetError, Text, decode
 from mistroll.yamledit.tree import Node, parse
 
@@ -21,6 +21,7 @@ _SETTINGS: dict[str, Shape] = {
     "format": shapes.Number(low=1, high=10**9, default=FORMAT),
     "examples": shapes.Flag(default=True),
 }
+_CUT = re.compile(r"[ \t]*(#\d[^\r\n]{0,40})")
 _FOREIGN = (
     "this looks like another program's file. If it is a sheet, add 'kind: hero', or its kind."
 )
@@ -52,7 +53,7 @@ def read_sheet(content: bytes, role: str = "") -> Reading:
 def read_tree(text: Text, root: Node, role: str) -> Reading:
     if root.kind != "map":
         raise SheetError(root.line, "a sheet is made of keys and values. Start with 'name: ...'.")
-    reader = _Reader()
+    reader = _Reader(text.content)
     model = reader.model(root, role)
     data = reader.read(root, model.shape, ())
     if text.encoding == LEGACY:
@@ -71,15 +72,20 @@ def is_foreign(root: Node) -> bool:
     return bool(others) and not any(
         not shape.fields[shape.keys[fold(key.value)]].is_new
         if fold(key.value) in shape.keys
-        else advice_on(key.value, shape, nested=False)
+        else advice_on(key.value, shape)
         for key in others
         for shape in shapes_of_ours
     )
 
 
+def name_in(root: Node) -> str:
+    pair = known_pairs(root, _HEADER).get("name")
+    return pair[1].value if pair else ""
+
+
 def read_settings(content: bytes) -> tuple[Data, list[Problem]]:
     """A campaign's own file. What is wrong in it keeps its usual value; a newer format is fatal."""
-    reader, shape = _Reader(), Record(fields=_SETTINGS | settings_shapes())
+    reader, shape = _Reader(""), Record(fields=_SETTINGS | settings_shapes())
     try:
         root = parse(decode(content).content)
         settings = reader.read(root, shape, ()) if root.kind == "map" else shape.blank()
@@ -99,7 +105,8 @@ def marks_in(slot: Slot, shape: Tracks) -> tuple[str, str, list[int]]:
     sign, name = split_sign(slot.name)
     node = tiers_node(slot, shape)
     if node is None:
-        name, tier = split_tier(name)
+        bare = shape.bare(name)
+        name, tier = (bare["name"], bare["tier"]) if "tier" in bare else split_tier(name)
         if tier is None and slot.holder.kind == "map":
             return sign, name, []
         typed = [str(tier)] if tier is not None else []
@@ -123,7 +130,9 @@ def tiers_node(slot: Slot, shape: Tracks) -> Node | None:
 
 
 class _Reader:
-    def __init__(self) -> None:
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._sheet = _HEADER  # the shape of the whole
         self.problems: list[Problem] = []
         self.nodes: dict[Entry, Node] = {}
         self.left_alone: set[Entry] = set()
@@ -169,6 +178,8 @@ class _Reader:
                 raise SheetError(
                     each.line, f"'{each.tag}' is a YAML tag. If it is text, use quotes."
                 )
+        if "#" in self._text or node.anchor or node.children:
+            self._check_for_lost_text(node, shape)
         if node.kind == "scalar" and node.empty and (node.blank or entry[-1:] != ("name",)):
             return shape.blank()
         if isinstance(shape, Record):
@@ -186,9 +197,11 @@ class _Reader:
                 and re.search(r"(\S+ ){8}\S+\.$", node.value[-200:])
             ):
                 self._doubt(node, f"this is read as {len(found)} names. Prose belongs in 'notes'.")
+            for slot in found:
+                self._check_member(slot, entry)
             return list(map(_name_in, found))
         if isinstance(shape, shapes.Prose):
-            return _prose(node)
+            return _prose(braced(node))
         if node.kind != "scalar":
             raise SheetError(
                 node.line, f"'{entry[-1]}' takes one value. If it is text, use quotes."
@@ -196,16 +209,13 @@ class _Reader:
         return scalar(tidy(node.value), shape, _called(entry), node.line)
 
     def _record(self, node: Node, record: Record, entry: Entry) -> Data:
-        data = record.blank()
+        data, self._sheet = record.blank(), self._sheet if entry else record
         if node.kind == "map":
             known = known_pairs(node, record)
             for key, (_, value) in known.items():
                 data[key] = self.read(value, record.fields[key], (*entry, key))
-            for stray in node.children[::2] if len(known) < len(node.pairs) else ():
-                advice = advice_on(stray.value, record, nested=bool(entry))
-                if record.closed and not advice and fold(stray.value) not in record.keys:
-                    advice = hint(stray.value, record.fields)
-                if advice:
+            if len(known) < len(node.pairs):
+                for stray, advice in strays(node, record, self._sheet):
                     self._doubt(stray, f"'{stray.value}' is ignored. {advice}")
         elif record.short:
             shape = record.fields[record.short]
@@ -214,6 +224,39 @@ class _Reader:
             keys = ", ".join(key for key in record.fields if key != "name")
             raise SheetError(node.line, f"'{entry[-1]}' takes keys with values: {keys}.")
         return data
+
+    def _check_for_lost_text(self, node: Node, shape: Shape) -> None:
+        """YAML takes the `#2` of `Guard #2` for a comment, and `&more` for an anchor."""
+        if not isinstance(shape, shapes.Name | shapes.Prose | shapes.Collection):
+            return
+        for each in node.children if node.kind == "list" else [node]:
+            cut = _CUT.match(self._text, each.end) if each.plain else None
+            if cut and (each.blank or cut[0][:2] == " #"):
+                self._doubt(
+                    each,
+                    f"'{cut[1].strip()}' is read as a comment. "
+                    "If it is text, put quotes around the value.",
+                )
+            elif each.anchor and each.kind == "scalar" and not each.shared:
+                self._doubt(
+                    each,
+                    f"'&{each.anchor}' is read as an anchor. "
+                    "If it is text, put quotes around the value.",
+                )
+
+    def _check_member(self, slot: Slot, entry: Entry) -> None:
+        if slot.body and slot.body.kind == "map":
+            for stray, advice in strays(slot.body, DESCRIBED, self._sheet):
+                self._doubt(stray, f"'{stray.value}' is ignored. {advice}")
+        elif (
+            entry[-1] == "consequences"
+            and slot.label.plain
+            and re.fullmatch(r"\S+-[1-6]", slot.name)
+        ):
+            self._doubt(
+                slot.label,
+                f"'{slot.name}' is only text here. For a status, write '{{{slot.name}}}'.",
+            )
 
     def _doubt(self, node: Node, message: str) -> None:
         self.problems.append(Problem(node.line, message, fatal=False))
@@ -245,7 +288,22 @@ class _Reader:
             raise SheetError(
                 slot.label.line, f"each of these starts with 'name:', as '{name}' does not."
             )
+        if body is None and len(bare := shape.bare(name)) > 1:
+            return shape.record.blank() | bare
+        if body and shape.tiered and "=" in name:
+            self._doubt(
+                slot.label, f"'{name}' is taken as a name. Write 'harm: {{tier: 4, by: [cut]}}'."
+            )
+        own = known_pairs(body, shape.record).get("name") if body else None
+        if own and own[1].kind == "scalar" and fold(own[1].value) != fold(name):
+            self._doubt(own[0], f"'{own[0].value}' is ignored: this one is called '{name}'.")
         if body is None and shape.tiered:
+            if split_tier(name)[1] is None and (slot.holder.kind != "map" or "=" in name):
+                self._doubt(
+                    slot.label,
+                    f"'{name}' has no tier from 1 to 6, so it is immune. "
+                    "Write 'harm: 3' or 'harm: immune'.",
+                )
             if name.isdigit():
                 raise SheetError(
                     slot.label.line, f"'{entry[-1]}' takes names with tiers: 'harm: 4'."
@@ -288,7 +346,10 @@ def _name_in(slot: Slot) -> str:
     if slot.body is None:
         return slot.name
     bundle = shapes.Bundle(slot.name)
-    bundle.parts = tuple(part.name for part in slots(slot.body, shapes.Names()))
+    if slot.body.kind == "list":
+        bundle.parts = tuple(part.name for part in slots(slot.body, shapes.Names()))
+    elif description := known_pairs(slot.body, DESCRIBED).get("description"):
+        bundle.description = _prose(description[1])
     return bundle
 
 

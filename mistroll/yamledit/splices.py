@@ -3,7 +3,7 @@
 import json
 import re
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -12,7 +12,8 @@ from mistroll.yamledit.tree import Node
 ANCHOR = 40
 
 _READS_AS_NO_TEXT = re.compile(
-    r"(?i)y|n|yes|no|on|off|true|false|null|~|=|<<|[-+]?\.(inf|nan)|[-+.]?\d[\da-fox_:.+ tz-]*"
+    r"(?i)y|n|yes|no|on|off|true|false|null|none|nothing|n/a|~|=|<<|"
+    r"[-+]?\.(inf|nan)|[-+.]?\d[\da-fox_:.+ tz-]*"
 )
 _NEEDS_QUOTES = re.compile(r"^[^\w+(-]|^-(\s|$|--)|[\[\]{},?]|:(\s|$)|\s#|\s$")
 _JOINER = "\u200d"  # Not printable to Python, but part of many an emoji.
@@ -105,6 +106,8 @@ class Source:
             gap = "" if self.text[node.start - 1] == " " else " "
             return Splice(node.start, "", (gap if after_colon else ": ") + written)
         kept = self._comments(node.start, node.end, node)
+        if node.style in ("|", ">"):
+            kept = re.findall(r" #.*", self.text[node.start : self._line_end(node.start)])
         return self._splice(node.start, node.end, written + "".join(kept))
 
     def set_value(self, holder: Node, key: str, node: Node | None, value: Any) -> Splice:
@@ -139,6 +142,11 @@ class Source:
             between = self.newline + " " * len(lead)
             written = between.join(_pair(key, each) for key, each in value.items())
         return Splice(self._line_end(last.end), "", self.newline + lead + written)
+
+    def split_item(self, holder: Node, item: Node, names: Sequence[str]) -> Splice:
+        """Gives each of the members in one item an item of its own."""
+        joint = ", " if holder.style else self.newline + self._dash(item)[1]
+        return self._splice(item.start, item.end, joint.join(map(render, names)))
 
     def nest_block(self, items: Node, key: str) -> Splice:
         """Makes a list with dashes the value of a new key, one level in."""

@@ -43,7 +43,8 @@ class Node:
 
     value = ""
     style = ""  # a scalar's quote or block indicator, or "flow" for brackets
-    rows: Sequence[str] = ()  # the lines of an unquoted scalar that has several
+    rows: Sequence[str] = ()  # the lines of a block, or of an unquoted scalar that has several
+    anchor: str | None = None
     tag: str | None = None
     shared = False  # an alias, or what one refers to
     weight = 1  # values in all, once aliases are expanded
@@ -157,6 +158,8 @@ class _Builder:
                 node.rows = list(filter(None, map(str.strip, lines)))
             elif node.style in ("|", ">"):
                 node.end = node.start + len(self._text[node.start : node.end].rstrip())
+                lines = self._text[node.start : node.end].splitlines()[1:]
+                node.rows = list(filter(None, map(str.strip, lines)))
         elif _is(event, yaml.AliasEvent):
             return self._alias(event.anchor, (first.line + 1, first.index, last.index), depth)
         else:
@@ -165,7 +168,7 @@ class _Builder:
             node.style = "flow" if event.flow_style else ""
             self._fill(node, depth + 1)
         if event.anchor or event.tag:
-            node.tag = event.tag
+            node.tag, node.anchor = event.tag, event.anchor
             if properties := _PROPERTIES.match(self._text, node.start, node.end):
                 node.start = properties.end()
             if event.anchor:

@@ -165,7 +165,8 @@ def replace(sheet: MistSheet, typed: str, title: str, request: Replacement) -> R
     growth = _Growth(sheet, sheet.theme_named(typed))
     growth.check_full("abandon", "is replaced at 3 Abandon", request["free"])
     old = growth.now
-    extras = max(0, 1 + len(old["tags"]) - USUAL_TAGS) + max(0, len(old["weaknesses"]) - 1)
+    sides = [tag.good for tag in sheet.every_tag if tag.theme == growth.theme]
+    extras = max(0, sides.count(True) - USUAL_TAGS) + max(0, sides.count(False) - 1)
     for key in ("tags", "weaknesses", "specials"):
         for name in dict.fromkeys(old[key]):
             growth.lose(key, name)

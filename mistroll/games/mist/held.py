@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from mistroll.games.mist.results import LimitTrack
 from mistroll.games.mist.statuses import same_word
+from mistroll.model.shapes import Bundle
 from mistroll.model.sheet import Entry
 from mistroll.names import fold
 
@@ -21,6 +22,10 @@ class Tag(NamedTuple):
     written: str  # as that list has it, sign and all
     theme: str | None = None
     story_theme: str | None = None
+
+    @property
+    def description(self) -> str | None:
+        return self.written.description or None if isinstance(self.written, Bundle) else None
 
     @property
     def scratched(self) -> bool:

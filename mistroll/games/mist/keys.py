@@ -1,5 +1,6 @@
 """The keys that the sheets of Legend in the Mist may have."""
 
+from mistroll.games.mist.statuses import built_in
 from mistroll.model.shapes import (
     TOP_TIER,
     Choice,
@@ -14,10 +15,18 @@ from mistroll.model.shapes import (
     Track,
     Tracks,
 )
+from mistroll.names import fold
 
 MIGHT_LEVELS = ("origin", "adventure", "greatness")
 THEME_TRACK = 3
 PROMISE_TRACK = 5
+
+
+def _is_a_limit(word: str) -> bool:
+    from mistroll.games.mist.families import families
+
+    return any(family.has(word) for family in families())
+
 
 _POWER_TAGS = Names("tag", "power tags", "power tag", "powers")
 _WEAKNESSES = Names("weakness", "weakness tags", "weakness tag")
@@ -46,7 +55,7 @@ _LIMIT: dict[str, Shape] = {
     "on_max": Prose(),
 }
 SHARED: dict[str, Shape] = {
-    "themes": Records("theme", fields=_THEME, short="tags"),
+    "themes": Records("theme", fields=_THEME, short="tags", own_names=True),
     "tags": _POWER_TAGS,
     "weaknesses": _WEAKNESSES,
     "backpack": Names("inventory", "items", "gear", "equipment", bundles=True),
@@ -58,7 +67,7 @@ SHARED: dict[str, Shape] = {
     "relationships": Records(
         "relationship", fields={"tags": Names("tag", sentences=True)}, short="tags", keyed=True
     ),
-    "statuses": Tracks("status"),
+    "statuses": Tracks("status", is_familiar=lambda word: fold(word) in built_in()),
     "scratched": Names("scratched tags", "burned", "burnt"),
     "secrets": Names(sentences=True).new(),
 }
@@ -71,7 +80,9 @@ OF_A_CHALLENGE: dict[str, Shape] = {
         short="level",
         repeats=True,
     ),
-    "limits": Records(fields=_LIMIT, short="tier", tiered=True, keyed=True),
+    "limits": Records(
+        fields=_LIMIT, short="tier", tiered=True, keyed=True, is_familiar=_is_a_limit
+    ),
     "threats": Records(
         "threat",
         fields=_THREAT,

@@ -17,8 +17,21 @@ class Marked(NamedTuple):
     tier: int | None = None
 
 
-def read_mark(found: re.Match[str]) -> Marked:
+def _inside(found: re.Match[str]) -> str:
+    """In our own markup. Text pasted from the mist-engine system has a code first: `/sn numb-2`."""
     inside = tidy(found[1] or found[2])
+    code, _, rest = inside.partition(" ")
+    if not (rest and re.fullmatch("/[a-z]{1,3}", code)):
+        return inside
+    if code[1] == "s":
+        sign = {"/sn": "-", "/sp": "+"}.get(code, "")
+        return sign + rest + "-" * (split_tier(rest)[1] is None and rest[-1] not in DASHES)
+    # A limit or a Might is named, and given to nobody.
+    return f"!{rest}" if code[1] == "w" else f"{rest}:" if code[1] in "lmb" else rest
+
+
+def read_mark(found: re.Match[str]) -> Marked:
+    inside = _inside(found)
     if inside.startswith("!"):
         return Marked("weakness", inside[1:].strip())
     if re.search(r": ?\d*$", inside):
@@ -41,7 +54,7 @@ def unmarked(prose: str) -> str:
 
 
 def shown(found: re.Match[str]) -> str:
-    return tidy(found[1] or found[2]).lstrip("!+" + DASHES).rstrip(DASHES).strip() or found[0]
+    return _inside(found).rstrip(":").lstrip("!+" + DASHES).rstrip(DASHES).strip() or found[0]
 
 
 def alternatives(prose: str) -> list[str]:

@@ -16,9 +16,9 @@ from mistroll.model.shapes import (
     stack,
 )
 from mistroll.model.sheet import Doubt, Entry, Sheet, sheet_shape
-from mistroll.names import fold, split_sign
+from mistroll.names import fold, split_marker, split_sign
 
-_TAG_DETAILS = ("name", "kind", "good", "theme", "story_theme", "scratched")
+_TAG_DETAILS = ("name", "kind", "good", "theme", "story_theme", "scratched", "description")
 _KEPT_BY_PLAY = {
     "story": "Play keeps these up to date. A + or - says good or bad: [+lucky-2, -soaked-3].",
     "statuses": "",
@@ -208,10 +208,20 @@ class MistSheet(Sheet):
             yield Tag(self, name or written, kind, sign != "-", (), written, None, title)
 
     def _earned(self, holder: Data, at: Entry, theme: str | None) -> Iterator[Tag]:
-        for name in holder["tags"]:
-            yield Tag(self, name, self.power_kind, True, (*at, "tags"), name, theme)
-        for name in holder["weaknesses"]:
-            yield Tag(self, name, "weakness", False, (*at, "weaknesses"), name, theme)
+        """A - before a power tag makes it a weakness."""
+        for key in ("tags", "weaknesses"):
+            for written in holder[key]:
+                sign, name = split_marker(written)
+                good = key == "tags" and sign != "-"
+                yield Tag(
+                    self,
+                    name,
+                    self.power_kind if good else "weakness",
+                    good,
+                    (*at, key),
+                    written,
+                    theme,
+                )
 
 
 class Hero(MistSheet):
@@ -267,12 +277,19 @@ class Challenge(MistSheet):
 
     def for_players(self) -> Data:
         """Its themes have weaknesses too, and a Might's vulnerability is one."""
-        blanks: dict[str, Data] = {"mights": {"vulnerability": None}}
-        blanks |= {key: {"weaknesses": []} for key in ("themes", "story_themes")}
-        shown: Data = {
-            key: [each | blank for each in self.data[key]] for key, blank in blanks.items()
+
+        def strengths(holder: Data) -> Data:
+            tags = [name for name in holder["tags"] if split_marker(name)[0] != "-"]
+            return {"tags": tags, "weaknesses": []}
+
+        shown = strengths(self.data) | {
+            "mights": [each | {"vulnerability": None} for each in self.data["mights"]],
+            "backpack": list(map(str, self.data["backpack"])),
+            **{
+                key: [each | strengths(each) for each in self.data[key]]
+                for key in ("themes", "story_themes")
+            },
         }
-        shown["backpack"] = list(map(str, self.data["backpack"]))
         return MistSheet.for_players(self.changed_in((), shown))
 
 
@@ -309,7 +326,9 @@ class Scene(MistSheet):
         for tag in super()._earned(holder, at, theme):
             sign, name = split_sign(tag.written)
             if tag.key == ("tags",):
-                tag = tag._replace(name=name or sign, good=sign == "+" if sign else None)
+                tag = tag._replace(
+                    kind="scene", name=name or sign, good=sign == "+" if sign else None
+                )
             yield tag
 
 

@@ -87,6 +87,9 @@ class MistSheets(SheetView):
                 "Relationships",
                 [(n, _tags([tag])) for n, tag in zip(bonds, bond_tags, strict=True)],
             ),
+            Section(
+                "About tags", [(t["name"], prose(t["description"])) for t in sheet["tag_details"]]
+            ),
             Section("Promise", _promise(sheet)),
             Section("Statuses", [_status(name, each) for name, each in sheet["statuses"].items()]),
             Section("Might", mights),
