@@ -139,3 +139,11 @@ def test_the_storys_grammar(play):
     play("suffer --on boar --on crow -s hurt-1"), play("mark ash --recover-all")
     story = play.text("log --format markdown")
     assert "**Boar and Crow** suffer Consequences" in story and "Ash" not in story
+
+
+def test_a_recap_with_no_session_and_a_camp_with_no_name_say_each_thing_once(mill):
+    mill("scene end")
+    assert mill.text("camp start").startswith("Camp starts\n")
+    mill("camp rest ash")
+    lines = mill.text("recap").splitlines()
+    assert lines[0] == "The story so far" and "Camp" in lines

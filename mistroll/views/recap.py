@@ -35,11 +35,9 @@ def page_of(recap: Recap) -> Page:
 
 def _chapter(chapter: Chapter) -> Section:
     rows: list[Row] = [("", ["• ", *_told(moment)]) for moment in chapter["moments"]]
-    return Section(
-        chapter["scene"] or "Meanwhile",
-        rows or [("", "Nothing was rolled.")],
-        "camp" * chapter["camp"],
-    )
+    name = chapter["scene"] or "Meanwhile"
+    is_untold = chapter["camp"] and "camp" not in name.lower()
+    return Section(name, rows or [("", "Nothing was rolled.")], "camp" * is_untold)
 
 
 def _told(moment: Moment) -> list[Part]:

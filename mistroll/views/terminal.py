@@ -130,7 +130,10 @@ def _lines(grid: Grid, width: int, encoding: str, paint: Callable[[Spans], str])
     else:
         widths = _column_widths(rows, width - grid.indent)
         for number, row in enumerate(rows):
-            wrapped = [_wrap(cell, room, 0) for cell, room in zip(row, widths, strict=False)]
+            wrapped = [
+                _wrap(cell, room, 2 if cell and cell[0].text == "• " else 0)
+                for cell, room in zip(row, widths, strict=False)
+            ]
             if number in grid.clipped and wrapped[-1][1:]:
                 wrapped[-1] = [[*_wrap(row[-1], widths[len(row) - 1] - 4, 0)[0], Span(" ...")]]
             for level in zip_longest(*wrapped, fillvalue=list[Span]()):

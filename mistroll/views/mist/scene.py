@@ -30,12 +30,8 @@ class BoardView(View[B]):
 
 class StartView(BoardView[SceneResult]):
     def title(self, facts: SceneResult) -> list[Span]:
-        what = (
-            "Prepared scene starts"
-            if facts["prepared"]
-            else f"{_camp(facts) or 'New scene'} starts"
-        )
-        return joined([Span(facts["scene"] or "", "title"), Span(what, "heading")])
+        what = "Prepared scene" if facts["prepared"] else _camp(facts) or "New scene"
+        return _headline(facts, what, "starts")
 
     def aftermath(self, card: Card, facts: SceneResult) -> None:
         _files(card, facts)
@@ -69,12 +65,7 @@ class MovingView(BoardView[SceneResult]):
 
 class EndView(BoardView[SceneResult]):
     def title(self, facts: SceneResult) -> list[Span]:
-        return joined(
-            [
-                Span(facts["scene"] or "", "title"),
-                Span(f"{_camp(facts) or 'Scene'} ends", "heading"),
-            ]
-        )
+        return _headline(facts, _camp(facts) or "Scene", "ends")
 
     def details(self, card: Card, facts: SceneResult) -> None:
         rows: list[list[Cell]] = [["Fell", in_words(_fallen(facts))]] if _fallen(facts) else []
@@ -87,14 +78,14 @@ class EndView(BoardView[SceneResult]):
         return [Span(facts["scene"] or "The scene", "strong"), f" ends.{fell}"]
 
 
+def _headline(facts: Board, what: str, verb: str) -> list[Span]:
+    name = Span(facts["scene"] or "", "title")
+    return joined([name if name.text != what else None, Span(f"{what} {verb}", "heading")])
+
+
 def _camp(facts: Board) -> str:
-    return (
-        ""
-        if not facts["camp"]
-        else "Camp"
-        if facts["camp"] == "night"
-        else f"Sojourn of {facts['camp']}"
-    )
+    stay = facts["camp"]
+    return "" if not stay else "Camp" if stay == "night" else f"Sojourn of {stay}"
 
 
 def draw(card: Card, facts: Board) -> None:
