@@ -22,7 +22,8 @@ class Context:
 
     `here` gives the folder that typed paths start from, and `campaign` the one with the marker, if
     any. Both are asked late, since some commands need neither. `warn` hears each command's
-    warnings, also those of one that is refused.
+    warnings, also those of one that is refused. If it is `confined`, no name leads out of the
+    campaign's folder.
     """
 
     def __init__(
@@ -32,9 +33,10 @@ class Context:
         random: Random,
         hero: str = "",
         warn: Callable[[Sequence[str]], None] = lambda warnings: None,
+        confined: bool = False,
     ) -> None:
         self.here, self.home, self._campaign = here, state_home(), campaign
-        self.random, self.hero, self.warn = random, hero, warn
+        self.random, self.hero, self.warn, self.confined = random, hero, warn, confined
         self.peeks = False  # it takes no lock, and so never waits
         self._under: Context | None = None
 
@@ -46,7 +48,7 @@ class Context:
     def store(self) -> Store:
         if self._under:
             return DryRunStore(self._under.store)
-        return Store(Paths(self.here(), self._campaign(), self.home), self.warn)
+        return Store(Paths(self.here(), self._campaign(), self.home, self.confined), self.warn)
 
     def with_dice(self, random: Random) -> "Context":
         """The same store, with other dice."""
@@ -68,6 +70,6 @@ class Context:
 
     def dry_run(self) -> "Context":
         """One that starts from what this one holds, and saves nothing."""
-        dry = Context(self.here, self._campaign, self.random, self.hero, self.warn)
+        dry = Context(self.here, self._campaign, self.random, self.hero, self.warn, self.confined)
         dry._under = self
         return dry

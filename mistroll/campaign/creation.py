@@ -37,7 +37,8 @@ NO_EXAMPLES = "examples: false   # the bundled examples are not listed or offere
 
 def start_campaign(context: Context, folder: str, empty: bool) -> Result[Started]:
     """With playable copies of the examples, unless it is `empty`. What is there already is kept."""
-    root = real_path(context.here() / os.path.expanduser(folder))
+    around = Paths(context.here(), None, context.home, context.confined)
+    root = real_path(around.allowed(around.here / os.path.expanduser(folder)))
     if root.exists() and not root.is_dir():
         raise Refusal(f"{folder} is a file, and a campaign is a folder. Pick another name.", "file")
     paths = Paths(context.here(), root, context.home)
@@ -172,15 +173,14 @@ def file_name(name: str) -> str:
 
 def create(transaction: Transaction, files: dict[Path, bytes]) -> Result[Written]:
     """All of them, or none."""
-    for path in files:
+    for path in map(transaction.paths.allowed, files):
         if is_reserved(path):
             raise Refusal(f"Windows cannot hold a file named {path.name}. Choose another name.")
         for twin in (path, *(path.with_suffix(suffix) for suffix in SUFFIXES)):
             if transaction.store.exists(twin):
                 raise Refusal(
                     f"{transaction.paths.label(twin)} exists already, and is never overwritten. "
-                    "Nothing "
-                    "was written. Move it, or choose another name or place (`output=`).",
+                    "Nothing was written. Move it, or choose another name or place (`output=`).",
                     "file",
                 )
         if path.name == MARKER:

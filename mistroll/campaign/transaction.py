@@ -112,7 +112,8 @@ class Transaction:
 
     def typed_path(self, typed: str) -> Path:
         """A path that a request gave, made absolute."""
-        return Path(os.path.normpath(self.paths.here / os.path.expanduser(typed)))
+        path = os.path.normpath(self.paths.here / os.path.expanduser(typed))
+        return self.paths.allowed(Path(path))
 
     def find(self, typed: str) -> Path:
         """The file of the sheet that a path or a name stands for."""
@@ -229,6 +230,8 @@ class Transaction:
             "misread": [],
         }
         report: dict[str, Any] = {"system": self.system, "command": name, **result.facts}
+        if report.get("form") in ("sheet", "sheets") and not self.warnings:
+            del usual["warnings"]  # A sheet's normal form has no such key.
         return report | {key: value for key, value in usual.items() if key not in report}
 
     def commit(self, result: Result[Any], request: Request) -> dict[str, Any]:

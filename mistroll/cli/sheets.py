@@ -31,7 +31,7 @@ def show(call: Call) -> None:
     """
     format = call.format()
     result = call.campaign.show(**call.request)
-    del result["warnings"]  # They are on stderr. This JSON is the same however a sheet was saved.
+    result.pop("warnings", None)  # This JSON is the same however a sheet was saved.
     show_pages(call, result, format)
 
 

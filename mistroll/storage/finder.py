@@ -72,7 +72,8 @@ class Finder:
         """Whether it is another program's file, and the name that is written in it."""
         if path not in self._glances:
             self._glances[path] = False, ""
-            with suppress(SheetError):  # What is broken may well be a sheet.
+            with suppress(SheetError, Refusal):  # What is broken may well be a sheet.
+                self.paths.allowed(path, or_example=True)
                 root = parse(decode(read_bytes(path, SHEET_LIMIT)).content)
                 self._glances[path] = is_foreign(root), name_in(root)
         return self._glances[path]
@@ -143,6 +144,7 @@ class Finder:
         return found or fits(name, sheets, lambda path: self._glance(path)[1])
 
     def _is_file(self, path: Path) -> bool:
+        self.paths.allowed(path, or_example=True)
         return self.unsaved[path] if path in self.unsaved else os.path.isfile(path)
 
     def _search(self, typed: str) -> Path:

@@ -4,6 +4,8 @@ import os
 import re
 from pathlib import Path
 
+from mistroll.errors import Refusal
+
 MARKER = "mistroll.yaml"
 SUFFIXES = (".yaml", ".yml")
 JOURNAL = "journal.jsonl"
@@ -19,11 +21,14 @@ def shipped(folder: str) -> Path:
 class Paths:
     """Where the sheets and the records are, for a campaign or for a folder that is in none.
 
-    Typed paths start from `here`, and `home` is the user's state folder.
+    Typed paths start from `here`, and `home` is the user's state folder. If it is `confined`, no
+    sheet outside the folder is read or written.
     """
 
-    def __init__(self, here: Path, campaign: Path | None, home: Path) -> None:
-        self.here, self.home = here, home
+    def __init__(
+        self, here: Path, campaign: Path | None, home: Path, confined: bool = False
+    ) -> None:
+        self.here, self.home, self.confined = here, home, confined
         self.is_campaign = campaign is not None
         self.root = campaign or here
         drive = re.sub(r"\W+", "-", here.drive).strip("-")
@@ -46,6 +51,19 @@ class Paths:
         if sheet_id.startswith(EXAMPLE):
             return self.examples / sheet_id.removeprefix(EXAMPLE)
         return self.root / sheet_id
+
+    def allowed(self, path: Path, or_example: bool = False) -> Path:
+        """Refuses a path that leads out of a confined campaign, whether or not a file is there."""
+        folders = [self.root, *[self.examples] * or_example]
+        # As it is spelled first, since following links looks at what it names.
+        for resolved in (os.path.normpath, os.path.realpath) if self.confined else ():
+            if not any(map(Path(resolved(path)).is_relative_to, folders)):
+                raise Refusal(
+                    "That name leads out of the campaign's folder. Name a sheet that is in it, "
+                    "or open the Campaign with confined=False.",
+                    "file",
+                )
+        return path
 
     def holds_sheet(self, path: Path) -> bool:
         """Whether it is a sheet's file in this folder. A command removes no other."""

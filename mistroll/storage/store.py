@@ -101,7 +101,7 @@ class Store:
         return os.path.lexists(path)
 
     def read_sheet(self, path: Path) -> bytes:
-        return read_bytes(path, SHEET_LIMIT)
+        return read_bytes(self.paths.allowed(path, or_example=True), SHEET_LIMIT)
 
     def records(self, warnings: list[str], caches: bool = False) -> Records:
         """With `caches`, a journal that had to be replayed will not have to be again."""
