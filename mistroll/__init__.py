@@ -1,3 +1,91 @@
-"""A dice roller with YAML character sheets. The modules are internal; the command is the API."""
+"""A dice roller with YAML character sheets. Only the names in `__all__` are offered to programs.
 
-__version__ = "1.0.0"
+Each is imported when it is first asked for, so that the command does not wait for them all.
+"""
+
+__version__ = "1.1.0"
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from mistroll.campaign import Campaign as Campaign
+    from mistroll.campaign.dice import NotationResult as NotationResult
+    from mistroll.campaign.dice import roll as roll
+    from mistroll.campaign.results import Defaults as Defaults
+    from mistroll.campaign.results import Listing as Listing
+    from mistroll.campaign.results import Note as Note
+    from mistroll.campaign.results import Recap as Recap
+    from mistroll.campaign.results import Session as Session
+    from mistroll.campaign.results import Undone as Undone
+    from mistroll.campaign.results import Validation as Validation
+    from mistroll.campaign.results import Written as Written
+    from mistroll.cli.embedding import run as run
+    from mistroll.errors import Refusal as Refusal
+    from mistroll.games.forts.results import ExertResult as ExertResult
+    from mistroll.games.forts.results import InitiativeResult as InitiativeResult
+    from mistroll.games.forts.results import InspireResult as InspireResult
+    from mistroll.games.forts.results import RestResult as RestResult
+    from mistroll.games.forts.results import SpellResult as SpellResult
+    from mistroll.games.ladder.results import CombatResult as CombatResult
+    from mistroll.games.ladder.results import DistractResult as DistractResult
+    from mistroll.games.ladder.results import HazardResult as HazardResult
+    from mistroll.games.ladder.results import MagicResult as MagicResult
+    from mistroll.games.ladder.results import PrayerResult as PrayerResult
+    from mistroll.games.ladder.results import RoundResult as RoundResult
+    from mistroll.games.ladder.results import SkillResult as SkillResult
+    from mistroll.games.ladder.results import StepResult as StepResult
+    from mistroll.games.mist.board import Board as Board
+    from mistroll.games.mist.board import SceneResult as SceneResult
+    from mistroll.games.mist.camping import ActivityResult as ActivityResult
+    from mistroll.games.mist.growth import GrowthResult as GrowthResult
+    from mistroll.games.mist.results import ActionResult as ActionResult
+    from mistroll.games.mist.results import ForecastResult as ForecastResult
+    from mistroll.games.mist.results import MarkResult as MarkResult
+    from mistroll.games.mist.results import OddsTable as OddsTable
+    from mistroll.games.mist.results import PushResult as PushResult
+    from mistroll.games.mist.results import ReactionResult as ReactionResult
+    from mistroll.games.mist.results import SacrificeResult as SacrificeResult
+    from mistroll.games.mist.results import SpendResult as SpendResult
+    from mistroll.games.mist.results import SufferResult as SufferResult
+    from mistroll.games.mist.results import ThreatResult as ThreatResult
+    from mistroll.games.overworld.results import CheckResult as CheckResult
+    from mistroll.games.overworld.results import FactionResult as FactionResult
+    from mistroll.games.overworld.results import InvokeResult as InvokeResult
+    from mistroll.games.overworld.results import MapTagResult as MapTagResult
+    from mistroll.games.overworld.results import ResetResult as ResetResult
+    from mistroll.games.overworld.results import StanceResult as StanceResult
+    from mistroll.model.results import Counts as Counts
+    from mistroll.model.results import Odds as Odds
+    from mistroll.model.results import Report as Report
+    from mistroll.views.rendering import render as render
+else:
+    _NAMES = {
+        "campaign": "Campaign",
+        "campaign.dice": "NotationResult roll",
+        "cli.embedding": "run",
+        "views.rendering": "render",
+        "errors": "Refusal",
+        "model.results": "Counts Odds Report",
+        "campaign.results": "Defaults Listing Note Recap Session Undone Validation Written",
+        "games.mist.results": "ActionResult ForecastResult MarkResult OddsTable "
+        "PushResult ReactionResult SacrificeResult SpendResult SufferResult ThreatResult",
+        "games.mist.board": "Board SceneResult",
+        "games.mist.camping": "ActivityResult",
+        "games.mist.growth": "GrowthResult",
+        "games.ladder.results": "CombatResult DistractResult HazardResult MagicResult "
+        "PrayerResult RoundResult SkillResult StepResult",
+        "games.forts.results": "ExertResult InitiativeResult InspireResult RestResult SpellResult",
+        "games.overworld.results": "CheckResult FactionResult InvokeResult MapTagResult "
+        "ResetResult StanceResult",
+    }
+    _MODULES = {name: module for module, names in _NAMES.items() for name in names.split()}
+    __all__ = sorted(_MODULES)
+
+    def __getattr__(name):
+        from importlib import import_module
+
+        if name not in _MODULES:
+            raise AttributeError(f"module 'mistroll' has no attribute '{name}'")
+        return getattr(import_module(f"mistroll.{_MODULES[name]}"), name)
+
+    def __dir__():
+        return [*__all__, "__version__"]

@@ -96,7 +96,10 @@ class Player:
     def attempt(self, line):
         args = shlex.split(line) if isinstance(line, str) else line
         status = attempt(args, new_session())
-        return status, *self._capsys.readouterr()
+        return status, *self.printed()
+
+    def printed(self):
+        return tuple(self._capsys.readouterr())
 
     def text(self, line):
         status, out, err = self.attempt(line)

@@ -4,9 +4,9 @@ A topic's module is imported when one of its commands runs, since start-up is mo
 """
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from random import Random
+from random import Random, SystemRandom
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
 from mistroll.campaign import results
@@ -36,6 +36,8 @@ class Campaign(Commands):
     """A folder of sheets with a journal. Each game's commands are under its name: `table.mist`.
 
     With a `seed` the dice fall the same way every time. `hero` comes before the default hero.
+    While it is `confined`, no name leads out of the folder. `warn` hears each command's warnings,
+    also those of one that is refused.
     """
 
     mist: "Mist"
@@ -47,13 +49,20 @@ class Campaign(Commands):
     theme: "Theme"
 
     def __init__(
-        self, folder: str | os.PathLike[str] | Context, *, seed: int | None = None, hero: str = ""
+        self,
+        folder: str | os.PathLike[str] | Context,
+        *,
+        seed: int | None = None,
+        hero: str = "",
+        confined: bool = True,
+        warn: Callable[[Sequence[str]], None] = lambda warnings: None,
     ) -> None:
         if not isinstance(folder, Context):
             root = real_path(Path(folder))
-            if not (root / MARKER).is_file():
+            if not os.path.isfile(root / MARKER):
                 raise Refusal(f"{root} has no {MARKER}. Campaign.create starts a campaign.", "file")
-            folder = _context_at(root, Random(seed), hero)
+            random = SystemRandom() if seed is None else Random(seed)
+            folder = Context(lambda: root, lambda: root, random, hero, warn, confined)
         super().__init__(folder)
 
     @classmethod
@@ -61,8 +70,9 @@ class Campaign(Commands):
         cls, folder: str | os.PathLike[str], *, seed: int | None = None, empty: bool = False
     ) -> Self:
         """Starts a campaign in that folder, overwriting nothing, and returns it."""
-        cls(_context_at(real_path(Path(folder)), Random())).init(empty=empty)
-        return cls(folder, seed=seed)
+        root = real_path(Path(folder))
+        cls(Context(lambda: root, lambda: root, Random())).init(empty=empty)
+        return cls(root, seed=seed)
 
     def dry_run(self) -> Self:
         """A campaign that saves nothing, whose later commands see what its earlier ones did."""
@@ -178,12 +188,12 @@ class Campaign(Commands):
 
         return import_file(self._transaction, file, output)
 
-    @reads
-    def export(self, sheet: str) -> Result[results.Exported]:
-        """A challenge in the schema-in-the-mist format."""
+    def export(self, sheet: str) -> dict[str, Any]:
+        """A challenge in the schema-in-the-mist format. What had to be cut is a warning."""
         from mistroll.campaign.exchange import export
 
-        return export(self._transaction, sheet)
+        with Transaction(self._context, "export", None, "read") as transaction:
+            return export(transaction, sheet)
 
     @writes
     def undo(self, *, skip: bool = False, hero: str | None = None) -> Result[results.Undone]:
@@ -252,7 +262,3 @@ class Campaign(Commands):
     ) -> Entries:
         """The same as a list."""
         return [*self.journal(last=last, hero=hero, session=session, find=find)]
-
-
-def _context_at(root: Path, random: Random, hero: str = "") -> Context:
-    return Context(lambda: root, lambda: root, random, hero)

@@ -1,8 +1,11 @@
 """`roll`: any dice, outside the rules of a game and outside the journal."""
 
 from functools import partial
+from pathlib import Path
+from random import SystemRandom
 from typing import TYPE_CHECKING, Unpack
 
+from mistroll.campaign.context import Context
 from mistroll.campaign.methods import Commands, unsaved_rolls
 from mistroll.dice import evaluation
 from mistroll.dice.notation import parse
@@ -53,3 +56,7 @@ def _cuts(size: Size) -> dict[str, object]:
             for sides, depth in cuts
         ],
     }
+
+
+# For programs. These dice need no campaign, and are not the same in two forks of a process.
+roll = Notation(Context(Path.cwd, lambda: None, SystemRandom())).roll

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 from mistroll.campaign import creation
-from mistroll.campaign.results import Exported, Written
+from mistroll.campaign.results import Written
 from mistroll.campaign.transaction import Transaction
 from mistroll.errors import Refusal
 from mistroll.formats import read_import
@@ -28,7 +29,7 @@ def import_file(transaction: Transaction, file: str, output: str | None) -> Resu
     return creation.create(transaction, files)._replace(notes=skipped + notes)
 
 
-def export(transaction: Transaction, typed: str) -> Result[Exported]:
+def export(transaction: Transaction, typed: str) -> dict[str, Any]:
     challenge = transaction.sheet(typed, "challenge")
     if not isinstance(challenge, Challenge):
         raise Refusal(
@@ -36,7 +37,8 @@ def export(transaction: Transaction, typed: str) -> Result[Exported]:
             f"{challenge.name} is not one. For a handout, use 'mistroll show `format=` markdown'."
         )
     document, remarks = exported(challenge)
-    return Result({"document": document}, warnings=remarks)
+    transaction.warnings += remarks
+    return document
 
 
 def _numbered(path: Path) -> Iterator[Path]:

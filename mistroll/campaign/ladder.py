@@ -34,7 +34,7 @@ class Ladder(Commands):
     @rolls
     def skill(
         self, description: str | None = None, **request: Unpack[requests.Acting]
-    ) -> Check[DieRoll, results.RollResult]:
+    ) -> Check[DieRoll, results.SkillResult]:
         """Tries something tricky."""
         return rules.skill(self._turn(description, request))
 

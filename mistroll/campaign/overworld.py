@@ -62,7 +62,7 @@ class Overworld(Commands):
     @saves
     def stance(
         self, name: str, description: str | None = None, *, hero: str | None = None
-    ) -> Result[results.NamedResult]:
+    ) -> Result[results.StanceResult]:
         """Uses a stance, once until a reset."""
         return upkeep.take_stance(self._transaction.needed(hero, Hero), name, description)
 

@@ -63,12 +63,6 @@ class Validation(TypedDict):
     problems: list[Finding]
 
 
-class Exported(Report):
-    """The command prints the `document` alone."""
-
-    document: dict[str, Any]
-
-
 class Session(Report):
     number: int
     title: str | None

@@ -95,4 +95,4 @@ def export(call: Call) -> None:
 
     mistroll export market-guard
     """
-    call.show_document(call.campaign.export(**call.request)["document"])
+    call.show_document(call.campaign.export(**call.request))

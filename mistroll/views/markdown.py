@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from mistroll.quoting import harmless
-from mistroll.views.card import Cell, plain, spans
+from mistroll.views import terminal
+from mistroll.views.card import Card, Cell, Grid, joined, plain, spans
 from mistroll.views.page import Page
 
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
@@ -24,6 +26,39 @@ def inline(cell: Cell) -> str:
         pieces.append(mark + escape(span.text) + mark)
     # What would start a list or a rule at the head of a line.
     return re.sub(r"^(\d*)([-+=.)])", r"\1\\\2", "".join(pieces).strip())
+
+
+def card(drawn: Card) -> str:
+    """Paragraphs and lists. Few chats draw a table, so columns of figures go in a code block."""
+    lines = [line for grid in drawn.grids for line in _lines(grid)]
+    text = "".join(
+        line + ("\n" if line.startswith("- ") and after.startswith("- ") else "\n\n")
+        for line, after in pairwise([*lines, ""])
+    )
+    return text.removesuffix("\n")
+
+
+def _lines(grid: Grid) -> Iterator[str]:
+    if grid.right[1:]:
+        table = Card()
+        table.grids.append(grid._replace(indent=0))
+        text = terminal.render(table, terminal.Medium())
+        yield f"{_fence(text, 3)}\n{text}{_fence(text, 3)}"
+        return
+    for row in grid.rows:
+        if not grid.wraps and row[0][0].tone == "command":
+            text = harmless(plain(row[0]))
+            text = _fence(text, 1) + text + " " * text.endswith("`") + _fence(text, 1)
+        else:
+            cells = [cell for cell in row if plain(cell).strip()]
+            text = inline(joined(cells, " " if grid.right else " · ")).removeprefix("• ")
+        if text:
+            yield f"- {text}" if grid.indent else text
+
+
+def _fence(text: str, least: int) -> str:
+    """More backticks than the text has in a row."""
+    return "`" * max([least, *(len(each) + 1 for each in re.findall("`+", text))])
 
 
 def handout(pages: Sequence[Page]) -> str:

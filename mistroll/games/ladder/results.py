@@ -75,6 +75,9 @@ class DistractInputs(RollInputs):
 class RollResult(RollInputs, Rolled): ...
 
 
+class SkillResult(RollResult): ...
+
+
 class CombatResult(CombatInputs, Rolled):
     injured: bool
 

@@ -66,8 +66,8 @@ def hazard(turn: Turn, modifier: int) -> Check[DieRoll, results.HazardResult]:
     return turn.check(rule, inputs, settle)
 
 
-def skill(turn: Turn) -> Check[DieRoll, results.RollResult]:
-    def settle(draft: Draft, roll: DieRoll) -> results.RollResult:
+def skill(turn: Turn) -> Check[DieRoll, results.SkillResult]:
+    def settle(draft: Draft, roll: DieRoll) -> results.SkillResult:
         return {**turn.roll_inputs, **turn.rolled(draft, roll)}
 
     return turn.check(judge.skill(turn.hero_class == "rogue"), turn.roll_inputs, settle)

@@ -42,6 +42,9 @@ class NamedResult(Played):
     name: str
 
 
+class StanceResult(NamedResult): ...
+
+
 class MapTagResult(NamedResult):
     map: str
     uses: int

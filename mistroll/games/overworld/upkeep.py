@@ -91,7 +91,7 @@ def shift_faction(
     )
 
 
-def take_stance(hero: Hero, typed: str, description: str | None) -> Result[results.NamedResult]:
+def take_stance(hero: Hero, typed: str, description: str | None) -> Result[results.StanceResult]:
     draft = Draft()
     name = hero.pick(typed, hero.data["stances"], "stance")
     if hero.has_used(name):
