@@ -9,6 +9,7 @@ from typing import get_args
 import pytest
 from examples import DOCS, replayed
 
+from mistroll import Campaign, run
 from mistroll.campaign.methods import method_at
 from mistroll.cli import routes
 from mistroll.spelling import flag_of
@@ -57,12 +58,25 @@ def test_the_manuals_sheets_and_script_work(bare):
 def test_the_readmes_commands_work(bare, monkeypatch):
     first, _, playing = blocks(ROOT / "README.md", "sh")
     assert bare(first.rpartition("/mistroll ")[2].strip())["power"] == 1
-    for line in playing.splitlines():
+    for line in filter(None, playing.splitlines()):
         program, *args = shlex.split(line, comments=True)
         if program == "cd":
             monkeypatch.chdir(*args)
         else:
             assert bare.text(args)
+
+
+def test_the_cheat_sheet_can_be_played_from_top_to_bottom(bare):
+    table = Campaign.create(bare.folder, seed=1)
+    lines = re.findall(r"(?m)^\| `(.*?)` \|", (DOCS / "cheat-sheet.md").read_text("utf-8"))
+    results = [run(table, line) for line in lines]
+    assert results[-1]["scenes"] and not any(each.get("warnings") for each in results)
+
+
+def test_help_starts_with_the_dozen_commands_of_an_evening(bare):
+    first = bare.text("--help").split("\n\n")[1].splitlines()[1:]
+    assert [line.split()[0] for line in first][:3] == ["play", "scene", "threat"]
+    assert len(first) == 12
 
 
 @pytest.mark.parametrize("path", routes.every_path())
@@ -136,9 +150,7 @@ def test_a_command_and_its_method_have_the_same_fields(path):
     assert misspelt == ["--ally"] * (path == "forts inspire")
 
 
-@pytest.mark.parametrize(
-    "path", [each for each in METHODS if each not in ("show", "export", "recap")]
-)
+@pytest.mark.parametrize("path", [each for each in METHODS if each not in ("show", "recap")])
 def test_a_view_is_typed_for_the_result_of_its_command(path):
     """mypy checks a rule and a view against their types. This is the link between the two."""
     method = method_at(path)

@@ -9,21 +9,25 @@ from mistroll.games import GAMES, MAIN_GAME, PREFIXES
 
 # The groups of `--help`, each with its commands' modules.
 GROUPS: dict[str, dict[str, str]] = {
-    "Act": dict.fromkeys(("simple", "quick", "detailed", "trade"), "actions")
-    | {"reaction": "consequences", "sacrifice": "actions", "threat": "actions"},
-    "Follow up": {"spend": "effects", "suffer": "consequences", "mark": "effects"}
-    | {"push": "actions", "amend": "journal", "undo": "journal"},
-    "Short forms": dict.fromkeys(("t", "q", "d", "s", "r", "take"), "short_forms"),
-    "The table": {
+    "An ordinary evening": {
+        "play": "prompt",
         "scene": "scene",
+        "threat": "actions",
+        "quick": "actions",
+        "detailed": "actions",
+        "spend": "effects",
+        "reaction": "consequences",
+        "suffer": "consequences",
+        "mark": "effects",
+        "undo": "journal",
         "camp": "camp",
-        "init": "setup",
-        "use": "setup",
-        "show": "sheets",
-        "log": "journal",
-    }
-    | {"play": "prompt", "batch": "batch", "completions": "completion"},
-    "The story": dict.fromkeys(("session", "note", "recap"), "story"),
+        "recap": "story",
+    },
+    "Short forms": dict.fromkeys(("t", "q", "d", "s", "r", "take"), "short_forms"),
+    "Other actions": dict.fromkeys(("simple", "trade", "sacrifice", "push"), "actions")
+    | {"amend": "journal"},
+    "The table": {"init": "setup", "use": "setup", "show": "sheets", "log": "journal"}
+    | {"session": "story", "note": "story", "batch": "batch", "completions": "completion"},
     "Prepare": {"new": "creation", "list": "sheets", "validate": "sheets"}
     | {"import": "creation", "export": "creation", "schema": "sheets"},
     "Numbers": {"odds": "numbers", "forecast": "numbers", "roll": "dice"},

@@ -32,7 +32,7 @@ PLAYERS = flag("--players", "Leave out what the Narrator keeps back.")
 
 @command(WATCH, PLAYERS, JSON)
 def scene(call: Call) -> None:
-    """The board of the scene. Also 'b'; see 'scene --help' to start one.
+    """The board. Also 'b'; see 'scene --help' to start a scene.
 
     It shows who has waited longest, everyone's statuses and limits, and the pending Threats.
 
