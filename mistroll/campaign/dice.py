@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Unpack
 from mistroll.campaign.context import Context
 from mistroll.campaign.methods import Commands, unsaved_rolls
 from mistroll.dice import evaluation
-from mistroll.dice.notation import parse
+from mistroll.dice.notation import read
 from mistroll.dice.size import Size, size_of
 from mistroll.model.requests import DiceRequest
 from mistroll.model.results import Check, Report, Result
 from mistroll.names import counted, tidy
+from mistroll.spelling import spell
 
 if TYPE_CHECKING:
     from mistroll.dice.trials import Trials
@@ -31,8 +32,11 @@ class Notation(Commands):
         self, expression: str, **_: Unpack[DiceRequest]
     ) -> Check[evaluation.Rolled, NotationResult]:
         """Rolls dice notation, such as "4d6kh3+2"."""
-        inputs: NotationInputs = {"expression": tidy(expression)}
-        term = parse(inputs["expression"])
+        expression = tidy(expression)
+        term, remarks = read(expression)
+        # Among the inputs, so that the odds and the counts have them too.
+        notes = list(map(spell, remarks))
+        inputs: NotationInputs = {"expression": expression, "notes": notes}
         size = size_of(term)
 
         def settle(rolled: evaluation.Rolled) -> Result[NotationResult]:
@@ -44,18 +48,16 @@ class Notation(Commands):
             return NotationTrials(term, size)
 
         judge = partial(evaluation.roll, term)
-        return Check(inputs, (), judge, settle, (), partial(_cuts, size), trials)
+        return Check(inputs, (), judge, settle, (), partial(_cuts, size, notes), trials)
 
 
-def _cuts(size: Size) -> dict[str, object]:
+def _cuts(size: Size, notes: list[str]) -> dict[str, object]:
     cuts = sorted(size.cuts)
-    return {
-        "cut": {f"d{sides}": depth for sides, depth in cuts} or None,
-        "notes": [
-            f"The tail is cut: a d{sides} explodes at most {counted(depth, 'time')} in these odds."
-            for sides, depth in cuts
-        ],
-    }
+    told = [
+        f"The tail is cut: a {name} explodes at most {counted(depth, 'time')} in these odds."
+        for _, name, depth in cuts
+    ]
+    return {"cut": {cut.name: cut.depth for cut in cuts} or None, "notes": [*notes, *told]}
 
 
 # For programs. These dice need no campaign, and are not the same in two forks of a process.

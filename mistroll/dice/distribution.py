@@ -6,10 +6,11 @@ from functools import partial
 from random import Random
 from typing import Any
 
-from mistroll.dice.evaluation import OPERATORS, roll
-from mistroll.dice.notation import Bracketed, Chain, Negated, Pool, Term
+from mistroll.dice.evaluation import operation, roll
+from mistroll.dice.pool import Pool
 from mistroll.dice.size import Size, explosions
 from mistroll.dice.source import RandomDice
+from mistroll.dice.terms import Bracketed, Chain, Compared, Counted, Labelled, Negated, Term
 from mistroll.dice.trials import Trials
 from mistroll.errors import Refusal
 
@@ -73,26 +74,47 @@ def _die(term: Term) -> Any:
     import icepool
 
     match term:
-        case Pool(kept=0):
+        case Pool(kept=0) | Counted(Pool(kept=0)):
             return icepool.Die([0])
         case Pool():
-            one = icepool.Die(range(term.lowest, term.lowest + term.sides))
-            if term.explodes:
-                one = one.explode(depth=explosions(term.sides))
-            if term.kept == term.number:
-                return _sum_of(one, term.number)
-            return one.pool(term.number)[term.drop_low : term.number - term.drop_high].sum()
-        case Chain(first, rest):
+            one = _one_of(term)
+            return _sum_of(one, term.number) if term.kept == term.number else _kept(one, term).sum()
+        case Counted(pool, condition):
+            one, hits = _one_of(pool), condition.values
+            scores = {value: int(value in hits) for value in one.outcomes()}
+            if pool.kept == pool.number:
+                return _sum_of(one.map(scores), pool.number)
+            return _kept(one, pool).sum(scores)
+        case Compared(left, _, right):
+            differences = term.differences
+            return (_die(left) - _die(right)).map(lambda gap: int(gap in differences))
+        case Chain(first, rest, rounds_up):
             die = _die(first)
             for symbol, operand in rest:
-                die = OPERATORS[symbol](die, _die(operand))
+                die = operation(symbol, rounds_up)(die, _die(operand))
             return die
         case Negated(inner):
             return -_die(inner)
-        case Bracketed(inner):
+        case Bracketed(inner) | Labelled(inner):
             return _die(inner)
         case _:
             return icepool.Die([term])
+
+
+def _one_of(pool: Pool) -> Any:
+    import icepool
+
+    one = icepool.Die(pool.faces)
+    # Rolling every face again changes no chance, and icepool would divide by zero over it.
+    if pool.rerolls and pool.rerolls != pool.faces:
+        one = one.reroll(pool.rerolls, depth=1 if pool.rerolls_once else "inf")
+    if depth := explosions(pool):
+        one = one.explode(pool.explodes, depth=depth)
+    return one.map(pool.clamp) if pool.is_clamped else one
+
+
+def _kept(one: Any, pool: Pool) -> Any:
+    return one.pool(pool.number)[pool.drop_low : pool.number - pool.drop_high]
 
 
 def _sum_of(one: Any, number: int) -> Any:

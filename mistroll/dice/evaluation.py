@@ -1,15 +1,15 @@
 """Rolling parsed dice notation. The result keeps every die, dropped ones too."""
 
 import operator
-import sys
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, NamedTuple, NotRequired, TypedDict
 
-from mistroll.dice.notation import Bracketed, Chain, Negated, Pool, Term
+from mistroll.dice.pool import Pool
 from mistroll.dice.source import Dice
+from mistroll.dice.terms import Bracketed, Chain, Compared, Counted, Labelled, Negated, Term
 from mistroll.errors import Refusal
 
-OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
+_OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,
@@ -17,9 +17,29 @@ OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
 }
 
 
+def operation(symbol: str, rounds_up: bool = False) -> Callable[[Any, Any], Any]:
+    """It works on numbers and on icepool's dice alike."""
+    if symbol == "/" and rounds_up:
+        return lambda left, right: -(-left // right)
+    return _OPERATORS[symbol]
+
+
 class Die(NamedTuple):
-    faces: tuple[int, ...]  # several when it exploded
+    faces: tuple[int, ...]  # several when it exploded or was rolled again
+    rerolled: tuple[int, ...]  # the places in `faces` of those that were rolled again
+    value: int
     kept: bool = True
+    hit: bool = False  # it is one of those that were counted
+
+    def facts(self) -> "DieFacts":
+        facts: DieFacts = {"faces": list(self.faces), "kept": self.kept}
+        if self.rerolled:
+            facts["rerolled"] = list(self.rerolled)
+        if self.value != sum(self.faces) - sum(self.faces[place] for place in self.rerolled):
+            facts["counts_as"] = self.value
+        if self.hit:
+            facts["hit"] = True
+        return facts
 
 
 # The expression as it was rolled: pieces of text, with each pool's dice in its place.
@@ -29,6 +49,10 @@ Step = str | tuple[Die, ...]
 class DieFacts(TypedDict):
     faces: list[int]
     kept: bool
+    # Only on a die that they apply to, so that a plain die is just the two keys above.
+    rerolled: NotRequired[list[int]]
+    counts_as: NotRequired[int]
+    hit: NotRequired[bool]
 
 
 class RolledFacts(TypedDict):
@@ -51,13 +75,8 @@ class Rolled(NamedTuple):
         return {
             "total": self.total,
             "dice": [face for pool in pools for die in pool for face in die.faces],
-            "dropped": [sum(die.faces) for pool in pools for die in pool if not die.kept],
-            "steps": [
-                s
-                if isinstance(s, str)
-                else [{"faces": list(die.faces), "kept": die.kept} for die in s]
-                for s in self.steps
-            ],
+            "dropped": [die.value for pool in pools for die in pool if not die.kept],
+            "steps": [s if isinstance(s, str) else [die.facts() for die in s] for s in self.steps],
         }
 
 
@@ -75,18 +94,31 @@ def _value(term: Term, dice: Dice, steps: list[Step]) -> int:
         case Pool():
             thrown = _throw(term, dice)
             steps.append(thrown)
-            return sum(sum(die.faces) for die in thrown if die.kept)
-        case Chain(first, rest):
+            return sum(die.value for die in thrown if die.kept)
+        case Counted(pool, condition):
+            hits = condition.values
+            thrown = tuple(d._replace(hit=d.kept and d.value in hits) for d in _throw(pool, dice))
+            steps += [thrown, f" {condition.symbol} {condition.number}"]
+            return sum(die.hit for die in thrown)
+        case Compared(left, symbol, right):
+            total = _value(left, dice, steps)
+            steps.append(f" {symbol} ")
+            return int(total - _value(right, dice, steps) in term.differences)
+        case Labelled(inner, label):
+            total = _value(inner, dice, steps)
+            steps.append(f" {label}")
+            return total
+        case Chain(first, rest, rounds_up):
             total = _value(first, dice, steps)
             for symbol, operand in rest:
                 steps.append(f" {symbol} ")
-                total = OPERATORS[symbol](total, _value(operand, dice, steps))
+                total = operation(symbol, rounds_up)(total, _value(operand, dice, steps))
             return total
         case Negated(inner):
             steps.append("-")
             return -_value(inner, dice, steps)
-        case Bracketed(inner):
-            steps.append("(")
+        case Bracketed(inner, function):
+            steps.append(f"{function}(")
             total = _value(inner, dice, steps)
             steps.append(")")
             return total
@@ -96,12 +128,24 @@ def _value(term: Term, dice: Dice, steps: list[Step]) -> int:
 
 
 def _throw(pool: Pool, dice: Dice) -> tuple[Die, ...]:
-    if pool.explodes:
-        faces = [dice.explode(pool.sides, enough=sys.maxsize) for _ in range(pool.number)]
-    else:
-        faces = [(dice.roll(pool.sides, pool.lowest),) for _ in range(pool.number)]
-    if pool.kept == pool.number:
-        return tuple(map(Die, faces))
-    ranked = sorted(range(pool.number), key=lambda place: sum(faces[place]))
-    kept = set(ranked[pool.drop_low : pool.number - pool.drop_high])
-    return tuple(Die(each, place in kept) for place, each in enumerate(faces))
+    thrown = [_throw_one(pool, dice) for _ in range(pool.number)]
+    ranked = sorted(range(pool.number), key=lambda place: thrown[place].value)
+    for place in ranked[: pool.drop_low] + ranked[pool.number - pool.drop_high :]:
+        thrown[place] = thrown[place]._replace(kept=False)
+    return tuple(thrown)
+
+
+def _throw_one(pool: Pool, dice: Dice) -> Die:
+    faces: list[int] = []
+    rerolled: list[int] = []
+    value, may_reroll = 0, True
+    while True:
+        face = dice.roll(pool.sides, pool.lowest)
+        faces.append(face)
+        if may_reroll and face in pool.rerolls:
+            rerolled.append(len(faces) - 1)
+            may_reroll = not pool.rerolls_once
+            continue
+        value, may_reroll = value + face, True
+        if face not in pool.explodes:
+            return Die(tuple(faces), tuple(rerolled), pool.clamp(value))

@@ -3,72 +3,111 @@
 import re
 from typing import NamedTuple
 
-from mistroll.errors import Refusal
+from mistroll.dice.hints import not_understood
+from mistroll.dice.pool import Condition, Pool
+from mistroll.dice.pool_rules import COMPARISON, number, plain_symbol, with_rules
+from mistroll.dice.terms import Bracketed, Chain, Compared, Counted, Labelled, Negated, Term
+from mistroll.errors import Refusal, follow_up
 
 MOST_DICE = 10_000
+MOST_THROWS = 100_000
 MOST_SIDES = 1_000_000
 MOST_NESTING = 50
-MOST_DIGITS = 30
 LONGEST = 100_000
 
 _DICE = re.compile(r"(\d*)\s*d\s*(\d+|%|f)")
-_RULE = re.compile(r"\s*(?:(!)|(k\s*[hl]?|d\s*[hl])\s*(\d*))")
 _NUMBER = re.compile(r"\d+")
+_OPENING = re.compile(r"(ceil|floor|)\s*\(")
+_LABELS = re.compile(r"(?:\s*\[[^\]]*\])+")
+_COMPARISON = re.compile(COMPARISON)
 _SYMBOLS = str.maketrans({"−": "-", "–": "-", "×": "*", "÷": "/"})
+# A number that stands apart before dice: "3 d12" is read as 3d12, and "6 4d6" is refused.
+_REPEATED = re.compile(r"([1-9][0-9]{0,4})\s+(\d*)d[\d%f]")
+_DIGIT_DICE = {66: "d6*10+d6", 666: "d6*100+d6*10+d6"}
 
 
-class Pool(NamedTuple):
-    number: int
-    sides: int
-    lowest: int = 1
-    explodes: bool = False
-    drop_low: int = 0
-    drop_high: int = 0
-
-    @property
-    def kept(self) -> int:
-        return self.number - self.drop_low - self.drop_high
+class Reading(NamedTuple):
+    term: Term
+    remarks: list[str]  # how it was read, where it could mean something else
 
 
-class Chain(NamedTuple):
-    """Terms of one rank, worked from left to right. Flat, so that length costs no depth."""
-
-    first: "Term"
-    rest: list[tuple[str, "Term"]]
-
-
-class Negated(NamedTuple):
-    inner: "Term"
-
-
-class Bracketed(NamedTuple):
-    inner: "Term"
-
-
-Term = int | Pool | Chain | Negated | Bracketed
-
-
-def parse(text: str) -> Term:
+def read(text: str) -> Reading:
     if len(text) > LONGEST:
         raise Refusal(f"That expression has over {LONGEST:,} characters. Shorten it.")
     parser = _Parser(text)
-    term = parser.chain("+-", 0)
+    if repeated := _REPEATED.match(parser.text):
+        times, rest = int(repeated[1]), text[repeated.start(2) :]
+        if repeated[2]:
+            read(rest)
+            raise Refusal(
+                f"'{text[:60]}' has no operator after the {times}. For {times} rolls, use "
+                "`times=`.",
+                follow_ups=[follow_up("roll", rest, times=times, each=True)],
+            )
+        if times > 1:
+            parser.remarks.append(
+                f"Read as one roll. For {times} rolls, drop the {times} and add "
+                f"`times=` {times} `each=`."
+            )
+    term = parser.expression(0)
     if parser.peek():
         raise parser.stuck("an operator (+ - * /)")
-    return term
+    return Reading(term, list(dict.fromkeys(parser.remarks)))
+
+
+def parse(text: str) -> Term:
+    return read(text).term
 
 
 class _Parser:
     def __init__(self, typed: str) -> None:
         self.typed = typed
-        self.text = typed.translate(_SYMBOLS).lower()
+        # Letter for letter, so that a place in one is the same place in the other.
+        self.text = "".join(letter.lower()[0] for letter in typed.translate(_SYMBOLS))
         self.at = 0
         self.dice = 0
+        self.throws = 0.0
+        self.rounds_up = False
+        self.remarks: list[str] = []
 
     def peek(self) -> str:
         while self.text[self.at : self.at + 1].isspace():
             self.at += 1
         return self.text[self.at : self.at + 1]
+
+    def expression(self, depth: int) -> Term:
+        start = self.at
+        left = self.chain("+-", depth)
+        if not (found := self.take(_COMPARISON)):
+            return left
+        symbol, right = plain_symbol(found[0]), self.chain("+-", depth)
+        (pool, label), (target, last_label) = _unlabelled(left), _unlabelled(right)
+        if isinstance(pool, Pool):
+            dice = self.typed[start : found.start()].partition("[")[0].strip()
+            if (value := _constant(target)) is not None:
+                counted = self.counted(pool, Condition(symbol, value), dice)
+                return Labelled(counted, label + last_label) if label or last_label else counted
+            if pool.kept > 1 and isinstance(target, Chain) and isinstance(target.first, int):
+                raise Refusal(
+                    f"That could count the dice of {dice} or compare their total. Say which with "
+                    f"brackets: '({dice}{symbol}{target.first})' or '({dice}){symbol}', "
+                    "and then the rest."
+                )
+        self.remarks.append("A comparison of totals gives 1 if it is so, and 0 if not.")
+        return Compared(left, symbol, right)
+
+    def counted(self, pool: Pool, condition: Condition, dice: str) -> Counted:
+        total = f"({dice}){condition}"
+        if not pool.can_come_to(condition.values):
+            raise Refusal(
+                f"That counts the dice of {dice} that are {condition.words}, and none can be. "
+                "To compare their total, put them in brackets.",
+                follow_ups=[follow_up("roll", total)],
+            )
+        self.remarks.append(
+            f"This counts the dice that are {condition.words}. For their total, roll '{total}'."
+        )
+        return Counted(pool, condition)
 
     def chain(self, operators: str, depth: int) -> Term:
         def operand() -> Term:
@@ -78,7 +117,7 @@ class _Parser:
         while (operator := self.peek()) and operator in operators:
             self.at += 1
             rest.append((operator, operand()))
-        return Chain(first, rest) if rest else first
+        return Chain(first, rest, self.rounds_up) if rest else first
 
     def signed(self, depth: int) -> Term:
         negative = False
@@ -86,40 +125,51 @@ class _Parser:
             negative ^= sign == "-"
             self.at += 1
         term = self.atom(depth)
-        return Negated(term) if negative else term
+        term = Negated(term) if negative else term
+        if found := self.take(_LABELS):
+            return Labelled(term, self.typed[found.start() : found.end()].strip())
+        return term
 
     def atom(self, depth: int) -> Term:
-        if self.peek() == "(":
-            if depth == MOST_NESTING:
-                raise Refusal(f"Brackets are nested over {MOST_NESTING} deep. Use fewer.")
-            self.at += 1
-            inner = self.chain("+-", depth + 1)
-            if self.peek() != ")":
-                raise self.stuck("a closing bracket")
-            self.at += 1
-            return Bracketed(inner)
+        if found := self.take(_OPENING):
+            return self.bracketed(found[1], depth + 1)
         if found := self.take(_DICE):
-            return self.pool(_number(found[1] or "1"), found[2])
+            return self.pool(number(found[1] or "1"), found[2])
         if found := self.take(_NUMBER):
-            return _number(found[0])
+            return number(found[0])
         raise self.stuck("a number or dice")
 
+    def bracketed(self, function: str, depth: int) -> Bracketed:
+        if depth > MOST_NESTING:
+            raise Refusal(f"Brackets are nested over {MOST_NESTING} deep. Use fewer.")
+        outside = self.rounds_up
+        self.rounds_up = function == "ceil" if function else outside
+        inner = self.expression(depth)
+        self.rounds_up = outside
+        if self.peek() != ")":
+            raise self.stuck("a closing bracket")
+        self.at += 1
+        return Bracketed(inner, function)
+
     def pool(self, count: int, kind: str) -> Pool:
-        sides = {"%": 100, "f": 3}.get(kind) or _number(kind)
-        pool = Pool(count, sides, lowest=-1 if kind == "f" else 1)
+        sides = {"%": 100, "f": 3}.get(kind) or number(kind)
         self.dice += count
         if self.dice > MOST_DICE:
             raise Refusal(f"That is more than {MOST_DICE:,} dice. Roll fewer.")
         if not 1 <= sides <= MOST_SIDES:
             raise Refusal(f"A die has 1 to {MOST_SIDES:,} sides, so there is no d{sides}.")
-        while rule := self.take(_RULE):
-            if not rule[1]:
-                pool = _selected(pool, "".join(rule[2].split()), _number(rule[3] or "1"))
-            elif sides == 1 or kind == "f" or pool.explodes:
-                why = "would explode for ever" if sides == 1 else "cannot explode like that"
-                raise Refusal(f"d{kind}! {why}. Drop the !.")
-            else:
-                pool = pool._replace(explodes=True)
+        pool = Pool(count, sides, lowest=-1 if kind == "f" else 1)
+        pool, self.at = with_rules(pool, self.text, self.at)
+        self.throws += count * pool.throws
+        if self.throws > MOST_THROWS:
+            raise Refusal(
+                f"That takes over {MOST_THROWS:,} throws on average. Let fewer faces explode or "
+                "be rolled again."
+            )
+        if other := _DIGIT_DICE.get(sides):
+            self.remarks.append(
+                f"A d{sides} has {sides} sides here. For a d6 for each digit, roll '{other}'."
+            )
         return pool
 
     def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
@@ -128,26 +178,17 @@ class _Parser:
         return found
 
     def stuck(self, wanted: str) -> Refusal:
-        shown, rest = self.typed[:60], self.text[self.at :][:20]
-        if re.search(r"[^\W\d_]{3}", re.sub("[dk][hl]|df", " ", self.text)):
-            return Refusal(
-                f"'{shown}' is not dice notation, such as 2d6+3. To roll for an action, "
-                "use `quick()`."
-            )
-        where = f"at '{rest}'" if rest else "at its end"
-        return Refusal(f"'{shown}' needs {wanted} {where}. Dice look like 2d6+3, 4d6kh3 or d20!.")
+        return not_understood(self.typed, self.text, self.at, wanted)
 
 
-def _selected(pool: Pool, rule: str, count: int) -> Pool:
-    """Keeping some is dropping the others. More than there are means all."""
-    count = min(count, pool.kept)
-    dropped = count if rule[0] == "d" else pool.kept - count
-    if rule in ("k", "kh", "dl"):
-        return pool._replace(drop_low=pool.drop_low + dropped)
-    return pool._replace(drop_high=pool.drop_high + dropped)
+def _unlabelled(term: Term) -> tuple[Term, str]:
+    return (term.inner, term.label) if isinstance(term, Labelled) else (term, "")
 
 
-def _number(digits: str) -> int:
-    if len(digits) > MOST_DIGITS:
-        raise Refusal(f"A number has at most {MOST_DIGITS} digits. Use a smaller one.")
-    return int(digits)
+def _constant(term: Term) -> int | None:
+    match term:
+        case int():
+            return term
+        case Negated(int(inner)):
+            return -inner
+    return None

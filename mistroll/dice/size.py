@@ -3,8 +3,9 @@
 from math import ceil, log, log10
 from typing import NamedTuple
 
-from mistroll.dice.evaluation import OPERATORS
-from mistroll.dice.notation import Bracketed, Chain, Negated, Pool, Term
+from mistroll.dice.evaluation import operation
+from mistroll.dice.pool import Pool
+from mistroll.dice.terms import Bracketed, Chain, Compared, Counted, Labelled, Negated, Term
 from mistroll.errors import Refusal
 
 LARGEST_TOTAL = 10**100
@@ -14,6 +15,14 @@ TAIL = 1e-6
 MOST_RANKED_FACES = 500
 
 
+class Cut(NamedTuple):
+    """Where the odds stop following an exploding die."""
+
+    sides: int
+    name: str
+    depth: int
+
+
 class Size(NamedTuple):
     lowest: int
     highest: int
@@ -21,61 +30,89 @@ class Size(NamedTuple):
     work: float = 0  # steps to find the exact odds; about a microsecond each
     digits: float = 0  # of the odds' common denominator
     pieces: int = 1  # dice and numbers in one roll
-    cuts: frozenset[tuple[int, int]] = frozenset()  # the sides of exploding dice, with their depth
+    cuts: frozenset[Cut] = frozenset()
     may_divide_by_zero: bool = False
 
 
-def explosions(sides: int) -> int:
-    return max(1, ceil(log(TAIL) / -log(sides)) - 1)
+def explosions(pool: Pool) -> int:
+    if not (ways := pool.ways(pool.explodes)):
+        return 0
+    return max(1, ceil(log(TAIL) / -log(pool.ways(pool.faces) / ways)) - 1)
 
 
 def size_of(term: Term) -> Size:
     match term:
         case Pool():
             return _of_pool(term)
-        case Chain(first, rest):
+        case Counted(pool):
+            return _of_pool(pool, counted=True)
+        case Compared(left, _, right):
+            size = _combined(size_of(left), "-", size_of(right))
+            return size._replace(lowest=0, highest=1, totals=2, work=size.work + 8.0 * size.totals)
+        case Chain(first, rest, rounds_up):
             size = size_of(first)
             for symbol, operand in rest:
-                size = _combined(size, symbol, size_of(operand))
+                size = _combined(size, symbol, size_of(operand), rounds_up)
             return size
         case Negated(inner):
             size = size_of(inner)
             return size._replace(
                 lowest=-size.highest, highest=-size.lowest, work=size.work + size.totals
             )
-        case Bracketed(inner):
+        case Bracketed(inner) | Labelled(inner):
             return size_of(inner)
         case _:
             return Size(term, term)
 
 
-def _of_pool(pool: Pool) -> Size:
-    rolls = 1 + explosions(pool.sides) if pool.explodes else 1
+def _of_pool(pool: Pool, counted: bool = False) -> Size:
+    rolls = 1 + explosions(pool)
     faces, kept = pool.sides * rolls, pool.kept
-    work = 8.0 * faces
+    work = 8.0 * faces * (1 + bool(pool.rerolls) + pool.is_clamped + counted)
+    work += max(0, len(pool.explodes) - 1) * faces * rolls * 2
+    lowest, highest = pool.clamp(pool.lowest), pool.clamp(pool.lowest + faces - 1)
+    lowest, highest = (0, 1) if counted else (lowest, highest)
     if kept < pool.number:
         seen = pool.number - max(pool.drop_low, pool.drop_high)
         work += faces**2 * (2 + seen**3 / 10) + faces * pool.number**2 / 10
         work = work if faces <= MOST_RANKED_FACES else float("inf")
     elif kept > 1:
-        work += (kept * faces) ** 2 / 3
+        work += (kept * (highest - lowest + 1)) ** 2 / 3
     return Size(
-        kept * pool.lowest,
-        kept * (pool.lowest + faces - 1),
-        kept * (faces - 1) + 1,
+        kept * lowest,
+        kept * highest,
+        kept * (highest - lowest) + 1,
         work,
-        pool.number * rolls * log10(pool.sides),
-        max(1, pool.number),
-        frozenset([(pool.sides, rolls - 1)] if pool.explodes else []),
+        pool.number * rolls * log10(pool.ways(pool.faces)),
+        # Up to two throws pass for one die, as they do for any die with a plain !.
+        max(1, pool.number * ceil(pool.throws / 2)),
+        frozenset([Cut(pool.sides, _name(pool), rolls - 1)] if rolls > 1 else []),
     )
 
 
-def _combined(left: Size, symbol: str, right: Size) -> Size:
+def _name(pool: Pool) -> str:
+    """An exploding die in notation, with only what sets it apart from one with a plain !."""
+    name = f"d{pool.sides}"
+    if pool.rerolls:
+        name += ("ro" if pool.rerolls_once else "r") + _comparison(pool.rerolls)
+    if pool.explodes != pool.faces[-1:]:
+        name += "!" + _comparison(pool.explodes)
+    return name
+
+
+def _comparison(faces: range) -> str:
+    if len(faces) == 1:
+        return f"={faces[0]}"
+    return f"<={faces[-1]}" if faces[0] == 1 else f">={faces[0]}"
+
+
+def _combined(left: Size, symbol: str, right: Size, rounds_up: bool = False) -> Size:
     ends = {right.lowest, right.highest}
     if symbol == "/":
         # The quotient is largest where the divisor is nearest to zero.
         ends = {end for end in (*ends, 1, -1) if end and right.lowest <= end <= right.highest}
-    corners = [OPERATORS[symbol](a, b) for a in (left.lowest, left.highest) for b in ends] or [0]
+    operate = operation(symbol, rounds_up)
+    corners = [operate(a, b) for a in (left.lowest, left.highest) for b in ends] or [0]
     lowest, highest = min(corners), max(corners)
     if max(highest, -lowest) > LARGEST_TOTAL:
         raise Refusal("That could come to a number of over 100 digits. Use smaller ones.")

@@ -145,8 +145,14 @@ class NotationView(View["NotationResult"]):
 
 
 def _die(die: "DieFacts") -> Span:
-    faces = "!".join(map(str, die["faces"]))
-    return Span(faces) if die["kept"] else Span(f"{faces} dropped", "dim")
+    """Between two faces stands the rule that led from one to the next: 6!1r4."""
+    *earlier, last = die["faces"]
+    rerolled = set(die.get("rerolled", ()))
+    text = "".join(f"{face}{'r' if at in rerolled else '!'}" for at, face in enumerate(earlier))
+    text += f"{last} as {die['counts_as']}" if "counts_as" in die else str(last)
+    if die.get("hit"):
+        return Span(f"{text} hit", "strong")
+    return Span(text) if die["kept"] else Span(f"{text} dropped", "dim")
 
 
 VIEWS: dict[str, View[Any]] = {

@@ -1,0 +1,108 @@
+"""The rules that are typed after a pool's dice: keeping, exploding, rerolling, min and max."""
+
+import re
+
+from mistroll.dice.pool import FAR, Condition, Pool, overlap
+from mistroll.errors import Refusal
+
+MOST_DIGITS = 30
+
+COMPARISON = r"[<>=]=?|[≥≤]"
+# A rule's comparison touches it. After a space, it is about the dice or their total.
+_FACES = rf"(?P<symbol>{COMPARISON})\s*(?P<face>-?\d+)"
+_SELECT = re.compile(r"\s*(?P<rule>k\s*[hl]?|d\s*[hl])\s*(?P<number>\d*)")
+# With a space before it, this would be the second of two dice that lack their +.
+_DROP = re.compile(r"(?P<rule>d)(?P<number>\d+)")
+_EXPLODE = re.compile(rf"\s*!!?(?:{_FACES})?")
+# The only letters that may follow are those that start another rule.
+_REROLL = re.compile(rf"\s*r(?P<once>o?)(?![abce-jln-z])(?:{_FACES}|\s*(?P<number>\d+))?")
+_CLAMP = re.compile(r"\s*(?P<rule>min|max)\s*(?P<number>-?\d+)")
+
+
+def with_rules(pool: Pool, text: str, at: int) -> tuple[Pool, int]:
+    """The pool with every rule that the text has from there on, and where those end."""
+    while True:
+        if found := _SELECT.match(text, at) or _DROP.match(text, at):
+            pool = _selected(pool, "".join(found["rule"].split()), number(found["number"] or "1"))
+        elif found := _EXPLODE.match(text, at):
+            pool = _exploding(pool, found)
+        elif found := _REROLL.match(text, at):
+            pool = _rerolling(pool, found)
+        elif found := _CLAMP.match(text, at):
+            pool = _clamped(pool, found["rule"], number(found["number"]))
+        else:
+            break
+        at = found.end()
+    if pool.ways(pool.explodes) == pool.ways(pool.faces):
+        raise Refusal(f"That {_name(pool)} would explode for ever, and never stop. Drop the !.")
+    return pool, at
+
+
+def number(digits: str) -> int:
+    if len(digits.lstrip("-")) > MOST_DIGITS:
+        raise Refusal(f"A number has at most {MOST_DIGITS} digits. Use a smaller one.")
+    return int(digits)
+
+
+def plain_symbol(comparison: str) -> str:
+    return {"==": "=", "≥": ">=", "≤": "<="}.get(comparison, comparison)
+
+
+def _selected(pool: Pool, rule: str, count: int) -> Pool:
+    """Keeping some is dropping the others. More than there are means all."""
+    count = min(count, pool.kept)
+    dropped = count if rule[0] == "d" else pool.kept - count
+    if rule in ("k", "kh", "d", "dl"):
+        return pool._replace(drop_low=pool.drop_low + dropped)
+    return pool._replace(drop_high=pool.drop_high + dropped)
+
+
+def _exploding(pool: Pool, found: re.Match[str]) -> Pool:
+    if pool.lowest < 1 or pool.explodes:
+        raise Refusal(f"{_name(pool)}! cannot explode like that. Drop the !.")
+    condition = _condition(found, pool.sides)
+    if not (faces := overlap(pool.faces, condition.values)):
+        name = _name(pool)
+        raise Refusal(
+            f"A comparison after ! says which faces explode, and no face of a {name} is "
+            f"{condition.words}. To count dice, leave a space: '{pool.number}{name}! {condition}'. "
+            f"For the total, use '({pool.number}{name}!){condition}'."
+        )
+    return pool._replace(explodes=faces)
+
+
+def _rerolling(pool: Pool, found: re.Match[str]) -> Pool:
+    if pool.rerolls:
+        raise Refusal("Dice take one r or ro. For several faces, use a comparison: '2d6r<3'.")
+    condition, once = _condition(found, number(found["number"] or "1")), bool(found["once"])
+    faces = overlap(pool.faces, condition.values)
+    if not faces:
+        raise Refusal(
+            f"No face of a {_name(pool)} is {condition.words}, so none would be rolled again. "
+            "Change what comes after the r."
+        )
+    if faces == pool.faces and not once:
+        raise Refusal(
+            f"Every face of a {_name(pool)} is {condition.words}, so rolling again would never "
+            "end. Leave it a face, or use ro to roll again just once."
+        )
+    return pool._replace(rerolls=faces, rerolls_once=once)
+
+
+def _clamped(pool: Pool, rule: str, value: int) -> Pool:
+    if abs(pool.at_least if rule == "min" else pool.at_most) != FAR:
+        raise Refusal(f"Dice take one {rule}. Drop the other.")
+    pool = pool._replace(at_least=value) if rule == "min" else pool._replace(at_most=value)
+    if pool.at_least > pool.at_most:
+        raise Refusal(f"No die is at least {pool.at_least} and at most {pool.at_most}. Swap them.")
+    return pool
+
+
+def _condition(found: re.Match[str], otherwise: int) -> Condition:
+    if found["symbol"]:
+        return Condition(plain_symbol(found["symbol"]), number(found["face"]))
+    return Condition("=", otherwise)
+
+
+def _name(pool: Pool) -> str:
+    return "dF" if pool.lowest < 1 else f"d{pool.sides}"
