@@ -4,7 +4,6 @@ import re
 
 from mistroll.errors import Refusal
 
-_USUAL = "Dice look like 2d6+3, 4d6kh3 or d20!."
 _DICE = re.compile(r"(?<![^\W\d_])d\s*(\d|%|f(?![a-z]))|\dd[f(]")
 _ARITHMETIC = re.compile(r"[+*/{\[<>=]|[a-z]\(")
 _WORD = re.compile(r"[^\W\d_]{3}")
@@ -25,6 +24,7 @@ _OTHER_FORMS = {
     r"(?<=\))[kdr!]": "Only plain dice take a rule, and their number and sides are plain numbers.",
     r"d\s*\(": "A die's sides are a plain number.",
     r"!=|(?<=<)>": "'Not equal' is not read. Compare with =, which gives the opposite.",
+    r"!|k[hl\d]": "A rule comes straight after its dice, before any label or count: '5d10! >=8'.",
     r"[<>=≥≤]": "There is room for one comparison. Put brackets around any other.",
     r"[a-z]+\(": "The only functions are ceil and floor.",
     r"[\^%]|(?<=[*/])[*/]": "The operators are + - * and /, which rounds down.",
@@ -43,4 +43,4 @@ def not_understood(typed: str, text: str, at: int, wanted: str) -> Refusal:
         if re.compile(start).match(text, at):
             return Refusal(f"In '{shown}', '{rest}' is not understood. {hint}")
     where = f"at '{rest}'" if rest else "at its end"
-    return Refusal(f"'{shown}' needs {wanted} {where}. {_USUAL}")
+    return Refusal(f"'{shown}' needs {wanted} {where}. Dice look like 2d6+3, 4d6kh3 or d20!.")

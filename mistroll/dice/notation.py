@@ -88,10 +88,12 @@ class _Parser:
                 counted = self.counted(pool, Condition(symbol, value), dice)
                 return Labelled(counted, label + last_label) if label or last_label else counted
             if pool.kept > 1 and isinstance(target, Chain) and isinstance(target.first, int):
+                more = self.typed[found.end() : self.at].strip()
+                tail = more.lstrip("+ ").lstrip("0123456789")
                 raise Refusal(
                     f"That could count the dice of {dice} or compare their total. Say which with "
-                    f"brackets: '({dice}{symbol}{target.first})' or '({dice}){symbol}', "
-                    "and then the rest."
+                    f"brackets: '({dice}{symbol}{target.first}){tail}' or "
+                    f"'({dice}){symbol}{more}'."
                 )
         self.remarks.append("A comparison of totals gives 1 if it is so, and 0 if not.")
         return Compared(left, symbol, right)

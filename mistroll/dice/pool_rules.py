@@ -10,12 +10,13 @@ MOST_DIGITS = 30
 COMPARISON = r"[<>=]=?|[≥≤]"
 # A rule's comparison touches it. After a space, it is about the dice or their total.
 _FACES = rf"(?P<symbol>{COMPARISON})\s*(?P<face>-?\d+)"
-_SELECT = re.compile(r"\s*(?P<rule>k\s*[hl]?|d\s*[hl])\s*(?P<number>\d*)")
+# The only letters that may follow a rule are those that start another, so "roll" is not "ro".
+_NO_WORD = r"(?![abce-jlnopqs-z])"
+_SELECT = re.compile(rf"\s*(?P<rule>k\s*[hl]?|d\s*[hl]){_NO_WORD}\s*(?P<number>\d*)")
 # With a space before it, this would be the second of two dice that lack their +.
 _DROP = re.compile(r"(?P<rule>d)(?P<number>\d+)")
 _EXPLODE = re.compile(rf"\s*!!?(?:{_FACES})?")
-# The only letters that may follow are those that start another rule.
-_REROLL = re.compile(rf"\s*r(?P<once>o?)(?![abce-jln-z])(?:{_FACES}|\s*(?P<number>\d+))?")
+_REROLL = re.compile(rf"\s*r(?P<once>o?)(?!r){_NO_WORD}(?:{_FACES}|\s*(?P<number>\d+))?")
 _CLAMP = re.compile(r"\s*(?P<rule>min|max)\s*(?P<number>-?\d+)")
 
 
@@ -50,6 +51,10 @@ def plain_symbol(comparison: str) -> str:
 
 def _selected(pool: Pool, rule: str, count: int) -> Pool:
     """Keeping some is dropping the others. More than there are means all."""
+    if rule == "d" and count >= pool.kept:
+        raise Refusal(
+            f"The d{count} there would drop every die. To add a d{count}, write +d{count}."
+        )
     count = min(count, pool.kept)
     dropped = count if rule[0] == "d" else pool.kept - count
     if rule in ("k", "kh", "d", "dl"):
@@ -65,8 +70,9 @@ def _exploding(pool: Pool, found: re.Match[str]) -> Pool:
         name = _name(pool)
         raise Refusal(
             f"A comparison after ! says which faces explode, and no face of a {name} is "
-            f"{condition.words}. To count dice, leave a space: '{pool.number}{name}! {condition}'. "
-            f"For the total, use '({pool.number}{name}!){condition}'."
+            f"{condition.words}. To count dice, leave a space, as in "
+            f"'{pool.number}{name}! {condition}'; for the total, use brackets, as in "
+            f"'({pool.number}{name}!){condition}'."
         )
     return pool._replace(explodes=faces)
 
