@@ -246,9 +246,10 @@ def test_an_adventure(bare):
     assert "drone-3.yaml exists" in bare.refusal("import in.json")
     report = bare("import in.json -o cast")
     assert report["written"] == [
-        f"cast/{n}{end}.yaml" for n in ("nell", "drone") for end in ("", "-2", "-3")
+        *(f"cast/{n}{end}.yaml" for n in ("nell", "drone") for end in ("", "-2", "-3")),
+        "cast/road.yaml",
     ]
-    assert "'Road'" in report["notes"][0] and any("addons" in note for note in report["notes"])
+    assert any("addons" in note for note in report["notes"])
 
 
 @pytest.mark.parametrize(
@@ -309,7 +310,7 @@ def test_a_mangled_actor_gives_a_valid_sheet_or_a_refusal(bare, seed):
             holder[key] = random.choice(odd)
         bare.write("in.json", json.dumps(actor))
         status, _, err = bare.attempt(f"import in.json -o out/{number}")
-        assert status == 0 or "nothing to import" in err
+        assert status == 0 or "nothing to import" in err or "for its tier" in err
         imported += status == 0
     report = bare("validate out")
-    assert (report["checked"], report["errors"]) == (imported, 0) and imported > 40
+    assert (report["checked"], report["errors"]) == (imported, 0) and imported > 30

@@ -11,20 +11,24 @@ from mistroll.campaign.transaction import Transaction
 from mistroll.errors import Refusal
 from mistroll.formats import read_import
 from mistroll.formats.export import exported
+from mistroll.formats.imported import Imported
 from mistroll.games import GAMES
-from mistroll.games.mist.sheet import Challenge
+from mistroll.games.mist.sheet import Challenge, Fellowship, Hero
 from mistroll.model.results import Result
 
 
 def import_file(transaction: Transaction, file: str, output: str | None) -> Result[Written]:
     sheets, skipped = read_import(transaction.typed_path(file), file)
-    folder, files = creation.folder_for(transaction, output), dict[Path, bytes]()
+    # Where two have one name, a hero or a challenge gets the plain file name.
+    sheets.sort(key=lambda sheet: sheet.model not in (Hero, Challenge))
+    folder, placed = creation.folder_for(transaction, output), dict[Path, Imported]()
     numbered: dict[Path, Iterator[Path]] = {}
     for sheet in sheets:
         first = folder / creation.file_name(sheet.name)
         paths = numbered.setdefault(first, _numbered(first))
-        path = next(path for path in paths if path not in files)
-        files[path] = creation.written(sheet.model, sheet.finished(), {})
+        placed[next(path for path in paths if path not in placed)] = sheet
+    _link_fellowships(placed)
+    files = {path: creation.written(s.model, s.finished(), {}) for path, s in placed.items()}
     notes = [f"{sheet.name}: {remark}" for sheet in sheets for remark in sheet.remarks]
     return creation.create(transaction, files)._replace(notes=skipped + notes)
 
@@ -39,6 +43,14 @@ def export(transaction: Transaction, typed: str) -> dict[str, Any]:
     document, remarks = exported(challenge)
     transaction.warnings += remarks
     return document
+
+
+def _link_fellowships(placed: dict[Path, Imported]) -> None:
+    stems = {sheet.id: path.stem for path, sheet in placed.items() if sheet.model is Fellowship}
+    for sheet in (each for each in placed.values() if each.fellowship_id):
+        sheet.data["fellowship"] = stems.get(sheet.fellowship_id)
+        if not sheet.data["fellowship"]:
+            sheet.remark("its fellowship is not in this file. Name it under 'fellowship'.")
 
 
 def _numbered(path: Path) -> Iterator[Path]:

@@ -79,8 +79,9 @@ def _ask(call: Call) -> None:
 def import_(call: Call) -> None:
     """Turn another tool's file into sheets.
 
-    It reads schema-in-the-mist challenges, and Foundry VTT actors and adventures of the litmv2,
-    litm and mist-engine-fvtt systems. What has no place on a sheet is kept in its notes.
+    It reads schema-in-the-mist files, and Foundry VTT actors and adventures of the litmv2, litm,
+    mist-engine-fvtt and legend-in-the-mist-foundry systems. What has no place on a sheet is kept
+    in its notes, and what is hidden from players in its secrets.
 
     mistroll import reed-witch.json
     """

@@ -1,28 +1,25 @@
 """Other tools' files, a module a format. They are told apart by content, not by file name."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from pathlib import Path
 
 from mistroll.errors import Refusal
-from mistroll.formats import community, litm, mist_engine
 from mistroll.formats.document import load
-from mistroll.formats.foreign import Foreign
-from mistroll.formats.imported import Imported
+from mistroll.formats.foreign import Foreign, Reading
+from mistroll.formats.imported import Imported, TooLong
+from mistroll.formats.recognition import LITMV2, SYSTEMS, Format, by_keys, system_of
+from mistroll.games.mist.sheet import Fellowship, Hero, Scene
+from mistroll.names import in_words
 from mistroll.yamledit.text import SheetError
 
 MOST_ACTORS = 2000
 
 _WHAT_WE_READ = (
-    "Give a schema-in-the-mist challenge, or a Foundry VTT hero, challenge or adventure of the "
-    "litmv2, litm or mist-engine-fvtt system."
+    "Give a schema-in-the-mist challenge, or a Foundry VTT actor or adventure of the "
+    f"{in_words(list(SYSTEMS), 'or')} system."
 )
-_BY_TYPE: dict[str, Callable[[Foreign], Imported]] = {
-    "hero": litm.hero,
-    "character": litm.hero,
-    "challenge": litm.challenge,
-    "litm-character": mist_engine.hero,
-    "litm-npc": mist_engine.challenge,
-}
+# Of an adventure: Foundry's maps, music and scripts.
+_NO_TEXT = ("scenes", "playlists", "macros", "combats")
 
 
 def read_import(path: Path, label: str) -> tuple[list[Imported], list[str]]:
@@ -31,18 +28,75 @@ def read_import(path: Path, label: str) -> tuple[list[Imported], list[str]]:
         document, remarks = load(path)
     except SheetError as error:
         raise Refusal(f"{label}:{error.line}: {error}") from None
-    root, sheets = Foreign(document), []
-    actors = root.at("actors") if root.raw("actors") else root
-    if isinstance(actors.raw(), list) and len(actors.raw()) > MOST_ACTORS:
+    root = Foreign(document, Reading())
+    is_adventure = bool(root.raw("actors"))
+    actors = root.every("actors" if is_adventure else "")
+    if is_adventure:
+        actors += [e for e in root.every("items") if e.raw("type") in ("story_theme", "addon")]
+    if len(actors) > MOST_ACTORS:
         raise Refusal(f"{label} has more than {MOST_ACTORS:,} actors. Split it.")
-    for actor in actors.each():
-        kind = actor.name("type").lower()
-        if kind in _BY_TYPE:
-            sheets.append(_BY_TYPE[kind](actor))
-        elif not kind and community.recognises(actor):
-            sheets.append(community.challenge(actor))
-        elif kind:
-            remarks.append(f"Skipped '{actor.name()}', whose type is '{kind}'.")
+    cast = {actor.label("_id"): actor.label() for actor in actors if actor.label("_id")}
+    sheets, sharing = list[Imported](), list[Imported]()
+    for actor, format in zip(actors, _formats(root, actors), strict=True):
+        kind, system = actor.label("type").lower(), system_of(actor) or system_of(root)
+        actor.drop("")
+        if format and kind in format.readers:
+            try:
+                sheets.append(_read(actor, format, cast))
+            except Refusal as refusal:
+                raise Refusal(f"{label}: in '{actor.label()[:60] or kind}', {refusal}") from None
+            sharing += sheets[-1:] if format is LITMV2 else []
+        elif system and not format:
+            remarks.append(f"Skipped '{actor.label()}', which is of the system '{system}'.")
+        elif kind or actor.label():
+            whose = f"whose type is '{kind}'" if format else "which is in no format that we know"
+            remarks.append(f"Skipped '{actor.label()}', {whose}.")
     if not sheets:
         raise Refusal(" ".join([f"{label} has nothing to import.", *remarks[:5], _WHAT_WE_READ]))
+    _share_fellowship(sharing)
+    if is_adventure:
+        _rest_of_adventure(root, sheets, remarks)
     return sheets, remarks
+
+
+def _formats(root: Foreign, actors: list[Foreign]) -> list[Format | None]:
+    """An actor with nothing in it is taken to be of the same system as the others."""
+    systems = [system_of(actor) or system_of(root) for actor in actors]
+    pairs = list(zip(actors, systems, strict=True))
+    found = [SYSTEMS.get(system) if system else by_keys(actor) for actor, system in pairs]
+    by_type = {kind: each for each in reversed(found) if each for kind in each.readers}
+    return [
+        own if own or system or not actor.label() else by_type.get(actor.label("type").lower())
+        for own, (actor, system) in zip(found, pairs, strict=True)
+    ]
+
+
+def _read(source: Foreign, format: Format, cast: Mapping[str, str]) -> Imported:
+    actor = Foreign(source.raw(), Reading(format.markup, cast))
+    sheet = format.readers[actor.name("type").lower()](actor)
+    sheet.id = actor.label("_id")
+    sheet.sweep(actor)
+    return sheet
+
+
+def _share_fellowship(sheets: list[Imported]) -> None:
+    """In litmv2, a hero that names no fellowship is in the world's only one."""
+    fellowships = [sheet for sheet in sheets if sheet.model is Fellowship]
+    for sheet in sheets:
+        if sheet.model is Hero and len(fellowships) == 1:
+            sheet.fellowship_id = sheet.fellowship_id or fellowships[0].id
+
+
+def _rest_of_adventure(root: Foreign, sheets: list[Imported], remarks: list[str]) -> None:
+    """What belongs to no actor makes a scene of its own, unless it is only the name."""
+    root.drop(*_NO_TEXT)
+    rest = Imported(Scene, root.name() or "Adventure")
+    try:
+        rest.sweep(root)
+    except TooLong:
+        remarks.append("Skipped what belongs to no actor, which is too long for a sheet (1 MB).")
+        return
+    if rest.remarks:
+        sheets.append(rest)
+    else:
+        sheets[0].keep("The adventure's name", root.name())

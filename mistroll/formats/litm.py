@@ -1,9 +1,13 @@
-"""Actors of Foundry VTT's litmv2 system, and of the older litm."""
+"""Heroes, fellowships and themes of Foundry VTT's litmv2 system, and of the older litm."""
 
 from mistroll.formats.foreign import Foreign
 from mistroll.formats.imported import Imported
-from mistroll.games.mist.sheet import Challenge, Hero
+from mistroll.games.mist.sheet import Fellowship, Hero, Scene
+from mistroll.model.shapes import Data
 from mistroll.names import fold
+
+# With its title, a theme that has this many power tags is nascent no longer.
+GROWN_THEME = 3
 
 _SCRATCHED = (
     "isScratched",
@@ -15,114 +19,126 @@ _SCRATCHED = (
 
 
 def hero(actor: Foreign) -> Imported:
-    sheet = Imported(
-        Hero, actor.name(), actor.text("system.description") or actor.text("system.note")
+    sheet, system = (
+        _with_themes(Imported(Hero, actor.name(), described(actor)), actor),
+        actor.at("system"),
     )
-    for item in actor.each("items"):
-        if item.raw("type") in ("theme", "story_theme"):
-            _theme(sheet, item, older_system=actor.raw("type") == "character")
-        elif item.raw("type") == "backpack":
-            for tag in item.of_type("effects", "story_tag") or item.each("system.contents"):
-                _tag(sheet, "single_use" if _single_use(tag) else "backpack", tag)
-        else:
-            sheet.keep("Items", item.name(), item.text("system.description"))
-    for effect in actor.each("effects"):
-        if effect.raw("type") == "relationship_tag" and _active(effect):
-            sheet.relationship("", effect.name(), effect.says(*_SCRATCHED))
-        elif not _took_status(sheet, effect):
-            key = "single_use" if _single_use(effect) else "story"
-            sheet.story(effect.name(), effect.says(*_SCRATCHED), key=key)
-    for bond in actor.each("system.relationships"):
-        sheet.relationship(bond.name(), bond.name("tag"), bond.says(*_SCRATCHED))
-    if promise := actor.number("system.promise"):
-        sheet.keep("Promise", str(promise))
+    for bond in system.each("relationships") + actor.each("flags.litmv2.legacyRelationships"):
+        companion = bond.name() or bond.actor_named("actorId")
+        sheet.relationship(companion, bond.name("tag"), bond.says(*_SCRATCHED))
+    sheet.promise(system.number("promise"))
+    for moment in system.each("mof"):
+        sheet.quintessence(moment.name(), moment.text("description"))
+    sheet.fellowship_id = system.label("fellowshipId")
+    # There it only repeats a setting of the world.
+    system.drop("limit")
     return sheet
 
 
-def challenge(actor: Foreign) -> Imported:
-    system = actor.at("system")
-    sheet = Imported(Challenge, actor.name(), system.text("description") or system.text("note"))
-    sheet.rating(system.number("rating"), system.names("category"))
-    sheet.feature("", system.text("specialFeatures") or system.text("special"))
-    for feature in system.each("specialFeatures"):
-        sheet.feature(feature.name(), feature.text("description"))
-    for might in system.each("might"):
-        sheet.might(might.name("description"), might.name("level"))
-    for limit in system.each("limits"):
-        tier = limit.number("value" if limit.raw("label") is None else "max")
-        sheet.limit(limit.name("label") or limit.name(), tier, limit.text("outcome"))
-    _challenge_tags(sheet, actor)
-    for item in actor.each("items"):
-        consequences = item.texts("system.consequences")
-        if item.raw("type") not in ("vignette", "threat"):
-            sheet.keep("Addons" if item.raw("type") == "addon" else "Items", item.name())
-        elif item.says("system.isConsequenceOnly"):
-            sheet.threat("", "", consequences)
-        else:
-            sheet.threat(item.name(), item.text("system.threat"), consequences)
+def fellowship(actor: Foreign) -> Imported:
+    return _with_themes(Imported(Fellowship, actor.name(), described(actor)), actor)
+
+
+def story_theme(actor: Foreign) -> Imported:
+    """One that nobody owns: an actor that holds the item, or the item itself."""
+    sheet = Imported(Scene, actor.name(), described(actor))
+    if not actor.of_type("items", "story_theme"):
+        _theme(sheet, actor, False)
+        return sheet
+    return _with_themes(sheet, actor)
+
+
+def described(actor: Foreign) -> str:
+    return actor.text("system.description") or actor.text("system.note")
+
+
+def themes(sheet: Imported, actor: Foreign) -> None:
+    for item in actor.of_type("items", "theme", "story_theme"):
+        _theme(sheet, item, older_system=actor.raw("type") == "character")
+
+
+def effect(sheet: Imported, tag: Foreign, key: str) -> None:
+    """A tag or a status. `key` is the sheet's list for a plain tag."""
+    name, scratched, kind = _name(tag), tag.says(*_SCRATCHED), tag.raw("type")
+    if not _active(tag):
+        sheet.tag([], name, active=False)
+    elif (marks := marks_of(tag)) or kind == "status_tag":
+        sheet.status(name, marks)
+    elif kind == "relationship_tag":
+        sheet.relationship(tag.actor_named("system.targetId"), name, scratched)
+    elif kind == "weakness_tag":
+        sheet.tag(sheet.data["weaknesses"], name)
+    elif tag.says("system.isSingleUse", "isSingleUse"):
+        sheet.story(name, scratched, key="single_use")
+    elif key == "story":
+        sheet.story(name, scratched)
+    else:
+        sheet.tag(sheet.data[key], name, scratched)
+
+
+def marks_of(tag: Foreign) -> list[int]:
+    of = f"the status '{tag.label()}'"
+    return tag.marks("system.tiers", of) or tag.marks("flags.litm.values", of)
+
+
+def _with_themes(sheet: Imported, actor: Foreign) -> Imported:
+    themes(sheet, actor)
+    for item in actor.of_type("items", "backpack"):
+        if fold(item.label()) == "backpack":
+            item.drop("name")
+        for tag in item.each("effects") or item.each("system.contents"):
+            effect(sheet, tag, "backpack")
+    for tag in actor.each("effects"):
+        effect(sheet, tag, "story")
     return sheet
-
-
-def _challenge_tags(sheet: Imported, actor: Foreign) -> None:
-    if not actor.each("effects"):
-        sheet.marked(actor.name("system.tags"))
-    for effect in actor.each("effects"):
-        if not _took_status(sheet, effect):
-            _tag(sheet, "weaknesses" if effect.raw("type") == "weakness_tag" else "tags", effect)
 
 
 def _theme(sheet: Imported, item: Foreign, older_system: bool) -> None:
     system = item.at("system.theme" if item.each("system.theme.powerTags") else "system")
-    theme = sheet.theme(
-        item.name(),
-        system.name("level"),
-        system.text("quest.description") or system.text("motivation"),
-        improve=system.number("improve.value") or system.number("experience"),
-        milestone=system.number("quest.tracks.milestone.value"),
-        abandon=system.number("quest.tracks.abandon.value") or system.number("decay"),
-    )
+    is_story = item.raw("type") == "story_theme"
+    theme = sheet.story_theme(item.name()) if is_story else _tracked(sheet, item.name(), system)
     powers = item.of_type("effects", "power_tag", "fellowship_tag")
     weaknesses = item.of_type("effects", "weakness_tag")
     if not powers and not weaknesses:
         powers, weaknesses = system.each("powerTags"), system.each("weaknessTags")
-    title_scratched = item.says(*_SCRATCHED)
+    title, title_scratched = fold(item.label()), item.says(*_SCRATCHED)
     for tag in powers:
-        if tag.says("system.isTitleTag") or fold(tag.name()) == fold(item.name()):
+        name = _name(tag)
+        if tag.says("system.isTitleTag") or fold(name) == title:
             title_scratched |= tag.says(*_SCRATCHED)
+            sheet.keep("Other titles of themes", name if fold(name) != title else "")
         else:
-            sheet.tag(theme["tags"], tag.name(), tag.says(*_SCRATCHED), _active(tag))
+            sheet.tag(theme["tags"], name, tag.says(*_SCRATCHED), _active(tag))
     sheet.data["scratched"] += [theme["name"]] if title_scratched else []
     for tag in weaknesses:
-        sheet.tag(theme["weaknesses"], tag.name(), active=older_system or _active(tag))
-    for special in filter(_active, system.each("specialImprovements")):
-        sheet.keep("Special improvements", special.name(), special.text("description"))
-    if story := " ".join(filter(None, (system.text("description"), system.text("note")))):
-        sheet.keep("Descriptions of themes", item.name(), story)
+        sheet.tag(theme["weaknesses"], _name(tag), active=older_system or _active(tag))
+    if not is_story and system.number("nascentImprovements"):
+        theme["nascent"] = 1 + len(theme["tags"]) < GROWN_THEME
+    for key in ("description", "note"):
+        if not system.at(key).taken and (story := system.text(key)):
+            sheet.keep("Descriptions of themes", theme["name"], story)
 
 
-def _tag(sheet: Imported, key: str, tag: Foreign) -> None:
-    scratched = tag.says(*_SCRATCHED) and key != "weaknesses"
-    if key == "single_use" and _active(tag):
-        sheet.story(tag.name(), scratched, key=key)
-    else:
-        sheet.tag(sheet.data[key], tag.name(), scratched, _active(tag))
+def _tracked(sheet: Imported, name: str, system: Foreign) -> Data:
+    theme = sheet.theme(
+        name,
+        system.name("level"),
+        system.text("quest.description") or system.text("motivation"),
+        system.name("themebook"),
+        improve=system.number("improve.value") or system.number("experience"),
+        milestone=system.number("quest.tracks.milestone.value"),
+        abandon=system.number("quest.tracks.abandon.value") or system.number("decay"),
+    )
+    for special in system.each("specialImprovements"):
+        sheet.special(theme, special, _active(special))
+    return theme
 
 
-def _took_status(sheet: Imported, effect: Foreign) -> bool:
-    """Also takes, into the notes, any effect that is switched off."""
-    marks = effect.marks("system.tiers") or effect.marks("flags.litm.values")
-    if not _active(effect):
-        sheet.tag([], effect.name(), active=False)
-    elif marks or effect.raw("type") == "status_tag":
-        sheet.status(effect.name(), marks)
-    else:
-        return False
-    return True
+def _name(tag: Foreign) -> str:
+    """Foundry's own bookkeeping of an effect goes with it."""
+    tag.drop("type", "flags.litm.type", "duration", "start", "origin")
+    return tag.name()
 
 
 def _active(tag: Foreign) -> bool:
-    return not tag.says("disabled") and tag.raw("isActive") is not False
-
-
-def _single_use(tag: Foreign) -> bool:
-    return tag.says("system.isSingleUse", "isSingleUse")
+    return not tag.says("disabled") and tag.switch("isActive") is not False

@@ -1,92 +1,177 @@
-"""Actors of Foundry VTT's mist-engine-fvtt system."""
-
-import re
+"""Actors of Foundry VTT's mist-engine-fvtt system, and the plain JSON that it imports."""
 
 from mistroll.formats.foreign import Foreign
 from mistroll.formats.imported import Imported
-from mistroll.games.mist.sheet import Challenge, Hero
-from mistroll.names import fold, split_tier, tidy, words
+from mistroll.games.mist.keys import MIGHT_LEVELS
+from mistroll.games.mist.markup import MARKUP
+from mistroll.games.mist.sheet import Challenge, Fellowship, Hero, Scene
+from mistroll.names import fold, listed, tidy
 
 MOST_NUMBERED_TAGS = 20
 
-_MARKUP = re.compile(r"\[(?:/(\w{1,2}) +)?([^\[\]{}]{1,200})\]")
-_MIGHTS = {"mo": "Origin", "ma": "Adventure", "mg": "Greatness"}
+_MIGHT_BY_POWER = {"3": "adventure", "6": "greatness"}
 
 
 def hero(actor: Foreign) -> Imported:
-    sheet = Imported(Hero, actor.name(), _prose(actor.text("system.shortDescription")))
-    for item in actor.each("items"):
-        if item.raw("type") == "themebook":
-            _theme(sheet, item)
-        elif item.raw("type") == "backpack":
-            for tag in item.each("system.items"):
-                sheet.tag(sheet.data["backpack"], tag.name(), tag.says("burned"), _active(tag))
-        else:
-            sheet.keep("Items", item.name(), item.text("system.description"))
-    for bond in actor.each("system.fellowships"):
-        sheet.relationship(
-            bond.name("companion"), bond.name("relationshipTag"), bond.says("scratched")
-        )
-    for entry in actor.each("system.floatingTagsAndStatuses"):
-        sign = "" if entry.raw("positive") is None else "+" if entry.says("positive") else "-"
-        if entry.says("isStatus"):
-            sheet.status(entry.name(), _marks(entry), sign)
-        else:
-            sheet.story(entry.name(), entry.says("burned"), sign.strip("+"))
-    sheet.keep("Biography", actor.text("system.biography"))
+    system = actor.at("system")
+    sheet = Imported(Hero, actor.name(), system.text("shortDescription"))
+    for item in actor.of_type("items", "themebook"):
+        _theme(sheet, item)
+    for item in actor.of_type("items", "backpack"):
+        if fold(item.label()) == "backpack":
+            item.drop("name")
+        for tag in item.each("system.items"):
+            sheet.tag(sheet.data["backpack"], tag.name(), tag.says("burned"), _active(tag))
+    for item in actor.of_type("items", "quintessence"):
+        sheet.quintessence(item.name(), item.text("system.description"))
+    for bond in system.each("fellowships"):
+        companion, name = bond.name("companion"), bond.name("relationshipTag")
+        sheet.relationship(companion, name, bond.says("scratched"))
+    _story(sheet, system)
+    sheet.promise(system.number("promises"))
+    sheet.fellowship_id = system.label("actorSharedSingleThemecardId")
+    return sheet
+
+
+def fellowship(actor: Foreign) -> Imported:
+    sheet = Imported(Fellowship, actor.name(), actor.text("system.shortDescription"))
+    _theme(sheet, actor)
+    _story(sheet, actor.at("system"))
     return sheet
 
 
 def challenge(actor: Foreign) -> Imported:
     system = actor.at("system")
-    sheet = Imported(Challenge, actor.name(), _prose(system.text("shortDescription")))
+    description = system.text("shortDescription") or system.text("description")
+    sheet = Imported(Challenge, actor.name(), description)
     sheet.rating(system.number("difficulty"), system.names("roles"))
-    floating = system.each("floatingTagsAndStatuses")
-    known = {fold(entry.name()) for entry in floating}
-    older = [entry for entry in system.each("tags_and_statuses") if fold(entry.name()) not in known]
-    for entry in floating + older:
-        if entry.says("isStatus") or (entry.raw("isStatus") is None and _marks(entry)):
-            sheet.status(entry.name(), _marks(entry))
-        else:
-            sheet.tag(sheet.data["tags"], entry.name(), entry.says("burned"))
+    _opposing(sheet, system)
     for limit in system.each("limits"):
-        if limit.number("value") is None and words(limit.name("value")):
-            sheet.keep("Limits with no number, taken as immune", limit.name(), limit.name("value"))
-        sheet.limit(limit.name(), limit.number("value"), _prose(limit.text("consequence")))
+        if name := limit.name():
+            sheet.limit(name, sheet.tier_of(limit, "value", name, None), limit.text("consequence"))
     for might in system.each("mightyAspects"):
-        sheet.might(_prose(might.name("aspect")), might.name("level"))
+        sheet.might(tidy(might.text("aspect")), might.name("level"))
     for threat in system.each("threatsAndConsequences"):
-        consequences = [_prose(text) for text in threat.texts("list")]
-        sheet.threat(_prose(threat.name()), _prose(threat.text("description")), consequences)
+        sheet.threat(tidy(threat.text("name")), threat.text("description"), threat.texts("list"))
+    _short_challenges(sheet, actor)
     for feature in system.each("specialFeatures"):
-        sheet.feature(feature.name(), _prose(feature.text("description")))
+        sheet.feature(feature.name(), feature.text("description"))
     for secret in system.each("secrets"):
-        sheet.keep("Secrets", secret.name(), _prose(secret.text("description")))
-    sheet.keep("Biography", system.text("biography"))
+        sheet.secret(secret.name(), secret.text("description"))
     return sheet
+
+
+def journey(actor: Foreign) -> Imported:
+    system = actor.at("system")
+    sheet = Imported(Scene, actor.name(), system.text("shortDescription"))
+    sheet.rating(None, system.names("role"))
+    _opposing(sheet, system)
+    sheet.marked(system.text("tags"))
+    _short_challenges(sheet, actor)
+    sheet.data["consequences"] += system.texts("generalConsequences")
+    return sheet
+
+
+def plain_challenge(document: Foreign) -> Imported:
+    sheet = Imported(Challenge, document.name(), document.text("text"))
+    sheet.rating(document.number("rating"), document.names("role"))
+    if isinstance(document.raw("limits"), dict):
+        for key, tier in document.at("limits").members():
+            if name := Foreign(key, document.reading).label(""):
+                sheet.limit(name, tier.tier("", f"the limit '{name}'"))
+    for tag in document.each("tags"):
+        typed = tag.name("")
+        sheet.marked(document.reading.markup(typed if MARKUP.search(typed) else f"[{typed}]"))
+    for threat in document.each("threats"):
+        sheet.threat(threat.name(), threat.text("text"), threat.texts("consequences"))
+    for feature in document.each("special_features"):
+        sheet.feature(feature.name(), feature.text("text"))
+    return sheet
+
+
+def plain_vignette(document: Foreign) -> Imported:
+    sheet = Imported(Challenge, document.name("title"))
+    sheet.threat(sheet.name, document.text("description"), document.texts("entries"))
+    return sheet
+
+
+def _short_challenges(sheet: Imported, actor: Foreign) -> None:
+    for item in actor.of_type("items", "shortchallenge"):
+        sheet.threat(item.name(), item.text("system.shortDescription"), item.texts("system.list"))
+
+
+def _story(sheet: Imported, system: Foreign) -> None:
+    for entry in system.each("floatingTagsAndStatuses"):
+        sign = {None: "", True: "+", False: "-"}[entry.switch("positive")]
+        if entry.says("isStatus"):
+            sheet.status(entry.name(), _marks(entry), sign)
+        else:
+            sheet.story(entry.name(), entry.says("burned"), sign.strip("+"))
+
+
+def _opposing(sheet: Imported, system: Foreign) -> None:
+    """`positive` helps the heroes. It is the default too, so it counts only if entries differ."""
+    entries = system.each("floatingTagsAndStatuses")
+    known = {fold(entry.label()) for entry in entries}
+    differ = {True, False} <= {entry.switch("positive") for entry in entries}
+    for entry in system.each("tags_and_statuses"):
+        if fold(entry.label()) in known:
+            entry.drop("name")
+        else:
+            entries.append(entry)
+    turned, is_scene = [], sheet.model is Scene
+    for entry in entries:
+        name, helps = entry.name(), entry.switch("positive") if differ else None
+        turned += [name] if helps else []
+        sign = "" if helps is None else "+" if helps == is_scene else "-"
+        if entry.says("isStatus") or (not entry.has("isStatus") and _marks(entry)):
+            sheet.status(name, _marks(entry), sign)
+        elif is_scene and name:
+            sheet.story(name, entry.says("burned"), sign, key="tags")
+        elif helps:
+            sheet.tag(sheet.data["weaknesses"], name)
+        else:
+            sheet.tag(sheet.data["tags"], name, entry.says("burned"))
+        if level := _MIGHT_BY_POWER.get(entry.label("might")):
+            icon = entry.label("mightIcon")
+            sheet.might(name, icon if icon in MIGHT_LEVELS else level)
+            entry.drop("might")
+    if turned:
+        sheet.remark(f"marked positive, so turned to help the heroes: {listed(turned)}.")
 
 
 def _theme(sheet: Imported, item: Foreign) -> None:
     system = item.at("system")
-    powers, weaknesses = system.each("powertags"), system.each("weaknesstags")
-    if not any(tag.name() for tag in powers + weaknesses):
-        numbers = range(1, MOST_NUMBERED_TAGS + 1)
-        powers = [system.at(f"powertag{number}") for number in numbers]
-        weaknesses = [system.at(f"weaknesstag{number}") for number in numbers]
-    title = next((tag for tag in powers if tag.name() and _active(tag)), None)
-    tracks = {track: system.number(track) for track in ("improve", "milestone", "abandon")}
-    theme = sheet.theme(
-        (title or item).name(), system.name("type"), tidy(system.text("quest")), **tracks
-    )
+    powers, weaknesses = _tags(system, "powertag"), _tags(system, "weaknesstag")
+    title = next((tag for tag in powers if tag.label() and _active(tag)), None)
+    name = (title or item).name()
+    if system.says("options.isStoryTheme"):
+        theme = sheet.story_theme(name)
+    else:
+        tracks = {track: system.number(track) for track in ("improve", "milestone", "abandon")}
+        themebook = item.name() if title and sheet.model is Hero else ""
+        quest = tidy(system.text("quest"))
+        theme = sheet.theme(name, system.name("type"), quest, themebook, **tracks)
+        for special in system.each("specialImprovements"):
+            sheet.special(theme, special, special.switch("active") is not False)
     sheet.data["scratched"] += [theme["name"]] if title and title.says("burned") else []
     for tag in powers:
         if tag is not title:
             sheet.tag(theme["tags"], tag.name(), tag.says("burned"), _active(tag))
     for tag in weaknesses:
         sheet.tag(theme["weaknesses"], tag.name(), active=_active(tag))
-    for special in system.each("specialImprovements"):
-        if special.raw("active") is not False:
-            sheet.keep("Special improvements", special.name(), _prose(special.text("description")))
+
+
+def _tags(system: Foreign, key: str) -> list[Foreign]:
+    """Older releases numbered their keys, and newer ones leave those beside the list."""
+    numbered = [system.at(f"{key}{number}") for number in range(1, MOST_NUMBERED_TAGS + 1)]
+    if not any(tag.label() for tag in system.each("powertags") + system.each("weaknesstags")):
+        return [tag for tag in numbered if not tag.hidden]
+    names = {fold(tag.label()) for tag in system.each(f"{key}s")}
+    for tag in numbered:
+        if fold(tag.label()) in names:
+            tag.drop("name")
+    return system.each(f"{key}s")
 
 
 def _active(tag: Foreign) -> bool:
@@ -94,22 +179,7 @@ def _active(tag: Foreign) -> bool:
 
 
 def _marks(entry: Foreign) -> list[int]:
-    tier = entry.number("value") or 0
-    return entry.marks("markings") or ([tier] if tier > 0 else [])
-
-
-def _prose(text: str) -> str:
-    """This system's markup, in the sheets' own."""
-
-    def converted(found: re.Match[str]) -> str:
-        kind, inside = found[1] or "", tidy(found[2])
-        name, tier = split_tier(inside)
-        if kind in _MIGHTS:
-            return f"{inside} ({_MIGHTS[kind]} Might)"
-        if kind in ("s", "sn"):
-            return f"{{{name}-{tier or ''}}}"
-        if kind == "l":
-            return f"{{{name}:{tier or ''}}}"
-        return {"": f"{{{inside}}}", "w": f"{{!{inside}}}"}.get(kind, inside)
-
-    return _MARKUP.sub(converted, text)
+    """The tool works `value` out from the markings, where there are any."""
+    of = f"the status '{entry.label()}'"
+    tier = entry.tier("value", of)
+    return entry.marks("markings", of) or ([tier] if tier else [])
