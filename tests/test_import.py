@@ -1,5 +1,6 @@
 import copy
 import json
+import tomllib
 from random import Random
 
 import pytest
@@ -219,6 +220,23 @@ def test_a_community_challenge_comes_in_and_goes_out(bare, encoding):
     bare.write("out.json", bare.text("export ringer"))
     bare("import out.json -o again")
     assert bare("show again/bell-ringer.yaml") | {"notes": first["notes"]} == first
+
+
+def test_export_as_toml_is_the_same_document(bare):
+    bare.write(
+        "in.toml", COMMUNITY.replace("It tolls", "See [é](https://example.org).\\n\\nIt tolls")
+    )
+    bare("import in.toml")
+    text = bare.text("export ringer --format toml")
+    assert "[[limits]]" in text and tomllib.loads(text) == json.loads(bare.text("export ringer"))
+    assert tomllib.loads(text)["description"].startswith("See [é](https://example.org).\n\nIt")
+    assert "toml" in bare.refusal("export ringer --format xml", status=2)
+
+
+def test_export_leaves_secrets_out_and_says_so(bare):
+    bare.write("imp", "kind: challenge\nsecrets: [It is a prince]\n")
+    _, out, err = bare.attempt("export imp")
+    assert "prince" not in out and "'secrets'" in err
 
 
 def test_export_fills_in_what_the_format_needs_and_says_so(play):

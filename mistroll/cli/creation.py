@@ -1,6 +1,7 @@
 """Making sheets and trading them with other tools: `new`, `import` and `export`."""
 
 from mistroll.campaign import Campaign
+from mistroll.cli import output
 from mistroll.cli.call import Call
 from mistroll.cli.flags import JSON, SAVING, SET
 from mistroll.cli.grammar import command, flag
@@ -88,12 +89,24 @@ def import_(call: Call) -> None:
     call.show(call.campaign.import_(**call.request))
 
 
-@command(flag("SHEET", "A challenge.", offers="challenge"), JSON)
+@command(
+    flag("SHEET", "A challenge.", offers="challenge"),
+    flag("--format FORMAT", "json, or toml for the format's own editor.", ("json", "toml")),
+    JSON,
+)
 def export(call: Call) -> None:
-    """Print a challenge as schema-in-the-mist JSON.
+    """Print a challenge in the schema-in-the-mist format.
 
     What had to be filled in or cut is said on stderr.
 
     mistroll export market-guard
+    mistroll export market-guard --format toml
     """
-    call.show_document(call.campaign.export(**call.request))
+    format = call.format()
+    document = call.campaign.export(**call.request)
+    if format == "toml":
+        from mistroll.formats.export import as_toml
+
+        output.write_document(as_toml(document))
+    else:
+        call.show_document(document)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from mistroll.formats.markup import is_link
 from mistroll.games.mist.held import Limit
 from mistroll.games.mist.markup import MARKUP, marked_in
 from mistroll.games.mist.sheet import Challenge
@@ -41,11 +42,17 @@ def exported(sheet: Challenge) -> tuple[Data, list[str]]:
             export.remarks.append(
                 f"The format will not read '{tag.name}' as a plain tag. Rename it."
             )
-    unplaced = [key for key in ("notes", "scratched") if data[key]]
+    unplaced = [key for key in ("notes", "secrets", "scratched") if data[key]]
     unplaced += ["the signs of statuses"] if any(each.sign for each in sheet.statuses) else []
     if unplaced:
         export.remarks.append(f"Left out, as the format has no place for it: {listed(unplaced)}.")
     return document, export.remarks
+
+
+def as_toml(document: Data) -> str:
+    import tomlkit
+
+    return tomlkit.dumps(document)
 
 
 class _Export:
@@ -106,7 +113,9 @@ class _Export:
 
 
 def _braced(prose: str | None) -> str:
-    return MARKUP.sub(lambda found: f"{{{found[1] or found[2]}}}", prose or "")
+    return MARKUP.sub(
+        lambda found: found[0] if is_link(found) else f"{{{found[1] or found[2]}}}", prose or ""
+    )
 
 
 def _present(fields: Data) -> Data:
