@@ -351,8 +351,9 @@ def test_each_way_to_say_immune(bare, level):
         (NELL | {"_stats": {"systemId": "chess"}}, "'chess'"),
         (actor("Zed", "hero", strength=9), "no format that we know"),
         ({"name": "left-pad", "description": "Pads", "version": "1"}, "nothing to import"),
+        ([TEMPLATE | {"name": None}], "has no name"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_nothing_is_made_up(bare, document, said):
     bare.write("in.json", json.dumps(document))
@@ -363,6 +364,17 @@ def test_another_value_that_cannot_be_read_goes_to_the_notes(bare):
     assert "rating (1)" in take(bare, COMMUNITY | {"rating": "tough"})
     gate = bare("show gate")
     assert gate["rating"] is None and "tough" in gate["notes"]
+
+
+def test_a_type_that_says_nothing_to_us_goes_to_the_notes(bare):
+    take(bare, {"name": "Gate", "limits": [{"name": "open", "level": 2, "type": "by force"}]})
+    assert "open: by force" in bare("show gate")["notes"]
+
+
+def test_a_status_whose_line_and_effect_differ_keeps_both(bare):
+    alert = {"name": "alert", "flags": {"litm": {"values": ["1"]}}}
+    take(bare, OLDER | {"effects": [alert]})
+    assert bare.marks("shade") == {"alert": [1]} and "alert-2" in bare("show shade")["notes"]
 
 
 def _stays(key, value):

@@ -51,6 +51,8 @@ def read_import(path: Path, label: str) -> tuple[list[Imported], list[str]]:
         elif kind or actor.label():
             whose = f"whose type is '{kind}'" if format else "which is in no format that we know"
             remarks.append(f"Skipped '{actor.label()}', {whose}.")
+        elif isinstance(actor.raw(), dict):
+            remarks.append("Skipped an entry that has no name.")
     if not sheets:
         raise Refusal(" ".join([f"{label} has nothing to import.", *remarks[:5], _WHAT_WE_READ]))
     _share_fellowship(sharing)

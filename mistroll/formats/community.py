@@ -47,7 +47,7 @@ def journey(document: Foreign) -> Imported:
 def _tier(sheet: Imported, limit: Foreign, name: str) -> int | None:
     if not limit.says("is_immune"):
         return sheet.tier_of(limit, "level", name, DEFAULT_LIMIT)
-    if limit.raw("level") == DEFAULT_LIMIT:
+    if limit.label("level") == str(DEFAULT_LIMIT):
         limit.drop("level")
     return None
 

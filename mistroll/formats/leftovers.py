@@ -11,7 +11,7 @@ LONGEST_LABEL = 60
 # The list in docs/importing.md.
 _MEANINGLESS = re.compile(
     r"_?id|\w*[a-z](Ids?|Uuid|UUID)|uuid|_key|_stats|core|exportSource|\$schema"
-    r"|img|icon|mightIcon|showIcon|tint|color|customBackground|customFontColor|prototypeToken"
+    r"|img|src|icon|mightIcon|showIcon|tint|color|customBackground|customFontColor|prototypeToken"
     r"|ownership|permission|folders?|sort|cardLayout|tabCategory"
 )
 _SECRET = re.compile(r"(?i)secret|hidden|private|^gm|^journal$")
@@ -65,9 +65,10 @@ def _record(node: Foreign, place: _Place) -> Iterator[Leftover]:
     if not (name := node.label(key)):
         yield from _within(node, place)
         return
-    kind = "" if node.at("type").taken or len(node.label("type")) > 30 else node.name("type")
-    kind = kind or place.kind or "".join(place.keys[-1:]) * (not node.at(key).taken)
+    kind = place.kind
     if not node.at(key).taken:
+        is_typed = not node.at("type").taken and 0 < len(node.label("type")) <= LONGEST_LABEL
+        kind = node.name("type") if is_typed else kind or "".join(place.keys[-1:])
         yield Leftover(_in_words(kind or key), place.owner, node.name(key), place.secret)
     yield from _within(node, _Place(kind, name[:LONGEST_LABEL], (), place.secret))
 

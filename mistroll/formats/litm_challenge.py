@@ -114,7 +114,8 @@ def _lines_of_tags(sheet: Imported, actor: Foreign, parts: list[Foreign], synced
             return ""
         status = sheet.record("statuses", mark.name)
         outdated = mark.tier not in status["marks"] if status else fold(mark.name) not in known
-        if stale and outdated and mark.kind in ("tag", "status"):
+        superseded = stale or fold(mark.name) in known
+        if superseded and outdated and mark.kind in ("tag", "status"):
             sheet.keep("Tags it no longer has", found[0])
             return ""
         return found[0]
