@@ -16,8 +16,9 @@ TOP_TIER = 6
 LARGEST = 1_000_000
 
 # `harm-4`, `harm 4`, `harm=4:mauled,burned`, `harm (4)` or `charm=immune`.
-_TIERED = re.compile(
-    rf"(?i)(.{{0,200}}?[^\s=(:_{ANY_DASH}])[\s=(:_{ANY_DASH}]{{1,9}}([1-6]|immune|(?<==)[-~])\)?\s*(?::(.*))?"
+_TIERED = (
+    rf"(?i)(.{{0,200}}?[^\s=(:_{ANY_DASH}])[\s=(:_{ANY_DASH}]{{1,9}}"
+    r"([1-6]|immune|(?<==)[-~])\)?\s*(?::(.*))?"
 )
 
 
@@ -162,7 +163,7 @@ class Records(Collection):
 
     def bare(self, text: str) -> Data:
         """The fields in one that is written as a line of text, as on the command line."""
-        if self.tiered and (found := _TIERED.fullmatch(text)):
+        if self.tiered and (found := re.fullmatch(_TIERED, text)):
             tier = int(found[2]) if found[2].isdigit() else None
             by = [name for name in map(tidy, (found[3] or "").split(",")) if name]
             if "by" in self.record.fields or (tier and not by):

@@ -31,7 +31,7 @@ class Paths:
         self.here, self.home, self.confined = here, home, confined
         self.is_campaign = campaign is not None
         self.root = campaign or here
-        drive = re.sub(r"\W+", "-", here.drive).strip("-")
+        drive = here.drive and re.sub(r"\W+", "-", here.drive).strip("-")
         owner = campaign or self.home / "folders" / drive / here.relative_to(here.anchor)
         self.records = owner / ".mistroll"
         self.journal = self.records / JOURNAL

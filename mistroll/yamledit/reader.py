@@ -9,7 +9,6 @@ from mistroll.model.shapes import Data, Record, Records, Shape, Tracks
 from mistroll.model.sheet import FORMAT, Entry, Sheet, sheet_shape
 from mistroll.names import fold, hint, split_sign, split_tier, tidy
 from mistroll.yamledit.layout import DESCRIBED, Slot, braced, known_pairs, slots
-from mistroll.yamledit.misspellings import advice_on, strays
 from mistroll.yamledit.text import LEGACY, LEGACY_WARNING, SheetError, Text, decode
 from mistroll.yamledit.tree import Node, parse
 
@@ -25,7 +24,7 @@ _CUT = re.compile(r"[ \t]*(#\d[^\r\n]{0,40})")
 _FOREIGN = (
     "this looks like another program's file. If it is a sheet, add 'kind: hero', or its kind."
 )
-_HARMLESS_TAGS = re.compile(r"tag:yaml\.org,2002:(str|int|float|bool|null|seq|map)")
+_HARMLESS_TAGS = r"tag:yaml\.org,2002:(str|int|float|bool|null|seq|map)"
 
 
 class Problem(NamedTuple):
@@ -67,15 +66,14 @@ def read_tree(text: Text, root: Node, role: str) -> Reading:
 
 def is_foreign(root: Node) -> bool:
     """Whether it has keys that we do not know, and of ours no more than a name or a title."""
-    others = [key for key, _ in root.pairs if _HEADER.keys.get(fold(key.value)) != "name"]
-    shapes_of_ours = [model.shape for model in kinds_of(MAIN_GAME).values()]
-    return bool(others) and not any(
-        not shape.fields[shape.keys[fold(key.value)]].is_new
-        if fold(key.value) in shape.keys
-        else advice_on(key.value, shape)
-        for key in others
-        for shape in shapes_of_ours
-    )
+    keys = [key.value for key, _ in root.pairs if _HEADER.keys.get(fold(key.value)) != "name"]
+    pairs = [(key, model.shape) for key in keys for model in kinds_of(MAIN_GAME).values()]
+    known = (shape.fields[name] for key, shape in pairs if (name := shape.keys.get(fold(key))))
+    if not keys or not all(field.is_new for field in known):
+        return False
+    from mistroll.yamledit.misspellings import advice_on
+
+    return not any(advice_on(key, shape) for key, shape in pairs if fold(key) not in shape.keys)
 
 
 def name_in(root: Node) -> str:
@@ -174,7 +172,7 @@ class _Reader:
 
     def _value(self, node: Node, shape: Shape, entry: Entry) -> Any:
         for each in (node, *node.children) if node.kind == "list" else (node,):
-            if each.tag and not _HARMLESS_TAGS.fullmatch(each.tag):
+            if each.tag and not re.fullmatch(_HARMLESS_TAGS, each.tag):
                 raise SheetError(
                     each.line, f"'{each.tag}' is a YAML tag. If it is text, use quotes."
                 )
@@ -215,8 +213,7 @@ class _Reader:
             for key, (_, value) in known.items():
                 data[key] = self.read(value, record.fields[key], (*entry, key))
             if len(known) < len(node.pairs):
-                for stray, advice in strays(node, record, self._sheet):
-                    self._doubt(stray, f"'{stray.value}' is ignored. {advice}")
+                self._check_strays(node, record)
         elif record.short:
             shape = record.fields[record.short]
             data[record.short] = self.read(node, shape, (*entry, record.short))
@@ -244,10 +241,15 @@ class _Reader:
                     "If it is text, put quotes around the value.",
                 )
 
+    def _check_strays(self, node: Node, record: shapes.Record) -> None:
+        from mistroll.yamledit.misspellings import strays
+
+        for stray, advice in strays(node, record, self._sheet):
+            self._doubt(stray, f"'{stray.value}' is ignored. {advice}")
+
     def _check_member(self, slot: Slot, entry: Entry) -> None:
         if slot.body and slot.body.kind == "map":
-            for stray, advice in strays(slot.body, DESCRIBED, self._sheet):
-                self._doubt(stray, f"'{stray.value}' is ignored. {advice}")
+            self._check_strays(slot.body, DESCRIBED)
         elif (
             entry[-1] == "consequences"
             and slot.label.plain

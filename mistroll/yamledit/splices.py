@@ -11,14 +11,14 @@ from mistroll.yamledit.tree import Node
 
 ANCHOR = 40
 
-_READS_AS_NO_TEXT = re.compile(
+_READS_AS_NO_TEXT = (
     r"(?i)y|n|yes|no|on|off|true|false|null|none|nothing|n/a|~|=|<<|"
     r"[-+]?\.(inf|nan)|[-+.]?\d[\da-fox_:.+ tz-]*"
 )
-_NEEDS_QUOTES = re.compile(r"^[^\w+(-]|^-(\s|$|--)|[\[\]{},?]|:(\s|$)|\s#|\s$")
+_NEEDS_QUOTES = r"^[^\w+(-]|^-(\s|$|--)|[\[\]{},?]|:(\s|$)|\s#|\s$"
 _JOINER = "\u200d"  # Not printable to Python, but part of many an emoji.
 _BREAK = re.compile(r"\r\n?|\n")
-_DASH = re.compile(r" *-(?: +|$)")
+_DASH = r" *-(?: +|$)"
 _BLANKS = re.compile(r"[^\S\r\n]*")
 _SPACES = re.compile(" *")
 
@@ -64,7 +64,7 @@ def _past(blanks: re.Pattern[str], text: str, at: int) -> int:
 
 def is_plain(text: str) -> bool:
     """Whether it can stand unquoted, in brackets too."""
-    return bool(text) and text.isprintable() and not _NEEDS_QUOTES.search(text)
+    return bool(text) and text.isprintable() and not re.search(_NEEDS_QUOTES, text)
 
 
 def render(value: Any, quote: str = "") -> str:
@@ -75,7 +75,7 @@ def render(value: Any, quote: str = "") -> str:
         return "{" + ", ".join(_pair(key, each) for key, each in value.items()) + "}"
     if not isinstance(value, str):
         return json.dumps(value)
-    if quote not in ("'", '"') and is_plain(value) and not _READS_AS_NO_TEXT.fullmatch(value):
+    if quote not in ("'", '"') and is_plain(value) and not re.fullmatch(_READS_AS_NO_TEXT, value):
         return value
     if quote == "'" and value.isprintable():
         return "'" + value.replace("'", "''") + "'"
@@ -266,7 +266,7 @@ class Source:
         end = item.start
         while end > 0:
             start = self._line_start(end)
-            if lead := _DASH.match(self.text[start:end]):
+            if lead := re.match(_DASH, self.text[start:end]):
                 return start + lead[0].index("-"), lead[0]
             end = start - 1
         return item.start, ""

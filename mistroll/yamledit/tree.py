@@ -15,8 +15,8 @@ MOST_VALUES = 100_000
 _Loader: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 # `isinstance` without its narrowing: PyYAML's stubs give an event's marks as optional.
 _is: Callable[[object, type], bool] = isinstance
-_PROPERTIES = re.compile(r"(?:[&!][^\s,\]}]*\s*)+")
-_LONE_DASH = re.compile(r"-[ \t]*(?:[\r\n,}]|[ \t]#|\Z)")
+_PROPERTIES = r"(?:[&!][^\s,\]}]*\s*)+"
+_LONE_DASH = r"-[ \t]*(?:[\r\n,}]|[ \t]#|\Z)"
 _MOST_LONE_DASHES = 64
 _UNPRINTABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]")
 _FIXES = {
@@ -27,10 +27,10 @@ _FIXES = {
     "simple key": "Write 'key: value', with a space after the colon.",
 }
 _TOO_DEEP = f"nested more than {DEEPEST} levels deep. Flatten it."
-_ODD_SPACE = re.compile(r"(?m)^ *+(?:-|[\w ]++:)?[\xa0\u2000-\u200a\u202f\u3000]")
+_ODD_SPACE = r"(?m)^ *+(?:-|[\w ]++:)?[\xa0\u2000-\u200a\u202f\u3000]"
 _NO_BREAK_SPACE = "this has a no-break space, as text from a web page does. Type a plain one."
-_CONFLICT = re.compile(r"(?<![^\r\n])<{7}(?!\S)")
-_ANY_MARKER = re.compile(r"(?<![^\r\n])(={7}|>{7}|\|{7})(?!\S)")
+_CONFLICT = r"(?<![^\r\n])<{7}(?!\S)"
+_ANY_MARKER = r"(?<![^\r\n])(={7}|>{7}|\|{7})(?!\S)"
 _UNMERGED = (
     "this is a conflict marker from a merge. Keep what you want of each side, and delete the "
     "lines with <<<<<<<, ======= and >>>>>>>."
@@ -86,7 +86,7 @@ def parse(text: str) -> Node:
     if bad := _UNPRINTABLE.search(text):
         message = f"a control character (U+{ord(bad[0]):04X}) cannot be in YAML. Delete it."
         raise SheetError(line_at(text, bad.start()), message)
-    if "<<<<<<<" in text and (marker := _CONFLICT.search(text)):
+    if "<<<<<<<" in text and (marker := re.search(_CONFLICT, text)):
         raise SheetError(line_at(text, marker.start()), _UNMERGED)
     dashes = 0
     while True:
@@ -102,16 +102,16 @@ def parse(text: str) -> Node:
 
 
 def _is_lone_dash(text: str, at: int) -> bool:
-    return bool(_LONE_DASH.match(text, at)) and text[:at].rstrip(" \t").endswith(":")
+    return bool(re.compile(_LONE_DASH).match(text, at)) and text[:at].rstrip(" \t").endswith(":")
 
 
 def _explain(error: yaml.MarkedYAMLError, text: str, at: int) -> SheetError:
     said = f"{error.context or ''} {error.problem}"
-    if marker := _ANY_MARKER.search(text):
+    if marker := re.search(_ANY_MARKER, text):
         return SheetError(line_at(text, marker.start()), _UNMERGED)
     if text[at : at + 1] == "\t" or "tab character" in said:
         return SheetError(line_at(text, at), "YAML cannot be indented with a tab. Use spaces.")
-    if odd := _ODD_SPACE.search(text):
+    if odd := re.search(_ODD_SPACE, text):
         return SheetError(line_at(text, odd.end()), _NO_BREAK_SPACE)
     if text[at : at + 3] == "```":
         return SheetError(
@@ -169,7 +169,7 @@ class _Builder:
             self._fill(node, depth + 1)
         if event.anchor or event.tag:
             node.tag, node.anchor = event.tag, event.anchor
-            if properties := _PROPERTIES.match(self._text, node.start, node.end):
+            if properties := re.compile(_PROPERTIES).match(self._text, node.start, node.end):
                 node.start = properties.end()
             if event.anchor:
                 self._anchors[event.anchor] = node

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 
-from mistroll.games.mist.markup import alternatives, unmarked
 from mistroll.games.mist.participants import Participants
 from mistroll.games.mist.results import Due, DueThreat, RollInputs, Threat, Threatened
 from mistroll.games.mist.sheet import MistSheet
@@ -63,6 +62,10 @@ def bring_due(
 
 
 def numbered(threats: Sequence[DueThreat]) -> list[tuple[DueThreat, Due]]:
+    if not threats:
+        return []
+    from mistroll.games.mist.markup import alternatives, unmarked
+
     pieces = [(t, p) for t in threats for prose in t["consequences"] for p in alternatives(prose)]
     return [
         (

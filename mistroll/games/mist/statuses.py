@@ -74,7 +74,8 @@ def same_word(one: str, other: str) -> bool:
 def _roots(word: str) -> frozenset[str]:
     guesses = {word[:-cut] + ending for cut in (1, 2, 3, 4) for ending in ("", "e", "y")}
     roots = {word, _IRREGULAR.get(word, word)}
-    roots |= {root for root in guesses if len(root) > 2 and word in _inflections(root)}
+    if word.endswith(("s", "d", "ing")):
+        roots |= {root for root in guesses if len(root) > 2 and word in _inflections(root)}
     return frozenset(roots) | (_HARM if roots & _HARM else frozenset())
 
 

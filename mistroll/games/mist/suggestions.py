@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from mistroll.errors import FollowUp, Value, follow_up
-from mistroll.games.mist.markup import marked_in
 from mistroll.games.mist.participants import Participants
 from mistroll.games.mist.results import Due
 from mistroll.games.mist.sheet import MistSheet
@@ -49,5 +48,10 @@ def suffering(who: Participants, due: Sequence[Due]) -> list[FollowUp]:
 
 def _first(due: Sequence[Due]) -> int | None:
     """The first that can be taken as it stands."""
-    whole = (e for e in due if all(m.kind != "status" or m.tier for m in marked_in(e["markup"])))
-    return next((each["number"] for each in whole), None)
+    return next((each["number"] for each in due if _has_its_tiers(each["markup"])), None)
+
+
+def _has_its_tiers(prose: str) -> bool:
+    from mistroll.games.mist.markup import marked_in
+
+    return all(each.kind != "status" or each.tier for each in marked_in(prose))
