@@ -150,7 +150,9 @@ def test_a_command_and_its_method_have_the_same_fields(path):
     assert misspelt == ["--ally"] * (path == "forts inspire")
 
 
-@pytest.mark.parametrize("path", [each for each in METHODS if each not in ("show", "recap")])
+@pytest.mark.parametrize(
+    "path", [each for each in METHODS if each not in ("show", "export", "recap")]
+)
 def test_a_view_is_typed_for_the_result_of_its_command(path):
     """mypy checks a rule and a view against their types. This is the link between the two."""
     method = method_at(path)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Self
 
 from mistroll.campaign import results
 from mistroll.campaign.context import Context
-from mistroll.campaign.methods import Commands, group_of, reads, saves, writes
+from mistroll.campaign.methods import Commands, exports, group_of, reads, saves, writes
 from mistroll.campaign.transaction import Transaction
 from mistroll.errors import Refusal
 from mistroll.games import GAMES, MAIN_GAME, PREFIXES, kinds_of
@@ -188,12 +188,12 @@ class Campaign(Commands):
 
         return import_file(self._transaction, file, output)
 
-    def export(self, sheet: str) -> dict[str, Any]:
+    @exports
+    def export(self, sheet: str) -> Result[dict[str, Any]]:
         """A challenge in the schema-in-the-mist format. What had to be cut is a warning."""
         from mistroll.campaign.exchange import export
 
-        with Transaction(self._context, "export", None, "read") as transaction:
-            return export(transaction, sheet)
+        return export(self._transaction, sheet)
 
     @writes
     def undo(self, *, skip: bool = False, hero: str | None = None) -> Result[results.Undone]:

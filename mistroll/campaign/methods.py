@@ -111,6 +111,11 @@ class PlainMethod(Method, Generic[P, R]):
         return update_wrapper(partial(self.call, owner), self.function)
 
 
+class DocumentMethod(PlainMethod[P, R]):
+    def call(self, owner: Commands, /, *args: Any, **keywords: Any) -> Any:
+        return super().call(owner, *args, **keywords)["document"]
+
+
 class RollMethod(Method, Generic[P, R]):
     def __get__(self, owner: Commands, _: type) -> "RollCommand[P, R]":
         return RollCommand(self, owner)
@@ -182,6 +187,11 @@ class RollCommand(Generic[P, R]):
 def reads(function: Callable[Concatenate[Any, P], Result[R]]) -> PlainMethod[P, R]:
     """A command that changes nothing."""
     return PlainMethod(function, "read")
+
+
+def exports(function: Callable[Concatenate[Any, P], Result[R]]) -> PlainMethod[P, R]:
+    """The same, for one whose caller gets nothing but the `document` among its facts."""
+    return DocumentMethod(function, "read")
 
 
 def writes(function: Callable[Concatenate[Any, P], Result[R]]) -> PlainMethod[P, R]:
