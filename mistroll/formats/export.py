@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from mistroll.formats.markup import is_link
 from mistroll.games.mist.held import Limit
 from mistroll.games.mist.markup import MARKUP, marked_in
 from mistroll.games.mist.sheet import Challenge
@@ -113,9 +112,7 @@ class _Export:
 
 
 def _braced(prose: str | None) -> str:
-    return MARKUP.sub(
-        lambda found: found[0] if is_link(found) else f"{{{found[1] or found[2]}}}", prose or ""
-    )
+    return MARKUP.sub(lambda found: f"{{{found[1] or found[2]}}}", prose or "")
 
 
 def _present(fields: Data) -> Data:

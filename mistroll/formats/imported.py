@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from mistroll.errors import Refusal
 from mistroll.formats.foreign import Foreign
 from mistroll.formats.leftovers import leftovers
-from mistroll.formats.markup import SINGLE_USE, is_link
+from mistroll.formats.markup import SINGLE_USE
 from mistroll.games.mist.keys import MIGHT_LEVELS, PROMISE_TRACK, THEME_TRACK
 from mistroll.games.mist.markup import MARKUP, read_mark
 from mistroll.games.mist.sheet import MistSheet, bonds
@@ -118,7 +118,7 @@ class Imported:
         """Takes each tag, status and limit that the prose marks, but for the `known` names."""
         for found in MARKUP.finditer(prose):
             each = read_mark(found)
-            if is_link(found) or not fold(each.name) or fold(each.name) in known:
+            if not fold(each.name) or fold(each.name) in known:
                 continue
             if each.kind == "status":
                 self.status(each.name, [each.tier] if each.tier else [])

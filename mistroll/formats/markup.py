@@ -12,11 +12,6 @@ _MIGHTS = {"mo": "Origin", "ma": "Adventure", "mg": "Greatness"}
 _BARE_STATUS = re.compile(rf"{MARKUP.pattern}|(?<![\w-])((?:[a-z]++-)++\d)\b")
 
 
-def is_link(found: re.Match[str]) -> bool:
-    """Whether these brackets are those of Markdown's `[label](address)`."""
-    return bool(found[2]) and found.string.startswith("(", found.end())
-
-
 def of_litmv2(text: str) -> str:
     def converted(found: re.Match[str]) -> str:
         inside = tidy(found[1] or found[2])

@@ -140,9 +140,10 @@ def _slots(node: Node, shape: Collection, record: Record | None) -> list[Slot]:
 def _names_in_item(item: Node, shape: Collection) -> tuple[str, ...]:
     if item.blank or (item.plain and separators.is_nothing(item.value)):
         return ()
-    if isinstance(shape, Records) and shape.tiered:
-        return tuple(separators.split_item(item.value))
-    return (tidy(item.value) if is_prose(shape) else separators.unmarked(item.value),)
+    # Between straight quotes, a bullet or a curly quote is part of the name.
+    whole = tidy if is_prose(shape) or item.style in ("'", '"') else separators.unmarked
+    is_tiered = isinstance(shape, Records) and shape.tiered
+    return tuple((is_tiered and separators.split_item(item.value)) or [whole(item.value)])
 
 
 def _described(item: Node) -> Node | None:

@@ -86,7 +86,9 @@ def read_settings(content: bytes) -> tuple[Data, list[Problem]]:
     reader, shape = _Reader(""), Record(fields=_SETTINGS | settings_shapes())
     try:
         root = parse(decode(content).content)
-        settings = reader.read(root, shape, ()) if root.kind == "map" else shape.blank()
+        if root.kind != "map":
+            raise SheetError(root.line, "settings are keys and values, such as 'format: 1'.")
+        settings = reader.read(root, shape, ())
     except SheetError as error:
         return {}, [Problem(error.line, str(error), fatal=False)]
     if settings["format"] > FORMAT:
@@ -234,12 +236,27 @@ class _Reader:
                     f"'{cut[1].strip()}' is read as a comment. "
                     "If it is text, put quotes around the value.",
                 )
+            elif each.plain and each is not node and self._is_cut_at_a_comma(each):
+                self._doubt(
+                    each,
+                    f"a comma splits '{each.value}' from the rest of its name. "
+                    "Put straight quotes around the whole name.",
+                )
             elif each.anchor and each.kind == "scalar" and not each.shared:
                 self._doubt(
                     each,
                     f"'&{each.anchor}' is read as an anchor. "
                     "If it is text, put quotes around the value.",
                 )
+
+    def _is_cut_at_a_comma(self, item: Node) -> bool:
+        """Between square brackets, YAML cuts `1,000 gold` and `“bread, cheese”` in two."""
+        if not self._text.startswith(",", item.end):
+            return False
+        is_thousands = (
+            item.value[-1:].isdigit() and self._text[item.end + 1 : item.end + 4].isdigit()
+        )
+        return is_thousands or item.value.count("“") > item.value.count("”")
 
     def _check_strays(self, node: Node, record: shapes.Record) -> None:
         from mistroll.yamledit.misspellings import strays

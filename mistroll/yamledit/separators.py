@@ -6,7 +6,10 @@ from mistroll.names import ANY_DASH, DASHES, tidy
 
 BULLETS = "•·◦▪‣●"
 # Brackets, curly quotes and a number such as 1,000 hold together whatever is in them.
-_TOKEN = r"\([^()]{0,200}\)|“[^“”]{0,200}”|(?<![\d,])\d{1,3}(?:,\d{3})+(?!\d)|([,;，、；•])"
+_TOKEN = (
+    r"\([^()]{0,200}\)|“[^“”]{0,200}”|‘[^‘’]{0,200}’(?!\w)"
+    r"|(?<![\d,])\d{1,3}(?:,\d{3})+(?!\d)|([,;，、；•])"
+)
 _AFTER_A_TIER = rf"(?<=[\s={ANY_DASH}(][1-6])\)? +(?=[+{ANY_DASH}]?[^\W\d])"
 _ENDS_IN_A_TIER = rf"[\s={ANY_DASH}(][1-6]\)?$"
 _NOTHING = ("none", "n/a", "nothing", *DASHES)
@@ -21,10 +24,10 @@ def split(text: str, tiered: bool = False) -> list[str]:
 
 
 def split_item(text: str) -> list[str]:
-    """A list's item is one name, unless every part of it has a tier."""
+    """The parts of a list's item if each has a tier. Otherwise none, for it is one name."""
     parts = split(text, tiered=True) if sum(map(str.isdigit, text)) > 1 else []
     is_several = parts[1:] and all(re.search(_ENDS_IN_A_TIER, part) for part in parts)
-    return parts if is_several else [unmarked(text)]
+    return parts if is_several else []
 
 
 def unmarked(text: str) -> str:

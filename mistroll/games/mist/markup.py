@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from mistroll.names import DASHES, fold, split_tier, tidy
 
-MARKUP = re.compile(r"\{([^{}\[\]]{1,200})\}|\[([^{}\[\]]{1,200})\]")
+# The brackets of Markdown's `[label](address)` are none.
+MARKUP = re.compile(r"\{([^{}\[\]]{1,200})\}|\[([^{}\[\]]{1,200})\](?!\()")
 _OR = re.compile(r"(?i),? or ")
 _COMMA = re.compile(", ")
 
