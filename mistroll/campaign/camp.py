@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Unpack, cast
 from mistroll.campaign import scene
 from mistroll.campaign.methods import Commands, reads, saves
 from mistroll.campaign.participants import Table
-from mistroll.errors import Refusal, UsageError
+from mistroll.errors import Refusal, UsageError, follow_up
 from mistroll.games.mist import camping
 from mistroll.games.mist.board import Board, SceneResult, board
 from mistroll.games.mist.camping import ActivityResult
@@ -94,4 +94,7 @@ class Camp(Commands):
     def _camper(self, typed: str | None) -> tuple[Participants, Hero]:
         table = self._table()
         hero = table.hero(typed) or self._transaction.needed(None, Hero)
+        if table.stage and all(hero.id != each.id for each in table.stage.heroes):
+            joining = follow_up("scene add", hero.handle)
+            raise Refusal(f"{hero.name} is not in this camp. Bring them in:", follow_ups=[joining])
         return table.around(hero, ()), hero

@@ -213,9 +213,8 @@ def _usual_heroes(transaction: Transaction) -> list[Hero]:
 
 def _check_none_runs(transaction: Transaction) -> None:
     if now := stage.load(transaction):
-        raise Refusal(
-            f"{now.scene.name} is still running. End it first:", follow_ups=[follow_up("scene end")]
-        )
+        ending = follow_up("camp end" if MistState(transaction.state).stay else "scene end")
+        raise Refusal(f"{now.scene.name} is still running. End it first:", follow_ups=[ending])
 
 
 def _scenes_called(transaction: Transaction, typed: str, paths: Sequence[Path]) -> list[Sheet]:
@@ -227,4 +226,5 @@ def _scenes_called(transaction: Transaction, typed: str, paths: Sequence[Path]) 
                 model = transaction.sheets.reading(path).model
             if issubclass(model, SceneSheet):
                 scenes.append(expect(transaction.at(path), SceneSheet))
-    return [*sheets_called(typed, scenes)]
+    whole = [scene for scene in scenes if fold(scene.origin.stem) == fold(typed)]
+    return [*(whole or sheets_called(typed, scenes))]

@@ -68,12 +68,12 @@ class _Reader:
         self.words = [word for word in words if word.strip()]
 
     def roll(self, reacts: bool) -> None:
-        while self.words and (self._number(reacts) or self._seat(self._who())):
+        while self.words and (self._figure(reacts) or self._seat(self._who())):
             continue
         who = self._who()
         among = known_in_reach(who)
         while self.words:
-            if not self._number(reacts):
+            if not self._figure(reacts):
                 self._invoke(who, among)
         if reacts and not self.request.keys() & {"take", "suffer", "suffer_tags", "scratch"}:
             self._the_due_one(who)
@@ -119,12 +119,19 @@ class _Reader:
         if self.words:
             self.request["foe"] = " ".join(self.words)
 
-    def _number(self, reacts: bool) -> bool:
+    def _figure(self, reacts: bool) -> bool:
+        """Takes dice, a modifier, a Consequence's number, or a tag such as `+2 shield`."""
         word = self.words[0]
         sign, digits = split_sign(word)
         if re.fullmatch(r"\d+(,\d+)+", word):
             self._set("dice", word)
         elif sign and re.fullmatch(r"[0-9]{1,9}", digits):
+            written = [e for e in known_in_reach(self._who()) if e.name.startswith(f"{word} ")]
+            phrase = phrase_at(self._run(), written)
+            if phrase.length > 1:
+                self._add("burn" if phrase.text.endswith("!") else "tags", phrase.found[0].name)
+                del self.words[: phrase.length]
+                return True
             self.request["modifier"] = self.request.get("modifier", 0) + int(sign + digits)
         elif reacts and re.fullmatch(r"[0-9]{1,9}", word):
             self._add("take", int(word))
@@ -176,7 +183,8 @@ class _Reader:
                 self.table.hero(None)
             refusal = none_fits("sheet, tag, status or Might", name, (each.name for each in among))
             raise Refusal(
-                f"{refusal} Sign a new tag, as in +{name}; a description follows ' : '.",
+                self._misplaced(name)
+                or f"{refusal} Sign a new tag, as in +{name}; a description follows ' : '.",
                 "unknown",
                 refusal.choices,
             )
@@ -184,6 +192,16 @@ class _Reader:
         owner = "scene/" if said.in_scene else f"{said.sheet.handle}/" if said.sheet else ""
         field = "burn" if burns else {"tag": "tags", "status": "statuses", "might": "mights"}[kind]
         self._add(field, said.sign + owner + (found[0].name if phrase.length > 1 else name))
+
+    def _misplaced(self, word: str) -> str:
+        """What to say of a word that is no tag, if it looks like something else."""
+        if re.fullmatch(r",?\d,?", word):
+            return f"'{word}' fits no tag. Dice are written with a comma and no space: 4,5."
+        if re.match(r"\d*[dD]\d", word):
+            return f"'{word}' fits no tag. Any dice are rolled with `roll()`."
+        if phrase_at([word], self._sheets(word)).found:
+            return f"'{word}' is a sheet, and those come first in the line, before the tags."
+        return ""
 
     def _the_due_one(self, who: Participants) -> None:
         due = due_for(self.table.state, who.key)

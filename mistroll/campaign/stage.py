@@ -8,7 +8,7 @@ from mistroll.errors import Refusal
 from mistroll.games.mist.mentions import SCENE
 from mistroll.games.mist.sheet import Hero, MistSheet, Scene
 from mistroll.games.mist.stage import Stage
-from mistroll.names import fold
+from mistroll.names import fold, split_tier
 from mistroll.storage.paths import SUFFIXES, real_path
 from mistroll.storage.system import shell_word
 
@@ -69,8 +69,10 @@ def members(
 
 
 def called(transaction: Transaction, stage: Stage, typed: str) -> list[MistSheet]:
-    """Members come first, unless it is the whole name of a sheet that is no template."""
-    for path in transaction.sheets.finder.own_names.get(fold(typed), ()):
+    """Members come first, unless it is the whole name of a sheet that they are no copies of."""
+    stems = [fold(each.origin.stem) for each in stage.members]
+    is_copied = fold(typed) not in stems and fold(typed) in (split_tier(e)[0] for e in stems)
+    for path in () if is_copied else transaction.sheets.finder.own_names.get(fold(typed), ()):
         if fold(typed) != SCENE and not transaction.at(real_path(path)).template:
             return []
     return [] if "/" in typed or typed.lower().endswith(SUFFIXES) else stage.called(typed)

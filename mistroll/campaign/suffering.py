@@ -3,6 +3,7 @@
 from mistroll.campaign.participants import Table
 from mistroll.games.mist import requests
 from mistroll.games.mist.participants import Participants
+from mistroll.games.mist.sheet import Hero
 from mistroll.games.mist.suffering import Consequences
 from mistroll.games.mist.taking import take
 
@@ -13,7 +14,9 @@ def coming(
     table: Table, who: Participants, effects: requests.Effects, request: requests.Facing
 ) -> Consequences:
     state, on = table.state, table.bearers(who, request["on"])
-    taken = take(who, state, request["take"], on, table.owner_of)
+    group = [table.transaction.recall(hero, "hero") for hero in state.group(who.key) if not on]
+    others = [hero for hero in group if isinstance(hero, Hero) and hero.id != who.key]
+    taken = take(who, state, request["take"], on, table.owner_of, others)
     others_took = {number for hero in state.group(who.key) for number in state.taken(hero)}
     only_own = bool(others_took & set(request["take"])) and not on
     return Consequences(effects, on, request["lessen"], taken=taken, only_own=only_own)

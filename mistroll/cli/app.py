@@ -1,6 +1,7 @@
 """The entry point: finds the command, and turns whatever goes wrong into a message."""
 
 import os
+import re
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -116,6 +117,8 @@ def _path(game: str, word: str) -> str:
     program = f"mistroll {game}".strip()
     if word.startswith("-"):
         raise UsageError(f"The command comes first, then {word}. See '{program} --help'.")
+    if re.match(r"\d*[dD]\d", word):
+        raise UsageError(f"'{word}' is not a command. Dice go after 'mistroll roll'.", ["roll"])
     paths = [path for path in routes.every_path() if path.startswith(game)]
     close = near_misses(word, [*paths, *routes.ALIASES], cutoff=0.7)
     way_out = f"Did you mean {listed(close, 'or')}?" if close else f"See '{program} --help'."

@@ -12,7 +12,7 @@ from mistroll.names import check_text, fits, fold, tidy
 from mistroll.views.card import Card
 
 THEMES = 4
-INTRODUCTION = "An empty answer skips a question. Nothing is written until the end, or on Ctrl-C."
+INTRODUCTION = "An empty answer skips a question. Ctrl-C gives up, and writes nothing."
 
 
 def ask_for_hero(name: str | None, check_name: Callable[[str], object]) -> tuple[str, list[str]]:
@@ -42,9 +42,11 @@ def _theme() -> Iterator[str]:
     while might is None:
         levels = fits(_ask("  Might (origin, adventure or greatness)") or "origin", MIGHT_LEVELS)
         might = cast(Any, levels[0]) if levels else None
+        if might is None:
+            _say("  That is none of the three.")
     yield from (f"type={kind}", f"might={might}")
     questions = (
-        ("tags+", "Power tag"),
+        ("tags+", "One power tag"),
         ("tags+", "Another"),
         ("weaknesses+", "Weakness"),
         ("quest", "Quest"),

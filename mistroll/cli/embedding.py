@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from mistroll.campaign import Campaign
+from mistroll.cli import routes
 from mistroll.cli.app import call_of
 from mistroll.cli.call import Session
+from mistroll.cli.grammar import HELP_FLAGS
 from mistroll.cli.lines import words_of
 from mistroll.errors import UsageError
 from mistroll.names import check_text
@@ -26,10 +28,23 @@ def run(table: Campaign, line: str) -> dict[str, Any]:
     check_text(line)
     heard: list[Mapping[str, Any]] = []
     session = Session(table._context, barred=NOT_PLAY, colons=True, listener=heard.append)
-    command, call = call_of(words_of(line, prose=True), session)
+    words = words_of(line, prose=True)
+    if words[:1] == ["help"] or set(HELP_FLAGS) & set(words):
+        raise _help([word for word in words if word not in ("help", *HELP_FLAGS)])
+    command, call = call_of(words, session)
     for name in filter(call.request.get, NOT_HERE):
         raise UsageError(f"--{name} cannot be used from here. Leave it out.")
     if command.path == "log":
         return {"command": "log", "form": "log", "entries": call.campaign.log(**call.request)}
     command.function(call)
     return dict(heard[0])
+
+
+def _help(words: list[str]) -> UsageError:
+    """Help is no result, so it comes as a refusal, and short enough for a chat."""
+    paths = [path for path in routes.every_path() if path not in NOT_PLAY]
+    for path in (each for each in (" ".join(words[:2]), *words[:1]) if each in paths):
+        command = routes.command_at(path)
+        return UsageError("\n  ".join([f"{command.summary} For example:", *command.examples]))
+    names = list(dict.fromkeys(path.split()[0] for path in paths))
+    return UsageError(f"Type help and a command: {', '.join(names)}.", names)

@@ -34,8 +34,14 @@ def scan(line: str) -> list[Word]:
 def words_of(line: str, prose: bool = False) -> list[str]:
     """The arguments of a command. A pasted line may still start with the program's name.
 
-    With `prose`, what follows a lone colon needs no quotes.
+    With `prose`, what follows a lone colon needs no quotes, and nor does a note or a session's
+    title. A phone's curly quotes then do for straight ones.
     """
+    if prose and re.match(r"""\s*(note|session)(\s+--\S+)*+\s+[^\s"'“]""", line):
+        return line.split()
+    if prose:
+        names, colon, description = line.partition(" : ")
+        line = re.sub(r"""("[^"]*"|'[^']*')|“([^“”"]*)”""", _straight, names) + colon + description
     words, rest = scan(line), []
     for place, word in enumerate(words if prose else ()):
         if line[word.start : word.end] == ":":
@@ -48,6 +54,10 @@ def words_of(line: str, prose: bool = False) -> list[str]:
         raise UsageError(f"A quote ({quote}) is never closed.{advice}")
     args = [word.text for word in words] + rest
     return args[1:] if args[:1] == ["mistroll"] else args
+
+
+def _straight(quoted: re.Match[str]) -> str:
+    return quoted[1] or f'"{quoted[2]}"'
 
 
 def _unquoted(piece: re.Match[str]) -> str:

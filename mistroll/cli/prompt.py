@@ -15,7 +15,10 @@ from mistroll.cli.lines import words_of
 from mistroll.errors import Refusal
 
 PROMPT = "mistroll> "
-WELCOME = "Commands go without 'mistroll'. Tab completes, 'help' lists them, Ctrl-D leaves.\n"
+WELCOME = (
+    "Commands go without 'mistroll', and 'help' lists them.\n"
+    "Tab completes, Ctrl-C clears the line, Ctrl-D leaves.\n"
+)
 
 
 @command(SEED, *SAVING)

@@ -192,6 +192,7 @@ class Ledger:
                 else near_misses(status, built_in(), 0.85)
             )
             advice = f" If you meant '{close[0]}', undo this." if close else ""
+            advice = advice or f" `mark()` with `link=` {status}=LIMIT makes it count."
             self.notes.append(f"'{status}' feeds none of {sheet.name}'s limits ({names}).{advice}")
 
     def _offer_merge(self, hero: Hero, status: str) -> None:

@@ -71,7 +71,9 @@ def reaction(
         }
         if coming is None:
             follow_ups = suggestions.suffering(who, facts["due"])
-            if not follow_ups and who.hero and not who.hero.template:
+            limits = [limit for sheet in who.opponents for limit in sheet.limits]
+            is_parley = limits and not any(limit.is_fed_by("hurt") for limit in limits)
+            if not (follow_ups or is_parley) and who.hero and not who.hero.template:
                 follow_ups = [suggestions.for_hero(who, "suffer", statuses="hurt-2")]
             follow_ups += suggestions.spending(who, roll.to_spend if succeeds else 0)
         else:

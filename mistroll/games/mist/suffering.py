@@ -80,7 +80,9 @@ def _land(
     lessening.budget = power if coming.lessen is None else min(power, coming.lessen)
     taken = coming.taken or Taken([], [], [])
     ledger.notes += taken.notes
-    for effects, on in [*taken.landings, Landing(coming.effects, coming.on)]:
+    own = [e for e in taken.landings if not e.on or who.key in (sheet.id for sheet in e.on)]
+    landings = own if coming.only_own else taken.landings
+    for effects, on in [*landings, Landing(coming.effects, coming.on)]:
         lessening.targeting.on = on
         lessening.apply(effects)
     for typed in coming.effects["single_use"]:

@@ -9,7 +9,7 @@ from mistroll.games.mist.markup import Marked, marked_in
 from mistroll.games.mist.participants import Participants
 from mistroll.games.mist.requests import Effects, effects_of
 from mistroll.games.mist.results import Due, DueThreat
-from mistroll.games.mist.sheet import MistSheet, Scene
+from mistroll.games.mist.sheet import Fellowship, MistSheet, Scene
 from mistroll.games.mist.state import MistState
 from mistroll.games.mist.suggestions import for_hero
 from mistroll.model.shapes import TOP_TIER
@@ -35,8 +35,12 @@ def take(
     numbers: Sequence[int],
     on: Sequence[MistSheet],
     owner_of: Callable[[DueThreat], MistSheet],
+    others: Sequence[MistSheet] = (),
 ) -> Taken:
-    """`on` stands in for the hero. `owner_of` gives the sheet whose Threat it is."""
+    """`on` stands in for the hero. `owner_of` gives the sheet whose Threat it is.
+
+    A tag of the `others`, who acted together with the hero, is theirs alone to lose.
+    """
     owed, taken = numbered(state.due(who.key)), Taken([], [], [])
     for number in numbers:
         open_numbers = [e["number"] for e in due_for(state, who.key) if e not in taken.due]
@@ -44,11 +48,13 @@ def take(
             raise _not_due(who, number, open_numbers)
         threat, due = owed[number - 1]
         taken.due.append(due)
+        if not marked_in(due["markup"]):
+            taken.notes.append(f"Consequence {number} has nothing in braces, so it has no Effect.")
         for marked in marked_in(due["markup"]):
             if marked.kind == "status":
                 taken.landings.extend(_status(who, on, owner_of(threat), marked, threat, taken))
             elif marked.kind != "limit":
-                taken.landings.extend(_tag(who, on, owner_of(threat), marked, taken))
+                taken.landings.extend(_tag(who, on, others, owner_of(threat), marked, taken))
     # Lessening goes to statuses first.
     taken.landings.sort(key=lambda landing: not landing.effects["statuses"])
     return taken
@@ -101,21 +107,32 @@ def _status(
 
 
 def _tag(
-    who: Participants, on: Sequence[MistSheet], owner: MistSheet, marked: Marked, taken: Taken
+    who: Participants,
+    on: Sequence[MistSheet],
+    others: Sequence[MistSheet],
+    owner: MistSheet,
+    marked: Marked,
+    taken: Taken,
 ) -> Iterator[Landing]:
     sign, name = split_sign(marked.name)
     sign = "-" if marked.kind == "weakness" else sign
     bearers: Sequence[MistSheet | None] = on or [who.hero]
-    for hero in bearers:
-        held = [t for t in hero.tags if t.good and fold(t.name) == fold(name)] if hero else []
-        if hero and held and sign != "-":
-            if held[0].scratched:
-                taken.notes.append(f"{hero.name}'s '{name}' is scratched already.")
+    holders = [*filter(None, bearers), *(e for e in who.allies if isinstance(e, Fellowship))]
+    held = {
+        sheet.id: tag
+        for sheet in (*holders, *others)
+        for tag in reversed(sheet.tags)
+        if tag.good and fold(tag.name) == fold(name)
+    }
+    if held and sign != "-":
+        for tag in (held[sheet.id] for sheet in holders if sheet.id in held):
+            if tag.scratched:
+                taken.notes.append(f"{tag.sheet.name}'s '{name}' is scratched already.")
             else:
-                yield Landing(effects_of(scratch=[name]), [hero])
-        elif who.rules.side_of(sign, name):
-            yield Landing(
-                effects_of(tags=[("-" if isinstance(owner, Scene) else sign) + name]), [owner]
-            )
-        else:
-            yield Landing(effects_of(tags=[sign + name]), [hero] if hero else [])
+                yield Landing(effects_of(scratch=[name]), [tag.sheet])
+    elif who.rules.side_of(sign, name):
+        yield Landing(
+            effects_of(tags=[("-" if isinstance(owner, Scene) else sign) + name]), [owner]
+        )
+    else:
+        yield from (Landing(effects_of(tags=[sign + name]), [e] if e else []) for e in bearers)

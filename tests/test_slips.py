@@ -1,0 +1,119 @@
+"""What people type at a table without thinking of the program."""
+
+import pytest
+
+from mistroll import Campaign, Refusal, run
+
+
+@pytest.fixture
+def table(mill):
+    return Campaign(mill.folder)
+
+
+@pytest.mark.parametrize(
+    ("line", "text"),
+    [
+        ("note room #3 is locked", "room #3 is locked"),
+        ("note Ash's axe and Bea's are gone", "Ash's axe and Bea's are gone"),
+        ('note --secret don\'t say "boar"', 'don\'t say "boar"'),
+        ('note --secret "in quotes"', "in quotes"),
+        ("note “in curly ones”", "in curly ones"),
+    ],
+)
+def test_a_note_at_the_prompt_is_kept_as_it_was_typed(table, line, text):
+    assert run(table, line)["text"] == text
+
+
+def test_curly_quotes_hold_words_together_but_stay_in_a_description(table):
+    result = run(table, "quick -H ash -t “keen ears” : shout “boo”")
+    assert (result["power"], result["action"]) == (1, "shout “boo”")
+
+
+@pytest.mark.parametrize("name", ["“key”", "• key"])
+def test_a_name_with_marks_that_a_plain_item_loses_can_be_saved(table, name):
+    table.mist.mark("ash", backpack=[name])
+    assert table.show("ash")["backpack"][-1] == name
+
+
+@pytest.mark.parametrize(
+    ("words", "power"), [("+2 shield", 1), ("+2 shi!", 3), ("+2 hatchet", 3), ("+1 +2 shield", 2)]
+)
+def test_a_tag_that_starts_with_a_number_is_no_modifier(table, mill, words, power):
+    mill.write("ash", 'name: Ash\nkind: hero\ntags: ["+2 shield", hatchet]\n')
+    assert run(table, f"q ash {words}")["power"] == power
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("q ash hatchet 4 4", "4,5"),
+        ("q ash hatchet bea", "come first"),
+        ("q ash 2d6", "mistroll roll"),
+        ("2d6", "mistroll roll"),
+        ("help", "Type help and a command: scene, threat"),
+        ("s --help", "mistroll s wounded"),
+        ("help scene add", "mistroll scene add"),
+        ("mark mistroll.yaml -s tired-1", "is no sheet"),
+    ],
+)
+def test_a_slip_is_refused_with_what_was_meant(table, line, advice):
+    with pytest.raises(Refusal, match=advice):
+        run(table, line)
+
+
+def test_a_sheets_name_stands_for_its_copies_while_it_is_off_stage(table, mill):
+    mill("new challenge Rat --limit scare=3")
+    mill("scene add rat --count 2")
+    assert mill("mark rat -s scared-1")["sheets"] == ["Rat 1", "Rat 2"]
+    mill("scene add rat")
+    assert mill("mark rat -s scared-1")["sheets"] == ["Rat"]
+
+
+@pytest.mark.parametrize(("tag", "owner"), [("keen ears", "Ash"), ("marching song", "Band")])
+def test_a_consequence_scratches_a_tag_whoever_of_the_group_has_it(table, tag, owner):
+    table.new("challenge", "Ogre", threats=[f"Grab: You lose {{{tag}}}"])
+    table.mist.mark(["ash", "bea"], set=["fellowship=band"])
+    for line in ("scene add ogre", "t ogre grab", "d bea ash ogre --together 1,2"):
+        run(table, line)
+    changes = run(table, "take 1")["changes"]
+    assert [(each["sheet"], each["entry"][0]) for each in changes] == [(owner, "scratched")]
+
+
+def test_a_consequence_with_no_markup_says_that_it_did_nothing(table):
+    table.mist.mark("boar", set=["consequences+=It stinks (sick-2), see [the map](map.png)"])
+    run(table, "d ash boar 1,2")
+    assert "has no Effect" in run(table, "take 1")["notes"][0]
+
+
+def test_no_wound_is_offered_after_a_parley(table):
+    def offers(foe):
+        run(table, f"q ash {foe} 1,2")
+        return run(table, "r 1,2")["next"]
+
+    assert not offers("crow") and "hurt-2" in offers("boar")[0]
+
+
+def test_a_camp_is_for_those_in_it_and_its_sheet_is_found_by_its_whole_name(mill):
+    for line in ("scene end", "camp start Night", "camp end", "camp start Night -H ash"):
+        mill(line)
+    assert "scene add bea" in mill.refusal("camp rest bea")
+    assert "mistroll camp end" in mill.refusal("scene start mill")
+    mill("camp end")
+    assert mill("scene start night")["prepared"]
+
+
+@pytest.mark.parametrize("items", ["[1,000 gold, rope]", "[“bread, cheese”]"])
+def test_a_name_that_a_list_cuts_at_its_comma_gets_a_warning(bare, items):
+    bare.write("odo", f"name: Odo\nbackpack: {items}\n")
+    assert "a comma splits" in bare.warning("show odo")
+
+
+def test_single_curly_quotes_hold_a_name_together(bare):
+    bare.write("odo", "name: Odo\nbackpack: ‘bread, cheese’, Odo’s pipe, rope\n")
+    assert bare("show odo")["backpack"] == ["‘bread, cheese’", "Odo’s pipe", "rope"]
+
+
+@pytest.mark.parametrize("text", ["doubles false", "- a"])
+def test_settings_that_are_no_keys_and_values_get_a_warning(bare, text):
+    bare.write("mistroll", text)
+    assert "mistroll.yaml:1: settings are keys" in bare.warning("note hi")
