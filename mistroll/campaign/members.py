@@ -17,7 +17,7 @@ from mistroll.names import fold, pick, slug, split_tier
 from mistroll.storage.paths import real_path
 
 
-class Cast:
+class Members:
     """Changes who is in one scene. `copies` is as the state keeps it."""
 
     def __init__(self, transaction: Transaction, scene: Scene, copies: dict[str, str | None]):

@@ -8,7 +8,7 @@ from typing import Annotated, TypedDict, Unpack
 
 from mistroll.campaign import creation, stage
 from mistroll.campaign.filling import Filling, filled
-from mistroll.campaign.members import Cast, numbered_copy
+from mistroll.campaign.members import Members, numbered_copy
 from mistroll.campaign.methods import Commands, reads, saves
 from mistroll.campaign.participants import Table, no_scene
 from mistroll.campaign.transaction import Transaction, expect
@@ -55,10 +55,10 @@ class Scene(Commands):
     @saves
     def start(self, name: str, **setting: Unpack[Setting]) -> Result[SceneResult]:
         """Starts the scene whose sheet the name fits, or else a new one."""
-        cast, prepared = prepared_scene(self._transaction, name), True
-        if cast is None:
-            cast, prepared = new_scene(self._transaction, name), False
-        result = outcome(cast, begin(cast, setting))
+        members, prepared = prepared_scene(self._transaction, name), True
+        if members is None:
+            members, prepared = new_scene(self._transaction, name), False
+        result = outcome(members, begin(members, setting))
         return result._replace(facts=result.facts | {"prepared": prepared})
 
     @saves
@@ -68,19 +68,19 @@ class Scene(Commands):
         """Brings heroes or challenges in. A template, or with `count` any challenge, as copies."""
         if not (sheets or heroes or challenges):
             raise UsageError("scene add needs a SHEET. `list()` names them.")
-        transaction, cast = self._transaction, running_cast(self._transaction)
+        transaction, members = self._transaction, running_members(self._transaction)
         for sheet in (expect(transaction.sheet(typed), MistSheet) for typed in sheets):
-            cast.add(sheet, "heroes" if isinstance(sheet, Hero) else "challenges", count)
-        _add_by_role(cast, heroes, challenges, count)
-        return outcome(cast, MistState(transaction.state))
+            members.add(sheet, "heroes" if isinstance(sheet, Hero) else "challenges", count)
+        _add_by_role(members, heroes, challenges, count)
+        return outcome(members, MistState(transaction.state))
 
     @saves
     def drop(self, sheets: Names) -> Result[SceneResult]:
         """Takes some out of the scene. Their sheets stay."""
-        cast, state = running_cast(self._transaction), MistState(self._transaction.state)
-        for sheet_id in [each for typed in sheets for each in cast.drop(typed)]:
+        members, state = running_members(self._transaction), MistState(self._transaction.state)
+        for sheet_id in [each for typed in sheets for each in members.drop(typed)]:
             state.set_threat(sheet_id, None)
-        return outcome(cast, state)
+        return outcome(members, state)
 
     @saves
     def end(self, *, tidy: bool = False) -> Result[SceneResult]:
@@ -88,14 +88,14 @@ class Scene(Commands):
         return finish(self._transaction, tidy)
 
 
-def running_cast(transaction: Transaction) -> Cast:
+def running_members(transaction: Transaction) -> Members:
     now, scene = stage.load(transaction), stage.running(transaction)
     if now is None or scene is None:
         raise no_scene()
-    return Cast(transaction, now.scene, scene["copies"])
+    return Members(transaction, now.scene, scene["copies"])
 
 
-def prepared_scene(transaction: Transaction, typed: str) -> Cast | None:
+def prepared_scene(transaction: Transaction, typed: str) -> Members | None:
     _check_none_runs(transaction)
     finder = transaction.sheets.finder
     if typed.lower().endswith(SUFFIXES):
@@ -110,12 +110,12 @@ def prepared_scene(transaction: Transaction, typed: str) -> Cast | None:
         return None
     scene = expect(found[0], SceneSheet)
     if not scene.template:
-        return Cast(transaction, scene, {})
+        return Members(transaction, scene, {})
     copy = expect(numbered_copy(transaction, scene), SceneSheet)
-    return Cast(transaction, copy, {copy.id: None})
+    return Members(transaction, copy, {copy.id: None})
 
 
-def new_scene(transaction: Transaction, name: str) -> Cast:
+def new_scene(transaction: Transaction, name: str) -> Members:
     _check_none_runs(transaction)
     first = creation.folder_for(transaction, None) / creation.file_name(name)
     others = (first.with_stem(f"{first.stem}-scene{n or ''}") for n in count())
@@ -126,25 +126,25 @@ def new_scene(transaction: Transaction, name: str) -> Cast:
         if fold(each.stem) not in taken and not transaction.sheets.exists(each)
     )
     transaction.sheets.put(path, creation.fresh(SceneSheet, tidy(name), Filling()))
-    return Cast(transaction, expect(transaction.at(path, "scene"), SceneSheet), {})
+    return Members(transaction, expect(transaction.at(path, "scene"), SceneSheet), {})
 
 
-def begin(cast: Cast, setting: Setting) -> MistState:
+def begin(members: Members, setting: Setting) -> MistState:
     """Fills the scene, and returns the state that it starts with."""
-    transaction = cast.transaction
-    cast.copy_templates()
-    _add_by_role(cast, setting["heroes"], setting["challenges"], None)
-    if not cast.draft.now(cast.scene).data["heroes"]:
+    transaction = members.transaction
+    members.copy_templates()
+    _add_by_role(members, setting["heroes"], setting["challenges"], None)
+    if not members.draft.now(members.scene).data["heroes"]:
         for hero in _usual_heroes(transaction):
-            cast.add(hero, "heroes")
+            members.add(hero, "heroes")
     filling = Filling(
         tags=setting["tags"],
         statuses=setting["statuses"],
         threats=setting["threats"],
         clocks=setting["clocks"],
     )
-    for entry, value in filled(cast.scene, filling)[1]:
-        cast.draft.set(cast.scene, entry, value, f"{entry[1]}: added")
+    for entry, value in filled(members.scene, filling)[1]:
+        members.draft.set(members.scene, entry, value, f"{entry[1]}: added")
     state = MistState(transaction.state)
     state.forget_rolls()
     return state
@@ -156,26 +156,26 @@ def finish(transaction: Transaction, removes_copies: bool) -> Result[SceneResult
         raise no_scene()
     state.lapse()
     try:
-        cast = running_cast(transaction)
+        members = running_members(transaction)
     except Refusal:
         transaction.warnings.append(f"{scene['sheet']} cannot be read, so nothing was tidied.")
         facts = _with_files(transaction, board(None, state), [])
         return Result(facts, state={**state.changes, SCENE: None})
-    last = cast.stage()
+    last = members.stage()
     closing = board(last, state) | {"camp": MistState(transaction.state).stay}
     if removes_copies:
-        cast.remove_copies()
+        members.remove_copies()
     changes = {**state.changes, SCENE: None, LAST_HEROES: [hero.id for hero in last.heroes] or None}
-    return Result(_with_files(transaction, closing, []), cast.draft.changes, changes)
+    return Result(_with_files(transaction, closing, []), members.draft.changes, changes)
 
 
-def outcome(cast: Cast, state: MistState) -> Result[SceneResult]:
-    now, was = cast.stage(), stage.running(cast.transaction)
-    running = {**(was or {}), "sheet": cast.scene.id, "copies": cast.copies}
+def outcome(members: Members, state: MistState) -> Result[SceneResult]:
+    now, was = members.stage(), stage.running(members.transaction)
+    running = {**(was or {}), "sheet": members.scene.id, "copies": members.copies}
     joining = [] if now.heroes else [follow_up("list")]
     return Result(
-        _with_files(cast.transaction, board(now, state), cast.moved),
-        cast.draft.changes,
+        _with_files(members.transaction, board(now, state), members.moved),
+        members.draft.changes,
         {**state.changes, SCENE: running},
         notes=[] if now.heroes else ["No hero is in it yet. `scene add()` brings some in."],
         follow_ups=joining,
@@ -193,12 +193,12 @@ def _with_files(transaction: Transaction, facts: Board, members: list[str]) -> S
     }
 
 
-def _add_by_role(cast: Cast, heroes: Names, challenges: Names, count: int | None) -> None:
+def _add_by_role(members: Members, heroes: Names, challenges: Names, count: int | None) -> None:
     for typed in heroes:
-        cast.add(expect(cast.transaction.sheet(typed, "hero"), Hero), "heroes")
+        members.add(expect(members.transaction.sheet(typed, "hero"), Hero), "heroes")
     for typed in challenges:
-        foe = expect(cast.transaction.sheet(typed, "challenge"), MistSheet)
-        cast.add(foe, "challenges", count)
+        foe = expect(members.transaction.sheet(typed, "challenge"), MistSheet)
+        members.add(foe, "challenges", count)
 
 
 def _usual_heroes(transaction: Transaction) -> list[Hero]:

@@ -7,7 +7,7 @@ from mistroll.games.mist import suggestions
 from mistroll.games.mist.consequences import bring_due, conclude, threatening
 from mistroll.games.mist.judge import OUTCOMES, Roll, Terms
 from mistroll.games.mist.participants import Participants
-from mistroll.games.mist.power import Invoked, counted
+from mistroll.games.mist.power import Invoked, in_card_order
 from mistroll.games.mist.requests import Outcome
 from mistroll.games.mist.results import ActionResult, PushResult, RollInputs
 from mistroll.games.mist.rolling import (
@@ -36,7 +36,7 @@ def simple(
         raise Refusal(
             "A Simple action rolls no dice, so there is nothing to `burn=` for. Use `tags=`."
         )
-    invoked, state = counted(who, invoked), MistState(stored)
+    invoked, state = in_card_order(who, invoked), MistState(stored)
     inputs = inputs_of(who, invoked, framing, Terms("quick"))
     facts = _concluded(who, state, invoked, inputs, Roll(outcome))
     warnings = warnings_of(who, invoked, framing)
@@ -64,7 +64,7 @@ def action(
     elif terms.no_roll or free:
         raise Refusal("`no_roll=` and `free=` are for a hero in a camp. See `camp start()`.")
     activity = len(before.activities(who.key)) if before.changes else 0
-    invoked = counted(who, invoked)
+    invoked = in_card_order(who, invoked)
     terms = terms._replace(power=invoked.power, doubles=who.rules.doubles)
     terms.check()
     inputs = inputs_of(who, invoked, framing, terms)

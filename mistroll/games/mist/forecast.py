@@ -14,7 +14,7 @@ from mistroll.errors import Refusal
 from mistroll.games.mist.held import Limit
 from mistroll.games.mist.judge import NO_DOUBLES, Terms
 from mistroll.games.mist.participants import Participants
-from mistroll.games.mist.power import Invoked, counted
+from mistroll.games.mist.power import Invoked, in_card_order
 from mistroll.games.mist.results import ForecastResult
 from mistroll.games.mist.rolling import Framing, inputs_of
 from mistroll.games.mist.statuses import with_tier
@@ -30,7 +30,7 @@ def forecast(
 ) -> Result[ForecastResult]:
     if any(each.burned for each in invoked.tags):
         raise Refusal("A forecast repeats one action, and a tag can burn only once. Use `tags=`.")
-    invoked = counted(who, invoked)
+    invoked = in_card_order(who, invoked)
     for factor in invoked.tags:
         if factor.tag and factor.tag.used_once:
             raise Refusal(

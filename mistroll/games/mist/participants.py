@@ -58,9 +58,6 @@ class Participants(NamedTuple):
     def hero_name(self) -> str | None:
         return self.hero.name if self.hero else None
 
-    def is_hero(self, sheet: MistSheet) -> bool:
-        return sheet.id == self.key
-
     def opposes(self, sheet: MistSheet) -> bool:
         """The seat decides, so a hero can be a challenge. Without a seat, the kind does."""
         if _among(sheet, self.challenges + self.foes):

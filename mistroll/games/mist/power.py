@@ -71,7 +71,7 @@ class Invoked(NamedTuple):
         return self.without_statuses + self.highest(True) - self.highest(False)
 
 
-def counted(who: Participants, invoked: Invoked) -> Invoked:
+def in_card_order(who: Participants, invoked: Invoked) -> Invoked:
     """The same in the order of a card. Refuses what the rules do not let count."""
     uses = Counter(each.identity for each in invoked.tags)
     for each in invoked.tags:

@@ -8,7 +8,7 @@ from mistroll.games.mist import suggestions
 from mistroll.games.mist.consequences import due_for
 from mistroll.games.mist.judge import OUTCOMES, Roll, Terms
 from mistroll.games.mist.participants import Participants
-from mistroll.games.mist.power import Invoked, counted
+from mistroll.games.mist.power import Invoked, in_card_order
 from mistroll.games.mist.requests import Effects, effects_of
 from mistroll.games.mist.results import ReactionResult
 from mistroll.games.mist.rolling import Framing, advice, inputs_of, judged, use_tags, warnings_of
@@ -44,7 +44,7 @@ def reaction(
     fresh: bool,
     coming: Consequences | None,
 ) -> Check[Roll, ReactionResult]:
-    invoked = counted(who, invoked)
+    invoked = in_card_order(who, invoked)
     spent = [] if fresh else MistState(stored).helped(who)
     if again := [each.name for each in invoked.tags if each.helps and each.identity in spent]:
         raise Refusal(
