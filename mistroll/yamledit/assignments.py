@@ -9,7 +9,7 @@ from mistroll.model.draft import Draft, rename
 from mistroll.model.shapes import LARGEST, Collection, Names, Record, Records, Shape, Tracks, stack
 from mistroll.model.sheet import Entry, Sheet, name_of
 from mistroll.names import fits, fold, listed, near_misses, pick, split_sign, split_tier, tidy
-from mistroll.yamledit.reader import scalar
+from mistroll.yamledit.scalars import scalar
 from mistroll.yamledit.text import SheetError
 
 # They say what the file is, and the other keys' meaning hangs on them.

@@ -24,7 +24,8 @@ from mistroll.model.shapes import (
 from mistroll.model.sheet import Entry, Sheet, name_of
 from mistroll.names import fold, split_sign, tidy
 from mistroll.yamledit.layout import Slot, braced, is_prose, known_pairs, pieces, slots
-from mistroll.yamledit.reader import NO, YES, Reading, marks_in, read_tree, tiers_node
+from mistroll.yamledit.reader import Reading, read_tree
+from mistroll.yamledit.scalars import NO, YES, marks_in, tiers_node
 from mistroll.yamledit.separators import is_nothing, split
 from mistroll.yamledit.splices import Source, Splice, is_plain, render
 from mistroll.yamledit.text import SHEET_LIMIT, SheetError, check_size, line_at
