@@ -117,3 +117,18 @@ def test_single_curly_quotes_hold_a_name_together(bare):
 def test_settings_that_are_no_keys_and_values_get_a_warning(bare, text):
     bare.write("mistroll", text)
     assert "mistroll.yaml:1: settings are keys" in bare.warning("note hi")
+
+
+def test_spending_all_of_nothing_says_so(table):
+    assert "no Power to spend" in run(table, "s -H ash boar wounded")["notes"][0]
+
+
+def test_a_key_that_an_imported_file_has_twice_is_refused(bare):
+    bare.write("eel.json", '{"name": "Eel", "roles": ["a"], "roles": ["b"], "limits": []}')
+    assert "'roles' is given twice" in bare.refusal("import eel.json")
+
+
+def test_a_vulnerability_shows_no_braces(bare):
+    bare.write("eel", "kind: challenge\nmights: [{name: vast, vulnerability: '{salt}'}]\n")
+    shown = bare.text("show eel") + bare.text("quick -c eel")
+    assert shown.count("salt") == 2 and "{" not in shown

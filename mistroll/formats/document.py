@@ -40,10 +40,19 @@ def _json(content: str) -> Any:
     if max(accumulate(memoryview(steps).cast("b")), default=0) > DEEPEST:
         raise SheetError(1, _TOO_DEEP)
     try:
-        return json.loads(content)
+        return json.loads(content, object_pairs_hook=_object)
     except ValueError as error:
         line, said = getattr(error, "lineno", 1), getattr(error, "msg", "a number is too long")
         raise SheetError(line, f"broken JSON ({said}). Export it again.") from None
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """JSON itself would keep the last of two values, and drop the first."""
+    made = dict(pairs)
+    for key, value in pairs if len(made) < len(pairs) else ():
+        if made[key] != value:
+            raise SheetError(1, f"'{key[:60]}' is given twice in one object. Keep one of the two.")
+    return made
 
 
 def _toml(content: str) -> Any:

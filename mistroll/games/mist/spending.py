@@ -67,6 +67,8 @@ def spend(
             f"{power - before_single_use} would be left. A `tags=` costs {TAG_COST}."
         )
     left = power - bill.total
+    if not power:
+        ledger.notes.append("There was no Power to spend, so no sheet has changed.")
     if pool and bill.total:
         state.update(who.key, pool, pool | {"power": left, "touched": True})
     if not left and (earlier := state.for_effects(who.key)):

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from mistroll.games.mist import results
 from mistroll.names import counted, in_words
-from mistroll.views.card import Card, Cell, Part, Span, joined
+from mistroll.views.card import Card, Cell, Part, Span, joined, plain
 from mistroll.views.mist import sheets
 from mistroll.views.mist.effects import EffectsView, MistView, effect_rows, still_due
 from mistroll.views.view import PlayedView, View, d6_sum, factors, for_and_against, signed
@@ -219,7 +219,8 @@ def _factors(card: Card, facts: results.RollInputs) -> None:
     for status in facts["left_out"]:
         left_out.setdefault(status["source"], []).append(f"{status['name']}-{status['tier']}")
     for might in facts["mights_left_out"]:
-        but = f" but for {might['vulnerability']}" if might["vulnerability"] else ""
+        way_round = plain(sheets.prose(might["vulnerability"]))
+        but = f" but for {way_round}" if way_round else ""
         left_out.setdefault(might["source"], []).append(f"Might {might['name']}{but}")
     if left_out:
         told = "; ".join(f"{', '.join(names)} ({source})" for source, names in left_out.items())

@@ -70,7 +70,10 @@ class MistSheets(SheetView):
         mights = [
             (
                 might["name"],
-                joined([might["level"], _after("vulnerable to ", might["vulnerability"])]) or "-",
+                joined(
+                    [might["level"], _after("vulnerable to ", plain(prose(might["vulnerability"])))]
+                )
+                or "-",
             )
             for might in sheet.get("mights", ())
         ]
