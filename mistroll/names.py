@@ -56,6 +56,7 @@ def _spellings(name: str) -> tuple[str, str]:
     return f" {' '.join(words(name))} ", f" {' '.join(words(fold(name).replace(chr(39), '')))} "
 
 
+@lru_cache(maxsize=4096)
 def closeness(typed: str, name: str) -> int:
     """4 for the whole name, 3 but for punctuation, 2 for whole words, 1 for a start, else 0."""
     if fold(typed) == fold(name):
@@ -77,7 +78,8 @@ def closest(candidates: Sequence[T], how_close: Callable[[T], int]) -> list[T]:
 
 def fits(typed: str, candidates: Sequence[T], name_of: Callable[[T], str] = str) -> list[T]:
     """Those that fit best: by the whole name, or else a whole word, or else the start of a word."""
-    whole = [each for each in candidates if fold(name_of(each)) == fold(typed)]
+    folded = fold(typed)
+    whole = [each for each in candidates if fold(name_of(each)) == folded]
     return whole or closest(candidates, lambda each: closeness(typed, name_of(each)))
 
 

@@ -49,7 +49,7 @@ def batch(call: Call) -> int:
     )
     file, keep_going = call.request.get("file", "-"), call.request.get("keep_going")
     failed = False
-    gc.set_threshold(2000)  # Start-up put off collecting, and every line leaves some garbage.
+    gc.set_threshold(20_000)  # Start-up put off collecting, and every line leaves some garbage.
     with _opened(file) as script:
         progress = _Progress(script)
         for number, line in enumerate(_lines(script), 1):

@@ -81,8 +81,8 @@ def commit(paths: Paths, writes: Sequence[Write], addition: bytes = b"") -> None
 
 def recover(paths: Paths) -> list[str]:
     """Settles what a killed command left. Returns warnings."""
-    leftovers = [paths.records / PLAN, paths.records / INTENT]
-    leftovers += [paths.home / UNFINISHED, paths.home / OLD_UNFINISHED]
+    leftovers = [os.path.join(paths.records, name) for name in (PLAN, INTENT)]
+    leftovers += [os.path.join(paths.home, name) for name in (UNFINISHED, OLD_UNFINISHED)]
     if not any(map(os.path.lexists, leftovers)):
         return []
     from mistroll.storage.recovery import settle_all

@@ -34,5 +34,5 @@ def advice(original: Path) -> str:
 def of_the_journal(paths: Paths) -> Iterator[str]:
     """A warning for each. Copies of the other records hold nothing that would be lost."""
     for name in os.listdir(paths.records) if os.path.isdir(paths.records) else ():
-        if name != JOURNAL and original_of(paths.records / name) == paths.journal:
+        if "conflict" in name.lower() and original_of(paths.records / name) == paths.journal:
             yield warning(paths, paths.records / name, paths.journal)

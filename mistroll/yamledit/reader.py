@@ -18,7 +18,7 @@ _SETTINGS: dict[str, Shape] = {
     "format": shapes.Number(low=1, high=10**9, default=FORMAT),
     "examples": shapes.Flag(default=True),
 }
-_CUT = re.compile(r"[ \t]*(#\d[^\r\n]{0,40})")
+_CUT = r"[ \t]*(#\d[^\r\n]{0,40})"
 _FOREIGN = (
     "this looks like another program's file. If it is a sheet, add 'kind: hero', or its kind."
 )
@@ -65,13 +65,17 @@ def read_tree(text: Text, root: Node, role: str) -> Reading:
 def is_foreign(root: Node) -> bool:
     """Whether it has keys that we do not know, and of ours no more than a name or a title."""
     keys = [key.value for key, _ in root.pairs if _HEADER.keys.get(fold(key.value)) != "name"]
-    pairs = [(key, model.shape) for key in keys for model in kinds_of(MAIN_GAME).values()]
-    known = (shape.fields[name] for key, shape in pairs if (name := shape.keys.get(fold(key))))
+    ours = [model.shape for model in kinds_of(MAIN_GAME).values()]
+    known = (
+        shape.fields[name] for key in keys for shape in ours if (name := shape.keys.get(fold(key)))
+    )
     if not keys or not all(field.is_new for field in known):
         return False
     from mistroll.yamledit.misspellings import advice_on
 
-    return not any(advice_on(key, shape) for key, shape in pairs if fold(key) not in shape.keys)
+    return not any(
+        advice_on(key, shape) for key in keys for shape in ours if fold(key) not in shape.keys
+    )
 
 
 def name_in(root: Node) -> str:
@@ -101,6 +105,7 @@ def _newer(version: int) -> str:
 class _Reader:
     def __init__(self, text: str) -> None:
         self._text = text
+        self._may_lose_text = re.search(r"[#,]\d|[&“]", text)
         self._sheet = _HEADER  # the shape of the whole
         self.problems: list[Problem] = []
         self.nodes: dict[Entry, Node] = {}
@@ -147,7 +152,7 @@ class _Reader:
                 raise SheetError(
                     each.line, f"'{each.tag}' is a YAML tag. If it is text, use quotes."
                 )
-        if "#" in self._text or node.anchor or node.children:
+        if self._may_lose_text:
             self._check_for_lost_text(node, shape)
         if node.kind == "scalar" and node.empty and (node.blank or entry[-1:] != ("name",)):
             return shape.blank()
@@ -198,7 +203,7 @@ class _Reader:
         if not isinstance(shape, shapes.Name | shapes.Prose | shapes.Collection):
             return
         for each in node.children if node.kind == "list" else [node]:
-            cut = _CUT.match(self._text, each.end) if each.plain else None
+            cut = re.compile(_CUT).match(self._text, each.end) if each.plain else None
             if cut and (each.blank or cut[0][:2] == " #"):
                 self._doubt(
                     each,
