@@ -151,6 +151,7 @@ def split_sign(text: str) -> tuple[str, str]:
     return "", text
 
 
+@lru_cache(maxsize=4096)
 def split_marker(text: str) -> tuple[str, str]:
     """Like `split_sign`, for where a name needs no sign: that of `+2 shield` is part of it."""
     sign, name = split_sign(text)

@@ -4,6 +4,7 @@ import inspect
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
+from itertools import filterfalse
 from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
 
 from mistroll.errors import UsageError
@@ -70,7 +71,7 @@ class Command:
 
     def parse(self, args: Sequence[str], colon: bool = False) -> dict[str, Any]:
         """The fields that were typed. With `colon`, what follows a lone one is the description."""
-        for arg in args:
+        for arg in filterfalse(str.isascii, args):
             self._check_dash(arg)
         if not (colon and ":" in args):
             return self._fields(args)

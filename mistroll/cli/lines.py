@@ -23,8 +23,8 @@ def scan(line: str) -> list[Word]:
         raw, open_quote = found[0], ""
         if raw[0] == "#":
             break
-        if pieces := list(_PIECE.finditer(raw)):
-            last = pieces[-1]
+        if _PIECE.search(raw):
+            *_, last = _PIECE.finditer(raw)
             open_quote = last[0][0] if "" in (last[3], last[5]) else ""
             raw = _PIECE.sub(_unquoted, raw)
         words.append(Word(raw, found.start(), found.end(), open_quote))

@@ -10,7 +10,6 @@ from mistroll.model.sheet import Entry, Sheet
 from mistroll.storage import conflicts
 from mistroll.storage.commit import Write
 from mistroll.storage.finder import Finder
-from mistroll.storage.paths import MARKER
 from mistroll.storage.store import Parsed, Store
 from mistroll.yamledit.reader import Reading, read_sheet
 from mistroll.yamledit.text import SheetError
@@ -42,7 +41,7 @@ class OpenSheets:
 
     def reading(self, path: Path, role: str = "") -> Reading:
         """The sheet with its problems listed. Raises a SheetError if it cannot be read at all."""
-        if path == self.paths.root / MARKER:
+        if path == self.paths.marker:
             raise SheetError(
                 1, "this holds the campaign's settings, and is no sheet. Name a sheet."
             )

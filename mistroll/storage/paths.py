@@ -33,6 +33,7 @@ class Paths:
         self.root = campaign or here
         drive = here.drive and re.sub(r"\W+", "-", here.drive).strip("-")
         owner = campaign or self.home / "folders" / drive / here.relative_to(here.anchor)
+        self.marker = self.root / MARKER
         self.records = owner / ".mistroll"
         self.journal = self.records / JOURNAL
         self.cache = self.records / "cache.json"
@@ -54,9 +55,11 @@ class Paths:
 
     def allowed(self, path: Path, or_example: bool = False) -> Path:
         """Refuses a path that leads out of a confined campaign, whether or not a file is there."""
+        if not self.confined:
+            return path
         folders = [self.root, *[self.examples] * or_example]
         # As it is spelled first, since following links looks at what it names.
-        for resolved in (os.path.normpath, os.path.realpath) if self.confined else ():
+        for resolved in (os.path.normpath, os.path.realpath):
             if not any(map(Path(resolved(path)).is_relative_to, folders)):
                 raise Refusal(
                     "That name leads out of the campaign's folder. Name a sheet that is in it, "

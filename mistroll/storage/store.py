@@ -14,7 +14,7 @@ from mistroll.storage import commit, conflicts, system
 from mistroll.storage.commit import Write
 from mistroll.storage.finder import Finder
 from mistroll.storage.journal import Fields, Journal
-from mistroll.storage.paths import MARKER, Paths
+from mistroll.storage.paths import Paths
 from mistroll.storage.records import Records, Summary, cache, cached, old_state, stamp_of, upkeep
 from mistroll.yamledit.reader import Problem, Reading, read_settings
 from mistroll.yamledit.text import MEGABYTE, SHEET_LIMIT, SheetError, read_bytes
@@ -70,7 +70,7 @@ class Store:
 
     def read_settings(self) -> list[str]:
         """Renews `settings`, and returns warnings. Refuses a campaign of a newer release."""
-        marker = self.paths.root / MARKER
+        marker = self.paths.marker
         if not self.paths.is_campaign or not os.path.isfile(marker):
             return []
         try:

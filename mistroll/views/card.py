@@ -36,7 +36,7 @@ def plain(cell: Cell) -> str:
 
 
 def joined(cells: Iterable[Cell | None], joint: str = " · ") -> list[Span]:
-    filled = [spans(cell) for cell in cells if cell and plain(cell)]
+    filled = [e for e in map(spans, filter(None, cells)) if e[0].text or plain(e)]
     return [span for cell in filled for span in (Span(joint, "dim"), *cell)][1:]
 
 

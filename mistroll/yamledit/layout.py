@@ -1,6 +1,7 @@
 """The ways in which people lay out keys and lists, for both the reader and the editor."""
 
 import re
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -117,13 +118,12 @@ def _slots(node: Node, shape: Collection, record: Record | None) -> list[Slot]:
             return _keyed(node)
         return _mapped_item(node, record, node, -1) if any(keys) else _keyed(node)
     found = []
-    for place, item in enumerate(node.children):
-        item = braced(item) if is_prose(shape) else item
-        if item.plain and any(row.startswith("-") for row in item.rows[1:]):
+    for place, item in enumerate(map(braced, node.children) if is_prose(shape) else node.children):
+        if item.rows and item.plain and any(row.startswith("-") for row in item.rows[1:]):
             raise SheetError(item.line, _RUN_TOGETHER)
         if item.kind == "scalar":
-            names = _names_in_item(item, shape)
-            found += [Slot(n, item, None, node, place, names if names[1:] else ()) for n in names]
+            for name in (names := _names_in_item(item.value, item.style, shape)):
+                found.append(Slot(name, item, None, node, place, names if names[1:] else ()))
         elif not record and (described := _described(item)):
             found.append(Slot(tidy(described.value), described, item, node, place))
         elif isinstance(shape, Names) and shape.bundles and _is_bundle(item):
@@ -137,13 +137,14 @@ def _slots(node: Node, shape: Collection, record: Record | None) -> list[Slot]:
     return found
 
 
-def _names_in_item(item: Node, shape: Collection) -> tuple[str, ...]:
-    if item.blank or (item.plain and separators.is_nothing(item.value)):
+@lru_cache(maxsize=1024)
+def _names_in_item(text: str, style: str, shape: Collection) -> tuple[str, ...]:
+    if not text.strip() or (not style and (text.strip() == "~" or separators.is_nothing(text))):
         return ()
     # Between straight quotes, a bullet or a curly quote is part of the name.
-    whole = tidy if is_prose(shape) or item.style in ("'", '"') else separators.unmarked
+    whole = tidy if is_prose(shape) or style in ("'", '"') else separators.unmarked
     is_tiered = isinstance(shape, Records) and shape.tiered
-    return tuple((is_tiered and separators.split_item(item.value)) or [whole(item.value)])
+    return tuple((is_tiered and separators.split_item(text)) or [whole(text)])
 
 
 def _described(item: Node) -> Node | None:

@@ -172,7 +172,8 @@ class _Reader:
             ):
                 self._doubt(node, f"this is read as {len(found)} names. Prose belongs in 'notes'.")
             for slot in found:
-                self._check_member(slot, entry)
+                if slot.body or shape.sentences:
+                    self._check_member(slot, entry)
             return list(map(_name_in, found))
         if isinstance(shape, shapes.Prose):
             return _prose(braced(node))

@@ -48,7 +48,8 @@ def read_bytes(path: Path, limit: int) -> bytes:
         if not stat.S_ISREG(status.st_mode):  # Opening a named pipe would wait for a writer.
             raise SheetError(1, "this is not a plain file. Give the path of one.")
         check_size(status.st_size, limit)
-        return path.read_bytes()
+        with open(path, "rb", buffering=0) as file:
+            return file.readall()
     except OSError as error:
         raise SheetError(1, f"cannot be read: {reason(error)}. Check the path.") from error
 

@@ -18,6 +18,7 @@ _is: Callable[[object, type], bool] = isinstance
 _PROPERTIES = r"(?:[&!][^\s,\]}]*\s*)+"
 _LONE_DASH = r"-[ \t]*(?:[\r\n,}]|[ \t]#|\Z)"
 _MOST_LONE_DASHES = 64
+_NULLS = ("~", "null")
 _UNPRINTABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]")
 _FIXES = {
     "quoted scalar": "Close the quote.",
@@ -72,7 +73,8 @@ class Node:
     @property
     def empty(self) -> bool:
         """Blank, or the word null: that is nothing as a value, and yet may be a name."""
-        return self.blank or (self.plain and self.value.lower() == "null")
+        text = self.value.strip()
+        return self.kind == "scalar" and (not text or (not self.style and text.lower() in _NULLS))
 
     def scalars(self) -> Iterator["Node"]:
         if self.kind == "scalar":

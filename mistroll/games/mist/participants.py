@@ -1,6 +1,7 @@
 """The sheets that take part in a roll, and in a scene those that are within its reach."""
 
 from collections.abc import Callable, Container, Sequence
+from itertools import chain
 from typing import NamedTuple, TypeVar
 
 from mistroll.games.mist.held import Status, Tag
@@ -66,7 +67,12 @@ class Participants(NamedTuple):
 
     def tags_in(self, sheets: Sequence[MistSheet]) -> list[Tag]:
         """Those of their tags that are within reach."""
-        return [t for t in tags_of(sheets) if t.kind == "story" or t.sheet not in self.party]
+        lent = (self._lent_by(sheet) if sheet in self.party else sheet.tags for sheet in sheets)
+        return list(chain.from_iterable(lent))
+
+    @staticmethod
+    def _lent_by(hero: MistSheet) -> list[Tag]:
+        return [tag for tag in hero.tags if tag.kind == "story"]
 
     def statuses_in(self, sheets: Sequence[MistSheet]) -> list[Status]:
         return statuses_of([sheet for sheet in sheets if sheet not in self.party])
