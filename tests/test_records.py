@@ -243,3 +243,11 @@ def test_no_shape_of_the_records_gives_a_traceback(bare, monkeypatch, stored, se
         ):
             status, _, err = bare.attempt(line)
             assert status == 0 or err
+
+
+def test_a_cache_that_shrinks_keeps_nothing_of_the_longer_one(mill):
+    cache = mill.folder / ".mistroll/cache.json"
+    mill("detailed -H ash -t hatchet --dice 5,5")
+    longer = len(cache.read_bytes())
+    mill("undo")
+    assert json.loads(cache.read_bytes()) and len(cache.read_bytes()) < longer

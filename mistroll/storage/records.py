@@ -73,8 +73,13 @@ def cached(paths: Paths, stamp: list[int]) -> Summary | None:
 
 
 def cache(paths: Paths, stamp: list[int], summary: Summary) -> None:
-    with suppress(OSError):  # Without it, the next command replays the journal.
-        paths.cache.write_text(json.dumps(_cache(stamp, summary)))
+    """Written over the old one, since emptying a file first makes some disks flush it."""
+    with (
+        suppress(OSError),  # Without it, or with half of it, the next command replays the journal.
+        open(os.open(paths.cache, os.O_WRONLY | os.O_CREAT, 0o666), "wb") as file,
+    ):
+        file.write(json.dumps(_cache(stamp, summary)).encode())
+        file.truncate()
 
 
 def _cache(stamp: list[int], summary: object) -> Fields:
