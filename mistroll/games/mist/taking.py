@@ -48,9 +48,10 @@ def take(
             raise _not_due(who, number, open_numbers)
         threat, due = owed[number - 1]
         taken.due.append(due)
-        if not marked_in(due["markup"]):
+        marks = marked_in(due["markup"])
+        if not marks:
             taken.notes.append(f"Consequence {number} has nothing in braces, so it has no Effect.")
-        for marked in marked_in(due["markup"]):
+        for marked in marks:
             if marked.kind == "status":
                 taken.landings.extend(_status(who, on, owner_of(threat), marked, threat, taken))
             elif marked.kind != "limit":
