@@ -15,10 +15,7 @@ from time import monotonic
 from mistroll.cli import output
 from mistroll.cli.app import dispatch
 from mistroll.cli.call import Call, NotShown, Session
-from mistroll.cli.flags import (
-    SAVING,
-    SEED,
-)
+from mistroll.cli.flags import SAVING, SEED
 from mistroll.cli.grammar import command, flag
 from mistroll.cli.lines import words_of
 from mistroll.errors import Refusal, reason

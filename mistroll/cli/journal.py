@@ -2,10 +2,7 @@
 
 from mistroll.cli import output, routes
 from mistroll.cli.call import Call
-from mistroll.cli.flags import (
-    JSON,
-    SAVING,
-)
+from mistroll.cli.flags import JSON, SAVING
 from mistroll.cli.grammar import command, flag
 
 

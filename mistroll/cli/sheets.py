@@ -5,10 +5,7 @@ from typing import Any
 
 from mistroll.cli import output
 from mistroll.cli.call import Call
-from mistroll.cli.flags import (
-    HERO,
-    JSON,
-)
+from mistroll.cli.flags import HERO, JSON
 from mistroll.cli.grammar import command, flag
 
 FORMAT = flag(

@@ -10,14 +10,7 @@ from mistroll.games.mist.participants import Participants
 from mistroll.games.mist.power import Invoked, in_card_order
 from mistroll.games.mist.requests import Outcome
 from mistroll.games.mist.results import ActionResult, PushResult, RollInputs
-from mistroll.games.mist.rolling import (
-    Framing,
-    advice,
-    inputs_of,
-    judged,
-    use_tags,
-    warnings_of,
-)
+from mistroll.games.mist.rolling import Framing, advice, inputs_of, judged, use_tags, warnings_of
 from mistroll.games.mist.sheet import MistSheet
 from mistroll.games.mist.state import MistState
 from mistroll.model.draft import Draft

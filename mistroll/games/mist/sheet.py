@@ -10,11 +10,7 @@ from mistroll.games.mist import keys
 from mistroll.games.mist.held import Limit, Status, Tag
 from mistroll.games.mist.house import HouseRules
 from mistroll.games.mist.results import Threat
-from mistroll.model.shapes import (
-    Bundle,
-    Data,
-    stack,
-)
+from mistroll.model.shapes import Bundle, Data, stack
 from mistroll.model.sheet import Doubt, Entry, Sheet, sheet_shape
 from mistroll.names import fold, split_marker, split_sign
 
