@@ -1,0 +1,96 @@
+"""One splice that adds, renames or removes a member of a list, however that list was typed."""
+
+import re
+from typing import Any
+
+from mistroll.model.shapes import Collection, Records
+from mistroll.names import tidy
+from mistroll.yamledit.layout import Slot, pieces, slots
+from mistroll.yamledit.scalars import NO, YES
+from mistroll.yamledit.separators import is_nothing, split
+from mistroll.yamledit.splices import Source, Splice, is_plain, render
+from mistroll.yamledit.text import SheetError
+from mistroll.yamledit.tree import Node
+
+_OPPOSITE = dict(zip(YES + NO, NO + YES, strict=True))
+
+
+def check_own(*nodes: Node | None) -> None:
+    for node in nodes:
+        if node and node.shared:
+            message = "this value is shared through an alias, so an edit would change others too."
+            raise SheetError(node.line, f"{message} Write it out in full.")
+
+
+def set_scalar(source: Source, node: Node, value: Any) -> Splice | None:
+    now = tidy(node.value).lower()
+    if isinstance(value, bool):
+        if now in (YES if value else NO):
+            return None
+        return source.replace(node, _OPPOSITE[now])
+    if tidy(node.value) == str(value):
+        return None
+    written = render(str(value), node.style) if node.style else render(value)
+    return source.replace(node, written)
+
+
+def add_member(source: Source, node: Node, shape: Collection, name: str) -> Splice:
+    if node.kind == "scalar":
+        return rejoin(source, node, shape, [*pieces(node, shape), name])
+    return source.add_item(node, name)
+
+
+def rename_member(source: Source, slot: Slot, shape: Collection, name: str) -> Splice:
+    check_own(slot.holder, slot.label)
+    if slot.neighbours:
+        return source.split_item(slot.holder, slot.label, slot.neighbours)
+    if slot.holder.kind != "scalar":
+        return source.replace(slot.label, render(name, slot.label.style))
+    names = pieces(slot.holder, shape)
+    names[slot.place] = name
+    return rejoin(source, slot.holder, shape, names)
+
+
+def remove_member(source: Source, slot: Slot, shape: Collection) -> Splice:
+    check_own(slot.holder, slot.label, slot.body)
+    if slot.neighbours:
+        return source.split_item(slot.holder, slot.label, slot.neighbours)
+    if slot.place < 0:
+        return _as_list(source, slot.holder)
+    if slot.holder.kind != "scalar":
+        if slot.holder.kind == "map" and slot.place >= len(slot.holder.children) // 2:
+            check_own(*slot.holder.children)
+        return source.remove(slot.holder, slot.place)
+    names = pieces(slot.holder, shape)
+    del names[slot.place]
+    return rejoin(source, slot.holder, shape, names)
+
+
+def rejoin(source: Source, node: Node, shape: Collection, names: list[str]) -> Splice:
+    """Rewrites `a, b` with commas while that can be read back, and else as a list."""
+    if len(names) == 1 and node.style in ("'", '"'):
+        return source.replace(node, render(names[0], node.style))
+    tiered = isinstance(shape, Records) and shape.tiered
+    reads_back = split(", ".join(names), tiered) == names and not is_nothing(", ".join(names))
+    commas = node.plain and (len(names) == 1 or len(pieces(node, shape)) > 1)
+    if (
+        names
+        and commas
+        and all(is_plain(name) and "(" not in name for name in names)
+        and reads_back
+    ):
+        return source.replace(node, ", ".join(names))
+    return source.replace(node, render(names))
+
+
+def add_keyed(source: Source, node: Node, shape: Records, name: str, body: Any) -> Splice:
+    if any(slot.place < 0 for slot in slots(node, shape)):
+        return _as_list(source, node)
+    return source.set_value(node, name, None, body)
+
+
+def _as_list(source: Source, node: Node) -> Splice:
+    """Makes a list of the one record that was typed in place of a list."""
+    typed = source.text[node.start : node.end]
+    listed = f"[{typed}]" if node.style else "- " + re.sub(r"(\r\n?|\n)(?= )", r"\1  ", typed)
+    return Splice(node.start, typed, listed)
