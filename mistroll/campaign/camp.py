@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Annotated, Literal, Unpack, cast
 
-from mistroll.campaign import scene
 from mistroll.campaign.methods import Commands, reads, saves
 from mistroll.campaign.participants import Table
+from mistroll.campaign.scene_changes import Setting, begin, finish, new_scene, outcome
 from mistroll.errors import Refusal, UsageError, follow_up
 from mistroll.games.mist import camping
 from mistroll.games.mist.board import Board, SceneResult, board
@@ -37,18 +37,18 @@ class Camp(Commands):
         sojourn: Literal["days", "weeks", "months"] | None = None,
         expire: bool = False,
         keep: Sequence[str] = (),
-        **setting: Unpack[scene.Setting],
+        **setting: Unpack[Setting],
     ) -> Result[SceneResult]:
         """Makes camp. `expire` removes the heroes' story tags, but for those to `keep`."""
         if keep and not expire:
             raise UsageError("`keep=` spares a tag from `expire=`. Add that, or leave it out.")
-        members = scene.new_scene(self._transaction, name)
+        members = new_scene(self._transaction, name)
         members.copies[members.scene.id] = None
-        state = scene.begin(members, setting)
+        state = begin(members, setting)
         state.start_camp(sojourn or "night")
         if expire:
             camping.expire(members.draft, members.stage().heroes, keep)
-        result = scene.outcome(members, state)
+        result = outcome(members, state)
         return result._replace(facts=result.facts | {"prepared": False})
 
     @saves
@@ -78,7 +78,7 @@ class Camp(Commands):
         table = self._table()
         heroes = table.stage.heroes if table.stage else ()
         offers = camping.recoveries([(hero, table.fellowship(hero)) for hero in heroes])
-        result = scene.finish(self._transaction, tidy)
+        result = finish(self._transaction, tidy)
         notes = ["Each hero may recover one fellowship or relationship tag."] if offers else []
         return result._replace(
             facts=result.facts | {"next": list(map(command_line, offers))}, notes=notes

@@ -1,0 +1,178 @@
+"""What the commands of a scene and of a camp share: starting it, changing it and ending it."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import chain, count
+from pathlib import Path
+from typing import TypedDict
+
+from mistroll.campaign import creation, stage
+from mistroll.campaign.filling import Filling, filled
+from mistroll.campaign.members import Members, numbered_copy
+from mistroll.campaign.participants import no_scene
+from mistroll.campaign.transaction import Transaction, expect
+from mistroll.errors import Refusal, follow_up
+from mistroll.games.mist.board import Board, SceneResult, board
+from mistroll.games.mist.mentions import SCENE, sheets_called
+from mistroll.games.mist.sheet import Hero, MistSheet, Scene
+from mistroll.games.mist.state import MistState
+from mistroll.model.results import Result
+from mistroll.model.sheet import Sheet
+from mistroll.names import fold, tidy, too_many
+from mistroll.storage.paths import SUFFIXES, real_path
+
+Names = Sequence[str]
+LAST_HEROES = "last_heroes"
+
+
+class Setting(TypedDict, total=False):
+    """What a scene gains as it starts."""
+
+    heroes: Names
+    challenges: Names
+    tags: Names
+    statuses: Names
+    threats: Names
+    clocks: Names
+
+
+def running_members(transaction: Transaction) -> Members:
+    now, scene = stage.load(transaction), stage.running(transaction)
+    if now is None or scene is None:
+        raise no_scene()
+    return Members(transaction, now.scene, scene["copies"])
+
+
+def prepared_scene(transaction: Transaction, typed: str) -> Members | None:
+    _check_none_runs(transaction)
+    finder = transaction.sheets.finder
+    if typed.lower().endswith(SUFFIXES):
+        found = [transaction.sheet(typed)]
+    else:
+        found = _scenes_called(transaction, typed, finder.sheets_among(finder.own))
+        whole = [path for path in finder.examples if fold(path.stem) == fold(typed)]
+        found = found or _scenes_called(transaction, typed, whole)
+    if found[1:]:
+        raise too_many(typed, (each.handle for each in found))
+    if not found:
+        return None
+    scene = expect(found[0], Scene)
+    if not scene.template:
+        return Members(transaction, scene, {})
+    copy = expect(numbered_copy(transaction, scene), Scene)
+    return Members(transaction, copy, {copy.id: None})
+
+
+def new_scene(transaction: Transaction, name: str) -> Members:
+    _check_none_runs(transaction)
+    first = creation.folder_for(transaction, None) / creation.file_name(name)
+    others = (first.with_stem(f"{first.stem}-scene{n or ''}") for n in count())
+    taken = transaction.sheets.finder.own_names
+    path = next(
+        real_path(each)
+        for each in chain([first], others)
+        if fold(each.stem) not in taken and not transaction.sheets.exists(each)
+    )
+    transaction.sheets.put(path, creation.fresh(Scene, tidy(name), Filling()))
+    return Members(transaction, expect(transaction.at(path, "scene"), Scene), {})
+
+
+def begin(members: Members, setting: Setting) -> MistState:
+    """Fills the scene, and returns the state that it starts with."""
+    transaction = members.transaction
+    members.copy_templates()
+    add_by_role(members, setting["heroes"], setting["challenges"], None)
+    if not members.draft.now(members.scene).data["heroes"]:
+        for hero in _usual_heroes(transaction):
+            members.add(hero, "heroes")
+    filling = Filling(
+        tags=setting["tags"],
+        statuses=setting["statuses"],
+        threats=setting["threats"],
+        clocks=setting["clocks"],
+    )
+    for entry, value in filled(members.scene, filling)[1]:
+        members.draft.set(members.scene, entry, value, f"{entry[1]}: added")
+    state = MistState(transaction.state)
+    state.forget_rolls()
+    return state
+
+
+def finish(transaction: Transaction, removes_copies: bool) -> Result[SceneResult]:
+    scene, state = stage.running(transaction), MistState(transaction.state)
+    if scene is None:
+        raise no_scene()
+    state.lapse()
+    try:
+        members = running_members(transaction)
+    except Refusal:
+        transaction.warnings.append(f"{scene['sheet']} cannot be read, so nothing was tidied.")
+        facts = _with_files(transaction, board(None, state), [])
+        return Result(facts, state={**state.changes, SCENE: None})
+    last = members.stage()
+    closing = board(last, state) | {"camp": MistState(transaction.state).stay}
+    if removes_copies:
+        members.remove_copies()
+    changes = {**state.changes, SCENE: None, LAST_HEROES: [hero.id for hero in last.heroes] or None}
+    return Result(_with_files(transaction, closing, []), members.draft.changes, changes)
+
+
+def outcome(members: Members, state: MistState) -> Result[SceneResult]:
+    now, was = members.stage(), stage.running(members.transaction)
+    running = {**(was or {}), "sheet": members.scene.id, "copies": members.copies}
+    joining = [] if now.heroes else [follow_up("list")]
+    return Result(
+        _with_files(members.transaction, board(now, state), members.moved),
+        members.draft.changes,
+        {**state.changes, SCENE: running},
+        notes=[] if now.heroes else ["No hero is in it yet. `scene add()` brings some in."],
+        follow_ups=joining,
+    )
+
+
+def _with_files(transaction: Transaction, facts: Board, members: list[str]) -> SceneResult:
+    writes, label = transaction.sheets.writes(), transaction.paths.label
+    return {
+        **facts,
+        "written": [label(each.path) for each in writes if each.old is None],
+        "removed": [label(each.path) for each in writes if each.new is None],
+        "members": members,
+        "prepared": True,
+    }
+
+
+def add_by_role(members: Members, heroes: Names, challenges: Names, count: int | None) -> None:
+    for typed in heroes:
+        members.add(expect(members.transaction.sheet(typed, "hero"), Hero), "heroes")
+    for typed in challenges:
+        foe = expect(members.transaction.sheet(typed, "challenge"), MistSheet)
+        members.add(foe, "challenges", count)
+
+
+def _usual_heroes(transaction: Transaction) -> list[Hero]:
+    """The last scene's, or else the defaults."""
+    ids = transaction.state.get(LAST_HEROES, list[str]) or []
+    there = [each for each in ids if transaction.sheets.exists(transaction.paths.path_of(each))]
+    sheets = [transaction.recall(each, "hero") for each in there] or [
+        sheet for role in ("hero", "with") for sheet in transaction.defaults(role, "mist")
+    ]
+    return [sheet for sheet in sheets if isinstance(sheet, Hero)]
+
+
+def _check_none_runs(transaction: Transaction) -> None:
+    if now := stage.load(transaction):
+        ending = follow_up("camp end" if MistState(transaction.state).stay else "scene end")
+        raise Refusal(f"{now.scene.name} is still running. End it first:", follow_ups=[ending])
+
+
+def _scenes_called(transaction: Transaction, typed: str, paths: Sequence[Path]) -> list[Sheet]:
+    """A sheet that is broken is in the way only if it has that very name."""
+    scenes: list[MistSheet] = []
+    for path in map(real_path, paths):
+        with suppress(*() if fold(path.stem) == fold(typed) else (Refusal,)):
+            with transaction.sheets.naming_file(path):
+                model = transaction.sheets.reading(path).model
+            if issubclass(model, Scene):
+                scenes.append(expect(transaction.at(path), Scene))
+    whole = [scene for scene in scenes if fold(scene.origin.stem) == fold(typed)]
+    return [*(whole or sheets_called(typed, scenes))]
