@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from mistroll.games.mist import results
+from mistroll.games.mist.results import LimitTrack
 from mistroll.model.results import ChangeReport, Played
 from mistroll.model.shapes import TOP_TIER
 from mistroll.names import in_words
 from mistroll.views.card import Card, Part, Span, joined
-from mistroll.views.mist import sheets
+from mistroll.views.mist.prose import prose
 from mistroll.views.page import boxes
 from mistroll.views.view import PlayedView
 
@@ -39,9 +40,9 @@ class EffectsView(MistView[A]):
     def aftermath(self, card: Card, facts: A) -> None:
         for limit in facts["limits"]:
             owner = joined([Span(limit["sheet"], "strong"), f"{limit['name']} limit"])
-            card.item(*owner, "  ", *sheets.limit_track(limit))
+            card.item(*owner, "  ", *limit_track(limit))
             if limit["reached"] and limit["on_max"]:
-                card.add(*sheets.prose(limit["on_max"]), indent=4)
+                card.add(*prose(limit["on_max"]), indent=4)
 
     def epilogue(self, card: Card, facts: A) -> None:
         if facts["overcome"]:
@@ -144,3 +145,10 @@ def effect_rows(card: Card, facts: results.Applied) -> None:
 
 def _left(power: int) -> str:
     return f", {power or 'none'} left"
+
+
+def limit_track(limit: LimitTrack) -> list[Part]:
+    if limit["max"] is None:
+        return ["immune"]
+    words = [f" {limit['tier']}/{limit['max']}", ", progress" * limit["progress"]]
+    return [boxes(limit["marks"], limit["max"]), *words, ", reached" * limit["reached"]]

@@ -7,8 +7,8 @@ from typing import TypeVar
 from mistroll.games.mist import results
 from mistroll.names import counted, in_words
 from mistroll.views.card import Card, Cell, Part, Span, joined, plain
-from mistroll.views.mist import sheets
 from mistroll.views.mist.effects import EffectsView, MistView, effect_rows, still_due
+from mistroll.views.mist.prose import prose
 from mistroll.views.view import PlayedView, View, d6_sum, factors, for_and_against, signed
 
 R = TypeVar("R", bound=results.Rolled)
@@ -171,13 +171,13 @@ class ThreatView(PlayedView[results.ThreatResult]):
 
     def inputs(self, card: Card, facts: results.ThreatResult) -> None:
         if facts["fate"] != "dropped":
-            card.item(*sheets.prose(facts["threat"]["description"]))
+            card.item(*prose(facts["threat"]["description"]))
         if facts["fate"] == "landed":
             _due(card, facts["due"], headed=len({each["threat"] for each in facts["due"]}) > 1)
         elif facts["fate"] == "pending" and facts["threat"]["consequences"]:
             card.add("If the action that meets it has Consequences")
             for consequence in facts["threat"]["consequences"]:
-                card.item("• ", *sheets.prose(consequence))
+                card.item("• ", *prose(consequence))
 
     def opening(self, facts: results.ThreatResult) -> list[Part]:
         deed = {"pending": "threatens", "landed": "strikes", "dropped": "gives up"}[facts["fate"]]
@@ -219,7 +219,7 @@ def _factors(card: Card, facts: results.RollInputs) -> None:
     for status in facts["left_out"]:
         left_out.setdefault(status["source"], []).append(f"{status['name']}-{status['tier']}")
     for might in facts["mights_left_out"]:
-        way_round = plain(sheets.prose(might["vulnerability"]))
+        way_round = plain(prose(might["vulnerability"]))
         but = f" but for {way_round}" if way_round else ""
         left_out.setdefault(might["source"], []).append(f"Might {might['name']}{but}")
     if left_out:
@@ -286,7 +286,7 @@ def _due(card: Card, due: Sequence[results.Due], headed: bool = True) -> None:
     for whose, group in groupby(due, lambda each: (each["challenge"], each["threat"])):
         card.add(*(_heading(*whose) if headed else ()))
         rows: list[list[Cell]] = [
-            [Span(str(e["number"]), "strong"), sheets.prose(e["markup"])] for e in group
+            [Span(str(e["number"]), "strong"), prose(e["markup"])] for e in group
         ]
         card.grid(rows, right=(0,))
 

@@ -1,14 +1,14 @@
 """A hero, a challenge or a fellowship as a page."""
 
-import re
 from collections.abc import Iterable
 
 from mistroll.games.mist.keys import PROMISE_TRACK, THEME_TRACK
-from mistroll.games.mist.markup import MARKUP, read_mark, shown
 from mistroll.games.mist.results import LimitTrack
 from mistroll.model.shapes import TOP_TIER, Data
 from mistroll.names import counted
-from mistroll.views.card import Cell, Part, Span, joined, plain
+from mistroll.views.card import Cell, Span, joined, plain
+from mistroll.views.mist.effects import limit_track
+from mistroll.views.mist.prose import prose
 from mistroll.views.page import Row, Section, boxes, filled
 from mistroll.views.view import SheetView
 
@@ -23,34 +23,6 @@ LABELS = {
 }
 _MEMBERS = ("heroes", "challenges")
 SIDES = {True: "good", False: "bad", None: "good or bad?"}
-
-
-def prose(text: str | None) -> list[Part]:
-    """With its tags and statuses set off by their tone."""
-    parts: list[Part] = []
-    end = 0
-    for found in MARKUP.finditer(text or ""):
-        kind = read_mark(found).kind
-        parts += [
-            found.string[end : found.start()],
-            Span(shown(found), "" if kind == "limit" else kind),
-        ]
-        end = found.end()
-    parts += [text[end:]] if text else []
-    return [span for part in parts for span in (_bold(part) if isinstance(part, str) else [part])]
-
-
-def _bold(text: str) -> list[Span]:
-    """Imported prose has Markdown's `**bold**`."""
-    runs = re.split(r"\*\*([^*]+)\*\*", text)
-    return [Span(run, "strong" * (place % 2)) for place, run in enumerate(runs) if run]
-
-
-def limit_track(limit: LimitTrack) -> list[Part]:
-    if limit["max"] is None:
-        return ["immune"]
-    words = [f" {limit['tier']}/{limit['max']}", ", progress" * limit["progress"]]
-    return [boxes(limit["marks"], limit["max"]), *words, ", reached" * limit["reached"]]
 
 
 class MistSheets(SheetView):
