@@ -18,7 +18,7 @@ _SETTINGS: dict[str, Shape] = {
     "format": shapes.Number(low=1, high=10**9, default=FORMAT),
     "examples": shapes.Flag(default=True),
 }
-_CUT = r"[ \t]*(#\d[^\r\n]{0,40})"
+_HOLDS_TEXT = (shapes.Name, shapes.Prose, shapes.Collection)
 _FOREIGN = (
     "this looks like another program's file. If it is a sheet, add 'kind: hero', or its kind."
 )
@@ -152,8 +152,8 @@ class _Reader:
                 raise SheetError(
                     each.line, f"'{each.tag}' is a YAML tag. If it is text, use quotes."
                 )
-        if self._may_lose_text:
-            self._check_for_lost_text(node, shape)
+        if self._may_lose_text and isinstance(shape, _HOLDS_TEXT):
+            self._check_for_lost_text(node)
         if node.kind == "scalar" and node.empty and (node.blank or entry[-1:] != ("name",)):
             return shape.blank()
         if isinstance(shape, Record):
@@ -199,39 +199,11 @@ class _Reader:
             raise SheetError(node.line, f"'{entry[-1]}' takes keys with values: {keys}.")
         return data
 
-    def _check_for_lost_text(self, node: Node, shape: Shape) -> None:
-        """YAML takes the `#2` of `Guard #2` for a comment, and `&more` for an anchor."""
-        if not isinstance(shape, shapes.Name | shapes.Prose | shapes.Collection):
-            return
-        for each in node.children if node.kind == "list" else [node]:
-            cut = re.compile(_CUT).match(self._text, each.end) if each.plain else None
-            if cut and (each.blank or cut[0][:2] == " #"):
-                self._doubt(
-                    each,
-                    f"'{cut[1].strip()}' is read as a comment. "
-                    "If it is text, put quotes around the value.",
-                )
-            elif each.plain and each is not node and self._is_cut_at_a_comma(each):
-                self._doubt(
-                    each,
-                    f"a comma splits '{each.value}' from the rest of its name. "
-                    "Put straight quotes around the whole name.",
-                )
-            elif each.anchor and each.kind == "scalar" and not each.shared:
-                self._doubt(
-                    each,
-                    f"'&{each.anchor}' is read as an anchor. "
-                    "If it is text, put quotes around the value.",
-                )
+    def _check_for_lost_text(self, node: Node) -> None:
+        from mistroll.yamledit.lost_text import lost_text
 
-    def _is_cut_at_a_comma(self, item: Node) -> bool:
-        """Between square brackets, YAML cuts `1,000 gold` and `“bread, cheese”` in two."""
-        if not self._text.startswith(",", item.end):
-            return False
-        is_thousands = (
-            item.value[-1:].isdigit() and self._text[item.end + 1 : item.end + 4].isdigit()
-        )
-        return is_thousands or item.value.count("“") > item.value.count("”")
+        for each, message in lost_text(self._text, node):
+            self._doubt(each, message)
 
     def _check_strays(self, node: Node, record: shapes.Record) -> None:
         from mistroll.yamledit.misspellings import strays
