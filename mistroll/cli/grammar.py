@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import filterfalse
 from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
@@ -16,8 +16,6 @@ if TYPE_CHECKING:
     from mistroll.cli.call import Call
 
 HELP_FLAGS = ("-h", "--help")
-# Takes the words that no argument has a place for.
-_SURPLUS = "surplus"
 
 
 class Flag(NamedTuple):
@@ -95,15 +93,19 @@ class Command:
         words = list(self._vetted(args, typed))
         try:
             parser = _parser((*self.arguments, *typed))
-            given = parser.main(words, prog_name="mistroll", standalone_mode=False)
+            parsed = parser.make_context("mistroll", words, allow_extra_args=True)
         except typer.TyperException as error:
             raise UsageError(f"{error.format_message()} {self._see_help}") from None
-        if surplus := given.pop(_SURPLUS):
+        if parsed.args:
             raise UsageError(
-                f"{self.path} has no place for {listed(surplus)}. A flag or an argument takes one "
-                f"word, so a value with spaces needs quotes. {self._see_help}"
+                f"{self.path} has no place for {listed(parsed.args)}. A flag or an argument takes "
+                f"one word, so a value with spaces needs quotes. {self._see_help}"
             )
-        return {name: value for name, value in given.items() if value is not None}
+        return {
+            name: list(value) if isinstance(value, tuple) else value
+            for name, value in parsed.params.items()
+            if value not in (None, ())
+        }
 
     @property
     def summary(self) -> str:
@@ -118,7 +120,7 @@ class Command:
 
         text = str(inspect.getdoc(self.function)).rpartition("\n\n")[0]
         epilog = "\n  ".join(["\b\nFor example:", *self.examples])
-        described = _typer_command(self.fields.values(), lambda: None, help=text, epilog=epilog)
+        described = _typer_command(self.fields.values(), help=text, epilog=epilog)
         name = f"mistroll {self.path}"
         context = typer.Context(described, info_name=name, help_option_names=list(HELP_FLAGS))
         return str(context.get_help())
@@ -197,15 +199,10 @@ def split_flag(arg: str) -> tuple[str, bool, str]:
 
 @lru_cache(maxsize=256)
 def _parser(flags: tuple[Flag, ...]) -> Any:
-    """A typer command that returns what it was given."""
-    takes_all = any(each.repeats and not each.names for each in flags)
-    surplus = () if takes_all else (flag(_SURPLUS, "", list),)
-    return _typer_command(
-        (*flags, *surplus), lambda **given: {_SURPLUS: None} | given, add_help_option=False
-    )
+    return _typer_command(flags, add_help_option=False)
 
 
-def _typer_command(flags: Any, function: Callable[..., Any], **settings: Any) -> Any:
+def _typer_command(flags: Iterable[Flag], **settings: Any) -> Any:
     """typer is imported only here, so that Tab, which parses nothing, does not wait for it."""
     import typer
 
@@ -225,6 +222,10 @@ def _typer_command(flags: Any, function: Callable[..., Any], **settings: Any) ->
                 annotation=Annotated[takes, info],
             )
         )
+
+    def function() -> None:
+        """typer reads the flags from its signature, and never calls it."""
+
     vars(function)["__signature__"] = inspect.Signature(parameters)
     app = typer.Typer(add_completion=False, rich_markup_mode=None)
     app.command("mistroll", **settings)(function)
