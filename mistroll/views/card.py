@@ -1,7 +1,6 @@
 """A card: text with tones, not yet fitted to a width."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 
 class Span:
@@ -15,20 +14,28 @@ Part = str | Span
 Cell = Part | Sequence[Part]
 
 
-class Grid(NamedTuple):
+class Grid:
     """Rows in columns. A paragraph is a grid of one cell."""
 
-    rows: list[list[list[Span]]]
-    indent: int
-    right: tuple[int, ...] = ()  # the columns that align to the right
-    hang: int = 0
-    wraps: bool = True
-    clipped: tuple[int, ...] = ()  # the rows that are cut short, rather than wrapped
+    def __init__(
+        self,
+        rows: list[list[list[Span]]],
+        indent: int,
+        right: tuple[int, ...] = (),  # the columns that align to the right
+        hang: int = 0,
+        wraps: bool = True,
+        clipped: tuple[int, ...] = (),  # the rows that are cut short, rather than wrapped
+    ) -> None:
+        self.rows, self.indent, self.right = rows, indent, right
+        self.hang, self.wraps, self.clipped = hang, wraps, clipped
 
 
 def spans(cell: Cell) -> list[Span]:
-    parts = [cell] if isinstance(cell, str | Span) else cell
-    return [Span(part) if isinstance(part, str) else part for part in parts]
+    if isinstance(cell, Span):
+        return [cell]
+    if isinstance(cell, str):
+        return [Span(cell)]
+    return [Span(part) if isinstance(part, str) else part for part in cell]
 
 
 def plain(cell: Cell) -> str:

@@ -41,7 +41,7 @@ def card(drawn: Card) -> str:
 def _lines(grid: Grid) -> Iterator[str]:
     if grid.right[1:]:
         table = Card()
-        table.grids.append(grid._replace(indent=0))
+        table.grids.append(Grid(grid.rows, 0, grid.right))
         text = terminal.render(table, terminal.Medium())
         yield f"{_fence(text, 3)}\n{text}{_fence(text, 3)}"
         return

@@ -3,15 +3,16 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import zip_longest
+from operator import attrgetter
 from typing import NamedTuple
 
 from mistroll.quoting import harmless
 from mistroll.views.card import Card, Grid, Span
 
 WIDEST, NARROWEST, USUAL = 100, 30, 80
-GUTTER = "  "
+GUTTER, CUT = "  ", " ..."
 STYLES = {
     "title": "bold",
     "heading": "bold",
@@ -43,6 +44,7 @@ _PLAIN = {
 _PLAIN |= dict.fromkeys("▏▎▍▌▋▊▉", "|") | dict.fromkeys("–—", "-") | dict.fromkeys("“”", '"')
 
 Spans = list[Span]
+Paint = Callable[["_Text"], str]
 
 
 class Medium(NamedTuple):
@@ -55,13 +57,11 @@ class Medium(NamedTuple):
 
 def render(card: Card, medium: Medium) -> str:
     width = max(NARROWEST, min(medium.columns or USUAL, WIDEST))
-    paint = _paint if medium.colour else _bare
+    paint: Paint = _in_colour if medium.colour else attrgetter("plain")
     grids = card.grids[:-1] if card.grids and not card.grids[-1].rows else card.grids
-    return "".join(
-        line.rstrip() + "\n"
-        for grid in grids
-        for line in _lines(grid, width, medium.encoding, paint)
-    )
+    encoding = None if medium.encoding.lower().startswith("utf") else medium.encoding
+    lines = [line for grid in grids for line in _lines(grid, width, encoding, paint)]
+    return "".join([line.rstrip() + "\n" for line in lines])
 
 
 def complaint(label: str, lines: list[str]) -> Card:
@@ -80,12 +80,14 @@ def _bare(line: Spans) -> str:
     return "".join([span.text for span in line])
 
 
-def _paint(line: Spans) -> str:
+def _in_colour(line: "_Text") -> str:
     from rich.style import Style
 
-    return "".join(Style.parse(STYLES.get(span.tone, "none")).render(span.text) for span in line)
+    styled = ((Style.parse(STYLES.get(span.tone, "none")), span.text) for span in line.spans)
+    return "".join(style.render(text) for style, text in styled)
 
 
+@lru_cache(maxsize=1024)
 def _cells(text: str) -> int:
     if text.isascii():
         return len(text)
@@ -98,14 +100,27 @@ def _length(line: Spans) -> int:
     return _cells(_bare(line))
 
 
-def _printable(cell: Spans, encoding: str) -> Spans:
-    if not _bare(cell).isprintable():
-        cell = [Span("\n".join(map(harmless, span.text.split("\n"))), span.tone) for span in cell]
-    if encoding.lower().startswith("utf"):
-        return cell
-    texts = (re.sub("[⚀-⚅] ", "", span.text) for span in cell)
-    plain = ("".join(_stand_in(each, encoding) for each in text) for text in texts)
-    return [Span(text, span.tone) for text, span in zip(plain, cell, strict=True)]
+class _Text:
+    """A cell as the terminal can show it. With no `encoding`, that takes any letter."""
+
+    def __init__(self, spans: Spans, encoding: str | None = None) -> None:
+        plain = _bare(spans)
+        if encoding or not plain.isprintable():
+            spans = [Span(_printable(span.text, encoding), span.tone) for span in spans]
+            plain = _bare(spans)
+        self.spans, self.plain, self.width = spans, plain, _cells(plain)
+
+    def wrapped(self, room: int, hang: int) -> list["_Text"]:
+        if self.width <= room and "\n" not in self.plain:
+            return [self]
+        return list(map(_Text, _wrap(self.spans, room, hang)))
+
+
+def _printable(text: str, encoding: str | None) -> str:
+    text = "\n".join(map(harmless, text.split("\n")))
+    if encoding is None:
+        return text
+    return "".join(_stand_in(each, encoding) for each in re.sub("[⚀-⚅] ", "", text))
 
 
 @cache
@@ -116,39 +131,39 @@ def _stand_in(character: str, encoding: str) -> str:
     return _PLAIN.get(character) or unaccented or "?"
 
 
-def _lines(grid: Grid, width: int, encoding: str, paint: Callable[[Spans], str]) -> Iterator[str]:
-    rows = [[_printable(cell, encoding) for cell in row] for row in grid.rows]
-    margin = " " * grid.indent
-    if not rows:
-        yield ""
-    elif not grid.wraps:
-        yield margin + paint([Span(harmless(span.text), span.tone) for span in rows[0][0]])
-    elif not rows[1:] and not rows[0][1:]:
-        yield from (
-            margin + paint(each) for each in _wrap(rows[0][0], width - grid.indent, grid.hang)
-        )
-    else:
-        widths = _column_widths(rows, width - grid.indent)
-        for number, row in enumerate(rows):
-            wrapped = [
-                _wrap(cell, room, 2 if cell and cell[0].text == "• " else 0)
-                for cell, room in zip(row, widths, strict=False)
-            ]
-            if number in grid.clipped and wrapped[-1][1:]:
-                wrapped[-1] = [[*_wrap(row[-1], widths[len(row) - 1] - 4, 0)[0], Span(" ...")]]
-            for level in zip_longest(*wrapped, fillvalue=list[Span]()):
-                cells = []
-                for column, (cell, room) in enumerate(zip(level, widths, strict=False)):
-                    text, padding = paint(cell), " " * (room - _length(cell))
-                    if room:
-                        cells.append(padding + text if column in grid.right else text + padding)
-                yield margin + GUTTER.join(cells)
+def _lines(grid: Grid, width: int, encoding: str | None, paint: Paint) -> list[str]:
+    if not grid.rows:
+        return [""]
+    margin, room = " " * grid.indent, width - grid.indent
+    rows = [[_Text(cell, encoding) for cell in row] for row in grid.rows]
+    if len(rows) > 1 or len(rows[0]) > 1:
+        return [margin + line for line in _in_columns(grid, rows, room, paint)]
+    if grid.wraps:
+        return [margin + paint(each) for each in rows[0][0].wrapped(room, grid.hang)]
+    return [margin + paint(rows[0][0]).replace("\n", r"\n")]
 
 
-def _column_widths(rows: list[list[Spans]], room: int) -> list[int]:
+def _in_columns(grid: Grid, rows: list[list[_Text]], room: int, paint: Paint) -> Iterator[str]:
+    widths, nothing = _column_widths(rows, room), _Text([])
+    for number, row in enumerate(rows):
+        columns = list(zip(row, widths, strict=False))
+        wrapped = [cell.wrapped(most, 2 * cell.plain.startswith("• ")) for cell, most in columns]
+        if number in grid.clipped and wrapped[-1][1:]:
+            start = row[-1].wrapped(columns[-1][1] - len(CUT), 0)[0]
+            wrapped[-1] = [_Text([*start.spans, Span(CUT)])]
+        for level in zip_longest(*wrapped, fillvalue=nothing):
+            cells = []
+            for column, cell in enumerate(level):
+                if widths[column]:
+                    text, padding = paint(cell), " " * (widths[column] - cell.width)
+                    cells.append(padding + text if column in grid.right else text + padding)
+            yield GUTTER.join(cells)
+
+
+def _column_widths(rows: list[list[_Text]], room: int) -> list[int]:
     """The widest columns give way first."""
-    count = max(map(len, rows))
-    wanted = [max(_length(row[at]) for row in rows if at < len(row)) for at in range(count)]
+    all_widths = ([cell.width for cell in row] for row in rows)
+    wanted = list(map(max, zip_longest(*all_widths, fillvalue=0)))
     room -= len(GUTTER) * (sum(map(bool, wanted)) - 1)
     most = max(min(room, max(wanted)), 2)
     while most > 2 and sum(min(each, most) for each in wanted) > room:
@@ -157,8 +172,6 @@ def _column_widths(rows: list[list[Spans]], room: int) -> list[int]:
 
 
 def _wrap(cell: Spans, room: int, hang: int) -> list[Spans]:
-    if "\n" not in (text := _bare(cell)) and _cells(text) <= room:
-        return [cell]
     lines: list[Spans] = [[]]
     used, space = 0, list[Span]()
     for word in _words(cell, room - hang):

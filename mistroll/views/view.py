@@ -1,6 +1,7 @@
 """What a game says of how its results and sheets read, and the parts that all cards share."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from importlib import import_module
 from typing import Any, Generic, TypeVar
 
@@ -125,10 +126,15 @@ class SheetView:
 
 
 def view_of(result: Mapping[str, Any]) -> View[Any]:
+    return _view(result["system"], result["command"])
+
+
+@cache
+def _view(system: str | None, command: str) -> View[Any]:
     """Each game has a module of its name, whose `VIEWS` go by command. A topic's is inside it."""
-    module, topic = result["system"] or "general", result["command"].partition(" ")[0]
+    module, topic = system or "general", command.partition(" ")[0]
     module += f".{topic}" if PREFIXES.get(topic) == module else ""
-    view: View[Any] = import_module(f"{__package__}.{module}").VIEWS[result["command"]]
+    view: View[Any] = import_module(f"{__package__}.{module}").VIEWS[command]
     return view
 
 
