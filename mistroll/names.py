@@ -12,6 +12,7 @@ T = TypeVar("T")
 
 DASHES = "-‐‑‒–—−"
 ANY_DASH = re.escape(DASHES)  # for the inside of a pattern's brackets
+HYPHENS = str.maketrans(dict.fromkeys(DASHES, "-"))
 MOST_LISTED = 12
 
 _PLAIN_LETTERS = str.maketrans(

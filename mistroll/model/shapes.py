@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable
 from typing import Any, Self
 
-from mistroll.names import ANY_DASH, fold, tidy
+from mistroll.names import HYPHENS, fold, tidy
 
 Data = dict[str, Any]
 
@@ -16,10 +16,7 @@ TOP_TIER = 6
 LARGEST = 1_000_000
 
 # `harm-4`, `harm 4`, `harm=4:mauled,burned`, `harm (4)` or `charm=immune`.
-_TIERED = (
-    rf"(?i)(.{{0,200}}?[^\s=(:_{ANY_DASH}])[\s=(:_{ANY_DASH}]{{1,9}}"
-    r"([1-6]|immune|(?<==)[-~])\)?\s*(?::(.*))?"
-)
+_TIERED = r"(.{0,200}?[^\s=(:_-])[\s=(:_-]{1,9}([1-6]|(?i:immune)|(?<==)[-~])\)?\s*(?::(.*))?"
 
 
 class Shape:
@@ -122,6 +119,7 @@ class Record(Shape):
     ) -> None:
         super().__init__(*also)
         self.fields, self.short, self.closed = fields, short, closed
+        self.required_keys = [key for key, shape in fields.items() if shape.required]
         self.keys = {
             fold(word): key for key, shape in fields.items() for word in (*shape.also, key)
         }
@@ -163,11 +161,12 @@ class Records(Collection):
 
     def bare(self, text: str) -> Data:
         """The fields in one that is written as a line of text, as on the command line."""
-        if self.tiered and (found := re.fullmatch(_TIERED, text)):
+        if self.tiered and (found := re.fullmatch(_TIERED, text.translate(HYPHENS))):
             tier = int(found[2]) if found[2].isdigit() else None
-            by = [name for name in map(tidy, (found[3] or "").split(",")) if name]
+            feeders = text[found.start(3) :].split(",") if found[3] else []
+            by = [name for name in map(tidy, feeders) if name]
             if "by" in self.record.fields or (tier and not by):
-                return {"name": found[1], "tier": tier} | ({"by": by} if by else {})
+                return {"name": text[: found.end(1)], "tier": tier} | ({"by": by} if by else {})
         name, _, rest = map(tidy, text.partition(":"))
         if self.record.short == "consequences" and name and re.search(r"[{\[]", rest):
             return {"name": name, "consequences": [rest]}

@@ -39,8 +39,8 @@ def check_whole(draft: Draft, sheet: Sheet) -> None:
         if not isinstance(shape, Records):
             continue
         for record in draft.now(sheet).data[key]:
-            for field, inner in shape.record.fields.items():
-                if inner.required and record.get(field) in (None, ""):
+            for field in shape.record.required_keys:
+                if record[field] in (None, ""):
                     raise Refusal(
                         f"'{record['name']}' needs its {field} too: `set=` "
                         f"{key}.{record['name']}.{field}=N."

@@ -24,8 +24,7 @@ Values = Sequence[tuple[Entry, Any]]
 
 def edit(reading: Reading, values: Values) -> tuple[Reading, list[Splice]]:
     """The sheet with each entry at its new value, and the splices that led there."""
-    text, made = reading.text.content, list[Splice]()
-    root = reading.root
+    source, made = Source(reading.text.content, reading.root), list[Splice]()
     for kept in reading.left_alone:
         if any(entry[: len(kept)] == kept for entry, _ in values):
             message = f"'{kept[-1]}' holds something of your own, which is never overwritten."
@@ -37,16 +36,13 @@ def edit(reading: Reading, values: Values) -> tuple[Reading, list[Splice]]:
         else:
             wanted = wanted.changed(entry, value)
         for _ in range(MOST_STEPS):
-            splice = Step(Source(text, root)).in_record(root, reading.model.shape, entry, value)
+            splice = Step(source).in_record(source.root, reading.model.shape, entry, value)
             if splice is None:
                 break
-            made.append(splice.anchored(text))
-            text = splice.apply(text)
-            try:
-                root = parse(text)
-            except SheetError:
-                raise _unsafe(line_at(text, splice.start)) from None
-    edited = read_tree(reading.text._replace(content=text), root, reading.model.kind)
+            made.append(splice.anchored(source.text))
+            source = _spliced(source.text, splice)
+    text = source.text
+    edited = read_tree(reading.text._replace(content=text), source.root, reading.model.kind)
     if any(each.fatal for each in edited.problems) or not same(edited.data, wanted.data):
         raise _unsafe(line_at(text, made[-1].start) if made else 1)
     try:
@@ -55,6 +51,14 @@ def edit(reading: Reading, values: Values) -> tuple[Reading, list[Splice]]:
         message = f"this file's encoding has no '{text[error.start]}'. Save it as UTF-8 first."
         raise SheetError(line_at(text, error.start), message) from None
     return edited, made
+
+
+def _spliced(text: str, splice: Splice) -> Source:
+    text = splice.apply(text)
+    try:
+        return Source(text, parse(text))
+    except SheetError:
+        raise _unsafe(line_at(text, splice.start)) from None
 
 
 def _removals_together(sheet: Sheet, values: Values) -> Iterator[tuple[Entry, Any]]:

@@ -34,8 +34,8 @@ class Slot(NamedTuple):
 
 def known_pairs(node: Node, record: Record) -> dict[str, Pair]:
     """The record's keys that this map has, under whatever spelling."""
-    if node.known and node.known[0] is record:
-        return node.known[1]
+    if node.read_as[0] is record:
+        return dict(node.read_as[1])
     found: dict[str, Pair] = {}
     for pair in node.pairs:
         key = record.keys.get(fold(pair[0].value))
@@ -54,7 +54,7 @@ def known_pairs(node: Node, record: Record) -> dict[str, Pair]:
         # Beside a `name`, a `title` is the user's own key.
         if fold(pair[0].value) == fold(key):
             found[key] = pair
-    node.known = record, found
+    node.read_as = record, found
     return found
 
 
@@ -91,10 +91,15 @@ def braced(node: Node) -> Node:
 
 
 def slots(node: Node, shape: Collection) -> list[Slot]:
-    record = shape.record if isinstance(shape, Records) else None
-    found = _slots(braced(node) if is_prose(shape) else node, shape, record)
     if not isinstance(shape, Records):
-        return found
+        return _slots(braced(node) if is_prose(shape) else node, shape, None)
+    if node.read_as[0] is not shape:
+        node.read_as = shape, _named_records(node, shape)
+    return list(node.read_as[1])
+
+
+def _named_records(node: Node, shape: Records) -> list[Slot]:
+    found = _slots(node, shape, shape.record)
     if shape.record.short and is_prose(shape.record.fields[shape.record.short]):
         found = [each._replace(body=braced(each.body)) if each.body else each for each in found]
     for place, slot in enumerate(found if shape.own_names else ()):

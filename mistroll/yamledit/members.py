@@ -94,3 +94,9 @@ def _as_list(source: Source, node: Node) -> Splice:
     typed = source.text[node.start : node.end]
     listed = f"[{typed}]" if node.style else "- " + re.sub(r"(\r\n?|\n)(?= )", r"\1  ", typed)
     return Splice(node.start, typed, listed)
+
+
+def status_text(sign: str, name: str, tier: int, like: str = "") -> str:
+    """`like` is a neighbour, whose way of setting off the tier is followed."""
+    joint = re.search(r"([ –—])\d+$", like)
+    return f"{sign}{name}{joint[1] if joint else '-'}{tier}"

@@ -18,6 +18,7 @@ _SETTINGS: dict[str, Shape] = {
     "format": shapes.Number(low=1, high=10**9, default=FORMAT),
     "examples": shapes.Flag(default=True),
 }
+_A_SENTENCE = r"(\S+ ){8}\S+\.$"
 _HOLDS_TEXT = (shapes.Name, shapes.Prose, shapes.Collection)
 _FOREIGN = (
     "this looks like another program's file. If it is a sheet, add 'kind: hero', or its kind."
@@ -149,32 +150,20 @@ class _Reader:
     def _value(self, node: Node, shape: Shape, entry: Entry) -> Any:
         for each in (node, *node.children) if node.kind == "list" else (node,):
             if each.tag and not re.fullmatch(_HARMLESS_TAGS, each.tag):
-                raise SheetError(
-                    each.line, f"'{each.tag}' is a YAML tag. If it is text, use quotes."
-                )
+                message = f"'{each.tag}' is a YAML tag. If it is text, use quotes."
+                raise SheetError(each.line, message)
         if self._may_lose_text and isinstance(shape, _HOLDS_TEXT):
             self._check_for_lost_text(node)
         if node.kind == "scalar" and node.empty and (node.blank or entry[-1:] != ("name",)):
             return shape.blank()
+        if isinstance(shape, shapes.Names):
+            return self._names(node, shape, entry)
         if isinstance(shape, Record):
             return self._record(node, shape, entry)
-        if isinstance(shape, Tracks):
-            return self._tracks(node, shape, entry)
         if isinstance(shape, Records):
+            if isinstance(shape, Tracks):
+                return self._tracks(node, shape, entry)
             return self._records(node, shape, entry)
-        if isinstance(shape, shapes.Names):
-            found = slots(node, shape)
-            self.nodes.update(((*entry, slot.name), slot.label) for slot in found)
-            if (
-                node.kind == "scalar"
-                and found[1:]
-                and re.search(r"(\S+ ){8}\S+\.$", node.value[-200:])
-            ):
-                self._doubt(node, f"this is read as {len(found)} names. Prose belongs in 'notes'.")
-            for slot in found:
-                if slot.body or shape.sentences:
-                    self._check_member(slot, entry)
-            return list(map(_name_in, found))
         if isinstance(shape, shapes.Prose):
             return _prose(braced(node))
         if node.kind != "scalar":
@@ -182,6 +171,17 @@ class _Reader:
                 node.line, f"'{entry[-1]}' takes one value. If it is text, use quotes."
             )
         return scalar(tidy(node.value), shape, _called(entry), node.line)
+
+    def _names(self, node: Node, shape: shapes.Names, entry: Entry) -> list[str]:
+        names = []
+        for slot in slots(node, shape):
+            self.nodes[*entry, slot.name] = slot.label
+            if slot.body or shape.sentences:
+                self._check_member(slot, entry)
+            names.append(_bundle(slot.name, slot.body) if slot.body else slot.name)
+        if node.kind == "scalar" and names[1:] and re.search(_A_SENTENCE, node.value[-200:]):
+            self._doubt(node, f"this is read as {len(names)} names. Prose belongs in 'notes'.")
+        return names
 
     def _record(self, node: Node, record: Record, entry: Entry) -> Data:
         data, self._sheet = record.blank(), self._sheet if entry else record
@@ -234,11 +234,7 @@ class _Reader:
             record = self._slot(slot, shape, entry)
             name = record["name"]
             self.nodes[*entry, name] = slot.label
-            missing = [
-                key
-                for key, field in shape.record.fields.items()
-                if field.required and record[key] in (None, "")
-            ]
+            missing = [key for key in shape.record.required_keys if record[key] in (None, "")]
             if missing and not any(problem.fatal for problem in self.problems[known:]):
                 message = f"'{name}' in '{entry[-1]}' has no {missing[0]}. Add '{missing[0]}: ...'."
                 self.problems.append(Problem(line, message))
@@ -308,13 +304,11 @@ class _Reader:
         return list(tracks.values())
 
 
-def _name_in(slot: Slot) -> str:
-    if slot.body is None:
-        return slot.name
-    bundle = shapes.Bundle(slot.name)
-    if slot.body.kind == "list":
-        bundle.parts = tuple(part.name for part in slots(slot.body, shapes.Names()))
-    elif description := known_pairs(slot.body, DESCRIBED).get("description"):
+def _bundle(name: str, body: Node) -> shapes.Bundle:
+    bundle = shapes.Bundle(name)
+    if body.kind == "list":
+        bundle.parts = tuple(part.name for part in slots(body, shapes.Names()))
+    elif description := known_pairs(body, DESCRIBED).get("description"):
         bundle.description = _prose(description[1])
     return bundle
 

@@ -97,8 +97,11 @@ def _common_quote(nodes: list[Node]) -> str:
 class Source:
     def __init__(self, text: str, root: Node) -> None:
         self.text, self.root = text, root
-        first_break = _BREAK.search(text)
-        self.newline = first_break[0] if first_break else "\n"
+
+    @cached_property
+    def newline(self) -> str:
+        first_break = _BREAK.search(self.text)
+        return first_break[0] if first_break else "\n"
 
     def replace(self, node: Node, written: str) -> Splice:
         if node.start == node.end:

@@ -15,10 +15,10 @@ from mistroll.yamledit.members import (
     remove_member,
     rename_member,
     set_scalar,
+    status_text,
 )
 from mistroll.yamledit.scalars import marks_in
 from mistroll.yamledit.splices import Source, Splice, render
-from mistroll.yamledit.track_steps import in_tracks, status_text
 from mistroll.yamledit.tree import Node
 
 
@@ -57,6 +57,8 @@ class Step:
         if isinstance(shape, Record):
             return self.in_record(node, shape, rest, value)
         if isinstance(shape, Tracks):
+            from mistroll.yamledit.track_steps import in_tracks
+
             return in_tracks(self.source, node, shape, rest[0], value)
         if isinstance(shape, Records):
             return self._in_records(node, shape, rest, value)

@@ -1,6 +1,5 @@
 """The next splice towards the marks and the sign that a status is to have."""
 
-import re
 from typing import NamedTuple
 
 from mistroll.model.shapes import Data, Names, Tracks, stack
@@ -13,16 +12,11 @@ from mistroll.yamledit.members import (
     remove_member,
     rename_member,
     set_scalar,
+    status_text,
 )
 from mistroll.yamledit.scalars import marks_in, tiers_node
 from mistroll.yamledit.splices import Source, Splice, render
 from mistroll.yamledit.tree import Node
-
-
-def status_text(sign: str, name: str, tier: int, like: str = "") -> str:
-    """`like` is a neighbour, whose way of setting off the tier is followed."""
-    joint = re.search(r"([ –—])\d+$", like)
-    return f"{sign}{name}{joint[1] if joint else '-'}{tier}"
 
 
 class _Mark(NamedTuple):

@@ -19,7 +19,6 @@ _PROPERTIES = r"(?:[&!][^\s,\]}]*\s*)+"
 _LONE_DASH = r"-[ \t]*(?:[\r\n,}]|[ \t]#|\Z)"
 _MOST_LONE_DASHES = 64
 _NULLS = ("~", "null")
-_UNPRINTABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]")
 _FIXES = {
     "quoted scalar": "Close the quote.",
     "flow sequence": "Close the [ bracket, and put quotes around an item with : [ ] { or }.",
@@ -48,14 +47,12 @@ class Node:
     anchor: str | None = None
     tag: str | None = None
     shared = False  # an alias, or what one refers to
-    weight = 1  # values in all, once aliases are expanded
-    height = 0
     # A map's keys and values, and those of them that a merge key brought in.
     pairs: Sequence[tuple["Node", "Node"]] = ()
     inherited: Sequence[tuple["Node", "Node"]] = ()
 
-    # Its keys by a record's own names for them, kept by whoever first works that out.
-    known: "tuple[object, dict[str, tuple[Node, Node]]] | None" = None
+    # The shape that it was last read as, and its keys or members then. `layout.py` keeps it.
+    read_as: tuple[object, Any] = (None, None)
 
     def __init__(self, kind: Literal["scalar", "list", "map"], line: int, start: int, end: int):
         self.kind = kind
@@ -85,7 +82,7 @@ class Node:
 
 def parse(text: str) -> Node:
     """The one document in the text. With none, an empty block map at the end of the text."""
-    if bad := _UNPRINTABLE.search(text):
+    if bad := yaml.reader.Reader.NON_PRINTABLE.search(text):
         message = f"a control character (U+{ord(bad[0]):04X}) cannot be in YAML. Delete it."
         raise SheetError(line_at(text, bad.start()), message)
     if "<<<<<<<" in text and (marker := re.search(_CONFLICT, text)):
@@ -151,22 +148,17 @@ class _Builder:
         return roots[0] if roots else Node("map", 1, len(self._text), len(self._text))
 
     def _node(self, event: Any, depth: int) -> Node:
-        first, last = event.start_mark, event.end_mark
-        if _is(event, yaml.ScalarEvent):
+        first, last, kind = event.start_mark, event.end_mark, type(event)
+        if kind is yaml.ScalarEvent:
             node = Node("scalar", first.line + 1, first.index, last.index)
             node.value, node.style = event.value, event.style or ""
-            if not node.style and last.line >= node.line:
-                lines = self._text[node.start : node.end].splitlines()
-                node.rows = list(filter(None, map(str.strip, lines)))
-            elif node.style in ("|", ">"):
-                node.end = node.start + len(self._text[node.start : node.end].rstrip())
-                lines = self._text[node.start : node.end].splitlines()[1:]
-                node.rows = list(filter(None, map(str.strip, lines)))
-        elif _is(event, yaml.AliasEvent):
+            if node.style or last.line >= node.line:
+                self._find_rows(node)
+        elif kind is yaml.AliasEvent:
             return self._alias(event.anchor, (first.line + 1, first.index, last.index), depth)
         else:
             place = first.line + 1, first.index, last.index
-            node = Node("list" if type(event) is yaml.SequenceStartEvent else "map", *place)
+            node = Node("list" if kind is yaml.SequenceStartEvent else "map", *place)
             node.style = "flow" if event.flow_style else ""
             self._fill(node, depth + 1)
         if event.anchor or event.tag:
@@ -177,15 +169,18 @@ class _Builder:
                 self._anchors[event.anchor] = node
         return node
 
+    def _find_rows(self, scalar: Node) -> None:
+        if scalar.style not in ("'", '"'):
+            typed = self._text[scalar.start : scalar.end].rstrip()
+            lines = typed.splitlines()[bool(scalar.style) :]
+            scalar.end = scalar.start + len(typed)
+            scalar.rows = list(filter(None, map(str.strip, lines)))
+
     def _fill(self, node: Node, depth: int) -> None:
         _check_depth(node.line, depth)
+        children = node.children
         while not _is(event := self._next(), yaml.CollectionEndEvent):
-            child = self._node(event, depth)
-            node.children.append(child)
-            node.weight += child.weight
-            if child.height > node.height:
-                node.height = child.height
-        node.height += 1
+            children.append(self._node(event, depth))
         bracketed = event.end_mark.index > event.start_mark.index
         node.end = event.end_mark.index if bracketed else node.children[-1].end
         if node.kind == "map":
@@ -196,14 +191,24 @@ class _Builder:
         if target is None:
             message = f"*{anchor} refers to no finished &{anchor}. If it is text, put it in quotes."
             raise SheetError(place[0], message)
-        self._aliased += target.weight
+        weight, height = _extent(target)
+        self._aliased += weight
         if self._aliased > MOST_VALUES:
             raise SheetError(place[0], f"aliases expand past {MOST_VALUES:,} values. Use fewer.")
-        _check_depth(place[0], depth + target.height)
+        _check_depth(place[0], depth + height)
         target.shared = True
         node = copy(target)
         node.line, node.start, node.end = place
         return node
+
+
+def _extent(node: Node) -> tuple[int, int]:
+    """How many values it has once aliases are expanded, and how deep they go."""
+    weight, height, level = 1, 0, [node]
+    while nested := [each for each in level if each.kind != "scalar"]:
+        level = [child for each in nested for child in each.children]
+        weight, height = weight + len(level), height + 1
+    return weight, height
 
 
 def _check_depth(line: int, depth: int) -> None:
