@@ -2,18 +2,18 @@
 
 from mistroll.cli.call import Call
 from mistroll.cli.flags import MODIFIER, ROLLING, SAVING, WITH_DICE
-from mistroll.cli.grammar import command, flag
+from mistroll.cli.grammar import Flag, command
 from mistroll.cli.mist_flags import FRAMING, INVOKING, UNTRAINED, WHO
 from mistroll.games.mist.requests import Outcome, Price
 
-TOGETHER = flag("--together", "One roll for the hero and those --with them: a tag each.")
+TOGETHER = Flag("--together", "One roll for the hero and those --with them: a tag each.")
 
 
 @command(
     *WHO,
     *INVOKING,
-    flag("--outcome OUTCOME", "The call: success (the default), mixed or failure.", Outcome),
-    flag("--impossible", "It cannot be done: a failure."),
+    Flag("--outcome OUTCOME", "The call: success (the default), mixed or failure.", Outcome),
+    Flag("--impossible", "It cannot be done: a failure."),
     *FRAMING,
     *SAVING,
 )
@@ -41,10 +41,10 @@ def quick(call: Call) -> None:
 @command(
     *WHO,
     *INVOKING,
-    flag("--caution", "At Power 2 or less: -1 to the roll, 1 more to spend."),
-    flag("--hedge", "At Power 2 or more: +1 to the roll, 1 less to spend."),
-    flag("--no-roll", "In camp: no dice, and half the Power to spend."),
-    flag("--free", "In camp: the Narrator allows a fourth activity."),
+    Flag("--caution", "At Power 2 or less: -1 to the roll, 1 more to spend."),
+    Flag("--hedge", "At Power 2 or more: +1 to the roll, 1 less to spend."),
+    Flag("--no-roll", "In camp: no dice, and half the Power to spend."),
+    Flag("--free", "In camp: the Narrator allows a fourth activity."),
     TOGETHER,
     UNTRAINED,
     *FRAMING,
@@ -84,8 +84,8 @@ def push(call: Call) -> None:
 
 @command(
     *WHO,
-    flag("--level LEVEL", "The price: painful, scarring or grave. Needed.", Price),
-    flag("--theme NAME", "The theme that a painful price scratches.", offers="themes"),
+    Flag("--level LEVEL", "The price: painful, scarring or grave. Needed.", Price),
+    Flag("--theme NAME", "The theme that a painful price scratches.", offers="themes"),
     MODIFIER,
     *FRAMING,
     *ROLLING,
@@ -102,17 +102,17 @@ def sacrifice(call: Call) -> None:
 
 
 @command(
-    flag(
+    Flag(
         "[CHALLENGE]",
         "A foe, or 'scene'. Left out, the only one.",
         offers="challenge threats",
         field="foe",
     ),
-    flag("[NAME]", "A name or a number. Left out, one at random.", offers="threats"),
-    flag("--challenge -c SHEET", "The challenge, as a flag.", offers="challenge"),
-    flag("--hero -H SHEET", "Whom it is aimed at.", offers="hero"),
-    flag("--land", "Bring its Consequences due at once."),
-    flag("--drop", "Withdraw the pending one."),
+    Flag("[NAME]", "A name or a number. Left out, one at random.", offers="threats"),
+    Flag("--challenge -c SHEET", "The challenge, as a flag.", offers="challenge"),
+    Flag("--hero -H SHEET", "Whom it is aimed at.", offers="hero"),
+    Flag("--land", "Bring its Consequences due at once."),
+    Flag("--drop", "Withdraw the pending one."),
     *WITH_DICE,
 )
 def threat(call: Call) -> None:

@@ -16,7 +16,7 @@ from mistroll.cli import output
 from mistroll.cli.app import dispatch
 from mistroll.cli.call import Call, NotShown, Session
 from mistroll.cli.flags import SAVING, SEED
-from mistroll.cli.grammar import command, flag
+from mistroll.cli.grammar import Flag, command
 from mistroll.cli.lines import words_of
 from mistroll.errors import Refusal, reason
 from mistroll.yamledit.text import LEGACY, LEGACY_WARNING, MEGABYTE, byte_order_mark, decode
@@ -28,8 +28,8 @@ SECONDS_A_FRAME = 0.1
 
 
 @command(
-    flag("[FILE]", "Left out, standard input.", offers="path"),
-    flag("--keep-going", "Go on after a refusal."),
+    Flag("[FILE]", "Left out, standard input.", offers="path"),
+    Flag("--keep-going", "Go on after a refusal."),
     SEED,
     *SAVING,
 )

@@ -2,10 +2,10 @@
 
 from mistroll.cli.call import Call
 from mistroll.cli.flags import JSON, SAVING
-from mistroll.cli.grammar import command, flag
+from mistroll.cli.grammar import Flag, command
 from mistroll.cli.scene import PLAYERS, SETTING, WATCH, show_board
 
-FREE = flag("--free", "The Narrator allows it again, or as a fourth activity.")
+FREE = Flag("--free", "The Narrator allows it again, or as a fourth activity.")
 
 
 @command(WATCH, PLAYERS, JSON)
@@ -20,11 +20,11 @@ def camp(call: Call) -> None:
 
 
 @command(
-    flag("[NAME]", "Where it is."),
+    Flag("[NAME]", "Where it is."),
     *SETTING,
-    flag("--sojourn LENGTH", "days, weeks or months: +1, +2 or +3.", ("days", "weeks", "months")),
-    flag("--expire", "Remove the heroes' story tags."),
-    flag("--keep TAG", "But not this one. Repeats.", list, offers="tags"),
+    Flag("--sojourn LENGTH", "days, weeks or months: +1, +2 or +3.", ("days", "weeks", "months")),
+    Flag("--expire", "Remove the heroes' story tags."),
+    Flag("--keep TAG", "But not this one. Repeats.", list, offers="tags"),
     *SAVING,
 )
 def start(call: Call) -> None:
@@ -36,9 +36,9 @@ def start(call: Call) -> None:
 
 
 @command(
-    flag("[HERO]", "Who rests.", offers="hero"),
-    flag("--heal N", "Reduce every bad status by N.", int),
-    flag("--reduce NAME[-N]", "Reduce one status. Repeats.", list, offers="statuses"),
+    Flag("[HERO]", "Who rests.", offers="hero"),
+    Flag("--heal N", "Reduce every bad status by N.", int),
+    Flag("--reduce NAME[-N]", "Reduce one status. Repeats.", list, offers="statuses"),
     FREE,
     *SAVING,
 )
@@ -51,8 +51,8 @@ def rest(call: Call) -> None:
 
 
 @command(
-    flag("HERO", "Who reflects.", offers="hero"),
-    flag("THEME", "The hero's or the fellowship's.", offers="themes"),
+    Flag("HERO", "Who reflects.", offers="hero"),
+    Flag("THEME", "The hero's or the fellowship's.", offers="themes"),
     FREE,
     *SAVING,
 )
@@ -66,7 +66,7 @@ def reflect(call: Call) -> None:
     call.show(call.campaign.camp.reflect(**call.request))
 
 
-@command(flag("--tidy", "Remove the camp's sheet."), *SAVING)
+@command(Flag("--tidy", "Remove the camp's sheet."), *SAVING)
 def end(call: Call) -> None:
     """Break camp.
 

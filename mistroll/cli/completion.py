@@ -12,7 +12,7 @@ from contextlib import suppress
 from mistroll.cli import output
 from mistroll.cli.call import Call, Session
 from mistroll.cli.candidates import candidates
-from mistroll.cli.grammar import command, flag
+from mistroll.cli.grammar import Flag, command
 from mistroll.cli.lines import Word, scan
 from mistroll.cli.values import Candidate
 from mistroll.errors import UsageError
@@ -24,7 +24,7 @@ SCRIPTS = {"bash": "mistroll.bash", "zsh": "_mistroll", "fish": "mistroll.fish"}
 SCRIPTS |= {"powershell": "mistroll.ps1"}
 
 
-@command(flag("SHELL", "bash, zsh, fish or powershell.", tuple(SCRIPTS)))
+@command(Flag("SHELL", "bash, zsh, fish or powershell.", tuple(SCRIPTS)))
 def completions(call: Call) -> None:
     """Print the script that gives a shell Tab completion.
 

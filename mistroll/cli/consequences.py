@@ -2,7 +2,7 @@
 
 from mistroll.cli.call import Call
 from mistroll.cli.flags import DESCRIPTION, ROLLING, SAVING
-from mistroll.cli.grammar import command, flag
+from mistroll.cli.grammar import Flag, command
 from mistroll.cli.mist_flags import EFFECTS, INVOKING, LESSEN, ON, SCRATCH, STANCE, TAKE, WHO
 
 
@@ -11,14 +11,14 @@ from mistroll.cli.mist_flags import EFFECTS, INVOKING, LESSEN, ON, SCRATCH, STAN
     *WHO,
     *INVOKING,
     TAKE,
-    flag("--suffer NAME[-TIER]", "An incoming status or tag. Repeats.", list, offers="new-status"),
-    flag(
+    Flag("--suffer NAME[-TIER]", "An incoming status or tag. Repeats.", list, offers="new-status"),
+    Flag(
         "--suffer-tag NAME", "An incoming tag that sounds like a status.", list, field="suffer_tags"
     ),
     SCRATCH,
     ON,
     LESSEN,
-    flag("--fresh", "Let the action's tags help again."),
+    Flag("--fresh", "Let the action's tags help again."),
     STANCE,
     *ROLLING,
 )
@@ -37,7 +37,7 @@ def reaction(call: Call) -> None:
     DESCRIPTION,
     TAKE,
     *EFFECTS,
-    flag(
+    Flag(
         "--invoke-weakness NAME",
         "The Narrator invokes it: marks Improve.",
         list,

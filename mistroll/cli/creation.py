@@ -4,20 +4,20 @@ from mistroll.campaign import Campaign
 from mistroll.cli import output
 from mistroll.cli.call import Call
 from mistroll.cli.flags import JSON, SAVING, SET
-from mistroll.cli.grammar import command, flag
+from mistroll.cli.grammar import Flag, command
 from mistroll.cli.mist_flags import MEMBERS, THREATS_AND_CLOCKS
 from mistroll.errors import UsageError
 from mistroll.games import GAMES, KINDS
 
 
 @command(
-    flag("KIND", "hero, challenge, fellowship, scene, journey or map.", KINDS),
-    flag("NAME", "Its name, which gives the file's too."),
-    flag("--tag -t NAME", "A tag. Repeats.", list, field="tags"),
-    flag("--weakness -w NAME", "A weakness. Repeats.", list, field="weaknesses"),
-    flag("--theme NAME", "A theme to hold those."),
-    flag("--status -s NAME-TIER", "A status. Repeats.", list, field="statuses"),
-    flag(
+    Flag("KIND", "hero, challenge, fellowship, scene, journey or map.", KINDS),
+    Flag("NAME", "Its name, which gives the file's too."),
+    Flag("--tag -t NAME", "A tag. Repeats.", list, field="tags"),
+    Flag("--weakness -w NAME", "A weakness. Repeats.", list, field="weaknesses"),
+    Flag("--theme NAME", "A theme to hold those."),
+    Flag("--status -s NAME-TIER", "A status. Repeats.", list, field="statuses"),
+    Flag(
         "--limit NAME=TIER",
         "harm=4, harm=4:mauled,burned or charm=immune. Repeats.",
         list,
@@ -25,8 +25,8 @@ from mistroll.games import GAMES, KINDS
     ),
     *THREATS_AND_CLOCKS,
     *MEMBERS,
-    flag("--rating N", "A challenge's rating.", int),
-    flag(
+    Flag("--rating N", "A challenge's rating.", int),
+    Flag(
         "--from SHEET",
         "Start from a copy of this. Repeats, to merge.",
         list,
@@ -34,10 +34,10 @@ from mistroll.games import GAMES, KINDS
         field="sources",
     ),
     SET,
-    flag("--ask", "For a hero: ask for four themes and a backpack tag."),
-    flag("--count N", "Make N, numbered from 1.", int),
-    flag("--system GAME", "mist (the default), ladder, forts or overworld.", tuple(GAMES)),
-    flag("--output -o FILE", "Where to write it.", offers="path"),
+    Flag("--ask", "For a hero: ask for four themes and a backpack tag."),
+    Flag("--count N", "Make N, numbered from 1.", int),
+    Flag("--system GAME", "mist (the default), ladder, forts or overworld.", tuple(GAMES)),
+    Flag("--output -o FILE", "Where to write it.", offers="path"),
     *SAVING,
 )
 def new(call: Call) -> None:
@@ -73,8 +73,8 @@ def _ask(call: Call) -> None:
 
 
 @command(
-    flag("FILE", "A TOML or JSON file.", offers="path"),
-    flag("--output -o DIR", "The folder to write to.", offers="path"),
+    Flag("FILE", "A TOML or JSON file.", offers="path"),
+    Flag("--output -o DIR", "The folder to write to.", offers="path"),
     *SAVING,
 )
 def import_(call: Call) -> None:
@@ -90,8 +90,8 @@ def import_(call: Call) -> None:
 
 
 @command(
-    flag("SHEET", "A challenge.", offers="challenge"),
-    flag("--format FORMAT", "json, or toml for the format's own editor.", ("json", "toml")),
+    Flag("SHEET", "A challenge.", offers="challenge"),
+    Flag("--format FORMAT", "json, or toml for the format's own editor.", ("json", "toml")),
     JSON,
 )
 def export(call: Call) -> None:

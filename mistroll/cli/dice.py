@@ -3,12 +3,12 @@
 from mistroll.campaign.dice import Notation
 from mistroll.cli.call import Call
 from mistroll.cli.flags import ROLLING
-from mistroll.cli.grammar import command, flag
+from mistroll.cli.grammar import Flag, command
 
 _NEGATED = r"-+(\d|\(|[dD][\d%fF]|(?i:ceil|floor)\()"
 
 
-@command(flag("EXPRESSION", "Dice notation.", list, dashed=_NEGATED), *ROLLING)
+@command(Flag("EXPRESSION", "Dice notation.", list, dashed=_NEGATED), *ROLLING)
 def roll(call: Call) -> None:
     """Roll any dice, such as 4d6kh3+2.
 

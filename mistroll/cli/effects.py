@@ -2,15 +2,15 @@
 
 from mistroll.cli.call import Call
 from mistroll.cli.flags import DESCRIPTION, HERO, SAVING, SET
-from mistroll.cli.grammar import command, flag
+from mistroll.cli.grammar import Flag, command
 from mistroll.cli.mist_flags import EFFECTS, WHO
 
 
 @command(
     DESCRIPTION,
     *EFFECTS,
-    flag("--discover TEXT", "A valuable detail.", list, field="discoveries"),
-    flag("--feat TEXT", "An extra feat, after another Effect.", list, field="feats"),
+    Flag("--discover TEXT", "A valuable detail.", list, field="discoveries"),
+    Flag("--feat TEXT", "An extra feat, after another Effect.", list, field="feats"),
     *WHO,
     *SAVING,
 )
@@ -28,21 +28,21 @@ def spend(call: Call) -> None:
 
 
 @command(
-    flag("[SHEET]...", "Left out, the default hero.", list, offers="sheet", field="sheets"),
+    Flag("[SHEET]...", "Left out, the default hero.", list, offers="sheet", field="sheets"),
     *EFFECTS,
     HERO,
-    flag("--improve THEME", "Mark Improve.", list, offers="themes"),
-    flag("--milestone THEME", "Mark a Milestone.", list, offers="themes"),
-    flag("--abandon THEME", "Mark Abandon.", list, offers="themes"),
-    flag("--backpack NAME", "Put a tag in the backpack.", list),
-    flag("--theme THEME", "Where a new --tag goes; -NAME is a weakness.", offers="themes"),
-    flag("--remove NAME", "Take a tag or status off the sheet.", list, offers="removable statuses"),
-    flag("--link STATUS=LIMIT", "Make a status feed a limit.", list),
-    flag("--merge STATUS=STATUS", "Stack the first on the second's track.", list),
+    Flag("--improve THEME", "Mark Improve.", list, offers="themes"),
+    Flag("--milestone THEME", "Mark a Milestone.", list, offers="themes"),
+    Flag("--abandon THEME", "Mark Abandon.", list, offers="themes"),
+    Flag("--backpack NAME", "Put a tag in the backpack.", list),
+    Flag("--theme THEME", "Where a new --tag goes; -NAME is a weakness.", offers="themes"),
+    Flag("--remove NAME", "Take a tag or status off the sheet.", list, offers="removable statuses"),
+    Flag("--link STATUS=LIMIT", "Make a status feed a limit.", list),
+    Flag("--merge STATUS=STATUS", "Stack the first on the second's track.", list),
     SET,
-    flag("--recover-all", "Bring back every scratched tag."),
-    flag("--clear-story", "Remove every story tag."),
-    flag("--clear-statuses", "Remove every status."),
+    Flag("--recover-all", "Bring back every scratched tag."),
+    Flag("--clear-story", "Remove every story tag."),
+    Flag("--clear-statuses", "Remove every status."),
     *SAVING,
 )
 def mark(call: Call) -> None:

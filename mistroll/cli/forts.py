@@ -2,14 +2,14 @@
 
 from mistroll.cli.call import Call
 from mistroll.cli.flags import DESCRIPTION, HERO, HEROES, ROLLING, SAVING, WITH_DICE
-from mistroll.cli.grammar import command, flag
+from mistroll.cli.grammar import Flag, command
 
 
 @command(
     DESCRIPTION,
     HEROES,
-    flag("--resting NAME", "A hero who sits it out. Repeats.", list, offers="hero"),
-    flag("--foe NAME=DEX", "Someone with no sheet. Repeats.", list, field="foes"),
+    Flag("--resting NAME", "A hero who sits it out. Repeats.", list, offers="hero"),
+    Flag("--foe NAME=DEX", "Someone with no sheet. Repeats.", list, field="foes"),
     *WITH_DICE,
 )
 def initiative(call: Call) -> None:
@@ -25,12 +25,12 @@ def initiative(call: Call) -> None:
 @command(
     DESCRIPTION,
     HERO,
-    flag("--effects N", "How many effects it has: 1 to 4. Needed.", int),
-    flag("--spell NAME", "One on the sheet is listed.", offers="spells"),
-    flag("--listed", "It is on the published list: DC +2."),
-    flag("--exert N", "Give up N Wll to power it up.", int),
-    flag("--stamina N", "Pay N stamina for it.", int),
-    flag("--int N", "The caster's Int, in place of a sheet.", int, field="intellect"),
+    Flag("--effects N", "How many effects it has: 1 to 4. Needed.", int),
+    Flag("--spell NAME", "One on the sheet is listed.", offers="spells"),
+    Flag("--listed", "It is on the published list: DC +2."),
+    Flag("--exert N", "Give up N Wll to power it up.", int),
+    Flag("--stamina N", "Pay N stamina for it.", int),
+    Flag("--int N", "The caster's Int, in place of a sheet.", int, field="intellect"),
     *ROLLING,
 )
 def spell(call: Call) -> None:
@@ -44,8 +44,8 @@ def spell(call: Call) -> None:
 @command(
     DESCRIPTION,
     HERO,
-    flag("--con N", "Give up N Con, for a skill.", int),
-    flag("--wll N", "Give up N Wll, for a spell.", int),
+    Flag("--con N", "Give up N Con, for a skill.", int),
+    Flag("--wll N", "Give up N Wll, for a spell.", int),
     *SAVING,
 )
 def exert(call: Call) -> None:
@@ -59,8 +59,8 @@ def exert(call: Call) -> None:
 @command(
     DESCRIPTION,
     HERO,
-    flag("--in-combat", "A fight is on, which rules it out."),
-    flag("--unsafe", "The place is not safe, which rules it out."),
+    Flag("--in-combat", "A fight is on, which rules it out."),
+    Flag("--unsafe", "The place is not safe, which rules it out."),
     *SAVING,
 )
 def rest(call: Call) -> None:
@@ -74,7 +74,7 @@ def rest(call: Call) -> None:
 @command(
     DESCRIPTION,
     HERO,
-    flag("--ally SHEET", "Who is inspired. Needed; repeats.", list, offers="hero", field="allies"),
+    Flag("--ally SHEET", "Who is inspired. Needed; repeats.", list, offers="hero", field="allies"),
     *SAVING,
 )
 def inspire(call: Call) -> None:

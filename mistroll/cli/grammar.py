@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import filterfalse
-from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, Literal, get_origin
 
 from mistroll.errors import UsageError
 from mistroll.model.annotations import options_of
@@ -18,41 +18,33 @@ if TYPE_CHECKING:
 HELP_FLAGS = ("-h", "--help")
 
 
-class Flag(NamedTuple):
-    """A flag or an argument, and the field of a request that it fills."""
+class Flag:
+    """A flag or an argument, and the field of a request that it fills.
 
-    field: str
-    names: tuple[str, ...]  # empty for an argument
-    metavar: str | None
-    help: str
-    type: Any  # bool, int or str, or list or list[int] for one that repeats
-    choices: tuple[str, ...]
-    offers: str  # what Tab completes it with
-    dashed: str  # a pattern for the words with a dash that this argument takes
-
-    @property
-    def repeats(self) -> bool:
-        return self.type in (list, list[int])
-
-    @property
-    def label(self) -> str:
-        return self.names[0] if self.names else str(self.metavar)
-
-
-def flag(
-    usage: str, help: str, takes: Any = str, *, offers: str = "", dashed: str = "", field: str = ""
-) -> Flag:
-    """`usage` is as the help shows it: "--tag -t NAME", or "[SHEET]" for an argument.
-
-    `takes` is str, int, list, or the words allowed, as a tuple or a Literal. The field has the
-    flag's own name unless it is given another.
+    `usage` is as the help shows it: "--tag -t NAME", or "[SHEET]" for an argument. `takes` is str,
+    int, list, list[int], or the words allowed, as a tuple or a Literal. The field has the flag's
+    own name unless it is given another.
     """
-    names = tuple(word for word in usage.split() if word.startswith("-"))
-    metavar = next((word for word in usage.split() if word not in names), None)
-    choices = takes if isinstance(takes, tuple) else tuple(options_of(takes))
-    kind = bool if metavar is None else str if choices else takes
-    field = field or usage.split()[0].strip("-[].").lower().replace("-", "_")
-    return Flag(field, names, metavar, help, kind, choices, offers, dashed)
+
+    def __init__(
+        self,
+        usage: str,
+        help: str,
+        takes: Any = str,
+        *,
+        offers: str = "",  # what Tab completes it with
+        dashed: str = "",  # a pattern for the words with a dash that this argument takes
+        field: str = "",
+    ) -> None:
+        words = usage.split()
+        self.help, self.offers, self.dashed = help, offers, dashed
+        self.field = field or words[0].strip("-[].").lower().replace("-", "_")
+        self.metavar = None if words[-1].startswith("-") else words.pop()
+        self.names = tuple(words)  # empty for an argument
+        self.label = words[0] if words else usage
+        self.choices = takes if isinstance(takes, tuple) else tuple(options_of(takes))
+        self.type: Any = bool if self.metavar is None else str if self.choices else takes
+        self.repeats = (get_origin(takes) or takes) is list
 
 
 class Command:
@@ -192,7 +184,7 @@ def split_flag(arg: str) -> tuple[str, bool, str]:
     if arg.startswith("--"):
         name, equals, value = arg.partition("=")
         return name, bool(equals), value
-    if glued := re.fullmatch(r"(-[a-zA-Z])=?([+-]?\d+)", arg):
+    if arg[:1] == "-" and arg[2:] and (glued := re.fullmatch(r"(-[a-zA-Z])=?([+-]?\d+)", arg)):
         return glued[1], True, glued[2]
     return arg, False, ""
 

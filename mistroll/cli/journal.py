@@ -3,12 +3,12 @@
 from mistroll.cli import output, routes
 from mistroll.cli.call import Call
 from mistroll.cli.flags import JSON, SAVING
-from mistroll.cli.grammar import command, flag
+from mistroll.cli.grammar import Flag, command
 
 
 @command(
-    flag("--hero -H SHEET", "Only if the latest command is about them.", offers="hero"),
-    flag("--skip", "Leave the latest command as it is, and pass it."),
+    Flag("--hero -H SHEET", "Only if the latest command is about them.", offers="hero"),
+    Flag("--skip", "Leave the latest command as it is, and pass it."),
     *SAVING,
 )
 def undo(call: Call) -> None:
@@ -23,8 +23,8 @@ def undo(call: Call) -> None:
 
 
 @command(
-    flag("[FLAGS]...", "Any flags of the roll's own command.", list, dashed=r"-"),
-    flag("--drop NAME", "Take a tag, a status or a flag out. Repeats.", list, offers="invoked"),
+    Flag("[FLAGS]...", "Any flags of the roll's own command.", list, dashed=r"-"),
+    Flag("--drop NAME", "Take a tag, a status or a flag out. Repeats.", list, offers="invoked"),
     *SAVING,
 )
 def amend(call: Call) -> None:
@@ -41,11 +41,11 @@ def amend(call: Call) -> None:
 
 
 @command(
-    flag("--last -n N", "Only the latest N.", int),
-    flag("--hero -H SHEET", "Only what is about them.", offers="hero"),
-    flag("--session N", "Only that session.", int),
-    flag("--find TEXT", "Only what has those words in it."),
-    flag("--format FORMAT", "text, or markdown for a story.", ("text", "markdown")),
+    Flag("--last -n N", "Only the latest N.", int),
+    Flag("--hero -H SHEET", "Only what is about them.", offers="hero"),
+    Flag("--session N", "Only that session.", int),
+    Flag("--find TEXT", "Only what has those words in it."),
+    Flag("--format FORMAT", "text, or markdown for a story.", ("text", "markdown")),
     JSON,
 )
 def log(call: Call) -> None:

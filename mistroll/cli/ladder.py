@@ -2,27 +2,27 @@
 
 from mistroll.cli.call import Call
 from mistroll.cli.flags import DESCRIPTION, HERO, MODIFIER, ROLLING, SAVING
-from mistroll.cli.grammar import command, flag
+from mistroll.cli.grammar import Flag, command
 from mistroll.games.ladder.requests import Die, Direction, HeroClass
 
-CHALLENGE = flag("--challenge -c SHEET", "The enemies and spells at hand.", offers="challenge")
-ENEMY = flag("--enemy -e NAME", "Needed when it could be several.", offers="enemies")
-CHORUS = flag("--chorus N", "Roll Magic under N.", int)
+CHALLENGE = Flag("--challenge -c SHEET", "The enemies and spells at hand.", offers="challenge")
+ENEMY = Flag("--enemy -e NAME", "Needed when it could be several.", offers="enemies")
+CHORUS = Flag("--chorus N", "Roll Magic under N.", int)
 WHO = (
     HERO,
-    flag(
+    Flag(
         "--class CLASS",
         "fighter (d10; the default), rogue (d8) or sage (d6).",
         HeroClass,
         field="hero_class",
     ),
-    flag("--die DIE", "d4, d6, d8, d10 or d12.", Die),
+    Flag("--die DIE", "d4, d6, d8, d10 or d12.", Die),
 )
 ACTING = (
     DESCRIPTION,
     CHALLENGE,
-    flag("--no-challenge", "Leave the default one out."),
-    flag("--pip", "A sage's help: +1 to one die, if that is better."),
+    Flag("--no-challenge", "Leave the default one out."),
+    Flag("--pip", "A sage's help: +1 to one die, if that is better."),
     *WHO,
 )
 
@@ -30,10 +30,10 @@ ACTING = (
 @command(
     *ACTING,
     ENEMY,
-    flag("--power N", "An enemy on no sheet.", int),
-    flag("--armor N", "Its Armor.", int),
-    flag("--sorcery N", "Its Sorcery.", int),
-    flag("--sealed", "Its Sorcery is sealed."),
+    Flag("--power N", "An enemy on no sheet.", int),
+    Flag("--armor N", "Its Armor.", int),
+    Flag("--sorcery N", "Its Sorcery.", int),
+    Flag("--sealed", "Its Sorcery is sealed."),
     MODIFIER,
     *ROLLING,
 )
@@ -72,7 +72,7 @@ def skill(call: Call) -> None:
 
 
 @command(
-    *ACTING, flag("--spell NAME", "One of the challenge's.", offers="spells"), CHORUS, *ROLLING
+    *ACTING, Flag("--spell NAME", "One of the challenge's.", offers="spells"), CHORUS, *ROLLING
 )
 def magic(call: Call) -> None:
     """Weave a Seal by rolling under the Chorus.
@@ -115,7 +115,7 @@ def round(call: Call) -> None:
     call.show(call.campaign.ladder.round(**call.request))
 
 
-@command(flag("DIRECTION", "up or down.", Direction), DESCRIPTION, *WHO, *SAVING)
+@command(Flag("DIRECTION", "up or down.", Direction), DESCRIPTION, *WHO, *SAVING)
 def step(call: Call) -> None:
     """Move a hero's die along d4, d6, d8, d10, d12.
 

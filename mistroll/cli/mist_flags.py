@@ -1,49 +1,49 @@
 """The flags that several commands of Legend in the Mist share."""
 
 from mistroll.cli.flags import ALLIES, CHALLENGES, DESCRIPTION, HERO, MODIFIER
-from mistroll.cli.grammar import flag
+from mistroll.cli.grammar import Flag
 from mistroll.games.mist.requests import Stance
 
-STANCE = flag(
+STANCE = Flag(
     "--stance WHERE",
     "Who narrates: before (the Narrator), beside (both) or behind (the player).",
     Stance,
 )
-UNTRAINED = flag("--untrained", "Without the skill: 10 or more is only mixed.")
-ON = flag("--on SHEET", "Who gets the Effects, or 'scene'. Repeats.", list, offers="sheet")
-SCRATCH = flag("--scratch NAME", "Scratch a tag.", list, offers="scratchable")
-TAKE = flag("--take N", "Take that due Consequence. Repeats.", list[int], offers="due")
-LESSEN = flag("--lessen N", "Use at most N of the reaction's Power.", int)
+UNTRAINED = Flag("--untrained", "Without the skill: 10 or more is only mixed.")
+ON = Flag("--on SHEET", "Who gets the Effects, or 'scene'. Repeats.", list, offers="sheet")
+SCRATCH = Flag("--scratch NAME", "Scratch a tag.", list, offers="scratchable")
+TAKE = Flag("--take N", "Take that due Consequence. Repeats.", list[int], offers="due")
+LESSEN = Flag("--lessen N", "Use at most N of the reaction's Power.", int)
 
 WHO = (
     HERO,
     CHALLENGES,
-    flag("--no-challenge", "Leave the usual challenge out."),
+    Flag("--no-challenge", "Leave the usual challenge out."),
     ALLIES,
 )
 INVOKING = (
-    flag(
+    Flag(
         "--tag -t NAME",
         "Invoke a tag; +NAME helps and -NAME hinders. Repeats.",
         list,
         offers="tags",
         field="tags",
     ),
-    flag(
+    Flag(
         "--status -s NAME[-TIER]",
         "Invoke a status; a sign works here too. Repeats.",
         list,
         offers="statuses new-status",
         field="statuses",
     ),
-    flag(
+    Flag(
         "--against -a NAME", "A tag or status that hinders. Repeats.", list, offers="tags statuses"
     ),
-    flag(
+    Flag(
         "--burn -b TAG", "One tag gives 3 instead of 1, and is scratched.", list, offers="burnable"
     ),
-    flag("--all-statuses", "Invoke every status on the sheets."),
-    flag(
+    Flag("--all-statuses", "Invoke every status on the sheets."),
+    Flag(
         "--might NAME",
         "favored (+3), extremely-favored (+6), imperiled (-3) or extremely-imperiled (-6). "
         "Or a foe's Might or a hero's theme, which repeats.",
@@ -56,29 +56,29 @@ INVOKING = (
 FRAMING = (
     DESCRIPTION,
     STANCE,
-    flag("--ignore-threat", "Consequences follow whatever the outcome."),
+    Flag("--ignore-threat", "Consequences follow whatever the outcome."),
 )
 EFFECTS = (
-    flag(
+    Flag(
         "--status -s NAME-TIER",
         "Give a status; +NAME is good, -NAME is bad.",
         list,
         offers="new-status",
         field="statuses",
     ),
-    flag("--reduce NAME[-N]", "Reduce a status by N, or by 1.", list, offers="statuses"),
-    flag("--tag -t NAME", "Add a story tag.", list, field="tags"),
+    Flag("--reduce NAME[-N]", "Reduce a status by N, or by 1.", list, offers="statuses"),
+    Flag("--tag -t NAME", "Add a story tag.", list, field="tags"),
     SCRATCH,
-    flag("--recover NAME", "Bring a scratched tag back.", list, offers="scratched"),
-    flag("--single-use NAME", "Add a single-use tag.", list),
-    flag("--limit NAME", "Make the given status feed this limit.", offers="limits"),
+    Flag("--recover NAME", "Bring a scratched tag back.", list, offers="scratched"),
+    Flag("--single-use NAME", "Add a single-use tag.", list),
+    Flag("--limit NAME", "Make the given status feed this limit.", offers="limits"),
     ON,
 )
 MEMBERS = (
-    flag(
+    Flag(
         "--hero -H SHEET", "A hero of the scene. Repeats.", list, offers="any-hero", field="heroes"
     ),
-    flag(
+    Flag(
         "--challenge -c SHEET",
         "A foe in the scene. Repeats.",
         list,
@@ -87,8 +87,8 @@ MEMBERS = (
     ),
 )
 THREATS_AND_CLOCKS = (
-    flag("--threat TEXT", "'Smash: {wounded-3}'. Repeats.", list, field="threats"),
-    flag(
+    Flag("--threat TEXT", "'Smash: {wounded-3}'. Repeats.", list, field="threats"),
+    Flag(
         "--clock NAME=TIER",
         "A progress limit: 'fire=4:The roof falls.' Repeats.",
         list,

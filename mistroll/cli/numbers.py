@@ -2,7 +2,7 @@
 
 from mistroll.cli.call import Call
 from mistroll.cli.flags import DESCRIPTION, JSON
-from mistroll.cli.grammar import command, flag
+from mistroll.cli.grammar import Flag, command
 from mistroll.cli.mist_flags import INVOKING, UNTRAINED, WHO
 
 
@@ -21,8 +21,8 @@ def odds(call: Call) -> None:
     DESCRIPTION,
     *WHO,
     *INVOKING,
-    flag("--limit NAME", "The limit that the hero presses.", offers="limits"),
-    flag("--suffer NAME-TIER", "What each Consequence gives. Needed.", offers="new-status"),
+    Flag("--limit NAME", "The limit that the hero presses.", offers="limits"),
+    Flag("--suffer NAME-TIER", "What each Consequence gives. Needed.", offers="new-status"),
     JSON,
 )
 def forecast(call: Call) -> None:

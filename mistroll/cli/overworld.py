@@ -2,22 +2,22 @@
 
 from mistroll.cli.call import Call
 from mistroll.cli.flags import DESCRIPTION, HERO, HEROES, MODIFIER, ROLLING, SAVING
-from mistroll.cli.grammar import command, flag
+from mistroll.cli.grammar import Flag, command
 from mistroll.games.overworld.check import Attribute
 from mistroll.games.overworld.sheet import Standing
 
-MAP = flag("--map SHEET", "The map with its tags and factions.", offers="map")
+MAP = Flag("--map SHEET", "The map with its tags and factions.", offers="map")
 
 
 @command(
     DESCRIPTION,
     HEROES,
-    flag("--attribute NAME", "mighty, deft or smart. Needed with heroes.", Attribute),
+    Flag("--attribute NAME", "mighty, deft or smart. Needed with heroes.", Attribute),
     MAP,
-    flag("--skill NAME", "One skill: +2.", offers="skills"),
-    flag("--tag -t NAME", "Or one tag, a hero's or the map's: +2.", offers="tags"),
-    flag("--weakness NAME", "A hero's, or the GM's on the map: -2.", offers="weaknesses"),
-    flag(
+    Flag("--skill NAME", "One skill: +2.", offers="skills"),
+    Flag("--tag -t NAME", "Or one tag, a hero's or the map's: +2.", offers="tags"),
+    Flag("--weakness NAME", "A hero's, or the GM's on the map: -2.", offers="weaknesses"),
+    Flag(
         "--faction NAME",
         "+2 for an ally, -2 for an enemy. Repeats.",
         list,
@@ -25,9 +25,9 @@ MAP = flag("--map SHEET", "The map with its tags and factions.", offers="map")
         field="factions",
     ),
     MODIFIER,
-    flag("--allow", "The GM allows a barred skill."),
-    flag("--advantage", "Keep the better of two first dice."),
-    flag("--disadvantage", "Keep the worse of two."),
+    Flag("--allow", "The GM allows a barred skill."),
+    Flag("--advantage", "Keep the better of two first dice."),
+    Flag("--disadvantage", "Keep the worse of two."),
     *ROLLING,
 )
 def check(call: Call) -> None:
@@ -42,10 +42,10 @@ def check(call: Call) -> None:
 
 
 @command(
-    flag("NAME", "The story tag."),
+    Flag("NAME", "The story tag."),
     MAP,
-    flag("--uses N", "How often it can be invoked: 1.", int),
-    flag("--gm", "It is the GM's, and hinders."),
+    Flag("--uses N", "How often it can be invoked: 1.", int),
+    Flag("--gm", "It is the GM's, and hinders."),
     DESCRIPTION,
     *SAVING,
 )
@@ -57,7 +57,7 @@ def tag(call: Call) -> None:
     call.show(call.campaign.overworld.tag(**call.request))
 
 
-@command(flag("NAME", "A tag on the map.", offers="map-tags"), MAP, DESCRIPTION, *SAVING)
+@command(Flag("NAME", "A tag on the map.", offers="map-tags"), MAP, DESCRIPTION, *SAVING)
 def invoke(call: Call) -> None:
     """Use a map tag in another game mode: +2, or -2 for the GM's.
 
@@ -67,10 +67,10 @@ def invoke(call: Call) -> None:
 
 
 @command(
-    flag("NAME", "The faction.", offers="factions"),
-    flag("STANDING", "ally, neutral or enemy.", Standing),
+    Flag("NAME", "The faction.", offers="factions"),
+    Flag("STANDING", "ally, neutral or enemy.", Standing),
     MAP,
-    flag("--new", "It is a new one, however like another it sounds."),
+    Flag("--new", "It is a new one, however like another it sounds."),
     DESCRIPTION,
     *SAVING,
 )
@@ -82,7 +82,7 @@ def faction(call: Call) -> None:
     call.show(call.campaign.overworld.faction(**call.request))
 
 
-@command(flag("NAME", "The stance.", offers="stances"), HERO, DESCRIPTION, *SAVING)
+@command(Flag("NAME", "The stance.", offers="stances"), HERO, DESCRIPTION, *SAVING)
 def stance(call: Call) -> None:
     """Use a stance, once until a reset.
 

@@ -9,7 +9,7 @@ from mistroll.campaign import Campaign
 from mistroll.cli import output
 from mistroll.cli.call import Call
 from mistroll.cli.flags import JSON, SAVING
-from mistroll.cli.grammar import command, flag
+from mistroll.cli.grammar import Flag, command
 from mistroll.cli.mist_flags import MEMBERS, THREATS_AND_CLOCKS
 from mistroll.errors import Refusal, UsageError
 from mistroll.games.mist.board import Board
@@ -20,14 +20,14 @@ SECONDS_BETWEEN_LOOKS = 0.3
 
 SETTING = (
     *MEMBERS,
-    flag("--tag -t NAME", "A tag: +NAME helps the heroes, -NAME hinders.", list, field="tags"),
-    flag("--status -s NAME-TIER", "A status, signed in the same way.", list, field="statuses"),
+    Flag("--tag -t NAME", "A tag: +NAME helps the heroes, -NAME hinders.", list, field="tags"),
+    Flag("--status -s NAME-TIER", "A status, signed in the same way.", list, field="statuses"),
     *THREATS_AND_CLOCKS,
 )
 
 
-WATCH = flag("--watch", "Redraw it when anything changes. Ctrl-C ends.")
-PLAYERS = flag("--players", "Leave out what the Narrator keeps back.")
+WATCH = Flag("--watch", "Redraw it when anything changes. Ctrl-C ends.")
+PLAYERS = Flag("--players", "Leave out what the Narrator keeps back.")
 
 
 @command(WATCH, PLAYERS, JSON)
@@ -42,7 +42,7 @@ def scene(call: Call) -> None:
 
 
 @command(
-    flag("NAME", "A scene's sheet, or the name of a new one.", offers="scene"), *SETTING, *SAVING
+    Flag("NAME", "A scene's sheet, or the name of a new one.", offers="scene"), *SETTING, *SAVING
 )
 def start(call: Call) -> None:
     """Start a prepared scene, or a new one.
@@ -55,11 +55,11 @@ def start(call: Call) -> None:
 
 
 @command(
-    flag(
+    Flag(
         "SHEET...", "Heroes or challenges.", list, offers="any-hero any-challenge", field="sheets"
     ),
     *MEMBERS,
-    flag("--count N", "Bring in N numbered copies.", int),
+    Flag("--count N", "Bring in N numbered copies.", int),
     *SAVING,
 )
 def add(call: Call) -> None:
@@ -72,7 +72,7 @@ def add(call: Call) -> None:
     call.show(call.campaign.scene.add(**call.request))
 
 
-@command(flag("SHEET...", "Heroes or challenges.", list, offers="member", field="sheets"), *SAVING)
+@command(Flag("SHEET...", "Heroes or challenges.", list, offers="member", field="sheets"), *SAVING)
 def drop(call: Call) -> None:
     """Take someone out of the scene.
 
@@ -81,7 +81,7 @@ def drop(call: Call) -> None:
     call.show(call.campaign.scene.drop(**call.request))
 
 
-@command(flag("--tidy", "Remove the copies that this scene made."), *SAVING)
+@command(Flag("--tidy", "Remove the copies that this scene made."), *SAVING)
 def end(call: Call) -> None:
     """End the scene: Threats and Power lapse.
 

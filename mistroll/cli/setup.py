@@ -2,12 +2,12 @@
 
 from mistroll.cli.call import Call
 from mistroll.cli.flags import ALLIES, CHALLENGES, HERO, SAVING
-from mistroll.cli.grammar import command, flag
+from mistroll.cli.grammar import Flag, command
 
 
 @command(
-    flag("[DIR]", "Left out, the current folder.", offers="path", field="folder"),
-    flag("--empty", "With no examples."),
+    Flag("[DIR]", "Left out, the current folder.", offers="path", field="folder"),
+    Flag("--empty", "With no examples."),
     *SAVING,
 )
 def init(call: Call) -> None:
@@ -24,9 +24,9 @@ def init(call: Call) -> None:
     HERO,
     CHALLENGES,
     ALLIES,
-    flag("--map SHEET", "The overworld's map.", offers="map"),
-    flag("--no-challenge", "Drop the default challenges."),
-    flag("--clear", "Drop all the defaults."),
+    Flag("--map SHEET", "The overworld's map.", offers="map"),
+    Flag("--no-challenge", "Drop the default challenges."),
+    Flag("--clear", "Drop all the defaults."),
     *SAVING,
 )
 def use(call: Call) -> None:

@@ -6,17 +6,17 @@ from typing import Any
 from mistroll.cli import output
 from mistroll.cli.call import Call
 from mistroll.cli.flags import HERO, JSON
-from mistroll.cli.grammar import command, flag
+from mistroll.cli.grammar import Flag, command
 
-FORMAT = flag(
+FORMAT = Flag(
     "--format FORMAT", "text, or markdown or html for a handout.", ("text", "markdown", "html")
 )
 
 
 @command(
-    flag("[SHEET]...", "Left out, all of yours.", list, offers="sheet", field="sheets"),
+    Flag("[SHEET]...", "Left out, all of yours.", list, offers="sheet", field="sheets"),
     HERO,
-    flag("--players", "Leave out what the Narrator keeps back."),
+    Flag("--players", "Leave out what the Narrator keeps back."),
     FORMAT,
     JSON,
 )
@@ -52,7 +52,7 @@ def list_(call: Call) -> None:
 
 
 @command(
-    flag(
+    Flag(
         "[PATH]...",
         "Sheets or folders. Left out, all of yours.",
         list,

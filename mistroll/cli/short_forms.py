@@ -6,7 +6,7 @@ from typing import Any
 from mistroll.campaign.short_forms import LONG_FORMS, expand
 from mistroll.cli import routes
 from mistroll.cli.call import Call
-from mistroll.cli.grammar import Command, flag
+from mistroll.cli.grammar import Command, Flag
 
 
 class ShortForm(Command):
@@ -20,7 +20,7 @@ class ShortForm(Command):
             return self.long.function(call)
 
         run.__doc__ = text
-        words = flag(
+        words = Flag(
             "[WORD]...",
             "Names, with no flag before them.",
             list,

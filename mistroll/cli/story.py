@@ -2,11 +2,11 @@
 
 from mistroll.cli.call import Call
 from mistroll.cli.flags import JSON, SAVING
-from mistroll.cli.grammar import command, flag
+from mistroll.cli.grammar import Flag, command
 from mistroll.cli.sheets import FORMAT, show_pages
 
 
-@command(flag("[TITLE]...", "What it is called.", list), *SAVING)
+@command(Flag("[TITLE]...", "What it is called.", list), *SAVING)
 def session(call: Call) -> None:
     """Start a session, which a recap tells by itself.
 
@@ -16,8 +16,8 @@ def session(call: Call) -> None:
 
 
 @command(
-    flag("TEXT...", "What to remember.", list),
-    flag("--secret", "Keep it out of recaps and of the log's story."),
+    Flag("TEXT...", "What to remember.", list),
+    Flag("--secret", "Keep it out of recaps and of the log's story."),
     *SAVING,
 )
 def note(call: Call) -> None:
@@ -29,7 +29,7 @@ def note(call: Call) -> None:
     call.show(call.campaign.note(**call.request))
 
 
-@command(flag("--session N", "Left out, the latest.", int), FORMAT, JSON)
+@command(Flag("--session N", "Left out, the latest.", int), FORMAT, JSON)
 def recap(call: Call) -> None:
     """Tell a session to an absent player.
 

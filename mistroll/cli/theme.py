@@ -2,20 +2,20 @@
 
 from mistroll.cli.call import Call
 from mistroll.cli.flags import SAVING
-from mistroll.cli.grammar import command, flag
+from mistroll.cli.grammar import Flag, command
 from mistroll.games.mist.growth import Level
 
-HERO = flag("HERO", "A hero or a fellowship.", offers="any-with")
-THEME = flag("THEME", "One of its themes.", offers="themes")
-TITLE = flag("TITLE", "The new title, which is a power tag too.")
-TAGS = flag("--tag -t NAME", "A new power tag.", list, field="tags")
-WEAKNESSES = flag("--weakness -w NAME", "A new weakness.", list, field="weaknesses")
-REWORD = flag("--reword OLD=NEW", "Reword a tag or a weakness. Repeats.", list)
-FREE = flag("--free", "The Narrator allows it, earned or not.")
+HERO = Flag("HERO", "A hero or a fellowship.", offers="any-with")
+THEME = Flag("THEME", "One of its themes.", offers="themes")
+TITLE = Flag("TITLE", "The new title, which is a power tag too.")
+TAGS = Flag("--tag -t NAME", "A new power tag.", list, field="tags")
+WEAKNESSES = Flag("--weakness -w NAME", "A new weakness.", list, field="weaknesses")
+REWORD = Flag("--reword OLD=NEW", "Reword a tag or a weakness. Repeats.", list)
+FREE = Flag("--free", "The Narrator allows it, earned or not.")
 ABOUT = (
-    flag("--quest TEXT", "Its Quest."),
-    flag("--might LEVEL", "origin, adventure or greatness.", Level),
-    flag("--type TYPE", "Such as relic. A usual one suggests the Might.", offers="theme-types"),
+    Flag("--quest TEXT", "Its Quest."),
+    Flag("--might LEVEL", "origin, adventure or greatness.", Level),
+    Flag("--type TYPE", "Such as relic. A usual one suggests the Might.", offers="theme-types"),
 )
 
 
@@ -25,7 +25,7 @@ ABOUT = (
     TAGS,
     WEAKNESSES,
     *ABOUT,
-    flag("--story", "A story theme: no Quest, no tracks."),
+    Flag("--story", "A story theme: no Quest, no tracks."),
     *SAVING,
 )
 def add(call: Call) -> None:
@@ -41,10 +41,10 @@ def add(call: Call) -> None:
     THEME,
     TAGS,
     WEAKNESSES,
-    flag("--drop-weakness NAME", "Be rid of one.", offers="weaknesses"),
-    flag("--special TEXT", "A special improvement."),
-    flag("--clear-tracks", "Empty Milestone and Abandon."),
-    flag("--promise", "Mark Promise."),
+    Flag("--drop-weakness NAME", "Be rid of one.", offers="weaknesses"),
+    Flag("--special TEXT", "A special improvement."),
+    Flag("--clear-tracks", "Empty Milestone and Abandon."),
+    Flag("--promise", "Mark Promise."),
     REWORD,
     FREE,
     *SAVING,
