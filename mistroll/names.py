@@ -47,8 +47,9 @@ def fold(name: str) -> str:
 @lru_cache(maxsize=4096)
 def words(name: str) -> tuple[str, ...]:
     """A mark that `fold` has left, such as a vowel sign, is part of its word."""
-    kept = (c if c.isalnum() or unicodedata.category(c)[0] == "M" else " " for c in fold(name))
-    return tuple("".join(kept).split())
+    folded = fold(name)
+    breaks = (c for c in set(folded) if not c.isalnum() and unicodedata.category(c)[0] != "M")
+    return tuple(folded.translate(dict.fromkeys(map(ord, breaks), " ")).split())
 
 
 @lru_cache(maxsize=4096)

@@ -82,12 +82,14 @@ def _roots(word: str) -> frozenset[str]:
 def _inflections(root: str) -> list[str]:
     if root.endswith("e"):
         return [root + "s", root + "d", root[:-1] + "ing"]
-    if re.search(r"[^aeiou]y$", root):
+    # v for a vowel, and c for a consonant
+    sounds = "".join("v" if letter in "aeiou" else "c" for letter in root)
+    if root.endswith("y") and sounds.endswith("cc"):
         return [root[:-1] + "ies", root[:-1] + "ied", root + "ing"]
     stems = [root]
-    if re.search(r"[^aeiou][aeiou][^aeiouwxy]$", root):
+    if sounds.endswith("cvc") and root[-1] not in "wxy":
         # One syllable always doubles its last letter; in longer words it depends on the stress.
-        one_syllable = len(re.findall(r"[aeiouy]+", root)) == 1
-        stems = [root + root[-1]] + ([] if one_syllable else [root])
+        is_longer = "v" in sounds[:-3] or "y" in root[:-3]
+        stems = [root + root[-1]] + [root] * is_longer
     plural = root + ("es" if root.endswith(("s", "sh", "ch", "x")) else "s")
     return [plural, *(stem + ending for stem in stems for ending in ("ed", "ing"))]
