@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from mistroll.campaign.results import Note as Note
     from mistroll.campaign.results import Recap as Recap
     from mistroll.campaign.results import Session as Session
+    from mistroll.campaign.results import Started as Started
     from mistroll.campaign.results import Undone as Undone
     from mistroll.campaign.results import Validation as Validation
     from mistroll.campaign.results import Written as Written
@@ -65,7 +66,7 @@ else:
         "views.rendering": "render",
         "errors": "Refusal",
         "model.results": "Counts Odds Report",
-        "campaign.results": "Defaults Listing Note Recap Session Undone Validation Written",
+        "campaign.results": "Defaults Listing Note Recap Session Started Undone Validation Written",
         "games.mist.results": "ActionResult ForecastResult MarkResult OddsTable "
         "PushResult ReactionResult SacrificeResult SpendResult SufferResult ThreatResult",
         "games.mist.board": "Board SceneResult",

@@ -23,8 +23,8 @@ EXPORTED = """
     ExertResult FactionResult ForecastResult GrowthResult HazardResult InitiativeResult
     InspireResult InvokeResult Listing MagicResult MapTagResult MarkResult NotationResult Note Odds
     OddsTable PrayerResult PushResult ReactionResult Recap Report ResetResult RestResult RoundResult
-    SacrificeResult SceneResult Session SkillResult SpellResult SpendResult StanceResult StepResult
-    SufferResult ThreatResult Undone Validation Written
+    SacrificeResult SceneResult Session SkillResult SpellResult SpendResult StanceResult Started
+    StepResult SufferResult ThreatResult Undone Validation Written
 """.split()  # noqa: SIM905
 # Played in this order, each as a command line and as a call.
 EVENING = [
@@ -134,7 +134,7 @@ def test_the_exported_names_are_pinned_and_type_checkers_see_the_same():
 
 
 def test_every_result_type_is_exported():
-    methods = [method_at(path) for path in routes.every_path() if path != "init"]
+    methods = [method_at(path) for path in routes.every_path()]
     assert {each.result_type.__name__ for each in methods if each} - {"dict"} <= set(EXPORTED)
 
 

@@ -102,7 +102,7 @@ def test_imports_point_one_way():
             names = [f"{node.module}.{each.name}" for each in node.names] if is_from else []
             names += [each.name for each in node.names] if isinstance(node, ast.Import) else []
             for package, _, rest in (name.partition(".") for name in names):
-                if package == "mistroll" and rest != "__version__" and own in rank:
+                if package == "mistroll" and rest not in ("", "__version__") and own in rank:
                     assert rank[rest.partition(".")[0]] >= rank[own], path
                 if own in ("games", "model", "dice"):
                     assert package not in ("typer", "rich", "yaml"), path

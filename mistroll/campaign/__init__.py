@@ -1,7 +1,10 @@
 """The application: `Campaign` has a method for each command, and is the one way to play.
 
 A topic's module is imported when one of its commands runs, since start-up is most of a roll's time.
+For the same reason, results go by their exported names, which are looked up only when needed.
 """
+
+from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator, Sequence
@@ -9,7 +12,7 @@ from pathlib import Path
 from random import Random, SystemRandom
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
-from mistroll.campaign import results
+import mistroll
 from mistroll.campaign.context import Context
 from mistroll.campaign.methods import Commands, exports, group_of, reads, saves, writes
 from mistroll.campaign.transaction import Transaction
@@ -29,7 +32,7 @@ if TYPE_CHECKING:
     from mistroll.campaign.theme import Theme
 
 Names = Sequence[str]
-Entries = list[results.LogEntry]
+Entries = list[dict[str, Any]]
 
 
 class Campaign(Commands):
@@ -40,13 +43,13 @@ class Campaign(Commands):
     also those of one that is refused.
     """
 
-    mist: "Mist"
-    ladder: "Ladder"
-    forts: "Forts"
-    overworld: "Overworld"
-    scene: "Scene"
-    camp: "Camp"
-    theme: "Theme"
+    mist: Mist
+    ladder: Ladder
+    forts: Forts
+    overworld: Overworld
+    scene: Scene
+    camp: Camp
+    theme: Theme
 
     def __init__(
         self,
@@ -86,7 +89,7 @@ class Campaign(Commands):
             return group_of(name)(self._context)
 
     @writes
-    def init(self, folder: str = ".", *, empty: bool = False) -> Result[results.Started]:
+    def init(self, folder: str = ".", *, empty: bool = False) -> Result[mistroll.Started]:
         """Starts a campaign, with playable copies of the examples unless it is `empty`."""
         from mistroll.campaign.creation import start_campaign
 
@@ -102,7 +105,7 @@ class Campaign(Commands):
         map: str | None = None,
         no_challenge: bool = False,
         clear: bool = False,
-    ) -> Result[results.Defaults]:
+    ) -> Result[mistroll.Defaults]:
         """Sets the sheets that stand in when a request names none. With no field, tells them."""
         from mistroll.campaign.defaults import use
 
@@ -113,21 +116,21 @@ class Campaign(Commands):
     @reads
     def show(
         self, sheets: Names = (), *, hero: str | None = None, players: bool = False
-    ) -> Result[results.Shown]:
+    ) -> Result[dict[str, Any]]:
         """One sheet in its normal form, or several, or all of the campaign's own."""
         from mistroll.campaign.sheets import show
 
         return show(self._transaction, [*sheets, *([hero] if hero else [])], players)
 
     @reads
-    def list(self) -> Result[results.Listing]:
+    def list(self) -> Result[mistroll.Listing]:
         """The sheets that a name can find."""
         from mistroll.campaign.sheets import listing
 
         return Result(listing(self._transaction))
 
     @reads
-    def validate(self, paths: Names = ()) -> Result[results.Validation]:
+    def validate(self, paths: Names = ()) -> Result[mistroll.Validation]:
         """Every problem of those sheets or folders, or of all the campaign's own."""
         from mistroll.campaign.sheets import problems
 
@@ -160,7 +163,7 @@ class Campaign(Commands):
         count: Annotated[int | None, Within(1, 1000)] = None,
         system: str | None = None,
         output: str | None = None,
-    ) -> Result[results.Written]:
+    ) -> Result[mistroll.Written]:
         """Writes a new sheet, or `count` numbered ones. It never overwrites a file."""
         from mistroll.campaign.creation import new
         from mistroll.campaign.filling import Filling
@@ -182,7 +185,7 @@ class Campaign(Commands):
         return new(self._transaction, kind, name, filling, system, sources, count, output)
 
     @writes
-    def import_(self, file: str, *, output: str | None = None) -> Result[results.Written]:
+    def import_(self, file: str, *, output: str | None = None) -> Result[mistroll.Written]:
         """Turns another tool's file into sheets."""
         from mistroll.campaign.exchange import import_file
 
@@ -196,7 +199,7 @@ class Campaign(Commands):
         return export(self._transaction, sheet)
 
     @writes
-    def undo(self, *, skip: bool = False, hero: str | None = None) -> Result[results.Undone]:
+    def undo(self, *, skip: bool = False, hero: str | None = None) -> Result[mistroll.Undone]:
         """Takes back the latest saved command, or passes over it. With `hero`, only if theirs."""
         from mistroll.campaign.history import undo
 
@@ -219,20 +222,20 @@ class Campaign(Commands):
             return latest_roll(transaction).method.path
 
     @saves
-    def session(self, title: str | None = None) -> Result[results.Session]:
+    def session(self, title: str | None = None) -> Result[mistroll.Session]:
         """Starts a session. `recap` tells the latest."""
         number = (self._transaction.state.get("session", int) or 0) + 1
         return Result({"number": number, "title": title}, state={"session": number})
 
     @saves
-    def note(self, text: str, *, secret: bool = False) -> Result[results.Note]:
+    def note(self, text: str, *, secret: bool = False) -> Result[mistroll.Note]:
         """Writes in the journal. A `secret` stays out of recaps, and of the log as a story."""
         return Result({"text": text, "secret": secret})
 
     @reads
     def recap(
         self, *, session: Annotated[int | None, Within(0, 10**6)] = None
-    ) -> Result[results.Recap]:
+    ) -> Result[mistroll.Recap]:
         """What happened in the latest session, or in that one, for an absent player."""
         from mistroll.campaign.recap import recap
 
@@ -245,7 +248,7 @@ class Campaign(Commands):
         hero: str | None = None,
         session: int | None = None,
         find: str | None = None,
-    ) -> Iterator[results.LogEntry]:
+    ) -> Iterator[dict[str, Any]]:
         """The saved commands that stand, oldest first, each read when it is asked for."""
         from mistroll.campaign.log import entries
 

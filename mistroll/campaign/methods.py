@@ -4,7 +4,6 @@ The method itself is short. It loads sheets through `self._transaction`, calls a
 the rule's `Result`, or for a roll its `Check`. Its caller gets the finished report.
 """
 
-import inspect
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache, partial, update_wrapper
 from importlib import import_module
@@ -72,9 +71,9 @@ class Method:
     def signature(self) -> Signature:
         return Signature(self.path, self.function)
 
-    @cached_property
+    @property
     def result_type(self) -> Any:
-        return get_args(inspect.get_annotations(self.function)["return"])[-1]
+        return get_args(self.signature.returns)[-1]
 
     def call(self, owner: Commands, /, *args: Any, **keywords: Any) -> Any:
         return self.run(owner._context, args, keywords)
@@ -98,8 +97,8 @@ class Method:
 
     def plan(self, transaction: Transaction, request: Request) -> Any:
         """What the method itself returns."""
-        working = self.owner.__new__(self.owner)
-        working._context, working._transaction = transaction.context, transaction
+        working = self.owner(transaction.context)
+        working._transaction = transaction
         return self.function(working, **self.signature.whole(request))
 
     def result_of(self, transaction: Transaction, planned: Any) -> Result[Any]:

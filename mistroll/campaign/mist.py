@@ -1,5 +1,7 @@
 """The commands of Legend in the Mist. An action imports none of the rules of Effects."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any, Unpack

@@ -28,7 +28,9 @@ class Signature:
         self.fields: dict[str, Any] = {}
         self.defaults: Request = {}
         self.positional: list[str] = []
-        for name, parameter in list(inspect.signature(method).parameters.items())[1:]:
+        declared = inspect.signature(method, eval_str=True)
+        self.returns = declared.return_annotation
+        for name, parameter in list(declared.parameters.items())[1:]:
             if parameter.kind is parameter.VAR_KEYWORD:
                 keys = get_args(parameter.annotation)[0].__annotations__
                 self.fields |= keys
@@ -74,7 +76,7 @@ class Signature:
         """A field's value when an old and a new one were given."""
         if not self.repeats(name):
             return new
-        alone = {fold(w) for m in self._types[name][1] if isinstance(m, Alone) for w in m.words}
+        alone = {fold(w) for m in self._types[name][1] if isinstance(m, Alone) for w in m}
         joined = [*(old or ()), *new]
         return new if any(fold(str(each)) in alone for each in joined) else joined
 

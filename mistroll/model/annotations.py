@@ -32,10 +32,8 @@ class Within(NamedTuple):
     high: int
 
 
-class Alone(NamedTuple):
+class Alone(frozenset[str]):
     """For `Annotated`: values of a repeated field that `amend` never joins with others."""
-
-    words: tuple[str, ...]
 
 
 class Mismatch(ValueError):
@@ -54,9 +52,9 @@ def unwrapped(annotation: Any) -> tuple[Any, tuple[Any, ...]]:
 
 def options_of(annotation: Any) -> list[str]:
     """The words that a `Literal` allows, also inside a union."""
-    if get_origin(annotation) is Literal:
+    if (origin := get_origin(annotation)) is Literal:
         return list(get_args(annotation))
-    is_union = get_origin(annotation) in (Union, UnionType)
+    is_union = origin in (Union, UnionType)
     return [word for each in get_args(annotation) for word in options_of(each)] if is_union else []
 
 
