@@ -37,16 +37,16 @@ if TYPE_CHECKING:
     from mistroll.games.mist.board import Board as Board
     from mistroll.games.mist.board import SceneResult as SceneResult
     from mistroll.games.mist.camping import ActivityResult as ActivityResult
+    from mistroll.games.mist.effect_results import MarkResult as MarkResult
+    from mistroll.games.mist.effect_results import ReactionResult as ReactionResult
+    from mistroll.games.mist.effect_results import SpendResult as SpendResult
+    from mistroll.games.mist.effect_results import SufferResult as SufferResult
     from mistroll.games.mist.growth import GrowthResult as GrowthResult
+    from mistroll.games.mist.odds_results import ForecastResult as ForecastResult
+    from mistroll.games.mist.odds_results import OddsTable as OddsTable
     from mistroll.games.mist.results import ActionResult as ActionResult
-    from mistroll.games.mist.results import ForecastResult as ForecastResult
-    from mistroll.games.mist.results import MarkResult as MarkResult
-    from mistroll.games.mist.results import OddsTable as OddsTable
     from mistroll.games.mist.results import PushResult as PushResult
-    from mistroll.games.mist.results import ReactionResult as ReactionResult
     from mistroll.games.mist.results import SacrificeResult as SacrificeResult
-    from mistroll.games.mist.results import SpendResult as SpendResult
-    from mistroll.games.mist.results import SufferResult as SufferResult
     from mistroll.games.mist.results import ThreatResult as ThreatResult
     from mistroll.games.overworld.results import CheckResult as CheckResult
     from mistroll.games.overworld.results import FactionResult as FactionResult
@@ -67,8 +67,9 @@ else:
         "errors": "Refusal",
         "model.results": "Counts Odds Report",
         "campaign.results": "Defaults Listing Note Recap Session Started Undone Validation Written",
-        "games.mist.results": "ActionResult ForecastResult MarkResult OddsTable "
-        "PushResult ReactionResult SacrificeResult SpendResult SufferResult ThreatResult",
+        "games.mist.results": "ActionResult PushResult SacrificeResult ThreatResult",
+        "games.mist.effect_results": "MarkResult ReactionResult SpendResult SufferResult",
+        "games.mist.odds_results": "ForecastResult OddsTable",
         "games.mist.board": "Board SceneResult",
         "games.mist.camping": "ActivityResult",
         "games.mist.growth": "GrowthResult",

@@ -7,8 +7,8 @@ from mistroll.campaign.transaction import check_distinct
 from mistroll.errors import Refusal
 from mistroll.games.mist import marking, requests
 from mistroll.games.mist.edits import carry_over
+from mistroll.games.mist.effect_results import MarkResult
 from mistroll.games.mist.mentions import SCENE
-from mistroll.games.mist.results import MarkResult
 from mistroll.games.mist.sheet import Hero, MistSheet
 from mistroll.model.draft import Draft, playable
 from mistroll.model.results import Result

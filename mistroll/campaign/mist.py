@@ -6,10 +6,11 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any, Unpack
 
+import mistroll
 from mistroll.campaign.methods import Commands, amendable, reads, rolls, saves
 from mistroll.campaign.participants import Table
 from mistroll.errors import UsageError
-from mistroll.games.mist import actions, requests, results
+from mistroll.games.mist import actions, requests
 from mistroll.games.mist.invoking import resolve, with_targets
 from mistroll.games.mist.judge import Roll, Terms
 from mistroll.games.mist.participants import Participants
@@ -18,8 +19,6 @@ from mistroll.games.mist.rolling import Framing
 from mistroll.games.mist.state import MistState
 from mistroll.model.draft import Draft
 from mistroll.model.results import Check, Result
-
-Action = Check[Roll, results.ActionResult]
 
 
 class Mist(Commands):
@@ -35,7 +34,7 @@ class Mist(Commands):
     @saves
     def simple(
         self, description: str | None = None, **request: Unpack[requests.Simple]
-    ) -> Result[results.ActionResult]:
+    ) -> Result[mistroll.ActionResult]:
         """The Narrator's call, with no dice."""
         outcome = request["outcome"]
         if request["impossible"] and outcome not in (None, "failure"):
@@ -47,7 +46,9 @@ class Mist(Commands):
         return actions.simple(who, self._transaction.state, invoked, framing, outcome)
 
     @rolls
-    def quick(self, description: str | None = None, **request: Unpack[requests.Quick]) -> Action:
+    def quick(
+        self, description: str | None = None, **request: Unpack[requests.Quick]
+    ) -> Check[Roll, mistroll.ActionResult]:
         """Settles an action with one roll."""
         return self._act(
             description, request, Terms("quick", 0, request["untrained"]), request["together"]
@@ -56,26 +57,28 @@ class Mist(Commands):
     @rolls
     def detailed(
         self, description: str | None = None, **request: Unpack[requests.Detailed]
-    ) -> Action:
+    ) -> Check[Roll, mistroll.ActionResult]:
         """Rolls for Power to spend on Effects."""
         terms = Terms("detailed", 0, request["untrained"], request["caution"], request["hedge"])
         terms = terms._replace(no_roll=request["no_roll"])
         return self._act(description, request, terms, request["together"], request["free"])
 
     @rolls
-    def trade(self, description: str | None = None, **request: Unpack[requests.Trade]) -> Action:
+    def trade(
+        self, description: str | None = None, **request: Unpack[requests.Trade]
+    ) -> Check[Roll, mistroll.ActionResult]:
         """A Quick roll without the needed skill."""
         return self._act(description, request, Terms("quick", 0, untrained=True))
 
     @saves
-    def push(self, **request: Unpack[requests.Who]) -> Result[results.PushResult]:
+    def push(self, **request: Unpack[requests.Who]) -> Result[mistroll.PushResult]:
         """Accepts Consequences to make a success greater."""
         return actions.push(self._table.participants(request), self._transaction.state)
 
     @rolls
     def sacrifice(
         self, description: str | None = None, **request: Unpack[requests.Sacrifice]
-    ) -> Check[Any, results.SacrificeResult]:
+    ) -> Check[Any, mistroll.SacrificeResult]:
         """Pays a price to try the impossible."""
         from mistroll.games.mist.sacrifice import sacrifice
 
@@ -85,7 +88,7 @@ class Mist(Commands):
     @saves
     def threat(
         self, foe: str | None = None, name: str | None = None, **request: Unpack[requests.Threat]
-    ) -> Result[results.ThreatResult]:
+    ) -> Result[mistroll.ThreatResult]:
         """Establishes a Threat, by name, number or chance. It can also be landed or dropped."""
         from mistroll.campaign.threats import threat
 
@@ -94,7 +97,7 @@ class Mist(Commands):
     @rolls
     def reaction(
         self, description: str | None = None, **request: Unpack[requests.Reaction]
-    ) -> Check[Roll, results.ReactionResult]:
+    ) -> Check[Roll, mistroll.ReactionResult]:
         """Rolls to lessen Consequences, and lands the rest of those that are named."""
         from mistroll.campaign import suffering
         from mistroll.games.mist.reactions import incoming, reaction
@@ -113,7 +116,7 @@ class Mist(Commands):
     @saves
     def suffer(
         self, description: str | None = None, **request: Unpack[requests.Suffer]
-    ) -> Result[results.SufferResult]:
+    ) -> Result[mistroll.SufferResult]:
         """Applies Consequences, lessened by a reaction's Power."""
         from mistroll.campaign.suffering import all_facing
         from mistroll.games.mist.suffering import suffer
@@ -126,7 +129,7 @@ class Mist(Commands):
     @saves
     def spend(
         self, description: str | None = None, **request: Unpack[requests.Spend]
-    ) -> Result[results.SpendResult]:
+    ) -> Result[mistroll.SpendResult]:
         """Spends a roll's Power on Effects."""
         from mistroll.games.mist.spending import spend
 
@@ -138,7 +141,7 @@ class Mist(Commands):
     @saves
     def mark(
         self, sheets: Sequence[str] = (), **request: Unpack[requests.Mark]
-    ) -> Result[results.MarkResult]:
+    ) -> Result[mistroll.MarkResult]:
         """Edits sheets for free, without a roll."""
         from mistroll.campaign.marking import mark
 
@@ -146,7 +149,7 @@ class Mist(Commands):
         return mark(self._table, sheets, request)
 
     @reads
-    def odds(self, *, untrained: bool = False) -> Result[results.OddsTable]:
+    def odds(self, *, untrained: bool = False) -> Result[mistroll.OddsTable]:
         """The chances of each outcome at each Power."""
         from mistroll.games.mist.choices import table_of_odds
 
@@ -155,7 +158,7 @@ class Mist(Commands):
     @reads
     def forecast(
         self, description: str | None = None, **request: Unpack[requests.Forecast]
-    ) -> Result[results.ForecastResult]:
+    ) -> Result[mistroll.ForecastResult]:
         """The exact chance to win a fight, and how long it takes."""
         from mistroll.games.mist.forecast import forecast
 
@@ -169,7 +172,7 @@ class Mist(Commands):
         terms: Terms,
         together: bool = False,
         free: bool = False,
-    ) -> Action:
+    ) -> Check[Roll, mistroll.ActionResult]:
         (who, invoked), framing = self._invoking(request), _framing(description, request)
         who = who._replace(together=together)
         for hero in who.actors:

@@ -5,13 +5,13 @@ from typing import Literal
 
 from mistroll.errors import FollowUp, Refusal, follow_up
 from mistroll.games.mist import edits
+from mistroll.games.mist.effect_results import Applied
 from mistroll.games.mist.effects import Ledger
 from mistroll.games.mist.held import Tag
 from mistroll.games.mist.mentions import held_name, mention, owners_of
 from mistroll.games.mist.participants import Participants
 from mistroll.games.mist.payment import Payment
 from mistroll.games.mist.requests import effects_of
-from mistroll.games.mist.results import Applied
 from mistroll.games.mist.sheet import Fellowship, Hero, MistSheet
 from mistroll.games.mist.state import MistState
 from mistroll.games.mist.targeting import Targeting

@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from mistroll.dice.odds import as_text, chances
 from mistroll.games.mist.judge import NO_DOUBLES, OUTCOMES, Terms
+from mistroll.games.mist.odds_results import OddsTable, Option, Prospects
 from mistroll.games.mist.participants import Participants
 from mistroll.games.mist.power import BURNED, Invoked, burn_objection
-from mistroll.games.mist.results import OddsTable, Option, Prospects
 
 TABLE_OF_POWERS = range(-6, 11)
 

@@ -5,10 +5,10 @@ from typing import NamedTuple, TypeVar, cast
 
 from mistroll.errors import FollowUp, Refusal, follow_up
 from mistroll.games.mist import edits
+from mistroll.games.mist.effect_results import Applied, Effect, Fallen
 from mistroll.games.mist.families import are_kin, limit_for
 from mistroll.games.mist.held import Status, Tag
 from mistroll.games.mist.house import HERO_LIMIT
-from mistroll.games.mist.results import Applied, Effect, Fallen
 from mistroll.games.mist.sheet import Hero, MistSheet, Scene
 from mistroll.games.mist.state import MistState
 from mistroll.games.mist.statuses import built_in, sign_for

@@ -13,9 +13,9 @@ from mistroll.dice.source import Dice
 from mistroll.errors import Refusal
 from mistroll.games.mist.held import Limit
 from mistroll.games.mist.judge import NO_DOUBLES, Terms
+from mistroll.games.mist.odds_results import ForecastResult
 from mistroll.games.mist.participants import Participants
 from mistroll.games.mist.power import Invoked, in_card_order
-from mistroll.games.mist.results import ForecastResult
 from mistroll.games.mist.rolling import Framing, inputs_of
 from mistroll.games.mist.statuses import with_tier
 from mistroll.model.results import Result

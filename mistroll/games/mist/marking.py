@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from mistroll.errors import Refusal, UsageError
 from mistroll.games.mist import edits
+from mistroll.games.mist.effect_results import MarkResult
 from mistroll.games.mist.effects import Addition, Ledger
 from mistroll.games.mist.held import Status, Tag
 from mistroll.games.mist.keys import THEME_TRACK
@@ -11,7 +12,6 @@ from mistroll.games.mist.mentions import Mention, held_name, mention, new_name, 
 from mistroll.games.mist.participants import Participants
 from mistroll.games.mist.payment import Payment
 from mistroll.games.mist.requests import Mark, Upkeep
-from mistroll.games.mist.results import MarkResult
 from mistroll.games.mist.sheet import MistSheet
 from mistroll.games.mist.state import MistState
 from mistroll.games.mist.targeting import Targeting

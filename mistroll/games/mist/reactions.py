@@ -6,11 +6,11 @@ from functools import partial
 from mistroll.errors import Refusal, follow_up
 from mistroll.games.mist import suggestions
 from mistroll.games.mist.consequences import due_for
+from mistroll.games.mist.effect_results import ReactionResult
 from mistroll.games.mist.judge import OUTCOMES, Roll, Terms
 from mistroll.games.mist.participants import Participants
 from mistroll.games.mist.power import Invoked, in_card_order
 from mistroll.games.mist.requests import Effects, effects_of
-from mistroll.games.mist.results import ReactionResult
 from mistroll.games.mist.rolling import Framing, advice, inputs_of, judged, use_tags, warnings_of
 from mistroll.games.mist.state import MistState
 from mistroll.games.mist.statuses import has_tier

@@ -1,10 +1,10 @@
 """The results of the commands of Legend in the Mist."""
 
-from typing import Annotated, Literal, NotRequired, TypedDict
+from typing import Annotated, Literal, TypedDict
 
 from mistroll.games.mist.requests import Outcome, Price, Stance
 from mistroll.model.annotations import Later, Within
-from mistroll.model.results import Played, Report
+from mistroll.model.results import Played
 
 Face = Annotated[int, Within(1, 6)]
 Special = Literal["double-ones", "double-sixes", "shine"]
@@ -136,17 +136,6 @@ class SacrificeResult(SacrificeInputs, Rolled, Threatened):
     price: Price | None
 
 
-class Effect(TypedDict):
-    """One Effect: with a `tier` if it is of a status, a `cost` if spent, `lessened` if suffered."""
-
-    effect: str
-    name: str
-    on: str | None
-    tier: NotRequired[int]
-    cost: NotRequired[int]
-    lessened: NotRequired[int]
-
-
 class LimitTrack(TypedDict):
     max: int | None
     tier: int
@@ -157,92 +146,9 @@ class LimitTrack(TypedDict):
     on_max: str | None
 
 
-class NamedLimit(LimitTrack):
-    sheet: str
-    name: str
-
-
-class Fallen(TypedDict):
-    name: str
-    beyond_limit: bool
-
-
-class Applied(Played):
-    """Effects, the limits that they moved, and who was overcome by them."""
-
-    effects: Later[list[Effect]]
-    limits: Later[list[NamedLimit]]
-    overcome: Later[list[Fallen]]
-
-
-class Suffered(Applied):
-    lessened: Later[int]
-    on: Later[list[str]]
-    taken: Later[list[Due]]
-    due: Later[list[Due]]
-
-
-class SufferResult(Suffered):
-    power_left: int
-
-
-class ReactionResult(Judged, Suffered):
-    power_gained: int
-
-
-class SpendResult(Applied):
-    spent: int
-    power_left: int
-
-
-class MarkResult(Applied):
-    sheets: list[str]
-
-
 class ThreatResult(Played):
     challenge: str
     threat: Threat
     fate: Later[Literal["pending", "landed", "dropped"]]
     aimed_at: Later[str | None]
     due: Later[list[Due]]
-
-
-class Prospects(TypedDict):
-    power: int
-    odds: dict[str, str]
-    mean_power: str
-
-
-class Option(Prospects):
-    """One way in which the hero could make a roll."""
-
-    burn: str | None
-    caution: bool
-    hedge: bool
-    chosen: bool
-
-
-class Options(Report):
-    choices: list[Option]
-    weaknesses_left_out: list[str]
-
-
-class OddsTable(Report):
-    untrained: bool
-    table: list[Prospects]
-
-
-class Harm(TypedDict):
-    name: str
-    tier: int
-    marks: list[int]
-    limit: int
-
-
-class ForecastResult(RollInputs):
-    limit: NamedLimit
-    suffer: Harm
-    win: float
-    win_exactly: str
-    mean_actions: float
-    actions: dict[str, float]

@@ -1,15 +1,18 @@
 """What actions, reactions and sacrifices have in common."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from mistroll.games.mist import edits
 from mistroll.games.mist.judge import Roll, Terms
 from mistroll.games.mist.participants import Participants, tags_of
 from mistroll.games.mist.power import Invoked, factors
 from mistroll.games.mist.requests import Stance
-from mistroll.games.mist.results import Judged, Options, RollInputs
+from mistroll.games.mist.results import Judged, RollInputs
 from mistroll.model.draft import Draft
 from mistroll.names import fold
+
+if TYPE_CHECKING:
+    from mistroll.games.mist.odds_results import Options
 
 
 class Framing(NamedTuple):
@@ -95,7 +98,7 @@ def use_tags(draft: Draft, who: Participants, invoked: Invoked) -> list[str]:
     return notes
 
 
-def advice(who: Participants, invoked: Invoked, terms: Terms) -> Options:
+def advice(who: Participants, invoked: Invoked, terms: Terms) -> "Options":
     """The other ways to make the roll, for its odds."""
     from mistroll.games.mist.choices import choices
 

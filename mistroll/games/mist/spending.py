@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from mistroll.errors import Refusal
 from mistroll.games.mist import suggestions
 from mistroll.games.mist.consequences import due_for
+from mistroll.games.mist.effect_results import SpendResult
 from mistroll.games.mist.effects import TAG_COST, Ledger
 from mistroll.games.mist.participants import Participants
 from mistroll.games.mist.payment import Payment
 from mistroll.games.mist.requests import Spend
-from mistroll.games.mist.results import SpendResult
 from mistroll.games.mist.sheet import MistSheet
 from mistroll.games.mist.state import MistState
 from mistroll.games.mist.targeting import ALL_THAT_IS_LEFT, Targeting

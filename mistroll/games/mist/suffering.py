@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from mistroll.games.mist import edits, suggestions
 from mistroll.games.mist.consequences import due_for
+from mistroll.games.mist.effect_results import SufferResult
 from mistroll.games.mist.effects import TAG_COST, Ledger
 from mistroll.games.mist.mentions import held_name, mention, only
 from mistroll.games.mist.participants import Participants, tags_of
 from mistroll.games.mist.payment import Payment
 from mistroll.games.mist.requests import Effects
-from mistroll.games.mist.results import SufferResult
 from mistroll.games.mist.sheet import MistSheet
 from mistroll.games.mist.state import MistState
 from mistroll.games.mist.taking import Landing, Taken

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from mistroll.games.mist import results
+from mistroll.games.mist.effect_results import Applied, MarkResult, SpendResult, SufferResult
 from mistroll.games.mist.results import LimitTrack
 from mistroll.model.results import ChangeReport, Played
 from mistroll.model.shapes import TOP_TIER
@@ -14,7 +15,7 @@ from mistroll.views.page import boxes
 from mistroll.views.view import PlayedView
 
 P = TypeVar("P", bound=Played)
-A = TypeVar("A", bound=results.Applied)
+A = TypeVar("A", bound=Applied)
 
 TOLD = {"discover": "Discovered", "feat": "A feat"}
 
@@ -64,37 +65,37 @@ class EffectsView(MistView[A]):
         ]
 
 
-class SpendView(EffectsView[results.SpendResult]):
-    def deed(self, facts: results.SpendResult) -> str:
+class SpendView(EffectsView[SpendResult]):
+    def deed(self, facts: SpendResult) -> str:
         return "presses on"
 
-    def inputs(self, card: Card, facts: results.SpendResult) -> None:
+    def inputs(self, card: Card, facts: SpendResult) -> None:
         effect_rows(card, facts)
 
-    def verdict(self, facts: results.SpendResult) -> list[Part]:
+    def verdict(self, facts: SpendResult) -> list[Part]:
         return [Span(f"Spent {facts['spent']} Power", "strong"), _left(facts["power_left"])]
 
 
-class SufferView(EffectsView[results.SufferResult]):
-    def deed(self, facts: results.SufferResult) -> str:
+class SufferView(EffectsView[SufferResult]):
+    def deed(self, facts: SufferResult) -> str:
         return f"suffer{'' if facts['on'][1:] else 's'} Consequences"
 
-    def name(self, facts: results.SufferResult) -> str:
+    def name(self, facts: SufferResult) -> str:
         return "Consequences"
 
-    def heading(self, facts: results.SufferResult) -> str | None:
+    def heading(self, facts: SufferResult) -> str | None:
         return in_words(facts["on"]) or facts["hero"]
 
-    def inputs(self, card: Card, facts: results.SufferResult) -> None:
+    def inputs(self, card: Card, facts: SufferResult) -> None:
         # Without Power in it, the list would only repeat the changes.
         if facts["lessened"]:
             effect_rows(card, facts)
 
-    def aftermath(self, card: Card, facts: results.SufferResult) -> None:
+    def aftermath(self, card: Card, facts: SufferResult) -> None:
         super().aftermath(card, facts)
         still_due(card, facts["due"])
 
-    def verdict(self, facts: results.SufferResult) -> list[Part]:
+    def verdict(self, facts: SufferResult) -> list[Part]:
         if not facts["lessened"]:
             return []
         return [
@@ -103,15 +104,15 @@ class SufferView(EffectsView[results.SufferResult]):
         ]
 
 
-class MarkView(EffectsView[results.MarkResult]):
-    def details(self, card: Card, facts: results.MarkResult) -> None:
+class MarkView(EffectsView[MarkResult]):
+    def details(self, card: Card, facts: MarkResult) -> None:
         if not facts["changes"]:
             card.item("Nothing changed.")
 
-    def opening(self, facts: results.MarkResult) -> list[Part]:
+    def opening(self, facts: MarkResult) -> list[Part]:
         return [Span(in_words(facts["sheets"]), "strong"), ", between the rolls"]
 
-    def sentence(self, facts: results.MarkResult) -> list[Part]:
+    def sentence(self, facts: MarkResult) -> list[Part]:
         return super().sentence(facts) if facts["changes"] else []
 
 
@@ -120,7 +121,7 @@ def still_due(card: Card, due: Sequence[results.Due]) -> None:
         card.item(Span(f"Still due: {', '.join(str(each['number']) for each in due)}", "dim"))
 
 
-def effect_rows(card: Card, facts: results.Applied) -> None:
+def effect_rows(card: Card, facts: Applied) -> None:
     """Each Effect with its bearer, and what it cost or what lessening made of it."""
     rows: list[list[Part]] = []
     for effect in facts["effects"]:

@@ -5,6 +5,8 @@ from itertools import groupby
 from typing import TypeVar
 
 from mistroll.games.mist import results
+from mistroll.games.mist.effect_results import ReactionResult
+from mistroll.games.mist.odds_results import ForecastResult, OddsTable, Options
 from mistroll.names import counted, in_words
 from mistroll.views.card import Card, Cell, Part, Span, joined, plain
 from mistroll.views.mist.effects import EffectsView, MistView, effect_rows, still_due
@@ -45,7 +47,7 @@ class RollView(MistView[R]):
         named = [(_called(f), f["value"]) for f in facts["factors"] if f["kind"] != "modifier"]
         return [*super().opening(facts), *for_and_against(named)]
 
-    def advice(self, card: Card, facts: results.Options) -> None:
+    def advice(self, card: Card, facts: Options) -> None:
         from mistroll.views.mist.numbers import choices
 
         choices(card, facts["choices"])
@@ -96,20 +98,20 @@ class PushView(ActionView[results.PushResult]):
         return "pushes their luck"
 
 
-class ReactionView(RollView[results.ReactionResult], EffectsView[results.ReactionResult]):
+class ReactionView(RollView[ReactionResult], EffectsView[ReactionResult]):
     outcomes = {
         "success": Span("Success: Power for any Effect", "good"),
         "mixed": Span("Mixed: Power only to lessen", "mixed"),
         "failure": Span("Failure: the Consequences land", "bad"),
     }
 
-    def deed(self, facts: results.ReactionResult) -> str:
+    def deed(self, facts: ReactionResult) -> str:
         return "reacts"
 
-    def verdict(self, facts: results.ReactionResult) -> list[Part]:
+    def verdict(self, facts: ReactionResult) -> list[Part]:
         return [self.outcomes[facts["outcome"]], _special(facts)]
 
-    def details(self, card: Card, facts: results.ReactionResult) -> None:
+    def details(self, card: Card, facts: ReactionResult) -> None:
         if gained := facts["power_gained"]:
             used = f", {facts['lessened']} used to lessen" if facts["lessened"] else ""
             left = f", {facts['power_left']} left" if used and facts["power_left"] else ""
@@ -118,7 +120,7 @@ class ReactionView(RollView[results.ReactionResult], EffectsView[results.Reactio
             effect_rows(card, facts)
         _circumstances(card, facts, facts["outcome"] == "success")
 
-    def aftermath(self, card: Card, facts: results.ReactionResult) -> None:
+    def aftermath(self, card: Card, facts: ReactionResult) -> None:
         super().aftermath(card, facts)
         still_due(card, facts["due"])
 
@@ -185,24 +187,24 @@ class ThreatView(PlayedView[results.ThreatResult]):
         return [Span(facts["challenge"], "strong"), f" {deed}{whom}: {facts['threat']['name']}"]
 
 
-class OddsTableView(View[results.OddsTable]):
-    def title(self, facts: results.OddsTable) -> list[Span]:
+class OddsTableView(View[OddsTable]):
+    def title(self, facts: OddsTable) -> list[Span]:
         return [Span("Odds" + ", untrained" * facts["untrained"], "heading")]
 
-    def details(self, card: Card, facts: results.OddsTable) -> None:
+    def details(self, card: Card, facts: OddsTable) -> None:
         from mistroll.views.mist.numbers import table
 
         table(card, facts)
 
 
-class ForecastView(PlayedView[results.ForecastResult]):
-    def inputs(self, card: Card, facts: results.ForecastResult) -> None:
+class ForecastView(PlayedView[ForecastResult]):
+    def inputs(self, card: Card, facts: ForecastResult) -> None:
         _factors(card, facts)
 
-    def stake(self, facts: results.ForecastResult) -> list[Part]:
+    def stake(self, facts: ForecastResult) -> list[Part]:
         return _power(facts)
 
-    def details(self, card: Card, facts: results.ForecastResult) -> None:
+    def details(self, card: Card, facts: ForecastResult) -> None:
         from mistroll.views.mist.numbers import forecast
 
         forecast(card, facts)
