@@ -87,7 +87,7 @@ def _pair(key: str, value: Any, quote: str = "") -> str:
     return f"{render(key, quote)}: {render(value, quote)}"
 
 
-def _common_quote(nodes: list[Node]) -> str:
+def _common_quote(nodes: Sequence[Node]) -> str:
     """The quote that the neighbours use, unless it is only there because they need one."""
     styles = {node.style for node in nodes}
     by_choice = any(render(node.value) == node.value for node in nodes)
@@ -193,7 +193,7 @@ class Source:
         opening = self.newline if self._column(at) else ""
         return Splice(at, "", opening + indent + written + self.newline)
 
-    def _add_in_brackets(self, holder: Node, written: str, last: list[Node]) -> Splice:
+    def _add_in_brackets(self, holder: Node, written: str, last: Sequence[Node]) -> Splice:
         if not self._is_bracketed(holder):
             own = self.text[holder.start : holder.end]
             return self._splice(holder.start, holder.end, f"{{{own}, {written}}}")

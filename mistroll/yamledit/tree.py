@@ -18,7 +18,7 @@ _is: Callable[[object, type], bool] = isinstance
 _PROPERTIES = r"(?:[&!][^\s,\]}]*\s*)+"
 _LONE_DASH = r"-[ \t]*(?:[\r\n,}]|[ \t]#|\Z)"
 _MOST_LONE_DASHES = 64
-_NULLS = ("~", "null")
+_NULLS = ("", "~", "null")
 _FIXES = {
     "quoted scalar": "Close the quote.",
     "flow sequence": "Close the [ bracket, and put quotes around an item with : [ ] { or }.",
@@ -42,6 +42,7 @@ class Node:
     """A scalar's `value`, a list's `children`, or a map's keys and values in turn."""
 
     value = ""
+    children: Sequence["Node"] = ()
     style = ""  # a scalar's quote or block indicator, or "flow" for brackets
     rows: Sequence[str] = ()  # the lines of a block, or of an unquoted scalar that has several
     anchor: str | None = None
@@ -57,7 +58,6 @@ class Node:
     def __init__(self, kind: Literal["scalar", "list", "map"], line: int, start: int, end: int):
         self.kind = kind
         self.line, self.start, self.end = line, start, end
-        self.children: list[Node] = []
 
     @property
     def plain(self) -> bool:
@@ -70,8 +70,8 @@ class Node:
     @property
     def empty(self) -> bool:
         """Blank, or the word null: that is nothing as a value, and yet may be a name."""
-        text = self.value.strip()
-        return self.kind == "scalar" and (not text or (not self.style and text.lower() in _NULLS))
+        nothing = ("",) if self.style else _NULLS
+        return self.kind == "scalar" and self.value.strip().lower() in nothing
 
     def scalars(self) -> Iterator["Node"]:
         if self.kind == "scalar":
@@ -178,7 +178,7 @@ class _Builder:
 
     def _fill(self, node: Node, depth: int) -> None:
         _check_depth(node.line, depth)
-        children = node.children
+        node.children = children = []
         while not _is(event := self._next(), yaml.CollectionEndEvent):
             children.append(self._node(event, depth))
         bracketed = event.end_mark.index > event.start_mark.index
