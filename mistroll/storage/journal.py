@@ -14,6 +14,7 @@ Fields = dict[str, Any]
 # Of the journal and the state. Sheets have a format of their own.
 RECORDS_FORMAT = 2
 CHUNK = 1 << 14
+_COMPACT = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 
 
 class Journal:
@@ -47,7 +48,7 @@ class Journal:
             {"format": RECORDS_FORMAT, "id": os.urandom(8).hex(), "time": now, **record}
             for record in records
         )
-        text = "".join(json.dumps(each, separators=(",", ":")) + "\n" for each in stamped)
+        text = "".join(_COMPACT.encode(each) + "\n" for each in stamped)
         return b"\n" * self._is_torn() + text.encode()
 
     def _is_torn(self) -> bool:
