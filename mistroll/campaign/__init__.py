@@ -20,7 +20,7 @@ from mistroll.errors import Refusal
 from mistroll.games import GAMES, MAIN_GAME, PREFIXES, kinds_of
 from mistroll.model.annotations import Within
 from mistroll.model.results import Result
-from mistroll.storage.paths import MARKER, real_path
+from mistroll.storage.paths import MARKER, is_campaign, real_path
 
 if TYPE_CHECKING:
     from mistroll.campaign.camp import Camp
@@ -62,7 +62,7 @@ class Campaign(Commands):
     ) -> None:
         if not isinstance(folder, Context):
             root = real_path(Path(folder))
-            if not os.path.isfile(root / MARKER):
+            if not is_campaign(root):
                 raise Refusal(f"{root} has no {MARKER}. Campaign.create starts a campaign.", "file")
             random = SystemRandom() if seed is None else Random(seed)
             folder = Context(lambda: root, lambda: root, random, hero, warn, confined)

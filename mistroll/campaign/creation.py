@@ -45,7 +45,7 @@ def start_campaign(context: Context, folder: str, empty: bool) -> Result[Started
     store = Store(paths, context.warn)
     store = store if context.saves else DryRunStore(store)
     taken = {fold(path.stem) for path in sheet_files(root, deep=False) + sheet_files(paths.sheets)}
-    files = {root / MARKER: (MARKER_TEXT + NO_EXAMPLES * empty + AS_COMMENTS).encode()}
+    files = {paths.marker: (MARKER_TEXT + NO_EXAMPLES * empty + AS_COMMENTS).encode()}
     for example in () if empty else sheet_files(paths.examples):
         playable = re.sub(rb"(?m)^template: true.*\n", b"", example.read_bytes())
         files[paths.sheets / example.relative_to(paths.examples)] = playable

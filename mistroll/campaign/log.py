@@ -139,10 +139,10 @@ def _checked(
     read: Callable[[Any, replay.Damaged], Iterator[JournalLine]],
     warn: Callable[[str], None],
 ) -> Iterator[JournalLine]:
-    label = transaction.paths.label(transaction.paths.journal)
+    paths = transaction.paths
 
     def damaged(number: int, content: bytes = b"") -> None:
-        warn(replay.damage_warning(label, number, content))
+        warn(replay.damage_warning(paths, number, content))
 
     def checked(line: JournalLine) -> JournalLine | None:
         try:

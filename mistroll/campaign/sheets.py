@@ -11,7 +11,6 @@ from mistroll.games import GAMES
 from mistroll.model.results import Result
 from mistroll.model.sheet import Sheet
 from mistroll.storage import conflicts
-from mistroll.storage.conflicts import original_of
 from mistroll.storage.finder import sheet_files
 from mistroll.storage.paths import real_path
 from mistroll.yamledit.reader import Problem
@@ -108,8 +107,8 @@ def _files(transaction: Transaction, typed: str) -> list[Path]:
 
 
 def _problems(transaction: Transaction, path: Path) -> Iterator[Problem]:
-    if original := original_of(path):
-        yield Problem(1, conflicts.advice(original), fatal=False)
+    if conflicts.original_name(path.name):
+        yield Problem(1, conflicts.advice(path), fatal=False)
     try:
         reading = transaction.sheets.reading(path)
     except SheetError as error:
@@ -128,8 +127,8 @@ def _problems(transaction: Transaction, path: Path) -> Iterator[Problem]:
 
 def _own_files(transaction: Transaction) -> list[Path]:
     finder = transaction.sheets.finder
-    for original, copies in finder.conflicted.items():
-        transaction.warnings += [conflicts.warning(finder.paths, each, original) for each in copies]
+    for copies in finder.conflicted.values():
+        transaction.warnings += [conflicts.warning(finder.paths, each) for each in copies]
     return _distinct(finder.sheets_among(finder.own))
 
 

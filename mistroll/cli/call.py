@@ -14,7 +14,7 @@ from mistroll.campaign.context import Context
 from mistroll.campaign.methods import RollCommand
 from mistroll.cli import output
 from mistroll.errors import Refusal, UsageError, reason
-from mistroll.storage.paths import MARKER, campaign_around, real_path
+from mistroll.storage.paths import MARKER, campaign_around, is_campaign, real_path
 from mistroll.storage.system import is_closed_pipe
 
 LINES_AT_ONCE = 256
@@ -154,7 +154,7 @@ def _campaign() -> Path | None:
         return campaign_around(_current_folder())
     path = real_path(os.path.expanduser(named))
     folder = path.parent if path.name == MARKER else path
-    if not os.path.isfile(folder / MARKER):
+    if not is_campaign(folder):
         raise Refusal(
             f"MISTROLL_CAMPAIGN is {named}, which has no {MARKER}. "
             "Run 'mistroll init' there, or unset it.",

@@ -11,28 +11,29 @@ from mistroll.storage.paths import JOURNAL, Paths
 _MARK = r"(?i) ?\([^()]*(conflicted copy|SFConflict).*\)$|\.sync-conflict-\d.*|_conflict-\d.*"
 
 
-def original_of(path: Path) -> Path | None:
-    """The file that this is a conflicted copy of, if it is one."""
-    if "conflict" not in path.name.lower() or not (mark := re.search(_MARK, path.stem)):
-        return None
-    return path.with_name(path.stem[: mark.start()] + path.suffix) if mark.start() else None
+def original_name(name: str) -> str | None:
+    """The name of the file that this is a conflicted copy of, if it is one."""
+    stem, suffix = os.path.splitext(name)
+    mark = re.search(_MARK, stem) if "conflict" in stem.lower() else None
+    return stem[: mark.start()] + suffix if mark and mark.start() else None
 
 
-def warning(paths: Paths, copy: Path, original: Path) -> str:
-    return f"{paths.label(copy)}:1: {advice(original)}"
+def warning(paths: Paths, copy: Path) -> str:
+    return paths.located(copy, 1, advice(copy))
 
 
-def advice(original: Path) -> str:
+def advice(copy: Path) -> str:
+    original = original_name(copy.name)
     way_out = (
         "Paste all of it at the end of the journal"
-        if original.name == JOURNAL
+        if original == JOURNAL
         else "Bring over what you want of it"
     )
-    return f"this is a sync's conflicted copy of {original.name}. {way_out}, and delete it."
+    return f"this is a sync's conflicted copy of {original}. {way_out}, and delete it."
 
 
 def of_the_journal(paths: Paths) -> Iterator[str]:
     """A warning for each. Copies of the other records hold nothing that would be lost."""
     for name in os.listdir(paths.records) if os.path.isdir(paths.records) else ():
-        if "conflict" in name.lower() and original_of(paths.records / name) == paths.journal:
-            yield warning(paths, paths.records / name, paths.journal)
+        if original_name(name) == JOURNAL:
+            yield warning(paths, paths.records / name)

@@ -10,7 +10,7 @@ from mistroll.errors import Refusal
 from mistroll.model.shapes import Data
 from mistroll.model.sheet import Origin
 from mistroll.names import closest, fits, fold, none_fits, sheet_closeness, slug, too_many
-from mistroll.storage.conflicts import original_of
+from mistroll.storage.conflicts import original_name
 from mistroll.storage.paths import MARKER, SUFFIXES, Paths, real_path
 from mistroll.yamledit.reader import is_foreign, name_in
 from mistroll.yamledit.text import SHEET_LIMIT, SheetError, decode, read_bytes
@@ -60,13 +60,13 @@ class Finder:
         """For each file that a sync has made conflicted copies of, those copies."""
         copies: dict[Path, list[Path]] = {}
         for path in self.own:
-            if original := original_of(path):
-                copies.setdefault(real_path(original), []).append(path)
+            if original := original_name(path.name):
+                copies.setdefault(real_path(path.with_name(original)), []).append(path)
         return copies
 
     def sheets_among(self, files: Iterable[Path]) -> list[Path]:
         """Without conflicted copies and other programs' files, which only a whole name finds."""
-        return [path for path in files if not (original_of(path) or self._glance(path)[0])]
+        return [path for path in files if not (original_name(path.name) or self._glance(path)[0])]
 
     def _glance(self, path: Path) -> tuple[bool, str]:
         """Whether it is another program's file, and the name that is written in it."""

@@ -54,16 +54,14 @@ class OpenSheets:
     def sheet(self, path: Path, role: str = "") -> Sheet:
         with self.naming_file(path):
             reading = self.reading(path, role)
-        if reading.problems:
-            label = self.paths.label(path)
-            told = [
-                (each.fatal, f"{label}:{each.line}: {each.message}") for each in reading.problems
-            ]
-            if errors := [message for fatal, message in told if fatal]:
-                raise Refusal("\n".join(errors[:MOST_PROBLEMS]), "file")
-            self._warnings.extend(message for _, message in told)
+        told = {
+            each: self.paths.located(path, each.line, each.message) for each in reading.problems
+        }
+        if errors := [message for each, message in told.items() if each.fatal]:
+            raise Refusal("\n".join(errors[:MOST_PROBLEMS]), "file")
+        self._warnings.extend(told.values())
         for copy in self.finder.conflicted.get(path, ()):
-            self._warnings.append(conflicts.warning(self.paths, copy, path))
+            self._warnings.append(conflicts.warning(self.paths, copy))
         origin, known = self.finder.origin(path), self.store.parsed[path, role]
         if known.sheet is None or known.sheet.origin != origin:
             known.sheet = reading.model(origin, reading.data)
@@ -98,7 +96,7 @@ class OpenSheets:
         try:
             yield
         except SheetError as error:
-            raise Refusal(f"{self.paths.label(path)}:{error.line}: {error}", "file") from None
+            raise Refusal(self.paths.located(path, error.line, str(error)), "file") from None
 
     def _remember(self, path: Path, role: str, content: bytes, reading: Reading) -> Reading:
         if len(self.store.parsed) >= MOST_PARSED:

@@ -78,11 +78,19 @@ class Paths:
         near = near and path.drive == self.here.drive
         return (Path(os.path.relpath(path, self.here)) if near else path).as_posix()
 
+    def located(self, path: Path, line: int, message: str) -> str:
+        """A message about one line of a file."""
+        return f"{self.label(path)}:{line}: {message}"
+
 
 def real_path(path: str | Path) -> Path:
     return Path(os.path.realpath(path))
 
 
+def is_campaign(folder: Path) -> bool:
+    return os.path.isfile(folder / MARKER)
+
+
 def campaign_around(folder: Path) -> Path | None:
     """The nearest folder, from this one up, that is a campaign."""
-    return next((up for up in (folder, *folder.parents) if os.path.isfile(up / MARKER)), None)
+    return next(filter(is_campaign, (folder, *folder.parents)), None)

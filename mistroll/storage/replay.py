@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from mistroll.errors import Refusal
 from mistroll.storage.journal import RECORDS_FORMAT, Fields, Journal
+from mistroll.storage.paths import Paths
 from mistroll.storage.records import Records, Summary, parsed, without_blanks
 
 # Hears the number and the bytes of each line that cannot be read.
@@ -128,10 +129,10 @@ def _is_whole(record: Fields) -> bool:
     )
 
 
-def damage_warning(journal: str, number: int, content: bytes) -> str:
+def damage_warning(paths: Paths, number: int, content: bytes) -> str:
     is_marker = content.startswith((b"<<<<<<<", b"=======", b">>>>>>>", b"|||||||"))
     what = "a conflict marker from a merge" if is_marker else "damaged"
-    return (
-        f"{journal}:{number}: this line is {what}, and is passed over. "
-        "To be rid of this warning, leave the line empty."
+    way_out = "To be rid of this warning, leave the line empty."
+    return paths.located(
+        paths.journal, number, f"this line is {what}, and is passed over. {way_out}"
     )

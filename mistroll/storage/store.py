@@ -77,7 +77,7 @@ class Store:
             self.settings, problems = self._read_settings(read_bytes(marker, SHEET_LIMIT))
         except SheetError as error:
             problems = [Problem(error.line, str(error), fatal=False)]
-        told = [f"{self.paths.label(marker)}:{each.line}: {each.message}" for each in problems]
+        told = [self.paths.located(marker, each.line, each.message) for each in problems]
         if any(each.fatal for each in problems):
             raise Refusal(told[0], "file")
         return told
@@ -111,8 +111,8 @@ class Store:
         if summary is None:
             from mistroll.storage.replay import damage_warning, replay
 
-            label = self.paths.label(self.paths.journal)
-            summary = replay(journal, lambda *line: warnings.append(damage_warning(label, *line)))
+            paths = self.paths
+            summary = replay(journal, lambda *line: warnings.append(damage_warning(paths, *line)))
             if caches and summary.migrated:
                 cache(self.paths, stamp, summary)
         self._known = stamp, summary
