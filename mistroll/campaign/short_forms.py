@@ -8,14 +8,14 @@ from mistroll.campaign.context import Context
 from mistroll.campaign.participants import Table
 from mistroll.campaign.signature import Request
 from mistroll.campaign.transaction import Access, Transaction
+from mistroll.dice.source import is_notation, is_throw
 from mistroll.errors import Refusal, UsageError
 from mistroll.games.mist.consequences import due_for
 from mistroll.games.mist.mentions import SCENE, closeness_to, mention
 from mistroll.games.mist.participants import Participants
 from mistroll.games.mist.requests import Who
 from mistroll.games.mist.sheet import Challenge, Hero, MistSheet, Scene
-from mistroll.games.mist.statuses import built_in, has_tier
-from mistroll.games.mist.targeting import ALL_THAT_IS_LEFT
+from mistroll.games.mist.statuses import ALL_THAT_IS_LEFT, built_in, has_tier, takes_all
 from mistroll.games.mist.wording import (
     Known,
     Phrase,
@@ -80,9 +80,7 @@ class _Reader:
 
     def effects(self, spends: bool) -> None:
         who = self._who()
-        while (
-            self.words and not self._is_status(who, self.words[0]) and not self.words[0].isdecimal()
-        ):
+        while self.words and not (self.words[0].isdecimal() or self._is_status(who, self.words[0])):
             phrase = phrase_at(self._run(), self._sheets(with_scene=True))
             if not phrase.found:
                 break
@@ -104,11 +102,8 @@ class _Reader:
                 del self.words[: phrase.length]
             elif phrase.length > 1:
                 self.words = [self._typed_back(phrase)]
-        if (
-            self.words
-            and "hero" not in self.request
-            and (self.words[1:] or "challenge" in self.request)
-        ):
+        may_name_a_hero = self.words[1:] or (self.words and "challenge" in self.request)
+        if may_name_a_hero and "hero" not in self.request:
             last, owner = self.words[-1], self.request.get("challenge")
             heroes = [each for each in self._sheets(last) if isinstance(each.owner, Hero)]
             foes_at_hand = [self.table.called(owner, "challenge")] if owner else self._who().reach
@@ -123,7 +118,7 @@ class _Reader:
         """Takes dice, a modifier, a Consequence's number, or a tag such as `+2 shield`."""
         word = self.words[0]
         sign, digits = split_sign(word)
-        if re.fullmatch(r"\d+(,\d+)+", word):
+        if is_throw(word):
             self._set("dice", word)
         elif sign and re.fullmatch(r"[0-9]{1,9}", digits):
             written = [e for e in known_in_reach(self._who()) if e.name.startswith(f"{word} ")]
@@ -167,17 +162,12 @@ class _Reader:
         phrase = phrase_at([said.name, *self._run()[1:]], among)
         burns = self.words[phrase.length - 1].endswith("!")
         del self.words[: phrase.length]
-        found, name = (
-            who.nearest(phrase.found, lambda each: each.owner),
-            phrase.text.removesuffix("!"),
-        )
-        if len({each.kind for each in found}) > 1 or (
-            phrase.length > 1 and len({fold(e.name) for e in found}) > 1
-        ):
-            raise too_many(
-                name,
-                dict.fromkeys(f"{e.name}" + f" (a {e.kind})" * (e.kind != "tag") for e in found),
-            )
+        found = who.nearest(phrase.found, lambda each: each.owner)
+        name = phrase.text.removesuffix("!")
+        kinds, names = {each.kind for each in found}, {fold(each.name) for each in found}
+        if len(kinds) > 1 or (phrase.length > 1 and len(names) > 1):
+            told = (each.name + f" (a {each.kind})" * (each.kind != "tag") for each in found)
+            raise too_many(name, dict.fromkeys(told))
         if not (found or said.sign or has_tier(name)):
             if who.scene and who.party and not who.hero:
                 self.table.hero(None)
@@ -197,7 +187,7 @@ class _Reader:
         """What to say of a word that is no tag, if it looks like something else."""
         if re.fullmatch(r",?\d,?", word):
             return f"'{word}' fits no tag. Dice are written with a comma and no space: 4,5."
-        if re.match(r"\d*[dD]\d", word):
+        if is_notation(word):
             return f"'{word}' fits no tag. Any dice are rolled with `roll()`."
         if phrase_at([word], self._sheets(word)).found:
             return f"'{word}' is a sheet, and those come first in the line, before the tags."
@@ -213,14 +203,8 @@ class _Reader:
         self.request["take"] = [each["number"] for each in due]
 
     def _status(self, who: Participants, spends: bool) -> str:
-        length = next(
-            (
-                n
-                for n in (3, 2)
-                if self.words[n - 1 :] and self._is_known(who, " ".join(self.words[:n]))
-            ),
-            1,
-        )
+        runs = (n for n in (3, 2) if n <= len(self.words))
+        length = next((n for n in runs if self._is_known(who, " ".join(self.words[:n]))), 1)
         word, self.words = " ".join(self.words[:length]), self.words[length:]
         if not self._is_status(who, word) and not (self.words and self.words[0].isdecimal()):
             name = split_sign(word)[1]
@@ -232,7 +216,7 @@ class _Reader:
                 "ambiguous",
                 [f"{word}-2", *close],
             )
-        if has_tier(word) or fold(word).endswith(f" {ALL_THAT_IS_LEFT}"):
+        if has_tier(word) or takes_all(word):
             return word
         if self.words and self.words[0].isdecimal():
             return f"{word}-{self.words.pop(0)}"
@@ -242,7 +226,7 @@ class _Reader:
         numbered = split_tier(word)[1] is not None and not any(
             closeness_to(word, e.owner) > 1 for e in self._sheets()
         )
-        return numbered or fold(word).endswith(f" {ALL_THAT_IS_LEFT}") or self._is_known(who, word)
+        return numbered or takes_all(word) or self._is_known(who, word)
 
     def _is_known(self, who: Participants, word: str) -> bool:
         """By the built-in list, or as one that a sheet in reach bears or has a limit for."""
@@ -278,9 +262,7 @@ class _Reader:
     def _typed_back(self, phrase: Phrase, groups: bool = False) -> str:
         """The one sheet's handle. With `groups`, the name of several copies is left as it is."""
         sheets = list({each.owner.id: each.owner for each in phrase.found}.values())
-        standing = [
-            sheet for sheet in sheets if not (self.table.stage and sheet.overcome)
-        ] or sheets
+        standing = [each for each in sheets if not (self.table.stage and each.overcome)] or sheets
         if standing[1:] and not (groups and self.table.stage):
             raise too_many(phrase.text, (sheet.handle for sheet in standing))
         return phrase.text if standing[1:] else standing[0].handle

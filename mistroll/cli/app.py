@@ -1,7 +1,6 @@
 """The entry point: finds the command, and turns whatever goes wrong into a message."""
 
 import os
-import re
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -11,7 +10,8 @@ from typing import TextIO
 from mistroll import __version__
 from mistroll.cli import output, routes
 from mistroll.cli.call import Call, NotShown, Session, new_session
-from mistroll.cli.grammar import HELP_FLAGS, Command
+from mistroll.cli.grammar import HELP_FLAGS, Command, asks_for_help
+from mistroll.dice.source import is_notation
 from mistroll.errors import Refusal, UsageError, file_refusal
 from mistroll.names import check_text, listed, near_misses
 from mistroll.storage.system import is_closed_pipe
@@ -85,7 +85,7 @@ def _route(args: list[str], session: Session) -> int:
         session.say("help", overview(game, brief=not args))
         return 0
     command, rest = _command(game, args[0], session), args[1:]
-    if set(HELP_FLAGS) & set(rest[: rest.index("--")] if "--" in rest else rest):
+    if asks_for_help(rest):
         from mistroll.cli.overview import help_of
 
         session.say("help", help_of(command))
@@ -117,7 +117,7 @@ def _path(game: str, word: str) -> str:
     program = f"mistroll {game}".strip()
     if word.startswith("-"):
         raise UsageError(f"The command comes first, then {word}. See '{program} --help'.")
-    if re.match(r"\d*[dD]\d", word):
+    if is_notation(word):
         raise UsageError(f"'{word}' is not a command. Dice go after 'mistroll roll'.", ["roll"])
     paths = [path for path in routes.every_path() if path.startswith(game)]
     close = near_misses(word, [*paths, *routes.ALIASES], cutoff=0.7)

@@ -7,7 +7,7 @@ from mistroll.campaign import Campaign
 from mistroll.cli import routes
 from mistroll.cli.app import call_of
 from mistroll.cli.call import Session
-from mistroll.cli.grammar import HELP_FLAGS
+from mistroll.cli.grammar import HELP_FLAGS, asks_for_help
 from mistroll.cli.lines import words_of
 from mistroll.errors import UsageError
 from mistroll.names import check_text
@@ -29,7 +29,7 @@ def run(table: Campaign, line: str) -> dict[str, Any]:
     heard: list[Mapping[str, Any]] = []
     session = Session(table._context, barred=NOT_PLAY, colons=True, listener=heard.append)
     words = words_of(line, prose=True)
-    if words[:1] == ["help"] or set(HELP_FLAGS) & set(words):
+    if words[:1] == ["help"] or asks_for_help(words):
         raise _help([word for word in words if word not in ("help", *HELP_FLAGS)])
     command, call = call_of(words, session)
     for name in filter(call.request.get, NOT_HERE):

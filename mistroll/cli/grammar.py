@@ -179,6 +179,11 @@ def command(*flags: Flag) -> Callable[[Callable[["Call"], int | None]], Command]
     return lambda function: Command(function, flags)
 
 
+def asks_for_help(args: Sequence[str]) -> bool:
+    flags = args[: args.index("--")] if "--" in args else args
+    return any(each in flags for each in HELP_FLAGS)
+
+
 def split_flag(arg: str) -> tuple[str, bool, str]:
     """The flag's name, whether a value is joined to it, and that value."""
     if arg.startswith("--"):

@@ -8,6 +8,16 @@ from mistroll.errors import Refusal, UsageError
 from mistroll.names import counted
 
 
+def is_throw(word: str) -> bool:
+    """Whether it is faces that were rolled at the table: `4,5`."""
+    return bool(re.fullmatch(r"\d+(,\d+)+", word))
+
+
+def is_notation(word: str) -> bool:
+    """Whether it starts like `2d6`."""
+    return bool(re.match(r"\d*[dD]\d", word))
+
+
 class Dice:
     def roll(self, sides: int, lowest: int = 1) -> int:
         raise NotImplementedError

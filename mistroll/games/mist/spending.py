@@ -12,12 +12,12 @@ from mistroll.games.mist.payment import Payment
 from mistroll.games.mist.requests import Spend
 from mistroll.games.mist.sheet import MistSheet
 from mistroll.games.mist.state import MistState
-from mistroll.games.mist.targeting import ALL_THAT_IS_LEFT, Targeting
+from mistroll.games.mist.statuses import takes_all
+from mistroll.games.mist.targeting import Targeting
 from mistroll.model.draft import Draft
 from mistroll.model.results import Result
 from mistroll.model.shapes import TOP_TIER
 from mistroll.model.state import State
-from mistroll.names import fold
 
 
 class _Bill(Payment):
@@ -43,8 +43,7 @@ def spend(
     pool = state.for_effects(who.key)
     power = pool["power"] if pool else 0
     bill = _Bill(Targeting(ledger.draft, who, on, for_heroes=True), ledger)
-    only_the_rest = (fold(typed).endswith(f" {ALL_THAT_IS_LEFT}") for typed in effects["statuses"])
-    if not power and not all(only_the_rest):
+    if not power and not all(map(takes_all, effects["statuses"])):
         raise _too_dear(who, state, bill, power)
     bill.apply(effects)
     bill.add_words("discover", effects["discoveries"])

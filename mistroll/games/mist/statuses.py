@@ -8,6 +8,9 @@ from mistroll.errors import Refusal
 from mistroll.model.shapes import TOP_TIER
 from mistroll.names import fold, split_tier, words
 
+# In place of a tier: all the Power that is left.
+ALL_THAT_IS_LEFT = "max"
+
 _HARM = frozenset({"harm", "hurt", "wound", "injure", "injury"})
 _IRREGULAR = {
     "beaten": "beat",
@@ -60,6 +63,10 @@ def with_tier(typed: str) -> tuple[str, int | None]:
 def has_tier(typed: str) -> bool:
     """Tells a status from a tag where either may stand. `room 101` is a tag."""
     return split_tier(typed)[1] is not None and not re.search(r" \d\d+$", typed)
+
+
+def takes_all(typed: str) -> bool:
+    return fold(typed).endswith(f" {ALL_THAT_IS_LEFT}")
 
 
 def same_word(one: str, other: str) -> bool:

@@ -1,10 +1,10 @@
 """Reading the bare words of a short form: which run of them is which name."""
 
-import re
 from collections.abc import Sequence
 from functools import partial
 from typing import Literal, NamedTuple
 
+from mistroll.dice.source import is_throw
 from mistroll.games.mist.participants import Participants
 from mistroll.games.mist.sheet import MistSheet
 from mistroll.names import closeness, closest, sheet_closeness, split_sign, words
@@ -55,7 +55,7 @@ def phrase_at(typed: Sequence[str], among: Sequence[Known]) -> Phrase:
 
 def is_plain(word: str) -> bool:
     """Whether it can go on with a name: it has no sign, and is no throw of dice."""
-    return not split_sign(word)[0] and not re.fullmatch(r"\d+(,\d+)+", word)
+    return not split_sign(word)[0] and not is_throw(word)
 
 
 def _closeness(text: str, known: Known) -> int:
