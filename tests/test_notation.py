@@ -5,7 +5,7 @@ import pytest
 
 from mistroll.dice.distribution import NotationTrials
 from mistroll.dice.evaluation import roll
-from mistroll.dice.notation import parse
+from mistroll.dice.notation import read
 from mistroll.dice.size import size_of
 from mistroll.dice.source import RandomDice
 from mistroll.errors import Refusal
@@ -105,7 +105,7 @@ def test_any_text_gives_a_result_within_its_size_or_a_refusal(seed):
     random, results = Random(seed), 0
     for _ in range(3000):
         try:
-            term = parse(random_text(random))
+            term = read(random_text(random)).term
             size = size_of(term)
             total = roll(term, RandomDice(random)).total
             odds = NotationTrials(term, size).odds() if size.work < 2000 else None

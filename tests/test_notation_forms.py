@@ -10,7 +10,7 @@ import pytest
 
 from mistroll.dice.distribution import NotationTrials
 from mistroll.dice.evaluation import roll
-from mistroll.dice.notation import parse
+from mistroll.dice.notation import read
 from mistroll.dice.pool import Condition
 from mistroll.dice.size import size_of
 from mistroll.dice.source import Dice, RandomDice
@@ -18,7 +18,7 @@ from mistroll.errors import Refusal
 
 
 def odds_of(typed):
-    term = parse(typed)
+    term = read(typed).term
     return {
         int(total): chance for total, chance in NotationTrials(term, size_of(term)).odds().items()
     }
@@ -110,7 +110,7 @@ class Scripted(Dice):
     [("d4!>2", 10), ("d4!=1", 9), ("2d4!!kh", 9), ("2d4! >=6", 9), ("d5r!", 9), ("d4ro!max9", 9)],
 )
 def test_the_odds_of_endless_dice_equal_rolling_every_short_run(typed, most_throws):
-    term, runs, found = parse(typed), [((), Fraction(1))], Counter()
+    term, runs, found = read(typed).term, [((), Fraction(1))], Counter()
     while runs:
         faces, chance = runs.pop()
         try:
@@ -131,7 +131,7 @@ def test_each_kind_of_exploding_die_has_its_own_cut(bare):
     "die", ["d6", "dF", "d6r3", "d6ro<3", "d6!", "d6!>4", "d6!=3", "d6r<3!", "d6!min3max12"]
 )
 def test_a_count_is_refused_just_when_no_die_can_meet_it(die):
-    pool, values = parse(die), odds_of(die)
+    pool, values = read(die).term, odds_of(die)
     for condition in map(Condition._make, product(["=", "<", "<=", ">", ">="], range(-2, 20))):
         possible = any(value in condition.values for value in values)
         assert pool.can_come_to(condition.values) == possible, condition
@@ -245,7 +245,7 @@ def test_any_mix_of_forms_gives_a_result_within_its_size_or_a_refusal(seed):
     for _ in range(1000):
         text = random_notation(random)
         try:
-            term = parse(text)
+            term = read(text).term
             size = size_of(term)
             rolled = roll(term, RandomDice(random))
             odds = odds_of(text) if size.work < 2000 else None

@@ -1,7 +1,7 @@
 """The commands of a camp, which is a scene that always starts fresh."""
 
 from collections.abc import Sequence
-from typing import Annotated, Literal, Unpack, cast
+from typing import Annotated, Unpack
 
 from mistroll.campaign.methods import Commands, reads, saves
 from mistroll.campaign.participants import Table
@@ -11,8 +11,8 @@ from mistroll.games.mist import camping
 from mistroll.games.mist.board import Board, SceneResult, board
 from mistroll.games.mist.camping import ActivityResult
 from mistroll.games.mist.participants import Participants
+from mistroll.games.mist.requests import Sojourn
 from mistroll.games.mist.sheet import Hero
-from mistroll.games.mist.state import MistState
 from mistroll.model.annotations import Within
 from mistroll.model.results import Result
 from mistroll.spelling import command_line
@@ -34,7 +34,7 @@ class Camp(Commands):
         self,
         name: str = "Camp",
         *,
-        sojourn: Literal["days", "weeks", "months"] | None = None,
+        sojourn: Sojourn | None = None,
         expire: bool = False,
         keep: Sequence[str] = (),
         **setting: Unpack[Setting],
@@ -67,10 +67,8 @@ class Camp(Commands):
     @saves
     def reflect(self, hero: str, theme: str, *, free: bool = False) -> Result[ActivityResult]:
         """Marks Improve on a theme of the hero or the fellowship, or on a sojourn earns three."""
-        (who, sheet), state = self._camper(hero), self._transaction.state
-        return camping.reflect(
-            who, sheet, state, theme, cast(camping.Stay, MistState(state).stay), free
-        )
+        who, sheet = self._camper(hero)
+        return camping.reflect(who, sheet, self._transaction.state, theme, free)
 
     @saves
     def end(self, *, tidy: bool = False) -> Result[SceneResult]:

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from typing import Any, cast
 
 from mistroll.cli import output
 from mistroll.errors import Refusal
@@ -41,7 +40,7 @@ def _theme() -> Iterator[str]:
     might = might_of(kind)
     while might is None:
         levels = fits(_ask("  Might (origin, adventure or greatness)") or "origin", MIGHT_LEVELS)
-        might = cast(Any, levels[0]) if levels else None
+        might = levels[0] if levels else None
         if might is None:
             _say("  That is none of the three.")
     yield from (f"type={kind}", f"might={might}")

@@ -4,6 +4,7 @@ from mistroll.cli.call import Call
 from mistroll.cli.flags import JSON, SAVING
 from mistroll.cli.grammar import Flag, command
 from mistroll.cli.scene import PLAYERS, SETTING, WATCH, show_board
+from mistroll.games.mist.requests import Sojourn
 
 FREE = Flag("--free", "The Narrator allows it again, or as a fourth activity.")
 
@@ -22,7 +23,7 @@ def camp(call: Call) -> None:
 @command(
     Flag("[NAME]", "Where it is."),
     *SETTING,
-    Flag("--sojourn LENGTH", "days, weeks or months: +1, +2 or +3.", ("days", "weeks", "months")),
+    Flag("--sojourn LENGTH", "days, weeks or months: +1, +2 or +3.", Sojourn),
     Flag("--expire", "Remove the heroes' story tags."),
     Flag("--keep TAG", "But not this one. Repeats.", list, offers="tags"),
     *SAVING,

@@ -55,10 +55,6 @@ def read(text: str) -> Reading:
     return Reading(term, list(dict.fromkeys(parser.remarks)))
 
 
-def parse(text: str) -> Term:
-    return read(text).term
-
-
 class _Parser:
     def __init__(self, typed: str) -> None:
         self.typed = typed

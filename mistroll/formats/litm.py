@@ -2,12 +2,10 @@
 
 from mistroll.formats.foreign import Foreign
 from mistroll.formats.imported import Imported
+from mistroll.games.mist.keys import USUAL_TAGS
 from mistroll.games.mist.sheet import Fellowship, Hero, Scene
 from mistroll.model.shapes import Data
 from mistroll.names import fold
-
-# With its title, a theme that has this many power tags is nascent no longer.
-GROWN_THEME = 3
 
 _SCRATCHED = (
     "isScratched",
@@ -19,10 +17,8 @@ _SCRATCHED = (
 
 
 def hero(actor: Foreign) -> Imported:
-    sheet, system = (
-        _with_themes(Imported(Hero, actor.name(), described(actor)), actor),
-        actor.at("system"),
-    )
+    sheet = _with_themes(Imported(Hero, actor.name(), described(actor)), actor)
+    system = actor.at("system")
     for bond in system.each("relationships") + actor.each("flags.litmv2.legacyRelationships"):
         companion = bond.name() or bond.actor_named("actorId")
         sheet.relationship(companion, bond.name("tag"), bond.says(*_SCRATCHED))
@@ -113,7 +109,7 @@ def _theme(sheet: Imported, item: Foreign, older_system: bool) -> None:
     for tag in weaknesses:
         sheet.tag(theme["weaknesses"], _name(tag), active=older_system or _active(tag))
     if not is_story and system.number("nascentImprovements"):
-        theme["nascent"] = 1 + len(theme["tags"]) < GROWN_THEME
+        theme["nascent"] = 1 + len(theme["tags"]) < USUAL_TAGS
     for key in ("description", "note"):
         if not system.at(key).taken and (story := system.text(key)):
             sheet.keep("Descriptions of themes", theme["name"], story)

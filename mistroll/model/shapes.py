@@ -217,3 +217,8 @@ def stack(marks: list[int], *tiers: int) -> list[int]:
     for tier in tiers:
         boxes.update([box for box in range(tier, TOP_TIER + 1) if box not in boxes][:1])
     return sorted(boxes)
+
+
+def lower(marks: list[int], tiers: int) -> list[int]:
+    """Every mark moves to the left, and those that leave the track are gone."""
+    return [mark - tiers for mark in marks if mark > tiers]

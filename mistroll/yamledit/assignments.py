@@ -6,9 +6,20 @@ from typing import Any
 from mistroll.errors import Refusal, UsageError
 from mistroll.model import shapes
 from mistroll.model.draft import Draft, rename
-from mistroll.model.shapes import LARGEST, Collection, Names, Record, Records, Shape, Tracks, stack
+from mistroll.model.shapes import (
+    LARGEST,
+    Collection,
+    Names,
+    Record,
+    Records,
+    Shape,
+    Tracks,
+    lower,
+    stack,
+)
 from mistroll.model.sheet import Entry, Sheet, name_of
 from mistroll.names import fits, fold, listed, near_misses, pick, split_sign, split_tier, tidy
+from mistroll.yamledit.layout import is_prose
 from mistroll.yamledit.scalars import scalar
 from mistroll.yamledit.text import SheetError
 
@@ -106,9 +117,8 @@ class _Assignment:
         if self.operator and not isinstance(shape, shapes.Number):
             raise UsageError(f"{called} is no number and no list, so it takes only =.")
         if isinstance(shape, shapes.Number) and self.operator:
-            now = (was or 0) + int(
-                self.operator + str(scalar(self.text, shapes.Number(), "the amount", 0))
-            )
+            amount = scalar(self.text, shapes.Number(), "the amount", 0)
+            now = (was or 0) + (amount if self.operator == "+" else -amount)
             if now < shape.low or (now > shape.high and not shape.carries) or now > LARGEST:
                 raise SheetError(
                     0,
@@ -125,18 +135,11 @@ class _Assignment:
         if entry[2:] and entry[-1] == "name":
             rename(self.draft, self.sheet, entry[:-1], str(now))
         else:
-            self._set(
-                entry,
-                now,
-                f"{' '.join(entry[1:] if entry[2:] else entry)}: {_told(was)} → {_told(now)}",
-            )
+            self._set(entry, now, f"{_label(entry)}: {_told(was)} → {_told(now)}")
 
     def _whole_list(self, shape: Collection, at: Entry) -> None:
         held = list(dict.fromkeys(map(name_of, self.draft.at(self.sheet, at))))
-        label, is_prose = (
-            " ".join(at[1:] if at[2:] else at),
-            isinstance(shape, Names) and shape.sentences,
-        )
+        label = _label(at)
         if self.operator and not fold(self.text):
             raise UsageError(f"{self.operator}= needs a name after it.")
         if self.operator == "-":
@@ -146,7 +149,7 @@ class _Assignment:
             left = copies[1:] or None if isinstance(shape, Names) else None
             self._set((*at, name), left, f"{label}: removed {name}")
             return
-        typed_names = [self.text] if self.operator or is_prose else self.text.split(",")
+        typed_names = [self.text] if self.operator or is_prose(shape) else self.text.split(",")
         names = [name for name in map(tidy, typed_names) if name]
         for name in () if self.operator else held:
             self._set((*at, name), None, f"{label}: removed {name}")
@@ -173,8 +176,8 @@ class _Assignment:
         sign, name = split_sign(typed)
         track = self.draft.at(self.sheet, (*at, name)) or {"name": name, "sign": "", "marks": []}
         tier = scalar(self.text, shape.record.fields["tier"], f"the tier of '{name}'", 0)
-        lowered = [mark - tier for mark in track["marks"] if mark > tier]
-        marks = {"": [tier], "+": stack(track["marks"], tier), "-": lowered}[self.operator]
+        was = track["marks"]
+        marks = {"": [tier], "+": stack(was, tier), "-": lower(was, tier)}[self.operator]
         now = track | {"sign": sign or track["sign"], "marks": marks} if marks else None
         self._set((*at, name), now, f"{name}-{marks[-1]}" if marks else f"{name}: gone")
 
@@ -184,11 +187,11 @@ class _Assignment:
         )
 
 
+def _label(entry: Entry) -> str:
+    return " ".join(entry[1:] if entry[2:] else entry)
+
+
 def _told(value: object) -> str:
-    return (
-        "nothing"
-        if value in (None, "")
-        else str(value).lower()
-        if isinstance(value, bool)
-        else str(value)
-    )
+    if value in (None, ""):
+        return "nothing"
+    return str(value).lower() if isinstance(value, bool) else str(value)

@@ -1,13 +1,14 @@
 """Heroes with a class die, and challenges with their enemies and spells."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
+from mistroll.games.ladder.requests import Die
 from mistroll.model.shapes import Choice, Data, Flag, Name, Number, Records, Shape
 from mistroll.model.sheet import Doubt, Sheet, sheet_shape
 from mistroll.names import counted, fits
 
-LADDER = ("d4", "d6", "d8", "d10", "d12")
+LADDER: tuple[str, ...] = get_args(Die)
 CLASS_DICE = {"fighter": "d10", "rogue": "d8", "sage": "d6"}
 
 _ENEMY: dict[str, Shape] = {

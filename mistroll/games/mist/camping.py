@@ -1,7 +1,6 @@
 """Camp: each hero's activities, resting and reflecting."""
 
 from collections.abc import Sequence
-from typing import Literal
 
 from mistroll.errors import FollowUp, Refusal, follow_up
 from mistroll.games.mist import edits
@@ -19,8 +18,6 @@ from mistroll.model.draft import Draft, playable
 from mistroll.model.results import Result
 from mistroll.model.state import State
 from mistroll.names import pick
-
-Stay = Literal["night", "days", "weeks", "months"]
 
 SOJOURN_POWER: dict[str, int] = {"days": 1, "weeks": 2, "months": 3}
 FREE_ACTIVITIES = 2
@@ -61,13 +58,13 @@ def rest(
 
 
 def reflect(
-    who: Participants, hero: Hero, stored: State, typed: str, stay: Stay, free: bool
+    who: Participants, hero: Hero, stored: State, typed: str, free: bool
 ) -> Result[ActivityResult]:
     owners = [hero, *(sheet for sheet in who.allies if isinstance(sheet, Fellowship))]
     said, ledger = mention(typed, owners), Ledger(Draft())
     themes = [(sheet, name) for sheet in said.scope(owners) for name in sheet.offers("themes")]
     sheet, theme = pick(said.name, themes, f"theme of {owners_of(owners)}", lambda pair: pair[1])
-    if stay in SOJOURN_POWER:
+    if MistState(stored).stay in SOJOURN_POWER:
         edits.earn_improvements(ledger.draft, playable(sheet), theme, 1)
     else:
         edits.improve(ledger.draft, playable(sheet), theme)

@@ -14,7 +14,7 @@ from mistroll.games.mist.state import MistState
 from mistroll.games.mist.statuses import built_in, sign_for
 from mistroll.model.draft import Draft, playable
 from mistroll.model.results import Result
-from mistroll.model.shapes import stack
+from mistroll.model.shapes import lower, stack
 from mistroll.model.sheet import Entry
 from mistroll.names import fold, near_misses
 
@@ -66,14 +66,9 @@ class Ledger:
         marks = stack(held.marks if held else [], tier)
         if held and marks == held.marks:
             self.notes.append(f"{sheet.name}'s {held.name} has no empty box from tier {tier} up.")
-        if held and held.good == addition.good:
-            sign = held.sign
-        else:
-            sign = (
-                sign_for(addition.good)
-                if addition.signed or sheet.rules.side_of("", addition.name) != addition.good
-                else ""
-            )
+        needs_sign = addition.signed or sheet.rules.side_of("", addition.name) != addition.good
+        keeps_side = held and held.good == addition.good
+        sign = held.sign if held and keeps_side else sign_for(addition.good) * needs_sign
         edits.set_marks(self.draft, sheet, held.name if held else addition.name, sign, marks)
         self._pressed[sheet.id] = sheet
         if not fed and not addition.good:
@@ -96,7 +91,7 @@ class Ledger:
         edits.set_marks(self.draft, into.sheet, into.name, into.sign, marks)
 
     def reduce(self, status: Status, tiers: int) -> None:
-        marks = [mark - tiers for mark in status.marks if mark > tiers]
+        marks = lower(status.marks, tiers)
         edits.set_marks(self.draft, playable(status.sheet), status.name, status.sign, marks)
         self._pressed[status.sheet.id] = status.sheet
 
@@ -186,11 +181,8 @@ class Ledger:
             self.notes.append(f"'{status}' feeds none of {sheet.name}'s limits. It can be linked.")
             self.follow_ups.append(follow_up("mark", sheet.handle, link=f"{status}={limit.name}"))
         elif names:
-            close = (
-                []
-                if sheet.rules.side_of("", status) is not None
-                else near_misses(status, built_in(), 0.85)
-            )
+            is_known = sheet.rules.side_of("", status) is not None
+            close = [] if is_known else near_misses(status, built_in(), 0.85)
             advice = f" If you meant '{close[0]}', undo this." if close else ""
             advice = advice or f" `mark()` with `link=` {status}=LIMIT makes it count."
             self.notes.append(f"'{status}' feeds none of {sheet.name}'s limits ({names}).{advice}")

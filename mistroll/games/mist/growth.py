@@ -1,21 +1,18 @@
 """How themes come, grow and go: adding, improving, evolving and replacing one."""
 
 from collections.abc import Sequence
-from typing import Literal, TypedDict
+from typing import TypedDict
 
 from mistroll.errors import Refusal, UsageError
 from mistroll.games.mist import edits
-from mistroll.games.mist.keys import THEME_TRACK
+from mistroll.games.mist.keys import THEME_TRACK, USUAL_TAGS
+from mistroll.games.mist.requests import Level
 from mistroll.games.mist.sheet import MistSheet, Scene
 from mistroll.model.draft import Draft, playable, rename
 from mistroll.model.results import Played, Result
 from mistroll.model.shapes import Data
 from mistroll.names import counted, fold, pick, split_pair, split_sign, tidy
 
-Level = Literal["origin", "adventure", "greatness"]
-
-# The title is one of them.
-USUAL_TAGS = 3
 TYPES: dict[Level | None, tuple[str, ...]] = {
     "origin": (
         "circumstance",

@@ -1,5 +1,8 @@
 """The keys that the sheets of Legend in the Mist may have."""
 
+from typing import get_args
+
+from mistroll.games.mist.requests import Level
 from mistroll.games.mist.statuses import built_in
 from mistroll.model.shapes import (
     TOP_TIER,
@@ -17,7 +20,9 @@ from mistroll.model.shapes import (
 )
 from mistroll.names import fold
 
-MIGHT_LEVELS = ("origin", "adventure", "greatness")
+MIGHT_LEVELS: tuple[Level, ...] = get_args(Level)
+# The power tags of a theme that is no longer nascent, with its title.
+USUAL_TAGS = 3
 THEME_TRACK = 3
 PROMISE_TRACK = 5
 

@@ -8,11 +8,11 @@ from mistroll.games.mist.keys import MIGHT_LEVELS
 from mistroll.games.mist.mentions import mention
 from mistroll.games.mist.participants import Participants
 from mistroll.games.mist.power import Might
+from mistroll.games.mist.requests import MIGHT_WORDS
 from mistroll.games.mist.sheet import MistSheet
 from mistroll.names import fits, fold, hint, too_many
 
 POWER_A_LEVEL = 3
-LEVELS = {"favored": 1, "extremely-favored": 2, "imperiled": -1, "extremely-imperiled": -2}
 
 
 class Aspect(NamedTuple):
@@ -39,21 +39,21 @@ def named(who: Participants, typed: str) -> list[Aspect]:
 
 
 def level_word(typed: str) -> str | None:
-    return next((word for word in LEVELS if fold(word) == fold(typed)), None)
+    return next((word for word in MIGHT_WORDS if fold(word) == fold(typed)), None)
 
 
 def weigh(who: Participants, typed: Sequence[str]) -> Might:
     if word := next(filter(None, map(level_word, typed)), None):
         if typed[1:]:
             raise UsageError(f"'{word}' says it all, so it takes no other `mights=`. Drop one.")
-        return Might(word, LEVELS[word] * POWER_A_LEVEL)
+        return Might(word, MIGHT_WORDS[word] * POWER_A_LEVEL)
     aspects = [_aspect(who, each) for each in typed]
     ours, theirs = (
         max((a for a in aspects if who.opposes(a.sheet) == side), key=_rank, default=None)
         for side in (False, True)
     )
     lead = _rank(ours) - _rank(theirs)
-    word = next((word for word, levels in LEVELS.items() if levels == lead), "evenly matched")
+    word = next((word for word, levels in MIGHT_WORDS.items() if levels == lead), "evenly matched")
     sides = [ours.name if ours else "", f"against {theirs.name}" if theirs else ""]
     return Might(
         word, lead * POWER_A_LEVEL, " ".join(filter(None, sides)), [a.name for a in aspects]
@@ -69,7 +69,7 @@ def _aspect(who: Participants, typed: str) -> Aspect:
     if found[1:]:
         raise too_many(typed, (f"{each.sheet.handle}/{each.name}" for each in found))
     if not found:
-        choices = [*LEVELS, *(each.name for each in aspects_of(who.sheets + who.bystanders))]
+        choices = [*MIGHT_WORDS, *(each.name for each in aspects_of(who.sheets + who.bystanders))]
         raise UsageError(f"No Might or theme fits '{typed}'. {hint(typed, choices)}", choices)
     if found[0].level is None:
         raise Refusal(

@@ -120,9 +120,8 @@ def factors(invoked: Invoked) -> list[Factor]:
         level, value, reason, _ = invoked.might
         found.append({"name": level, "kind": "might", "source": reason, "value": value})
     for name, value in (("sojourn", invoked.sojourn), ("modifier", invoked.modifier)):
-        found += (
-            [{"name": name, "kind": "modifier", "source": None, "value": value}] if value else []
-        )
+        if value:
+            found.append({"name": name, "kind": "modifier", "source": None, "value": value})
     return found
 
 

@@ -8,7 +8,10 @@ from mistroll.model.requests import Amount, DiceRequest, Modifier
 
 Outcome = Literal["success", "mixed", "failure"]
 Stance = Literal["before", "beside", "behind"]
-MIGHT_WORDS = ("favored", "extremely-favored", "imperiled", "extremely-imperiled")
+Level = Literal["origin", "adventure", "greatness"]
+Sojourn = Literal["days", "weeks", "months"]
+# How many levels of Might the heroes are ahead by.
+MIGHT_WORDS = {"favored": 1, "extremely-favored": 2, "imperiled": -1, "extremely-imperiled": -2}
 Price = Literal["painful", "scarring", "grave"]
 
 

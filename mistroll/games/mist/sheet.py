@@ -209,15 +209,8 @@ class MistSheet(Sheet):
             for written in holder[key]:
                 sign, name = split_marker(written)
                 good = key == "tags" and sign != "-"
-                yield Tag(
-                    self,
-                    name,
-                    self.power_kind if good else "weakness",
-                    good,
-                    (*at, key),
-                    written,
-                    theme,
-                )
+                kind = self.power_kind if good else "weakness"
+                yield Tag(self, name, kind, good, (*at, key), written, theme)
 
 
 class Hero(MistSheet):

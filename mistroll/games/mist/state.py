@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Literal, TypedDict, cast
 
 from mistroll.games.mist.participants import Participants
+from mistroll.games.mist.requests import Sojourn
 from mistroll.games.mist.results import DueThreat, PushResult, Threat
 from mistroll.model.annotations import Later
 from mistroll.model.results import Report
@@ -115,7 +116,7 @@ class MistState:
     @property
     def stay(self) -> str | None:
         """How long the camp is, if the scene is one: a night, or a sojourn of days or longer."""
-        stay: str | None = self._state.get("camp", Literal["night", "days", "weeks", "months"])
+        stay: str | None = self._state.get("camp", Literal["night", Sojourn])
         return stay
 
     def start_camp(self, stay: str) -> None:

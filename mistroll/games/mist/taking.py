@@ -80,12 +80,8 @@ def _status(
     taken: Taken,
 ) -> Iterator[Landing]:
     sign, name = split_sign(marked.name)
-    held = owner.status(name)
-    good = (
-        held.good
-        if held and who.rules.side_of(sign, name) is None
-        else who.rules.side_of(sign, name)
-    )
+    held, side = owner.status(name), who.rules.side_of(sign, name)
+    good = held.good if held and side is None else side
     clocks = [
         sheet
         for sheet in (owner, who.scene)

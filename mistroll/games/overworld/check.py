@@ -2,21 +2,19 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from mistroll.errors import FollowUp, Refusal, UsageError, follow_up
 from mistroll.games.overworld import upkeep
 from mistroll.games.overworld.judge import DEGREES, CheckRoll, Degree, judge
 from mistroll.games.overworld.results import CheckFactor, CheckInputs, CheckResult
-from mistroll.games.overworld.sheet import ATTRIBUTES, Hero, Map
+from mistroll.games.overworld.sheet import ATTRIBUTES, Attribute, Hero, Map
 from mistroll.model.annotations import PicksDice
 from mistroll.model.draft import Draft
 from mistroll.model.requests import DiceRequest, Modifier
 from mistroll.model.results import Check, Result
 from mistroll.model.sheet import Sheet, name_of
 from mistroll.names import fits, fold, listed, none_fits, too_many
-
-Attribute = Literal["mighty", "deft", "smart"]
 
 BARRED_SKILLS = ("athletics", "survival", "reflexes", "performance", "perception", "nature")
 STANDING_VALUES = {"ally": 2, "neutral": 0, "enemy": -2}
@@ -67,15 +65,10 @@ def check(
             upkeep.use_tag(draft, map, offer.name)
         factors.append(_factor(offer.name, kind, offer.sheet, value))
     factors += _factions(map, approach["factions"])
-    factors += (
-        [_factor("modifier", "modifier", None, approach["modifier"])]
-        if approach["modifier"]
-        else []
-    )
-    bonus, edge = (
-        sum(each["value"] for each in factors),
-        approach["advantage"] - approach["disadvantage"],
-    )
+    if approach["modifier"]:
+        factors.append(_factor("modifier", "modifier", None, approach["modifier"]))
+    bonus = sum(each["value"] for each in factors)
+    edge = approach["advantage"] - approach["disadvantage"]
     inputs: CheckInputs = {
         "action": description,
         "hero": heroes[0].name if heroes else None,

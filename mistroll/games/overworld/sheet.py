@@ -7,7 +7,8 @@ from mistroll.model.shapes import Choice, Data, Flag, Names, Number, Record, Rec
 from mistroll.model.sheet import Doubt, Sheet, sheet_shape
 from mistroll.names import fold
 
-ATTRIBUTES = ("mighty", "deft", "smart")
+Attribute = Literal["mighty", "deft", "smart"]
+ATTRIBUTES: tuple[str, ...] = get_args(Attribute)
 Standing = Literal["ally", "neutral", "enemy"]
 
 
