@@ -16,7 +16,7 @@ from mistroll.games.mist.participants import Participants, statuses_of
 from mistroll.games.mist.requests import MIGHT_WORDS, Who
 from mistroll.games.mist.sheet import MistSheet
 from mistroll.games.mist.statuses import built_in
-from mistroll.names import closeness, fold, split_sign
+from mistroll.names import fold
 
 SHEET_FIELDS = ("hero", "challenges", "allies", "on", "sheets", "challenge", "foe")
 INVOKED_FIELDS = ("tags", "statuses", "burn", "against", "mights")
@@ -26,7 +26,7 @@ class MistValues:
     def __init__(self, values: Values) -> None:
         self.values, self.form = values, values.command.path
         values.transaction.path = LONG_FORMS.get(self.form, self.form)
-        self.table = Table(values.transaction)
+        self.table, self.words = Table(values.transaction), values.given["words"]
 
     def members(self, role: str) -> list[Candidate] | None:
         """None if no scene is running."""
@@ -44,8 +44,6 @@ class MistValues:
         return found + [Candidate(SCENE, stage.scene.name)] * takes_scene
 
     def held(self, what: str, word: str, sign: str) -> list[Candidate]:
-        if what == "words":
-            return self._words(word, sign)
         if what == "might-words":
             return matching(word, list(map(Candidate, MIGHT_WORDS)))
         if what == "theme-types":
@@ -54,22 +52,22 @@ class MistValues:
             types = [Candidate(name, might or "any") for might in TYPES for name in TYPES[might]]
             return matching(word, types)
         if what == "due":
-            due = due_for(self.table.state, self._who.key)
+            due = due_for(self.table.state, self.who.key)
             return matching(word, [Candidate(str(each["number"]), each["text"]) for each in due])
         if what == "new-status":
-            return [each._replace(word=f"{each.word}-") for each in self._new_statuses(word)]
+            return [each._replace(word=f"{each.word}-") for each in self.new_statuses(word)]
         tells_apart = what != "limits" and not self._is("mark")
-        return qualified(word, list(self._held(what, sign)), tells_apart)
+        return qualified(word, list(self.on_sheets(what, sign)), tells_apart)
 
     @cached_property
-    def _said(self) -> dict[str, list[str]]:
+    def said(self) -> dict[str, list[str]]:
         """The names on the line by field. Of a short form's words, as many as make sense."""
         given = {
             name: typed
             for name, typed in self.values.given.items()
             if name in (*SHEET_FIELDS, *INVOKED_FIELDS)
         }
-        words, context = self.values.given["words"], self.values.transaction.context
+        words, context = self.words, self.values.transaction.context
         flags = {
             name: typed[-1] if name in ("hero", "challenge") else typed
             for name, typed in given.items()
@@ -85,8 +83,8 @@ class MistValues:
         return given
 
     @cached_property
-    def _who(self) -> Participants:
-        said = self._said
+    def who(self) -> Participants:
+        said = self.said
         who = Who(
             hero=next(reversed(said.get("hero", ())), None),
             challenges=said.get("challenges", ()),
@@ -98,27 +96,24 @@ class MistValues:
     @cached_property
     def _sheets(self) -> Sequence[MistSheet]:
         """Those whose names the line can use, the acting hero's first."""
-        said = self._said
+        said = self.said
         if named := [*said.get("on", ()), *said.get("sheets", ())]:
             return self.table.bearers(Participants(), named)
         if self.form.startswith("theme ") and "hero" in said:
             return [self.table.called(said["hero"][0], "hero")]
         if self._is("threat"):
-            with suppress(Refusal, StopIteration):
-                return [
-                    self.table.called(
-                        next(iter([*said.get("challenge", ()), *said.get("foe", ())])), "challenge"
-                    )
-                ]
-            return [each for each in self._who.reach if each.threats]
-        return self._who.friends[:1] if self._is("mark") else self._who.reach
+            with suppress(Refusal):
+                for typed in (*said.get("challenge", ()), *said.get("foe", ())):
+                    return [self.table.called(typed, "challenge")]
+            return [each for each in self.who.reach if each.threats]
+        return self.who.friends[:1] if self._is("mark") else self.who.reach
 
-    def _held(self, what: str, sign: str) -> Iterator[tuple[MistSheet, Candidate]]:
-        who, sheets = self._who, self._sheets
-        for sheet in (
-            [each for each in sheets[:1] if each.kind == "hero"] if what == "burnable" else sheets
-        ):
-            named = sheet in who.party and not self._said.keys() & {"on", "sheets"}
+    def on_sheets(self, what: str, sign: str) -> Iterator[tuple[MistSheet, Candidate]]:
+        who, sheets = self.who, self._sheets
+        if what == "burnable":
+            sheets = [each for each in sheets[:1] if each.kind == "hero"]
+        for sheet in sheets:
+            named = sheet in who.party and not self.said.keys() & {"on", "sheets"}
             held: list[Tag | Status] = [*sheet.statuses] if what == "statuses" else [*sheet.tags]
             by_name = {
                 each.name: each for each in held if not named or each in who.tags_in([sheet])
@@ -129,10 +124,10 @@ class MistValues:
                 elif not named:
                     yield sheet, Candidate(name, sheet.name)
 
-    def _new_statuses(self, word: str) -> list[Candidate]:
+    def new_statuses(self, word: str) -> list[Candidate]:
         """First those that feed the limits of whoever is likely to get it."""
-        named = self._said.keys() & {"on", "sheets"}
-        targets = self._sheets if named else self._who.opponents if self._is("spend") else ()
+        named = self.said.keys() & {"on", "sheets"}
+        targets = self._sheets if named else self.who.opponents if self._is("spend") else ()
         found = [
             Candidate(name, f"{sheet.name} {limit.name} {limit.tier}/{limit.most}")
             for sheet in targets
@@ -140,81 +135,13 @@ class MistValues:
             if limit.most
             for name in statuses_for(limit)
         ]
-        near = self._sheets if named else self._who.sheets
+        near = self._sheets if named else self.who.sheets
         found += [Candidate(s.name, f"{s.sheet.name} has tier {s.tier}") for s in statuses_of(near)]
         sides = sorted(built_in().items()) if word else []
         found += [
             Candidate(name.replace(" ", "-"), "good" if good else "bad") for name, good in sides
         ]
         return [each for each in found if fold(each.word).startswith(fold(word))]
-
-    def _words(self, word: str, sign: str) -> list[Candidate]:
-        if self.form in ("s", "take"):
-            due = self.held("due", word, sign) if self.form == "take" else []
-            statuses = (
-                self._new_statuses(word)
-                if self.form == "s"
-                else self.held("new-status", word, sign)
-            )
-            return (
-                due
-                + statuses
-                + (
-                    self._sheet_words("sheet", word)
-                    if word and not self.values.given["words"]
-                    else []
-                )
-            )
-        if self.form == "t":
-            return self._threat_words(word)
-        leading = not (sign or self._said.keys() & set(INVOKED_FIELDS))
-        due = (
-            self.held("due", word, sign) if self.form == "r" and not self._said.get("take") else []
-        )
-        found = due + (self._sheet_words("hero", word) if leading and not self._who.hero else [])
-        if leading and self.form != "r" and (self._who.hero or word) and not self._who.challenges:
-            found += self._sheet_words("challenge", word)
-        if found and not self._who.hero and not word:
-            return found
-        used = [
-            split_sign(typed)[1] for name in INVOKED_FIELDS for typed in self._said.get(name, ())
-        ]
-        held = [pair for what in ("tags", "statuses", "mights") for pair in self._held(what, sign)]
-        fresh = [
-            pair
-            for pair in held
-            if not any(closeness(pair[0].unqualified(e), pair[1].word) for e in used)
-        ]
-        return found + (
-            self._going_on(word, [each for _, each in held]) or qualified(word, fresh, True)
-        )
-
-    def _going_on(self, word: str, among: Sequence[Candidate]) -> list[Candidate]:
-        """The rest of a name whose first words are on the line already."""
-        earlier = self.values.given["words"]
-        for start in (fold(" ".join(earlier[-count:])) for count in (3, 2, 1) if word and earlier):
-            if rests := [
-                each for each in among if fold(each.word).startswith(f"{start} {fold(word)}")
-            ]:
-                return [
-                    e._replace(word=" ".join(e.word.split()[len(start.split()) :])) for e in rests
-                ]
-        return []
-
-    def _threat_words(self, word: str) -> list[Candidate]:
-        count = len(self.values.given["words"])
-        if count == 0:
-            return self._sheet_words("challenge", word) or self.held("threats", word, "")
-        threats = [each for _, each in self._held("threats", "")]
-        return self._going_on(word, threats) or (
-            matching(word, threats) if count == 1 else self._sheet_words("hero", word)
-        )
-
-    def _sheet_words(self, role: str, word: str) -> list[Candidate]:
-        members = self.members(role)
-        return (
-            self.values.sheets_in_folder(role, word) if members is None else matching(word, members)
-        )
 
     def _is(self, command: str) -> bool:
         return self.values.transaction.path == command

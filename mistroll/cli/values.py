@@ -35,12 +35,8 @@ class Values:
         given: Mapping[str, list[str]],
         invoked: Sequence[str],
     ) -> None:
-        self.command, self.transaction, self.given, self.invoked = (
-            command,
-            transaction,
-            given,
-            invoked,
-        )
+        self.command, self.transaction = command, transaction
+        self.given, self.invoked = given, invoked
 
     def of(self, field: Flag, word: str) -> list[Candidate]:
         found = matching(word, list(map(Candidate, field.choices)))
@@ -95,6 +91,10 @@ class Values:
         return likely if likely and role == "challenge" else suitable
 
     def _held(self, what: str, word: str, sign: str) -> list[Candidate]:
+        if self._mist and what == "words":
+            from mistroll.cli.short_form_values import words_for
+
+            return words_for(self._mist, word, sign)
         if self._mist:
             return self._mist.held(what, word, sign)
         held = [
