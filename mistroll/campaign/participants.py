@@ -177,9 +177,7 @@ class Table:
                 expect(each, MistSheet) for each in transaction.defaults(role, MistSheet.system)
             ]
         ids = earlier.get(role, [])
-        present = [
-            each for each in ids if transaction.sheets.exists(transaction.paths.path_of(each))
-        ]
+        present = list(filter(transaction.has, ids))
         transaction.warnings += [f"{e} is gone, and is left out." for e in ids if e not in present]
         return [expect(transaction.recall(each, role), MistSheet) for each in present]
 

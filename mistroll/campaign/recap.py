@@ -18,20 +18,16 @@ def recap(transaction: Transaction, session: int | None) -> Recap:
     entries: list[LogEntry] = [line.record["report"] for line in lines]
     opening = entries[0] if entries and entries[0]["command"] == "session" else {}
     effects = [effect for entry in entries for effect in entry.get("effects", ())]
+    growth = [entry for entry in entries if entry["command"].startswith("theme ")]
+    about = [sheet_id for line in lines for sheet_id in line.record["about"]]
     return {
         "session": opening.get("number", 0),
         "title": opening.get("title"),
         "scenes": _chapters(entries),
         "discoveries": [each["name"] for each in effects if each["effect"] == "discover"],
         "remarks": [e["text"] for e in entries if e["command"] == "note" and not e["secret"]],
-        "growth": [
-            e
-            for e in entries
-            if e["command"].startswith("theme ") and _is_a_players(transaction, e)
-        ],
-        "heroes": _standing(
-            transaction, [each for line in lines for each in line.record["about"]], entries
-        ),
+        "growth": [entry for entry in growth if _is_a_players(transaction, entry)],
+        "heroes": _standing(transaction, about, entries),
     }
 
 
@@ -64,27 +60,22 @@ def _moment(heroes: list[str], outcome: str) -> Moment:
     }
 
 
+def _action(entry: LogEntry) -> Moment:
+    helping = (each for each in entry["factors"] if each["kind"] == "tag" and each["value"] > 0)
+    costs = entry["outcome"] == "success" and entry["consequences"]
+    heroes = [entry["hero"] or "The party", *entry["together"]]
+    return _moment(heroes, "mixed" if costs else entry["outcome"]) | {
+        "action": entry["action"],
+        "tags": [each["name"] for each in helping if each["tag_kind"] != "weakness"],
+        "targets": entry["challenges"],
+    }
+
+
 def _tell(chapter: Chapter, entry: LogEntry) -> None:
     """What follows an action is part of that hero's latest moment."""
     command, hero, moments = entry["command"], entry.get("hero", ""), chapter["moments"]
     if command in ACTIONS:
-        own = [
-            f
-            for f in entry["factors"]
-            if f["kind"] == "tag" and f["value"] > 0 and f["tag_kind"] != "weakness"
-        ]
-        outcome = (
-            "mixed" if entry["outcome"] == "success" and entry["consequences"] else entry["outcome"]
-        )
-        moment = _moment([hero or "The party", *entry["together"]], outcome)
-        moments.append(
-            moment
-            | {
-                "action": entry["action"],
-                "tags": [f["name"] for f in own],
-                "targets": entry["challenges"],
-            }
-        )
+        moments.append(_action(entry))
         return
     if command in ("camp rest", "camp reflect"):
         moments.append(_moment([hero], command.removeprefix("camp ")))

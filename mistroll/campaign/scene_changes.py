@@ -152,8 +152,7 @@ def add_by_role(members: Members, heroes: Names, challenges: Names, count: int |
 def _usual_heroes(transaction: Transaction) -> list[Hero]:
     """The last scene's, or else the defaults."""
     ids = transaction.state.get(LAST_HEROES, list[str]) or []
-    there = [each for each in ids if transaction.sheets.exists(transaction.paths.path_of(each))]
-    sheets = [transaction.recall(each, "hero") for each in there] or [
+    sheets = [transaction.recall(each, "hero") for each in ids if transaction.has(each)] or [
         sheet for role in ("hero", "with") for sheet in transaction.defaults(role, "mist")
     ]
     return [sheet for sheet in sheets if isinstance(sheet, Hero)]

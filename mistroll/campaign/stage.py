@@ -32,14 +32,19 @@ def load(transaction: Transaction) -> Stage | None:
     scene = running(transaction)
     if scene is None:
         return None
+    if not transaction.has(scene["sheet"]):
+        raise _stuck(f"{scene['sheet']} is gone")
     try:
         sheet = expect(transaction.recall(scene["sheet"]), Scene)
     except Refusal as refusal:
-        cause = str(refusal).partition(", and an earlier")[0].rstrip(".")
-        raise Refusal(
-            f"The scene cannot go on. {cause}. Put that right, or use `scene end()`.", "file"
-        ) from None
+        raise _stuck(str(refusal).rstrip(".")) from None
     return with_members(transaction, sheet)
+
+
+def _stuck(cause: str) -> Refusal:
+    return Refusal(
+        f"The scene cannot go on. {cause}. Put that right, or use `scene end()`.", "file"
+    )
 
 
 def with_members(transaction: Transaction, scene: Scene) -> Stage:
@@ -54,13 +59,10 @@ def members(
     transaction: Transaction, scene: Scene, key: str, model: type[S]
 ) -> Iterator[tuple[str, S]]:
     """Each name under that key, with its sheet. One that cannot be loaded gets a warning."""
+    role = "hero" if model is Hero else "challenge"
     for name in scene.data[key]:
         try:
-            path = transaction.find_near(name, scene.id)
-            yield (
-                name,
-                expect(transaction.at(path, "hero" if model is Hero else "challenge"), model),
-            )
+            yield name, expect(transaction.at(transaction.find_near(name, scene.id), role), model)
         except Refusal as refusal:
             transaction.warnings.append(
                 f"'{name}' is left out of {scene.name}. {refusal} "

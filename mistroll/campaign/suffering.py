@@ -7,8 +7,6 @@ from mistroll.games.mist.sheet import Hero
 from mistroll.games.mist.suffering import Consequences
 from mistroll.games.mist.taking import take
 
-Facing = tuple[Participants, Consequences]
-
 
 def coming(
     table: Table, who: Participants, effects: requests.Effects, request: requests.Facing
@@ -22,7 +20,9 @@ def coming(
     return Consequences(effects, on, request["lessen"], taken=taken, only_own=only_own)
 
 
-def all_facing(table: Table, who: Participants, request: requests.Suffer) -> list[Facing]:
+def all_facing(
+    table: Table, who: Participants, request: requests.Suffer
+) -> list[tuple[Participants, Consequences]]:
     """Those of a group who have reacted to it, or have taken that number, are left out."""
     state, numbers = table.state, set(request["take"])
     group = [] if request["on"] else state.group(who.key)
@@ -33,13 +33,6 @@ def all_facing(table: Table, who: Participants, request: requests.Suffer) -> lis
     ] or [who]
     # A name that is on one sheet is looked for once.
     repeated = request | {"reduce": (), "scratch": (), "recover": ()}
-    return [
-        (
-            first,
-            coming(table, first, request, request)._replace(weaknesses=request["invoke_weakness"]),
-        ),
-        *(
-            (each, coming(table, each, repeated, request)._replace(only_own=True))
-            for each in others
-        ),
-    ]
+    whole = coming(table, first, request, request)._replace(weaknesses=request["invoke_weakness"])
+    parts = (coming(table, each, repeated, request)._replace(only_own=True) for each in others)
+    return [(first, whole), *zip(others, parts, strict=True)]

@@ -131,6 +131,10 @@ class Transaction:
         self.found[typed] = sheet.id
         return sheet
 
+    def has(self, sheet_id: str) -> bool:
+        """Whether a sheet that an earlier command named is still there."""
+        return self.sheets.exists(self.paths.path_of(sheet_id))
+
     def recall(self, sheet_id: str, role: str = "") -> Sheet:
         """A sheet that an earlier command named."""
         path = self.paths.path_of(sheet_id)
