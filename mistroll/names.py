@@ -7,13 +7,13 @@ from functools import lru_cache
 from typing import TypeVar
 
 from mistroll.errors import Refusal, UsageError
+from mistroll.phrases import listed
 
 T = TypeVar("T")
 
 DASHES = "-‐‑‒–—−"
 ANY_DASH = re.escape(DASHES)  # for the inside of a pattern's brackets
 HYPHENS = str.maketrans(dict.fromkeys(DASHES, "-"))
-MOST_LISTED = 12
 
 _PLAIN_LETTERS = str.maketrans(
     dict.fromkeys(DASHES + "_", " ")
@@ -128,21 +128,6 @@ def hint(typed: str, names: Iterable[str]) -> str:
     if close := near_misses(typed, choices):
         return f"Did you mean {listed(close, 'or')}?"
     return f"Choose from {listed(choices)}." if choices else "There is none."
-
-
-def listed(names: Iterable[str], last: str = "and") -> str:
-    quoted = [f"'{name}'" for name in names]
-    if len(quoted) > MOST_LISTED:
-        quoted[MOST_LISTED:] = [f"{len(quoted) - MOST_LISTED} more"]
-    return in_words(quoted, last)
-
-
-def in_words(names: Sequence[str], last: str = "and") -> str:
-    return f" {last} ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def split_sign(text: str) -> tuple[str, str]:

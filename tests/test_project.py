@@ -30,6 +30,7 @@ LAYERS = [
     "model",
     "dice",
     "names quoting",
+    "phrases",
     "errors",
 ]
 

@@ -16,7 +16,8 @@ from mistroll.games.mist.house import AS_COMMENTS
 from mistroll.model.results import Result
 from mistroll.model.shapes import Data
 from mistroll.model.sheet import FORMAT, Entry, Sheet
-from mistroll.names import fold, listed, slug, tidy
+from mistroll.names import fold, slug, tidy
+from mistroll.phrases import listed
 from mistroll.spelling import command_line
 from mistroll.storage.commit import Write
 from mistroll.storage.finder import sheet_files

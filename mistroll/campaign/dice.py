@@ -12,7 +12,8 @@ from mistroll.dice.notation import read
 from mistroll.dice.size import Size, size_of
 from mistroll.model.requests import DiceRequest
 from mistroll.model.results import Check, Report, Result
-from mistroll.names import counted, tidy
+from mistroll.names import tidy
+from mistroll.phrases import counted
 from mistroll.spelling import spell
 
 if TYPE_CHECKING:

@@ -14,7 +14,8 @@ from mistroll.games.mist.results import DueThreat
 from mistroll.games.mist.sheet import Hero, MistSheet, Scene
 from mistroll.games.mist.state import MistState, Roles
 from mistroll.model.requests import check_challenges
-from mistroll.names import fold, listed, too_many
+from mistroll.names import fold, too_many
+from mistroll.phrases import listed
 from mistroll.storage.system import shell_word
 
 if TYPE_CHECKING:

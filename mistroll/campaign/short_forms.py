@@ -25,16 +25,8 @@ from mistroll.games.mist.wording import (
     phrase_at,
 )
 from mistroll.model.sheet import name_of
-from mistroll.names import (
-    fits,
-    fold,
-    listed,
-    near_misses,
-    none_fits,
-    split_sign,
-    split_tier,
-    too_many,
-)
+from mistroll.names import fits, fold, near_misses, none_fits, split_sign, split_tier, too_many
+from mistroll.phrases import listed
 from mistroll.storage.paths import real_path
 
 LONG_FORMS = {

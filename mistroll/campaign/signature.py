@@ -14,7 +14,8 @@ from mistroll.model.annotations import (
     options_of,
     unwrapped,
 )
-from mistroll.names import check_text, fold, listed, near_misses
+from mistroll.names import check_text, fold, near_misses
+from mistroll.phrases import listed
 
 # The fields that were given, by name.
 Request = dict[str, Any]

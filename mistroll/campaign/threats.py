@@ -8,7 +8,8 @@ from mistroll.games.mist.mentions import SCENE, closeness_to
 from mistroll.games.mist.results import ThreatResult
 from mistroll.games.mist.sheet import MistSheet, Scene
 from mistroll.model.results import Result
-from mistroll.names import fold, listed
+from mistroll.names import fold
+from mistroll.phrases import listed
 
 
 def threat(

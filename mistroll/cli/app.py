@@ -13,7 +13,8 @@ from mistroll.cli.call import Call, NotShown, Session, new_session
 from mistroll.cli.grammar import HELP_FLAGS, Command, asks_for_help
 from mistroll.dice.source import is_notation
 from mistroll.errors import Refusal, UsageError, file_refusal
-from mistroll.names import check_text, listed, near_misses
+from mistroll.names import check_text, near_misses
+from mistroll.phrases import listed
 from mistroll.storage.system import is_closed_pipe
 
 INTERRUPTED = 130

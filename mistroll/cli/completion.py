@@ -16,7 +16,8 @@ from mistroll.cli.grammar import Flag, command
 from mistroll.cli.lines import Word, scan
 from mistroll.cli.values import Candidate
 from mistroll.errors import UsageError
-from mistroll.names import fold, listed
+from mistroll.names import fold
+from mistroll.phrases import listed
 from mistroll.quoting import powershell_word
 from mistroll.storage.paths import shipped
 

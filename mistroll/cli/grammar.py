@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, get_origin
 
 from mistroll.errors import UsageError
 from mistroll.model.annotations import options_of
-from mistroll.names import DASHES, listed, near_misses
+from mistroll.names import DASHES, near_misses
+from mistroll.phrases import listed
 from mistroll.storage.system import shell_word
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from random import Random
 
 from mistroll.errors import Refusal, UsageError
-from mistroll.names import counted
+from mistroll.phrases import counted
 
 
 def is_throw(word: str) -> bool:

@@ -9,7 +9,7 @@ from mistroll.formats.foreign import Foreign, Reading
 from mistroll.formats.imported import Imported, TooLong
 from mistroll.formats.recognition import LITMV2, SYSTEMS, Format, by_keys, system_of
 from mistroll.games.mist.sheet import Fellowship, Hero, Scene
-from mistroll.names import in_words
+from mistroll.phrases import in_words
 from mistroll.yamledit.text import SheetError
 
 MOST_ACTORS = 2000

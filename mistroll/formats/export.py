@@ -6,7 +6,8 @@ from mistroll.games.mist.held import Limit
 from mistroll.games.mist.markup import MARKUP, marked_in
 from mistroll.games.mist.sheet import Challenge
 from mistroll.model.shapes import Data
-from mistroll.names import listed, tidy
+from mistroll.names import tidy
+from mistroll.phrases import listed
 
 RATINGS = (1, 5)
 LONGEST_THREAT = 100

@@ -11,7 +11,8 @@ from mistroll.games.mist.keys import MIGHT_LEVELS, PROMISE_TRACK, THEME_TRACK
 from mistroll.games.mist.markup import MARKUP, read_mark
 from mistroll.games.mist.sheet import MistSheet, bonds
 from mistroll.model.shapes import TOP_TIER, Data, Records, stack
-from mistroll.names import MOST_LISTED, counted, fold, split_sign, split_tier, tidy, words
+from mistroll.names import fold, split_sign, split_tier, tidy, words
+from mistroll.phrases import MOST_LISTED, counted
 from mistroll.yamledit.text import SHEET_LIMIT
 
 

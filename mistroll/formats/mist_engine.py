@@ -5,7 +5,8 @@ from mistroll.formats.imported import Imported
 from mistroll.games.mist.keys import MIGHT_LEVELS
 from mistroll.games.mist.markup import MARKUP
 from mistroll.games.mist.sheet import Challenge, Fellowship, Hero, Scene
-from mistroll.names import fold, listed, tidy
+from mistroll.names import fold, tidy
+from mistroll.phrases import listed
 
 MOST_NUMBERED_TAGS = 20
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from mistroll.model.results import ChangeReport
-from mistroll.names import listed
+from mistroll.phrases import listed
 from mistroll.views.card import Card, Part, Span, joined
 from mistroll.views.view import View, view_of
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from mistroll.games.forts import results
 from mistroll.model.shapes import Data
-from mistroll.names import counted
+from mistroll.phrases import counted
 from mistroll.views.card import Card, Part, Span, joined
 from mistroll.views.page import Row, Section, names
 from mistroll.views.view import PlayedView, SheetView, View, factors

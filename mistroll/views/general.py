@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from mistroll.campaign import results
 from mistroll.model.results import ChangeReport
-from mistroll.names import counted
+from mistroll.phrases import counted
 from mistroll.views.card import Card, Cell, Part, Span, joined, plain
 from mistroll.views.cards import gist
 from mistroll.views.view import View, view_of

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 from mistroll.games.overworld import results
 from mistroll.model.results import Played
 from mistroll.model.shapes import Data
-from mistroll.names import counted
+from mistroll.phrases import counted
 from mistroll.views.card import Card, Part, Span, joined
 from mistroll.views.page import Row, Section, names
 from mistroll.views.view import (

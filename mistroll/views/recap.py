@@ -1,7 +1,7 @@
 """A recap as a page, in sentences."""
 
 from mistroll.campaign.results import Chapter, Moment, Recap, Standing
-from mistroll.names import in_words
+from mistroll.phrases import in_words
 from mistroll.views.card import Part, Span, joined
 from mistroll.views.page import Page, Row, Section
 from mistroll.views.view import view_of

@@ -18,7 +18,8 @@ from mistroll.model.shapes import (
     stack,
 )
 from mistroll.model.sheet import Entry, Sheet, name_of
-from mistroll.names import fits, fold, listed, near_misses, pick, split_sign, split_tier, tidy
+from mistroll.names import fits, fold, near_misses, pick, split_sign, split_tier, tidy
+from mistroll.phrases import listed
 from mistroll.yamledit.layout import is_prose
 from mistroll.yamledit.scalars import scalar
 from mistroll.yamledit.text import SheetError

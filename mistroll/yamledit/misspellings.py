@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from mistroll.model.shapes import Number, Record, Records
-from mistroll.names import fold, hint, listed
+from mistroll.names import fold, hint
+from mistroll.phrases import listed
 from mistroll.yamledit.tree import Node
 
 # Ours, and yet words that anyone might use for something of their own.

@@ -14,7 +14,8 @@ from mistroll.model.requests import Amount, DiceRequest
 from mistroll.model.results import Check, Result
 from mistroll.model.shapes import LARGEST
 from mistroll.model.state import State
-from mistroll.names import counted, fits, fold, hint, pick, split_pair
+from mistroll.names import fits, fold, hint, pick, split_pair
+from mistroll.phrases import counted
 
 Stat = Literal["wll", "con"]
 

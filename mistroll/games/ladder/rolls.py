@@ -10,7 +10,7 @@ from mistroll.games.ladder.sheet import Challenge, Enemy, Spell
 from mistroll.games.ladder.turns import Turn
 from mistroll.model.draft import Draft
 from mistroll.model.results import Check
-from mistroll.names import listed
+from mistroll.phrases import listed
 
 Named = TypeVar("Named", Enemy, Spell)
 

@@ -6,7 +6,8 @@ from typing import NamedTuple, get_args
 from mistroll.games.ladder.requests import Die
 from mistroll.model.shapes import Choice, Data, Flag, Name, Number, Records, Shape
 from mistroll.model.sheet import Doubt, Sheet, sheet_shape
-from mistroll.names import counted, fits
+from mistroll.names import fits
+from mistroll.phrases import counted
 
 LADDER: tuple[str, ...] = get_args(Die)
 CLASS_DICE = {"fighter": "d10", "rogue": "d8", "sage": "d6"}

@@ -10,7 +10,7 @@ from mistroll.games.ladder.judge import OUTCOMES, DieRoll, Rule
 from mistroll.games.ladder.sheet import CLASS_DICE, LADDER, Challenge, Hero
 from mistroll.model.draft import Draft, playable
 from mistroll.model.results import Check, Result
-from mistroll.names import counted
+from mistroll.phrases import counted
 
 F = TypeVar("F", bound=results.TurnEnd)
 

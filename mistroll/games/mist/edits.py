@@ -4,7 +4,8 @@ from mistroll.games.mist.held import Tag
 from mistroll.games.mist.keys import PROMISE_TRACK, THEME_TRACK
 from mistroll.games.mist.sheet import MistSheet
 from mistroll.model.draft import Draft
-from mistroll.names import counted, fold
+from mistroll.names import fold
+from mistroll.phrases import counted
 
 
 def scratch(draft: Draft, tag: Tag, how: str = "scratched") -> None:

@@ -20,7 +20,8 @@ from mistroll.games.mist.rolling import Framing, inputs_of
 from mistroll.games.mist.statuses import with_tier
 from mistroll.model.results import Result
 from mistroll.model.shapes import TOP_TIER, stack
-from mistroll.names import listed, split_sign
+from mistroll.names import split_sign
+from mistroll.phrases import listed
 
 Track = tuple[int, ...]
 

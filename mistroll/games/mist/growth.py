@@ -11,7 +11,8 @@ from mistroll.games.mist.sheet import MistSheet, Scene
 from mistroll.model.draft import Draft, playable, rename
 from mistroll.model.results import Played, Result
 from mistroll.model.shapes import Data
-from mistroll.names import counted, fold, pick, split_pair, split_sign, tidy
+from mistroll.names import fold, pick, split_pair, split_sign, tidy
+from mistroll.phrases import counted
 
 TYPES: dict[Level | None, tuple[str, ...]] = {
     "origin": (

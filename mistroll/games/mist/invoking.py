@@ -19,7 +19,8 @@ from mistroll.games.mist.power import Invoked, InvokedStatus, InvokedTag, Might
 from mistroll.games.mist.requests import Invocation
 from mistroll.games.mist.sheet import MistSheet
 from mistroll.games.mist.statuses import has_tier, with_tier
-from mistroll.names import fits, fold, hint, listed, near_misses
+from mistroll.names import fits, fold, hint, near_misses
+from mistroll.phrases import listed
 
 
 def with_targets(who: Participants, typed: Invocation) -> Participants:

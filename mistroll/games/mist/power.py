@@ -9,7 +9,8 @@ from mistroll.games.mist.held import Status, Tag
 from mistroll.games.mist.participants import Participants, tags_of
 from mistroll.games.mist.results import Factor
 from mistroll.games.mist.sheet import Fellowship, MistSheet
-from mistroll.names import fold, listed
+from mistroll.names import fold
+from mistroll.phrases import listed
 
 BURNED = 3
 

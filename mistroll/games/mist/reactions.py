@@ -18,7 +18,8 @@ from mistroll.games.mist.suffering import Consequences, suffer
 from mistroll.model.draft import Draft
 from mistroll.model.results import Check, Result
 from mistroll.model.state import State
-from mistroll.names import listed, split_sign
+from mistroll.names import split_sign
+from mistroll.phrases import listed
 
 
 def incoming(

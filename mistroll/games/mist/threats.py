@@ -11,7 +11,8 @@ from mistroll.games.mist.suggestions import facing
 from mistroll.model.results import Result
 from mistroll.model.sheet import name_of
 from mistroll.model.state import State
-from mistroll.names import counted, fits, pick
+from mistroll.names import fits, pick
+from mistroll.phrases import counted
 
 
 def establish(

@@ -14,7 +14,8 @@ from mistroll.model.draft import Draft
 from mistroll.model.requests import DiceRequest, Modifier
 from mistroll.model.results import Check, Result
 from mistroll.model.sheet import Sheet, name_of
-from mistroll.names import fits, fold, listed, none_fits, too_many
+from mistroll.names import fits, fold, none_fits, too_many
+from mistroll.phrases import listed
 
 BARRED_SKILLS = ("athletics", "survival", "reflexes", "performance", "perception", "nature")
 STANDING_VALUES = {"ally": 2, "neutral": 0, "enemy": -2}

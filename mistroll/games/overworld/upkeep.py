@@ -8,7 +8,8 @@ from mistroll.games.overworld.sheet import Hero, Map
 from mistroll.model.draft import Draft, playable
 from mistroll.model.results import Result
 from mistroll.model.sheet import name_of
-from mistroll.names import counted, fits, listed, near_misses, pick, tidy
+from mistroll.names import fits, near_misses, pick, tidy
+from mistroll.phrases import counted, listed
 
 TAG_VALUE = 2
 

@@ -8,7 +8,7 @@ from mistroll.games.mist.effect_results import Applied, MarkResult, SpendResult,
 from mistroll.games.mist.results import LimitTrack
 from mistroll.model.results import ChangeReport, Played
 from mistroll.model.shapes import TOP_TIER
-from mistroll.names import in_words
+from mistroll.phrases import in_words
 from mistroll.views.card import Card, Part, Span, joined
 from mistroll.views.mist.prose import prose
 from mistroll.views.page import boxes

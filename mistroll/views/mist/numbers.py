@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from mistroll.games.mist.odds_results import ForecastResult, OddsTable, Option, Prospects
-from mistroll.names import counted
+from mistroll.phrases import counted
 from mistroll.views.card import Card, Cell, Span
 from mistroll.views.charts import bar, chart, percent
 

@@ -7,7 +7,7 @@ from typing import TypeVar
 from mistroll.games.mist import results
 from mistroll.games.mist.effect_results import ReactionResult
 from mistroll.games.mist.odds_results import ForecastResult, OddsTable, Options
-from mistroll.names import counted, in_words
+from mistroll.phrases import counted, in_words
 from mistroll.views.card import Card, Cell, Part, Span, joined, plain
 from mistroll.views.mist.effects import EffectsView, MistView, effect_rows, still_due
 from mistroll.views.mist.prose import prose

@@ -4,7 +4,7 @@ from typing import Any, TypeVar
 
 from mistroll.games.mist.board import Board, BoardFoe, BoardHero, Held, SceneResult, Threatening
 from mistroll.model.results import ChangeReport
-from mistroll.names import in_words
+from mistroll.phrases import in_words
 from mistroll.views.card import Card, Cell, Part, Span, joined
 from mistroll.views.page import boxes
 from mistroll.views.view import View

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from mistroll.games.mist.keys import PROMISE_TRACK, THEME_TRACK
 from mistroll.games.mist.results import LimitTrack
 from mistroll.model.shapes import TOP_TIER, Data
-from mistroll.names import counted
+from mistroll.phrases import counted
 from mistroll.views.card import Cell, Span, joined, plain
 from mistroll.views.mist.effects import limit_track
 from mistroll.views.mist.prose import prose

@@ -3,7 +3,7 @@
 from typing import Any
 
 from mistroll.games.mist.growth import GrowthResult
-from mistroll.names import in_words
+from mistroll.phrases import in_words
 from mistroll.views.card import Part, Span
 from mistroll.views.view import PlayedView, View
 
