@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from mistroll.campaign.results import Defaults
-from mistroll.campaign.transaction import DEFAULTS, ROLES, Transaction, check_distinct, expect
+from mistroll.campaign.roles import check_distinct, expect
+from mistroll.campaign.transaction import DEFAULTS, ROLES, Transaction
 from mistroll.errors import Refusal
 from mistroll.games import MAIN_GAME, kinds_of
 from mistroll.model.requests import check_challenges

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated, Unpack
 
 from mistroll.campaign.methods import Commands, amendable, rolls, saves
-from mistroll.campaign.transaction import check_distinct
+from mistroll.campaign.roles import check_distinct
 from mistroll.errors import UsageError
 from mistroll.games.forts import results, rules
 from mistroll.games.forts.sheet import Hero

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from mistroll.campaign.participants import Table
-from mistroll.campaign.transaction import check_distinct
+from mistroll.campaign.roles import check_distinct
 from mistroll.errors import Refusal
 from mistroll.games.mist import marking, requests
 from mistroll.games.mist.edits import carry_over

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from mistroll.campaign import creation, stage
 from mistroll.campaign.filling import Filling
-from mistroll.campaign.transaction import Transaction, expect
+from mistroll.campaign.roles import expect
+from mistroll.campaign.transaction import Transaction
 from mistroll.errors import Refusal, UsageError
 from mistroll.games.mist.sheet import Fellowship, Hero, MistSheet, Scene
 from mistroll.games.mist.stage import Stage

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from mistroll.campaign.transaction import Transaction, check_distinct, expect
+from mistroll.campaign.roles import check_distinct, expect
+from mistroll.campaign.transaction import Transaction
 from mistroll.errors import Refusal
 from mistroll.games.mist.house import HouseRules
 from mistroll.games.mist.mentions import SCENE, sheets_called

@@ -4,6 +4,7 @@ from typing import Annotated, Unpack
 
 from mistroll.campaign.methods import Commands, reads, saves
 from mistroll.campaign.participants import Table
+from mistroll.campaign.roles import expect
 from mistroll.campaign.scene_changes import (
     Names,
     Setting,
@@ -15,7 +16,6 @@ from mistroll.campaign.scene_changes import (
     prepared_scene,
     running_members,
 )
-from mistroll.campaign.transaction import expect
 from mistroll.errors import UsageError
 from mistroll.games.mist.board import Board, SceneResult, board
 from mistroll.games.mist.sheet import Hero, MistSheet

@@ -10,7 +10,8 @@ from mistroll.campaign import creation, stage
 from mistroll.campaign.filling import Filling, filled
 from mistroll.campaign.members import Members, numbered_copy
 from mistroll.campaign.participants import no_scene
-from mistroll.campaign.transaction import Transaction, expect
+from mistroll.campaign.roles import expect
+from mistroll.campaign.transaction import Transaction
 from mistroll.errors import Refusal, follow_up
 from mistroll.games.mist.board import Board, SceneResult, board
 from mistroll.games.mist.mentions import SCENE, sheets_called

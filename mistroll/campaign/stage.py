@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import TypedDict, TypeVar
 
-from mistroll.campaign.transaction import Transaction, expect
+from mistroll.campaign.roles import expect
+from mistroll.campaign.transaction import Transaction
 from mistroll.errors import Refusal
 from mistroll.games.mist.mentions import SCENE
 from mistroll.games.mist.sheet import Hero, MistSheet, Scene

@@ -1,7 +1,7 @@
 """`threat`: whose it is, and whom it lands on."""
 
 from mistroll.campaign.participants import Table
-from mistroll.campaign.transaction import expect
+from mistroll.campaign.roles import expect
 from mistroll.errors import Refusal, UsageError
 from mistroll.games.mist import requests, threats
 from mistroll.games.mist.mentions import SCENE, closeness_to

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar
 from zlib import crc32
 
 from mistroll.campaign.context import Context
+from mistroll.campaign.roles import check_distinct, expect, field_for, other_game
 from mistroll.campaign.signature import Request
 from mistroll.campaign.stored_requests import stored
 from mistroll.dice.source import Dice, KeptDice, RandomDice, TableDice
 from mistroll.errors import Refusal, file_refusal
-from mistroll.games import GAMES, MAIN_GAME
 from mistroll.model.draft import Change
 from mistroll.model.results import ChangeReport, Result
 from mistroll.model.sheet import Sheet
@@ -159,7 +159,7 @@ class Transaction:
             sheets = [self.recall(each, role) for each in self.default_ids.get(role, [])]
         for sheet in sheets if role == "hero" else ():
             if sheet.system != system:
-                self.warnings.append(f"The default hero is left out. {_other_game(sheet, system)}")
+                self.warnings.append(f"The default hero is left out. {other_game(sheet, system)}")
         return [sheet for sheet in sheets if sheet.system == system]
 
     def one(self, typed: str | None, model: type[S]) -> S | None:
@@ -168,7 +168,7 @@ class Transaction:
             return self.acting(expect(self.sheet(typed, model.kind), model))
         sheets = self.defaults(model.kind, model.system)
         if len(sheets) > 1:
-            message = f"There are several defaults. Name one with {_field(model)}."
+            message = f"There are several defaults. Name one with {field_for(model)}."
             raise Refusal(message, "ambiguous", (sheet.handle for sheet in sheets))
         return self.acting(expect(sheets[0], model)) if sheets else None
 
@@ -184,9 +184,9 @@ class Transaction:
     def at_least_one(self, typed: Sequence[str | None], model: type[S]) -> list[S]:
         if sheets := self.several(typed, model):
             return sheets
-        default = f", or make it the default with 'mistroll use {_field(model)} NAME'"
+        default = f", or make it the default with 'mistroll use {field_for(model)} NAME'"
         raise Refusal(
-            f"This needs a {model.kind}'s sheet. Name it with {_field(model)}"
+            f"This needs a {model.kind}'s sheet. Name it with {field_for(model)}"
             f"{default if model.kind in ROLES else ''}.",
             "unknown",
         )
@@ -293,38 +293,6 @@ class Transaction:
     @staticmethod
     def _spelled(messages: Iterable[str]) -> list[str]:
         return list(map(spell, dict.fromkeys(messages)))
-
-
-def expect(sheet: Sheet, model: type[S]) -> S:
-    """Refuses a sheet of another game or kind than the command needs."""
-    if isinstance(sheet, model):
-        return sheet
-    if sheet.system != model.system:
-        raise Refusal(_other_game(sheet, model.system))
-    raise Refusal(
-        f"{sheet.name} is a {sheet.kind}, and a {model.kind} is needed here. "
-        f"A {sheet.kind} goes with {_field(type(sheet))}; name another sheet."
-    )
-
-
-def check_distinct(sheets: Iterable[Sheet]) -> None:
-    seen = set()
-    for sheet in sheets:
-        if sheet.id in seen:
-            raise Refusal(f"{sheet.name} is named twice, and one sheet cannot play two roles.")
-        seen.add(sheet.id)
-
-
-def _field(model: type[Sheet]) -> str:
-    return f"`{model.field or model.kind}=`"
-
-
-def _other_game(sheet: Sheet, system: str) -> str:
-    command = "quick" if sheet.system == MAIN_GAME else sheet.system
-    return (
-        f"{sheet.name} is a sheet for {GAMES[sheet.system].title} (system: {sheet.system}), "
-        f"not for {GAMES[system].title}. Use `{command}()`."
-    )
 
 
 def _as_text(content: bytes | None) -> str | None:
