@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from mistroll.campaign import log
-from mistroll.campaign.results import Chapter, LogEntry, Moment, Recap, Standing
+from mistroll.campaign.results import Chapter, HeroNow, LogEntry, Moment, Recap
 from mistroll.campaign.transaction import Transaction
 from mistroll.errors import Refusal
 from mistroll.games import MAIN_GAME
@@ -64,7 +64,9 @@ def _action(entry: LogEntry) -> Moment:
     helping = (each for each in entry["factors"] if each["kind"] == "tag" and each["value"] > 0)
     costs = entry["outcome"] == "success" and entry["consequences"]
     heroes = [entry["hero"] or "The party", *entry["together"]]
-    return _moment(heroes, "mixed" if costs else entry["outcome"]) | {
+    moment = _moment(heroes, "mixed" if costs else entry["outcome"])
+    return {
+        **moment,
         "action": entry["action"],
         "tags": [each["name"] for each in helping if each["tag_kind"] != "weakness"],
         "targets": entry["challenges"],
@@ -103,7 +105,7 @@ def _is_a_players(transaction: Transaction, entry: LogEntry) -> bool:
     )
 
 
-def _standing(transaction: Transaction, ids: list[str], entries: list[LogEntry]) -> list[Standing]:
+def _standing(transaction: Transaction, ids: list[str], entries: list[LogEntry]) -> list[HeroNow]:
     """As the sheets are now, for the heroes who acted."""
     names = {name for entry in entries for name in (entry.get("hero"), *entry.get("together", ()))}
     sheets = (_loaded(transaction, sheet_id, Hero) for sheet_id in dict.fromkeys(ids))

@@ -94,7 +94,7 @@ class Chapter(TypedDict):
     moments: list[Moment]
 
 
-class Standing(TypedDict):
+class HeroNow(TypedDict):
     name: str
     statuses: list[str]
     tags: list[str]
@@ -108,4 +108,4 @@ class Recap(Report):
     discoveries: list[str]
     remarks: list[str]  # the notes that are no secret
     growth: list[LogEntry]
-    heroes: list[Standing]
+    heroes: list[HeroNow]

@@ -23,7 +23,7 @@ from mistroll.spelling import command_line, spell, spell_refusal
 from mistroll.storage.journal import Fields
 from mistroll.storage.open_sheets import OpenSheets
 from mistroll.storage.paths import Paths
-from mistroll.storage.records import Records
+from mistroll.storage.records import StoredRecords
 from mistroll.storage.store import Store
 
 if TYPE_CHECKING:
@@ -197,7 +197,7 @@ class Transaction:
         return sheet
 
     @cached_property
-    def records(self) -> Records:
+    def records(self) -> StoredRecords:
         return self.store.records(self.warnings, caches=self.access == "read")
 
     @cached_property

@@ -26,12 +26,12 @@ _REPEATED = re.compile(r"([1-9][0-9]{0,4})\s+(\d*)d[\d%f]")
 _DIGIT_DICE = {66: "d6*10+d6", 666: "d6*100+d6*10+d6"}
 
 
-class Reading(NamedTuple):
+class Expression(NamedTuple):
     term: Term
     remarks: list[str]  # how it was read, where it could mean something else
 
 
-def read(text: str) -> Reading:
+def read(text: str) -> Expression:
     if len(text) > LONGEST:
         raise Refusal(f"That expression has over {LONGEST:,} characters. Shorten it.")
     parser = _Parser(text)
@@ -52,7 +52,7 @@ def read(text: str) -> Reading:
     term = parser.expression(0)
     if parser.peek():
         raise parser.stuck("an operator (+ - * /)")
-    return Reading(term, list(dict.fromkeys(parser.remarks)))
+    return Expression(term, list(dict.fromkeys(parser.remarks)))
 
 
 class _Parser:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from mistroll.errors import Refusal
 from mistroll.formats.document import load
-from mistroll.formats.foreign import Foreign, Reading
+from mistroll.formats.foreign import ActorReading, Foreign
 from mistroll.formats.imported import Imported, TooLong
 from mistroll.formats.recognition import LITMV2, SYSTEMS, Format, by_keys, system_of
 from mistroll.games.mist.sheet import Fellowship, Hero, Scene
@@ -28,7 +28,7 @@ def read_import(path: Path, label: str) -> tuple[list[Imported], list[str]]:
         document, remarks = load(path)
     except SheetError as error:
         raise Refusal(f"{label}:{error.line}: {error}") from None
-    root = Foreign(document, Reading())
+    root = Foreign(document, ActorReading())
     is_adventure = bool(root.raw("actors"))
     actors = root.every("actors" if is_adventure else "")
     if is_adventure:
@@ -74,7 +74,7 @@ def _formats(root: Foreign, actors: list[Foreign]) -> list[Format | None]:
 
 
 def _read(source: Foreign, format: Format, cast: Mapping[str, str]) -> Imported:
-    actor = Foreign(source.raw(), Reading(format.markup, cast))
+    actor = Foreign(source.raw(), ActorReading(format.markup, cast))
     sheet = format.readers[actor.name("type").lower()](actor)
     sheet.id = actor.label("_id")
     sheet.sweep(actor)

@@ -1,6 +1,6 @@
 """A value from another tool's file, read without trusting its shape.
 
-Reading a text or a number takes it, and `leftovers.py` finds whatever was never taken. So an
+ActorReading a text or a number takes it, and `leftovers.py` finds whatever was never taken. So an
 importer reads only what it is going to put on the sheet, and looks at the rest with `raw`.
 """
 
@@ -23,7 +23,7 @@ _MISSING = object()
 
 
 @dataclass
-class Reading:
+class ActorReading:
     """What is known while one actor is read. `cast` has the file's actors' names by their ids."""
 
     markup: Callable[[str], str] = str
@@ -35,7 +35,9 @@ class Reading:
 class Foreign:
     """Paths are dotted: `actor.text("system.quest.description")`. What is missing is empty."""
 
-    def __init__(self, value: Any, reading: Reading, place: tuple[int, object] = (0, "")) -> None:
+    def __init__(
+        self, value: Any, reading: ActorReading, place: tuple[int, object] = (0, "")
+    ) -> None:
         self._value, self.reading, self._place = value, reading, place
 
     def at(self, path: str) -> "Foreign":

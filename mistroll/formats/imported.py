@@ -20,7 +20,7 @@ class TooLong(Refusal):
     """The notes and secrets alone are more than a sheet may hold."""
 
 
-def joined(*pieces: str) -> str:
+def _with_colons(*pieces: str) -> str:
     return ": ".join(filter(None, map(tidy, pieces)))
 
 
@@ -79,11 +79,11 @@ class Imported:
 
     def keep(self, what: str, *pieces: str) -> None:
         """For what has no place on a sheet but in its notes."""
-        if text := self._measured(joined(*pieces)):
+        if text := self._measured(_with_colons(*pieces)):
             self._kept.setdefault(what, []).append(text)
 
     def secret(self, *pieces: str) -> None:
-        if text := self._measured(joined(*pieces)):
+        if text := self._measured(_with_colons(*pieces)):
             self.data["secrets"].append(text)
 
     def tag(
@@ -147,7 +147,7 @@ class Imported:
         return self._add("story_themes", name or "unnamed story theme")
 
     def special(self, theme: Data, special: Foreign, active: bool) -> None:
-        text = joined(special.name(), special.text("description"))
+        text = _with_colons(special.name(), special.text("description"))
         if not active:
             self.keep("Special improvements not taken", text)
         elif text:
@@ -157,7 +157,7 @@ class Imported:
         self.data["promise"] = self._clipped(marks, PROMISE_TRACK, "it had", "Promise")
 
     def quintessence(self, name: str, description: str) -> None:
-        self.data["quintessences"] += filter(None, [joined(name, description)])
+        self.data["quintessences"] += filter(None, [_with_colons(name, description)])
 
     def relationship(self, companion: str, name: str, scratched: bool) -> None:
         if name:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mistroll.formats.foreign import Foreign, Reading
+from mistroll.formats.foreign import ActorReading, Foreign
 
 LONGEST_LABEL = 60
 
@@ -41,7 +41,7 @@ def _within(holder: Foreign, place: _Place) -> Iterator[Leftover]:
         if node.taken or not node.raw() or _MEANINGLESS.fullmatch(str(key)):
             continue
         if isinstance(key, str) and key not in _WRAPPERS:
-            keys = (*place.keys[-2:], Foreign(key, Reading()).label(""))
+            keys = (*place.keys[-2:], Foreign(key, ActorReading()).label(""))
             yield from _at(node, place._replace(keys=keys), bool(_SECRET.search(key)))
         else:
             yield from _at(node, place, False)

@@ -29,7 +29,7 @@ class Summary(NamedTuple):
     migrated: bool = False  # it has a line of format 2
 
 
-class Records(NamedTuple):
+class StoredRecords(NamedTuple):
     journal: Journal
     summary: Summary
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from mistroll.errors import Refusal
 from mistroll.storage.journal import RECORDS_FORMAT, Fields, Journal
 from mistroll.storage.paths import Paths
-from mistroll.storage.records import Records, Summary, parsed, without_blanks
+from mistroll.storage.records import StoredRecords, Summary, parsed, without_blanks
 
 # Hears the number and the bytes of each line that cannot be read.
 Damaged = Callable[[int, bytes], None]
@@ -66,7 +66,7 @@ def _in_effect(
     return in_effect
 
 
-def newest_first(records: Records, damaged: Damaged) -> Iterator[JournalLine]:
+def newest_first(records: StoredRecords, damaged: Damaged) -> Iterator[JournalLine]:
     """The commands that stand. A line that cancels or skips one always comes after it."""
     numbered = zip(range(records.summary.lines, 0, -1), records.journal.backwards(), strict=False)
     cancelled, skipped = set[str | None](), set[str | None]()
@@ -77,7 +77,7 @@ def newest_first(records: Records, damaged: Damaged) -> Iterator[JournalLine]:
             yield line._replace(skipped=line.skipped or line.id in skipped)
 
 
-def oldest_first(records: Records, damaged: Damaged) -> Iterator[JournalLine]:
+def oldest_first(records: StoredRecords, damaged: Damaged) -> Iterator[JournalLine]:
     """The commands that stand."""
     cancelling = (
         each for each in enumerate(records.journal.forwards(), 1) if b'"cancels"' in each[1]
@@ -95,7 +95,7 @@ def _is_command(line: JournalLine) -> bool:
 
 
 def _lines(
-    records: Records, numbered: Iterable[tuple[int, bytes]], damaged: Damaged
+    records: StoredRecords, numbered: Iterable[tuple[int, bytes]], damaged: Damaged
 ) -> Iterator[JournalLine]:
     repeats = set(records.summary.repeats)
     return filter(None, (_line(n, content, damaged) for n, content in numbered if n not in repeats))

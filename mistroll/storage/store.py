@@ -15,7 +15,15 @@ from mistroll.storage.commit import Write
 from mistroll.storage.finder import Finder
 from mistroll.storage.journal import Fields, Journal
 from mistroll.storage.paths import Paths
-from mistroll.storage.records import Records, Summary, cache, cached, old_state, stamp_of, upkeep
+from mistroll.storage.records import (
+    StoredRecords,
+    Summary,
+    cache,
+    cached,
+    old_state,
+    stamp_of,
+    upkeep,
+)
 from mistroll.yamledit.reader import Problem, Reading, read_settings
 from mistroll.yamledit.text import MEGABYTE, SHEET_LIMIT, SheetError, read_bytes
 
@@ -103,7 +111,7 @@ class Store:
     def read_sheet(self, path: Path) -> bytes:
         return read_bytes(self.paths.allowed(path, or_example=True), SHEET_LIMIT)
 
-    def records(self, warnings: list[str], caches: bool = False) -> Records:
+    def records(self, warnings: list[str], caches: bool = False) -> StoredRecords:
         """With `caches`, a journal that had to be replayed will not have to be again."""
         journal = self._journal(commit.journal_size(self.paths))
         stamp = stamp_of(self.paths, journal)
@@ -117,15 +125,15 @@ class Store:
                 cache(self.paths, stamp, summary)
         self._known = stamp, summary
         old = old_state(self.paths, summary.migrated, warnings)
-        return Records(journal, summary if summary.migrated else summary._replace(state=old))
+        return StoredRecords(journal, summary if summary.migrated else summary._replace(state=old))
 
     def commit(self, writes: Sequence[Write]) -> None:
         commit.commit(self.paths, writes)
 
     def commit_lines(
-        self, writes: Sequence[Write], records: Records, lines: Sequence[Fields]
+        self, writes: Sequence[Write], records: StoredRecords, lines: Sequence[Fields]
     ) -> None:
-        """The same, with lines for the journal. Records of format 1 are migrated."""
+        """The same, with lines for the journal. StoredRecords of format 1 are migrated."""
         addition, summary = records.extended(lines)
         commit.commit(self.paths, [*writes, *upkeep(self.paths)], addition)
         with suppress(OSError):
@@ -151,7 +159,7 @@ class DryRunStore(Store):
         self._finder: Finder | None = None
         # Once it has added lines: the journal as it found it, and then its own spool.
         self._below: Journal | None = None
-        self._records: Records | None = None
+        self._records: StoredRecords | None = None
 
     @cached_property
     def _spool(self) -> IO[bytes]:
@@ -172,7 +180,7 @@ class DryRunStore(Store):
         content = self._files.get(path)
         return self._under.read_sheet(path) if content is None else content
 
-    def records(self, warnings: list[str], caches: bool = False) -> Records:
+    def records(self, warnings: list[str], caches: bool = False) -> StoredRecords:
         return self._records or self._under.records(warnings)
 
     def commit(self, writes: Sequence[Write]) -> None:
@@ -181,14 +189,14 @@ class DryRunStore(Store):
             self._finder = None
 
     def commit_lines(
-        self, writes: Sequence[Write], records: Records, lines: Sequence[Fields]
+        self, writes: Sequence[Write], records: StoredRecords, lines: Sequence[Fields]
     ) -> None:
         self.commit(writes)
         addition, summary = records.extended(lines)
         below = self._below = self._below or records.journal
         self._spool.seek(0, os.SEEK_END)
         size = records.journal.size + self._spool.write(addition)
-        self._records = Records(Journal(size, partial(self._read_journal, below)), summary)
+        self._records = StoredRecords(Journal(size, partial(self._read_journal, below)), summary)
 
     def _read_journal(self, below: Journal, start: int, end: int) -> bytes:
         self._spool.seek(max(0, start - below.size))

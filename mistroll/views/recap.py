@@ -1,6 +1,6 @@
 """A recap as a page, in sentences."""
 
-from mistroll.campaign.results import Chapter, Moment, Recap, Standing
+from mistroll.campaign.results import Chapter, HeroNow, Moment, Recap
 from mistroll.phrases import in_words
 from mistroll.views.card import Part, Span, joined
 from mistroll.views.page import Page, Row, Section
@@ -64,7 +64,7 @@ def _told(moment: Moment) -> list[Part]:
     return parts
 
 
-def _standing(hero: Standing) -> Row:
+def _standing(hero: HeroNow) -> Row:
     held = [Span(name, "status") for name in hero["statuses"]] + [
         Span(name, "tag") for name in hero["tags"]
     ]

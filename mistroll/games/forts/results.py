@@ -44,13 +44,13 @@ class SpellInputs(Played, Intellect):
     dc: int
 
 
-class Counted(TypedDict):
+class InVerse(TypedDict):
     """Whether the hero had no action left in this verse."""
 
     out_of_turn: Later[bool]
 
 
-class SpellResult(SpellInputs, Exertion, Counted):
+class SpellResult(SpellInputs, Exertion, InVerse):
     dice: list[int]
     outcome: Literal["success", "failure"]
 
@@ -64,12 +64,12 @@ class Regained(TypedDict):
     stamina: int
 
 
-class RestResult(Played, Counted):
+class RestResult(Played, InVerse):
     stamina: int
     regained: Regained
 
 
-class InspireResult(Played, Counted):
+class InspireResult(Played, InVerse):
     allies: list[str]
     cha: int
     bonus: int

@@ -1,19 +1,11 @@
 """Resolves the names that a roll invokes into tags and statuses. Nothing after it reads a name."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from mistroll.errors import Refusal, UsageError, follow_up
 from mistroll.games.mist.held import Status, Tag
-from mistroll.games.mist.mentions import (
-    Held,
-    Mention,
-    held_name,
-    mention,
-    only,
-    owners_of,
-    sheets_called,
-)
+from mistroll.games.mist.mentions import Mention, held_name, mention, only, owners_of, sheets_called
 from mistroll.games.mist.participants import Participants, statuses_of, tags_of
 from mistroll.games.mist.power import Invoked, InvokedStatus, InvokedTag, Might
 from mistroll.games.mist.requests import Invocation
@@ -21,6 +13,8 @@ from mistroll.games.mist.sheet import MistSheet
 from mistroll.games.mist.statuses import has_tier, with_tier
 from mistroll.names import fits, fold, hint, near_misses
 from mistroll.phrases import listed
+
+H = TypeVar("H", bound=Tag | Status)
 
 
 def with_targets(who: Participants, typed: Invocation) -> Participants:
@@ -89,7 +83,7 @@ class _Resolver:
         name, tier = (said.name, None) if whole else with_tier(said.name)
         return fits(name, held, held_name), name, tier
 
-    def _nearest(self, found: Sequence[Held]) -> Sequence[Held]:
+    def _nearest(self, found: Sequence[H]) -> Sequence[H]:
         """A status that both the hero and the target bear is asked about."""
         sides = [*self.who.opponents, self.who.hero]
         borne = [each for each in found if isinstance(each, Status) and each.sheet in sides]

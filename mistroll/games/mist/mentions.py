@@ -20,7 +20,7 @@ from mistroll.names import (
 
 SCENE = "scene"
 
-Held = TypeVar("Held", bound=Tag | Status)
+H = TypeVar("H", bound=Tag | Status)
 
 
 class Mention(NamedTuple):
@@ -90,7 +90,7 @@ def held_name(held: Tag | Status) -> str:
     return held.name
 
 
-def only(typed: str, found: Sequence[Held]) -> Held:
+def only(typed: str, found: Sequence[H]) -> H:
     """Refuses several fits, spelling each so that it can be typed back."""
     if len(found) == 1:
         return found[0]
