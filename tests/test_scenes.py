@@ -1,6 +1,7 @@
 """Starting and ending scenes, who is in them, and the board."""
 
 import json
+import re
 
 import pytest
 
@@ -115,6 +116,27 @@ def test_three_against_four_fit_the_screen(bare):
         bare(f"t {foe}")
     for line in ("d wren guard sling nimble alley slips cudgel water 5,4", "scene"):
         assert len(bare.text(line).splitlines()) <= 22
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "d wren hound guard weir nimble light slips 3,4",
+        "d wren halvard weir nimble light slips sling! lookout barn fog -mud +1 1,2 : "
+        "Over the weir",
+    ],
+)
+def test_a_card_with_much_to_say_is_drawn_tighter_and_leaves_nothing_out(bare, line):
+    bare("init"), bare("scene start fen -H wren -H halvard -H maelis")
+    bare("scene add hound guard weir tithe")
+    for foe in ("hound", "guard", "weir", "scene"):
+        bare(f"t {foe} 1")
+    card, result = bare.text(line), bare.lines("log --last 1")[0]
+    assert len(card.splitlines()) <= 22
+    for each in result["factors"]:
+        assert f"{each['value']:+} {each['name']}" in card
+    for each in result["due"]:
+        assert re.search(rf"{each['number']}  {re.escape(each['text'])} +{each['challenge']}", card)
 
 
 def test_watching_shows_a_hand_edit_and_outlives_a_broken_sheet(mill):

@@ -1,6 +1,6 @@
 """A card: text with tones, not yet fitted to a width."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 
 class Span:
@@ -48,8 +48,13 @@ def joined(cells: Iterable[Cell | None], joint: str = " · ") -> list[Span]:
 
 
 class Card:
-    def __init__(self) -> None:
+    """A `tight` one says the same in fewer lines."""
+
+    def __init__(self, tight: bool = False) -> None:
         self.grids: list[Grid] = []
+        self.tight = tight
+        # What to show in its place, should it be too tall for a screen.
+        self.shorter: Callable[[], Card] | None = None
 
     def add(self, *parts: Part, indent: int = 0, hang: int = 0) -> None:
         if parts:
@@ -79,5 +84,5 @@ class Card:
         self.line(Span(line, "command"), indent=2)
 
     def gap(self) -> None:
-        if self.grids and self.grids[-1].rows:
+        if self.grids and self.grids[-1].rows and not self.tight:
             self.grids.append(Grid([], 0))

@@ -11,12 +11,14 @@ from mistroll.views.view import View, view_of
 AnyResult = Mapping[str, Any]
 
 
-def card_of(result: AnyResult) -> Card:
+def card_of(result: AnyResult, tight: bool = False) -> Card:
     if is_page(result):
         from mistroll.views.sheets import shown
 
         return shown(result)
-    card, view = Card(), view_of(result)
+    card, view = Card(tight), view_of(result)
+    if result["form"] == "change" and not tight:
+        card.shorter = lambda: card_of(result, tight=True)
     card.add(*view.title(result), hang=4)
     view.inputs(card, result)
     if result["form"] in ("odds", "counts"):

@@ -12,6 +12,8 @@ from mistroll.quoting import harmless
 from mistroll.views.card import Card, Grid, Span
 
 WIDEST, NARROWEST, USUAL = 100, 30, 80
+# Of a screen of 24 lines, the command and the next prompt take two.
+TALLEST = 22
 GUTTER, CUT = "  ", " ..."
 STYLES = {
     "title": "bold",
@@ -29,7 +31,7 @@ STYLES = {
     "scratched": "dim strike",
     "command": "cyan",
 }
-_KEPT_WHOLE = ("tag", "weakness", "status", "scratched", "track", "whole")
+_KEPT_WHOLE = ("tag", "weakness", "status", "scratched", "track", "whole", "helps", "hinders")
 _PLAIN = {
     "·": "|",
     "→": "->",
@@ -61,6 +63,8 @@ def render(card: Card, medium: Medium) -> str:
     grids = card.grids[:-1] if card.grids and not card.grids[-1].rows else card.grids
     encoding = None if medium.encoding.lower().startswith("utf") else medium.encoding
     lines = [line for grid in grids for line in _lines(grid, width, encoding, paint)]
+    if len(lines) > TALLEST and card.shorter:
+        return render(card.shorter(), medium)
     return "".join([line.rstrip() + "\n" for line in lines])
 
 

@@ -9,7 +9,7 @@ from mistroll.games import PREFIXES
 from mistroll.model.results import ChangeReport, Played
 from mistroll.model.shapes import Data
 from mistroll.names import tidy
-from mistroll.views.card import Card, Part, Span, joined
+from mistroll.views.card import Card, Cell, Part, Span, joined
 from mistroll.views.page import Row, Section
 
 F = TypeVar("F", contravariant=True)
@@ -173,14 +173,18 @@ def d6_sum(faces: Sequence[int], bonus: int) -> str:
 
 def factors(card: Card, listed: Sequence[tuple[int, str, Sequence[str | None]]]) -> None:
     """Each is a value, a name, and words on where it comes from."""
-    card.grid(
-        (
-            [
-                signed(value),
-                Span(name, "" if value else "dim"),
-                Span(", ".join(filter(None, more)), "dim"),
-            ]
-            for value, name, more in listed
-        ),
-        right=(0,),
+    rows = [
+        (signed(value), Span(name, "" if value else "dim"), ", ".join(filter(None, more)))
+        for value, name, more in listed
+    ]
+    if not card.tight:
+        card.grid(([value, name, Span(whence, "dim")] for value, name, whence in rows), right=(0,))
+        return
+    alike: dict[str, list[Cell]] = {}
+    for value, name, whence in rows:
+        alike.setdefault(whence, []).append(Span(f"{value.text} {name.text}", value.tone))
+    groups = (
+        [*joined(named, ", "), Span(whence and f" ({whence})", "dim")]
+        for whence, named in alike.items()
     )
+    card.item(*joined(groups))

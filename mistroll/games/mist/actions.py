@@ -128,4 +128,4 @@ def _follow_ups(who: Participants, facts: ActionResult) -> list[FollowUp]:
 
 def _limits_of(sheet: MistSheet) -> str:
     tracks = (f"{e.name} {e.tier}/{e.most}" for e in sheet.limits if e.can_overcome)
-    return f"Limits of {sheet.name}, for `spend()`: {', '.join(tracks)}"
+    return f"To spend on {sheet.name}: {', '.join(tracks)}"

@@ -285,12 +285,15 @@ def _threats(card: Card, facts: results.Threatened) -> None:
 
 
 def _due(card: Card, due: Sequence[results.Due], headed: bool = True) -> None:
+    def row(each: results.Due) -> list[Cell]:
+        return [Span(str(each["number"]), "strong"), prose(each["markup"])]
+
+    if card.tight:
+        card.grid(([*row(each), Span(each["challenge"], "dim")] for each in due), right=(0,))
+        return
     for whose, group in groupby(due, lambda each: (each["challenge"], each["threat"])):
         card.add(*(_heading(*whose) if headed else ()))
-        rows: list[list[Cell]] = [
-            [Span(str(e["number"]), "strong"), prose(e["markup"])] for e in group
-        ]
-        card.grid(rows, right=(0,))
+        card.grid(map(row, group), right=(0,))
 
 
 def _heading(challenge: str, threat: str | None) -> list[Span]:
