@@ -128,6 +128,34 @@ def test_a_key_that_an_imported_file_has_twice_is_refused(bare):
     assert "'roles' is given twice" in bare.refusal("import eel.json")
 
 
+@pytest.mark.parametrize(
+    "assignment",
+    [
+        "description=Its {slime-2} shines",
+        "notes=Its {slime-2} shines",
+        "secrets+=Its {slime-2} shines",
+        "consequences+=Its {slime-2} shines",
+        "threats+=Its {slime-2} shines",
+        "limits.harm.on_max=Its {slime-2} shines",
+    ],
+)
+def test_no_prose_shows_its_braces(mill, assignment):
+    card, page = mill.text(["mark", "boar", "--set", assignment]), mill.text("show boar")
+    assert "Its slime-2 shines" in page and "{" not in card + page
+
+
+def test_nor_does_a_threats_name(mill):
+    mill("mark boar --set 'threats+=Drool {slime-2}'")
+    lines = ("t boar drool", "b", "t boar squeal", "t boar drool", "q ash boar 1,2")
+    for shown in [*map(mill.text, lines), mill.text("log --format markdown")]:
+        assert "Drool slime-2" in shown and "{" not in shown
+
+
+def test_square_brackets_in_a_note_are_only_text(bare):
+    bare.write("odo", "name: Odo\nnotes: '[x] pay the miller'\n")
+    assert "[x] pay the miller" in bare.text("show odo")
+
+
 def test_a_vulnerability_shows_no_braces(bare):
     bare.write("eel", "kind: challenge\nmights: [{name: vast, vulnerability: '{salt}'}]\n")
     shown = bare.text("show eel") + bare.text("quick -c eel")

@@ -15,15 +15,16 @@ def page_of(sheet: Data, secrets: bool = False) -> Page:
     view = sheet_view(sheet["system"])
     game = [] if sheet["system"] == MAIN_GAME else [sheet["system"]]
     about = [" ".join([*game, sheet["kind"]]), *view.subtitle(sheet)]
+    kept_back = sheet.get("secrets", ()) if secrets else ()
     sections = [
         *view.sections(sheet),
-        Section("Secrets", [("", secret) for secret in sheet.get("secrets", ()) if secrets]),
-        Section("Notes", [("", line) for line in (sheet["notes"] or "").splitlines()]),
+        Section("Secrets", [("", view.free_text(each)) for each in kept_back]),
+        Section("Notes", [("", view.free_text(e)) for e in (sheet["notes"] or "").splitlines()]),
     ]
     return Page(
         sheet["name"],
         " · ".join(about + ["template"] * sheet["template"]),
-        sheet["description"] or "",
+        plain(view.free_text(sheet["description"] or "")),
         [each for each in sections if each.filled or plain(each.aside)],
         view.banner(sheet),
     )

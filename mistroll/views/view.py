@@ -111,6 +111,10 @@ class PlayedView(View[P]):
 class SheetView:
     """How a game's sheets read, from their normal form."""
 
+    def free_text(self, text: str) -> list[Part]:
+        """A description, a note or a secret."""
+        return [text] if text else []
+
     def subtitle(self, sheet: Data) -> list[str]:
         return []
 

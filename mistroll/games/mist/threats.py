@@ -3,6 +3,7 @@
 from mistroll.dice.source import Dice
 from mistroll.errors import Refusal, follow_up
 from mistroll.games.mist.consequences import due_for, due_from, numbered
+from mistroll.games.mist.markup import unmarked
 from mistroll.games.mist.participants import Participants
 from mistroll.games.mist.results import Threat, ThreatResult
 from mistroll.games.mist.sheet import Hero, MistSheet, Scene
@@ -26,12 +27,13 @@ def establish(
     """`up` is the hero who is likely to meet it."""
     state, threat = MistState(stored), _choose(challenge, typed, dice)
     replaced = state.threat(challenge.id)
+    was = replaced and unmarked(replaced["name"])
     state.set_threat(challenge.id, threat, aim.id if aim else None)
     target = None if isinstance(challenge, Scene) else challenge.handle
     return Result(
         _facts(challenge, threat) | {"aimed_at": aim.name if aim else None},
         state=state.changes,
-        notes=[f"It replaces '{replaced['name']}'."] if replaced and replaced != threat else [],
+        notes=[f"It replaces '{was}'."] if replaced != threat and was else [],
         follow_ups=[follow_up("detailed", hero=up.handle if up else None, challenges=target)],
     )
 

@@ -10,13 +10,16 @@ from mistroll.model.results import ChangeReport, Played
 from mistroll.model.shapes import TOP_TIER
 from mistroll.phrases import in_words
 from mistroll.views.card import Card, Part, Span, joined
-from mistroll.views.mist.prose import prose
+from mistroll.views.mist.prose import free_text, prose
 from mistroll.views.page import boxes
 from mistroll.views.view import PlayedView
 
 P = TypeVar("P", bound=Played)
 A = TypeVar("A", bound=Applied)
 
+# The keys that hold sentences, or things with sentences in them.
+_PROSE = {"description", "quest", "specials", "quintessences", "threats", "consequences"}
+_PROSE |= {"on_max", "vulnerability"}
 TOLD = {"discover": "Discovered", "feat": "A feat"}
 
 
@@ -30,7 +33,7 @@ class MistView(PlayedView[P]):
             case ["statuses", _], {"marks": list(marks)}:
                 marked = [box for box in range(1, TOP_TIER + 1) if box in marks]
                 return [change["text"], "  ", boxes(marked, TOP_TIER)]
-        return [change["text"]]
+        return free_text(change["text"]) if _PROSE & set(change["entry"]) else [change["text"]]
 
     def opening(self, facts: P) -> list[Part]:
         hero, action = Span(self.heading(facts) or "The hero", "strong"), facts["action"]

@@ -1,24 +1,34 @@
 """Prose with its markup set off."""
 
 import re
+from collections.abc import Callable
 
 from mistroll.games.mist.markup import MARKUP, read_mark, shown
-from mistroll.views.card import Part, Span
+from mistroll.views.card import Part, Span, plain
 
 
 def prose(text: str | None) -> list[Part]:
     """With its tags and statuses set off by their tone."""
-    parts: list[Part] = []
-    end = 0
-    for found in MARKUP.finditer(text or ""):
-        kind = read_mark(found).kind
-        parts += [
-            found.string[end : found.start()],
-            Span(shown(found), "" if kind == "limit" else kind),
-        ]
-        end = found.end()
-    parts += [text[end:]] if text else []
+    parts = _set_off(text or "", lambda found: True)
     return [span for part in parts for span in (_bold(part) if isinstance(part, str) else [part])]
+
+
+def free_text(text: str | None) -> list[Part]:
+    """For notes and the like only braces mark, since `[x]` there is more likely a ticked box."""
+    return _set_off(text or "", lambda found: found[0].startswith("{"))
+
+
+def threat_name(name: str) -> str:
+    return plain(prose(name))
+
+
+def _set_off(text: str, counts: Callable[[re.Match[str]], bool]) -> list[Part]:
+    parts, end = list[Part](), 0
+    for found in filter(counts, MARKUP.finditer(text)):
+        kind = read_mark(found).kind
+        parts += [text[end : found.start()], Span(shown(found), "" if kind == "limit" else kind)]
+        end = found.end()
+    return list(filter(None, [*parts, text[end:]]))
 
 
 def _bold(text: str) -> list[Span]:

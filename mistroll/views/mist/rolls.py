@@ -10,7 +10,7 @@ from mistroll.games.mist.odds_results import ForecastResult, OddsTable, Options
 from mistroll.phrases import counted, in_words
 from mistroll.views.card import Card, Cell, Part, Span, joined, plain
 from mistroll.views.mist.effects import EffectsView, MistView, effect_rows, still_due
-from mistroll.views.mist.prose import prose
+from mistroll.views.mist.prose import prose, threat_name
 from mistroll.views.view import PlayedView, View, d6_sum, factors, for_and_against, signed
 
 R = TypeVar("R", bound=results.Rolled)
@@ -163,7 +163,7 @@ class SacrificeView(RollView[results.SacrificeResult]):
 
 class ThreatView(PlayedView[results.ThreatResult]):
     def title(self, facts: results.ThreatResult) -> list[Span]:
-        name = Span(facts["threat"]["name"], "bad")
+        name = Span(threat_name(facts["threat"]["name"]), "bad")
         return joined([Span(facts["challenge"], "title"), name, Span(self.name(facts), "heading")])
 
     def name(self, facts: results.ThreatResult) -> str:
@@ -184,7 +184,8 @@ class ThreatView(PlayedView[results.ThreatResult]):
     def opening(self, facts: results.ThreatResult) -> list[Part]:
         deed = {"pending": "threatens", "landed": "strikes", "dropped": "gives up"}[facts["fate"]]
         whom = f" {facts['aimed_at']}" if facts["aimed_at"] else ""
-        return [Span(facts["challenge"], "strong"), f" {deed}{whom}: {facts['threat']['name']}"]
+        name = threat_name(facts["threat"]["name"])
+        return [Span(facts["challenge"], "strong"), f" {deed}{whom}: {name}"]
 
 
 class OddsTableView(View[OddsTable]):
@@ -297,4 +298,4 @@ def _due(card: Card, due: Sequence[results.Due], headed: bool = True) -> None:
 
 
 def _heading(challenge: str, threat: str | None) -> list[Span]:
-    return joined([Span(challenge, "strong"), Span(threat or "Consequences", "bad")])
+    return joined([Span(challenge, "strong"), Span(threat_name(threat or "Consequences"), "bad")])

@@ -6,6 +6,7 @@ from mistroll.games.mist.board import Board, BoardFoe, BoardHero, Held, SceneRes
 from mistroll.model.results import ChangeReport
 from mistroll.phrases import in_words
 from mistroll.views.card import Card, Cell, Part, Span, joined
+from mistroll.views.mist.prose import threat_name
 from mistroll.views.page import boxes
 from mistroll.views.view import View
 
@@ -126,7 +127,7 @@ def _hero(hero: BoardHero) -> list[Cell]:
 
 def _threat(sheet: Threatening) -> Cell:
     aim = f" → {sheet['aimed_at']}" if sheet["aimed_at"] else ""
-    return Span(f"Threat: {sheet['threat']}{aim}", "bad") if sheet["threat"] else ""
+    return Span(f"Threat: {threat_name(sheet['threat'])}{aim}", "bad") if sheet["threat"] else ""
 
 
 def _held(sheet: Held) -> list[Cell]:

@@ -6,9 +6,9 @@ from mistroll.games.mist.keys import PROMISE_TRACK, THEME_TRACK
 from mistroll.games.mist.results import LimitTrack
 from mistroll.model.shapes import TOP_TIER, Data
 from mistroll.phrases import counted
-from mistroll.views.card import Cell, Span, joined, plain
+from mistroll.views.card import Cell, Part, Span, joined, plain
 from mistroll.views.mist.effects import limit_track
-from mistroll.views.mist.prose import prose
+from mistroll.views.mist.prose import free_text, prose, threat_name
 from mistroll.views.page import Row, Section, boxes, filled
 from mistroll.views.view import SheetView
 
@@ -26,6 +26,9 @@ SIDES = {True: "good", False: "bad", None: "good or bad?"}
 
 
 class MistSheets(SheetView):
+    def free_text(self, text: str) -> list[Part]:
+        return free_text(text)
+
     def subtitle(self, sheet: Data) -> list[str]:
         rating = [f"rating {sheet['rating']}"] if sheet.get("rating") is not None else []
         limit = [f"limit {sheet['limit']}"] if "limit" in sheet else []
@@ -39,16 +42,6 @@ class MistSheets(SheetView):
             story_themes.setdefault(tag["story_theme"], []).append(tag)
         bonds = [bond["name"] for bond in sheet["relationships"] for _ in bond["tags"] or [None]]
         bond_tags = [tag for tag in loose if tag["kind"] == "relationship"]
-        mights = [
-            (
-                might["name"],
-                joined(
-                    [might["level"], _after("vulnerable to ", plain(prose(might["vulnerability"])))]
-                )
-                or "-",
-            )
-            for might in sheet.get("mights", ())
-        ]
         features = [
             (each["name"], prose(each["description"]) or "-") for each in sheet.get("features", ())
         ]
@@ -67,7 +60,7 @@ class MistSheets(SheetView):
             ),
             Section("Promise", _promise(sheet)),
             Section("Statuses", [_status(name, each) for name, each in sheet["statuses"].items()]),
-            Section("Might", mights),
+            Section("Might", list(map(_might, sheet.get("mights", ())))),
             Section("Limits", [_limit(name, each) for name, each in sheet["limits"].items()]),
             *(_threat(number, threat) for number, threat in enumerate(sheet["threats"], 1)),
             Section("Consequences", _bullets(sheet.get("consequences", ()))),
@@ -103,34 +96,37 @@ def _theme(theme: Data, details: list[Data]) -> Section:
         Span(f"{track.capitalize()} {filled(theme[track], THEME_TRACK).text}", "track")
         for track in ("improve", "milestone", "abandon")
     ]
-    earned = counted(theme["improvements"], "improvement") if theme["improvements"] else ""
     rows = [
         *_tag_rows(tags),
-        *(("Special", special) for special in theme["specials"]),
-        ("Quest", theme["quest"] or ""),
-        ("", joined([*tracks, earned])),
+        *(("Special", free_text(special)) for special in theme["specials"]),
+        ("Quest", free_text(theme["quest"])),
+        ("", joined([*tracks, _earned(theme)])),
     ]
     heading = _tags([title]) if title["scratched"] else theme["name"]
     about = ", ".join(filter(None, (theme["might"], theme["type"], "nascent" * theme["nascent"])))
     return Section(heading, rows, about and Span(about, "dim"))
 
 
+def _earned(theme: Data) -> str:
+    return counted(theme["improvements"], "improvement") if theme["improvements"] else ""
+
+
 def _waiting(sheet: Data) -> list[Row]:
     rows: list[Row] = []
     for theme in sheet["themes"]:
-        earned = counted(theme["improvements"], "improvement") if theme["improvements"] else ""
         steps = [
             "can evolve" * (theme["milestone"] == THEME_TRACK),
             "can be replaced" * (theme["abandon"] == THEME_TRACK),
         ]
-        rows.append((theme["name"], joined([earned, *steps])))
+        rows.append((theme["name"], joined([_earned(theme), *steps])))
     moments = sheet.get("fulfillments")
     return [*rows, ("Promise", f"{counted(moments, 'Moment')} of Fulfillment" if moments else "")]
 
 
 def _promise(sheet: Data) -> list[Row]:
     track = [filled(sheet["promise"], PROMISE_TRACK)] if sheet.get("promise") else []
-    return [("Track", track), *(("Quintessence", each) for each in sheet.get("quintessences", ()))]
+    gained = [("Quintessence", free_text(each)) for each in sheet.get("quintessences", ())]
+    return [("Track", track), *gained]
 
 
 def _story_theme(title: Data, *tags: Data) -> Section:
@@ -168,6 +164,11 @@ def _status(name: str, status: Data) -> Row:
     return Span(f"{name}-{status['tier']}", "status"), track
 
 
+def _might(might: Data) -> Row:
+    way_round = _after("vulnerable to ", plain(prose(might["vulnerability"])))
+    return might["name"], joined([might["level"], way_round]) or "-"
+
+
 def _limit(name: str, limit: LimitTrack) -> Row:
     by = _after("by ", ", ".join(limit["by"]))
     return Span(name, "strong"), joined([limit_track(limit), by, prose(limit["on_max"])])
@@ -175,7 +176,7 @@ def _limit(name: str, limit: LimitTrack) -> Row:
 
 def _threat(number: int, threat: Data) -> Section:
     rows = [("", prose(threat["description"])), *_bullets(threat["consequences"])]
-    return Section(threat["name"], rows, Span(f"Threat {number}", "dim"))
+    return Section(threat_name(threat["name"]), rows, Span(f"Threat {number}", "dim"))
 
 
 def _bullets(sentences: Iterable[str]) -> list[Row]:
