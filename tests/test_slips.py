@@ -160,3 +160,44 @@ def test_a_vulnerability_shows_no_braces(bare):
     bare.write("eel", "kind: challenge\nmights: [{name: vast, vulnerability: '{salt}'}]\n")
     shown = bare.text("show eel") + bare.text("quick -c eel")
     assert shown.count("salt") == 2 and "{" not in shown
+
+
+def test_a_camp_that_is_ended_as_a_scene_offers_its_recoveries_too(mill):
+    for line in ("scene end", "mark ash --scratch sworn", "camp start"):
+        mill(line)
+    assert mill("scene end")["next"] == ['mistroll mark ash --recover "sworn friend"']
+
+
+def test_adding_someone_who_is_there_leaves_nothing_to_undo(mill):
+    assert "in the scene already" in mill.warning("scene add boar")
+    assert mill("undo")["undone"]["command"] == "scene start"
+
+
+def test_whoever_leaves_goes_by_their_name(mill):
+    assert "Boar and Ash leave" in mill.text("scene drop boar ash")
+    assert "'mistroll scene add ash' brings" in mill.refusal("q ash hatchet")
+
+
+def test_a_fellowship_that_is_not_there_gets_a_warning_when_it_is_set(mill):
+    assert "No sheet fits 'bnad'" in mill.warning("mark ash --set fellowship=bnad")
+    assert not mill.warning("mark ash -s tired-1") + mill.warning("mark ash --set fellowship=band")
+
+
+def test_a_recap_does_not_take_a_clock_for_a_wound(mill):
+    mill("d ash boar +2 5,5"), mill("s boar trample-1 hurt-1")
+    assert mill("recap")["scenes"][0]["moments"][0]["left"] == {"Boar": ["hurt"]}
+
+
+def test_validate_counts_what_is_wrong_with_the_settings(bare):
+    bare.write("odo", "kind: hero\n"), bare.write("mistroll", "rules: {hero_limit: 9}\n")
+    assert [each["file"] for each in bare("validate")["problems"]] == ["mistroll.yaml"]
+    assert "1 warning" in bare.text("validate") and not bare.warning("validate")
+
+
+@pytest.mark.parametrize("item", ["{name: bow, description: yew}", "{bow: [barbs]}", "bow"])
+def test_undo_says_what_it_could_not_put_back(bare, item):
+    bare.write("odo", f"kind: hero\nbackpack: [pot, {item}, rope]\n")
+    bare("mark odo --remove bow")
+    bare.write("odo", "kind: hero\nbackpack:\n- rope\n- pot\n")
+    assert (item in bare.warning("undo")) == (item != "bow")
+    assert "bow" in bare("show odo")["backpack"]

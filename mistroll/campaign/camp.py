@@ -15,7 +15,6 @@ from mistroll.games.mist.requests import Sojourn
 from mistroll.games.mist.sheet import Hero
 from mistroll.model.annotations import Within
 from mistroll.model.results import Result
-from mistroll.spelling import command_line
 
 
 class Camp(Commands):
@@ -73,14 +72,8 @@ class Camp(Commands):
     @saves
     def end(self, *, tidy: bool = False) -> Result[SceneResult]:
         """Breaks camp, and offers each hero a tag to recover. `tidy` removes the camp's sheet."""
-        table = self._table()
-        heroes = table.stage.heroes if table.stage else ()
-        offers = camping.recoveries([(hero, table.fellowship(hero)) for hero in heroes])
-        result = finish(self._transaction, tidy)
-        notes = ["Each hero may recover one fellowship or relationship tag."] if offers else []
-        return result._replace(
-            facts=result.facts | {"next": list(map(command_line, offers))}, notes=notes
-        )
+        self._table()
+        return finish(self._transaction, tidy)
 
     def _table(self) -> Table:
         table = Table(self._transaction)

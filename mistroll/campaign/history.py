@@ -12,6 +12,7 @@ from mistroll.errors import Refusal
 from mistroll.model.draft import Draft
 from mistroll.model.results import ChangeReport
 from mistroll.model.sheet import Entry
+from mistroll.names import tidy
 from mistroll.storage.journal import Fields
 from mistroll.storage.paths import real_path
 from mistroll.storage.replay import JournalLine
@@ -158,6 +159,20 @@ def _unedit_by_value(
         transaction.sheets.put(path, restored)
     else:
         transaction.sheets.edit(path, kind, values)
+        transaction.warnings += _lost_details(transaction.paths.label(path), changes, backwards)
+
+
+def _lost_details(label: str, changes: list[ChangeReport], backwards: list[Splice]) -> list[str]:
+    """The journal's value for a name in a list lacks its description, and an item's own tags."""
+    removed = (e["before"] for e in changes if isinstance(e["before"], list))
+    names = [name for copies in removed for name in copies if isinstance(name, str)]
+    return [
+        f"{label} was edited there since, so '{name}' is back by its name alone. "
+        f"It was: {tidy(splice.new)}"
+        for name in names
+        for splice in backwards
+        if ":" in splice.new.partition(name)[2]
+    ]
 
 
 def _entry_after(change: ChangeReport) -> Entry:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from mistroll.campaign.participants import Table
 from mistroll.campaign.roles import check_distinct
+from mistroll.campaign.transaction import Transaction
 from mistroll.errors import Refusal
 from mistroll.games.mist import marking, requests
 from mistroll.games.mist.edits import carry_over
@@ -32,9 +33,19 @@ def mark(table: Table, sheets: Sequence[str], request: requests.Mark) -> Result[
             if isinstance(sheet, MistSheet):
                 carry_over(draft, sheet)
         check_whole(draft, sheet)
+        _doubt_references(transaction, draft.now(sheet), sheet)
     ours = [sheet for sheet in named if isinstance(sheet, MistSheet)]
     result = marking.mark(ours, table.around(None, ()), transaction.state, request, draft)
     return result._replace(facts=result.facts | {"sheets": [sheet.name for sheet in named]})
+
+
+def _doubt_references(transaction: Transaction, now: Sheet, before: Sheet) -> None:
+    """The sheet that a new name is for may be yet to be written, so this only warns."""
+    for entry, name in sorted(set(now.references()) - set(before.references())):
+        try:
+            transaction.find_near(name, now.id)
+        except Refusal as refusal:
+            transaction.warnings.append(f"{now.name}'s {entry[0]}: {refusal}")
 
 
 def _called(table: Table, typed: str, of_any_game: bool) -> Sequence[Sheet]:

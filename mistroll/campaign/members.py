@@ -49,12 +49,13 @@ class Members:
         listed = {name: key for key in ("heroes", "challenges") for name in now.data[key]}
         named = {name: self._id_of(name) for name in listed}
         ids = {each.id for each in self.stage().called(typed)}
+        known = {each.id: each.name for each in self.stage().members}
         names = [
             name for name in listed if named[name] in ids and fold(typed) not in map(fold, listed)
         ]
         for name in names or [pick(typed, list(listed), f"member of {now.name}")]:
             self.draft.set(now, (listed[name], name), None, f"{name} leaves")
-            self.moved.append(name)
+            self.moved.append(known.get(named[name] or "", name))
             gone.append(named[name] or name)
         return gone
 

@@ -1,5 +1,6 @@
 """A session boiled down for an absent player. Nothing that the Narrator keeps back goes into it."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -8,6 +9,7 @@ from mistroll.campaign.results import Chapter, HeroNow, LogEntry, Moment, Recap
 from mistroll.campaign.transaction import Transaction
 from mistroll.errors import Refusal
 from mistroll.games import MAIN_GAME
+from mistroll.games.mist.held import feeds
 from mistroll.games.mist.sheet import Fellowship, Hero, MistSheet
 
 ACTIONS = ("simple", "quick", "detailed", "trade", "sacrifice")
@@ -86,7 +88,8 @@ def _tell(chapter: Chapter, entry: LogEntry) -> None:
     if command == "push" and theirs:
         theirs["outcome"] = "mixed"
     statuses = (e for e in entry.get("effects", ()) if e["effect"] == "status" and e.get("tier"))
-    given = [each for each in statuses if command != "mark" and each["on"] != chapter["scene"]]
+    borne = (each for each in statuses if each["on"] != chapter["scene"])
+    given = [each for each in borne if command != "mark" and not _fills_a_clock(each, entry)]
     fell = [each["name"] for each in entry.get("overcome", ())]
     if not (given or fell):
         return
@@ -96,6 +99,11 @@ def _tell(chapter: Chapter, entry: LogEntry) -> None:
         held = theirs["left"].setdefault(effect["on"], [])
         held += [effect["name"]] * (effect["name"] not in held)
     theirs["fell"] += fell
+
+
+def _fills_a_clock(effect: Mapping[str, Any], entry: LogEntry) -> bool:
+    clocks = (e for e in entry["limits"] if e["progress"] and e["sheet"] == effect["on"])
+    return any(feeds(effect["name"], each["name"], each["by"]) for each in clocks)
 
 
 def _is_a_players(transaction: Transaction, entry: LogEntry) -> bool:

@@ -57,6 +57,8 @@ class Scene(Commands):
         for sheet in (expect(transaction.sheet(typed), MistSheet) for typed in sheets):
             members.add(sheet, "heroes" if isinstance(sheet, Hero) else "challenges", count)
         add_by_role(members, heroes, challenges, count)
+        if not members.moved:
+            transaction.access = "read"  # There is nothing for `undo` to take back.
         return outcome(members, MistState(transaction.state))
 
     @saves

@@ -9,17 +9,19 @@ from typing import TypedDict
 from mistroll.campaign import creation, stage
 from mistroll.campaign.filling import Filling, filled
 from mistroll.campaign.members import Members, numbered_copy
-from mistroll.campaign.participants import no_scene
+from mistroll.campaign.participants import Table, no_scene
 from mistroll.campaign.roles import expect
 from mistroll.campaign.transaction import Transaction
 from mistroll.errors import Refusal, follow_up
 from mistroll.games.mist.board import Board, SceneResult, board
+from mistroll.games.mist.camping import recoveries
 from mistroll.games.mist.mentions import SCENE, sheets_called
 from mistroll.games.mist.sheet import Hero, MistSheet, Scene
 from mistroll.games.mist.state import MistState
 from mistroll.model.results import Result
 from mistroll.model.sheet import Sheet
 from mistroll.names import fold, tidy, too_many
+from mistroll.spelling import command_line
 from mistroll.storage.paths import SUFFIXES, real_path
 
 Names = Sequence[str]
@@ -115,7 +117,11 @@ def finish(transaction: Transaction, removes_copies: bool) -> Result[SceneResult
     if removes_copies:
         members.remove_copies()
     changes = {**state.changes, SCENE: None, LAST_HEROES: [hero.id for hero in last.heroes] or None}
-    return Result(_with_files(transaction, closing, []), members.draft.changes, changes)
+    facts, table = _with_files(transaction, closing, []), Table(transaction)
+    offers = recoveries([(e, table.fellowship(e)) for e in last.heroes]) if facts["camp"] else []
+    facts["next"] = list(map(command_line, offers))  # One for each hero, however many that is.
+    notes = ["Each hero may recover one fellowship or relationship tag."] if offers else []
+    return Result(facts, members.draft.changes, changes, notes=notes)
 
 
 def outcome(members: Members, state: MistState) -> Result[SceneResult]:

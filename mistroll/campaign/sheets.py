@@ -71,6 +71,9 @@ def problems(transaction: Transaction, typed: Sequence[str]) -> Validation:
     )
     if not paths:
         raise Refusal(NO_SHEETS, "unknown")
+    checked = {path: sorted(_problems(transaction, path)) for path in paths}
+    if not typed:
+        checked = {transaction.paths.marker: _of_the_settings(transaction), **checked}
     found: list[Finding] = [
         {
             "file": transaction.paths.label(path),
@@ -78,8 +81,8 @@ def problems(transaction: Transaction, typed: Sequence[str]) -> Validation:
             "message": message,
             "level": "error" if fatal else "warning",
         }
-        for path in paths
-        for line, message, fatal in sorted(_problems(transaction, path))
+        for path, its_problems in checked.items()
+        for line, message, fatal in its_problems
     ]
     errors = sum(each["level"] == "error" for each in found)
     return {
@@ -123,6 +126,14 @@ def _problems(transaction: Transaction, path: Path) -> Iterator[Problem]:
             transaction.find_near(name, transaction.paths.id_of(path))
         except Refusal as refusal:
             yield Problem(reading.nodes[entry].line, f"its {entry[0]}: {refusal}", fatal=False)
+
+
+def _of_the_settings(transaction: Transaction) -> list[Problem]:
+    """Any other command gives them as warnings."""
+    paths, found = transaction.paths, transaction.store.settings_problems
+    for each in found:
+        transaction.warnings.remove(paths.located(paths.marker, each.line, each.message))
+    return found
 
 
 def _own_files(transaction: Transaction) -> list[Path]:

@@ -183,6 +183,8 @@ class _Reader:
             return f"'{word}' fits no tag. Any dice are rolled with `roll()`."
         if phrase_at([word], self._sheets(word)).found:
             return f"'{word}' is a sheet, and those come first in the line, before the tags."
+        if fold(word) in self.table.transaction.sheets.finder.own_names:
+            return f"'{word}' is not in this scene. 'mistroll scene add {word}' brings it in."
         return ""
 
     def _the_due_one(self, who: Participants) -> None:

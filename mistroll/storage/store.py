@@ -49,6 +49,7 @@ class Store:
         self.parsed: dict[tuple[Path, str], Parsed] = {}  # by path and role
         self._read_settings = lru_cache(maxsize=1)(read_settings)
         self.settings: Data = {}
+        self.settings_problems: list[Problem] = []
         self._known: tuple[list[int], Summary] = ([], Summary({}))
 
     @contextmanager
@@ -85,6 +86,7 @@ class Store:
             self.settings, problems = self._read_settings(read_bytes(marker, SHEET_LIMIT))
         except SheetError as error:
             problems = [Problem(error.line, str(error), fatal=False)]
+        self.settings_problems = problems
         told = [self.paths.located(marker, each.line, each.message) for each in problems]
         if any(each.fatal for each in problems):
             raise Refusal(told[0], "file")

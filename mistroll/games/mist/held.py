@@ -75,11 +75,10 @@ class Limit(NamedTuple):
 
     @property
     def words(self) -> list[str]:
-        """A limit named `escape or catch` has two."""
-        return re.split(r"(?i)(?<=\w) or (?=\w)", self.name)
+        return _words_of(self.name)
 
     def is_fed_by(self, status: str) -> bool:
-        return any(same_word(status, word) for word in {self.name, *self.words, *self.by})
+        return feeds(status, self.name, self.by)
 
     def summary(self) -> LimitTrack:
         return {
@@ -91,3 +90,12 @@ class Limit(NamedTuple):
             "progress": self.progress,
             "on_max": self.on_max,
         }
+
+
+def feeds(status: str, limit: str, by: list[str]) -> bool:
+    return any(same_word(status, word) for word in {limit, *_words_of(limit), *by})
+
+
+def _words_of(limit: str) -> list[str]:
+    """A limit named `escape or catch` has two."""
+    return re.split(r"(?i)(?<=\w) or (?=\w)", limit)

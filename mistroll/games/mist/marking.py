@@ -133,7 +133,10 @@ def _remove(ledger: Ledger, sheet: MistSheet, said: Mention) -> None:
     elif target.key:
         _remove_tag(ledger.draft, target)
     elif target.story_theme:
-        raise Refusal(f"'{target.name}' is part of '{target.story_theme}'. Remove all of that.")
+        raise Refusal(
+            f"'{target.name}' is part of the item '{target.story_theme}'. Remove that, and write "
+            "it anew with `theme add()` and `story=`."
+        )
     else:
         raise Refusal(f"'{target.name}' is a theme's title. Use `theme replace()`.")
 
