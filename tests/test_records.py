@@ -82,6 +82,25 @@ def test_a_campaign_of_format_2_opens_whole(bare, monkeypatch):
     assert bare.read("old/sheets/oda").count("\n") == 1
 
 
+def test_a_stored_scene_goes_on_and_its_whole_evening_undoes(bare, monkeypatch):
+    opened("format-2-scene", monkeypatch)
+    board = bare("scene")
+    assert (board["scene"], board["spotlight"]) == ("The Weir", ["Pim", "Oda"])
+    assert [(foe["name"], foe["aimed_at"]) for foe in board["challenges"]] == [
+        ("Pike 1", None),
+        ("Pike 2", "Pim"),
+    ]
+    assert (board["heroes"][0]["power_left"], board["heroes"][0]["due"]) == (1, [1])
+    assert bare("take 1 --dry-run")["effects"][0]["name"] == "bitten"
+    assert len(bare("scene end --tidy --dry-run")["removed"]) == 2
+    assert [each["scene"] for each in bare("recap")["scenes"]] == ["Camp", "The Weir"]
+    assert not bare.warning("log --format markdown")
+    for _ in bare.lines("log"):
+        bare("undo")
+    assert sorted(path.stem for path in Path("sheets").iterdir()) == ["oda", "pike", "pim"]
+    assert bare.read("old/sheets/oda") == "kind: hero\nname: Oda\nthemes: [{name: ferry keeper}]\n"
+
+
 def test_a_roll_does_not_replay_the_journal(table, monkeypatch):
     table("detailed -H ash -m 2 --dice 4,4")
     monkeypatch.setattr(replay, "replay", None)
@@ -208,7 +227,7 @@ def places(value):
             yield from places(value[key])
 
 
-@pytest.mark.parametrize("stored", ["format-1", "format-1-rolls", "format-2"])
+@pytest.mark.parametrize("stored", ["format-1", "format-1-rolls", "format-2", "format-2-scene"])
 @pytest.mark.parametrize("seed", range(int(os.environ.get("FUZZ_SEEDS", 2))))
 def test_no_shape_of_the_records_gives_a_traceback(bare, monkeypatch, stored, seed):
     random = Random(seed)

@@ -1,0 +1,3 @@
+kind: hero
+name: Oda
+themes: [{name: ferry keeper, improvements: 0, tags: [long pole]}]

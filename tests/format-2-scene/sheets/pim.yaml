@@ -1,0 +1,3 @@
+kind: hero
+name: Pim
+tags: [eel spear]
