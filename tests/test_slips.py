@@ -1,5 +1,7 @@
 """What people type at a table without thinking of the program."""
 
+import json
+
 import pytest
 
 from mistroll import Campaign, Refusal, run
@@ -201,3 +203,8 @@ def test_undo_says_what_it_could_not_put_back(bare, item):
     bare.write("odo", "kind: hero\nbackpack:\n- rope\n- pot\n")
     assert (item in bare.warning("undo")) == (item != "bow")
     assert "bow" in bare("show odo")["backpack"]
+
+
+def test_an_actor_with_too_many_stray_values_is_refused(bare):
+    bare.write("eel.json", json.dumps({"name": "Eel", "roles": ["a"], "scales": ["x"] * 20_001}))
+    assert "over 20,000 values" in bare.refusal("import eel.json")

@@ -96,7 +96,7 @@ def _rest_of_adventure(root: Foreign, sheets: list[Imported], remarks: list[str]
     try:
         rest.sweep(root)
     except TooLong:
-        remarks.append("Skipped what belongs to no actor, which is too long for a sheet (1 MB).")
+        remarks.append("Skipped what belongs to no actor, which is too long for a sheet.")
         return
     if rest.remarks:
         sheets.append(rest)

@@ -15,6 +15,8 @@ from mistroll.names import fold, split_sign, split_tier, tidy, words
 from mistroll.phrases import MOST_LISTED, counted
 from mistroll.yamledit.text import SHEET_LIMIT
 
+MOST_KEPT = 20_000
+
 
 class TooLong(Refusal):
     """The notes and secrets alone are more than a sheet may hold."""
@@ -32,7 +34,7 @@ class Imported:
         self.id = self.fellowship_id = ""
         self._remarks: list[str] = []
         self._kept: dict[str, list[str]] = {}
-        self._length = 0
+        self._length = self._entries = 0
         self._scratched_bonds: set[tuple[str, str]] = set()
         self._copies: Counter[tuple[str, str]] = Counter()
         self._records: dict[tuple[str, str], Data] = {}
@@ -228,7 +230,9 @@ class Imported:
         return min(marks or 0, most)
 
     def _measured(self, text: str) -> str:
-        self._length += len(text)
+        self._length, self._entries = self._length + len(text), self._entries + bool(text)
+        if self._entries > MOST_KEPT:
+            raise TooLong(f"it has over {MOST_KEPT:,} values that fit no key of a sheet. Trim it.")
         if self._length > SHEET_LIMIT:
             raise TooLong("it has more text than a sheet may (1 MB). Shorten it.")
         return text
