@@ -3,7 +3,7 @@
 from typing import Any
 
 from mistroll.games.mist.results import ActionResult
-from mistroll.views.mist import effects, rolls
+from mistroll.views.mist import effects, rolls, threats
 from mistroll.views.mist.sheets import MistSheets
 from mistroll.views.view import View
 
@@ -13,7 +13,7 @@ VIEWS: dict[str, View[Any]] = {
     "push": rolls.PushView(),
     "reaction": rolls.ReactionView(),
     "sacrifice": rolls.SacrificeView(),
-    "threat": rolls.ThreatView(),
+    "threat": threats.ThreatView(),
     "odds": rolls.OddsTableView(),
     "forecast": rolls.ForecastView(),
     "spend": effects.SpendView(),

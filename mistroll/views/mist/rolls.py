@@ -1,16 +1,15 @@
-"""The cards of the rolls of Legend in the Mist, and of its Threats."""
+"""The cards of the rolls of Legend in the Mist, and of its numbers."""
 
-from collections.abc import Sequence
-from itertools import groupby
 from typing import TypeVar
 
 from mistroll.games.mist import results
 from mistroll.games.mist.effect_results import ReactionResult
 from mistroll.games.mist.odds_results import ForecastResult, OddsTable, Options
 from mistroll.phrases import counted, in_words
-from mistroll.views.card import Card, Cell, Part, Span, joined, plain
+from mistroll.views.card import Card, Part, Span, plain
 from mistroll.views.mist.effects import EffectsView, MistView, effect_rows, still_due
-from mistroll.views.mist.prose import prose, threat_name
+from mistroll.views.mist.prose import prose
+from mistroll.views.mist.threats import threats_met
 from mistroll.views.view import PlayedView, View, d6_sum, factors, for_and_against, signed
 
 R = TypeVar("R", bound=results.Rolled)
@@ -87,7 +86,7 @@ class ActionView(RollView[A]):
         _circumstances(card, facts, facts["outcome"] == "success")
 
     def epilogue(self, card: Card, facts: results.ActionResult) -> None:
-        _threats(card, facts)
+        threats_met(card, facts)
 
 
 class PushView(ActionView[results.PushResult]):
@@ -152,40 +151,13 @@ class SacrificeView(RollView[results.SacrificeResult]):
         _circumstances(card, facts, facts["outcome"] != "in-vain")
 
     def epilogue(self, card: Card, facts: results.SacrificeResult) -> None:
-        _threats(card, facts)
+        threats_met(card, facts)
 
     def advice(self, card: Card, facts: object) -> None:
         """There is but one way to make it."""
 
     def events(self, facts: results.SacrificeResult) -> list[str]:
         return [PRICES[facts["price"]]]
-
-
-class ThreatView(PlayedView[results.ThreatResult]):
-    def title(self, facts: results.ThreatResult) -> list[Span]:
-        name = Span(threat_name(facts["threat"]["name"]), "bad")
-        return joined([Span(facts["challenge"], "title"), name, Span(self.name(facts), "heading")])
-
-    def name(self, facts: results.ThreatResult) -> str:
-        fate = {"pending": "Threat", "landed": "Threat lands", "dropped": "Threat withdrawn"}
-        word = " on " if facts["fate"] == "landed" else " to "
-        return fate[facts["fate"]] + (word + facts["aimed_at"] if facts["aimed_at"] else "")
-
-    def inputs(self, card: Card, facts: results.ThreatResult) -> None:
-        if facts["fate"] != "dropped":
-            card.item(*prose(facts["threat"]["description"]))
-        if facts["fate"] == "landed":
-            _due(card, facts["due"], headed=len({each["threat"] for each in facts["due"]}) > 1)
-        elif facts["fate"] == "pending" and facts["threat"]["consequences"]:
-            card.add("If the action that meets it has Consequences")
-            for consequence in facts["threat"]["consequences"]:
-                card.item("• ", *prose(consequence))
-
-    def opening(self, facts: results.ThreatResult) -> list[Part]:
-        deed = {"pending": "threatens", "landed": "strikes", "dropped": "gives up"}[facts["fate"]]
-        whom = f" {facts['aimed_at']}" if facts["aimed_at"] else ""
-        name = threat_name(facts["threat"]["name"])
-        return [Span(facts["challenge"], "strong"), f" {deed}{whom}: {name}"]
 
 
 class OddsTableView(View[OddsTable]):
@@ -272,30 +244,3 @@ def _circumstances(card: Card, facts: results.RollInputs, succeeds: bool) -> Non
         card.item(f"Might: any Consequences are {tiers}.")
     if facts["stance"]:
         card.item(f"Stance {facts['stance']}: {NARRATORS[facts['stance']]}.")
-
-
-def _threats(card: Card, facts: results.Threatened) -> None:
-    if facts["averted"]:
-        card.item(Span(f"Threat averted: {', '.join(facts['averted'])}", "helps"))
-    for threat in facts["threats"]:
-        if not threat["consequences"]:
-            card.add(*_heading(threat["challenge"], threat["name"]))
-    _due(card, facts["due"])
-    if facts["pending"]:
-        card.add(Span("Still threatening: ", "dim"), ", ".join(facts["pending"]), hang=2)
-
-
-def _due(card: Card, due: Sequence[results.Due], headed: bool = True) -> None:
-    def row(each: results.Due) -> list[Cell]:
-        return [Span(str(each["number"]), "strong"), prose(each["markup"])]
-
-    if card.tight:
-        card.grid(([*row(each), Span(each["challenge"], "dim")] for each in due), right=(0,))
-        return
-    for whose, group in groupby(due, lambda each: (each["challenge"], each["threat"])):
-        card.add(*(_heading(*whose) if headed else ()))
-        card.grid(map(row, group), right=(0,))
-
-
-def _heading(challenge: str, threat: str | None) -> list[Span]:
-    return joined([Span(challenge, "strong"), Span(threat_name(threat or "Consequences"), "bad")])
