@@ -13,18 +13,17 @@ EMPTY = "The journal has nothing to show."
 
 
 def cards(entries: Iterable[LogEntry]) -> Iterator[Card]:
-    day = None
-    for entry in entries:
-        card, time = Card(), _local(entry)
-        if day != time.date():
-            day = time.date()
-            card.add(Span(_day(time), "heading"))
+    card = None
+    for entry, time, new_day in _dated(entries):
+        card = Card()
+        if new_day:
+            card.add(Span(new_day, "heading"))
         card.add(Span(f"{time:%H:%M}  ", "dim"), *view_of(entry).title(entry), indent=2, hang=7)
         card.add(*gist(entry), indent=9, hang=2)
         for line in _aftermath(entry):
             card.add(*line, indent=9, hang=2)
         yield card
-    if day is None:
+    if card is None:
         card = Card()
         card.add(EMPTY)
         yield card
@@ -32,19 +31,15 @@ def cards(entries: Iterable[LogEntry]) -> Iterator[Card]:
 
 def markdown(entries: Iterable[LogEntry]) -> Iterator[str]:
     yield "# The story so far\n"
-    day = None
-    for entry in entries:
-        sentence = view_of(entry).sentence(entry)
-        if not sentence:
-            continue
-        time = _local(entry)
-        if day != time.date():
-            day = time.date()
-            yield f"\n## {_day(time)}\n"
-        yield f"\n{inline(sentence)}\n"
+    told = (entry for entry in entries if view_of(entry).sentence(entry))
+    entry = None
+    for entry, _, new_day in _dated(told):
+        if new_day:
+            yield f"\n## {new_day}\n"
+        yield f"\n{inline(view_of(entry).sentence(entry))}\n"
         if lines := _aftermath(entry):
             yield "\n" + "".join(f"- {inline(line)}\n" for line in lines)
-    if day is None:
+    if entry is None:
         yield f"\n{EMPTY}\n"
 
 
@@ -53,9 +48,10 @@ def _aftermath(entry: LogEntry) -> list[list[Part]]:
     return change_lines(view, entry) + [[event] for event in view.events(entry)]
 
 
-def _local(entry: LogEntry) -> datetime:
-    return datetime.fromisoformat(entry["time"]).astimezone()
-
-
-def _day(time: datetime) -> str:
-    return f"{time:%A} {time.day} {time:%B %Y}"
+def _dated(entries: Iterable[LogEntry]) -> Iterator[tuple[LogEntry, datetime, str]]:
+    """Each with its local time, and the first of a day with that day's heading."""
+    day = None
+    for entry in entries:
+        time = datetime.fromisoformat(entry["time"]).astimezone()
+        yield entry, time, f"{time:%A} {time.day} {time:%B %Y}" if day != time.date() else ""
+        day = time.date()
