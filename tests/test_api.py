@@ -157,6 +157,8 @@ def test_methods_and_run_return_what_their_commands_print_and_print_nothing(bare
         assert bare.printed() == ("", ""), line
         assert json.loads(json.dumps(returned)) == returned, line
         assert timeless(returned) == timeless(bare(line)), line
+    for form in ("text", "markdown"):
+        assert "Ysolde" in render(by_call.recap(), form) and "Ysolde" in render(by_call.log(), form)
     assert timeless(by_call.log(last=5)) == timeless(bare.lines("log --last 5"))
     assert run(by_call, "log -n 5")["entries"] == by_call.log(last=5)
     assert roll("4d6kh3", seed=4) == run(by_line, "roll 4d6kh3 --seed 4")

@@ -19,7 +19,8 @@ def recap(transaction: Transaction, session: int | None) -> Recap:
     lines = log.of_session(transaction, session)
     entries: list[LogEntry] = [line.record["report"] for line in lines]
     opening = entries[0] if entries and entries[0]["command"] == "session" else {}
-    effects = [effect for entry in entries for effect in entry.get("effects", ())]
+    ours = [entry for entry in entries if entry["system"] == MAIN_GAME]
+    effects = [effect for entry in ours for effect in entry.get("effects", ())]
     growth = [entry for entry in entries if entry["command"].startswith("theme ")]
     about = [sheet_id for line in lines for sheet_id in line.record["about"]]
     return {
