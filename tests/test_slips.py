@@ -153,9 +153,9 @@ def test_nor_does_a_threats_name(mill):
         assert "Drool slime-2" in shown and "{" not in shown
 
 
-def test_square_brackets_in_a_note_are_only_text(bare):
-    bare.write("odo", "name: Odo\nnotes: '[x] pay the miller'\n")
-    assert "[x] pay the miller" in bare.text("show odo")
+def test_square_brackets_and_numbers_in_a_note_are_only_text(bare):
+    bare.write("odo", "name: Odo\nnotes: '[x] pay the miller {-5}'\n")
+    assert "[x] pay the miller {-5}" in bare.text("show odo")
 
 
 def test_a_vulnerability_shows_no_braces(bare):
@@ -177,7 +177,27 @@ def test_adding_someone_who_is_there_leaves_nothing_to_undo(mill):
 
 def test_whoever_leaves_goes_by_their_name(mill):
     assert "Boar and Ash leave" in mill.text("scene drop boar ash")
-    assert "'mistroll scene add ash' brings" in mill.refusal("q ash hatchet")
+    assert "mistroll scene add ash" in mill.refusal("q ash hatchet")
+    assert "scene add" not in mill.refusal("q bea brawny mill")
+
+
+def test_a_camp_ends_though_a_fellowships_sheet_is_broken(mill):
+    for line in ("scene end", "mark ash --set fellowship=band", "camp start"):
+        mill(line)
+    mill.write("band", "a: [\n")
+    assert "band.yaml:" in mill.warning("camp end") and mill("scene")["scene"] is None
+
+
+@pytest.mark.parametrize("typed", ["hurt-max", "hurt max", "hurt–MAX", "hurt - max", "hurt-max_"])
+def test_max_is_no_part_of_a_statuss_name(table, typed):
+    run(table, "d ash boar 5,5")
+    assert table.mist.spend(statuses=[typed])["effects"][0]["name"] == "hurt"
+
+
+def test_a_value_of_several_lines_that_ends_in_an_odd_space_can_be_replaced(bare):
+    bare.write("odo", "kind: hero\ndescription: old\n    lamp\xa0\n")
+    bare("mark odo --set 'description=a: b'")
+    assert bare.read("odo") == 'kind: hero\ndescription: "a: b"\n'
 
 
 def test_a_fellowship_that_is_not_there_gets_a_warning_when_it_is_set(mill):

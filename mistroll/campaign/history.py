@@ -171,7 +171,7 @@ def _lost_details(label: str, changes: list[ChangeReport], backwards: list[Splic
         f"It was: {tidy(splice.new)}"
         for name in names
         for splice in backwards
-        if ":" in splice.new.partition(name)[2]
+        if ":" in splice.new.partition(name)[2].partition(" #")[0]
     ]
 
 

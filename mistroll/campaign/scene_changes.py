@@ -117,8 +117,9 @@ def finish(transaction: Transaction, removes_copies: bool) -> Result[SceneResult
     if removes_copies:
         members.remove_copies()
     changes = {**state.changes, SCENE: None, LAST_HEROES: [hero.id for hero in last.heroes] or None}
-    facts, table = _with_files(transaction, closing, []), Table(transaction)
-    offers = recoveries([(e, table.fellowship(e)) for e in last.heroes]) if facts["camp"] else []
+    facts = _with_files(transaction, closing, [])
+    campers = last.heroes if facts["camp"] else ()
+    offers = recoveries([(hero, _fellowship(transaction, hero)) for hero in campers])
     facts["next"] = list(map(command_line, offers))  # One for each hero, however many that is.
     notes = ["Each hero may recover one fellowship or relationship tag."] if offers else []
     return Result(facts, members.draft.changes, changes, notes=notes)
@@ -135,6 +136,15 @@ def outcome(members: Members, state: MistState) -> Result[SceneResult]:
         notes=[] if now.heroes else ["No hero is in it yet. `scene add()` brings some in."],
         follow_ups=joining,
     )
+
+
+def _fellowship(transaction: Transaction, hero: Hero) -> MistSheet | None:
+    """A broken sheet does not keep a camp from ending."""
+    try:
+        return Table(transaction).fellowship(hero)
+    except Refusal as refusal:
+        transaction.warnings.append(str(refusal))
+        return None
 
 
 def _with_files(transaction: Transaction, facts: Board, members: list[str]) -> SceneResult:

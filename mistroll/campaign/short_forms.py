@@ -9,13 +9,13 @@ from mistroll.campaign.participants import Table
 from mistroll.campaign.signature import Request
 from mistroll.campaign.transaction import Access, Transaction
 from mistroll.dice.source import is_notation, is_throw
-from mistroll.errors import Refusal, UsageError
+from mistroll.errors import Refusal, UsageError, follow_up
 from mistroll.games.mist.consequences import due_for
 from mistroll.games.mist.mentions import SCENE, closeness_to, mention
 from mistroll.games.mist.participants import Participants
 from mistroll.games.mist.requests import Who
 from mistroll.games.mist.sheet import Challenge, Hero, MistSheet, Scene
-from mistroll.games.mist.statuses import ALL_THAT_IS_LEFT, built_in, has_tier, takes_all
+from mistroll.games.mist.statuses import ALL_THAT_IS_LEFT, before_max, built_in, has_tier
 from mistroll.games.mist.wording import (
     Known,
     Phrase,
@@ -27,6 +27,7 @@ from mistroll.games.mist.wording import (
 from mistroll.model.sheet import name_of
 from mistroll.names import fits, fold, near_misses, none_fits, split_sign, split_tier, too_many
 from mistroll.phrases import listed
+from mistroll.spelling import command_line
 from mistroll.storage.paths import real_path
 
 LONG_FORMS = {
@@ -183,8 +184,11 @@ class _Reader:
             return f"'{word}' fits no tag. Any dice are rolled with `roll()`."
         if phrase_at([word], self._sheets(word)).found:
             return f"'{word}' is a sheet, and those come first in the line, before the tags."
-        if fold(word) in self.table.transaction.sheets.finder.own_names:
-            return f"'{word}' is not in this scene. 'mistroll scene add {word}' brings it in."
+        transaction = self.table.transaction
+        for path in transaction.sheets.finder.own_names.get(fold(word), ()):
+            if isinstance(sheet := transaction.at(real_path(path)), Hero | Challenge):
+                joining = command_line(follow_up("scene add", sheet.handle))
+                return f"{sheet.name} is not in this scene. To come in:\n  {joining}"
         return ""
 
     def _the_due_one(self, who: Participants) -> None:
@@ -210,7 +214,7 @@ class _Reader:
                 "ambiguous",
                 [f"{word}-2", *close],
             )
-        if has_tier(word) or takes_all(word):
+        if has_tier(word) or before_max(word):
             return word
         if self.words and self.words[0].isdecimal():
             return f"{word}-{self.words.pop(0)}"
@@ -220,7 +224,7 @@ class _Reader:
         numbered = split_tier(word)[1] is not None and not any(
             closeness_to(word, e.owner) > 1 for e in self._sheets()
         )
-        return numbered or takes_all(word) or self._is_known(who, word)
+        return numbered or bool(before_max(word)) or self._is_known(who, word)
 
     def _is_known(self, who: Participants, word: str) -> bool:
         """By the built-in list, or as one that a sheet in reach bears or has a limit for."""

@@ -1,6 +1,6 @@
 """A value from another tool's file, read without trusting its shape.
 
-ActorReading a text or a number takes it, and `leftovers.py` finds whatever was never taken. So an
+Reading a text or a number takes it, and `leftovers.py` finds whatever was never taken. So an
 importer reads only what it is going to put on the sheet, and looks at the rest with `raw`.
 """
 

@@ -135,7 +135,7 @@ class Store:
     def commit_lines(
         self, writes: Sequence[Write], records: StoredRecords, lines: Sequence[Fields]
     ) -> None:
-        """The same, with lines for the journal. StoredRecords of format 1 are migrated."""
+        """The same, with lines for the journal. Records of format 1 are migrated."""
         addition, summary = records.extended(lines)
         commit.commit(self.paths, [*writes, *upkeep(self.paths)], addition)
         with suppress(OSError):

@@ -173,7 +173,7 @@ class _Builder:
         if scalar.style not in ("'", '"'):
             typed = self._text[scalar.start : scalar.end].rstrip()
             lines = typed.splitlines()[bool(scalar.style) :]
-            scalar.end = scalar.start + len(typed)
+            scalar.end = scalar.start + len(typed) if scalar.style else scalar.end
             scalar.rows = list(filter(None, map(str.strip, lines)))
 
     def _fill(self, node: Node, depth: int) -> None:

@@ -12,7 +12,7 @@ from mistroll.games.mist.payment import Payment
 from mistroll.games.mist.requests import Spend
 from mistroll.games.mist.sheet import MistSheet
 from mistroll.games.mist.state import MistState
-from mistroll.games.mist.statuses import takes_all
+from mistroll.games.mist.statuses import before_max
 from mistroll.games.mist.targeting import Targeting
 from mistroll.model.draft import Draft
 from mistroll.model.results import Result
@@ -43,7 +43,7 @@ def spend(
     pool = state.for_effects(who.key)
     power = pool["power"] if pool else 0
     bill = _Bill(Targeting(ledger.draft, who, on, for_heroes=True), ledger)
-    if not power and not all(map(takes_all, effects["statuses"])):
+    if not power and not all(map(before_max, effects["statuses"])):
         raise _too_dear(who, state, bill, power)
     bill.apply(effects)
     bill.add_words("discover", effects["discoveries"])

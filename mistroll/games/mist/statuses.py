@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mistroll.errors import Refusal
 from mistroll.model.shapes import TOP_TIER
-from mistroll.names import fold, split_tier, words
+from mistroll.names import DASHES, HYPHENS, fold, split_tier, words
 
 # In place of a tier: all the Power that is left.
 ALL_THAT_IS_LEFT = "max"
@@ -65,8 +65,10 @@ def has_tier(typed: str) -> bool:
     return split_tier(typed)[1] is not None and not re.search(r" \d\d+$", typed)
 
 
-def takes_all(typed: str) -> bool:
-    return fold(typed).endswith(f" {ALL_THAT_IS_LEFT}")
+def before_max(typed: str) -> str:
+    """The name in `wounded-max`. Nothing, if it does not end so."""
+    name, _, last = typed.translate(HYPHENS).replace(" ", "-").rpartition("-")
+    return typed[: len(name)].rstrip(DASHES + " ") if fold(last) == ALL_THAT_IS_LEFT else ""
 
 
 def same_word(one: str, other: str) -> bool:

@@ -9,9 +9,9 @@ from mistroll.games.mist.held import Status, Tag
 from mistroll.games.mist.mentions import Mention, held_name, mention, only, owners_of
 from mistroll.games.mist.participants import Participants, statuses_of, tags_of
 from mistroll.games.mist.sheet import MistSheet
-from mistroll.games.mist.statuses import ALL_THAT_IS_LEFT, sign_for, takes_all, with_tier
+from mistroll.games.mist.statuses import before_max, sign_for, with_tier
 from mistroll.model.draft import Draft
-from mistroll.names import DASHES, fits, none_fits, split_tier
+from mistroll.names import fits, none_fits, split_tier
 
 H = TypeVar("H", Tag, Status)
 
@@ -31,9 +31,9 @@ class Targeting:
         said = self._mention(typed)
         name, tier = with_tier(said.name)
         if tier is None:
-            if not (self.for_heroes and takes_all(name)):
+            name = before_max(name)
+            if not (self.for_heroes and name):
                 raise Refusal(f"The status '{typed}' needs a tier from 1 to 6, as in 'wounded-2'.")
-            name = name[: -len(ALL_THAT_IS_LEFT)].rstrip(DASHES + " _")
         if "/" in name:
             raise Refusal(f"'{name}' names no sheet in play. Say who gets it with `on=`.")
         return self._additions(said._replace(name=name), is_status=True), tier

@@ -14,8 +14,8 @@ def prose(text: str | None) -> list[Part]:
 
 
 def free_text(text: str | None) -> list[Part]:
-    """For notes and the like only braces mark, since `[x]` there is more likely a ticked box."""
-    return _set_off(text or "", lambda found: found[0].startswith("{"))
+    """In notes and the like only words in braces are marked, and so neither `[x]` nor `{-5}`."""
+    return _set_off(text or "", lambda found: any(map(str.isalpha, found[1] or "")))
 
 
 def threat_name(name: str) -> str:
