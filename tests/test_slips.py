@@ -1,5 +1,6 @@
 """What people type at a table without thinking of the program."""
 
+import io
 import json
 
 import pytest
@@ -56,6 +57,11 @@ def test_a_tag_that_starts_with_a_number_is_no_modifier(table, mill, words, powe
         ("s --help", "mistroll s wounded"),
         ("help scene add", "mistroll scene add"),
         ("mark mistroll.yaml -s tired-1", "is no sheet"),
+        ("take 1 ash", "comes first"),
+        ("q ash 6,4: sing", "space before the colon"),
+        ("q ash brawny", "'brawny' is Bea's"),
+        ("end scene", "'scene end' or 'camp end'"),
+        ("new fellowship Crew -H ash", "--set fellowship=NAME"),
     ],
 )
 def test_a_slip_is_refused_with_what_was_meant(table, line, advice):
@@ -228,3 +234,77 @@ def test_undo_says_what_it_could_not_put_back(bare, item):
 def test_an_actor_with_too_many_stray_values_is_refused(bare):
     bare.write("eel.json", json.dumps({"name": "Eel", "roles": ["a"], "scales": ["x"] * 20_001}))
     assert "over 20,000 values" in bare.refusal("import eel.json")
+
+
+@pytest.mark.parametrize(
+    ("line", "meant"),
+    [
+        ("spend -t high hill", '-t "high hill"'),
+        ("spend --reduce furious 2", "--reduce furious-2"),
+        ("suffer -t broken bow", '-t "broken bow"'),
+        ("mark ash -t open mill", '-t "open mill"'),
+        ("spend -t cover Dive", ""),
+        ("mark -t rope ash", ""),
+        ("quick -H ash -t hatchet chop", ""),
+    ],
+)
+def test_a_value_that_lacks_its_quotes_gets_a_warning(mill, line, meant):
+    mill("d ash boar +3 5,5")
+    warning = mill.warning(line)
+    assert f"If you meant {meant}, undo" in warning if meant else not warning
+
+
+@pytest.mark.parametrize(
+    ("threat", "advice"),
+    [
+        ("Smash: flat (wounded-3)", "Write {wounded-3}"),
+        ("Smash: wounded-3", "write '{wounded-3}'"),
+        ("Smash: {wounded3}", "Write {wounded-3}"),
+        ("Smash: {wounded-3", "no partner"),
+        ("Smash ({wounded-3})", "Put a colon"),
+        ("Smash: into room-3 ({wounded-3})", ""),
+    ],
+)
+def test_new_says_what_validate_would_of_a_threat(bare, threat, advice):
+    warning = bare.warning(["new", "challenge", "Ogre", "--threat", threat])
+    assert advice in warning and warning.count("Warning") == bool(advice)
+    assert bare("validate")["warnings"] == bool(advice)
+
+
+@pytest.mark.parametrize(
+    ("line", "note"),
+    [
+        ("s ash wounded", "Ash bears 'wounded'"),
+        ("s -t wounded-2", "use --status"),
+        ("d ash boar 1,2", "Lapsed from before: 2 Power and untaken Consequences."),
+    ],
+)
+def test_a_card_remarks_on_what_was_probably_not_meant(table, line, note):
+    run(table, "t boar paw")
+    assert not any("Lapsed" in each for each in run(table, "d ash boar +2 3,3")["notes"])
+    assert any(note in each for each in run(table, line)["notes"])
+
+
+def test_a_clock_needs_no_sign_and_the_recap_tells_once_that_it_filled(mill):
+    mill("mark scene -s fire-3"), mill("mark scene -s fire-1")
+    assert mill.text("recap").count("The roof comes down.") == 1
+
+
+def test_a_new_scene_that_sounds_like_a_prepared_one_gets_a_warning(mill):
+    mill("scene end")
+    assert "If you meant The Mill" in mill.warning("scene start mil1")
+    mill("scene end")
+    assert not mill.warning("scene start boat")
+
+
+def test_a_templates_name_means_its_copies_though_their_chief_is_there(mill):
+    mill("new challenge 'Bandit Chief'"), mill("scene add chief")
+    mill("scene add bandit --count 2")
+    assert mill("mark bandit -s alert-1")["sheets"] == ["Bandit 1", "Bandit 2"]
+    assert mill("mark chief -s alert-1")["sheets"] == ["Bandit Chief"]
+
+
+def test_help_at_the_prompt_fits_the_screen(bare, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO("help\n"))
+    shown = bare.text("play")
+    assert len(shown.splitlines()) <= 22 and "Short forms" in shown

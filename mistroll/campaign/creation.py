@@ -9,6 +9,7 @@ from typing import Any
 from mistroll.campaign.context import Context
 from mistroll.campaign.filling import Filling, filled
 from mistroll.campaign.results import Started, Written
+from mistroll.campaign.sheets import problems_of
 from mistroll.campaign.transaction import Transaction
 from mistroll.errors import Refusal, UsageError, follow_up
 from mistroll.games import GAMES, KINDS, kinds_of
@@ -104,11 +105,19 @@ def new(
             if original
             else fresh(model, name + ending, filling)
         )
-    result = create(transaction, files)._replace(warnings=filling.remarks())
+    warnings = filling.remarks() + _doubts(transaction, *next(iter(files.items())))
+    notes = [model.advice] if model.advice else []
+    result = create(transaction, files)._replace(warnings=warnings, notes=notes)
     if "heroes" not in model.shape.fields:
         return result
     starts = [follow_up("scene start", *each.arguments) for each in result.follow_ups]
     return result._replace(follow_ups=[*result.follow_ups, *starts])
+
+
+def _doubts(transaction: Transaction, path: Path, content: bytes) -> list[str]:
+    """What `validate` would say of it, which is better heard now than in the middle of a fight."""
+    found = problems_of(transaction, path, read_sheet(content))
+    return [transaction.paths.located(path, each.line, each.message) for each in found]
 
 
 def _model(kind: str, system: str | None) -> type[Sheet]:

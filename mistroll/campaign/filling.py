@@ -44,9 +44,8 @@ def filled(sheet: Sheet, filling: Filling) -> tuple[Sheet, list[tuple[Entry, Any
             sheet = sheet.changed(entry, value)
     for key, typed in filling._replace(set=(), merged=())._asdict().items():
         if typed and ("limits" if key == "clocks" else key) not in sheet.shape.fields:
-            raise UsageError(
-                f"A {sheet.kind} of {GAMES[sheet.system].title} has no {key}. Leave that flag out."
-            )
+            lack = f"A {sheet.kind} of {GAMES[sheet.system].title} has no {key}."
+            raise UsageError(f"{lack} Leave that flag out. {sheet.advice}".strip())
         for each in [typed] if isinstance(typed, int) else typed or ():
             for entry, value in _entries(sheet, key, each, theme):
                 values.append((entry, value))

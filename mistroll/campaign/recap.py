@@ -10,6 +10,7 @@ from mistroll.campaign.transaction import Transaction
 from mistroll.errors import Refusal
 from mistroll.games import MAIN_GAME
 from mistroll.games.mist.held import feeds
+from mistroll.games.mist.markup import unmarked
 from mistroll.games.mist.sheet import Fellowship, Hero, MistSheet
 
 ACTIONS = ("simple", "quick", "detailed", "trade", "sacrifice")
@@ -59,6 +60,7 @@ def _moment(heroes: list[str], outcome: str) -> Moment:
         "outcome": outcome,
         "left": {},
         "fell": [],
+        "clocks": [],
         "other": None,
     }
 
@@ -88,11 +90,16 @@ def _tell(chapter: Chapter, entry: LogEntry) -> None:
     theirs = next((each for each in reversed(moments) if hero in each["heroes"]), None)
     if command == "push" and theirs:
         theirs["outcome"] = "mixed"
-    statuses = (e for e in entry.get("effects", ()) if e["effect"] == "status" and e.get("tier"))
+    if "effects" not in entry:
+        return
+    statuses = (e for e in entry["effects"] if e["effect"] == "status" and e.get("tier"))
     borne = (each for each in statuses if each["on"] != chapter["scene"])
     given = [each for each in borne if command != "mark" and not _fills_a_clock(each, entry)]
-    fell = [each["name"] for each in entry.get("overcome", ())]
-    if not (given or fell):
+    fell = [each["name"] for each in entry["overcome"]]
+    full = (each for each in entry["limits"] if each["progress"] and each["reached"])
+    clocks = [unmarked(each["on_max"] or f"The {each['name']} clock filled") for each in full]
+    clocks = [told for told in clocks if all(told not in each["clocks"] for each in moments)]
+    if not (given or fell or clocks):
         return
     if theirs is None:
         moments.append(theirs := _moment([], ""))
@@ -100,6 +107,7 @@ def _tell(chapter: Chapter, entry: LogEntry) -> None:
         held = theirs["left"].setdefault(effect["on"], [])
         held += [effect["name"]] * (effect["name"] not in held)
     theirs["fell"] += fell
+    theirs["clocks"] += clocks
 
 
 def _fills_a_clock(effect: Mapping[str, Any], entry: LogEntry) -> bool:

@@ -83,6 +83,7 @@ class Moment(TypedDict):
     outcome: str
     left: dict[str, list[str]]  # the statuses that each sheet was given
     fell: list[str]
+    clocks: list[str]  # those that filled: what each says then, or else its name
     other: LogEntry | None
 
 

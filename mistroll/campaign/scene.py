@@ -10,6 +10,7 @@ from mistroll.campaign.scene_changes import (
     Setting,
     add_by_role,
     begin,
+    doubt_name,
     finish,
     new_scene,
     outcome,
@@ -42,6 +43,7 @@ class Scene(Commands):
         """Starts the scene whose sheet the name fits, or else a new one."""
         members, prepared = prepared_scene(self._transaction, name), True
         if members is None:
+            doubt_name(self._transaction, name)
             members, prepared = new_scene(self._transaction, name), False
         result = outcome(members, begin(members, setting))
         return result._replace(facts=result.facts | {"prepared": prepared})

@@ -20,7 +20,7 @@ from mistroll.games.mist.sheet import Hero, MistSheet, Scene
 from mistroll.games.mist.state import MistState
 from mistroll.model.results import Result
 from mistroll.model.sheet import Sheet
-from mistroll.names import fold, tidy, too_many
+from mistroll.names import fold, near_misses, tidy, too_many
 from mistroll.spelling import command_line
 from mistroll.storage.paths import SUFFIXES, real_path
 
@@ -64,6 +64,16 @@ def prepared_scene(transaction: Transaction, typed: str) -> Members | None:
         return Members(transaction, scene, {})
     copy = expect(numbered_copy(transaction, scene), Scene)
     return Members(transaction, copy, {copy.id: None})
+
+
+def doubt_name(transaction: Transaction, typed: str) -> None:
+    """Warns if a new scene's name may be a slip for a prepared one's."""
+    files = transaction.sheets.finder.own_names
+    for name in near_misses(typed, files):
+        for scene in _scenes_called(transaction, name, files[name], needed=False):
+            transaction.warnings.append(
+                f"'{typed}' is a new scene. If you meant {scene.name}, undo this."
+            )
 
 
 def new_scene(transaction: Transaction, name: str) -> Members:
@@ -181,11 +191,13 @@ def _check_none_runs(transaction: Transaction) -> None:
         raise Refusal(f"{now.scene.name} is still running. End it first:", follow_ups=[ending])
 
 
-def _scenes_called(transaction: Transaction, typed: str, paths: Sequence[Path]) -> list[Sheet]:
-    """A sheet that is broken is in the way only if it has that very name."""
+def _scenes_called(
+    transaction: Transaction, typed: str, paths: Sequence[Path], needed: bool = True
+) -> list[Sheet]:
+    """A sheet that is broken is in the way only if it is `needed`, and has that very name."""
     scenes: list[MistSheet] = []
     for path in map(real_path, paths):
-        with suppress(*() if fold(path.stem) == fold(typed) else (Refusal,)):
+        with suppress(*() if needed and fold(path.stem) == fold(typed) else (Refusal,)):
             with transaction.sheets.naming_file(path):
                 model = transaction.sheets.reading(path).model
             if issubclass(model, Scene):

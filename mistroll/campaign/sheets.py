@@ -13,7 +13,7 @@ from mistroll.model.sheet import Sheet
 from mistroll.storage import conflicts
 from mistroll.storage.finder import sheet_files
 from mistroll.storage.paths import real_path
-from mistroll.yamledit.reader import Problem
+from mistroll.yamledit.reader import Problem, Reading
 from mistroll.yamledit.text import SheetError
 
 NO_SHEETS = "There is no sheet here or in sheets/. 'mistroll new hero NAME' writes one."
@@ -116,7 +116,11 @@ def _problems(transaction: Transaction, path: Path) -> Iterator[Problem]:
         reading = transaction.sheets.reading(path)
     except SheetError as error:
         yield Problem(error.line, str(error))
-        return
+    else:
+        yield from problems_of(transaction, path, reading)
+
+
+def problems_of(transaction: Transaction, path: Path, reading: Reading) -> Iterator[Problem]:
     yield from reading.problems
     sheet = reading.model.detached(reading.data, path.stem, transaction.store.settings)
     for entry, message in sheet.doubts():

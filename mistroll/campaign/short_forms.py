@@ -11,8 +11,8 @@ from mistroll.campaign.transaction import Access, Transaction
 from mistroll.dice.source import is_notation, is_throw
 from mistroll.errors import Refusal, UsageError, follow_up
 from mistroll.games.mist.consequences import due_for
-from mistroll.games.mist.mentions import SCENE, closeness_to, mention
-from mistroll.games.mist.participants import Participants
+from mistroll.games.mist.mentions import SCENE, closeness_to, held_name, mention
+from mistroll.games.mist.participants import Participants, tags_of
 from mistroll.games.mist.requests import Who
 from mistroll.games.mist.sheet import Challenge, Hero, MistSheet, Scene
 from mistroll.games.mist.statuses import ALL_THAT_IS_LEFT, before_max, built_in, has_tier
@@ -166,7 +166,7 @@ class _Reader:
                 self.table.hero(None)
             refusal = none_fits("sheet, tag, status or Might", name, (each.name for each in among))
             raise Refusal(
-                self._misplaced(name)
+                self._misplaced(who, name)
                 or f"{refusal} Sign a new tag, as in +{name}; a description follows ' : '.",
                 "unknown",
                 refusal.choices,
@@ -176,14 +176,22 @@ class _Reader:
         field = "burn" if burns else {"tag": "tags", "status": "statuses", "might": "mights"}[kind]
         self._add(field, said.sign + owner + (found[0].name if phrase.length > 1 else name))
 
-    def _misplaced(self, word: str) -> str:
+    def _misplaced(self, who: Participants, word: str) -> str:
         """What to say of a word that is no tag, if it looks like something else."""
         if re.fullmatch(r",?\d,?", word):
             return f"'{word}' fits no tag. Dice are written with a comma and no space: 4,5."
+        if word.endswith(":"):
+            return f"'{word}' fits no tag. Put a space before the colon that starts a description."
         if is_notation(word):
             return f"'{word}' fits no tag. Any dice are rolled with `roll()`."
         if phrase_at([word], self._sheets(word)).found:
             return f"'{word}' is a sheet, and those come first in the line, before the tags."
+        for tag in fits(word, tags_of(who.party), held_name) if who.hero else ():
+            owner = tag.sheet
+            return (
+                f"'{tag.name}' is {owner.name}'s, and this roll is {who.hero_name}'s. "
+                f"Put '{owner.handle}' before the tags: first to act, and second to help."
+            )
         transaction = self.table.transaction
         for path in transaction.sheets.finder.own_names.get(fold(word), ()):
             if isinstance(sheet := transaction.at(real_path(path)), Hero | Challenge):
@@ -206,6 +214,8 @@ class _Reader:
         word, self.words = " ".join(self.words[:length]), self.words[length:]
         if not self._is_status(who, word) and not (self.words and self.words[0].isdecimal()):
             name = split_sign(word)[1]
+            if any(closeness_to(word, each.owner) > 1 for each in self._sheets(word)):
+                raise Refusal(f"'{word}' is a sheet, and that comes first in the line.", "unknown")
             close = [each for each in near_misses(name, built_in()) if each != name]
             meant = f" Did you mean {listed(close, 'or')}?" if close else ""
             raise Refusal(

@@ -1,6 +1,7 @@
 """The fields that a command takes, and the checking of a request against them."""
 
 import inspect
+import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Required, get_args, get_origin
 
@@ -95,10 +96,10 @@ class Signature:
             )
         except Mismatch:
             options = options_of(bare)
-            wanted = listed(options, "or") if options else getattr(bare, "__name__", bare)
-            raise UsageError(
-                f"{self._label(name)} takes {wanted}, not {value!r}.", options
-            ) from None
+            wanted = listed(options, "or") if options else re.sub(r"(\w+\.)+", "", str(bare))
+            wanted = bare.__name__ if isinstance(bare, type) else wanted
+            message = f"{self._label(name)} takes {wanted}, not {value!r}."
+            raise UsageError(message, options) from None
         for text in value if isinstance(value, list) else [value]:
             if isinstance(text, str):
                 check_text(text)

@@ -74,6 +74,11 @@ def _route(args: list[str], session: Session) -> int:
         return answer_shell(args[1:], session)
     for arg in args:
         check_text(arg)
+    if args == ["help"] and session.colons:
+        from mistroll.cli.overview import at_the_prompt
+
+        session.say("help", at_the_prompt())
+        return 0
     if args[:1] == ["help"]:
         args = [*args[1:], "--help"]
     if args[:1] in (["--version"], ["-V"]):
@@ -91,7 +96,7 @@ def _route(args: list[str], session: Session) -> int:
 
         session.say("help", help_of(command))
         return 0
-    return command.function(Call(command.parse(rest, session.colons), session)) or 0
+    return command.function(_call(command, rest, session)) or 0
 
 
 def call_of(args: Sequence[str], session: Session) -> tuple[Command, Call]:
@@ -101,7 +106,14 @@ def call_of(args: Sequence[str], session: Session) -> tuple[Command, Call]:
         names = routes.names_after(prefix)
         raise UsageError(f"{prefix or 'That'} needs a command: {listed(names, 'or')}.", names)
     command = _command(prefix, words[0], session)
-    return command, Call(command.parse(words[1:], session.colons), session)
+    return command, _call(command, words[1:], session)
+
+
+def _call(command: Command, args: Sequence[str], session: Session) -> Call:
+    call = Call(command.parse(args, session.colons), session)
+    if strays := list(command.strays(args)):
+        session.context.warn(strays)
+    return call
 
 
 def _command(prefix: str, word: str, session: Session) -> Command:
@@ -121,6 +133,7 @@ def _path(game: str, word: str) -> str:
     if is_notation(word):
         raise UsageError(f"'{word}' is not a command. Dice go after 'mistroll roll'.", ["roll"])
     paths = [path for path in routes.every_path() if path.startswith(game)]
-    close = near_misses(word, [*paths, *routes.ALIASES], cutoff=0.7)
+    close = [path for path in paths if path.endswith(f" {word}")]
+    close = close or near_misses(word, [*paths, *routes.ALIASES], cutoff=0.7)
     way_out = f"Did you mean {listed(close, 'or')}?" if close else f"See '{program} --help'."
     raise UsageError(f"'{word}' is not a command of {program}. {way_out}", close)

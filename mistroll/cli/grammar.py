@@ -144,6 +144,19 @@ class Command:
                 yield from (known.label, self._value(name, value if joined else next(rest, None)))
         yield from ("--", *words)
 
+    def strays(self, args: Sequence[str]) -> Iterator[str]:
+        """A warning for each word that looks like the rest of the value before it."""
+        for name, value, word in zip(args, args[1:], args[2:], strict=False):
+            flag = self.flags.get(name)
+            if not (flag and flag.repeats and word.isalnum() and not word[0].isupper()):
+                continue
+            sheets_came_first = "sheets" in self.fields and not args[0].startswith("-")
+            has_a_place = "description" in self.fields or sheets_came_first
+            if has_a_place and (word.isdecimal() or not flag.offers):
+                whole = shell_word(f"{value}-{word}" if word.isdecimal() else f"{value} {word}")
+                taken = "a sheet" if sheets_came_first else "the description"
+                yield f"'{word}' is taken as {taken}. If you meant {name} {whole}, undo this."
+
     def _check_dash(self, arg: str) -> None:
         """A phone or a word processor turns two hyphens into one long dash."""
         name = arg.lstrip(DASHES).partition("=")[0]

@@ -51,6 +51,15 @@ def overview(game: str, brief: bool) -> str:
     return output.drawn(card)
 
 
+def at_the_prompt() -> str:
+    """As much as fits a screen."""
+    card = Card(tight=True)
+    for heading, commands in list(routes.GROUPS.items())[:2]:
+        _group(card, heading, list(commands))
+    card.add("'help COMMAND' tells more of one, and '--help' lists them all.")
+    return output.drawn(card)
+
+
 def help_of(command: Command) -> str:
     card = Card()
     if command.path in PREFIXES:

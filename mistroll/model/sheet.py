@@ -54,6 +54,8 @@ class Sheet:
     telltale_keys: ClassVar[tuple[str, ...]] = ()
     # The keys that `new` writes even when blank, each with its comment and then an example.
     comments: ClassVar[dict[str, str]] = {}
+    # What `new` says of how to put one to use.
+    advice: ClassVar[str] = ""
 
     def __init__(self, origin: Origin, data: Data) -> None:
         self.origin = origin

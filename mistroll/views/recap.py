@@ -61,6 +61,8 @@ def _told(moment: Moment) -> list[Part]:
     parts += [" " * bool(parts), f"{in_words(left)}."] if left else []
     if moment["fell"]:
         parts += [" " * bool(parts), Span(f"{in_words(moment['fell'])} fell.", "strong")]
+    for told in moment["clocks"]:
+        parts += [" " * bool(parts), Span(_ended(told), "strong")]
     return parts
 
 

@@ -17,6 +17,7 @@ from mistroll.model.draft import Draft
 from mistroll.model.results import Check, Result
 from mistroll.model.state import State
 from mistroll.names import words
+from mistroll.phrases import in_words
 
 # Of a description's words, so many are asked which limit the action is about.
 MOST_CUES = 12
@@ -64,7 +65,7 @@ def action(
 
     def settle(roll: Roll) -> Result[ActionResult]:
         draft, state = Draft(), MistState(stored.changed(before.changes))
-        notes = use_tags(draft, who, invoked) + terms.house_notes(roll)
+        notes = use_tags(draft, who, invoked) + terms.house_notes(roll) + _lapsing(who, state)
         pending = threatening(who, state, inputs)
         facts = _concluded(who, state, invoked, inputs, roll, costs) | {"activity": activity}
         follow_ups = _follow_ups(who, facts)
@@ -124,6 +125,14 @@ def _follow_ups(who: Participants, facts: ActionResult) -> list[FollowUp]:
     cues = [*words(facts["action"] or "")[:MOST_CUES], *statuses] if facts["power_left"] else []
     facing = suggestions.facing(who, facts["due"]) if facts["consequences"] else []
     return suggestions.spending(who, facts["power_left"], cues) + facing
+
+
+def _lapsing(who: Participants, state: MistState) -> list[str]:
+    """Of the hero's last action: unspent Power, and Consequences if none was taken."""
+    pool = state.of_action(who.key)
+    left = [f"{pool['power']} Power"] if pool and pool["power"] else []
+    left += ["untaken Consequences"] if state.due(who.key) and not state.taken(who.key) else []
+    return [f"Lapsed from before: {in_words(left)}."] if left else []
 
 
 def _limits_of(sheet: MistSheet) -> str:

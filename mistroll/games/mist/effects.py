@@ -16,7 +16,7 @@ from mistroll.model.draft import Draft, playable
 from mistroll.model.results import Result
 from mistroll.model.shapes import lower, stack
 from mistroll.model.sheet import Entry
-from mistroll.names import fold, near_misses
+from mistroll.names import fold, near_misses, split_tier
 
 F = TypeVar("F")
 
@@ -115,6 +115,9 @@ class Ledger:
         if self.held_tag(addition, key):
             self.notes.append(f"{sheet.name} has '{addition.name}' already.")
             return
+        name, tier = split_tier(addition.name)
+        if tier and sheet.rules.side_of("", name) is not None:
+            self.notes.append(f"'{addition.name}' is a tag here. For a status, use `statuses=`.")
         kind = {"story": "story tag", "single_use": "single-use tag", "backpack": "backpack tag"}
         kind |= {"tags": "power tag", "weaknesses": "weakness"}
         hinders = not addition.good and key[-1] != "weaknesses"

@@ -96,6 +96,10 @@ class MistSheet(Sheet):
     def overcome(self) -> bool:
         return any(limit.reached and not limit.progress for limit in self.limits)
 
+    def has_clock(self, status: str) -> bool:
+        """Whether that status feeds one of its progress limits."""
+        return any(limit.progress and limit.is_fed_by(status) for limit in self.limits)
+
     def theme_named(self, typed: str) -> str:
         return self.pick(typed, self.offers("themes"), "theme")
 
@@ -138,6 +142,10 @@ class MistSheet(Sheet):
                     ("scratched", name),
                     f"'{name}' is scratched, but is no tag. Check its spelling.",
                 )
+
+        from mistroll.games.mist.markup_slips import slips_in
+
+        yield from slips_in(self.threats, self.data.get("consequences", ()), self.rules)
 
     def earned(self, entry: Entry, before: Any, after: Any) -> tuple[str, FollowUp] | None:
         if self.template or type(after) is not int or after <= (before or 0):
@@ -286,6 +294,7 @@ class Fellowship(MistSheet):
     kind, field = "fellowship", "allies"
     shape = sheet_shape(keys.SHARED)
     power_kind = "fellowship"
+    advice = "A hero joins it with 'mistroll mark HERO `set=` fellowship=NAME'."
     comments = {
         "themes": "As on a hero's sheet. A weakness in a theme marks Improve.",
         "tags": "Any hero may invoke these, and each is used up until it is recovered.",

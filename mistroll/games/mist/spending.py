@@ -6,7 +6,7 @@ from mistroll.errors import Refusal
 from mistroll.games.mist import suggestions
 from mistroll.games.mist.consequences import due_for
 from mistroll.games.mist.effect_results import SpendResult
-from mistroll.games.mist.effects import TAG_COST, Ledger
+from mistroll.games.mist.effects import TAG_COST, Addition, Ledger
 from mistroll.games.mist.participants import Participants
 from mistroll.games.mist.payment import Payment
 from mistroll.games.mist.requests import Spend
@@ -26,6 +26,13 @@ class _Bill(Payment):
     def settle(self, units: int, price: int) -> tuple[int, dict[str, int]]:
         self.total += units * price
         return units, {"cost": units * price}
+
+    def give_status(self, additions: list[Addition], asked: int) -> None:
+        super().give_status(additions, asked)
+        for each in additions:
+            if not each.good and each.sheet.id == self.targeting.who.key:
+                told = f"{each.sheet.name} bears '{each.name}', which is bad."
+                self.ledger.notes.append(f"{told} To say who spends, undo and use `hero=`.")
 
     def add_words(self, effect: str, texts: Sequence[str]) -> None:
         for text in texts:

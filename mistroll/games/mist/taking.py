@@ -82,11 +82,7 @@ def _status(
     sign, name = split_sign(marked.name)
     held, side = owner.status(name), who.rules.side_of(sign, name)
     good = held.good if held and side is None else side
-    clocks = [
-        sheet
-        for sheet in (owner, who.scene)
-        if sheet and any(limit.progress and limit.is_fed_by(name) for limit in sheet.limits)
-    ]
+    clocks = [sheet for sheet in (owner, who.scene) if sheet and sheet.has_clock(name)]
     theirs = clocks[:1] or [owner] * bool(good)
     if marked.tier is None:
         bearers = [sheet.handle for sheet in theirs or on]

@@ -8,7 +8,7 @@ from mistroll.games.mist.effects import Addition
 from mistroll.games.mist.held import Status, Tag
 from mistroll.games.mist.mentions import Mention, held_name, mention, only, owners_of
 from mistroll.games.mist.participants import Participants, statuses_of, tags_of
-from mistroll.games.mist.sheet import MistSheet
+from mistroll.games.mist.sheet import MistSheet, Scene
 from mistroll.games.mist.statuses import before_max, sign_for, with_tier
 from mistroll.model.draft import Draft
 from mistroll.names import fits, none_fits, split_tier
@@ -117,7 +117,7 @@ class Targeting:
                 yield only(said.name, usable)
                 continue
             for other in found or fits(said.name, held, held_name):
-                aside = f"is not what this looks at unasked. Add '`on=` {other.sheet.handle}'"
+                aside = f"is changed only if its sheet is named. Add '`on=` {other.sheet.handle}'"
                 raise Refusal(f"{other.sheet.name}'s '{other.name}' {objection(other) or aside}.")
             owners = owners_of(scope)
             names = [each.name for each in welcome if not objection(each)]
@@ -146,6 +146,8 @@ class Targeting:
             return good
         if self.for_heroes is not None:
             return self._favoured(sheet)
+        if is_status and isinstance(sheet, Scene) and sheet.has_clock(said.name):
+            return False
         if is_status:
             raise Refusal(
                 f"Is '{said.name}' good or bad for {sheet.name}? Sign it: '+{said.name}' is good "
