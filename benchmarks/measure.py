@@ -140,7 +140,7 @@ def batch(new):
     ):
         for form in ("--json", ""):
             alone, together = medians(
-                3,
+                7,
                 partial(
                     lambda line: medians(5, bench.timer(line))[0],
                     f"mistroll {roll} --dry-run {form}",

@@ -44,9 +44,9 @@ def known_pairs(node: Node, record: Record) -> dict[str, Pair]:
             if colon and pair[1].blank and fold(head) in record.keys:
                 raise SheetError(pair[0].line, f"put a space after the colon: '{head}: {rest}'.")
             continue
-        first = found.setdefault(key, pair)[0]
-        if first is pair[0] or pair in node.inherited:
+        if found.setdefault(key, pair) is pair or pair in node.inherited:
             continue
+        first = found[key][0]
         texts = isinstance(record.fields[key], Name | Prose) or record.fields[key].is_new
         twins = fold(first.value) == fold(pair[0].value) and not record.fields[key].is_new
         if twins or not texts:
@@ -104,7 +104,7 @@ def _named_records(node: Node, shape: Records) -> list[Slot]:
         found = [each._replace(body=braced(each.body)) if each.body else each for each in found]
     for place, slot in enumerate(found if shape.own_names else ()):
         own = known_pairs(slot.body, shape.record).get("name") if slot.body else None
-        if own and own[1].kind == "scalar" and not own[1].blank:
+        if own and own[1] is not slot.label and own[1].kind == "scalar" and not own[1].blank:
             found[place] = slot._replace(name=tidy(own[1].value), label=own[1])
     return found
 

@@ -86,9 +86,10 @@ def name_in(root: Node) -> str:
 
 def read_settings(content: bytes) -> tuple[Data, list[Problem]]:
     """A campaign's own file. What is wrong in it keeps its usual value; a newer format is fatal."""
-    reader, shape = _Reader(""), Record(fields=_SETTINGS | settings_shapes())
+    shape = Record(fields=_SETTINGS | settings_shapes())
     try:
-        root = parse(decode(content).content)
+        text = decode(content).content
+        reader, root = _Reader(text), parse(text)
         if root.kind != "map":
             raise SheetError(root.line, "settings are keys and values, such as 'format: 1'.")
         settings = reader.read(root, shape, ())
@@ -106,7 +107,9 @@ def _newer(version: int) -> str:
 class _Reader:
     def __init__(self, text: str) -> None:
         self._text = text
-        self._may_lose_text = re.search(r"[#,]\d|[&“]", text)
+        # Most sheets have nothing that could be a tag, an anchor, or text that is cut.
+        self._may_have_tags = "!" in text
+        self._may_lose_text = "&" in text or "“" in text or re.search(r"[#,]\d", text)
         self._sheet = _HEADER  # the shape of the whole
         self.problems: list[Problem] = []
         self.nodes: dict[Entry, Node] = {}
@@ -148,10 +151,8 @@ class _Reader:
         return shape.blank()
 
     def _value(self, node: Node, shape: Shape, entry: Entry) -> Any:
-        for each in (node, *node.children) if node.kind == "list" else (node,):
-            if each.tag and not re.fullmatch(_HARMLESS_TAGS, each.tag):
-                message = f"'{each.tag}' is a YAML tag. If it is text, use quotes."
-                raise SheetError(each.line, message)
+        if self._may_have_tags:
+            _refuse_tags(node)
         if self._may_lose_text and isinstance(shape, _HOLDS_TEXT):
             self._check_for_lost_text(node)
         if node.kind == "scalar" and node.empty and (node.blank or entry[-1:] != ("name",)):
@@ -302,6 +303,12 @@ class _Reader:
             track.update(sign=track["sign"] or sign, marks=shapes.stack(track["marks"], *tiers))
             self.nodes.setdefault((*entry, name), slot.label)
         return list(tracks.values())
+
+
+def _refuse_tags(node: Node) -> None:
+    for each in (node, *node.children) if node.kind == "list" else (node,):
+        if each.tag and not re.fullmatch(_HARMLESS_TAGS, each.tag):
+            raise SheetError(each.line, f"'{each.tag}' is a YAML tag. If it is text, use quotes.")
 
 
 def _bundle(name: str, body: Node) -> shapes.Bundle:

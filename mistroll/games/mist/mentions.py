@@ -1,7 +1,8 @@
 """A typed name taken apart into sign, sheet and name, and the one tag or status that it fits."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
 from mistroll.errors import Refusal, UsageError
@@ -21,6 +22,9 @@ from mistroll.names import (
 SCENE = "scene"
 
 H = TypeVar("H", bound=Tag | Status)
+
+
+held_name: Callable[[Tag | Status], str] = attrgetter("name")
 
 
 class Mention(NamedTuple):
@@ -84,10 +88,6 @@ def closeness_to(typed: str, sheet: MistSheet) -> int:
 
 def owners_of(sheets: Sequence[MistSheet]) -> str:
     return " or ".join(sheet.name for sheet in sheets) if 0 < len(sheets) < 3 else "a sheet in play"
-
-
-def held_name(held: Tag | Status) -> str:
-    return held.name
 
 
 def only(typed: str, found: Sequence[H]) -> H:
