@@ -23,6 +23,7 @@ class Shape:
     """`also` lists other spellings of the key that holds the value."""
 
     is_new = False
+    sentences = False  # it holds prose, in which a comma parts nothing
 
     def __init__(self, *also: str, default: Any = None, required: bool = False) -> None:
         self.also = also
@@ -48,6 +49,8 @@ class Name(Shape):
 
 class Prose(Shape):
     """Free text, or a list of paragraphs."""
+
+    sentences = True
 
 
 class Flag(Shape):

@@ -20,7 +20,6 @@ from mistroll.model.shapes import (
 from mistroll.model.sheet import Entry, Sheet, name_of
 from mistroll.names import fits, fold, near_misses, pick, split_sign, split_tier, tidy
 from mistroll.phrases import listed
-from mistroll.yamledit.layout import is_prose
 from mistroll.yamledit.scalars import scalar
 from mistroll.yamledit.text import SheetError
 
@@ -150,7 +149,7 @@ class _Assignment:
             left = copies[1:] or None if isinstance(shape, Names) else None
             self._set((*at, name), left, f"{label}: removed {name}")
             return
-        typed_names = [self.text] if self.operator or is_prose(shape) else self.text.split(",")
+        typed_names = [self.text] if self.operator or shape.sentences else self.text.split(",")
         names = [name for name in map(tidy, typed_names) if name]
         for name in () if self.operator else held:
             self._set((*at, name), None, f"{label}: removed {name}")

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from mistroll.model.shapes import Collection, Name, Names, Prose, Record, Records, Shape
+from mistroll.model.shapes import Collection, Name, Names, Prose, Record, Records
 from mistroll.names import fold, tidy
 from mistroll.yamledit import separators
 from mistroll.yamledit.text import SheetError
@@ -63,7 +63,7 @@ def pieces(node: Node, shape: Collection) -> list[str]:
     if node.empty or (node.plain and separators.is_nothing(node.value)):
         return []
     tiered = isinstance(shape, Records) and shape.tiered
-    if is_prose(shape) or node.style in ("'", '"'):
+    if shape.sentences or node.style in ("'", '"'):
         return [tidy(node.value)]
     if node.style:  # A block has a name on each line.
         lines = (re.sub(r"^[-*] ", "", row) for row in node.rows)
@@ -74,10 +74,6 @@ def pieces(node: Node, shape: Collection) -> list[str]:
     return separators.split(node.value, tiered)
 
 
-def is_prose(shape: Shape) -> bool:
-    return isinstance(shape, Prose) or (isinstance(shape, Names) and shape.sentences)
-
-
 def braced(node: Node) -> Node:
     """YAML takes an unquoted `{wounded-3}` for a mapping. Where prose is wanted, it is text."""
     if node.style != "flow" or len(node.pairs) != 1 or not node.pairs[0][0].plain:
@@ -85,14 +81,14 @@ def braced(node: Node) -> Node:
     key, value = node.pairs[0]
     if value.start != value.end or value.start > key.end + 1 or node.start == key.start:
         return node
-    text = Node("scalar", node.line, node.start, node.end)
-    text.value, text.style, text.shared = f"{{{key.value}}}", '"', node.shared
+    text = Node("scalar", node.line, node.start, node.end, f"{{{key.value}}}", '"')
+    text.shared = node.shared
     return text
 
 
 def slots(node: Node, shape: Collection) -> list[Slot]:
     if not isinstance(shape, Records):
-        return _slots(braced(node) if is_prose(shape) else node, shape, None)
+        return _slots(braced(node) if shape.sentences else node, shape, None)
     if node.read_as[0] is not shape:
         node.read_as = shape, _named_records(node, shape)
     return list(node.read_as[1])
@@ -100,7 +96,7 @@ def slots(node: Node, shape: Collection) -> list[Slot]:
 
 def _named_records(node: Node, shape: Records) -> list[Slot]:
     found = _slots(node, shape, shape.record)
-    if shape.record.short and is_prose(shape.record.fields[shape.record.short]):
+    if shape.record.short and shape.record.fields[shape.record.short].sentences:
         found = [each._replace(body=braced(each.body)) if each.body else each for each in found]
     for place, slot in enumerate(found if shape.own_names else ()):
         own = known_pairs(slot.body, shape.record).get("name") if slot.body else None
@@ -123,7 +119,7 @@ def _slots(node: Node, shape: Collection, record: Record | None) -> list[Slot]:
             return _keyed(node)
         return _mapped_item(node, record, node, -1) if any(keys) else _keyed(node)
     found = []
-    for place, item in enumerate(map(braced, node.children) if is_prose(shape) else node.children):
+    for place, item in enumerate(map(braced, node.children) if shape.sentences else node.children):
         if item.rows and item.plain and any(row.startswith("-") for row in item.rows[1:]):
             raise SheetError(item.line, _RUN_TOGETHER)
         if item.kind == "scalar":
@@ -147,7 +143,7 @@ def _names_in_item(text: str, style: str, shape: Collection) -> tuple[str, ...]:
     if not text.strip() or (not style and (text.strip() == "~" or separators.is_nothing(text))):
         return ()
     # Between straight quotes, a bullet or a curly quote is part of the name.
-    whole = tidy if is_prose(shape) or style in ("'", '"') else separators.unmarked
+    whole = tidy if shape.sentences or style in ("'", '"') else separators.unmarked
     is_tiered = isinstance(shape, Records) and shape.tiered
     return tuple((is_tiered and separators.split_item(text)) or [whole(text)])
 

@@ -273,8 +273,7 @@ class _Reader:
                 )
             name, tier = split_tier(name)
             if tier is not None:
-                body = Node("scalar", slot.label.line, 0, 0)
-                body.value = str(tier)
+                body = Node("scalar", slot.label.line, 0, 0, str(tier))
         elif body and body.kind == "map" and shape.tiered:
             stated = known_pairs(body, shape.record)
             if "tier" not in stated and "immune" not in stated:

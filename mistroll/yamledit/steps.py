@@ -6,7 +6,7 @@ from typing import Any
 from mistroll.model.shapes import Collection, Data, Names, Number, Record, Records, Shape, Tracks
 from mistroll.model.sheet import Entry, name_of
 from mistroll.names import fold
-from mistroll.yamledit.layout import Slot, braced, is_prose, known_pairs, pieces, slots
+from mistroll.yamledit.layout import Slot, braced, known_pairs, pieces, slots
 from mistroll.yamledit.members import (
     add_keyed,
     add_member,
@@ -53,7 +53,7 @@ class Step:
     def _in_value(self, node: Node, shape: Shape, rest: Entry, value: Any) -> Splice | None:
         check_own(node)
         if isinstance(value, Without) and isinstance(shape, Collection) and not rest:
-            return self._without(braced(node) if is_prose(shape) else node, shape, value)
+            return self._without(braced(node) if shape.sentences else node, shape, value)
         if isinstance(shape, Record):
             return self.in_record(node, shape, rest, value)
         if isinstance(shape, Tracks):

@@ -6,6 +6,7 @@ from copy import copy
 from typing import Any, Literal
 
 import yaml
+from yaml import AliasEvent, ScalarEvent, SequenceStartEvent
 
 from mistroll.yamledit.text import SheetError, line_at
 
@@ -13,8 +14,7 @@ DEEPEST = 32
 MOST_VALUES = 100_000
 
 _Loader: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-# `isinstance` without its narrowing: PyYAML's stubs give an event's marks as optional.
-_is: Callable[[object, type], bool] = isinstance
+_ENDS = {yaml.SequenceEndEvent, yaml.MappingEndEvent}
 _PROPERTIES = r"(?:[&!][^\s,\]}]*\s*)+"
 _LONE_DASH = r"-[ \t]*(?:[\r\n,}]|[ \t]#|\Z)"
 _MOST_LONE_DASHES = 64
@@ -38,12 +38,13 @@ _UNMERGED = (
 _USUAL_FIX = "Check the indentation, and put quotes around text that starts with punctuation."
 
 
+Kind = Literal["scalar", "list", "map"]
+
+
 class Node:
     """A scalar's `value`, a list's `children`, or a map's keys and values in turn."""
 
-    value = ""
     children: Sequence["Node"] = ()
-    style = ""  # a scalar's quote or block indicator, or "flow" for brackets
     rows: Sequence[str] = ()  # the lines of a block, or of an unquoted scalar that has several
     anchor: str | None = None
     tag: str | None = None
@@ -55,8 +56,16 @@ class Node:
     # The shape that it was last read as, and its keys or members then. `layout.py` keeps it.
     read_as: tuple[object, Any] = (None, None)
 
-    def __init__(self, kind: Literal["scalar", "list", "map"], line: int, start: int, end: int):
-        self.kind = kind
+    def __init__(
+        self,
+        kind: Kind,
+        line: int,
+        start: int,
+        end: int,
+        value: str = "",
+        style: str = "",  # a scalar's quote or block indicator, or "flow" for brackets
+    ) -> None:
+        self.kind, self.value, self.style = kind, value, style
         self.line, self.start, self.end = line, start, end
 
     @property
@@ -137,7 +146,7 @@ class _Builder:
     def build(self) -> Node:
         self._next()
         roots = []
-        while _is(event := self._next(), yaml.DocumentStartEvent):
+        while type(event := self._next()) is not yaml.StreamEndEvent:
             node = self._node(self._next(), 0)
             if not node.empty:
                 roots.append(node)
@@ -148,18 +157,17 @@ class _Builder:
         return roots[0] if roots else Node("map", 1, len(self._text), len(self._text))
 
     def _node(self, event: Any, depth: int) -> Node:
-        first, last, kind = event.start_mark, event.end_mark, type(event)
-        if kind is yaml.ScalarEvent:
-            node = Node("scalar", first.line + 1, first.index, last.index)
-            node.value, node.style = event.value, event.style or ""
-            if node.style or last.line >= node.line:
+        first, last = event.start_mark, event.end_mark
+        line = first.line + 1
+        if type(event) is ScalarEvent:
+            node = Node("scalar", line, first.index, last.index, event.value, event.style or "")
+            if node.style or last.line >= line:
                 self._find_rows(node)
-        elif kind is yaml.AliasEvent:
-            return self._alias(event.anchor, (first.line + 1, first.index, last.index), depth)
+        elif type(event) is AliasEvent:
+            return self._alias(str(event.anchor), (line, first.index, last.index), depth)
         else:
-            place = first.line + 1, first.index, last.index
-            node = Node("list" if kind is yaml.SequenceStartEvent else "map", *place)
-            node.style = "flow" if event.flow_style else ""
+            kind: Kind = "list" if type(event) is SequenceStartEvent else "map"
+            node = Node(kind, line, first.index, last.index, "", "flow" if event.flow_style else "")
             self._fill(node, depth + 1)
         if event.anchor or event.tag:
             node.tag, node.anchor = event.tag, event.anchor
@@ -179,7 +187,7 @@ class _Builder:
     def _fill(self, node: Node, depth: int) -> None:
         _check_depth(node.line, depth)
         node.children = children = []
-        while not _is(event := self._next(), yaml.CollectionEndEvent):
+        while type(event := self._next()) not in _ENDS:
             children.append(self._node(event, depth))
         bracketed = event.end_mark.index > event.start_mark.index
         node.end = event.end_mark.index if bracketed else node.children[-1].end
@@ -220,15 +228,17 @@ def _settle_keys(node: Node) -> None:
     seen: dict[str, Node] = {}
     merged: list[Node] = []
     own = []
-    for key, value in zip(node.children[::2], node.children[1::2], strict=True):
-        if key.value[:1].isspace() and key.plain:
-            raise SheetError(key.line, _NO_BREAK_SPACE)
-        if key.value == "<<" and key.plain:
+    for pair in zip(node.children[::2], node.children[1::2], strict=True):
+        key, value = pair
+        name = key.value
+        if name == "<<" and key.plain:
             merged += value.children if value.kind == "list" else [value]
-        elif key.kind == "scalar" and seen.setdefault(key.value, key) is not key:
-            raise duplicate(key, seen[key.value])
+        elif name[:1].isspace() and key.plain:
+            raise SheetError(key.line, _NO_BREAK_SPACE)
+        elif key.kind == "scalar" and seen.setdefault(name, key) is not key:
+            raise duplicate(key, seen[name])
         else:
-            own.append((key, value))
+            own.append(pair)
     inherited = []
     for source in merged:
         if source.kind != "map":

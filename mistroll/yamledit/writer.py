@@ -46,8 +46,7 @@ def _pair(key: str, value: Any, shape: Shape) -> list[str]:
     if isinstance(shape, Record):
         value = {name: each for name, each in value.items() if each not in (None, [])}
     line = f"{head} {render(value)}"
-    sentences = isinstance(shape, Names) and shape.sentences
-    if isinstance(value, list) and value and (sentences or len(line) > WIDTH):
+    if isinstance(value, list) and value and (shape.sentences or len(line) > WIDTH):
         return [head, *_indented(f"- {render(each)}" for each in value)]
     return [line]
 
