@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import filterfalse
-from typing import TYPE_CHECKING, Annotated, Any, Literal, get_origin
+from typing import TYPE_CHECKING, Any, Literal, get_origin
 
 from mistroll.errors import UsageError
 from mistroll.model.annotations import options_of
@@ -221,16 +221,15 @@ def _typer_command(flags: Iterable[Flag], **settings: Any) -> Any:
     for each in flags:
         shared: dict[str, Any] = {"help": each.help, "metavar": each.metavar, "show_default": False}
         shared["case_sensitive"] = False
-        info = typer.Option(*each.names, **shared) if each.names else typer.Argument(**shared)
-        takes = (
-            Literal[each.choices] if each.choices else list[str] if each.type is list else each.type
-        )
+        usual = False if each.type is bool else None
+        info = (typer.Option if each.names else typer.Argument)(usual, *each.names, **shared)
+        takes = list[str] if each.type is list else each.type
         parameters.append(
             inspect.Parameter(
                 each.field,
                 inspect.Parameter.KEYWORD_ONLY,
-                default=False if each.type is bool else None,
-                annotation=Annotated[takes, info],
+                default=info,
+                annotation=Literal[each.choices] if each.choices else takes,
             )
         )
 
