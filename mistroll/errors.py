@@ -4,23 +4,18 @@ Rules know nothing of the command line. A message names a request's field as `ta
 as `suffer()`, in backticks, and `spelling.py` turns both into what a user types.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Literal
 
 Code = Literal["ambiguous", "unknown", "rule", "file", "conflict", "usage"]
 Value = str | int | bool | Sequence[str] | None
 
 
-class FollowUp(NamedTuple):
+class FollowUp:
     """A command that is likely to come next. Fields that are None, False or empty are left out."""
 
-    command: str
-    arguments: tuple[str, ...]
-    fields: Mapping[str, Value]
-
-
-def follow_up(command: str, /, *arguments: str, **fields: Value) -> FollowUp:
-    return FollowUp(command, arguments, fields)
+    def __init__(self, command: str, /, *arguments: str, **fields: Value) -> None:
+        self.command, self.arguments, self.fields = command, arguments, fields
 
 
 class Refusal(Exception):

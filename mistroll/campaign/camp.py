@@ -6,7 +6,7 @@ from typing import Annotated, Unpack
 from mistroll.campaign.methods import Commands, reads, saves
 from mistroll.campaign.participants import Table
 from mistroll.campaign.scene_changes import Setting, begin, finish, new_scene, outcome
-from mistroll.errors import Refusal, UsageError, follow_up
+from mistroll.errors import FollowUp, Refusal, UsageError
 from mistroll.games.mist import camping
 from mistroll.games.mist.board import Board, SceneResult, board
 from mistroll.games.mist.camping import ActivityResult
@@ -86,6 +86,6 @@ class Camp(Commands):
         table = self._table()
         hero = table.hero(typed) or self._transaction.needed(None, Hero)
         if table.stage and all(hero.id != each.id for each in table.stage.heroes):
-            joining = follow_up("scene add", hero.handle)
+            joining = FollowUp("scene add", hero.handle)
             raise Refusal(f"{hero.name} is not in this camp. Bring them in:", follow_ups=[joining])
         return table.around(hero, ()), hero

@@ -11,7 +11,7 @@ from mistroll.campaign.filling import Filling, filled
 from mistroll.campaign.results import Started, Written
 from mistroll.campaign.sheets import problems_of
 from mistroll.campaign.transaction import Transaction
-from mistroll.errors import Refusal, UsageError, follow_up
+from mistroll.errors import FollowUp, Refusal, UsageError
 from mistroll.games import GAMES, KINDS, kinds_of
 from mistroll.games.mist.house import AS_COMMENTS
 from mistroll.model.results import Result
@@ -57,11 +57,11 @@ def start_campaign(context: Context, folder: str, empty: bool) -> Result[Started
         store.commit([Write(path, None, text) for path, text in files.items() if path not in kept])
     go_there = [f"cd {shell_word(paths.label(root))}"] if root != paths.here else []
     first = [
-        follow_up("show", "wren"),
-        follow_up("scene start", "drowned-chapel"),
-        follow_up("play"),
+        FollowUp("show", "wren"),
+        FollowUp("scene start", "drowned-chapel"),
+        FollowUp("play"),
     ]
-    first = [follow_up("new", "hero", ask=True)] if empty else first[len(go_there) :]
+    first = [FollowUp("new", "hero", ask=True)] if empty else first[len(go_there) :]
     return Result(
         {
             "campaign": str(root),
@@ -110,7 +110,7 @@ def new(
     result = create(transaction, files)._replace(warnings=warnings, notes=notes)
     if "heroes" not in model.shape.fields:
         return result
-    starts = [follow_up("scene start", *each.arguments) for each in result.follow_ups]
+    starts = [FollowUp("scene start", *each.arguments) for each in result.follow_ups]
     return result._replace(follow_ups=[*result.follow_ups, *starts])
 
 
@@ -199,5 +199,5 @@ def create(transaction: Transaction, files: dict[Path, bytes]) -> Result[Written
     first = transaction.store.finder().handle(real_path(next(iter(files))))
     return Result(
         {"written": [transaction.paths.label(path) for path in files]},
-        follow_ups=[follow_up("show", first)] if transaction.store.saves else [],
+        follow_ups=[FollowUp("show", first)] if transaction.store.saves else [],
     )

@@ -12,7 +12,7 @@ from mistroll.campaign.members import Members, numbered_copy
 from mistroll.campaign.participants import Table, no_scene
 from mistroll.campaign.roles import expect
 from mistroll.campaign.transaction import Transaction
-from mistroll.errors import Refusal, follow_up
+from mistroll.errors import FollowUp, Refusal
 from mistroll.games.mist.board import Board, SceneResult, board
 from mistroll.games.mist.camping import recoveries
 from mistroll.games.mist.mentions import SCENE, sheets_called
@@ -138,7 +138,7 @@ def finish(transaction: Transaction, removes_copies: bool) -> Result[SceneResult
 def outcome(members: Members, state: MistState) -> Result[SceneResult]:
     now, was = members.stage(), stage.running(members.transaction)
     running = {**(was or {}), "sheet": members.scene.id, "copies": members.copies}
-    joining = [] if now.heroes else [follow_up("list")]
+    joining = [] if now.heroes else [FollowUp("list")]
     return Result(
         _with_files(members.transaction, board(now, state), members.moved),
         members.draft.changes,
@@ -187,7 +187,7 @@ def _usual_heroes(transaction: Transaction) -> list[Hero]:
 
 def _check_none_runs(transaction: Transaction) -> None:
     if now := stage.load(transaction):
-        ending = follow_up("camp end" if MistState(transaction.state).stay else "scene end")
+        ending = FollowUp("camp end" if MistState(transaction.state).stay else "scene end")
         raise Refusal(f"{now.scene.name} is still running. End it first:", follow_ups=[ending])
 
 

@@ -9,7 +9,7 @@ from mistroll.campaign.participants import Table
 from mistroll.campaign.signature import Request
 from mistroll.campaign.transaction import Access, Transaction
 from mistroll.dice.source import is_notation, is_throw
-from mistroll.errors import Refusal, UsageError, follow_up
+from mistroll.errors import FollowUp, Refusal, UsageError
 from mistroll.games.mist.consequences import due_for
 from mistroll.games.mist.mentions import SCENE, closeness_to, held_name, mention
 from mistroll.games.mist.participants import Participants, tags_of
@@ -195,7 +195,7 @@ class _Reader:
         transaction = self.table.transaction
         for path in transaction.sheets.finder.own_names.get(fold(word), ()):
             if isinstance(sheet := transaction.at(real_path(path)), Hero | Challenge):
-                joining = command_line(follow_up("scene add", sheet.handle))
+                joining = command_line(FollowUp("scene add", sheet.handle))
                 return f"{sheet.name} is not in this scene. To come in:\n  {joining}"
         return ""
 

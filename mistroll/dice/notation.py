@@ -7,7 +7,7 @@ from mistroll.dice.hints import not_understood
 from mistroll.dice.pool import Condition, Pool
 from mistroll.dice.pool_rules import COMPARISON, number, plain_symbol, with_rules
 from mistroll.dice.terms import Bracketed, Chain, Compared, Counted, Labelled, Negated, Term
-from mistroll.errors import Refusal, follow_up
+from mistroll.errors import FollowUp, Refusal
 
 MOST_DICE = 10_000
 MOST_THROWS = 100_000
@@ -42,7 +42,7 @@ def read(text: str) -> Expression:
             raise Refusal(
                 f"'{text[:60]}' has no operator after the {times}. For {times} rolls, use "
                 "`times=`.",
-                follow_ups=[follow_up("roll", rest, times=times, each=True)],
+                follow_ups=[FollowUp("roll", rest, times=times, each=True)],
             )
         if times > 1:
             parser.remarks.append(
@@ -100,7 +100,7 @@ class _Parser:
             raise Refusal(
                 f"That counts the dice of {dice} that are {condition.words}, and none can be. "
                 "To compare their total, put them in brackets.",
-                follow_ups=[follow_up("roll", total)],
+                follow_ups=[FollowUp("roll", total)],
             )
         self.remarks.append(
             f"This counts the dice that are {condition.words}. For their total, roll '{total}'."

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple, TypeVar, cast
 
-from mistroll.errors import Refusal, follow_up
+from mistroll.errors import FollowUp, Refusal
 from mistroll.model.sheet import Entry, Sheet
 from mistroll.names import fold
 
@@ -91,8 +91,8 @@ def playable(sheet: S) -> S:
             f"{sheet.name} is a template, which play never changes. Make a copy, or a campaign "
             "with copies of all the examples, and play with that from the roll on:",
             follow_ups=[
-                follow_up("new", sheet.kind, name, sources=sheet.handle),
-                follow_up("init"),
+                FollowUp("new", sheet.kind, name, sources=sheet.handle),
+                FollowUp("init"),
             ],
         )
     return sheet

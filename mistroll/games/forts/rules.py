@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Annotated, Literal, NamedTuple, Required
 
 from mistroll.dice.source import Dice
-from mistroll.errors import Refusal, UsageError, follow_up
+from mistroll.errors import FollowUp, Refusal, UsageError
 from mistroll.games.forts import results, verse
 from mistroll.games.forts.sheet import EXERTED, Hero
 from mistroll.model.annotations import Within
@@ -61,7 +61,7 @@ def initiative(
         order.append(_place(hero.name, hero.stat("dex"), face, actions))
         _pass_a_verse(draft, hero)
         if order[-1]["resting"] and not hero.template:
-            rests.append(follow_up("forts rest", hero=hero.handle))
+            rests.append(FollowUp("forts rest", hero=hero.handle))
     allowed = {hero.id: place["actions"] for hero, place in zip(heroes, order, strict=True)}
     for name, dex in (split_pair(each, _FOE_USAGE) for each in foes):
         if not re.fullmatch("[0-9]{1,6}", dex):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from mistroll.errors import FollowUp, Refusal, follow_up
+from mistroll.errors import FollowUp, Refusal
 from mistroll.games.mist import edits
 from mistroll.games.mist.effect_results import Applied
 from mistroll.games.mist.effects import Ledger
@@ -90,7 +90,7 @@ def recoveries(parties: Sequence[tuple[Hero, MistSheet | None]]) -> list[FollowU
         tags = [*hero.tags, *(fellowship.tags if fellowship else ())]
         shared = [t for t in tags if t.scratched and t.kind in ("relationship", "fellowship")]
         offered += [tag for tag in shared if tag not in offered][:1]
-    return [follow_up("mark", tag.sheet.handle, recover=tag.name) for tag in offered]
+    return [FollowUp("mark", tag.sheet.handle, recover=tag.name) for tag in offered]
 
 
 def _result(

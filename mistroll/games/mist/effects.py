@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple, TypeVar, cast
 
-from mistroll.errors import FollowUp, Refusal, follow_up
+from mistroll.errors import FollowUp, Refusal
 from mistroll.games.mist import edits
 from mistroll.games.mist.effect_results import Applied, Effect, Fallen
 from mistroll.games.mist.families import are_kin, limit_for
@@ -182,7 +182,7 @@ class Ledger:
             self.link(sheet, status, limit.name)
         elif limit and limit.most:
             self.notes.append(f"'{status}' feeds none of {sheet.name}'s limits. It can be linked.")
-            self.follow_ups.append(follow_up("mark", sheet.handle, link=f"{status}={limit.name}"))
+            self.follow_ups.append(FollowUp("mark", sheet.handle, link=f"{status}={limit.name}"))
         elif names:
             is_known = sheet.rules.side_of("", status) is not None
             close = [] if is_known else near_misses(status, built_in(), 0.85)
@@ -194,7 +194,7 @@ class Ledger:
         kin = (s for s in hero.statuses if s.good is False and are_kin(status, s.name, hero.rules))
         if other := next(kin, None):
             self.notes.append(f"'{status}' is much like '{other.name}'. They can share a track.")
-            self.follow_ups.append(follow_up("mark", hero.handle, merge=f"{status}={other.name}"))
+            self.follow_ups.append(FollowUp("mark", hero.handle, merge=f"{status}={other.name}"))
 
 
 def _sinks(was: MistSheet, now: MistSheet) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
-from mistroll.errors import Refusal, UsageError, follow_up
+from mistroll.errors import FollowUp, Refusal, UsageError
 from mistroll.games.mist.held import Status, Tag
 from mistroll.games.mist.mentions import Mention, held_name, mention, only, owners_of, sheets_called
 from mistroll.games.mist.participants import Participants, statuses_of, tags_of
@@ -120,7 +120,7 @@ class _Resolver:
         if tag.scratched:
             raise Refusal(
                 f"'{tag.name}' is scratched. Leave it out, or bring it back:",
-                follow_ups=[follow_up("mark", tag.sheet.handle, recover=tag.name)],
+                follow_ups=[FollowUp("mark", tag.sheet.handle, recover=tag.name)],
             )
         if tag.good is None and not said.sign:
             raise _unsigned(tag.name)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from mistroll.errors import Refusal, follow_up
+from mistroll.errors import FollowUp, Refusal
 from mistroll.games.mist import suggestions
 from mistroll.games.mist.consequences import due_for
 from mistroll.games.mist.effect_results import ReactionResult
@@ -86,7 +86,7 @@ def reaction(
             if roll.outcome == "failure":
                 facts["power_left"] = 0  # What is left is an earlier reaction's.
             if succeeds and facts["lessened"]:
-                follow_ups.append(follow_up("amend", lessen=0))
+                follow_ups.append(FollowUp("amend", lessen=0))
         return Result(facts, draft.changes, state.changes, notes=notes, follow_ups=follow_ups)
 
     if coming:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from mistroll.dice.source import Dice
-from mistroll.errors import Refusal, follow_up
+from mistroll.errors import FollowUp, Refusal
 from mistroll.games.mist import edits, suggestions
 from mistroll.games.mist.consequences import conclude
 from mistroll.games.mist.judge import Terms, band
@@ -63,7 +63,7 @@ def sacrifice(
             **conclude(who, state, inputs, consequences),
         }
         themes = hero.offers("themes") if hero and price == "painful" and theme is None else []
-        follow_ups = [follow_up("amend", theme=name) for name in themes]
+        follow_ups = [FollowUp("amend", theme=name) for name in themes]
         follow_ups += suggestions.facing(who, facts["due"]) if consequences else []
         return Result(facts, draft.changes, state.changes, follow_ups=follow_ups)
 

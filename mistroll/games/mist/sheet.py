@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from mistroll.errors import FollowUp, follow_up
+from mistroll.errors import FollowUp
 from mistroll.games.mist import keys
 from mistroll.games.mist.held import Limit, Status, Tag
 from mistroll.games.mist.house import HouseRules
@@ -152,16 +152,16 @@ class MistSheet(Sheet):
             return None
         if entry == ("fulfillments",):
             spending = ["fulfillments-=1", "quintessences+=a new quintessence"]
-            return "", follow_up("mark", self.handle, set=spending)
+            return "", FollowUp("mark", self.handle, set=spending)
         if entry[2:] == ("improvements",):
-            return "", follow_up("theme improve", self.handle, entry[1], tags="a new tag")
+            return "", FollowUp("theme improve", self.handle, entry[1], tags="a new tag")
         if entry[2:] == ("milestone",) and after == keys.THEME_TRACK:
             told = f"The Milestone track is full: it is time for '{entry[1]}' to evolve."
-            return told, follow_up("theme evolve", self.handle, entry[1], "a new title")
+            return told, FollowUp("theme evolve", self.handle, entry[1], "a new title")
         if entry[2:] == ("abandon",) and after == keys.THEME_TRACK:
             told = f"The Abandon track is full: it is time for '{entry[1]}' to be replaced."
             arguments = self.handle, entry[1], "a new title"
-            return told, follow_up("theme replace", *arguments, weaknesses="its weakness")
+            return told, FollowUp("theme replace", *arguments, weaknesses="its weakness")
         return None
 
     def references(self) -> Iterator[tuple[Entry, str]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from mistroll.errors import FollowUp, Value, follow_up
+from mistroll.errors import FollowUp, Value
 from mistroll.games.mist.participants import Participants
 from mistroll.games.mist.results import Due
 from mistroll.games.mist.sheet import MistSheet
@@ -10,7 +10,7 @@ from mistroll.model.shapes import TOP_TIER
 
 
 def for_hero(who: Participants, command: str, **fields: Value) -> FollowUp:
-    return follow_up(command, hero=who.hero.handle if who.hero else None, **fields)
+    return FollowUp(command, hero=who.hero.handle if who.hero else None, **fields)
 
 
 def spending(who: Participants, power: int, cues: Sequence[str] = ()) -> list[FollowUp]:

@@ -1,7 +1,7 @@
 """Threats: what a challenge is about to do, should the heroes let it."""
 
 from mistroll.dice.source import Dice
-from mistroll.errors import Refusal, follow_up
+from mistroll.errors import FollowUp, Refusal
 from mistroll.games.mist.consequences import due_for, due_from, numbered
 from mistroll.games.mist.markup import unmarked
 from mistroll.games.mist.participants import Participants
@@ -34,7 +34,7 @@ def establish(
         _facts(challenge, threat) | {"aimed_at": aim.name if aim else None},
         state=state.changes,
         notes=[f"It replaces '{was}'."] if replaced != threat and was else [],
-        follow_ups=[follow_up("detailed", hero=up.handle if up else None, challenges=target)],
+        follow_ups=[FollowUp("detailed", hero=up.handle if up else None, challenges=target)],
     )
 
 

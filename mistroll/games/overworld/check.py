@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from mistroll.errors import FollowUp, Refusal, UsageError, follow_up
+from mistroll.errors import FollowUp, Refusal, UsageError
 from mistroll.games.overworld import upkeep
 from mistroll.games.overworld.judge import DEGREES, CheckRoll, Degree, judge
 from mistroll.games.overworld.results import CheckFactor, CheckInputs, CheckResult
@@ -175,7 +175,7 @@ def _factor(name: str, kind: str, sheet: Sheet | None, value: int) -> CheckFacto
 
 
 def _new_tags(map: Map | None, degree: Degree) -> list[FollowUp]:
-    tag = partial(follow_up, "overworld tag", map=map.handle if map else None)
+    tag = partial(FollowUp, "overworld tag", map=map.handle if map else None)
     uses = degree.player_tag_uses if degree.player_tag_uses > 1 else None
     ours = [tag(name, uses=uses) for name in ("new tag", "second tag")[: degree.player_tags]]
     return ours + [tag("new trouble", gm=True)] * degree.gm_tags

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from mistroll.errors import Refusal, follow_up
+from mistroll.errors import FollowUp, Refusal
 from mistroll.games.overworld import results
 from mistroll.games.overworld.sheet import Hero, Map
 from mistroll.model.draft import Draft, playable
@@ -99,7 +99,7 @@ def take_stance(hero: Hero, typed: str, description: str | None) -> Result[resul
         raise Refusal(
             f"{hero.name} has used '{name}'. It comes back when the GM switches mode or allows a "
             "reset:",
-            follow_ups=[follow_up("overworld reset", heroes=hero.handle)],
+            follow_ups=[FollowUp("overworld reset", heroes=hero.handle)],
         )
     draft.add_name(playable(hero), ("used_stances",), name, f"{name}: used until a reset")
     return Result({**_named(name, description), "hero": hero.name}, draft.changes)
