@@ -46,7 +46,16 @@ class Bench:
         return name
 
 
-def medians(runs, *timers):
+def _turns(runs, timers):
     """Takes turns, so that a busy moment weighs on all alike. The first round only warms up."""
-    rounds = [[timer() for timer in timers] for _ in range(runs + 1)][1:]
-    return [statistics.median(column) for column in zip(*rounds, strict=True)]
+    return [[timer() for timer in timers] for _ in range(runs + 1)][1:]
+
+
+def medians(runs, *timers):
+    return [statistics.median(column) for column in zip(*_turns(runs, timers), strict=True)]
+
+
+def paired(runs, one, other):
+    """Both medians, and that of each turn's ratio, which a machine's changing pace moves less."""
+    rows = [(a, b, a / b) for a, b in _turns(runs, (one, other))]
+    return [statistics.median(column) for column in zip(*rows, strict=True)]

@@ -10,7 +10,7 @@ import sys
 import tempfile
 from functools import partial
 
-from bench import Bench, medians
+from bench import Bench, medians, paired
 
 # The weakness marks Improve, so every roll edits a sheet as well as the journal.
 ROLL = "quick Leap -H wren -c market-guard -t nimble -t slips -t athletic -s hastened-3"
@@ -63,18 +63,12 @@ def against_the_release(new):
     released = os.environ["RELEASED_MISTROLL"]
     ours, theirs = new(), new(released)
     for form, options in (("--json", {}), ("", {"terminal": True})):
-        now, then = medians(
-            61,
+        now, then, ratio = paired(
+            201,
             ours.timer(f"mistroll {ROLL} {form}", **options),
             theirs.timer(f"{released} {ROLL} {form}", **options),
         )
-        yield (
-            f"saved roll, {form or 'colour card'} / 1.0",
-            ms(now, then),
-            now / then,
-            "at most",
-            1.05,
-        )
+        yield f"saved roll, {form or 'colour card'} / 1.0", ms(now, then), ratio, "at most", 1.05
 
 
 def in_a_scene(bench):
@@ -139,8 +133,8 @@ def batch(new):
         (ROLL, "edits", 50),
     ):
         for form in ("--json", ""):
-            alone, together = medians(
-                7,
+            alone, together, ratio = paired(
+                9,
                 partial(
                     lambda line: medians(5, bench.timer(line))[0],
                     f"mistroll {roll} --dry-run {form}",
@@ -149,7 +143,7 @@ def batch(new):
             )
             figures = f"{together / 2:.2f} ms a line vs {ms(alone)}"
             work = f"dry batch, {edits}, {form or 'cards'} / processes"
-            yield work, figures, alone * 2000 / together, "at least", target
+            yield work, figures, ratio * 2000, "at least", target
 
 
 def memory(new):
