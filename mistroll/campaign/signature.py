@@ -9,10 +9,10 @@ from mistroll.errors import UsageError
 from mistroll.model.annotations import (
     Alone,
     Mismatch,
-    Within,
     blank,
     conformer,
     options_of,
+    span_of,
     unwrapped,
 )
 from mistroll.names import check_text, fold, near_misses
@@ -108,9 +108,9 @@ class Signature:
                         f"{self._label(name)} was given an empty value. "
                         "Give it one, or leave it out."
                     )
-        for low, high in (mark for mark in marks if isinstance(mark, Within)):
-            if not low <= value <= high:
-                raise UsageError(f"{self._label(name)} goes from {low:,} to {high:,}, not {value}.")
+        if (span := span_of(marks)) and not span.low <= value <= span.high:
+            bounds = f"from {span.low:,} to {span.high:,}"
+            raise UsageError(f"{self._label(name)} goes {bounds}, not {value}.")
         return value
 
     def _label(self, name: str) -> str:

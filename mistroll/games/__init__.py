@@ -7,16 +7,19 @@ demand, so that a roll in one game pays nothing for the others.
 
 from functools import cache
 from importlib import import_module
-from typing import NamedTuple
 
 from mistroll.model.shapes import Shape
 from mistroll.model.sheet import Sheet
 
 
-class Game(NamedTuple):
-    title: str
-    kinds: tuple[str, ...]  # in the order of a listing; a sheet that gives no sign is of the first
-    topics: tuple[str, ...] = ()  # words that have commands of their own, as in `scene start`
+class Game:
+    """`kinds` are in the order of a listing, and a sheet that gives no sign is of the first.
+
+    `topics` are words that have commands of their own, as in `scene start`.
+    """
+
+    def __init__(self, title: str, kinds: tuple[str, ...], topics: tuple[str, ...] = ()) -> None:
+        self.title, self.kinds, self.topics = title, kinds, topics
 
 
 GAMES = {

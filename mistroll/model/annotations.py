@@ -7,7 +7,6 @@ from typing import (
     Annotated,
     Any,
     Literal,
-    NamedTuple,
     NotRequired,
     Required,
     TypeVar,
@@ -25,11 +24,11 @@ Later = Annotated[T, "later"]
 PicksDice = Annotated[T, "picks dice"]
 
 
-class Within(NamedTuple):
+class Within:
     """The bounds of a number, for `Annotated`."""
 
-    low: int
-    high: int
+    def __init__(self, low: int, high: int) -> None:
+        self.low, self.high = low, high
 
 
 class Alone(frozenset[str]):
@@ -48,6 +47,10 @@ def unwrapped(annotation: Any) -> tuple[Any, tuple[Any, ...]]:
     inner, *marks = get_args(annotation)
     bare, more = unwrapped(inner)
     return bare, (origin, *marks, *more)
+
+
+def span_of(marks: Sequence[Any]) -> Within | None:
+    return next((mark for mark in marks if isinstance(mark, Within)), None)
 
 
 def options_of(annotation: Any) -> list[str]:
@@ -88,8 +91,8 @@ def conformer(annotation: Any) -> Callable[[Any], Any]:
         return lambda value: {k: item(v) for k, v in _held(value, type(value) is dict).items()}
     if origin is Literal:
         return lambda value: _held(value, value in arguments)
-    for low, high in (mark for mark in marks if isinstance(mark, Within)):
-        return lambda value: _held(value, type(value) is int and low <= value <= high)
+    if span := span_of(marks):
+        return lambda value: _held(value, type(value) is int and span.low <= value <= span.high)
     return lambda value: _held(
         value, type(value) is bare or (bare is str and isinstance(value, str))
     )

@@ -1,6 +1,6 @@
 """Changes to sheets, gathered while a rule runs and saved afterwards."""
 
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from mistroll.errors import FollowUp, Refusal
 from mistroll.model.sheet import Entry, Sheet
@@ -9,14 +9,12 @@ from mistroll.names import fold
 S = TypeVar("S", bound=Sheet)
 
 
-class Change(NamedTuple):
+class Change:
     """One entry of a sheet going from one value to another, and how to say so."""
 
-    sheet: Sheet
-    entry: Entry
-    before: Any
-    after: Any
-    text: str
+    def __init__(self, sheet: Sheet, entry: Entry, before: Any, after: Any, text: str) -> None:
+        self.sheet, self.entry, self.text = sheet, entry, text
+        self.before, self.after = before, after
 
 
 class Draft:

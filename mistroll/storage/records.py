@@ -29,9 +29,9 @@ class Summary(NamedTuple):
     migrated: bool = False  # it has a line of format 2
 
 
-class StoredRecords(NamedTuple):
-    journal: Journal
-    summary: Summary
+class StoredRecords:
+    def __init__(self, journal: Journal, summary: Summary) -> None:
+        self.journal, self.summary = journal, summary
 
     def extended(self, lines: Sequence[Fields]) -> tuple[bytes, Summary]:
         """The bytes that add these lines, and the summary once they are added."""

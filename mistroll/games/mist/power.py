@@ -32,18 +32,18 @@ class InvokedTag(NamedTuple):
         return f"{owner}/{fold(self.name)}"
 
 
-class InvokedStatus(NamedTuple):
-    name: str
-    helps: bool
-    tier: int
-    sheet: MistSheet | None
+class InvokedStatus:
+    def __init__(self, name: str, helps: bool, tier: int, sheet: MistSheet | None) -> None:
+        self.name, self.helps, self.tier, self.sheet = name, helps, tier, sheet
 
 
-class Might(NamedTuple):
-    level: str  # favored, say
-    value: int
-    reason: str | None = None
-    named: Sequence[str] = ()
+class Might:
+    """`level` is a word such as favored, and `named` the Mights and themes that led to it."""
+
+    def __init__(
+        self, level: str, value: int, reason: str | None = None, named: Sequence[str] = ()
+    ) -> None:
+        self.level, self.value, self.reason, self.named = level, value, reason, named
 
 
 class Invoked(NamedTuple):
@@ -110,16 +110,18 @@ def factors(invoked: Invoked) -> list[Factor]:
         for each in invoked.tags
     ]
     sides = set[bool]()
-    for name, helps, tier, sheet in invoked.statuses:
+    for status in invoked.statuses:
+        name, helps, tier = status.name, status.helps, status.tier
         value = 0 if helps in sides else tier if helps else -tier
         sides.add(helps)
-        source = sheet.name if sheet else None
+        source = status.sheet.name if status.sheet else None
         found.append(
             {"name": name, "kind": "status", "tier": tier, "source": source, "value": value}
         )
-    if invoked.might.level:
-        level, value, reason, _ = invoked.might
-        found.append({"name": level, "kind": "might", "source": reason, "value": value})
+    if (might := invoked.might).level:
+        found.append(
+            {"name": might.level, "kind": "might", "source": might.reason, "value": might.value}
+        )
     for name, value in (("sojourn", invoked.sojourn), ("modifier", invoked.modifier)):
         if value:
             found.append({"name": name, "kind": "modifier", "source": None, "value": value})

@@ -1,6 +1,6 @@
 """What actions, reactions and sacrifices have in common."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from mistroll.games.mist import edits
 from mistroll.games.mist.judge import Roll, Terms
@@ -15,12 +15,13 @@ if TYPE_CHECKING:
     from mistroll.games.mist.odds_results import Options
 
 
-class Framing(NamedTuple):
+class Framing:
     """What is said of an action, apart from what makes its Power."""
 
-    description: str | None = None
-    stance: Stance | None = None
-    ignore_threat: bool = False
+    def __init__(
+        self, description: str | None, stance: Stance | None = None, ignore_threat: bool = False
+    ) -> None:
+        self.description, self.stance, self.ignore_threat = description, stance, ignore_threat
 
 
 def inputs_of(who: Participants, invoked: Invoked, framing: Framing, terms: Terms) -> RollInputs:
