@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import zip_longest
 from operator import attrgetter
@@ -108,16 +108,17 @@ class _Text:
     """A cell as the terminal can show it. With no `encoding`, that takes any letter."""
 
     def __init__(self, spans: Spans, encoding: str | None = None) -> None:
-        plain = _bare(spans)
+        plain = spans[0].text if len(spans) == 1 else _bare(spans)
         if encoding or not plain.isprintable():
             spans = [Span(_printable(span.text, encoding), span.tone) for span in spans]
             plain = _bare(spans)
         self.spans, self.plain, self.width = spans, plain, _cells(plain)
 
+    def fits(self, room: int) -> bool:
+        return self.width <= room and "\n" not in self.plain
+
     def wrapped(self, room: int, hang: int) -> list["_Text"]:
-        if self.width <= room and "\n" not in self.plain:
-            return [self]
-        return list(map(_Text, _wrap(self.spans, room, hang)))
+        return [self] if self.fits(room) else list(map(_Text, _wrap(self.spans, room, hang)))
 
 
 def _printable(text: str, encoding: str | None) -> str:
@@ -139,23 +140,19 @@ def _lines(grid: Grid, width: int, encoding: str | None, paint: Paint) -> list[s
     if not grid.rows:
         return [""]
     margin, room = " " * grid.indent, width - grid.indent
-    rows = [[_Text(cell, encoding) for cell in row] for row in grid.rows]
-    if len(rows) > 1 or len(rows[0]) > 1:
+    if len(grid.rows) > 1 or len(grid.rows[0]) > 1:
+        rows = [[_Text(cell, encoding) for cell in row] for row in grid.rows]
         return [margin + line for line in _in_columns(grid, rows, room, paint)]
+    text = _Text(grid.rows[0][0], encoding)
     if grid.wraps:
-        return [margin + paint(each) for each in rows[0][0].wrapped(room, grid.hang)]
-    return [margin + paint(rows[0][0]).replace("\n", r"\n")]
+        return [margin + paint(each) for each in text.wrapped(room, grid.hang)]
+    return [margin + paint(text).replace("\n", r"\n")]
 
 
 def _in_columns(grid: Grid, rows: list[list[_Text]], room: int, paint: Paint) -> Iterator[str]:
-    widths, nothing = _column_widths(rows, room), _Text([])
+    widths = _column_widths(rows, room)
     for number, row in enumerate(rows):
-        columns = list(zip(row, widths, strict=False))
-        wrapped = [cell.wrapped(most, 2 * cell.plain.startswith("• ")) for cell, most in columns]
-        if number in grid.clipped and wrapped[-1][1:]:
-            start = row[-1].wrapped(columns[-1][1] - len(CUT), 0)[0]
-            wrapped[-1] = [_Text([*start.spans, Span(CUT)])]
-        for level in zip_longest(*wrapped, fillvalue=nothing):
+        for level in _levels(row, widths, number in grid.clipped):
             cells = []
             for column, cell in enumerate(level):
                 if widths[column]:
@@ -164,11 +161,25 @@ def _in_columns(grid: Grid, rows: list[list[_Text]], room: int, paint: Paint) ->
             yield GUTTER.join(cells)
 
 
+def _levels(row: list[_Text], widths: list[int], clipped: bool) -> Iterable[Sequence[_Text]]:
+    """The row's cells on each of the lines that it takes."""
+    if all(map(_Text.fits, row, widths)):
+        return [row]
+    columns = list(zip(row, widths, strict=False))
+    wrapped = [cell.wrapped(most, 2 * cell.plain.startswith("• ")) for cell, most in columns]
+    if clipped and wrapped[-1][1:]:
+        start = row[-1].wrapped(columns[-1][1] - len(CUT), 0)[0]
+        wrapped[-1] = [_Text([*start.spans, Span(CUT)])]
+    return zip_longest(*wrapped, fillvalue=_Text([]))
+
+
 def _column_widths(rows: list[list[_Text]], room: int) -> list[int]:
     """The widest columns give way first."""
     all_widths = ([cell.width for cell in row] for row in rows)
     wanted = list(map(max, zip_longest(*all_widths, fillvalue=0)))
     room -= len(GUTTER) * (sum(map(bool, wanted)) - 1)
+    if sum(wanted) <= room:
+        return wanted
     most = max(min(room, max(wanted)), 2)
     while most > 2 and sum(min(each, most) for each in wanted) > room:
         most -= 1
