@@ -13,8 +13,10 @@ _MARK = r"(?i) ?\([^()]*(conflicted copy|SFConflict).*\)$|\.sync-conflict-\d.*|_
 
 def original_name(name: str) -> str | None:
     """The name of the file that this is a conflicted copy of, if it is one."""
+    if "conflict" not in name.lower():
+        return None
     stem, suffix = os.path.splitext(name)
-    mark = re.search(_MARK, stem) if "conflict" in stem.lower() else None
+    mark = re.search(_MARK, stem)
     return stem[: mark.start()] + suffix if mark and mark.start() else None
 
 

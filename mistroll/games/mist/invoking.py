@@ -39,9 +39,9 @@ def with_targets(who: Participants, typed: Invocation) -> Participants:
 def resolve(who: Participants, typed: Invocation) -> Invoked:
     resolver = _Resolver(who)
     against = [resolver.opposing(name) for name in typed["against"]]
-    tags = [resolver.tag(mention(name, who.reach)) for name in typed["tags"]]
+    tags = [resolver.tag(mention(name, resolver.reach)) for name in typed["tags"]]
     tags += [each for each in against if isinstance(each, InvokedTag)]
-    statuses = [resolver.status(mention(name, who.reach)) for name in typed["statuses"]]
+    statuses = [resolver.status(mention(name, resolver.reach)) for name in typed["statuses"]]
     statuses += [each for each in against if isinstance(each, InvokedStatus)]
     named = {(each.sheet, fold(each.name)) for each in statuses}
     left_out = [s for s in statuses_of(who.sheets) if (s.sheet, fold(s.name)) not in named]
@@ -65,20 +65,20 @@ def resolve(who: Participants, typed: Invocation) -> Invoked:
 
 class _Resolver:
     def __init__(self, who: Participants) -> None:
-        self.who = who
+        self.who, self.reach = who, who.reach
         self.warnings: list[str] = []
 
     def tags_fitting(self, said: Mention) -> list[Tag]:
-        return fits(said.name, self.who.tags_in(said.scope(self.who.reach)), held_name)
+        return fits(said.name, self.who.tags_in(said.scope(self.reach)), held_name)
 
     def held_fitting(self, said: Mention) -> list[Tag | Status]:
-        scope = said.scope(self.who.reach)
+        scope = said.scope(self.reach)
         held: list[Tag | Status] = [*self.who.tags_in(scope), *self.who.statuses_in(scope)]
         return fits(said.name, held, held_name)
 
     def statuses_fitting(self, said: Mention) -> tuple[list[Status], str, int | None]:
         """With the name apart from the tier that was typed after it."""
-        held = self.who.statuses_in(said.scope(self.who.reach))
+        held = self.who.statuses_in(said.scope(self.reach))
         whole = any(fold(each.name) == fold(said.name) for each in held)
         name, tier = (said.name, None) if whole else with_tier(said.name)
         return fits(name, held, held_name), name, tier
@@ -91,7 +91,7 @@ class _Resolver:
         return borne if both else self.who.nearest(found, lambda each: each.sheet)
 
     def opposing(self, typed: str) -> InvokedTag | InvokedStatus:
-        said = mention(typed, self.who.reach)
+        said = mention(typed, self.reach)
         if said.sign == "+":
             raise UsageError(
                 f"`against=` always hinders, so '{typed}' cannot have a +. Use `tags=`."
@@ -113,7 +113,7 @@ class _Resolver:
     def tag(self, said: Mention) -> InvokedTag:
         found = self._nearest(self.tags_fitting(said))
         if not found:
-            return self._scene_tag(said, said.scope(self.who.reach))
+            return self._scene_tag(said, said.scope(self.reach))
         if said.sign and len({(each.sheet.id, fold(each.name)) for each in found}) == 1:
             found = [each for each in found if self._helps(each) == (said.sign == "+")] or found
         tag = only(said.name, found)
@@ -131,7 +131,7 @@ class _Resolver:
             return tags
         if len(burns) > 1:
             raise Refusal(f"A roll can burn only one tag, not {listed(burns)}. Pick one.")
-        said, hero = mention(burns[0], self.who.reach), self.who.hero
+        said, hero = mention(burns[0], self.reach), self.who.hero
         found = self.tags_fitting(said)
         if hero and any(tag.sheet is hero for tag in found):
             # Where the name is a weakness too, it is the power tag that burns.
@@ -143,7 +143,7 @@ class _Resolver:
         return [*(each for each in tags if each is not earlier), burned]
 
     def status(self, said: Mention) -> InvokedStatus:
-        scope = said.scope(self.who.reach)
+        scope = said.scope(self.reach)
         held, (found, name, tier) = self.who.statuses_in(scope), self.statuses_fitting(said)
         sheet, good = said.sheet, self.who.rules.side_of("", name)
         if found:

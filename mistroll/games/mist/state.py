@@ -226,4 +226,5 @@ class MistState:
 
     def _set(self, key: str, value: object) -> None:
         self.changes[key] = value
-        self._state = self._state.changed({key: value})
+        if value != self._state.values.get(key):
+            self._state = self._state.changed({key: value})
