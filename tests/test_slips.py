@@ -222,6 +222,13 @@ def test_validate_counts_what_is_wrong_with_the_settings(bare):
     assert "1 warning" in bare.text("validate") and not bare.warning("validate")
 
 
+def test_validate_forgets_the_problems_of_settings_that_are_gone(table, mill):
+    settings = mill.write("mistroll", "rules: {hero_limit: 9}\n")
+    assert table.validate()["warnings"] == 1
+    settings.unlink()
+    assert table.validate()["warnings"] == 0
+
+
 @pytest.mark.parametrize("item", ["{name: bow, description: yew}", "{bow: [barbs]}", "bow"])
 def test_undo_says_what_it_could_not_put_back(bare, item):
     bare.write("odo", f"kind: hero\nbackpack: [pot, {item}, rope]\n")

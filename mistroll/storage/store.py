@@ -79,7 +79,7 @@ class Store:
 
     def read_settings(self) -> list[str]:
         """Renews `settings`, and returns warnings. Refuses a campaign of a newer release."""
-        marker = self.paths.marker
+        marker, self.settings_problems = self.paths.marker, []
         if not self.paths.is_campaign or not os.path.isfile(marker):
             return []
         try:
