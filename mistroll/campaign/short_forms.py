@@ -239,7 +239,7 @@ class _Reader:
     def _is_known(self, who: Participants, word: str) -> bool:
         """By the built-in list, or as one that a sheet in reach bears or has a limit for."""
         name = mention(word, who.reach).name
-        return who.rules.side_of("", name) is not None or any(
+        return who.rules.is_status(name) or any(
             sheet.status(name) or any(limit.is_fed_by(name) for limit in sheet.limits)
             for sheet in who.reach
         )

@@ -116,7 +116,7 @@ class Ledger:
             self.notes.append(f"{sheet.name} has '{addition.name}' already.")
             return
         name, tier = split_tier(addition.name)
-        if tier and sheet.rules.side_of("", name) is not None:
+        if tier and sheet.rules.is_status(name):
             self.notes.append(f"'{addition.name}' is a tag here. For a status, use `statuses=`.")
         kind = {"story": "story tag", "single_use": "single-use tag", "backpack": "backpack tag"}
         kind |= {"tags": "power tag", "weaknesses": "weakness"}
@@ -184,8 +184,7 @@ class Ledger:
             self.notes.append(f"'{status}' feeds none of {sheet.name}'s limits. It can be linked.")
             self.follow_ups.append(FollowUp("mark", sheet.handle, link=f"{status}={limit.name}"))
         elif names:
-            is_known = sheet.rules.side_of("", status) is not None
-            close = [] if is_known else near_misses(status, built_in(), 0.85)
+            close = [] if sheet.rules.is_status(status) else near_misses(status, built_in(), 0.85)
             advice = f" If you meant '{close[0]}', undo this." if close else ""
             advice = advice or f" `mark()` with `link=` {status}=LIMIT makes it count."
             self.notes.append(f"'{status}' feeds none of {sheet.name}'s limits ({names}).{advice}")

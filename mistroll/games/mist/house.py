@@ -69,6 +69,10 @@ class HouseRules(NamedTuple):
         }
         return cls(**settings["rules"], sides=sides, families=families)
 
+    def is_status(self, name: str) -> bool:
+        """Whether the built-in lists have it, or the table's own."""
+        return self.side_of("", name) is not None
+
     def side_of(self, sign: str, name: str) -> bool | None:
         """Whether a status is good for its bearer, if its sign or a list tells."""
         return sign == "+" if sign else self.sides.get(fold(name), built_in().get(fold(name)))

@@ -104,7 +104,7 @@ class _Resolver:
         is_tag = any(fold(each.name) == fold(said.name) for each in found)
         if statuses or (has_tier(said.name) and not is_tag):
             return self.status(said)
-        if not found and self.who.rules.side_of("", said.name) is not None:
+        if not found and self.who.rules.is_status(said.name):
             self.warnings.append(
                 f"'{said.name}' counts as a tag. A status needs a tier: {said.name}-2."
             )

@@ -22,9 +22,6 @@ def slips_in(
 
 
 def _of_consequences(at: Entry, sentences: Sequence[str], rules: HouseRules) -> Iterator[Doubt]:
-    def is_status(name: str) -> bool:
-        return rules.side_of("", name) is not None
-
     for prose in sentences:
         entry, outside = (*at, prose), MARKUP.sub(" ", prose)
         if "{" in outside or "}" in outside:
@@ -32,8 +29,9 @@ def _of_consequences(at: Entry, sentences: Sequence[str], rules: HouseRules) -> 
             continue
         # The reader has spoken of one that is nothing but a status.
         for name, tier in re.findall(r"(?<=[ (])([a-z][a-z-]{0,40})-([1-6])\b", outside):
-            if is_status(name):
+            if rules.is_status(name):
                 yield entry, f"'{name}-{tier}' is only text here. Write {{{name}-{tier}}}."
         for mark in marked_in(prose):
-            if mark.kind == "tag" and mark.name[-1].isdigit() and is_status(name := mark.name[:-1]):
-                yield entry, f"'{mark.name}' is taken as a tag. Write {{{name}-{mark.name[-1]}}}."
+            name, tier = mark.name[:-1], mark.name[-1:]
+            if mark.kind == "tag" and tier.isdigit() and rules.is_status(name):
+                yield entry, f"'{mark.name}' is taken as a tag. Write {{{name}-{tier}}}."

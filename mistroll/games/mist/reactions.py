@@ -27,7 +27,7 @@ def incoming(
 ) -> Effects:
     """What has a tier is a status, and the rest are tags."""
     for typed in suffered:
-        if not has_tier(typed) and who.rules.side_of("", split_sign(typed)[1]) is not None:
+        if not has_tier(typed) and who.rules.is_status(split_sign(typed)[1]):
             raise Refusal(
                 f"'{typed}' sounds like a status, and needs a tier, as in '{typed}-2'. "
                 "If it is meant as a tag, use `suffer_tags=`."
