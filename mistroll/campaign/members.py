@@ -48,8 +48,9 @@ class Members:
         now, gone = self.draft.now(self.scene), []
         listed = {name: key for key in ("heroes", "challenges") for name in now.data[key]}
         named = {name: self._id_of(name) for name in listed}
-        ids = {each.id for each in self.stage().called(typed)}
-        known = {each.id: each.name for each in self.stage().members}
+        on_stage = self.stage()
+        ids = {each.id for each in on_stage.called(typed)}
+        known = {each.id: each.name for each in on_stage.members}
         names = [
             name for name in listed if named[name] in ids and fold(typed) not in map(fold, listed)
         ]

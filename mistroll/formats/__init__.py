@@ -37,8 +37,9 @@ def read_import(path: Path, label: str) -> tuple[list[Imported], list[str]]:
         raise Refusal(f"{label} has more than {MOST_ACTORS:,} actors. Split it.")
     cast = {actor.label("_id"): actor.label() for actor in actors if actor.label("_id")}
     sheets, sharing = list[Imported](), list[Imported]()
-    for actor, format in zip(actors, _formats(root, actors), strict=True):
-        kind, system = actor.label("type").lower(), system_of(actor) or system_of(root)
+    systems = [system_of(actor) or system_of(root) for actor in actors]
+    for actor, system, format in zip(actors, systems, _formats(actors, systems), strict=True):
+        kind = actor.label("type").lower()
         actor.drop("")
         if format and kind in format.readers:
             try:
@@ -61,9 +62,8 @@ def read_import(path: Path, label: str) -> tuple[list[Imported], list[str]]:
     return sheets, remarks
 
 
-def _formats(root: Foreign, actors: list[Foreign]) -> list[Format | None]:
+def _formats(actors: list[Foreign], systems: list[str]) -> list[Format | None]:
     """An actor with nothing in it is taken to be of the same system as the others."""
-    systems = [system_of(actor) or system_of(root) for actor in actors]
     pairs = list(zip(actors, systems, strict=True))
     found = [SYSTEMS.get(system) if system else by_keys(actor) for actor, system in pairs]
     by_type = {kind: each for each in reversed(found) if each for kind in each.readers}

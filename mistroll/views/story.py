@@ -13,17 +13,18 @@ EMPTY = "The journal has nothing to show."
 
 
 def cards(entries: Iterable[LogEntry]) -> Iterator[Card]:
-    card = None
-    for entry, time, new_day in _dated(entries):
+    last_day = None
+    for entry, time, day in _dated(entries):
         card = Card()
-        if new_day:
-            card.add(Span(new_day, "heading"))
+        if day != last_day:
+            card.add(Span(day, "heading"))
+        last_day = day
         card.add(Span(f"{time:%H:%M}  ", "dim"), *view_of(entry).title(entry), indent=2, hang=7)
         card.add(*gist(entry), indent=9, hang=2)
         for line in _aftermath(entry):
             card.add(*line, indent=9, hang=2)
         yield card
-    if card is None:
+    if last_day is None:
         card = Card()
         card.add(EMPTY)
         yield card
@@ -31,15 +32,17 @@ def cards(entries: Iterable[LogEntry]) -> Iterator[Card]:
 
 def markdown(entries: Iterable[LogEntry]) -> Iterator[str]:
     yield "# The story so far\n"
-    told = (entry for entry in entries if view_of(entry).sentence(entry))
-    entry = None
-    for entry, _, new_day in _dated(told):
-        if new_day:
-            yield f"\n## {new_day}\n"
-        yield f"\n{inline(view_of(entry).sentence(entry))}\n"
+    last_day = None
+    for entry, _, day in _dated(entries):
+        if not (sentence := view_of(entry).sentence(entry)):
+            continue
+        if day != last_day:
+            yield f"\n## {day}\n"
+        last_day = day
+        yield f"\n{inline(sentence)}\n"
         if lines := _aftermath(entry):
             yield "\n" + "".join(f"- {inline(line)}\n" for line in lines)
-    if entry is None:
+    if last_day is None:
         yield f"\n{EMPTY}\n"
 
 
@@ -49,9 +52,7 @@ def _aftermath(entry: LogEntry) -> list[list[Part]]:
 
 
 def _dated(entries: Iterable[LogEntry]) -> Iterator[tuple[LogEntry, datetime, str]]:
-    """Each with its local time, and the first of a day with that day's heading."""
-    day = None
+    """Each with its local time, and the heading of its day."""
     for entry in entries:
         time = datetime.fromisoformat(entry["time"]).astimezone()
-        yield entry, time, f"{time:%A} {time.day} {time:%B %Y}" if day != time.date() else ""
-        day = time.date()
+        yield entry, time, f"{time:%A} {time.day} {time:%B %Y}"
