@@ -143,9 +143,9 @@ class MistSheet(Sheet):
                     f"'{name}' is scratched, but is no tag. Check its spelling.",
                 )
 
-        from mistroll.games.mist.markup_slips import slips_in
+        from mistroll.games.mist.markup_doubts import doubts_about
 
-        yield from slips_in(self.threats, self.data.get("consequences", ()), self.rules)
+        yield from doubts_about(self.threats, self.data.get("consequences", ()), self.rules)
 
     def earned(self, entry: Entry, before: Any, after: Any) -> tuple[str, FollowUp] | None:
         if self.template or type(after) is not int or after <= (before or 0):

@@ -9,7 +9,7 @@ from mistroll.games.mist.results import Threat
 from mistroll.model.sheet import Doubt, Entry
 
 
-def slips_in(
+def doubts_about(
     threats: Sequence[Threat], general: Sequence[str], rules: HouseRules
 ) -> Iterator[Doubt]:
     yield from _of_consequences(("consequences",), general, rules)
