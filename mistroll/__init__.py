@@ -11,10 +11,10 @@ if TYPE_CHECKING:
     from mistroll.cli.embedding import render as render
     from mistroll.cli.embedding import run as run
     from mistroll.errors import Refusal as Refusal
-    from mistroll.features.journal.results import Statistics as Statistics
-    from mistroll.features.journal.results import Undone as Undone
-    from mistroll.features.proposals.results import Declined as Declined
-    from mistroll.features.proposals.results import Proposal as Proposal
+    from mistroll.features.journal.statistics import Statistics as Statistics
+    from mistroll.features.journal.undoing import Undone as Undone
+    from mistroll.features.proposals.waiting import Declined as Declined
+    from mistroll.features.proposals.waiting import Proposal as Proposal
     from mistroll.features.roll.commands import roll as roll
     from mistroll.features.roll.rules import NotationResult as NotationResult
     from mistroll.features.sheets.results import Defaults as Defaults
@@ -24,15 +24,15 @@ if TYPE_CHECKING:
     from mistroll.features.sheets.results import Started as Started
     from mistroll.features.sheets.results import Validation as Validation
     from mistroll.features.sheets.results import Written as Written
-    from mistroll.features.story.results import Note as Note
-    from mistroll.features.story.results import Recap as Recap
-    from mistroll.features.story.results import Session as Session
+    from mistroll.features.story.recap import Note as Note
+    from mistroll.features.story.recap import Recap as Recap
+    from mistroll.features.story.recap import Session as Session
     from mistroll.features.tables.rules import DrawResult as DrawResult
-    from mistroll.games.forts.results import ExertResult as ExertResult
-    from mistroll.games.forts.results import InitiativeResult as InitiativeResult
-    from mistroll.games.forts.results import InspireResult as InspireResult
-    from mistroll.games.forts.results import RestResult as RestResult
-    from mistroll.games.forts.results import SpellResult as SpellResult
+    from mistroll.games.forts.rules import ExertResult as ExertResult
+    from mistroll.games.forts.rules import InitiativeResult as InitiativeResult
+    from mistroll.games.forts.rules import InspireResult as InspireResult
+    from mistroll.games.forts.rules import RestResult as RestResult
+    from mistroll.games.forts.rules import SpellResult as SpellResult
     from mistroll.games.ladder.results import CombatResult as CombatResult
     from mistroll.games.ladder.results import DistractResult as DistractResult
     from mistroll.games.ladder.results import HazardResult as HazardResult
@@ -46,23 +46,23 @@ if TYPE_CHECKING:
     from mistroll.games.mist.common.results import PushResult as PushResult
     from mistroll.games.mist.common.results import SacrificeResult as SacrificeResult
     from mistroll.games.mist.common.results import ThreatResult as ThreatResult
-    from mistroll.games.mist.consequences.results import ReactionResult as ReactionResult
-    from mistroll.games.mist.consequences.results import SufferResult as SufferResult
-    from mistroll.games.mist.effects.results import MarkResult as MarkResult
-    from mistroll.games.mist.effects.results import SpendResult as SpendResult
-    from mistroll.games.mist.forecast.results import ForecastResult as ForecastResult
-    from mistroll.games.mist.forecast.results import OddsTable as OddsTable
-    from mistroll.games.mist.forecast.results import SceneForecast as SceneForecast
-    from mistroll.games.mist.importers.exchange import ImportResult as ImportResult
+    from mistroll.games.mist.consequences.suffering import ReactionResult as ReactionResult
+    from mistroll.games.mist.consequences.suffering import SufferResult as SufferResult
+    from mistroll.games.mist.effects.ledger import MarkResult as MarkResult
+    from mistroll.games.mist.effects.ledger import SpendResult as SpendResult
+    from mistroll.games.mist.forecast.rules import ForecastResult as ForecastResult
+    from mistroll.games.mist.forecast.rules import OddsTable as OddsTable
+    from mistroll.games.mist.forecast.rules import SceneForecast as SceneForecast
+    from mistroll.games.mist.importers.commands import ImportResult as ImportResult
     from mistroll.games.mist.scene.rules import Board as Board
     from mistroll.games.mist.scene.rules import SceneResult as SceneResult
     from mistroll.games.mist.theme.rules import GrowthResult as GrowthResult
-    from mistroll.games.overworld.results import CheckResult as CheckResult
-    from mistroll.games.overworld.results import FactionResult as FactionResult
-    from mistroll.games.overworld.results import InvokeResult as InvokeResult
-    from mistroll.games.overworld.results import MapTagResult as MapTagResult
-    from mistroll.games.overworld.results import ResetResult as ResetResult
-    from mistroll.games.overworld.results import StanceResult as StanceResult
+    from mistroll.games.overworld.rules import CheckResult as CheckResult
+    from mistroll.games.overworld.rules import FactionResult as FactionResult
+    from mistroll.games.overworld.rules import InvokeResult as InvokeResult
+    from mistroll.games.overworld.rules import MapTagResult as MapTagResult
+    from mistroll.games.overworld.rules import ResetResult as ResetResult
+    from mistroll.games.overworld.rules import StanceResult as StanceResult
     from mistroll.model.results import Counts as Counts
     from mistroll.model.results import Odds as Odds
     from mistroll.model.results import Report as Report
@@ -71,28 +71,29 @@ else:
     _NAMES = {
         "campaign": "Campaign",
         "seat": "Seat",
-        "features.proposals.results": "Declined Proposal",
+        "features.proposals.waiting": "Declined Proposal",
         "features.roll.commands": "roll",
         "features.roll.rules": "NotationResult",
         "cli.embedding": "render run",
         "errors": "Refusal",
         "model.results": "Counts Odds Report",
         "features.sheets.results": "Defaults Deleted Listing Renamed Started Validation Written",
-        "features.journal.results": "Statistics Undone",
-        "features.story.results": "Note Recap Session",
+        "features.journal.statistics": "Statistics",
+        "features.journal.undoing": "Undone",
+        "features.story.recap": "Note Recap Session",
         "features.tables.rules": "DrawResult",
         "games.mist.common.results": "ActionResult PushResult SacrificeResult ThreatResult",
-        "games.mist.importers.exchange": "ImportResult",
-        "games.mist.effects.results": "MarkResult SpendResult",
-        "games.mist.consequences.results": "ReactionResult SufferResult",
-        "games.mist.forecast.results": "ForecastResult OddsTable SceneForecast",
+        "games.mist.importers.commands": "ImportResult",
+        "games.mist.effects.ledger": "MarkResult SpendResult",
+        "games.mist.consequences.suffering": "ReactionResult SufferResult",
+        "games.mist.forecast.rules": "ForecastResult OddsTable SceneForecast",
         "games.mist.scene.rules": "Board SceneResult",
         "games.mist.camp.rules": "ActivityResult",
         "games.mist.theme.rules": "GrowthResult",
         "games.ladder.results": "CombatResult DistractResult HazardResult MagicResult "
         "PrayerResult RoundResult SkillResult StepResult",
-        "games.forts.results": "ExertResult InitiativeResult InspireResult RestResult SpellResult",
-        "games.overworld.results": "CheckResult FactionResult InvokeResult MapTagResult "
+        "games.forts.rules": "ExertResult InitiativeResult InspireResult RestResult SpellResult",
+        "games.overworld.rules": "CheckResult FactionResult InvokeResult MapTagResult "
         "ResetResult StanceResult",
     }
     _MODULES = {name: module for module, names in _NAMES.items() for name in names.split()}

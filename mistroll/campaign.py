@@ -18,14 +18,21 @@ from mistroll.features.story.commands import StoryCommands
 from mistroll.features.tables.commands import TableCommands
 from mistroll.games.forts.commands import FortsCommands
 from mistroll.games.ladder.commands import LadderCommands
+from mistroll.games.mist.actions.commands import ActionCommands
 from mistroll.games.mist.camp.commands import CampCommands
-from mistroll.games.mist.commands import Mist
+from mistroll.games.mist.consequences.commands import ConsequenceCommands
+from mistroll.games.mist.effects.commands import EffectCommands
+from mistroll.games.mist.forecast.commands import ForecastCommands
 from mistroll.games.mist.importers.commands import ImportCommands
 from mistroll.games.mist.scene.commands import SceneCommands
 from mistroll.games.mist.theme.commands import ThemeCommands
 from mistroll.games.overworld.commands import OverworldCommands
 from mistroll.seat import Seat
 from mistroll.storage.paths import MARKER, is_campaign, real_path
+
+
+class Mist(ActionCommands, EffectCommands, ConsequenceCommands, ForecastCommands):
+    """Legend in the Mist."""
 
 
 class Campaign(

@@ -5,24 +5,22 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, cast
 
-from mistroll.engine.command import Command, RollMethod
+from mistroll.engine.command import Command, Permission, RollMethod
 from mistroll.engine.context import Context
-from mistroll.engine.fields import Request
-from mistroll.engine.permissions import Permission
 from mistroll.engine.registry import command_at
 from mistroll.engine.transaction import Transaction
 from mistroll.errors import Refusal
-from mistroll.features.proposals.results import Proposal
-from mistroll.features.proposals.waiting import Waiting
+from mistroll.features.proposals.waiting import Proposal, Waiting
+from mistroll.games.mist.common.due import due_for
 from mistroll.games.mist.common.state import MistState
 from mistroll.games.mist.consequences.commands import ConsequenceCommands
-from mistroll.games.mist.consequences.due import due_for
 from mistroll.games.mist.players import loading
 from mistroll.games.mist.players.loading import Options, Party
 from mistroll.games.mist.players.rules import for_players
 from mistroll.games.mist.scene.commands import SceneCommands
 from mistroll.games.mist.sheets.kinds import Hero
 from mistroll.model.hiding import without_hidden
+from mistroll.model.requests import Request
 from mistroll.names import closeness, none_fits, pick
 
 LATEST_RESULTS = 4

@@ -3,7 +3,7 @@
 import pytest
 
 from mistroll.engine.command import Command
-from mistroll.engine.fields import NEEDED
+from mistroll.engine.declaration import NEEDED
 from mistroll.engine.registry import all_commands
 
 COMMANDS = {path: each for path, each in all_commands().items() if isinstance(each, Command)}

@@ -35,7 +35,7 @@ LAYERS = [
 # Every other file of a game holds rules, which import nothing above `model`.
 NOT_RULES = (
     r"(commands|views|prose|loading|completion)$|importers|short_forms"
-    r"|scene\.(changes|members|requests|tidying|history)|effects\.lost_changes"
+    r"|scene\.(changes|members|history)|effects\.lost_changes"
 )
 HEAVY_OR_PLATFORM = {"typer", "rich", "icepool", "tomlkit", "ctypes", "markdown_it"}
 

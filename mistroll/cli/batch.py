@@ -18,14 +18,12 @@ from mistroll.cli.app import dispatch
 from mistroll.cli.call import Call, NotShown, terminal_command
 from mistroll.cli.console import Console
 from mistroll.cli.lines import comment_warnings, words_of
-from mistroll.cli.placeholders import ScriptLine
-from mistroll.cli.rows import Row, Sweep, check_columns, read_rows
-from mistroll.engine.shared_flags import DRY_RUN, JSON, TABULAR
+from mistroll.cli.rows import Row, ScriptLine, Sweep, check_columns, read_rows
+from mistroll.engine.declaration import DRY_RUN, JSON, TABULAR
 from mistroll.errors import Refusal, UsageError, reason
-from mistroll.model.options import Argument, Option
-from mistroll.model.requests import Seed, Texts
+from mistroll.model.requests import Argument, Option, Seed, Texts
 from mistroll.names import fold
-from mistroll.rendering.charts import progress
+from mistroll.rendering.parts import progress
 from mistroll.storage.paths import real_path
 from mistroll.yamledit.text import LEGACY, LEGACY_WARNING, MEGABYTE, byte_order_mark, decode
 

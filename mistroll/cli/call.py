@@ -1,5 +1,6 @@
 """Runs one parsed command line and prints its result."""
 
+import json
 import re
 import sys
 import time
@@ -13,14 +14,12 @@ from mistroll.cli.console import Console
 from mistroll.cli.lines import words_of
 from mistroll.cli.output_file import format_of, written_to
 from mistroll.cli.parsing import Parser
-from mistroll.cli.values import value_at
-from mistroll.engine.command import Command, RollMethod
-from mistroll.engine.declaration import Declaration
-from mistroll.engine.fields import Field, Request
-from mistroll.engine.short_form import ShortForm
+from mistroll.engine.command import Command, RollMethod, ShortForm
+from mistroll.engine.declaration import Declaration, Field
 from mistroll.errors import Refusal, UsageError, reason
+from mistroll.model.requests import Request
 from mistroll.model.results import Odds
-from mistroll.names import check_text, tidy
+from mistroll.names import check_text, hint, tidy
 from mistroll.quoting import harmless
 from mistroll.rendering import markdown
 from mistroll.rendering.card import Card
@@ -31,6 +30,21 @@ LINES_AT_ONCE = 256
 MOST_DRAWN = 1024
 CLEAR_SCREEN = "\x1b[H\x1b[2J"
 SECONDS_BETWEEN_LOOKS = 0.3
+
+
+def value_at(result: Any, path: str) -> str:
+    """Return the value at a path such as `dice.0`: text as it is, and anything else as JSON."""
+    value = result
+    for key in path.split("."):
+        if isinstance(value, list):
+            value = {str(place): each for place, each in enumerate(value)}
+        keys = list(value) if isinstance(value, dict) else []
+        if key not in keys:
+            raise Refusal(
+                f"The result has no '{key}' for --get. {hint(key, keys)}", "unknown", keys
+            )
+        value = value[key]
+    return harmless(value) if isinstance(value, str) else json.dumps(value)
 
 
 class NotShown(Exception):

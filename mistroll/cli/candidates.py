@@ -6,8 +6,7 @@ from mistroll.catalog import ALIASES, GAMES, load
 from mistroll.cli.console import Console
 from mistroll.cli.parsing import Parser, command_after, names_after, split_flag, split_word
 from mistroll.engine.completion import Candidate, Completer
-from mistroll.engine.declaration import Declaration
-from mistroll.engine.fields import Field
+from mistroll.engine.declaration import Declaration, Field
 from mistroll.errors import Refusal
 from mistroll.features.journal import undoing
 from mistroll.features.journal.amending import pieces, roll_of

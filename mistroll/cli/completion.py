@@ -16,7 +16,7 @@ from mistroll.cli.candidates import candidates
 from mistroll.cli.console import Console
 from mistroll.cli.lines import Word, scan
 from mistroll.engine.completion import Candidate
-from mistroll.model.options import Argument
+from mistroll.model.requests import Argument
 from mistroll.names import fold
 from mistroll.quoting import powershell_word
 from mistroll.storage.paths import shipped

@@ -9,17 +9,17 @@ from mistroll.cli.call import Call
 from mistroll.cli.console import Console
 from mistroll.cli.lines import comment_warnings, words_of
 from mistroll.cli.parsing import HELP_FLAGS, asks_for_help
-from mistroll.engine.command import Command
+from mistroll.engine.command import Command, ShortForm
 from mistroll.engine.declaration import Declaration
 from mistroll.engine.registry import all_commands, command_of
-from mistroll.engine.short_form import ShortForm
 from mistroll.errors import Refusal, UsageError
 from mistroll.features.journal.views import LogView
 from mistroll.features.proposals.views import ProposalView
 from mistroll.names import check_text
 from mistroll.rendering import markdown, terminal
 from mistroll.rendering.card import Card
-from mistroll.rendering.view import PageView, View
+from mistroll.rendering.sheets import PageView
+from mistroll.rendering.view import View
 from mistroll.seat import Seat
 
 NOT_PLAY = (

@@ -8,7 +8,7 @@ from tempfile import TemporaryFile
 
 from mistroll.engine.context import Context
 from mistroll.errors import Refusal, reason
-from mistroll.features.tables.finding import is_table_file
+from mistroll.storage.finder import is_table_file
 from mistroll.storage.paths import SUFFIXES, real_path
 
 _FORMATS = {

@@ -8,10 +8,10 @@ from itertools import filterfalse
 from typing import Any, Literal, get_args
 
 from mistroll.catalog import ALIASES, MODULES
-from mistroll.engine.declaration import Declaration
-from mistroll.engine.fields import Field, Request
+from mistroll.engine.declaration import Declaration, Field
 from mistroll.engine.registry import declaration_at, subcommands
 from mistroll.errors import UsageError
+from mistroll.model.requests import Request
 from mistroll.names import DASHES, near_misses
 from mistroll.phrases import listed
 from mistroll.storage.system import shell_word

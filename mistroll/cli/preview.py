@@ -12,16 +12,14 @@ from mistroll.cli.candidates import OPEN_ENDINGS
 from mistroll.cli.completion import at_cursor
 from mistroll.cli.console import Console
 from mistroll.cli.lines import scan
-from mistroll.engine.command import Command
+from mistroll.engine.command import Command, ShortForm
 from mistroll.engine.registry import command_of, declaration_at
-from mistroll.engine.short_form import ShortForm
 from mistroll.engine.transaction import Transaction
 from mistroll.errors import Refusal
 from mistroll.features.journal import log
 from mistroll.features.proposals.commands import ProposalCommands
-from mistroll.features.proposals.results import Proposal
 from mistroll.features.proposals.views import summary
-from mistroll.features.proposals.waiting import Waiting
+from mistroll.features.proposals.waiting import Proposal, Waiting
 from mistroll.games.mist.scene.commands import SceneCommands
 from mistroll.games.mist.scene.views import status_line
 from mistroll.names import fold, split_sign

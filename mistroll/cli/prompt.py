@@ -16,11 +16,10 @@ from mistroll.cli.preview import Preview
 from mistroll.cli.serving import Serving, start_server
 from mistroll.cli.standing import standing
 from mistroll.engine.context import state_home
-from mistroll.engine.shared_flags import DRY_RUN, JSON
+from mistroll.engine.declaration import DRY_RUN, JSON
 from mistroll.errors import Refusal, Unconfirmed, UsageError
 from mistroll.games.mist.short_forms.shortening import shortened
-from mistroll.model.options import Option
-from mistroll.model.requests import Seed
+from mistroll.model.requests import Option, Seed
 
 PROMPT = "mistroll> "
 WELCOME = (

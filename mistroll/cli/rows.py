@@ -1,13 +1,15 @@
-"""The rows that a batch repeats its script for: those of a CSV file, and the values of `--for`."""
+"""The rows that a batch repeats its script for, and the `$name` placeholders that they fill."""
 
 import csv
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import chain, islice, product
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice, pairwise, product
 from math import prod
+from os.path import splitext
 from typing import NamedTuple
 
 from mistroll.cli import output
+from mistroll.cli.parsing import RowValue, WholeRowValue, split_word
 from mistroll.errors import Refusal, UsageError
 from mistroll.names import fold
 from mistroll.phrases import counted, listed
@@ -17,6 +19,11 @@ MOST_LINES = 1_000_000
 SEPARATORS = ",;\t"
 # The header must be among this many first lines.
 HEADER_WITHIN = 100
+
+_PLACEHOLDER = re.compile(r"\$(?:\$|([^\W\d]\w*)|\{([^{}]+)\})")
+
+# `--tag=$name` and `-m$power` become two words, so that the flag stays a flag. `-d$sides` is a die.
+_FLAG_WITH_VALUE = re.compile(r"(--[a-z-]+)=(.*\$.*)|(-[^\W\d_dD])(\$[^$].*)")
 
 
 class Sweep:
@@ -141,3 +148,45 @@ def _rows(
                 output.warn([f"Columns without a name are left out. {_if_a_title(before)}"])
                 unnamed.clear()
             yield number, {name: cell for name, cell in zip(header, cells, strict=False) if name}
+
+
+class ScriptLine:
+    """The words of a line. They are split before cells are put in, so a cell is never syntax."""
+
+    def __init__(self, words: list[str]) -> None:
+        pairs = map(_FLAG_WITH_VALUE.fullmatch, words)
+        self._words = [
+            part
+            for word, pair in zip(words, pairs, strict=True)
+            for part in (filter(None, pair.groups()) if pair else [word])
+        ]
+        self.columns = [name for word in self._words for name in _columns(word)]
+        group, rest = split_word(words)
+        command = [group, *rest[:1]]
+        if any(map(_columns, command)) or (self.columns and "amend" in command):
+            raise UsageError("A cell cannot name a command, or give 'amend' its flags. Type those.")
+
+    @property
+    def fixed_output(self) -> str | None:
+        """The file that the line's `--output` names, if that is the same file for every row."""
+        named = (value for flag, value in pairwise(self._words) if flag in ("-o", "--output"))
+        return next((name for name in named if splitext(name)[1] and not _columns(name)), None)
+
+    def filled(self, row: Mapping[str, str]) -> list[str]:
+        """Return the words for a row. Each word that has a cell in it is a `RowValue`."""
+        cells = {fold(name): cell for name, cell in row.items()}
+
+        def value(found: re.Match[str]) -> str:
+            return "$" if found[0] == "$$" else cells[fold(found[1] or found[2])]
+
+        return [_kind(word)(_PLACEHOLDER.sub(value, word)) for word in self._words]
+
+
+def _columns(word: str) -> list[str]:
+    return [short or long for short, long in _PLACEHOLDER.findall(word) if short or long]
+
+
+def _kind(word: str) -> type[str]:
+    if not _columns(word):
+        return str
+    return WholeRowValue if _PLACEHOLDER.fullmatch(word) else RowValue

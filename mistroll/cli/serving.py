@@ -8,10 +8,10 @@ from mistroll.catalog import load
 from mistroll.cli import output
 from mistroll.cli.call import Call, terminal_command
 from mistroll.cli.console import new_console
-from mistroll.engine.shared_flags import JSON
+from mistroll.engine.declaration import JSON
 from mistroll.errors import UsageError
 from mistroll.model.annotations import Within
-from mistroll.model.options import Option
+from mistroll.model.requests import Option
 from mistroll.rendering.card import Card, Span
 
 USUAL_PORT = 8642

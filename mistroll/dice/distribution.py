@@ -7,11 +7,20 @@ from random import Random
 from typing import Any
 
 from mistroll.dice.evaluation import operation, roll
-from mistroll.dice.pool import Pool
+from mistroll.dice.odds import Trials
 from mistroll.dice.size import Size, explosions
 from mistroll.dice.source import RandomDice
-from mistroll.dice.terms import Bracketed, Chain, Compared, Counted, Group, Labelled, Negated, Term
-from mistroll.dice.trials import Trials
+from mistroll.dice.terms import (
+    Bracketed,
+    Chain,
+    Compared,
+    Counted,
+    Group,
+    Labelled,
+    Negated,
+    Pool,
+    Term,
+)
 from mistroll.errors import Refusal
 
 MOST_WORK = 5_000_000

@@ -4,9 +4,18 @@ import operator
 from collections.abc import Callable
 from typing import Any, NamedTuple, NotRequired, TypedDict
 
-from mistroll.dice.pool import Pool
 from mistroll.dice.source import Dice
-from mistroll.dice.terms import Bracketed, Chain, Compared, Counted, Group, Labelled, Negated, Term
+from mistroll.dice.terms import (
+    Bracketed,
+    Chain,
+    Compared,
+    Counted,
+    Group,
+    Labelled,
+    Negated,
+    Pool,
+    Term,
+)
 from mistroll.errors import Refusal
 
 _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {

@@ -3,11 +3,70 @@
 import re
 from typing import NamedTuple
 
-from mistroll.dice.hints import OPERATOR, not_understood
-from mistroll.dice.pool import Condition, Pool, overlap
-from mistroll.dice.pool_rules import COMPARISON, group_drops, number, plain_symbol, with_rules
-from mistroll.dice.terms import Bracketed, Chain, Compared, Counted, Group, Labelled, Negated, Term
+from mistroll.dice.terms import (
+    FAR,
+    Bracketed,
+    Chain,
+    Compared,
+    Condition,
+    Counted,
+    Group,
+    Labelled,
+    Negated,
+    Pool,
+    Term,
+    overlap,
+)
 from mistroll.errors import FollowUp, Refusal
+
+OPERATOR = "an operator (+ - * /)"
+_ANY_DICE = re.compile(r"(?<![^\W\d_])d\s*(\d|%|f(?![a-z]))|\dd[f(]")
+_OPERAND = re.compile(r"[\d({]|d[\d%f]")
+_ARITHMETIC = re.compile(r"[+*/{\[<>=]|[a-z]\(")
+_WORD = re.compile(r"[^\W\d_]{3}")
+# Hints for the syntax of other dice rollers, keyed by a pattern for how that syntax starts.
+_OTHER_FORMS = {
+    r"(?<=\d),\d{3}(?![\dd])": "A number has no separator between its thousands: 1200.",
+    r",": "Commas go in a group, as in '{d8,d6}kh1'. For separate totals, roll each by itself.",
+    r"(adv|dis)(advantage|antage)?(?![a-z])": "One adv or dis comes last: 'd20+5 adv'.",
+    r"(?<=f)\.": "The only Fate die is dF, which shows -1, 0 and 1 equally often.",
+    r"uo?(?![a-z])": "Dice that must all differ are not read.",
+    r"x(?![a-z])": "To multiply, use *. To explode, use !.",
+    r"(?<=\d)#\d*d\d": "To roll several times, use --times N --each.",
+    r"s[ad]?(?![a-z])": "Sorting is not read, and would not change the total. Drop it.",
+    r"c[sf](?![a-z])": "Marks for critical rolls are not read. To count dice, write '5d10>=8'.",
+    r"f[<>=\d]": "One rule for failures follows a count of dice: '5d10>=6f1', '5d10! >=8f1'.",
+    r"\.\d": "Fractions are not read. Multiply and then divide: 'd6*3/2' for d6*1.5.",
+    r"\[": "A label comes after dice or a number, and is closed: 2d6[fire].",
+    r"rr": "To roll again, use r or ro: 2d6r1.",
+    r"e[<>=\d]": "To explode, use !: 'd6!>4'.",
+    r"m(in?|ax?)(?![a-z(])": "A die's least and most are written 4d6min2 and 4d6max5.",
+    r"(?<=!)p": "Penetrating dice are not read.",
+    r"p[hl]": "To drop dice, use dl or dh: 4d6dl1.",
+    r"(?<=\))[kdr!]": "Only plain dice take a rule, and their number and sides are plain numbers.",
+    r"(?<=\})[dr!]": "A group takes only kh, kl, dh and dl. Other rules follow each of its dice.",
+    r"d\s*\(": "A die's sides are a plain number.",
+    r"!=|(?<=<)>": "'Not equal' is not read. Compare with =, which gives the opposite.",
+    r"!|k[hl\d]": "A rule comes straight after its dice, before any label or count: '5d10! >=8'.",
+    r"[<>=≥≤]": "There is room for one comparison. Put brackets around any other.",
+    r"(?!max|min|ceil|floor)[a-z]+\(": "The only functions are max, min, ceil and floor.",
+    r"[\^%]|(?<=[*/])[*/]": "The operators are + - * and /, which rounds down.",
+    r"#|[^\W\d_]{3}": "Words go in a label, 2d6[fire], or after a colon: 'd20+7 : sneak'.",
+}
+
+MOST_DIGITS = 30
+
+COMPARISON = r"[<>=]=?|[≥≤]"
+# A rule's comparison has no space before it. After a space, it tests the dice or their total.
+_FACES = rf"(?P<symbol>{COMPARISON})\s*(?P<face>-?\d+)"
+# A letter may follow a rule only if it starts another rule, so "roll" is not read as "ro".
+_NO_WORD = r"(?![abce-jlnopqs-z])"
+_SELECT = re.compile(rf"\s*(?P<rule>k\s*[hl]?|d\s*[hl]){_NO_WORD}\s*(?P<number>\d*)")
+# No leading space is allowed, since `2d6 d4` is more likely two pools with the + left out.
+_DROP = re.compile(r"(?P<rule>d)(?P<number>\d+)")
+_EXPLODE = re.compile(rf"\s*!!?(?:{_FACES})?")
+_REROLL = re.compile(rf"\s*r(?P<once>o?)(?!r){_NO_WORD}(?:{_FACES}|\s*(?P<number>\d+))?")
+_CLAMP = re.compile(r"\s*(?P<rule>min|max)\s*(?P<number>-?\d+)")
 
 MOST_DICE = 10_000
 MOST_THROWS = 100_000
@@ -30,6 +89,133 @@ _SYMBOLS = str.maketrans({"−": "-", "–": "-", "×": "*", "÷": "/"})
 _REPEATED = re.compile(r"([1-9][0-9]{0,4})\s+(\d*)d[\d%f]")
 # The dice that tables roll with a d6 for each digit, by their number of "sides".
 DIGIT_DICE = {66: "d6*10+d6", 666: "d6*100+d6*10+d6"}
+
+
+def not_understood(typed: str, text: str, at: int, wanted: str) -> Refusal:
+    """Build the error for `wanted` missing at index `at`. `text` is `typed`, normalized."""
+    shown, rest = typed[:60], typed[at:][:20]
+    if _WORD.search(text) and not _ANY_DICE.search(text) and not _ARITHMETIC.search(text):
+        return Refusal(
+            f"'{shown}' is not dice notation, such as 2d6+3. To roll for an action, "
+            "use 'mistroll quick'."
+        )
+    for start, hint in _OTHER_FORMS.items():
+        if re.compile(start).match(text, at):
+            return Refusal(f"In '{shown}', '{rest}' is not understood. {hint}")
+    if wanted == OPERATOR and not _OPERAND.match(text, at):
+        hint = "Dice look like 2d6+3, 4d6kh3 or d20!."
+        if text[at] in "+-*/":
+            hint = "To calculate with a count, put it in brackets: '(5d10>=6f1)+2'."
+        return Refusal(f"In '{shown}', '{rest}' is not understood. {hint}")
+    where = f"at '{rest}'" if rest else "at its end"
+    return Refusal(f"'{shown}' needs {wanted} {where}. Dice look like 2d6+3, 4d6kh3 or d20!.")
+
+
+def with_rules(pool: Pool, text: str, at: int) -> tuple[Pool, int]:
+    """Apply the rules that start at index `at`. Return the new pool and the index after them."""
+    while True:
+        if found := _SELECT.match(text, at) or _DROP.match(text, at):
+            pool = _selected(pool, found)
+        elif found := _EXPLODE.match(text, at):
+            pool = _exploding(pool, found)
+        elif found := _REROLL.match(text, at):
+            pool = _rerolling(pool, found)
+        elif found := _CLAMP.match(text, at):
+            pool = _clamped(pool, found["rule"], number(found["number"]))
+        else:
+            break
+        at = found.end()
+    if pool.ways(pool.explodes) == pool.ways(pool.faces):
+        raise Refusal(f"That {_name(pool)} would explode for ever, and never stop. Drop the !.")
+    return pool, at
+
+
+def group_drops(members: int, text: str, at: int) -> tuple[int, int, int]:
+    """Read a group's keep and drop rules. Return the low and high drops, and the index after."""
+    pool = Pool(members, 1)
+    while found := _SELECT.match(text, at):
+        pool = _selected(pool, found)
+        at = found.end()
+    if not pool.kept:
+        raise Refusal("That drops every member of the group. Keep at least one.")
+    return pool.drop_low, pool.drop_high, at
+
+
+def number(digits: str) -> int:
+    if len(digits.lstrip("-")) > MOST_DIGITS:
+        raise Refusal(f"A number has at most {MOST_DIGITS} digits. Use a smaller one.")
+    return int(digits)
+
+
+def plain_symbol(comparison: str) -> str:
+    return {"==": "=", "≥": ">=", "≤": "<="}.get(comparison, comparison)
+
+
+def _selected(pool: Pool, found: re.Match[str]) -> Pool:
+    """Apply a keep or drop rule as a number of dice to drop, capped at the dice that are left."""
+    rule, count = "".join(found["rule"].split()), number(found["number"] or "1")
+    if rule == "d" and count >= pool.kept:
+        raise Refusal(
+            f"The d{count} there would drop every die. To add a d{count}, write +d{count}."
+        )
+    count = min(count, pool.kept)
+    dropped = count if rule[0] == "d" else pool.kept - count
+    if rule in ("k", "kh", "d", "dl"):
+        return pool._replace(drop_low=pool.drop_low + dropped)
+    return pool._replace(drop_high=pool.drop_high + dropped)
+
+
+def _exploding(pool: Pool, found: re.Match[str]) -> Pool:
+    if pool.lowest < 1 or pool.explodes:
+        raise Refusal(f"{_name(pool)}! cannot explode like that. Drop the !.")
+    condition = _condition(found, pool.sides)
+    if not (faces := overlap(pool.faces, condition.values)):
+        name = _name(pool)
+        raise Refusal(
+            f"A comparison after ! says which faces explode, and no face of a {name} is "
+            f"{condition.words}. To count dice, leave a space, as in "
+            f"'{pool.number}{name}! {condition}'; for the total, use brackets, as in "
+            f"'({pool.number}{name}!){condition}'."
+        )
+    return pool._replace(explodes=faces)
+
+
+def _rerolling(pool: Pool, found: re.Match[str]) -> Pool:
+    if pool.rerolls:
+        raise Refusal("Dice take one r or ro. For several faces, use a comparison: '2d6r<3'.")
+    face = number(found["number"]) if found["number"] else pool.lowest
+    condition, once = _condition(found, face), bool(found["once"])
+    faces = overlap(pool.faces, condition.values)
+    if not faces:
+        raise Refusal(
+            f"No face of a {_name(pool)} is {condition.words}, so none would be rolled again. "
+            "Change what comes after the r."
+        )
+    if faces == pool.faces and not once:
+        raise Refusal(
+            f"Every face of a {_name(pool)} is {condition.words}, so rolling again would never "
+            "end. Leave it a face, or use ro to roll again just once."
+        )
+    return pool._replace(rerolls=faces, rerolls_once=once)
+
+
+def _clamped(pool: Pool, rule: str, value: int) -> Pool:
+    if abs(pool.at_least if rule == "min" else pool.at_most) != FAR:
+        raise Refusal(f"Dice take one {rule}. Drop the other.")
+    pool = pool._replace(at_least=value) if rule == "min" else pool._replace(at_most=value)
+    if pool.at_least > pool.at_most:
+        raise Refusal(f"No die is at least {pool.at_least} and at most {pool.at_most}. Swap them.")
+    return pool
+
+
+def _condition(found: re.Match[str], default_face: int) -> Condition:
+    if found["symbol"]:
+        return Condition(plain_symbol(found["symbol"]), number(found["face"]))
+    return Condition("=", default_face)
+
+
+def _name(pool: Pool) -> str:
+    return "dF" if pool.lowest < 1 else f"d{pool.sides}"
 
 
 class Expression(NamedTuple):

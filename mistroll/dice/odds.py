@@ -1,13 +1,20 @@
-"""Exact odds, found by calling a judge function with every possible sequence of faces."""
+"""Exact odds and sampled counts for a judge, the function that turns dice into a verdict."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 from fractions import Fraction
-from typing import TypeVar
+from itertools import accumulate
+from math import lcm
+from random import Random
+from typing import Any, TypeVar
 
 from mistroll.dice.source import Dice
 
 T = TypeVar("T", bound=Hashable)
+
+
+BITS_AT_ONCE = 1 << 20
 
 
 class _ExhaustiveDice(Dice):
@@ -56,3 +63,47 @@ def chances(judge: Callable[[Dice], T], always: Iterable[T] = ()) -> dict[T, Fra
 
 def as_text(odds: dict[T, Fraction]) -> dict[str, str]:
     return {str(outcome): str(chance) for outcome, chance in odds.items()}
+
+
+def tally(odds: dict[T, Fraction], times: int, random: Random) -> dict[T, int]:
+    """Return unbiased counts of the outcomes of many rolls, without simulating each roll.
+
+    A roll is a uniform point in [0, 1), where each outcome has an interval as long as its chance.
+    Each random bit narrows a roll to the lower or upper half of its current range, until that range
+    lies within one outcome's interval. All rolls in the same range draw their bits together.
+    """
+    whole = lcm(*(chance.denominator for chance in odds.values()))
+    ends = list(accumulate(int(chance * whole) for chance in odds.values()))
+    counts = [0] * len(ends)
+    pieces = [(0, 0, times)]
+    while pieces:
+        place, depth, rolls = pieces.pop()
+        outcome = bisect_right(ends, place * whole >> depth)
+        if (place + 1) * whole <= ends[outcome] << depth:
+            counts[outcome] += rolls
+            continue
+        upper = _count_heads(rolls, random)
+        halves = (2 * place, depth + 1, rolls - upper), (2 * place + 1, depth + 1, upper)
+        pieces += [half for half in halves if half[2]]
+    return dict(zip(odds, counts, strict=True))
+
+
+def _count_heads(coins: int, random: Random) -> int:
+    return sum(
+        random.getrandbits(min(BITS_AT_ONCE, coins - done)).bit_count()
+        for done in range(0, coins, BITS_AT_ONCE)
+    )
+
+
+class Trials:
+    def __init__(self, judge: Callable[[Dice], Any], outcomes: tuple[str, ...] = ()) -> None:
+        self.judge, self.outcomes = judge, outcomes
+
+    def odds(self) -> dict[str, Fraction]:
+        return chances(lambda dice: str(self.judge(dice).outcome), self.outcomes)
+
+    def counts(self, times: int, random: Random) -> dict[str, int]:
+        return tally(self.odds(), times, random)
+
+    def allow_each(self, times: int) -> None:
+        """Refuse, before any output is printed, a series of rolls that could not be completed."""

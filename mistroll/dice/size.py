@@ -5,8 +5,17 @@ from math import ceil, log, log10
 from typing import NamedTuple
 
 from mistroll.dice.evaluation import operation
-from mistroll.dice.pool import Pool
-from mistroll.dice.terms import Bracketed, Chain, Compared, Counted, Group, Labelled, Negated, Term
+from mistroll.dice.terms import (
+    Bracketed,
+    Chain,
+    Compared,
+    Counted,
+    Group,
+    Labelled,
+    Negated,
+    Pool,
+    Term,
+)
 from mistroll.errors import Refusal
 
 LARGEST_TOTAL = 10**100

@@ -1,8 +1,104 @@
-"""The node types of a parsed dice expression."""
+"""The parts of a parsed dice expression: pools of dice with their rules, and the other terms."""
 
 from typing import NamedTuple
 
-from mistroll.dice.pool import Condition, Pool
+# Larger than any total, so it serves as infinity in a range.
+FAR = 10**200
+_WORDS = {">=": "{} or more", ">": "over {}", "<=": "{} or less", "<": "under {}", "=": "{}"}
+
+
+class Condition(NamedTuple):
+    """A comparison with a number, such as `>=8`."""
+
+    symbol: str
+    number: int
+
+    def __str__(self) -> str:
+        return f"{self.symbol}{self.number}"
+
+    @property
+    def words(self) -> str:
+        return _WORDS[self.symbol].format(self.number)
+
+    @property
+    def values(self) -> range:
+        strict = "=" not in self.symbol
+        return range(
+            -FAR if "<" in self.symbol else self.number + strict,
+            FAR if ">" in self.symbol else self.number + 1 - strict,
+        )
+
+
+class Pool(NamedTuple):
+    """Identical dice and their rules, which apply in field order regardless of typed order."""
+
+    number: int
+    sides: int
+    lowest: int = 1
+    rerolls: range = range(0)  # the faces that are rolled again
+    rerolls_once: bool = False
+    explodes: range = range(0)  # the faces that add another roll
+    at_least: int = -FAR
+    at_most: int = FAR
+    drop_low: int = 0
+    drop_high: int = 0
+
+    @property
+    def kept(self) -> int:
+        return self.number - self.drop_low - self.drop_high
+
+    @property
+    def faces(self) -> range:
+        return range(self.lowest, self.lowest + self.sides)
+
+    @property
+    def is_clamped(self) -> bool:
+        return (self.at_least, self.at_most) != (-FAR, FAR)
+
+    def clamp(self, value: int) -> int:
+        return min(max(value, self.at_least), self.at_most)
+
+    def ways(self, faces: range) -> int:
+        """Count the equally likely ways for a die to show one of `faces` after any rerolls."""
+        not_rerolled = len(faces) - len(overlap(faces, self.rerolls))
+        if self.rerolls_once:
+            return not_rerolled * self.sides + len(self.rerolls) * len(faces)
+        return not_rerolled
+
+    @property
+    def throws(self) -> float:
+        """The average number of throws of one die, including rerolls and explosions."""
+        again, whole = len(self.rerolls), self.ways(self.faces)
+        throws_per_face = 1 + again / (self.sides if self.rerolls_once else self.sides - again)
+        return throws_per_face * whole / (whole - self.ways(self.explodes))
+
+    def can_come_to(self, values: range) -> bool:
+        """Return whether a single die can end with a value in `values`."""
+        wanted = overlap(values, range(self.at_least, self.at_most + 1))
+        if not wanted:
+            return False
+        low = -FAR if self.at_least in wanted else wanted[0]
+        high = FAR if self.at_most in wanted else wanted[-1]
+        reachable = [self.faces] if self.rerolls_once else _without(self.faces, self.rerolls)
+        exploding = [part for each in reachable if (part := overlap(each, self.explodes))]
+        for last in (part for each in reachable for part in _without(each, self.explodes)):
+            # Count the smallest explosions that fit under `high`, then make each the largest.
+            room = high - last[0]
+            gained = room // exploding[0][0] * exploding[-1][-1] if exploding else 0
+            if room >= 0 and gained + last[-1] >= low:
+                return True
+        return False
+
+
+def overlap(one: range, other: range) -> range:
+    return range(max(one.start, other.start), min(one.stop, other.stop)) or range(0)
+
+
+def _without(faces: range, gone: range) -> list[range]:
+    if not overlap(faces, gone):
+        return [faces]
+    parts = range(faces.start, gone.start), range(gone.stop, faces.stop)
+    return [part for part in parts if part]
 
 
 class Chain(NamedTuple):

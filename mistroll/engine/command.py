@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache, wraps
 from typing import (
+    Annotated,
     Any,
     ClassVar,
     Concatenate,
@@ -25,17 +26,24 @@ from typing import (
     overload,
 )
 
-from mistroll.dice.odds import as_text
+from mistroll.caching import cached_property
+from mistroll.dice.odds import Trials, as_text
 from mistroll.dice.source import RandomDice
-from mistroll.dice.trials import Trials
 from mistroll.engine.context import Context
-from mistroll.engine.declaration import Declaration, Terminal
+from mistroll.engine.declaration import (
+    DRY_RUN,
+    GET,
+    JSON,
+    MANY_ROLLS,
+    TABULAR,
+    Declaration,
+    Field,
+    Terminal,
+)
 from mistroll.engine.doubts import raise_or_warn
-from mistroll.engine.fields import Field, Request
-from mistroll.engine.permissions import Permission
-from mistroll.engine.shared_flags import DRY_RUN, GET, JSON, MANY_ROLLS, TABULAR
 from mistroll.engine.transaction import Access, Transaction
 from mistroll.errors import UsageError
+from mistroll.model.requests import Argument, Request, Texts
 from mistroll.model.results import Check, Counts, Odds, Result
 from mistroll.model.story import Recapper
 from mistroll.rendering.view import View
@@ -48,6 +56,33 @@ MOST_TIMES = 100_000_000
 
 Prepare = Callable[[Terminal, Request], Request]
 Predict = Callable[[Any], Mapping[str, Fraction]]
+
+# Takes a transaction, the words and the fields that flags gave, and returns the whole request.
+Reader = Callable[[Transaction, Sequence[str], Request], Request]
+
+# Takes the words of a suggested command, and returns that command in short form.
+Writer = Callable[[Sequence[str], Context], str]
+
+_WORDS = Argument(
+    "[WORD]...", "Names, with no flag before them.", complete="words", dashed=r"-(?!-|[a-zA-Z]$)"
+)
+WORDS = Field("words", Annotated[Texts, _WORDS])
+
+
+class Permission:
+    """The fields of a command that a seat may give, and what happens to the command.
+
+    With "read" it runs and saves nothing, with "play" it is saved at once, and with "propose" it
+    waits for the Narrator. `check` refuses values that are too much for a seat.
+    """
+
+    def __init__(
+        self,
+        mode: Literal["read", "play", "propose"],
+        *fields: str,
+        check: Callable[[Request], None] = lambda request: None,
+    ) -> None:
+        self.mode, self.fields, self.check = mode, fields, check
 
 
 class Commands:
@@ -253,10 +288,14 @@ class Decorator(Protocol[R]):
 
 @overload
 def command(*, view: View[R], **settings: Unpack[Settings]) -> Decorator[R]: ...
+
+
 @overload
 def command(
     *, saves: Literal[True], view: View[R], recap: Recapper[R], **settings: Unpack[Settings]
 ) -> Decorator[R]: ...
+
+
 def command(
     *,
     saves: bool = False,
@@ -272,3 +311,30 @@ def command(
     if saves != (recap is not None):
         raise TypeError("A command needs a recap if it saves, and takes none if it does not.")
     return lambda method: _Method(Command(method, view, recap, settings))
+
+
+class ShortForm(Declaration):
+    """A short form, with its long form's flags. After one dash, only a lone letter is a flag."""
+
+    takes_colon = True
+
+    def __init__(self, name: str, long: Command, read: Reader, shorten: Writer, help: str) -> None:
+        super().__init__(long.function, long.extras)
+        self.long, self._read, self.shorten, self.help = long, read, shorten, help
+        self.system, self.scope = long.system, long.scope
+        self.register(name)
+
+    @cached_property
+    def fields(self) -> dict[str, Field]:
+        flags = {name: each for name, each in self.long.fields.items() if each.option.names}
+        return {WORDS.name: WORDS, **flags}
+
+    def expand(
+        self, context: Context, words: Sequence[str], given: Request, access: Access = "read"
+    ) -> Request:
+        """Return the long form's request. Warnings are muted, as the long form gives them too."""
+        with self.long.transaction(context.quiet(), access) as transaction:
+            return self._read(transaction, words, given)
+
+    def prepare(self, terminal: Terminal, request: Request) -> Request:
+        return self.expand(terminal.context, request.pop(WORDS.name, ()), request)

@@ -5,8 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from mistroll.catalog import KINDS, MAIN_GAME, load
-from mistroll.engine.declaration import Declaration
-from mistroll.engine.fields import Field
+from mistroll.engine.declaration import Declaration, Field
 from mistroll.engine.transaction import ROLES, Transaction
 from mistroll.errors import Refusal
 from mistroll.model.sheet import Sheet

@@ -1,17 +1,176 @@
-"""The description of a command that help, parsing and Tab use, and the table of commands."""
+"""What a command takes: its fields, read from its annotations, and the shared flags."""
 
 import inspect
-from collections.abc import Callable, Sequence
-from typing import Any, Protocol
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import Annotated, Any, Protocol, Required, get_args, get_origin
 
 from mistroll.caching import cached_property
 from mistroll.engine.context import Context
-from mistroll.engine.fields import Field, Request, Signature
 from mistroll.engine.transaction import Access, Transaction
+from mistroll.errors import UsageError
+from mistroll.model.annotations import (
+    Alone,
+    Mismatch,
+    blank,
+    conformer,
+    options_of,
+    span_of,
+    unwrapped,
+)
+from mistroll.model.requests import Option, Request
 from mistroll.model.sheet import Dialogue
+from mistroll.names import check_text, fold, near_misses
+from mistroll.phrases import listed
+
+NEEDED = object()
+
+
+_NO_OPTION = Option("VALUE", "")
 
 # Each command whose module has been imported, by its path, such as "camp rest".
 DECLARED: dict[str, "Declaration"] = {}
+
+
+class Field:
+    """One value that a command takes. Only the Python API takes a field that has no `Option`."""
+
+    def __init__(self, name: str, annotation: Any, default: Any = None) -> None:
+        self.name, self.default = name, default
+        self.type, self.marks = unwrapped(annotation)
+        self.option = next((e for e in self.marks if isinstance(e, Option)), _NO_OPTION)
+        self.repeats = get_origin(self.type) is Sequence
+        self.choices = list(self.option.choices) or options_of(self.type)
+
+    @property
+    def is_on_command_line(self) -> bool:
+        return self.option is not _NO_OPTION
+
+    @property
+    def picks_dice(self) -> bool:
+        return "picks dice" in self.marks
+
+    @property
+    def label(self) -> str:
+        """The name that messages use: the flag, or else the field's name in capitals."""
+        return self.option.label if self.option.names else self.name.upper()
+
+    def checked(self, value: Any) -> Any:
+        """Convert a value to the field's type, and refuse an invalid value."""
+        is_lone = isinstance(value, str | int) and self.repeats
+        try:
+            value = conformer(self.type)([value] if is_lone else value)
+        except Mismatch:
+            choices = options_of(self.type)
+            wanted = listed(choices, "or") if choices else re.sub(r"(\w+\.)+", "", str(self.type))
+            wanted = self.type.__name__ if isinstance(self.type, type) else wanted
+            raise UsageError(f"{self.label} takes {wanted}, not {value!r}.", choices) from None
+        for text in value if isinstance(value, list) else [value]:
+            if isinstance(text, str):
+                check_text(text)
+                if self.name != "description" and not text.strip():
+                    raise UsageError(
+                        f"{self.label} was given an empty value. Give it one, or leave it out."
+                    )
+        if (span := span_of(self.marks)) and not span.low <= value <= span.high:
+            raise UsageError(f"{self.label} goes from {span.low:,} to {span.high:,}, not {value}.")
+        return value
+
+    def amended(self, old: Any, new: Any) -> Any:
+        """Return the value that `amend` gives the field. A field that repeats keeps both values."""
+        if not self.repeats:
+            return new
+        alone = {fold(word) for mark in self.marks if isinstance(mark, Alone) for word in mark}
+        joined = [*(old or ()), *new]
+        return new if any(fold(str(each)) in alone for each in joined) else joined
+
+
+class Signature:
+    """The fields of a function: its parameters, and the keys of the TypedDict that it unpacks."""
+
+    def __init__(self, path: str, function: Callable[..., Any]) -> None:
+        self.path = path
+        self.fields: dict[str, Field] = {}
+        self.positional: list[str] = []
+        self.takes_any_field = False
+        declared = inspect.signature(function)
+        self.returns = declared.return_annotation
+        for name, parameter in list(declared.parameters.items())[1:]:
+            if parameter.kind is not parameter.VAR_KEYWORD:
+                default = NEEDED if parameter.default is parameter.empty else parameter.default
+                self.fields[name] = Field(name, parameter.annotation, default)
+                if parameter.kind is not parameter.KEYWORD_ONLY:
+                    self.positional.append(name)
+            elif parameter.annotation is Any:
+                self.takes_any_field = True
+            else:
+                for key, each in get_args(parameter.annotation)[0].__annotations__.items():
+                    default = NEEDED if Required in unwrapped(each)[1] else blank(each)
+                    self.fields[key] = Field(key, each, default)
+        self._defaults = {name: field.default for name, field in self.fields.items()}
+
+    def request(self, args: Sequence[Any], keywords: Mapping[str, Any]) -> Request:
+        """Check the given fields and return them by name. A value of None counts as not given."""
+        given = dict(zip(self.positional, args, strict=False))
+        if len(args) > len(given) or given.keys() & keywords.keys():
+            raise UsageError(f"{self.path} has no place for {args[-1]!r}. Name each field once.")
+        given |= keywords
+        return {name: self._checked(name, each) for name, each in given.items() if each is not None}
+
+    def with_defaults(self, request: Request) -> Request:
+        """Add a default for each missing field, and refuse if a required field is missing."""
+        whole = self._defaults | request
+        missing = next((self.fields[name] for name in whole if whole[name] is NEEDED), None)
+        if missing:
+            choices = f": {listed(missing.choices, 'or')}" if missing.choices else ""
+            raise UsageError(
+                f"{self.path} needs {missing.label}{choices}. See 'mistroll {self.path} --help'.",
+                missing.choices,
+            )
+        return whole
+
+    def _checked(self, name: str, value: Any) -> Any:
+        if name in self.fields:
+            return self.fields[name].checked(value)
+        if self.takes_any_field:
+            return value
+        close = near_misses(name, self.fields) or list(self.fields)
+        raise UsageError(f"{self.path} has no field '{name}'. It has {listed(close)}.", close)
+
+
+JSON = Field("json", Annotated[bool, Option("--json", "Print one JSON object instead of a card.")])
+
+DRY_RUN = Field("dry_run", Annotated[bool, Option("--dry-run", "Show it all, and save nothing.")])
+
+MANY_ROLLS = (
+    Field("odds", Annotated[bool, Option("--odds", "Show the exact chances, and roll nothing.")]),
+    Field("times", Annotated[int, Option("--times N", "Roll N times and count; saves nothing.")]),
+    Field("each", Annotated[bool, Option("--each", "With --times: a line for each roll.")]),
+)
+
+GET = Field(
+    "get",
+    Annotated[str, Option("--get KEY", "Print one value of the JSON, such as chances.success.")],
+)
+
+TO_FILE = Field(
+    "to_file",
+    Annotated[str, Option("--output -o FILE", "Write the output to FILE.", complete="path")],
+)
+
+WATCH = Field(
+    "watch", Annotated[bool, Option("--watch", "Redraw it when anything changes. Ctrl-C ends.")]
+)
+
+
+def format_flag(help: str, *formats: str) -> Field:
+    """Declare `--format`. The command's view writes each format in its `document` method."""
+    return Field("format", Annotated[str, Option("--format FORMAT", help, choices=formats)])
+
+
+HANDOUT = format_flag("text, or markdown or html for a handout.", "text", "markdown", "html")
+
+TABULAR = (format_flag("text, csv or markdown.", "text", "csv", "markdown"), TO_FILE)
 
 
 class Terminal(Dialogue, Protocol):

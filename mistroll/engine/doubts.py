@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 from mistroll.engine.declaration import Declaration
-from mistroll.engine.fields import Request
 from mistroll.engine.follow_ups import command_line
 from mistroll.engine.transaction import Transaction
 from mistroll.errors import Doubt, FollowUp, Unconfirmed
+from mistroll.model.requests import Request
 
 
 def raise_or_warn(doubts: Sequence[Doubt], command: Declaration, transaction: Transaction) -> None:

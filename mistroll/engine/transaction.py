@@ -1,37 +1,46 @@
 """The transaction of one command: take the lock, load sheets, and commit the rule's result."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from random import Random
 from typing import Any, Literal, Self, TypeVar
+from zlib import crc32
 
 from mistroll.caching import cached_property
-from mistroll.catalog import LOST_CHANGE_ADVICE, load
+from mistroll.catalog import GAMES, LOST_CHANGE_ADVICE, MAIN_GAME, load
 from mistroll.dice.source import Dice, KeptDice, RandomDice, TableDice
 from mistroll.engine.context import Context
-from mistroll.engine.edits import change_report, edit, whole_files
-from mistroll.engine.fields import Request
 from mistroll.engine.follow_ups import append_follow_ups, command_line
-from mistroll.engine.roles import check_distinct, expect, flag_for, other_game
-from mistroll.engine.stored_requests import stored
 from mistroll.errors import Refusal, file_refusal
 from mistroll.model.draft import Change
 from mistroll.model.hiding import HIDDEN, hidden_names, without_hidden
-from mistroll.model.results import Result
+from mistroll.model.requests import Request
+from mistroll.model.results import ChangeReport, Result
 from mistroll.model.sheet import Sheet
 from mistroll.model.state import State, StateChanges
 from mistroll.names import split_tier
+from mistroll.storage.finder import PlayersFinder
 from mistroll.storage.journal import Fields
 from mistroll.storage.open_sheets import OpenSheets
 from mistroll.storage.paths import Paths, real_path
-from mistroll.storage.players_finder import PlayersFinder
-from mistroll.storage.records import StoredRecords
-from mistroll.storage.replay import JournalLine
+from mistroll.storage.records import JournalLine, StoredRecords
 from mistroll.storage.store import Store
 
 S = TypeVar("S", bound=Sheet)
+
+# Any other field is stored under its own name.
+_STORED_AS = {
+    "challenges": "challenge",
+    "factions": "faction",
+    "mights": "might",
+    "statuses": "status",
+    "suffer_tags": "suffer_tag",
+    "tags": "tag",
+}
+# Release 1.0 also kept the flags that say how to print and whether to save.
+_IGNORED = ("json", "dry_run")
 # "peek" reads without the lock, for Tab completion, which must never wait.
 Access = Literal["peek", "read", "write"]
 
@@ -39,6 +48,97 @@ MOST_FOLLOW_UPS = 3
 DEFAULTS = "defaults"
 # The roles that can have a default sheet.
 ROLES = ("hero", "challenge", "with", "map")
+
+
+def expect(sheet: Sheet, model: type[S]) -> S:
+    """Return a sheet as an instance of `model`, and refuse a sheet of another game or kind."""
+    if isinstance(sheet, model):
+        return sheet
+    if sheet.system != model.system:
+        raise Refusal(other_game(sheet, model.system))
+    raise Refusal(
+        f"{sheet.name} is a {sheet.kind}, and a {model.kind} is needed here. "
+        f"A {sheet.kind} goes with {flag_for(type(sheet))}; name another sheet."
+    )
+
+
+def check_distinct(sheets: Iterable[Sheet]) -> None:
+    seen = set()
+    for sheet in sheets:
+        if sheet.id in seen:
+            raise Refusal(f"{sheet.name} is named twice, and one sheet cannot play two roles.")
+        seen.add(sheet.id)
+
+
+def flag_for(model: type[Sheet]) -> str:
+    return model.flag or f"--{model.kind}"
+
+
+def other_game(sheet: Sheet, system: str) -> str:
+    command = "quick" if sheet.system == MAIN_GAME else sheet.system
+    return (
+        f"{sheet.name} is a sheet for {GAMES[sheet.system].title} (system: {sheet.system}), "
+        f"not for {GAMES[system].title}. Use 'mistroll {command}'."
+    )
+
+
+def edit(sheets: OpenSheets, files: Mapping[str, Path], changes: Iterable[Change]) -> list[Fields]:
+    """Edit the open sheets, and return the records that `undo` needs to reverse the edits."""
+    by_sheet: dict[str, list[Change]] = {}
+    for change in changes:
+        if not change.sheet.template:
+            by_sheet.setdefault(change.sheet.id, []).append(change)
+    edits = []
+    for sheet_id, own in by_sheet.items():
+        path, kind = files[sheet_id], own[0].sheet.kind
+        splices = sheets.edit(path, kind, [(each.entry, each.after) for each in own])
+        checksum = crc32(sheets.content(path))
+        edits.append({"sheet": sheet_id, "kind": kind, "crc": checksum, "splices": splices})
+    return edits
+
+
+def whole_files(
+    sheets: OpenSheets, paths: Paths, spliced: set[str], is_amending: bool
+) -> Iterator[Fields]:
+    """Yield the old and new text of each file that `undo` cannot restore from splices."""
+    for path, old, new in sheets.writes():
+        file = paths.id_of(path)
+        if old is None or new is None or not (is_amending or file in spliced):
+            yield {"file": file, "before": _as_text(old), "after": _as_text(new)}
+
+
+def _as_text(content: bytes | None) -> str | None:
+    return None if content is None else content.decode(errors="surrogateescape")
+
+
+def change_report(change: Change, saved: bool) -> ChangeReport:
+    return {
+        "sheet": change.sheet.name,
+        "file": change.sheet.id,
+        "entry": list(change.entry),
+        "before": change.before,
+        "after": change.after,
+        "text": change.text,
+        "template": change.sheet.template,
+        "saved": saved and not change.sheet.template,
+    }
+
+
+def stored(request: Request) -> Request:
+    return {_STORED_AS.get(name, name): value for name, value in request.items()}
+
+
+def restored(given: Request, fields: Iterable[str]) -> Request:
+    """Return a stored request under the names in `fields`, and refuse any unknown field."""
+    names = {_STORED_AS.get(name, name): name for name in fields}
+    kept = {name: value for name, value in given.items() if name not in _IGNORED}
+    if unknown := kept.keys() - names.keys():
+        raise Refusal(
+            f"That roll was saved with '{unknown.pop()}', which this release does not know. "
+            "Upgrade mistroll, or undo it and roll again.",
+            "file",
+        )
+    return {names[name]: value for name, value in kept.items()}
 
 
 class Transaction:
@@ -324,3 +424,29 @@ class Transaction:
 
 def _distinct(messages: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(messages))
+
+
+def name_on(transaction: Transaction, sheet_id: str, other: Sheet) -> str:
+    """Return the name or path to write on a sheet so that `other` is found from any folder."""
+    path = transaction.paths.path_of(other.id)
+    folder = transaction.paths.path_of(sheet_id).parent
+    if transaction.link_of(path.stem, sheet_id) == path and (
+        other.origin.bundled
+        or other.origin.shared
+        or path.is_relative_to(transaction.paths.sheets)
+        or path.parent == folder
+    ):
+        return path.stem
+    return Path(os.path.relpath(path, folder)).as_posix()
+
+
+def link_concerns(transaction: Transaction, name: str, sheet_id: str) -> list[str]:
+    """Return the warnings about a name on a sheet. Refuse a name that finds no single sheet."""
+    return transaction.sheets.finder.concerns(os.path.expanduser(name), sheet_id)
+
+
+def follow(transaction: Transaction, sheet: Sheet, name: str) -> Path:
+    """Return the file that a name on a sheet refers to, and warn if the match is doubtful."""
+    for concern in link_concerns(transaction, name, sheet.id):
+        transaction.warnings.append(f"In {sheet.name}, {concern}")
+    return transaction.find_near(name, sheet.id)

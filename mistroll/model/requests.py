@@ -1,39 +1,100 @@
-"""The fields that the commands of all games share.
+"""The flags and arguments of a command's fields, and the fields that all games share.
 
 A request reaches its rule with every field. A field that was not given is None, False, 0 or empty.
 """
 
 from collections.abc import Sequence
-from typing import Annotated, TypedDict
+from typing import Annotated, Any, TypedDict
 
 from mistroll.errors import UsageError
 from mistroll.model.annotations import Within
-from mistroll.model.options import Argument, Option
 from mistroll.model.shapes import LARGEST
 
 Texts = Sequence[str]
 Amount = Annotated[int | None, Within(0, LARGEST)]
+
+# The fields that were given, by name.
+Request = dict[str, Any]
+
+
+class Option:
+    """The flag that fills a field. The field's type decides which values the flag accepts.
+
+    `usage` is written as the help shows it, such as "--tag -t NAME". `complete` names the lists
+    that Tab offers, separated by spaces. `choices` limits a field whose type is not a `Literal`.
+    """
+
+    def __init__(
+        self, usage: str, help: str, *, complete: str = "", choices: Sequence[str] = ()
+    ) -> None:
+        words = usage.split()
+        self.help, self.complete, self.choices = help, complete, choices
+        self.metavar = None if words[-1].startswith("-") else words.pop()
+        self.names = tuple(words)
+        self.label = words[0] if words else usage
+        self.dashed, self.joined = "", False
+
+
+class Argument(Option):
+    """A positional argument, whose usage is written as "HERO" or "[SHEET]...".
+
+    `dashed` is a pattern for the words that belong to the argument although they start with a
+    dash. A `joined` argument takes several words, and its field gets them as one string.
+    """
+
+    def __init__(
+        self,
+        usage: str,
+        help: str,
+        *,
+        complete: str = "",
+        choices: Sequence[str] = (),
+        dashed: str = "",
+        joined: bool = False,
+    ) -> None:
+        super().__init__(usage, help, complete=complete, choices=choices)
+        self.dashed, self.joined = dashed, joined
+
+
 Description = Annotated[str | None, Argument("[DESCRIPTION]", "What happens, in quotes.")]
+
+
 Modifier = Annotated[
     int, Within(-1000, 1000), Option("--modifier -m N", "Add N, which may be negative.")
 ]
+
+
 Seed = Annotated[int | None, Option("--seed N", "The same seed gives the same dice.")]
+
+
 HeroFlag = Annotated[
     str | None, Option("--hero -H SHEET", "The hero: a name or a path.", complete="hero")
 ]
+
+
 NoHero = Annotated[bool, Option("--no-hero", "Roll for nobody: leave the usual heroes out.")]
+
+
 HeroFlags = Annotated[
     Texts, Option("--hero -H SHEET", "A hero. Repeats, in order.", complete="hero")
 ]
+
+
 ChallengeFlags = Annotated[
     Texts, Option("--challenge -c SHEET", "What opposes the hero. Repeats.", complete="challenge")
 ]
+
+
 AllyFlags = Annotated[
     Texts, Option("--with SHEET", "An ally or a fellowship. Repeats.", complete="with")
 ]
+
+
 Assignments = Annotated[
     Texts, Option("--set KEY=VALUE", "Change any key; += and -= count, or add and take. Repeats.")
 ]
+
+
 Players = Annotated[bool, Option("--players", "Leave out what the Narrator keeps back.")]
 
 

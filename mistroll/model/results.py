@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, Literal, NamedTuple, Protocol, TypedDict, TypeVar
 
+from mistroll.dice.odds import Trials
 from mistroll.dice.source import Dice
-from mistroll.dice.trials import Trials
 from mistroll.errors import Doubt, FollowUp
 from mistroll.model.annotations import Later
 from mistroll.model.draft import Change

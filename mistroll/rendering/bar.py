@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from mistroll.rendering.card import Span, joined
-from mistroll.rendering.charts import percent
+from mistroll.rendering.parts import percent
 from mistroll.rendering.view import View
 
 LONGEST_HINT = 150

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from mistroll.quoting import harmless
 from mistroll.rendering.card import Cell, Span, plain, shareable
-from mistroll.rendering.page import EMPTY, FULL, Page, Section
+from mistroll.rendering.page import Page, Section
+from mistroll.rendering.parts import EMPTY, FULL
 
 # The letters in a line of a card, and the lines that fit a card in its usual and its smaller type.
 LETTERS, LINES, SMALL_LETTERS, SMALL_LINES = 56, 24, 66, 31

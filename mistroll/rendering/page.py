@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 from mistroll.rendering.card import Card, Cell, Span, joined, plain, spans
 
-FULL, EMPTY = "■", "□"
-MOST_BOXES = 12
 LABEL_WIDTH = 10
 
 Row = tuple[Cell, Cell]
@@ -29,16 +27,6 @@ class Page(NamedTuple):
     description: str
     sections: list[Section]
     banner: str = ""
-
-
-def boxes(marks: Iterable[int], size: int) -> Span:
-    marked = set(marks)
-    shown = range(1, min(max((size, *marked)), MOST_BOXES) + 1)
-    return Span("".join(FULL if box in marked else EMPTY for box in shown), "track")
-
-
-def filled(count: int, size: int) -> Span:
-    return boxes(range(1, min(count, MOST_BOXES) + 1), size)
 
 
 def names(all_of_them: Iterable[str], tone: str = "tag") -> list[Span]:

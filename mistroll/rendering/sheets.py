@@ -1,13 +1,31 @@
 """Lay out the sheets of any game as pages, and as cards for the terminal."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from mistroll.catalog import GAMES, MAIN_GAME, load
 from mistroll.model.shapes import Data
-from mistroll.rendering import html, page
+from mistroll.rendering import html, markdown, page
 from mistroll.rendering.card import Card, Part, plain
 from mistroll.rendering.page import Page, Row, Section
-from mistroll.rendering.view import PageView
+from mistroll.rendering.view import F, View
+
+
+class PageView(View[F]):
+    """The view of a result that is laid out in sections, and can be printed as a handout."""
+
+    def pages(self, facts: F) -> list[Page]:
+        """Return the pages of the handout, which never has secrets."""
+        raise NotImplementedError
+
+    def card(self, facts: Any, tight: bool = False) -> Card:
+        card = Card()
+        for each in self.pages(facts):
+            page.draw(card, each)
+        return card
+
+    def document(self, facts: F, format: str) -> Iterable[str]:
+        return [(html if format == "html" else markdown).handout(self.pages(facts))]
 
 
 class SheetView:

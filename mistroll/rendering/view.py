@@ -8,9 +8,8 @@ from mistroll.model.hiding import without_hidden
 from mistroll.model.results import ChangeReport, Played
 from mistroll.names import tidy
 from mistroll.phrases import listed
-from mistroll.rendering import charts, html, markdown, page
+from mistroll.rendering import markdown, parts
 from mistroll.rendering.card import Card, Part, Span, joined
-from mistroll.rendering.page import Page
 
 F = TypeVar("F", contravariant=True)
 P = TypeVar("P", bound=Played, contravariant=True)
@@ -130,10 +129,10 @@ class View(Generic[F]):
         card.item(*self.stake(facts))
         card.gap()
         if facts["form"] == "odds":
-            charts.odds(card, facts["odds"], self.outcomes)
+            parts.odds(card, facts["odds"], self.outcomes)
             self.advice(card, facts)
         else:
-            charts.counts(card, facts["counts"], facts["times"], self.outcomes)
+            parts.counts(card, facts["counts"], facts["times"], self.outcomes)
         _draw_notes(card, facts)
 
     def _draw_outcome(self, card: Card, facts: Any) -> None:
@@ -189,23 +188,6 @@ class DocumentView(View[dict[str, Any]]):
 
     def document(self, facts: dict[str, Any], format: str) -> Iterable[str]:
         return [json.dumps(facts, indent=2) + "\n"]
-
-
-class PageView(View[F]):
-    """The view of a result that is laid out in sections, and can be printed as a handout."""
-
-    def pages(self, facts: F) -> list[Page]:
-        """Return the pages of the handout, which never has secrets."""
-        raise NotImplementedError
-
-    def card(self, facts: Any, tight: bool = False) -> Card:
-        card = Card()
-        for each in self.pages(facts):
-            page.draw(card, each)
-        return card
-
-    def document(self, facts: F, format: str) -> Iterable[str]:
-        return [(html if format == "html" else markdown).handout(self.pages(facts))]
 
 
 def correction(result: Mapping[str, Any]) -> list[Span]:

@@ -1,13 +1,15 @@
-"""Find a sheet's file from a typed name or path."""
+"""Finds a sheet's file from a typed name or path, and tells sheets from the files beside them."""
 
 import os
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
 from mistroll.caching import cached_property
 from mistroll.errors import Refusal
+from mistroll.model.hiding import Audience
 from mistroll.model.shapes import Data
 from mistroll.model.sheet import Origin
 from mistroll.names import (
@@ -21,13 +23,53 @@ from mistroll.names import (
     too_many,
     words,
 )
-from mistroll.storage.conflicts import original_name
-from mistroll.storage.paths import EXAMPLE, MARKER, SUFFIXES, Paths, real_path
+from mistroll.storage.paths import EXAMPLE, JOURNAL, MARKER, SUFFIXES, Paths, real_path
 from mistroll.yamledit.reader import is_foreign, name_in, read_sheet
 from mistroll.yamledit.text import SHEET_LIMIT, SheetError, decode, read_bytes
 from mistroll.yamledit.tree import parse
 
+# The suffixes that Dropbox, Nextcloud, Syncthing, ownCloud and Seafile give conflicted copies.
+_CONFLICT_MARK = (
+    r"(?i) ?\([^()]*(conflicted copy|SFConflict).*\)$|\.sync-conflict-\d.*|_conflict-\d.*"
+)
+
 WHOLE_NAME = 3  # the closeness of names that differ only in punctuation
+
+FOLDER, SUFFIX = "tables", ".md"
+OWN, LIBRARY, BUNDLED = range(3)
+
+
+def original_name(name: str) -> str | None:
+    """Return the original file's name if `name` is a conflicted copy, or else None."""
+    if "conflict" not in name.lower():
+        return None
+    stem, suffix = os.path.splitext(name)
+    mark = re.search(_CONFLICT_MARK, stem)
+    return stem[: mark.start()] + suffix if mark and mark.start() else None
+
+
+def conflict_warning(paths: Paths, copy: Path) -> str:
+    return paths.located(copy, 1, conflict_advice(copy))
+
+
+def conflict_advice(copy: Path) -> str:
+    return (
+        f"this is a sync's conflicted copy of {original_name(copy.name)}. "
+        "Bring over what you want of it, and delete it."
+    )
+
+
+def journal_conflicts(paths: Paths) -> Iterator[str]:
+    """Yield a warning for each other `journal*` file, since sync services name copies freely."""
+    names = os.listdir(paths.records) if os.path.isdir(paths.records) else []
+    for name in sorted(names):
+        if name.lower().startswith("journal") and name != JOURNAL:
+            yield paths.located(
+                paths.records / name,
+                1,
+                f"this looks like a sync's conflicted copy of {JOURNAL}, and is not read. "
+                "Paste all of it at the end of the journal, and delete it.",
+            )
 
 
 def sheet_files(
@@ -284,3 +326,39 @@ class Finder:
                 return sheets
             files = sorted(set(files) - set(found))
         return []
+
+
+class PlayersFinder(Finder):
+    def __init__(self, finder: Finder, audience: Audience) -> None:
+        super().__init__(finder.paths)
+        self.settings, self._unseen = finder.settings, frozenset(map(fold, audience.hidden))
+        self.own, self.bundled, self.library = sorted(audience.files), [], {}
+
+    def in_libraries(self, name: str) -> list[Path]:
+        return []
+
+    def origin(self, path: Path) -> Origin:
+        return super().origin(path)._replace(unseen=self._unseen)
+
+    def _is_file(self, path: Path) -> bool:
+        return path in self.own
+
+
+def folders(paths: Paths) -> dict[Path, int]:
+    """Return the rank of each folder of tables, in the order of searching."""
+    ranks = dict.fromkeys((paths.here, paths.root), OWN) | dict.fromkeys(paths.libraries, LIBRARY)
+    return {each / FOLDER: rank for each, rank in (ranks | {paths.examples: BUNDLED}).items()}
+
+
+def files_in(folder: Path) -> list[Path]:
+    return sheet_files(folder, suffixes=(SUFFIX,))
+
+
+def is_table_file(paths: Paths, path: Path) -> bool:
+    """Return whether tables are read from a path, or would be once the file exists."""
+    real = real_path(path)
+    return any(
+        (real.suffix.lower() == SUFFIX and real.is_relative_to(real_path(folder)))
+        or real in map(real_path, files_in(folder))
+        for folder in folders(paths)
+    )

@@ -55,3 +55,11 @@ class Journal:
 
     def _ends_mid_line(self) -> bool:
         return self.size > 0 and self.read(self.size - 1, self.size) != b"\n"
+
+
+def parsed(content: bytes | None) -> Any:
+    """Parse JSON, returning None if the content is missing or invalid."""
+    try:
+        return json.loads(content or b"")
+    except (ValueError, RecursionError):
+        return None

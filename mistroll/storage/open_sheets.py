@@ -7,9 +7,8 @@ from typing import Any
 
 from mistroll.errors import Refusal
 from mistroll.model.sheet import Entry, Sheet
-from mistroll.storage import conflicts
-from mistroll.storage.files import Write
-from mistroll.storage.finder import Finder
+from mistroll.storage.commit import Write
+from mistroll.storage.finder import Finder, conflict_warning
 from mistroll.storage.store import Parsed, Store
 from mistroll.yamledit.editor import edit
 from mistroll.yamledit.reader import Reading, read_sheet
@@ -62,7 +61,7 @@ class OpenSheets:
             raise Refusal("\n".join(errors[:MOST_PROBLEMS]), "file")
         self._warnings.extend(messages.values())
         for copy in self.finder.conflicted.get(path, ()):
-            self._warnings.append(conflicts.warning(self.paths, copy))
+            self._warnings.append(conflict_warning(self.paths, copy))
         origin, known = self.finder.origin(path), self.store.parsed[path, role]
         if known.sheet is None or known.sheet.origin != origin:
             known.sheet = reading.model(origin, reading.data)

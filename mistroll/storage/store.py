@@ -13,9 +13,9 @@ from mistroll.caching import cached_property
 from mistroll.errors import Refusal, reason
 from mistroll.model.shapes import Data
 from mistroll.model.sheet import Sheet
-from mistroll.storage import commit, conflicts, replay, system
-from mistroll.storage.files import Write, journal_size, read_span
-from mistroll.storage.finder import Finder
+from mistroll.storage import commit, system
+from mistroll.storage.commit import Write, journal_size, read_span, recover
+from mistroll.storage.finder import Finder, journal_conflicts
 from mistroll.storage.journal import Fields, Journal
 from mistroll.storage.paths import Paths, real_path
 from mistroll.storage.records import (
@@ -23,12 +23,12 @@ from mistroll.storage.records import (
     Summary,
     cache,
     cached,
+    damage_warning,
     old_state,
+    replay,
     stamp_of,
     upkeep,
 )
-from mistroll.storage.recovery import recover
-from mistroll.storage.replay import damage_warning
 from mistroll.yamledit.reader import Problem, Reading, read_settings
 from mistroll.yamledit.text import MEGABYTE, SHEET_LIMIT, SheetError, read_bytes
 
@@ -85,7 +85,7 @@ class Store:
             warnings, blocked = recover(self.paths)
             self.blocked.clear()
             self.blocked.update(blocked)
-            yield [*warnings, *conflicts.of_the_journal(self.paths)]
+            yield [*warnings, *journal_conflicts(self.paths)]
 
     def read_settings(self) -> list[str]:
         """Reload `settings` and return warnings. Refuse a campaign from a newer release."""
@@ -133,7 +133,7 @@ class Store:
         stamp = stamp_of(self.paths, journal)
         summary = self._latest[1] if stamp == self._latest[0] else cached(self.paths, stamp)
         if summary is None:
-            summary = replay.replay(
+            summary = replay(
                 journal, lambda *line: warnings.append(damage_warning(self.paths, *line))
             )
             if caches and summary.migrated:

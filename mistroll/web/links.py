@@ -10,9 +10,9 @@ from ipaddress import ip_address
 import ifaddr
 
 from mistroll.errors import Refusal
-from mistroll.storage.files import beside, put_in_place, read_if_there
+from mistroll.storage.commit import beside, put_in_place, read_if_there
+from mistroll.storage.journal import parsed
 from mistroll.storage.paths import Paths
-from mistroll.storage.records import parsed
 
 TOKEN_BYTES = 16
 # The interfaces of containers and virtual machines, which a phone cannot reach.

@@ -10,7 +10,7 @@ from mistroll.features.proposals.views import summary
 from mistroll.games.mist.effects.ledger import TAG_COST
 from mistroll.games.mist.sheets.prose import prose
 from mistroll.rendering.card import spans
-from mistroll.rendering.charts import percent
+from mistroll.rendering.parts import percent
 from mistroll.seat import Outlook
 
 FOLDER = Path(__file__).parent

@@ -6,7 +6,6 @@ from typing import Any
 from mistroll.errors import Refusal, UsageError
 from mistroll.model import shapes
 from mistroll.model.draft import Draft, add_bundle, rename
-from mistroll.model.separators import as_bundle, split
 from mistroll.model.shapes import (
     LARGEST,
     Collection,
@@ -15,13 +14,15 @@ from mistroll.model.shapes import (
     Records,
     Shape,
     Tracks,
+    as_bundle,
     lower,
+    split,
     stack,
 )
 from mistroll.model.sheet import SECRETS, Entry, Sheet, name_of
 from mistroll.names import fits, fold, near_misses, pick, split_sign, split_tier, tidy
 from mistroll.phrases import listed
-from mistroll.yamledit.scalars import scalar
+from mistroll.yamledit.layout import scalar
 from mistroll.yamledit.text import SheetError
 
 # These keys cannot be changed: they identify the file and determine what the other keys mean.

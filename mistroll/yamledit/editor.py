@@ -4,22 +4,354 @@ An edit is a series of steps. Each step inspects the tree, makes one splice (a t
 and parses the text again. The final text is read back and must mean exactly what was requested.
 """
 
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
-from mistroll.model.shapes import Collection
-from mistroll.model.sheet import Entry, Sheet
-from mistroll.names import fold, split_sign
+from mistroll.model.shapes import (
+    Collection,
+    Data,
+    Names,
+    Number,
+    Record,
+    Records,
+    Shape,
+    Tracks,
+    has_parts,
+    is_nothing,
+    split,
+    stack,
+)
+from mistroll.model.sheet import Entry, Sheet, name_of
+from mistroll.names import fold, split_sign, tidy
+from mistroll.yamledit.layout import (
+    NO,
+    YES,
+    Slot,
+    braced,
+    known_pairs,
+    marks_in,
+    pieces,
+    slots,
+    tiers_node,
+)
 from mistroll.yamledit.reader import Reading, read_tree
-from mistroll.yamledit.splices import Source, Splice
-from mistroll.yamledit.steps import Step, Without
+from mistroll.yamledit.splices import Source, Splice, is_plain, render
 from mistroll.yamledit.text import SHEET_LIMIT, SheetError, check_size, line_at
-from mistroll.yamledit.tree import parse
+from mistroll.yamledit.tree import Node, parse
+
+_OPPOSITE = dict(zip(YES + NO, NO + YES, strict=True))
 
 MOST_STEPS = 200
 
 Values = Sequence[tuple[Entry, Any]]
+
+
+def check_own(*nodes: Node | None) -> None:
+    """Refuse to edit a node that is shared through a YAML alias."""
+    for node in nodes:
+        if node and node.shared:
+            message = "this value is shared through an alias, so an edit would change others too."
+            raise SheetError(node.line, f"{message} Write it out in full.")
+
+
+def set_scalar(source: Source, node: Node, value: Any) -> Splice | None:
+    now = tidy(node.value).lower()
+    if isinstance(value, bool):
+        if now in (YES if value else NO):
+            return None
+        return source.replace(node, _OPPOSITE[now])
+    if tidy(node.value) == str(value):
+        return None
+    written = render(str(value), node.style) if node.style else render(value)
+    return source.replace(node, written)
+
+
+def add_member(source: Source, node: Node, shape: Collection, name: str) -> Splice:
+    if node.kind == "scalar":
+        return rejoin(source, node, shape, [*pieces(node, shape), name])
+    return source.add_item(node, name)
+
+
+def rename_member(source: Source, slot: Slot, shape: Collection, name: str) -> Splice:
+    check_own(slot.holder, slot.label)
+    if slot.neighbours:
+        return source.split_item(slot.holder, slot.label, slot.neighbours)
+    if slot.holder.kind != "scalar":
+        return source.replace(slot.label, render(name, slot.label.style))
+    names = pieces(slot.holder, shape)
+    names[slot.place] = name
+    return rejoin(source, slot.holder, shape, names)
+
+
+def remove_member(source: Source, slot: Slot, shape: Collection) -> Splice:
+    check_own(slot.holder, slot.label, slot.body)
+    if slot.neighbours:
+        return source.split_item(slot.holder, slot.label, slot.neighbours)
+    if slot.place < 0:
+        return _as_list(source, slot.holder)
+    if slot.holder.kind != "scalar":
+        if slot.holder.kind == "map" and slot.place >= len(slot.holder.children) // 2:
+            check_own(*slot.holder.children)
+        return source.remove(slot.holder, slot.place)
+    names = pieces(slot.holder, shape)
+    del names[slot.place]
+    return rejoin(source, slot.holder, shape, names)
+
+
+def rejoin(source: Source, node: Node, shape: Collection, names: list[str]) -> Splice:
+    """Replace a scalar with `names`: as `a, b` if that reads back correctly, or else as a list."""
+    if len(names) == 1 and node.style in ("'", '"'):
+        return source.replace(node, render(names[0], node.style))
+    tiered = isinstance(shape, Records) and shape.tiered
+    reads_back = split(", ".join(names), tiered) == names and not is_nothing(", ".join(names))
+    commas = node.plain and (len(names) == 1 or len(pieces(node, shape)) > 1)
+    all_plain = all(is_plain(name) and "(" not in name and not has_parts(name) for name in names)
+    if names and commas and all_plain and reads_back:
+        return source.replace(node, ", ".join(names))
+    return source.replace(node, render(names))
+
+
+def add_keyed(source: Source, node: Node, shape: Records, name: str, body: Any) -> Splice:
+    if any(slot.place < 0 for slot in slots(node, shape)):
+        return _as_list(source, node)
+    return source.set_value(node, name, None, body)
+
+
+def _as_list(source: Source, node: Node) -> Splice:
+    """Convert a single record that was typed in place of a list into a list of one item."""
+    typed = source.text[node.start : node.end]
+    listed = f"[{typed}]" if node.style else "- " + re.sub(r"(\r\n?|\n)(?= )", r"\1  ", typed)
+    return Splice(node.start, typed, listed)
+
+
+def status_text(sign: str, name: str, tier: int, like: str = "") -> str:
+    """Format a status, separating the name and the tier as the neighbouring status `like` does."""
+    separator = re.search(r"([ –—])\d+$", like)
+    return f"{sign}{name}{separator[1] if separator else '-'}{tier}"
+
+
+class _Mark(NamedTuple):
+    tier: int
+    slot: Slot
+    place: int  # the mark's index among the tiers in `slot`
+
+
+def in_tracks(source: Source, node: Node, shape: Tracks, name: str, track: Data) -> Splice | None:
+    """Return the next splice for a status. Marks keep their order, to stay by their comments."""
+    read = [(slot, *marks_in(slot, shape)) for slot in slots(node, shape)]
+    matches = [
+        (slot, sign, tiers) for slot, sign, label, tiers in read if fold(label) == fold(name)
+    ]
+    typed = [_Mark(tier, slot, at) for slot, _, tiers in matches for at, tier in enumerate(tiers)]
+    typed.sort(key=lambda mark: mark.tier)
+    wanted, current = track["marks"], stack([], *(m.tier for m in typed))
+    if len(typed) > len(wanted):
+        return _move_mark(source, typed[0], None, shape)
+    if not set(current) <= set(wanted):
+        pairs = list(zip(typed, wanted[len(wanted) - len(typed) :], strict=True))
+        falling = [pair for pair in pairs if pair[0].tier > pair[1]]
+        rising = [pair for pair in reversed(pairs) if pair[0].tier < pair[1]]
+        mark, tier = (falling + rising)[0]
+        return _move_mark(source, mark, tier, shape)
+    if missing := [mark for mark in wanted if mark not in current]:
+        return _add_marks(source, node, shape, track, missing, [mark.slot for mark in typed])
+    signs = [(slot, sign) for slot, sign, tiers in matches if tiers]
+    wrong = [slot for slot, sign in signs if sign not in ("", track["sign"])]
+    if not wrong and all(sign != track["sign"] for _, sign in signs):
+        wrong = [signs[0][0]]
+    if not wrong:
+        return None
+    return rename_member(source, wrong[0], shape, track["sign"] + split_sign(wrong[0].name)[1])
+
+
+def _move_mark(source: Source, mark: _Mark, tier: int | None, shape: Tracks) -> Splice | None:
+    """Move a mark to `tier`, or remove the mark if `tier` is None."""
+    node = tiers_node(mark.slot, shape)
+    numbers = slots(node, Names()) if node else []
+    if tier is None:
+        if len(numbers) > 1:
+            return remove_member(source, numbers[mark.place], Names())
+        return remove_member(source, mark.slot, shape)
+    if node is None:
+        sign, name, _ = marks_in(mark.slot, shape)
+        return rename_member(
+            source, mark.slot, shape, status_text(sign, name, tier, mark.slot.name)
+        )
+    check_own(mark.slot.holder, mark.slot.body, node, numbers[mark.place].label)
+    if node.kind == "scalar" and numbers[1:]:
+        return rename_member(source, numbers[mark.place], Names(), str(tier))
+    return set_scalar(source, numbers[mark.place].label, tier)
+
+
+def _add_marks(
+    source: Source, node: Node, shape: Tracks, track: Data, missing: list[int], matches: list[Slot]
+) -> Splice:
+    for slot in matches:
+        if held := tiers_node(slot, shape):
+            check_own(slot.holder, slot.body, held)
+            if held.kind == "list":
+                return source.add_item(held, missing[0])
+            return source.replace(held, render(sorted(marks_in(slot, shape)[2] + missing)))
+    label, marks = track["sign"] + track["name"], missing if missing[1:] else missing[0]
+    typed = slots(node, shape)
+    for slot in typed:
+        if slot.holder.kind == "map" and not slot.body and fold(slot.name) == fold(label):
+            return remove_member(source, slot, shape)  # An empty `hurt:` would be a duplicate key.
+    if node.kind == "map":
+        return add_keyed(source, node, shape, label, marks)
+    neighbour = next(reversed(matches or typed), None)
+    if neighbour and neighbour.body and neighbour.body.kind != "map":
+        return source.add_item(node, {label: marks})
+    like = neighbour.name if neighbour else ""
+    return add_member(source, node, shape, status_text("", label, missing[0], like))
+
+
+class Without(set[str]):
+    """The folded names to remove from a list, passed in place of the list's new value."""
+
+
+class Step:
+    """A search for the next splice. The result is None once the entry has its new value."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+
+    def in_record(self, node: Node, record: Record, entry: Entry, value: Any) -> Splice | None:
+        check_own(node)
+        key, rest = entry[0], entry[1:]
+        shape, pair = record.fields[key], known_pairs(node, record).get(key)
+        if pair in node.inherited:
+            check_own(
+                *node.children[1::2], *(each for held in node.children for each in held.children)
+            )
+        if pair is None or pair[1].empty:
+            check_own(pair and pair[1])
+            first = self._first_value(shape, rest, value)
+            if first is None:
+                return None
+            return self.source.set_value(node, key, pair[1] if pair else None, first)
+        if value is None and not rest and not (isinstance(shape, Number) and shape.nothing):
+            return self.source.remove(node, node.pairs.index(pair))
+        return self._in_value(pair[1], shape, rest, value)
+
+    def _in_value(self, node: Node, shape: Shape, rest: Entry, value: Any) -> Splice | None:
+        check_own(node)
+        if isinstance(value, Without) and isinstance(shape, Collection) and not rest:
+            return self._without(braced(node) if shape.sentences else node, shape, value)
+        if isinstance(shape, Record):
+            return self.in_record(node, shape, rest, value)
+        if isinstance(shape, Tracks):
+            return in_tracks(self.source, node, shape, rest[0], value)
+        if isinstance(shape, Records):
+            return self._in_records(node, shape, rest, value)
+        if isinstance(shape, Names):
+            return self._in_names(braced(node) if shape.sentences else node, shape, rest[0], value)
+        if isinstance(shape, Number) and value is None:
+            value = shape.nothing[0]
+        return set_scalar(self.source, node, value)
+
+    def _first_value(self, shape: Shape, rest: Entry, value: Any) -> Any:
+        if isinstance(value, Without):
+            return None
+        if value is None or isinstance(shape, Names):
+            return value
+        if isinstance(shape, Tracks):
+            return [status_text(value["sign"], value["name"], mark) for mark in value["marks"]]
+        if isinstance(shape, Records):
+            return {} if shape.keyed else [shape.typed(value)]
+        return {rest[0]: value} if isinstance(shape, Record) else value
+
+    def _without(self, node: Node, shape: Collection, names: set[str]) -> Splice | None:
+        to_remove = [slot for slot in slots(node, shape) if self._name(slot, shape) in names]
+        if not to_remove:
+            return None
+        if node.kind == "scalar":
+            check_own(node)
+            gone = {slot.place for slot in to_remove}
+            kept = [name for place, name in enumerate(pieces(node, shape)) if place not in gone]
+            return rejoin(self.source, node, shape, kept)
+        return self.source.together(remove_member(self.source, slot, shape) for slot in to_remove)
+
+    def _in_names(self, node: Node, shape: Names, name: str, copies: list[str]) -> Splice | None:
+        """Return a splice towards `copies` of `name`. A differently named copy is a rename."""
+        missing = Counter(copies)
+        if copies and fold(copies[0]) != fold(name):
+            old = next((slot for slot in slots(node, shape) if fold(slot.name) == fold(name)), None)
+            return rename_member(self.source, old, shape, copies[0]) if old else None
+        for slot in slots(node, shape):
+            if fold(slot.name) == fold(name):
+                if not missing[slot.name]:
+                    return remove_member(self.source, slot, shape)
+                missing[slot.name] -= 1
+        absent = next(missing.elements(), None)
+        return add_member(self.source, node, shape, absent) if absent else None
+
+    def _in_records(self, node: Node, shape: Records, entry: Entry, value: Any) -> Splice | None:
+        name, rest = entry[0], entry[1:]
+        named = (each for each in slots(node, shape) if self._name(each, shape) == fold(name))
+        slot = next(named, None)
+        if rest == ("name",) and not (
+            slot and slot.body is None and shape.bare(slot.name).keys() - {"name"}
+        ):
+            if slot is None or slot.name == value:
+                return None
+            return rename_member(self.source, slot, shape, value)
+        if slot is None:
+            return self._add_record(node, shape, shape.typed(value)) if value else None
+        check_own(slot.holder, slot.body)
+        if not rest:
+            return None
+        if slot.body and slot.body.kind == "map":
+            return self.in_record(slot.body, shape.record, rest, value)
+        short = shape.record.short
+        if slot.body and short:
+            if rest[0] == short:
+                return self._in_value(slot.body, shape.record.fields[short], rest[1:], value)
+            return self._nest(slot.body, short, shape.record.fields[short])
+        return self._expand_bare_name(slot, shape)
+
+    def _name(self, slot: Slot, shape: Collection) -> str | None:
+        """Return the folded name of the member in `slot`, or None for a status with no marks."""
+        if isinstance(shape, Tracks):
+            _, name, tiers = marks_in(slot, shape)
+            return fold(name) if tiers else None
+        if isinstance(shape, Records) and slot.body is None:
+            return fold(shape.bare(slot.name)["name"])
+        return fold(slot.name)
+
+    def _nest(self, body: Node, key: str, shape: Shape) -> Splice:
+        """Put a shorthand value under its implied key, so that other keys can be added."""
+        if body.kind == "list" and not body.style:
+            return self.source.nest_block(body, key)
+        typed = self.source.text[body.start : body.end]
+        if body.kind == "scalar" and isinstance(shape, Collection):
+            return self.source.replace(body, f"{{{key}: {render(pieces(body, shape))}}}")
+        return Splice(body.start, typed, f"{{{key}: {typed}}}")
+
+    def _expand_bare_name(self, slot: Slot, shape: Records) -> Splice:
+        """Return a splice towards turning a bare name into a mapping, which can take keys."""
+        if slot.neighbours:
+            return self.source.split_item(slot.holder, slot.label, slot.neighbours)
+        if slot.holder.kind == "scalar":
+            return self.source.replace(slot.holder, render(pieces(slot.holder, shape)))
+        record = shape.typed(shape.record.blank() | shape.bare(slot.name))
+        if slot.holder.kind != "map":
+            return self.source.replace(slot.holder.children[slot.place], render(record))
+        name, body = record.pop("name"), slot.holder.pairs[slot.place][1]
+        if name == slot.name:
+            return self.source.replace(body, render(record))
+        whole = self.source.text[slot.label.start : max(slot.label.end, body.end)]
+        return Splice(slot.label.start, whole, f"{render(name)}: {render(record)}")
+
+    def _add_record(self, node: Node, shape: Records, record: Data) -> Splice:
+        if node.kind == "scalar":
+            return self.source.replace(node, render(pieces(node, shape)))
+        if node.kind == "list":
+            return self.source.add_item(node, record)
+        return add_keyed(self.source, node, shape, name_of(record), shape.body(record))
 
 
 def edit(reading: Reading, values: Values) -> tuple[Reading, list[Splice]]:

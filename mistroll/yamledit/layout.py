@@ -1,13 +1,25 @@
-"""Recognition of the ways to write keys and lists, shared by the reader and the editor."""
+"""The ways to write keys, lists and single values, shared by the reader and the editor."""
 
 import re
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from mistroll.model import separators
-from mistroll.model.shapes import Collection, Name, Names, Prose, Record, Records
-from mistroll.names import fold, tidy
+from mistroll.model import shapes
+from mistroll.model.shapes import (
+    Collection,
+    Data,
+    Name,
+    Names,
+    Prose,
+    Record,
+    Records,
+    Shape,
+    Tracks,
+)
+from mistroll.model.sheet import Entry
+from mistroll.names import fold, hint, split_sign, split_tier, tidy
 from mistroll.yamledit.text import SheetError
 from mistroll.yamledit.tree import Node, duplicate
 
@@ -19,6 +31,9 @@ DESCRIBED = Record(fields={"name": Name("title", "tag"), "description": Prose("n
 _RUN_TOGETHER = (
     "these lines run together as one name. Start each item with '- ', all equally indented."
 )
+
+YES = ("true", "yes", "on", "y", "1")
+NO = ("false", "no", "off", "n", "0")
 
 
 class Slot(NamedTuple):
@@ -60,18 +75,18 @@ def known_pairs(node: Node, record: Record) -> dict[str, Pair]:
 
 def pieces(node: Node, shape: Collection) -> list[str]:
     """Split a scalar into member names. For example, `nimble, quick` has two members."""
-    if node.empty or (node.plain and separators.is_nothing(node.value)):
+    if node.empty or (node.plain and shapes.is_nothing(node.value)):
         return []
     tiered = isinstance(shape, Records) and shape.tiered
     if shape.sentences or node.style in ("'", '"'):
         return [tidy(node.value)]
     if node.style:  # A block scalar is split line by line.
         lines = (re.sub(r"^[-*] ", "", row) for row in node.rows)
-        return [name for line in lines for name in separators.split(line, tiered)]
+        return [name for line in lines for name in shapes.split(line, tiered)]
     ends, starts = tuple(",;，、"), tuple(",•")
     if any(not (a.endswith(ends) or b.startswith(starts)) for a, b in pairwise(node.rows)):
         raise SheetError(node.line, _RUN_TOGETHER)
-    return separators.split(node.value, tiered)
+    return shapes.split(node.value, tiered)
 
 
 def braced(node: Node) -> Node:
@@ -143,12 +158,12 @@ def _slots(node: Node, shape: Collection, record: Record | None) -> list[Slot]:
 
 @lru_cache(maxsize=1024)
 def _names_in_item(text: str, style: str, shape: Collection) -> tuple[str, ...]:
-    if not text.strip() or (not style and (text.strip() == "~" or separators.is_nothing(text))):
+    if not text.strip() or (not style and (text.strip() == "~" or shapes.is_nothing(text))):
         return ()
     # Inside straight quotes, a bullet or a curly quote is part of the name.
-    whole = tidy if shape.sentences or style in ("'", '"') else separators.unmarked
+    whole = tidy if shape.sentences or style in ("'", '"') else shapes.unmarked
     is_tiered = isinstance(shape, Records) and shape.tiered
-    return tuple((is_tiered and separators.split_item(text)) or [whole(text)])
+    return tuple((is_tiered and shapes.split_item(text)) or [whole(text)])
 
 
 def _described_name(item: Node) -> Node | None:
@@ -176,3 +191,76 @@ def _keyed(node: Node) -> list[Slot]:
         Slot(tidy(key.value), key, None if value.empty else value, node, place)
         for place, (key, value) in enumerate(node.pairs)
     ]
+
+
+def scalar(text: str, shape: Shape, called: str, line: int) -> Any:
+    if isinstance(shape, shapes.Number):
+        return None if fold(text) in shape.nothing else _number(text, shape, called, line)
+    if isinstance(shape, shapes.YesNo):
+        if text.lower() not in YES + NO:
+            raise SheetError(line, f"{called} is true or false, not '{text}'.")
+        return text.lower() in YES
+    if isinstance(shape, shapes.Choice):
+        if fold(text) not in shape.options:
+            raise SheetError(line, f"{called} cannot be '{text}'. {hint(text, shape.options)}")
+        return fold(text)
+    return text
+
+
+def signed(text: str, shape: Shape) -> shapes.Signed | None:
+    """Return the amount that an add-on adds or subtracts, or None if the text is no such amount."""
+    if not isinstance(shape, shapes.Adjustable):
+        return None
+    sign, digits = split_sign(text)
+    is_amount = sign and re.fullmatch("[0-9]{1,9}", digits) and int(digits) <= shape.high
+    return shapes.Signed(sign + digits) if is_amount else None
+
+
+def negative_limits(data: Data, nodes: Mapping[Entry, Node]) -> Iterator[tuple[int, str]]:
+    """Yield a line and an error for each negative limit, unless the sheet is plainly an add-on."""
+    if data["template"] or isinstance(data.get("rating"), shapes.Signed):
+        return
+    for name, tier in ((each["name"], each["tier"]) for each in data.get("limits", ())):
+        if tier and tier < 0 and fold(name) != shapes.EACH:
+            usual = f"the tier of '{name}' is a whole number from 1 to 6 or 'immune', not '{tier}'."
+            yield nodes["limits", name].line, f"{usual} For an add-on, add 'template: true'."
+
+
+def _number(text: str, shape: shapes.Number, called: str, line: int) -> int:
+    sign, digits = split_sign(text)
+    if re.fullmatch(r"[0-9]{1,9}(\.0+)?", digits):
+        number = int(sign + digits.partition(".")[0])
+        if shape.low <= number <= shape.high:
+            return number
+    span = f"from {shape.low:,} to {shape.high:,}"
+    otherwise = f" or '{shape.nothing[0]}'" if shape.nothing else ""
+    raise SheetError(line, f"{called} is a whole number {span}{otherwise}, not '{text}'.")
+
+
+def marks_in(slot: Slot, shape: Tracks) -> tuple[str, str, list[int]]:
+    """Return the sign, the name and the tiers of the status in `slot`."""
+    sign, name = split_sign(slot.name)
+    node = tiers_node(slot, shape)
+    if node is None:
+        bare = shape.bare(name)
+        name, tier = (bare["name"], bare["tier"]) if "tier" in bare else split_tier(name)
+        if tier is None and slot.holder.kind == "map":
+            return sign, name, []
+        typed = [str(tier)] if tier is not None else []
+    else:
+        typed = [each.name for each in slots(node, shapes.Names())]
+    if not name or not typed:
+        raise SheetError(
+            slot.label.line, f"'{slot.name}' needs a name and a tier, as in 'wounded-2'."
+        )
+    tier_shape = shape.record.fields["tier"]
+    assert isinstance(tier_shape, shapes.Number)
+    line = slot.label.line
+    return sign, name, [_number(each, tier_shape, f"the tier of '{name}'", line) for each in typed]
+
+
+def tiers_node(slot: Slot, shape: Tracks) -> Node | None:
+    if slot.body is None or slot.body.kind != "map":
+        return slot.body
+    pair = known_pairs(slot.body, shape.record).get("tier")
+    return pair[1] if pair else None

@@ -8,10 +8,18 @@ from mistroll.model import shapes
 from mistroll.model.shapes import Data, Record, Records, Shape, Tracks
 from mistroll.model.sheet import FORMAT, SECRETS, Entry, Sheet, sheet_shape
 from mistroll.names import fold, split_tier, tidy
-from mistroll.yamledit.layout import DESCRIBED, Slot, braced, known_pairs, slots
-from mistroll.yamledit.lost_text import lost_text
-from mistroll.yamledit.misspellings import advice_on, advice_on_tag, has_any_key, strays
-from mistroll.yamledit.scalars import marks_in, negative_limits, scalar, signed
+from mistroll.yamledit.layout import (
+    DESCRIBED,
+    Slot,
+    braced,
+    known_pairs,
+    marks_in,
+    negative_limits,
+    scalar,
+    signed,
+    slots,
+)
+from mistroll.yamledit.mistakes import advice_on, advice_on_tag, has_any_key, lost_text, strays
 from mistroll.yamledit.text import LEGACY, LEGACY_WARNING, SheetError, Text, decode
 from mistroll.yamledit.tree import Node, parse
 

@@ -7,8 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from mistroll.caching import cached_property
-from mistroll.model.separators import has_parts
-from mistroll.model.shapes import Signed
+from mistroll.model.shapes import Signed, has_parts
 from mistroll.yamledit.tree import Node
 
 ANCHOR = 40

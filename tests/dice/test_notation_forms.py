@@ -11,9 +11,9 @@ import pytest
 from mistroll.dice.distribution import NotationTrials
 from mistroll.dice.evaluation import roll
 from mistroll.dice.notation import read
-from mistroll.dice.pool import Condition
 from mistroll.dice.size import size_of
 from mistroll.dice.source import Dice, RandomDice
+from mistroll.dice.terms import Condition
 from mistroll.errors import Refusal
 
 

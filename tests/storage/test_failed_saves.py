@@ -13,8 +13,8 @@ from pathlib import Path
 import pytest
 
 from mistroll import Campaign, Refusal
-from mistroll.storage import commit, recovery
-from mistroll.storage.files import Write
+from mistroll.storage import commit
+from mistroll.storage.commit import Write
 from mistroll.storage.paths import Paths
 
 CALLS = ["open", "mkdir", "rename", "replace", "unlink", "fsync"]
@@ -69,10 +69,10 @@ def attempt_a_save(folder, fails):
     if outcome in ("saved", commit.NOT_SAVED):
         assert visible(one.root) == (NEW if outcome == "saved" else OLD)
     with failing(lambda _, __, arguments: str(arguments[0]).startswith(str(one.root))):
-        assert recovery.recover(two)[0] == []
+        assert commit.recover(two)[0] == []
         commit.commit(two, [Write(two.root / "c.yaml", None, b"c")], b"[2]\n")
     assert contents(two.root) == {"c.yaml": b"c", "journal.jsonl": b"[2]\n"}
-    assert recovery.recover(two) == ([], {})
+    assert commit.recover(two) == ([], {})
     assert visible(one.root) == (NEW if outcome in ("saved", commit.TO_BE_FINISHED) else OLD)
     assert all(name.endswith(".mistroll-new") for name in contents(one.root).keys() - (OLD | NEW))
     assert contents(one.home) == {}

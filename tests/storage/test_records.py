@@ -12,7 +12,6 @@ from folders import TESTS
 from mistroll.cli.console import new_console
 from mistroll.engine.transaction import Transaction
 from mistroll.features.sheets.defaults import use
-from mistroll.storage import replay
 
 JOURNAL, STATE, CACHE = (
     Path(".mistroll", name) for name in ("journal.jsonl", "state.json", "cache.json")
@@ -129,7 +128,7 @@ def test_the_commands_that_1_2_added_are_shown_and_undone(bare, monkeypatch):
 
 def test_a_roll_does_not_replay_the_journal(table, monkeypatch):
     table("detailed -H ash -m 2 --dice 4,4")
-    monkeypatch.setattr(replay, "replay", None)
+    monkeypatch.setattr("mistroll.storage.store.replay", None)
     table("quick -H bea"), table("undo"), table.lines("log --last 5")
     assert table("spend --discover x")["power_left"] == 1
 

@@ -12,7 +12,7 @@ from folders import TESTS
 
 from mistroll.cli.app import attempt
 from mistroll.cli.console import new_console
-from mistroll.storage import commit, files
+from mistroll.storage import commit
 from mistroll.storage.store import WAITING
 
 
@@ -26,7 +26,7 @@ def killed_at(step, line):
     def watch(frame, event, _):
         if (
             event == "c_call"
-            and frame.f_code.co_filename in (commit.__file__, files.__file__)
+            and frame.f_code.co_filename == commit.__file__
             and next(calls) == step
         ):
             os.kill(os.getpid(), signal.SIGKILL)

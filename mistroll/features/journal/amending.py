@@ -5,15 +5,14 @@ from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from mistroll.engine.command import Command
-from mistroll.engine.fields import Request
 from mistroll.engine.registry import command_at
-from mistroll.engine.stored_requests import restored
-from mistroll.engine.transaction import Transaction
+from mistroll.engine.transaction import Transaction, restored
 from mistroll.errors import Refusal, UsageError
 from mistroll.features.journal import undoing
+from mistroll.model.requests import Request
 from mistroll.model.sheet import name_of
 from mistroll.names import fits, fold, none_fits, split_sign, split_tier, too_many
-from mistroll.storage.replay import JournalLine
+from mistroll.storage.records import JournalLine
 
 T = TypeVar("T")
 Report = Mapping[str, Any]

@@ -5,16 +5,13 @@ from typing import Annotated, Any, TypedDict, Unpack, cast
 
 from mistroll.dice.source import is_throw
 from mistroll.engine.command import Command, Commands, command
-from mistroll.engine.declaration import Terminal
-from mistroll.engine.fields import Field, Request
-from mistroll.engine.shared_flags import DRY_RUN, TABULAR
+from mistroll.engine.declaration import DRY_RUN, TABULAR, Field, Terminal
 from mistroll.engine.transaction import Transaction
 from mistroll.features.journal import amending, undoing, views
 from mistroll.features.journal import log as journal_log
-from mistroll.features.journal.results import Statistics, Undone
-from mistroll.features.journal.statistics import statistics
-from mistroll.model.options import Argument, Option
-from mistroll.model.requests import Texts
+from mistroll.features.journal.statistics import Statistics, statistics
+from mistroll.features.journal.undoing import Undone
+from mistroll.model.requests import Argument, Option, Request, Texts
 from mistroll.model.results import Result
 from mistroll.model.story import LogEntry
 

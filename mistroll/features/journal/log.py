@@ -11,9 +11,9 @@ from mistroll.errors import Refusal, UsageError
 from mistroll.model.annotations import Later, Mismatch, conformer
 from mistroll.model.story import LogEntry
 from mistroll.names import fits, fold
-from mistroll.storage import replay
+from mistroll.storage import records
 from mistroll.storage.journal import Fields
-from mistroll.storage.replay import JournalLine
+from mistroll.storage.records import JournalLine
 
 MOST_LAST = 10**9
 # The keys that `--find` ignores: advice, and data that was not part of the command.
@@ -66,7 +66,7 @@ def newest_first(transaction: Transaction) -> Iterator[JournalLine]:
 
 def all_lines(transaction: Transaction) -> Iterator[JournalLine]:
     """Yield the commands newest first, with an empty record for each unreadable line."""
-    return _read(transaction, replay.newest_first, transaction.warnings.append)
+    return _read(transaction, records.newest_first, transaction.warnings.append)
 
 
 def of_session(transaction: Transaction, number: int | None) -> list[JournalLine]:
@@ -75,7 +75,7 @@ def of_session(transaction: Transaction, number: int | None) -> list[JournalLine
     for line in newest_first(transaction):
         is_start = line.record["call"]["command"] == "session"
         starts = line.record["report"]["number"] if is_start else None
-        moved = replay.was_moved(transaction.records, line)
+        moved = records.was_moved(transaction.records, line)
         lines.append((line, starts, moved))
         if starts is not None:
             seen.add(starts)
@@ -122,7 +122,7 @@ def entries(
     if session is not None:
         lines = of_session(transaction, session)[:: 1 if last is None else -1]
     elif last is None:
-        lines = (line for line in _read(transaction, replay.oldest_first, warn) if line.record)
+        lines = (line for line in _read(transaction, records.oldest_first, warn) if line.record)
     else:
         lines = newest_first(transaction)
     if find is not None:
@@ -152,13 +152,13 @@ def is_about(transaction: Transaction, hero: str) -> Callable[[JournalLine], boo
 
 def _read(
     transaction: Transaction,
-    read: Callable[[Any, replay.Damaged], Iterator[JournalLine]],
+    read: Callable[[Any, records.Damaged], Iterator[JournalLine]],
     warn: Callable[[str], None],
 ) -> Iterator[JournalLine]:
     paths = transaction.paths
 
     def damaged(number: int, content: bytes = b"") -> None:
-        warn(replay.damage_warning(paths, number, content))
+        warn(records.damage_warning(paths, number, content))
 
     def checked(line: JournalLine) -> JournalLine:
         try:

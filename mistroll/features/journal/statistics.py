@@ -4,14 +4,29 @@ from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from fractions import Fraction
+from typing import TypedDict
 
 from mistroll.engine.registry import command_of
 from mistroll.engine.transaction import Transaction
 from mistroll.errors import Refusal
-from mistroll.features.journal.results import HeroStatistics, Statistics
+from mistroll.model.results import Report
 from mistroll.model.story import LogEntry
 
 MOST_USED = 3
+
+
+class HeroStatistics(TypedDict):
+    name: str
+    rolls: int
+    counts: dict[str, int]
+    expected: dict[str, float]  # how often the odds predicted each outcome
+    mean_power: float | None
+    most_used: list[str]
+    never_used: list[str]
+
+
+class Statistics(Report):
+    heroes: list[HeroStatistics]
 
 
 class _Tally:

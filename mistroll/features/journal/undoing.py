@@ -9,16 +9,15 @@ from mistroll.engine.registry import command_of
 from mistroll.engine.transaction import Transaction
 from mistroll.errors import Refusal
 from mistroll.features.journal import log
-from mistroll.features.journal.results import Undone
 from mistroll.model.draft import Draft
-from mistroll.model.results import ChangeReport
+from mistroll.model.results import ChangeReport, Report
 from mistroll.model.sheet import SECRETS, Entry
 from mistroll.model.story import LogEntry
 from mistroll.names import tidy
 from mistroll.storage.journal import Fields
 from mistroll.storage.merges import merged
 from mistroll.storage.paths import real_path
-from mistroll.storage.replay import JournalLine
+from mistroll.storage.records import JournalLine
 from mistroll.yamledit.editor import same
 from mistroll.yamledit.reader import Reading, read_sheet
 from mistroll.yamledit.splices import Splice
@@ -29,6 +28,11 @@ WAY_OUT = (
 )
 DAMAGED = "What the journal holds of that command is damaged."
 UNREADABLE: LogEntry = {"system": None, "command": None, "changes": []}
+
+
+class Undone(Report):
+    undone: LogEntry
+    skipped: bool
 
 
 def latest(transaction: Transaction) -> JournalLine:

@@ -5,7 +5,8 @@ from datetime import datetime
 from typing import Any
 
 from mistroll.engine.registry import command_of
-from mistroll.features.journal.results import HeroStatistics, Statistics, Undone
+from mistroll.features.journal.statistics import HeroStatistics, Statistics
+from mistroll.features.journal.undoing import Undone
 from mistroll.model.hiding import without_hidden
 from mistroll.model.results import ChangeReport
 from mistroll.model.story import LogEntry

@@ -5,19 +5,16 @@ from typing import Annotated, Any
 from mistroll.catalog import SITUATION, load
 from mistroll.dice.source import is_throw
 from mistroll.engine.command import Commands, RollMethod, command
-from mistroll.engine.declaration import Terminal
-from mistroll.engine.fields import Request
+from mistroll.engine.declaration import DRY_RUN, Terminal
 from mistroll.engine.registry import command_of
-from mistroll.engine.shared_flags import DRY_RUN
 from mistroll.engine.transaction import Transaction
 from mistroll.errors import FollowUp, Refusal, UsageError
 from mistroll.features.journal.amending import Amendable, amended
 from mistroll.features.journal.commands import FLAGS, Drops, added_fields
 from mistroll.features.journal.views import AmendView
-from mistroll.features.proposals.results import Declined, Proposal
 from mistroll.features.proposals.views import DeclineView
-from mistroll.features.proposals.waiting import Waiting
-from mistroll.model.options import Argument, Option
+from mistroll.features.proposals.waiting import Declined, Proposal, Waiting
+from mistroll.model.requests import Argument, Option, Request
 from mistroll.model.results import Result
 
 Proposer = Annotated[

@@ -1,10 +1,9 @@
 """The cards of a proposal and of `decline`."""
 
-from mistroll.features.proposals.results import Declined, Proposal
+from mistroll.features.proposals.waiting import Declined, Proposal
 from mistroll.phrases import in_words
 from mistroll.rendering.card import Card, Cell, Part, Span, joined
-from mistroll.rendering.charts import percent
-from mistroll.rendering.parts import signed
+from mistroll.rendering.parts import percent, signed
 from mistroll.rendering.view import View
 
 

@@ -2,17 +2,43 @@
 
 import json
 from pathlib import Path
-from typing import TypedDict
+from typing import Any, Literal, TypedDict
 
 from mistroll.engine.transaction import Transaction
 from mistroll.errors import Refusal
-from mistroll.features.proposals.results import Proposal
 from mistroll.model.annotations import Mismatch, conformer
+from mistroll.model.results import Report
 from mistroll.names import pick
 from mistroll.phrases import listed
-from mistroll.storage.files import beside, put_in_place, read_if_there
+from mistroll.storage.commit import beside, put_in_place, read_if_there
+from mistroll.storage.journal import parsed
 from mistroll.storage.paths import Paths
-from mistroll.storage.records import parsed
+
+
+class Proposal(TypedDict):
+    """A checked request that has not been played. `command` is the command that would play it."""
+
+    system: str | None
+    command: str
+    form: Literal["proposal"]
+    id: int
+    hero: str
+    handle: str
+    action: str | None
+    challenges: list[str]
+    factors: list[dict[str, Any]]
+    power: int | None
+    odds: dict[str, str]
+    chances: dict[str, float]
+    request: dict[str, Any]
+    files: list[str]  # the sheets that the request names
+    situation: int  # a checksum of the scene, and of the Consequence or the roll that it answers
+
+
+class Declined(Report):
+    id: int
+    hero: str
+    reason: str
 
 
 class _Stored(TypedDict):

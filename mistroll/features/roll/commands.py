@@ -7,14 +7,11 @@ from typing import Annotated, Unpack
 from mistroll.dice.evaluation import Rolled
 from mistroll.dice.notation import read, split_description
 from mistroll.dice.size import size_of
-from mistroll.engine.command import Commands, command
+from mistroll.engine.command import Commands, Permission, command
 from mistroll.engine.context import Context
-from mistroll.engine.fields import Request
-from mistroll.engine.permissions import Permission
 from mistroll.errors import Refusal, UsageError
 from mistroll.features.roll import rules, views
-from mistroll.model.options import Argument, Option
-from mistroll.model.requests import DiceRequest
+from mistroll.model.requests import Argument, DiceRequest, Option, Request
 from mistroll.model.results import Check
 from mistroll.model.story import left_out
 from mistroll.names import tidy

@@ -8,13 +8,12 @@ from collections.abc import Callable, Sequence
 from typing import Annotated
 
 from mistroll.catalog import MAIN_GAME, kinds_of
-from mistroll.engine.declaration import Terminal
-from mistroll.engine.fields import Field, Request
+from mistroll.engine.declaration import Field, Terminal
 from mistroll.engine.transaction import Transaction
 from mistroll.errors import Refusal, UsageError
 from mistroll.features.sheets import creation
 from mistroll.features.sheets.filling import Filling
-from mistroll.model.options import Option
+from mistroll.model.requests import Option, Request
 from mistroll.model.sheet import Dialogue
 
 ASK = Field("ask", Annotated[bool, Option("--ask", "Ask for each part of a hero or a challenge.")])

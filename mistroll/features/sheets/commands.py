@@ -3,14 +3,12 @@
 from typing import Annotated, Any, Unpack
 
 from mistroll.catalog import GAMES, KINDS, MAIN_GAME, kinds_of
-from mistroll.engine.command import Commands, command
-from mistroll.engine.permissions import Permission
-from mistroll.engine.shared_flags import TABULAR, TO_FILE
-from mistroll.features.sheets import cards, creation, defaults, inspection, renaming, views
+from mistroll.engine.command import Commands, Permission, command
+from mistroll.engine.declaration import TABULAR, TO_FILE
+from mistroll.features.sheets import creation, defaults, inspection, renaming, views
 from mistroll.features.sheets.asking import ASK, with_answers
-from mistroll.features.sheets.filling import Filling
+from mistroll.features.sheets.filling import Contents, Filling
 from mistroll.features.sheets.listing import listing
-from mistroll.features.sheets.requests import Contents
 from mistroll.features.sheets.results import (
     Defaults,
     Deleted,
@@ -22,8 +20,16 @@ from mistroll.features.sheets.results import (
     Written,
 )
 from mistroll.model.annotations import Within
-from mistroll.model.options import Argument, Option
-from mistroll.model.requests import AllyFlags, ChallengeFlags, HeroFlag, Players, Seed, Texts
+from mistroll.model.requests import (
+    AllyFlags,
+    Argument,
+    ChallengeFlags,
+    HeroFlag,
+    Option,
+    Players,
+    Seed,
+    Texts,
+)
 from mistroll.model.results import Result
 from mistroll.model.schema import json_schema
 from mistroll.model.story import left_out
@@ -77,8 +83,8 @@ class SheetCommands(Commands):
 
     @command(
         view=SheetsView(),
-        extras=[cards.FORMAT, TO_FILE],
-        prepare=cards.for_format,
+        extras=[inspection.FORMAT, TO_FILE],
+        prepare=inspection.for_format,
         seat=Permission("read", "sheets", "hero", "players"),
     )
     def show(

@@ -6,22 +6,21 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from mistroll.catalog import GAMES, HOUSE_RULES, KINDS, kinds_of, load
+from mistroll.catalog import GAMES, HOUSE_RULES, KINDS, MAIN_GAME, kinds_of, load
 from mistroll.engine.context import Context
 from mistroll.engine.follow_ups import command_line
-from mistroll.engine.transaction import Transaction
+from mistroll.engine.transaction import Transaction, expect, name_on, other_game
 from mistroll.errors import FollowUp, Refusal, UsageError
 from mistroll.features.sheets.filling import Filling, filled, merge_warnings
 from mistroll.features.sheets.inspection import problems_of
-from mistroll.features.sheets.references import names_for
 from mistroll.features.sheets.results import Started, Written
-from mistroll.features.tables.templates import TemplateDraws
+from mistroll.features.tables.drawing import TemplateDraws
 from mistroll.model.results import Result
 from mistroll.model.shapes import Data, signed_numbers
 from mistroll.model.sheet import FORMAT, Entry, Sheet
 from mistroll.names import fold, slug, tidy
 from mistroll.phrases import listed
-from mistroll.storage.files import Write
+from mistroll.storage.commit import Write
 from mistroll.storage.finder import sheet_files
 from mistroll.storage.paths import MARKER, SUFFIXES, Paths, real_path
 from mistroll.storage.store import DryRunStore, Store
@@ -238,4 +237,19 @@ def create(transaction: Transaction, files: dict[Path, bytes]) -> Result[Written
     return Result(
         {"written": [transaction.paths.label(path) for path in files]},
         follow_ups=[FollowUp("show", first)] if transaction.store.saves else [],
+    )
+
+
+def names_for(transaction: Transaction, filling: Filling, sheet_id: str) -> Filling:
+    """Replace the typed names of a new scene's members with the names that its sheet needs."""
+    heroes = [transaction.sheet(each, "hero") for each in filling.heroes]
+    foes = [transaction.newcomer(each, "challenge") for each in filling.challenges]
+    for hero in heroes:
+        expect(hero, kinds_of(MAIN_GAME)["hero"])
+    for foe in foes:
+        if foe.system != MAIN_GAME:
+            raise Refusal(other_game(foe, MAIN_GAME))
+    return filling._replace(
+        heroes=[name_on(transaction, sheet_id, each) for each in heroes],
+        challenges=[name_on(transaction, sheet_id, each) for each in foes],
     )

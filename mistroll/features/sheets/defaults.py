@@ -3,8 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from mistroll.catalog import MAIN_GAME, kinds_of
-from mistroll.engine.roles import check_distinct, expect
-from mistroll.engine.transaction import DEFAULTS, ROLES, Transaction
+from mistroll.engine.transaction import DEFAULTS, ROLES, Transaction, check_distinct, expect
 from mistroll.errors import Refusal
 from mistroll.features.sheets.results import Defaults
 from mistroll.model.requests import check_challenges

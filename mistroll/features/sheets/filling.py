@@ -1,12 +1,14 @@
-"""Applies the fields of `new` to a sheet."""
+"""The fields of `new`, and how they are applied to a sheet."""
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple, cast
+from typing import Annotated, Any, NamedTuple, TypedDict, cast
 
 from mistroll.catalog import GAMES, MAIN_GAME, kinds_of
 from mistroll.errors import UsageError
+from mistroll.model.annotations import Within
 from mistroll.model.draft import Draft
+from mistroll.model.requests import Assignments, Option, Texts
 from mistroll.model.shapes import (
     EACH,
     TOP_RATING,
@@ -22,6 +24,35 @@ from mistroll.model.shapes import (
 from mistroll.model.sheet import Entry, Sheet, name_of
 from mistroll.names import fold, split_sign, split_tier, tidy
 from mistroll.yamledit.assignments import assign, check_whole
+
+SceneHeroes = Annotated[
+    Texts, Option("--hero -H SHEET", "A hero of the scene. Repeats.", complete="any-hero")
+]
+SceneFoes = Annotated[
+    Texts, Option("--challenge -c SHEET", "A foe in the scene. Repeats.", complete="any-challenge")
+]
+ThreatFlags = Annotated[Texts, Option("--threat TEXT", "'Smash: {wounded-3}'. Repeats.")]
+ClockFlags = Annotated[
+    Texts, Option("--clock NAME=TIER", "A progress limit: 'fire=4:The roof falls.' Repeats.")
+]
+
+
+class Contents(TypedDict, total=False):
+    """The fields that `new` writes on a sheet."""
+
+    tags: Annotated[Texts, Option("--tag -t NAME", "A tag. Repeats.")]
+    weaknesses: Annotated[Texts, Option("--weakness -w NAME", "A weakness. Repeats.")]
+    theme: Annotated[str | None, Option("--theme NAME", "A theme to hold those.")]
+    statuses: Annotated[Texts, Option("--status -s NAME-TIER", "A status. Repeats.")]
+    limits: Annotated[
+        Texts, Option("--limit NAME=TIER", "harm=4, harm=4:mauled,burned or charm=immune. Repeats.")
+    ]
+    threats: ThreatFlags
+    clocks: ClockFlags
+    heroes: SceneHeroes
+    challenges: SceneFoes
+    rating: Annotated[int | None, Within(1, 99), Option("--rating N", "A challenge's rating.")]
+    set: Assignments
 
 
 class Filling(NamedTuple):

@@ -6,23 +6,48 @@ from contextlib import suppress
 from pathlib import Path
 
 from mistroll.catalog import GAMES, LOST_CHANGE_ADVICE, load
-from mistroll.engine.transaction import Transaction
+from mistroll.engine.declaration import Terminal, format_flag
+from mistroll.engine.transaction import Transaction, follow, link_concerns
 from mistroll.errors import Refusal
-from mistroll.features.sheets.cards import with_foes
-from mistroll.features.sheets.references import concerns
 from mistroll.features.sheets.results import Finding, Shown, Validation
 from mistroll.features.tables.checking import own_table_files, table_problems
-from mistroll.features.tables.finding import FOLDER, SUFFIX, files_in
+from mistroll.model.requests import Request
 from mistroll.model.results import Result
 from mistroll.model.sheet import Entry, Sheet
 from mistroll.names import fold
-from mistroll.storage import conflicts, replay
-from mistroll.storage.finder import sheet_files
+from mistroll.storage.finder import (
+    FOLDER,
+    SUFFIX,
+    conflict_advice,
+    conflict_warning,
+    files_in,
+    original_name,
+    sheet_files,
+)
 from mistroll.storage.paths import real_path
+from mistroll.storage.records import replay
 from mistroll.yamledit.reader import Problem, Reading
 from mistroll.yamledit.text import SheetError
 
+FORMAT = format_flag(
+    "text, markdown or html for a handout, or cards to print.", "text", "markdown", "html", "cards"
+)
+
 NO_SHEETS = "There is no sheet here or in sheets/. 'mistroll new hero NAME' writes one."
+
+
+def for_format(terminal: Terminal, request: Request) -> Request:
+    return request | {"foes": True} if terminal.format == "cards" else request
+
+
+def with_foes(transaction: Transaction, sheets: list[Sheet]) -> list[Sheet]:
+    """Replace each scene that has foes with them. Only a template can come more than once."""
+    found: list[Sheet] = []
+    for sheet in sheets:
+        names = [name for entry, name in sheet.references() if entry[0] == "challenges"]
+        foes = [transaction.at(follow(transaction, sheet, name), "challenge") for name in names]
+        found += foes or [sheet]
+    return list({n if each.template else each.id: each for n, each in enumerate(found)}.values())
 
 
 def show(transaction: Transaction, typed: Sequence[str], players: bool, foes: bool) -> Shown:
@@ -114,8 +139,8 @@ def _files(transaction: Transaction, typed: str) -> list[Path]:
 
 
 def _problems(transaction: Transaction, path: Path) -> Iterator[Problem]:
-    if conflicts.original_name(path.name):
-        yield Problem(1, conflicts.advice(path), fatal=False)
+    if original_name(path.name):
+        yield Problem(1, conflict_advice(path), fatal=False)
     try:
         reading = transaction.sheets.reading(path)
     except SheetError as error:
@@ -131,7 +156,7 @@ def problems_of(transaction: Transaction, path: Path, reading: Reading) -> Itera
         yield _warning_at(reading, entry, message)
     for entry, name in sheet.references():
         try:
-            messages = concerns(transaction, name, transaction.paths.id_of(path))
+            messages = link_concerns(transaction, name, transaction.paths.id_of(path))
         except Refusal as refusal:
             messages = [str(refusal)]
         yield from (_warning_at(reading, entry, f"its {entry[0]}: {each}") for each in messages)
@@ -160,7 +185,7 @@ def _lost_changes(transaction: Transaction, paths: list[Path]) -> Iterator[tuple
     by_id = {transaction.paths.id_of(path): path for path in paths}
     with suppress(Refusal, OSError):
         journal = transaction.store.records([]).journal
-        for lost in replay.replay(journal, lambda *_: None).lost:
+        for lost in replay(journal, lambda *_: None).lost:
             path = by_id.get(lost.sheet)
             if path and (advice := load(LOST_CHANGE_ADVICE)(transaction.sheets, lost)):
                 yield path, _warning_at(transaction.sheets.reading(path), lost.entry, advice)
@@ -181,7 +206,7 @@ def _settings_problems(transaction: Transaction) -> list[Problem]:
 def own_files(transaction: Transaction) -> list[Path]:
     finder = transaction.sheets.finder
     for copies in finder.conflicted.values():
-        transaction.warnings += [conflicts.warning(finder.paths, each) for each in copies]
+        transaction.warnings += [conflict_warning(finder.paths, each) for each in copies]
     return _distinct(finder.sheets_among(finder.own))
 
 

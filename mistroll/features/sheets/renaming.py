@@ -1,27 +1,72 @@
 """`rename` and `delete`, which also change everything that refers to the sheet."""
 
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from mistroll.engine.transaction import Transaction
+from mistroll.engine.transaction import Transaction, name_on
 from mistroll.errors import FollowUp, Refusal, UsageError
-from mistroll.features.sheets import renamed_state
 from mistroll.features.sheets.creation import file_name
-from mistroll.features.sheets.references import name_on
 from mistroll.features.sheets.results import Deleted, Named, Renamed
 from mistroll.model.draft import Draft
 from mistroll.model.results import Result
 from mistroll.model.sheet import Redirection, Sheet
+from mistroll.model.state import FORMERLY, State, StateChanges
 from mistroll.names import fold, tidy
 from mistroll.phrases import in_words
 from mistroll.storage.finder import sheet_files
 from mistroll.storage.paths import SUFFIXES, real_path
 
+# The keys under which a pending Threat or a roll that can be pushed holds the names of sheets.
+_NAMING = ("hero", "challenge", "challenges", "source", "opposing")
+
 # The file that each name on a sheet led to before the command.
 Links = dict[str, Path | None]
+
+
+def changes(
+    state: State, old: Named, new: Named | None, rewritten: Mapping[str, str | None]
+) -> StateChanges:
+    """Return the changes to the state after `old` is renamed to `new`, or deleted (None).
+
+    `rewritten` maps each changed Consequence, or name of a scene's template, to its new text.
+    """
+    swaps = {old["file"]: new and new["file"]}
+
+    def is_gone(value: Any) -> bool:
+        return not new and old["file"] == (value.get("sheet") if isinstance(value, dict) else value)
+
+    def updated(value: Any, key: str = "") -> Any:
+        """Return a value that is stored under `key`, with the sheet replaced or removed in it."""
+        if isinstance(value, list):
+            return [updated(each, key) for each in value if not is_gone(each)]
+        if isinstance(value, dict):
+            inherits = key in ("opposing", "copies")
+            kept = {name: each for name, each in value.items() if not is_gone(name)}
+            return {updated(k): updated(v, key if inherits else k) for k, v in kept.items()}
+        if key in ("consequences", "copies"):
+            return rewritten.get(value, value)
+        if new and key in _NAMING and value == old["name"]:
+            return new["name"]
+        if new and key == "handle" and value == old["handle"]:
+            return new["handle"]
+        return swaps.get(value, value)
+
+    in_key, result = re.compile(rf"(?<=:){re.escape(old['file'])}(?=:|$)"), dict[str, Any]()
+    for key, value in state.values.items():
+        now = value if key.startswith(FORMERLY) else updated(value)
+        if in_key.search(key):
+            result[key] = None
+            if new:
+                result[new["file"].join(in_key.split(key))] = now
+        elif now != value:
+            result.setdefault(key, now)
+    if new and new["file"] != old["file"]:
+        result[FORMERLY + new["file"]] = state.ids_of(old["file"])
+    return result
 
 
 def rename(transaction: Transaction, typed: str, name: str) -> Result[Renamed]:
@@ -51,7 +96,7 @@ def rename(transaction: Transaction, typed: str, name: str) -> Result[Renamed]:
                     "Choose another name."
                 )
         rewritten |= _redirect(transaction, draft, other, links, old, sheet)
-    state = renamed_state.changes(transaction.state, old, new, rewritten)
+    state = changes(transaction.state, old, new, rewritten)
     facts: Renamed = {"old": old, "new": new}
     return Result(facts, draft.changes, state, read_only=not draft.changes and target == path)
 
@@ -85,7 +130,7 @@ def delete(transaction: Transaction, typed: str, force: bool) -> Result[Deleted]
             "Add --force to remove those references too.",
             "conflict",
         )
-    state = renamed_state.changes(transaction.state, old, None, rewritten)
+    state = changes(transaction.state, old, None, rewritten)
     transaction.sheets.put(path, None)
     facts: Deleted = {"old": old}
     return Result(facts, draft.changes, state, notes=["'mistroll undo' brings it back."])

@@ -2,14 +2,12 @@
 
 from typing import Annotated
 
-from mistroll.engine.command import Commands, command
-from mistroll.engine.permissions import Permission
-from mistroll.engine.shared_flags import HANDOUT, TO_FILE
+from mistroll.engine.command import Commands, Permission, command
+from mistroll.engine.declaration import HANDOUT, TO_FILE
 from mistroll.features.story import views
-from mistroll.features.story.recap import recap_of
-from mistroll.features.story.results import Note, Recap, Session
+from mistroll.features.story.recap import Note, Recap, Session, recap_of
 from mistroll.model.annotations import Within
-from mistroll.model.options import Argument, Option
+from mistroll.model.requests import Argument, Option
 from mistroll.model.results import Result
 from mistroll.model.story import left_out
 

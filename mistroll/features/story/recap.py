@@ -4,11 +4,31 @@ from mistroll.engine.registry import command_of
 from mistroll.engine.transaction import Transaction
 from mistroll.errors import Refusal
 from mistroll.features.journal import log
-from mistroll.features.story.results import Recap
 from mistroll.model.hiding import HIDDEN, without_hidden
+from mistroll.model.results import Report
 from mistroll.model.sheet import Sheet
-from mistroll.model.story import HeroNow, LogEntry, Story, left_out
-from mistroll.storage.replay import JournalLine
+from mistroll.model.story import Chapter, HeroNow, LogEntry, Story, left_out
+from mistroll.storage.records import JournalLine
+
+
+class Session(Report):
+    number: int
+    title: str | None
+
+
+class Note(Report):
+    text: str
+    secret: bool
+
+
+class Recap(Report):
+    session: int
+    title: str | None
+    scenes: list[Chapter]
+    discoveries: list[str]
+    remarks: list[str]  # the notes that are not secret
+    growth: list[LogEntry]
+    heroes: list[HeroNow]
 
 
 def recap_of(transaction: Transaction, session: int | None) -> Recap:

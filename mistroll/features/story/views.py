@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from mistroll.engine.registry import command_of
-from mistroll.features.story.results import Note, Recap, Session
+from mistroll.features.story.recap import Note, Recap, Session
 from mistroll.model.story import Chapter, HeroNow, Moment, Story, as_sentence
 from mistroll.phrases import in_words
 from mistroll.rendering.card import Cell, Part, Span, joined
 from mistroll.rendering.page import Page, Row, Section
-from mistroll.rendering.view import PageView, View
+from mistroll.rendering.sheets import PageView
+from mistroll.rendering.view import View
 
 WENT = {
     "success": "It went well",

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from mistroll.engine.transaction import Transaction
 from mistroll.errors import Refusal
 from mistroll.features.tables.drawing import DEEPEST, LINK, target
-from mistroll.features.tables.finding import OWN, Tables, files_in, folders
+from mistroll.features.tables.finding import Tables
 from mistroll.features.tables.table import Row, Table
+from mistroll.storage.finder import OWN, files_in, folders
 from mistroll.storage.paths import real_path
 from mistroll.yamledit.reader import Problem
 

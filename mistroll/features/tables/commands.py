@@ -2,13 +2,11 @@
 
 from typing import Annotated, Unpack
 
-from mistroll.engine.command import Commands, command
-from mistroll.engine.fields import Request
-from mistroll.engine.permissions import Permission
+from mistroll.engine.command import Commands, Permission, command
 from mistroll.errors import Refusal, UsageError
 from mistroll.features.tables import rules, views
 from mistroll.features.tables.finding import file_in, open_tables
-from mistroll.model.options import Argument
+from mistroll.model.requests import Argument, Request
 from mistroll.model.results import Check
 from mistroll.model.story import left_out
 

@@ -13,34 +13,12 @@ from mistroll.errors import Refusal
 from mistroll.features.tables.reading import blocks_in
 from mistroll.features.tables.table import Block, Table
 from mistroll.names import closeness, fold, none_fits, slug, too_many
-from mistroll.storage.finder import sheet_files
-from mistroll.storage.paths import Paths, real_path
+from mistroll.storage.finder import BUNDLED, OWN, SUFFIX, files_in, folders
+from mistroll.storage.paths import real_path
 from mistroll.yamledit.text import LEGACY, LEGACY_WARNING, SheetError, decode
 
-FOLDER, SUFFIX = "tables", ".md"
-OWN, LIBRARY, BUNDLED = range(3)
 # The kinds of name that a table has. Of two names that fit equally well, the later kind wins.
 _HANDLE, _COLUMN, _FILE, _HEADING = range(4)
-
-
-def folders(paths: Paths) -> dict[Path, int]:
-    """Return the rank of each folder of tables, in the order of searching."""
-    ranks = dict.fromkeys((paths.here, paths.root), OWN) | dict.fromkeys(paths.libraries, LIBRARY)
-    return {each / FOLDER: rank for each, rank in (ranks | {paths.examples: BUNDLED}).items()}
-
-
-def files_in(folder: Path) -> list[Path]:
-    return sheet_files(folder, suffixes=(SUFFIX,))
-
-
-def is_table_file(paths: Paths, path: Path) -> bool:
-    """Return whether tables are read from a path, or would be once the file exists."""
-    real = real_path(path)
-    return any(
-        (real.suffix.lower() == SUFFIX and real.is_relative_to(real_path(folder)))
-        or real in map(real_path, files_in(folder))
-        for folder in folders(paths)
-    )
 
 
 class Tables:

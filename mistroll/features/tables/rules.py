@@ -6,18 +6,18 @@ from functools import partial
 from typing import Annotated, NamedTuple, TypedDict, cast
 
 from mistroll.catalog import EFFECT_OFFERS, load
+from mistroll.dice.odds import Trials
 from mistroll.dice.source import Dice
-from mistroll.dice.trials import Trials
 from mistroll.errors import Refusal, UsageError
 from mistroll.features.tables.drawing import Drawer, Step, columns_of, text_of
-from mistroll.features.tables.finding import BUNDLED, Tables
+from mistroll.features.tables.finding import Tables
 from mistroll.features.tables.table import Table
 from mistroll.model.annotations import Within
-from mistroll.model.options import Option
-from mistroll.model.requests import DiceRequest, Modifier
+from mistroll.model.requests import DiceRequest, Modifier, Option
 from mistroll.model.results import Check, Report, Result
 from mistroll.names import fold
 from mistroll.phrases import counted
+from mistroll.storage.finder import BUNDLED
 
 
 class DrawRequest(DiceRequest, total=False):

@@ -3,13 +3,12 @@
 from typing import Annotated, Unpack
 
 from mistroll.engine.command import Commands, command
-from mistroll.engine.roles import check_distinct
+from mistroll.engine.transaction import check_distinct
 from mistroll.errors import UsageError
-from mistroll.games.forts import results, rules, views
-from mistroll.games.forts.requests import Casting, Points
+from mistroll.games.forts import rules, views
+from mistroll.games.forts.rules import Casting, Points
 from mistroll.games.forts.sheets import Hero
-from mistroll.model.options import Option
-from mistroll.model.requests import Description, DiceRequest, HeroFlag, HeroFlags, Texts
+from mistroll.model.requests import Description, DiceRequest, HeroFlag, HeroFlags, Option, Texts
 from mistroll.model.results import Check, Result
 from mistroll.model.story import as_sentence
 
@@ -30,7 +29,7 @@ class FortsCommands(Commands):
         ] = (),
         foes: Annotated[Texts, Option("--foe NAME=DEX", "Someone with no sheet. Repeats.")] = (),
         **_: Unpack[DiceRequest],
-    ) -> Result[results.InitiativeResult]:
+    ) -> Result[rules.InitiativeResult]:
         """Start a verse: each hero rolls Dex - d5, and higher acts first.
 
         Inspiration loses a verse.
@@ -46,7 +45,7 @@ class FortsCommands(Commands):
     @command(saves=True, view=views.SpellView(), recap=as_sentence)
     def spell(
         self, description: Description = None, **request: Unpack[Casting]
-    ) -> Check[rules.Attempt, results.SpellResult]:
+    ) -> Check[rules.Attempt, rules.SpellResult]:
         """Cast a spell: a d20 at or under Int + 10 - 5 for each effect.
 
         mistroll forts spell -H ysolde --effects 2 --spell "lull the hounds"
@@ -62,7 +61,7 @@ class FortsCommands(Commands):
         hero: HeroFlag = None,
         con: Annotated[Points, Option("--con N", "Give up N Con, for a skill.")] = None,
         wll: Annotated[Points, Option("--wll N", "Give up N Wll, for a spell.")] = None,
-    ) -> Result[results.ExertResult]:
+    ) -> Result[rules.ExertResult]:
         """Give up Con or Wll to power up a skill or a spell.
 
         mistroll forts exert "Heave the gate" -H corvin --con 2
@@ -84,7 +83,7 @@ class FortsCommands(Commands):
         unsafe: Annotated[
             bool, Option("--unsafe", "The place is not safe, which rules it out.")
         ] = False,
-    ) -> Result[results.RestResult]:
+    ) -> Result[rules.RestResult]:
         """Spend a verse to regain 5 stamina, and 1 each of exerted Con and Wll.
 
         mistroll forts rest -H corvin
@@ -102,7 +101,7 @@ class FortsCommands(Commands):
         allies: Annotated[
             Texts, Option("--ally SHEET", "Who is inspired. Needed; repeats.", complete="hero")
         ],
-    ) -> Result[results.InspireResult]:
+    ) -> Result[rules.InspireResult]:
         """Lend allies (Cha - 10) / 3 Wll, for 4 times as many verses.
 
         mistroll forts inspire -H ysolde --ally corvin

@@ -2,18 +2,26 @@
 
 import re
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple, Required, TypedDict
 
 from mistroll.dice.source import Dice
 from mistroll.errors import FollowUp, Refusal, UsageError
-from mistroll.games.forts import results, verse
-from mistroll.games.forts.requests import Casting
 from mistroll.games.forts.sheets import EXERTED, Hero
+from mistroll.model.annotations import Later, Within
 from mistroll.model.draft import Draft, playable
-from mistroll.model.results import Check, Result
-from mistroll.model.state import State
+from mistroll.model.requests import Amount, DiceRequest, HeroFlag, Modifier, NoHero, Option
+from mistroll.model.results import Check, Played, Report, Result
+from mistroll.model.shapes import LARGEST
+from mistroll.model.sheet import Sheet
+from mistroll.model.state import State, StateChanges
 from mistroll.names import fits, fold, hint, pick, split_pair
 from mistroll.phrases import counted
+
+Cost = Annotated[int, Within(0, LARGEST)]
+Points = Annotated[int | None, Within(1, LARGEST)]
+
+
+Intellect = TypedDict("Intellect", {"int": int})  # noqa: UP013
 
 Stat = Literal["wll", "con"]
 
@@ -24,6 +32,121 @@ DISABILITY_THRESHOLDS = (5, 3, 0)
 REST_STAMINA = 5
 VERSES_A_POINT = 4
 _FOE_USAGE = "--foe takes a name and a Dex, such as 'Grey Wolf=12'"
+
+
+class Casting(DiceRequest, total=False):
+    hero: HeroFlag
+    no_hero: NoHero
+    effects: Required[
+        Annotated[int, Option("--effects N", "How many effects it has: 1 to 4. Needed.")]
+    ]
+    spell: Annotated[
+        str | None, Option("--spell NAME", "One on the sheet is listed.", complete="spells")
+    ]
+    listed: Annotated[bool, Option("--listed", "It is on the published list: DC +2.")]
+    exert: Annotated[Cost, Option("--exert N", "Give up N Wll to power it up.")]
+    stamina: Annotated[Cost, Option("--stamina N", "Pay N stamina for it.")]
+    modifier: Modifier
+    intellect: Annotated[Amount, Option("--int N", "The caster's Int, in place of a sheet.")]
+
+
+class Initiative(TypedDict):
+    """One participant's entry in the initiative order of a verse."""
+
+    hero: str
+    dex: int
+    die: int | None
+    initiative: int
+    resting: bool
+    actions: int
+
+
+class InitiativeResult(Played):
+    dice: list[int]
+    order: list[Initiative]
+
+
+class Exertion(Report):
+    """Points of a stat that were given up. If none were, `exerted` is 0 and `value` is None."""
+
+    stat: Later[Literal["wll", "con"]]
+    exerted: Later[int]
+    value: Later[int | None]
+    perks_lost: Later[list[int]]
+    disabilities: Later[list[int]]
+    dead: Later[bool]
+
+
+class SpellInputs(Played, Intellect):
+    spell: str | None
+    effects: int
+    listed: bool
+    terms: dict[str, int]
+    dc: int
+
+
+class InVerse(TypedDict):
+    """Whether the hero had no action left in this verse."""
+
+    out_of_turn: Later[bool]
+
+
+class SpellResult(SpellInputs, Exertion, InVerse):
+    dice: list[int]
+    outcome: Literal["success", "failure"]
+
+
+class ExertResult(Played, Exertion): ...
+
+
+class Regained(TypedDict):
+    con: int
+    wll: int
+    stamina: int
+
+
+class RestResult(Played, InVerse):
+    stamina: int
+    regained: Regained
+
+
+class InspireResult(Played, InVerse):
+    allies: list[str]
+    cha: int
+    bonus: int
+    verses: int
+
+
+class Allowance(TypedDict):
+    actions: int
+    done: list[Literal["action", "rest"]]
+
+
+class Turn(NamedTuple):
+    out_of_turn: bool = False
+    state: StateChanges = {}
+    notes: tuple[str, ...] = ()
+
+
+def begin(stored: State, actions: dict[str, int]) -> StateChanges:
+    """Start a verse with `actions` allowed per sheet id, and stop tracking all other heroes."""
+    ended = {f"verse:{hero}": None for hero in stored.under("verse:")}
+    return ended | {f"verse:{hero}": Allowance(actions=n, done=[]) for hero, n in actions.items()}
+
+
+def act(stored: State, hero: Sheet | None, deed: Literal["action", "rest"] = "action") -> Turn:
+    """Record an action or a rest. A rest takes the whole verse, and needs no available action."""
+    allowance = stored.get(f"verse:{hero.id}", Allowance) if hero else None
+    if hero is None or allowance is None:
+        return Turn()
+    done = allowance["done"]
+    too_many = bool(done) if deed == "rest" else "rest" in done or len(done) >= allowance["actions"]
+    note = (
+        f"Out of turn: {hero.name} has no action left in this verse. "
+        "'mistroll forts initiative' starts the next."
+    )
+    state: StateChanges = {f"verse:{hero.id}": allowance | {"done": [*done[-2:], deed]}}
+    return Turn(too_many, state, (note,) if too_many else ())
 
 
 class Attempt(NamedTuple):
@@ -38,9 +161,9 @@ def initiative(
     stored: State,
     dice: Dice,
     description: str | None,
-) -> Result[results.InitiativeResult]:
+) -> Result[InitiativeResult]:
     sitting_out = {_find_hero(typed, heroes).id for typed in resting}
-    draft, order, rests = Draft(), list[results.Initiative](), []
+    draft, order, rests = Draft(), list[Initiative](), []
     for hero in heroes:
         face = None if hero.id in sitting_out else dice.roll(5)
         actions = 2 if "perfectionist" in map(fold, hero.data["perks"]) else 1
@@ -53,18 +176,18 @@ def initiative(
         if not re.fullmatch("[0-9]{1,6}", dex):
             raise UsageError(f"{_FOE_USAGE}, not '{name}={dex}'.")
         order.append(_order_entry(name, int(dex), dice.roll(5), 1))
-    facts: results.InitiativeResult = {
+    facts: InitiativeResult = {
         "action": description,
         "hero": None,
         "dice": [each["die"] for each in order if each["die"]],
         "order": sorted(order, key=lambda each: (each["initiative"], each["dex"]), reverse=True),
     }
-    return Result(facts, draft.changes, verse.begin(stored, allowed), follow_ups=rests)
+    return Result(facts, draft.changes, begin(stored, allowed), follow_ups=rests)
 
 
 def spell(
     hero: Hero | None, casting: Casting, stored: State, description: str | None
-) -> Check[Attempt, results.SpellResult]:
+) -> Check[Attempt, SpellResult]:
     effects, intellect = casting["effects"], casting["intellect"]
     if not 1 <= effects <= MOST_EFFECTS:
         raise Refusal(f"A spell has 1 to {MOST_EFFECTS} effects, not {effects}.")
@@ -75,7 +198,7 @@ def spell(
     terms = {"Int": intellect, "base": 10, counted(effects, "effect"): -5 * effects}
     terms |= {"listed": LISTED_BONUS} if listed else {}
     terms |= {"modifier": casting["modifier"]} if casting["modifier"] else {}
-    inputs: results.SpellInputs = {
+    inputs: SpellInputs = {
         "action": description,
         "hero": hero.name if hero else None,
         "spell": name,
@@ -93,13 +216,13 @@ def spell(
         exertion = _give_up(draft, hero, "wll", casting["exert"])
     if casting["stamina"]:
         _pay_stamina(draft, hero, casting["stamina"])
-    turn = verse.act(stored, hero)
+    turn = act(stored, hero)
 
     def judge(dice: Dice) -> Attempt:
         face = dice.roll(20)
         return Attempt("success" if face <= inputs["dc"] else "failure", face)
 
-    def settle(attempt: Attempt) -> Result[results.SpellResult]:
+    def settle(attempt: Attempt) -> Result[SpellResult]:
         return Result(
             {
                 **inputs,
@@ -116,9 +239,7 @@ def spell(
     return Check(inputs, ("success", "failure"), judge, settle, warnings)
 
 
-def exert(
-    hero: Hero, stat: Stat, points: int, description: str | None
-) -> Result[results.ExertResult]:
+def exert(hero: Hero, stat: Stat, points: int, description: str | None) -> Result[ExertResult]:
     draft = Draft()
     exertion = _give_up(draft, playable(hero), stat, points)
     return Result({"action": description, "hero": hero.name, **exertion}, draft.changes)
@@ -131,7 +252,7 @@ def check_rest(in_combat: bool, unsafe: bool) -> None:
         raise Refusal("Nobody can rest in an unsafe place. Find somewhere safe first.")
 
 
-def rest(hero: Hero, stored: State, description: str | None) -> Result[results.RestResult]:
+def rest(hero: Hero, stored: State, description: str | None) -> Result[RestResult]:
     if not hero.stat("con"):
         raise Refusal(
             f"{hero.name} has Con 0, which is death. If the Teller rules otherwise, edit the sheet."
@@ -143,10 +264,8 @@ def rest(hero: Hero, stored: State, description: str | None) -> Result[results.R
     points = {stat: min(1, data["exerted"][stat]) for stat in EXERTED}
     for stat in EXERTED:
         _adjust_stat(draft, hero, stat, points[stat])
-    regained = results.Regained(
-        con=points["con"], wll=points["wll"], stamina=stamina - data["stamina"]
-    )
-    turn = verse.act(stored, hero, "rest")
+    regained = Regained(con=points["con"], wll=points["wll"], stamina=stamina - data["stamina"])
+    turn = act(stored, hero, "rest")
     return Result(
         {
             "action": description,
@@ -163,7 +282,7 @@ def rest(hero: Hero, stored: State, description: str | None) -> Result[results.R
 
 def inspire(
     hero: Hero, allies: Sequence[Hero], stored: State, description: str | None
-) -> Result[results.InspireResult]:
+) -> Result[InspireResult]:
     bonus = max(0, (hero.stat("cha") - 10) // 3)
     verses, draft = bonus * VERSES_A_POINT, Draft()
     notes = []
@@ -173,8 +292,8 @@ def inspire(
             draft.set(ally, ("inspired", "verses"), verses, _verses_left(verses))
         elif earlier := ally.data["inspired"]["bonus"]:
             notes.append(f"{ally.name} keeps the earlier +{earlier} Wll.")
-    turn = verse.act(stored, hero)
-    facts: results.InspireResult = {
+    turn = act(stored, hero)
+    facts: InspireResult = {
         "out_of_turn": turn.out_of_turn,
         "action": description,
         "hero": hero.name,
@@ -195,7 +314,7 @@ def _pay_stamina(draft: Draft, hero: Hero | None, cost: int) -> None:
     draft.set(hero, ("stamina",), had - cost, f"stamina {had} → {had - cost}")
 
 
-def _order_entry(name: str, dex: int, face: int | None, actions: int) -> results.Initiative:
+def _order_entry(name: str, dex: int, face: int | None, actions: int) -> Initiative:
     score = -1 if face is None else dex - face
     return {
         "hero": name,
@@ -242,7 +361,7 @@ def _verses_left(verses: int) -> str:
     )
 
 
-def _give_up(draft: Draft, hero: Hero, stat: Stat, points: int) -> results.Exertion:
+def _give_up(draft: Draft, hero: Hero, stat: Stat, points: int) -> Exertion:
     before = hero.stat(stat)
     if points > before:
         raise Refusal(
@@ -252,7 +371,7 @@ def _give_up(draft: Draft, hero: Hero, stat: Stat, points: int) -> results.Exert
     return _exertion(stat, before, before - points)
 
 
-def _exertion(stat: Stat, before: int, after: int) -> results.Exertion:
+def _exertion(stat: Stat, before: int, after: int) -> Exertion:
     return {
         "stat": stat,
         "exerted": before - after,

@@ -3,13 +3,12 @@
 from typing import Annotated, Unpack
 
 from mistroll.engine.command import Commands, command
-from mistroll.games.ladder import requests, results, rules, turns, views
+from mistroll.games.ladder import results, rules, turns, views
 from mistroll.games.ladder.judge import DieRoll
-from mistroll.games.ladder.requests import ChallengeFlag
+from mistroll.games.ladder.rules import ChallengeFlag
 from mistroll.games.ladder.sheets import Challenge, Hero
 from mistroll.games.ladder.turns import Turn
-from mistroll.model.options import Argument
-from mistroll.model.requests import Description, HeroFlag, check_challenges
+from mistroll.model.requests import Argument, Description, HeroFlag, check_challenges
 from mistroll.model.results import Check, Result
 from mistroll.model.story import as_sentence, left_out
 
@@ -21,7 +20,7 @@ class LadderCommands(Commands):
 
     @command(saves=True, view=views.CombatView(), recap=as_sentence)
     def combat(
-        self, description: Description = None, **request: Unpack[requests.Combat]
+        self, description: Description = None, **request: Unpack[rules.Combat]
     ) -> Check[DieRoll, results.CombatResult]:
         """Fight an enemy.
 
@@ -35,7 +34,7 @@ class LadderCommands(Commands):
 
     @command(saves=True, view=views.HazardView(), recap=as_sentence)
     def hazard(
-        self, description: Description = None, **request: Unpack[requests.Hazard]
+        self, description: Description = None, **request: Unpack[rules.Hazard]
     ) -> Check[DieRoll, results.HazardResult]:
         """Brave a danger: the die's highest face fails.
 
@@ -47,7 +46,7 @@ class LadderCommands(Commands):
 
     @command(saves=True, view=views.SkillView(), recap=as_sentence)
     def skill(
-        self, description: Description = None, **request: Unpack[requests.Acting]
+        self, description: Description = None, **request: Unpack[rules.Acting]
     ) -> Check[DieRoll, results.SkillResult]:
         """Try something tricky: a pair succeeds.
 
@@ -59,7 +58,7 @@ class LadderCommands(Commands):
 
     @command(saves=True, view=views.MagicView(), recap=as_sentence)
     def magic(
-        self, description: Description = None, **request: Unpack[requests.Magic]
+        self, description: Description = None, **request: Unpack[rules.Magic]
     ) -> Check[DieRoll, results.MagicResult]:
         """Weave a Seal by rolling under the Chorus.
 
@@ -71,7 +70,7 @@ class LadderCommands(Commands):
 
     @command(saves=True, view=views.DistractView(), recap=as_sentence)
     def distract(
-        self, description: Description = None, **request: Unpack[requests.Distract]
+        self, description: Description = None, **request: Unpack[rules.Distract]
     ) -> Check[DieRoll, results.DistractResult]:
         """Stop an enemy's Charge, on the turn that it comes.
 
@@ -112,9 +111,9 @@ class LadderCommands(Commands):
     @command(saves=True, view=views.StepView(), recap=left_out)
     def step(
         self,
-        direction: Annotated[requests.Direction, Argument("DIRECTION", "up or down.")],
+        direction: Annotated[rules.Direction, Argument("DIRECTION", "up or down.")],
         description: Description = None,
-        **who: Unpack[requests.Who],
+        **who: Unpack[rules.Who],
     ) -> Result[results.StepResult]:
         """Move a hero's die along d4, d6, d8, d10, d12.
 
@@ -124,7 +123,7 @@ class LadderCommands(Commands):
         hero = None if without_sheet else self._transaction.needed(who["hero"], Hero)
         return turns.step(Turn(hero, None, description, who["hero_class"], who["die"]), direction)
 
-    def _turn(self, description: str | None, request: requests.Acting) -> Turn:
+    def _turn(self, description: str | None, request: rules.Acting) -> Turn:
         one = self._transaction.one
         hero = one(request["hero"], Hero)
         check_challenges(request["challenge"], request["no_challenge"])

@@ -1,21 +1,78 @@
 """The rolls: Combat, Hazard, Skill, Magic and Distract."""
 
 from collections.abc import Sequence
-from typing import Any, TypeVar, cast
+from typing import Annotated, Any, Literal, TypedDict, TypeVar, cast
 
 from mistroll.errors import Refusal, UsageError
-from mistroll.games.ladder import judge, requests, results
+from mistroll.games.ladder import judge, results
 from mistroll.games.ladder.judge import DieRoll, Rule
-from mistroll.games.ladder.sheets import Challenge, Enemy, Spell
+from mistroll.games.ladder.sheets import Challenge, Die, Enemy, Spell
 from mistroll.games.ladder.turns import Turn
+from mistroll.model.annotations import PicksDice
 from mistroll.model.draft import Draft
+from mistroll.model.requests import Amount, DiceRequest, HeroFlag, Modifier, NoHero, Option
 from mistroll.model.results import Check
 from mistroll.phrases import listed
+
+HeroClass = Literal["fighter", "rogue", "sage"]
+Direction = Literal["up", "down"]
+ChallengeFlag = Annotated[
+    str | None,
+    Option("--challenge -c SHEET", "The enemies and spells at hand.", complete="challenge"),
+]
+EnemyFlag = Annotated[
+    str | None, Option("--enemy -e NAME", "Needed when it could be several.", complete="enemies")
+]
+Chorus = Annotated[Amount, Option("--chorus N", "Roll Magic under N.")]
 
 Named = TypeVar("Named", Enemy, Spell)
 
 
-def combat(turn: Turn, request: requests.Combat) -> Check[DieRoll, results.CombatResult]:
+class Who(TypedDict, total=False):
+    """The acting hero: a sheet, and a class or a die that overrides the sheet's."""
+
+    hero: HeroFlag
+    no_hero: NoHero
+    hero_class: Annotated[
+        PicksDice[HeroClass | None],
+        Option("--class CLASS", "fighter (d10; the default), rogue (d8) or sage (d6)."),
+    ]
+    die: Annotated[PicksDice[Die | None], Option("--die DIE", "d4, d6, d8, d10 or d12.")]
+
+
+class Acting(Who, DiceRequest, total=False):
+    challenge: ChallengeFlag
+    no_challenge: Annotated[bool, Option("--no-challenge", "Leave the default one out.")]
+    pip: Annotated[bool, Option("--pip", "A sage's help: +1 to one die, if that is better.")]
+
+
+class Hazard(Acting, total=False):
+    modifier: Modifier
+
+
+class Combat(Hazard, total=False):
+    """A Combat request. Giving `power` without `enemy` describes an enemy that is on no sheet."""
+
+    enemy: EnemyFlag
+    power: Annotated[Amount, Option("--power N", "An enemy on no sheet.")]
+    armor: Annotated[Amount, Option("--armor N", "Its Armor.")]
+    sorcery: Annotated[Amount, Option("--sorcery N", "Its Sorcery.")]
+    sealed: Annotated[bool, Option("--sealed", "Its Sorcery is sealed.")]
+
+
+class Magic(Acting, total=False):
+    spell: Annotated[
+        str | None, Option("--spell NAME", "One of the challenge's.", complete="spells")
+    ]
+    chorus: Chorus
+
+
+class Distract(Hazard, total=False):
+    enemy: EnemyFlag
+    chorus: Chorus
+
+
+def combat(turn: Turn, request: Combat) -> Check[DieRoll, results.CombatResult]:
     typed, modifier = request["enemy"], request["modifier"]
     stats: dict[str, Any] = {
         key: request[key] for key in ("power", "armor", "sorcery") if request[key] is not None
@@ -99,7 +156,7 @@ def magic(turn: Turn, typed: str | None, chorus: int | None) -> Check[DieRoll, r
     return turn.check(judge.magic(chorus, turn.protected), inputs, settle)
 
 
-def distract(turn: Turn, request: requests.Distract) -> Check[DieRoll, results.DistractResult]:
+def distract(turn: Turn, request: Distract) -> Check[DieRoll, results.DistractResult]:
     typed, chorus, modifier = request["enemy"], request["chorus"], request["modifier"]
     challenge = turn.needed_challenge
     now = challenge.data["turn"] + 1

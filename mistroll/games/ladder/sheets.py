@@ -1,13 +1,14 @@
 """Heroes with a class die, and challenges with their enemies and spells."""
 
 from collections.abc import Iterator
-from typing import NamedTuple, get_args
+from typing import Literal, NamedTuple, get_args
 
-from mistroll.games.ladder.requests import Die
 from mistroll.model.shapes import Choice, Data, Name, Number, Records, Shape, YesNo
 from mistroll.model.sheet import Concern, Sheet, sheet_shape
 from mistroll.names import fits
 from mistroll.phrases import counted
+
+Die = Literal["d4", "d6", "d8", "d10", "d12"]
 
 LADDER: tuple[str, ...] = get_args(Die)
 CLASS_DICE = {"fighter": "d10", "rogue": "d8", "sage": "d6"}

@@ -6,8 +6,8 @@ from mistroll.games.ladder import results
 from mistroll.model.shapes import Data
 from mistroll.phrases import counted
 from mistroll.rendering.card import Card, Part, Span, joined
-from mistroll.rendering.page import Row, Section, filled
-from mistroll.rendering.parts import plus
+from mistroll.rendering.page import Row, Section
+from mistroll.rendering.parts import filled, plus
 from mistroll.rendering.sheets import SheetView
 from mistroll.rendering.view import PlayedView
 

@@ -3,14 +3,11 @@
 from typing import Annotated, Unpack
 
 from mistroll.engine.command import Commands, command
-from mistroll.games.overworld import results, upkeep, views
-from mistroll.games.overworld.judge import CheckRoll
-from mistroll.games.overworld.requests import Approach, MapFlag
-from mistroll.games.overworld.rules import check
+from mistroll.games.overworld import rules, views
+from mistroll.games.overworld.rules import Approach, CheckRoll, MapFlag, check
 from mistroll.games.overworld.sheets import Hero, Map, Standing
 from mistroll.model.annotations import Within
-from mistroll.model.options import Argument, Option
-from mistroll.model.requests import Description, HeroFlag, HeroFlags
+from mistroll.model.requests import Argument, Description, HeroFlag, HeroFlags, Option
 from mistroll.model.results import Check, Result
 from mistroll.model.story import as_sentence, left_out
 
@@ -23,7 +20,7 @@ class OverworldCommands(Commands):
     @command(saves=True, view=views.CheckView(), recap=as_sentence)
     def check(
         self, description: Description = None, **request: Unpack[Approach]
-    ) -> Check[CheckRoll, results.CheckResult]:
+    ) -> Check[CheckRoll, rules.CheckResult]:
         """Make the party's shared check.
 
         The first hero rolls a d6, the second adds the attribute, and the third a skill or a tag.
@@ -45,12 +42,12 @@ class OverworldCommands(Commands):
             int, Within(1, 1000), Option("--uses N", "How often it can be invoked: 1.")
         ] = 1,
         gm: Annotated[bool, Option("--gm", "It is the GM's, and hinders.")] = False,
-    ) -> Result[results.MapTagResult]:
+    ) -> Result[rules.MapTagResult]:
         """Put a story tag on the map.
 
         mistroll overworld tag "a friend at court" --map salt-marches --uses 2
         """
-        return upkeep.add_tag(self._transaction.needed(map, Map), name, uses, gm, description)
+        return rules.add_tag(self._transaction.needed(map, Map), name, uses, gm, description)
 
     @command(saves=True, view=views.InvokeView(), recap=as_sentence)
     def invoke(
@@ -59,12 +56,12 @@ class OverworldCommands(Commands):
         description: Description = None,
         *,
         map: MapFlag = None,
-    ) -> Result[results.InvokeResult]:
+    ) -> Result[rules.InvokeResult]:
         """Use a map tag in another game mode: +2, or -2 for the GM's.
 
         mistroll overworld invoke causeway --map salt-marches
         """
-        return upkeep.invoke(self._transaction.needed(map, Map), name, description)
+        return rules.invoke(self._transaction.needed(map, Map), name, description)
 
     @command(saves=True, view=views.FactionView(), recap=as_sentence)
     def faction(
@@ -77,34 +74,34 @@ class OverworldCommands(Commands):
         new: Annotated[
             bool, Option("--new", "It is a new one, however like another it sounds.")
         ] = False,
-    ) -> Result[results.FactionResult]:
+    ) -> Result[rules.FactionResult]:
         """Shift a faction's allegiance, or put a new one on the map.
 
         mistroll overworld faction Saltworks ally --map salt-marches
         """
         sheet = self._transaction.needed(map, Map)
-        return upkeep.shift_faction(sheet, name, standing, new, description)
+        return rules.shift_faction(sheet, name, standing, new, description)
 
-    @command(saves=True, view=views.NamedView[results.StanceResult](), recap=left_out)
+    @command(saves=True, view=views.NamedView[rules.StanceResult](), recap=left_out)
     def stance(
         self,
         name: Annotated[str, Argument("NAME", "The stance.", complete="stances")],
         description: Description = None,
         *,
         hero: HeroFlag = None,
-    ) -> Result[results.StanceResult]:
+    ) -> Result[rules.StanceResult]:
         """Use a stance, once until a reset.
 
         mistroll overworld stance "long game" -H nessa
         """
-        return upkeep.take_stance(self._transaction.needed(hero, Hero), name, description)
+        return rules.take_stance(self._transaction.needed(hero, Hero), name, description)
 
-    @command(saves=True, view=views.UpkeepView[results.ResetResult](), recap=left_out)
+    @command(saves=True, view=views.UpkeepView[rules.ResetResult](), recap=left_out)
     def reset(
         self, description: Description = None, *, heroes: HeroFlags = ()
-    ) -> Result[results.ResetResult]:
+    ) -> Result[rules.ResetResult]:
         """Make heroes' stances ready again.
 
         mistroll overworld reset -H nessa -H ravi
         """
-        return upkeep.reset(self._transaction.at_least_one(heroes, Hero), description)
+        return rules.reset(self._transaction.at_least_one(heroes, Hero), description)

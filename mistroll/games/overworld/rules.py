@@ -1,23 +1,270 @@
-"""The party's shared check, and the bonuses that each hero and the map contribute."""
+"""The rules of OSR+ overworld play: checks, map tags, factions and stances."""
 
 from collections.abc import Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import Annotated, Literal, NamedTuple, TypedDict
 
+from mistroll.dice.source import Dice
 from mistroll.errors import FollowUp, Refusal, UsageError
-from mistroll.games.overworld import upkeep
-from mistroll.games.overworld.judge import DEGREES, CheckRoll, Degree, judge
-from mistroll.games.overworld.requests import Approach
-from mistroll.games.overworld.results import CheckFactor, CheckInputs, CheckResult
-from mistroll.games.overworld.sheets import ATTRIBUTES, Hero, Map
-from mistroll.model.draft import Draft
-from mistroll.model.results import Check, Result
+from mistroll.games.overworld.sheets import ATTRIBUTES, Attribute, Hero, Map
+from mistroll.model.annotations import PicksDice
+from mistroll.model.draft import Draft, playable
+from mistroll.model.requests import DiceRequest, HeroFlags, Modifier, NoHero, Option, Texts
+from mistroll.model.results import Check, Played, Result
 from mistroll.model.sheet import Sheet, name_of
-from mistroll.names import fits, fold, none_fits, too_many
-from mistroll.phrases import listed
+from mistroll.names import fits, fold, near_misses, none_fits, pick, tidy, too_many
+from mistroll.phrases import counted, listed
+
+MapFlag = Annotated[
+    str | None, Option("--map SHEET", "The map with its tags and factions.", complete="map")
+]
+
+Outcome = Literal["poor", "average", "good", "exceptional", "extraordinary", "legendary"]
+
+TAG_VALUE = 2
 
 BARRED_SKILLS = ("athletics", "survival", "reflexes", "performance", "perception", "nature")
 STANDING_VALUES = {"ally": 2, "neutral": 0, "enemy": -2}
+
+
+class Approach(DiceRequest, total=False):
+    """The request fields of an overworld check."""
+
+    heroes: HeroFlags
+    no_hero: NoHero
+    map: MapFlag
+    attribute: Annotated[
+        Attribute | None, Option("--attribute NAME", "mighty, deft or smart. Needed with heroes.")
+    ]
+    skill: Annotated[str | None, Option("--skill NAME", "One skill: +2.", complete="skills")]
+    tag: Annotated[
+        str | None,
+        Option("--tag -t NAME", "Or one tag, a hero's or the map's: +2.", complete="tags"),
+    ]
+    weakness: Annotated[
+        str | None,
+        Option("--weakness NAME", "A hero's, or the GM's on the map: -2.", complete="weaknesses"),
+    ]
+    factions: Annotated[
+        Texts,
+        Option("--faction NAME", "+2 for an ally, -2 for an enemy. Repeats.", complete="factions"),
+    ]
+    modifier: Modifier
+    allow: Annotated[bool, Option("--allow", "The GM allows a barred skill.")]
+    advantage: Annotated[
+        PicksDice[bool], Option("--advantage", "Keep the better of two first dice.")
+    ]
+    disadvantage: Annotated[PicksDice[bool], Option("--disadvantage", "Keep the worse of two.")]
+
+
+class CheckFactor(TypedDict):
+    name: str
+    kind: str
+    source: str | None
+    value: int
+
+
+class CheckInputs(Played):
+    heroes: list[str]
+    map: str | None
+    factors: list[CheckFactor]
+    bonus: int
+    advantage: bool
+    disadvantage: bool
+
+
+class CheckResult(CheckInputs):
+    dice: list[int]
+    total: int
+    outcome: Outcome
+    offered: list[int]
+    added: list[int]
+    confirmation: list[int]
+    player_tags: int
+    player_tag_uses: int
+    gm_tags: int
+    fumbled: bool
+
+
+class NamedResult(Played):
+    """The result of a command that acts on one tag, faction or stance."""
+
+    name: str
+
+
+class StanceResult(NamedResult): ...
+
+
+class MapTagResult(NamedResult):
+    map: str
+    uses: int
+    gm: bool
+
+
+class InvokeResult(MapTagResult):
+    value: int
+
+
+class FactionResult(NamedResult):
+    map: str
+    was: str | None
+    standing: str
+
+
+class ResetResult(Played):
+    heroes: list[str]
+
+
+class Degree(NamedTuple):
+    lowest_total: int | None
+    player_tags: int
+    player_tag_uses: int
+    gm_tags: int
+
+
+DEGREES: dict[Outcome, Degree] = {
+    "poor": Degree(None, 0, 0, 1),
+    "average": Degree(7, 1, 1, 1),
+    "good": Degree(11, 1, 1, 0),
+    "exceptional": Degree(13, 1, 2, 0),
+    "extraordinary": Degree(17, 2, 1, 0),
+    "legendary": Degree(21, 2, 2, 0),
+}
+
+_HIGHEST_FIRST = [
+    (each.lowest_total, name) for name, each in reversed(DEGREES.items()) if each.lowest_total
+]
+
+
+class CheckRoll(NamedTuple):
+    outcome: Outcome
+    total: int
+    offered: tuple[int, ...]  # the first die, or both candidates with advantage or disadvantage
+    added: tuple[int, ...]  # the kept die, followed by the extra dice from exploding sixes
+    confirmation: tuple[int, ...]
+
+    @property
+    def dice(self) -> list[int]:
+        return [*self.offered, *self.added[1:], *self.confirmation]
+
+    @property
+    def fumbled(self) -> bool:
+        return self.confirmation == (1, 1)
+
+
+def judge(bonus: int, edge: int, dice: Dice) -> CheckRoll:
+    """Roll a check. `edge` is 1 with advantage, -1 with disadvantage, and otherwise 0."""
+    offered = tuple(dice.roll(6) for _ in range(2 if edge else 1))
+    first = max(offered) if edge > 0 else min(offered)
+    added: tuple[int, ...] = (first,)
+    if first == 6:
+        added += dice.explode(6, enough=_HIGHEST_FIRST[0][0] - bonus - first)
+    confirmation = (dice.roll(6), dice.roll(6)) if first == 1 else ()
+    total = sum(added) + bonus
+    outcome: Outcome = next((name for lowest, name in _HIGHEST_FIRST if total >= lowest), "poor")
+    roll = CheckRoll(outcome, total, offered, added, confirmation)
+    return roll._replace(outcome="poor") if roll.fumbled else roll
+
+
+def use_tag(draft: Draft, map: Map, name: str) -> None:
+    left = map.at(("tags", name, "uses")) - 1
+    if left:
+        draft.set(map, ("tags", name, "uses"), left, f"{name}: {counted(left, 'use')} left")
+    else:
+        draft.set(map, ("tags", name), None, f"{name}: used up, and off the map")
+
+
+def add_tag(
+    map: Map, typed: str, uses: int, gm: bool, description: str | None
+) -> Result[MapTagResult]:
+    """Put a story tag on the map, or add `uses` to the tag if the map already has it."""
+    draft, name = Draft(), tidy(map.unqualified(typed))
+    existing = playable(map).at(("tags", name))
+    if existing is None:
+        text = f"{name}: new, with {counted(uses, 'use')}"
+        draft.set(map, ("tags", name), {"name": name, "uses": uses, "gm": gm}, text)
+    elif existing["gm"] != gm:
+        whose, advice = ("GM's", "Add --gm") if existing["gm"] else ("players'", "Drop --gm")
+        raise Refusal(
+            f"'{existing['name']}' is on the map as the {whose}. {advice}, or pick another name."
+        )
+    else:
+        name, uses = existing["name"], existing["uses"] + uses
+        draft.set(map, ("tags", name, "uses"), uses, f"{name}: now {counted(uses, 'use')}")
+    return Result(
+        {**_named(name, description), "map": map.name, "uses": uses, "gm": gm}, draft.changes
+    )
+
+
+def invoke(map: Map, typed: str, description: str | None) -> Result[InvokeResult]:
+    draft = Draft()
+    tag = pick(
+        map.unqualified(typed),
+        map.tags(gm=False) + map.tags(gm=True),
+        f"tag on {map.name}",
+        name_of,
+    )
+    use_tag(draft, playable(map), tag["name"])
+    facts: InvokeResult = {
+        **_named(tag["name"], description),
+        "map": map.name,
+        "uses": tag["uses"] - 1,
+        "gm": tag["gm"],
+        "value": -TAG_VALUE if tag["gm"] else TAG_VALUE,
+    }
+    return Result(facts, draft.changes)
+
+
+def shift_faction(
+    map: Map, typed: str, standing: str, new: bool, description: str | None
+) -> Result[FactionResult]:
+    """Set a faction's standing, or add a faction. A name similar to a known one needs `new`."""
+    draft, known = Draft(), playable(map).offers("factions")
+    name, was = tidy(map.unqualified(typed)), None
+    if map.at(("factions", name)) or (fits(name, known) and not new):
+        name = pick(name, known, f"faction of {map.name}")
+        was = map.at(("factions", name, "standing"))
+        draft.set(map, ("factions", name, "standing"), standing, f"{name}: {was} → {standing}")
+    elif not new and (close := near_misses(name, known)):
+        raise Refusal(
+            f"{map.name} has no '{name}'. Did you mean {listed(close, 'or')}? If not, add --new.",
+            "unknown",
+            close,
+        )
+    else:
+        faction = {"name": name, "standing": standing}
+        draft.set(map, ("factions", name), faction, f"{name}: new, {standing}")
+    return Result(
+        {**_named(name, description), "map": map.name, "was": was, "standing": standing},
+        draft.changes,
+    )
+
+
+def take_stance(hero: Hero, typed: str, description: str | None) -> Result[StanceResult]:
+    draft = Draft()
+    name = hero.pick(typed, hero.data["stances"], "stance")
+    if hero.has_used(name):
+        raise Refusal(
+            f"{hero.name} has used '{name}'. It comes back when the GM switches mode or allows a "
+            "reset:",
+            follow_ups=[FollowUp("overworld reset", hero=hero.handle)],
+        )
+    draft.add_name(playable(hero), ("used_stances",), name, f"{name}: used until a reset")
+    return Result({**_named(name, description), "hero": hero.name}, draft.changes)
+
+
+def reset(heroes: Sequence[Hero], description: str | None) -> Result[ResetResult]:
+    draft = Draft()
+    for hero in heroes:
+        for name in hero.data["used_stances"]:
+            draft.set(playable(hero), ("used_stances", name), None, f"{name}: ready again")
+    names = [hero.name for hero in heroes]
+    only = None if names[1:] else names[0]
+    return Result({"action": description, "hero": only, "heroes": names}, draft.changes)
+
+
+def _named(name: str, description: str | None) -> NamedResult:
+    return {"action": description, "hero": None, "name": name}
 
 
 class Offer(NamedTuple):
@@ -34,9 +281,9 @@ def check(
     draft, factors = Draft(), _attribute_factors(heroes, approach["attribute"])
     helpers = heroes[min(len(heroes), 3) - 1 :]
     wanted = (
-        ("skill", approach["skill"], helpers, ("skills", "weapon_skills"), upkeep.TAG_VALUE),
-        ("tag", approach["tag"], helpers, ("tags",), upkeep.TAG_VALUE),
-        ("weakness", approach["weakness"], heroes, ("weaknesses",), -upkeep.TAG_VALUE),
+        ("skill", approach["skill"], helpers, ("skills", "weapon_skills"), TAG_VALUE),
+        ("tag", approach["tag"], helpers, ("tags",), TAG_VALUE),
+        ("weakness", approach["weakness"], heroes, ("weaknesses",), -TAG_VALUE),
     )
     for kind, typed, owners, keys, value in wanted:
         if typed is None:
@@ -46,7 +293,7 @@ def check(
         if kind == "skill" and not approach["allow"]:
             _check_not_barred(offer)
         if map and offer.sheet is map:
-            upkeep.use_tag(draft, map, offer.name)
+            use_tag(draft, map, offer.name)
         factors.append(_factor(offer.name, kind, offer.sheet, value))
     factors += _faction_factors(map, approach["factions"])
     if approach["modifier"]:

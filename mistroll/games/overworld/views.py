@@ -2,7 +2,7 @@
 
 from typing import TypeVar
 
-from mistroll.games.overworld import results
+from mistroll.games.overworld import rules
 from mistroll.model.results import Played
 from mistroll.model.shapes import Data
 from mistroll.phrases import counted
@@ -13,7 +13,7 @@ from mistroll.rendering.sheets import SheetView
 from mistroll.rendering.view import PlayedView
 
 P = TypeVar("P", bound=Played)
-N = TypeVar("N", bound=results.NamedResult)
+N = TypeVar("N", bound=rules.NamedResult)
 
 
 class UpkeepView(PlayedView[P]):
@@ -27,22 +27,22 @@ class NamedView(UpkeepView[N]):
         return f"{super().name(facts)}: {facts['name']}"
 
 
-class MapTagView(NamedView[results.MapTagResult]):
-    def opening(self, facts: results.MapTagResult) -> list[Part]:
+class MapTagView(NamedView[rules.MapTagResult]):
+    def opening(self, facts: rules.MapTagResult) -> list[Part]:
         gains = " gains the GM's tag " if facts["gm"] else " gains the players' tag "
         return [Span(facts["map"], "strong"), gains, Span(facts["name"], "tag"), _reason(facts)]
 
 
-class FactionView(NamedView[results.FactionResult]):
-    def opening(self, facts: results.FactionResult) -> list[Part]:
+class FactionView(NamedView[rules.FactionResult]):
+    def opening(self, facts: rules.FactionResult) -> list[Part]:
         standing = facts["standing"]
         verb = "is still" if facts["was"] == standing else "is now"
         article = "" if standing == "neutral" else "an "
         return [Span(facts["name"], "strong"), f" {verb} {article}{standing}", _reason(facts)]
 
 
-class InvokeView(NamedView[results.InvokeResult]):
-    def verdict(self, facts: results.InvokeResult) -> list[Part]:
+class InvokeView(NamedView[rules.InvokeResult]):
+    def verdict(self, facts: rules.InvokeResult) -> list[Part]:
         return [signed(facts["value"]), " to the roll at hand"]
 
 
@@ -77,7 +77,7 @@ class OverworldSheets(SheetView):
         ]
 
 
-class CheckView(PlayedView[results.CheckResult]):
+class CheckView(PlayedView[rules.CheckResult]):
     outcomes = {
         "poor": Span("Poor: it fails", "bad"),
         "average": Span("Average: at a cost", "mixed"),
@@ -87,36 +87,36 @@ class CheckView(PlayedView[results.CheckResult]):
         },
     }
 
-    def heading(self, facts: results.CheckInputs) -> str:
+    def heading(self, facts: rules.CheckInputs) -> str:
         return ", ".join(facts["heroes"])
 
-    def opening(self, facts: results.CheckResult) -> list[Part]:
+    def opening(self, facts: rules.CheckResult) -> list[Part]:
         named = [(f["name"], f["value"]) for f in facts["factors"] if f["kind"] != "modifier"]
         return [*super().opening(facts), *for_and_against(named)]
 
-    def total(self, facts: results.CheckResult) -> int:
+    def total(self, facts: rules.CheckResult) -> int:
         return facts["total"]
 
-    def verdict(self, facts: results.CheckResult) -> list[Part]:
+    def verdict(self, facts: rules.CheckResult) -> list[Part]:
         return [self.outcomes[facts["outcome"]]]
 
-    def inputs(self, card: Card, facts: results.CheckInputs) -> None:
+    def inputs(self, card: Card, facts: rules.CheckInputs) -> None:
         rows = [
             (f["value"], f["name"], [f["source"], "" if f["kind"] == "modifier" else f["kind"]])
             for f in facts["factors"]
         ]
         factors(card, rows)
 
-    def stake(self, facts: results.CheckInputs) -> list[Part]:
+    def stake(self, facts: rules.CheckInputs) -> list[Part]:
         edge = "".join(f", {key}" for key in ("advantage", "disadvantage") if facts[key])
         return [Span("Bonus ", "strong"), Span(signed(facts["bonus"]).text, "strong"), edge]
 
-    def arithmetic(self, facts: results.CheckResult) -> list[Part]:
+    def arithmetic(self, facts: rules.CheckResult) -> list[Part]:
         choice = f" ({' or '.join(map(str, facts['offered']))})" if facts["offered"][1:] else ""
         terms = d6_sum(facts["added"], facts["bonus"])
         return [*self.stake(facts), f"{choice}    {terms} = ", Span(str(facts["total"]), "strong")]
 
-    def details(self, card: Card, facts: results.CheckResult) -> None:
+    def details(self, card: Card, facts: rules.CheckResult) -> None:
         if facts["confirmation"]:
             fate = (
                 "double ones, so it is poor whatever the total" if facts["fumbled"] else "no worse"

@@ -1,22 +1,101 @@
 """The commands that roll for an action."""
 
-from typing import Any, Unpack
+from typing import Annotated, Any, Required, Unpack
 
-from mistroll.engine.command import command
-from mistroll.engine.permissions import Permission
+from mistroll.engine.command import Permission, command
 from mistroll.errors import UsageError
 from mistroll.games.mist.actions import rules, views
-from mistroll.games.mist.actions import sacrifice as sacrifices
-from mistroll.games.mist.actions.choices import predicted
+from mistroll.games.mist.actions.invoking import resolve, with_targets
 from mistroll.games.mist.actions.judge import Roll, Terms
-from mistroll.games.mist.actions.loading import invoking
-from mistroll.games.mist.actions.requests import Acting, Detailed, Quick, Sacrifice, Simple, Trade
-from mistroll.games.mist.actions.rolling import Framing
-from mistroll.games.mist.common.loading import MistCommands, Scope
-from mistroll.games.mist.common.requests import SEAT_INVOKES, Who
+from mistroll.games.mist.actions.power import Invoked
+from mistroll.games.mist.actions.rolling import Framing, predicted
+from mistroll.games.mist.common.loading import Loader, MistCommands, Scope
+from mistroll.games.mist.common.participants import Participants
+from mistroll.games.mist.common.requests import (
+    SEAT_INVOKES,
+    Invoking,
+    Outcome,
+    Price,
+    StanceFlag,
+    Untrained,
+    Who,
+)
 from mistroll.games.mist.common.results import ActionResult, PushResult, SacrificeResult
-from mistroll.model.requests import Description
+from mistroll.games.mist.sheets.kinds import Fellowship
+from mistroll.model.requests import Description, DiceRequest, Modifier, Option, Request
 from mistroll.model.results import Check, Result
+
+
+class Acting(Who, total=False):
+    stance: StanceFlag
+    ignore_threat: Annotated[
+        bool, Option("--ignore-threat", "Consequences follow whatever the outcome.")
+    ]
+
+
+class Simple(Invoking, Acting, total=False):
+    outcome: Annotated[
+        Outcome | None,
+        Option("--outcome OUTCOME", "The call: success (the default), mixed or failure."),
+    ]
+    impossible: Annotated[bool, Option("--impossible", "It cannot be done: a failure.")]
+
+
+class Trade(Invoking, Acting, DiceRequest, total=False): ...
+
+
+class Quick(Trade, total=False):
+    untrained: Untrained
+    together: Annotated[
+        bool, Option("--together", "One roll for the hero and those --with them: a tag each.")
+    ]
+
+
+class Detailed(Quick, total=False):
+    caution: Annotated[
+        bool, Option("--caution", "At Power 2 or less: -1 to the roll, 1 more to spend.")
+    ]
+    hedge: Annotated[
+        bool, Option("--hedge", "At Power 2 or more: +1 to the roll, 1 less to spend.")
+    ]
+    no_roll: Annotated[bool, Option("--no-roll", "In camp: no dice, and half the Power to spend.")]
+    free: Annotated[bool, Option("--free", "In camp: the Narrator allows a fourth activity.")]
+
+
+class Sacrifice(Acting, DiceRequest, total=False):
+    level: Required[
+        Annotated[Price, Option("--level LEVEL", "The price: painful, scarring or grave. Needed.")]
+    ]
+    theme: Annotated[
+        str | None,
+        Option("--theme NAME", "The theme that a painful price scratches.", complete="themes"),
+    ]
+    modifier: Modifier
+
+
+def invoking(loader: Loader, request: Invoking) -> tuple[Participants, Invoked]:
+    """Return the sheets in a roll, and the tags, statuses and Mights that the request names."""
+    if loader.rules.invoke_statuses == "all":
+        # The stored request gets the flag too, so that `amend --drop` can leave a status out.
+        request["all_statuses"] = loader.transaction.request.setdefault("all_statuses", True)
+    who = with_targets(loader.participants(request), request)
+    invoked = resolve(who, request)
+    if loader.transaction.context.audience:
+        # A proposal is played later, when a part of a name could fit something else.
+        loader.transaction.request |= _resolved(who, invoked)
+    return who, invoked
+
+
+def _resolved(who: Participants, invoked: Invoked) -> Request:
+    """Return the fields of a roll with each name whole, signed and after its sheet's handle."""
+    return {
+        "challenges": [sheet.handle for sheet in who.challenges],
+        "allies": [sheet.handle for sheet in who.allies if not isinstance(sheet, Fellowship)],
+        "tags": [each.typed for each in invoked.tags if not each.burned],
+        "burn": [each.typed for each in invoked.tags if each.burned],
+        "statuses": [each.typed for each in invoked.statuses],
+        "against": [],
+    }
 
 
 class ActionCommands(MistCommands):
@@ -131,8 +210,13 @@ class ActionCommands(MistCommands):
         mistroll sacrifice "Hold the gate" -H wren --level painful --theme thief
         """
         who = self._loader.participants(request)
-        return sacrifices.sacrifice(
-            who, self._transaction.state, _framing(description, request), request
+        return rules.sacrifice(
+            who,
+            self._transaction.state,
+            _framing(description, request),
+            request["level"],
+            request["theme"],
+            request["modifier"],
         )
 
     def _act(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, TypeVar
 
 from mistroll.errors import Doubt, FollowUp, Refusal, UsageError
-from mistroll.games.mist.actions import might
+from mistroll.games.mist.actions import power
 from mistroll.games.mist.actions.power import Invoked, InvokedStatus, InvokedTag, Might
 from mistroll.games.mist.common.participants import Participants, statuses_of, tags_of
 from mistroll.games.mist.common.requests import Invocation
@@ -36,7 +36,7 @@ def with_targets(who: Participants, typed: Invocation) -> Participants:
     for said in (mention(name, who.reach) for name in typed["against"]):
         found.append(resolver.held_fitting(said) or resolver.statuses_fitting(said)[0])
     if typed["mights"]:
-        found += [might.named(who, name) for name in typed["mights"] if not might.level_word(name)]
+        found += [power.named(who, name) for name in typed["mights"] if not power.level_word(name)]
     owners = [{each.sheet.id for each in fitting} for fitting in found]
     return who._replace(challenges=tuple(foe for foe in who.foes if {foe.id} in owners))
 
@@ -53,7 +53,7 @@ def resolve(who: Participants, typed: Invocation) -> Invoked:
     if typed["all_statuses"]:
         statuses += [resolver.status(Mention("", each.name, each.sheet)) for each in left_out]
         left_out = []
-    weighed = might.weigh(who, typed["mights"]) if typed["mights"] else Might("", 0)
+    weighed = power.weigh(who, typed["mights"]) if typed["mights"] else Might("", 0)
     return Invoked(
         resolver.with_burn(tags, typed["burn"]),
         statuses,

@@ -1,9 +1,11 @@
-"""Actions: Simple, Quick and Detailed, and pushing your luck after one."""
+"""Actions: Simple, Quick and Detailed, pushing your luck after one, and sacrifices."""
 
 from functools import partial
+from typing import NamedTuple
 
+from mistroll.dice.source import Dice
 from mistroll.errors import FollowUp, Refusal, UsageError
-from mistroll.games.mist.actions.judge import OUTCOMES, Roll, Terms
+from mistroll.games.mist.actions.judge import OUTCOMES, Roll, Terms, band
 from mistroll.games.mist.actions.power import Invoked, in_card_order
 from mistroll.games.mist.actions.rolling import (
     Framing,
@@ -14,13 +16,20 @@ from mistroll.games.mist.actions.rolling import (
     use_tags,
     warnings_of,
 )
-from mistroll.games.mist.camp.activities import SOJOURN_POWER, take_up
 from mistroll.games.mist.common import suggestions
+from mistroll.games.mist.common.due import bring_due, conclude, threatening
 from mistroll.games.mist.common.participants import Participants
-from mistroll.games.mist.common.requests import Outcome
-from mistroll.games.mist.common.results import ActionResult, PushResult, RollInputs
-from mistroll.games.mist.common.state import MistState
-from mistroll.games.mist.consequences.due import bring_due, conclude, threatening
+from mistroll.games.mist.common.requests import Outcome, Price
+from mistroll.games.mist.common.results import (
+    ActionResult,
+    Fate,
+    PushResult,
+    RollInputs,
+    SacrificeInputs,
+    SacrificeResult,
+)
+from mistroll.games.mist.common.state import SOJOURN_POWER, MistState, take_up
+from mistroll.games.mist.sheets import edits
 from mistroll.games.mist.sheets.sheet import MistSheet
 from mistroll.model.draft import Draft
 from mistroll.model.results import Check, Result
@@ -30,6 +39,9 @@ from mistroll.phrases import in_words
 
 # How many words of a description are searched to guess which limit the action is aimed at.
 MOST_CUES = 12
+
+FATES: dict[str, Fate] = {"success": "miracle", "mixed": "fate", "failure": "in-vain"}
+LEVELS: tuple[Price | None, ...] = (None, "painful", "scarring", "grave")
 
 
 def simple(
@@ -147,3 +159,60 @@ def _lapse_notes(who: Participants, state: MistState) -> list[str]:
 def _limits_note(sheet: MistSheet) -> str:
     tracks = (f"{e.name} {e.tier}/{e.most}" for e in sheet.limits if e.can_overcome)
     return f"To spend on {sheet.name}: {', '.join(tracks)}"
+
+
+class SacrificeRoll(NamedTuple):
+    outcome: Fate
+    dice: tuple[int, int]
+    total: int
+
+
+def sacrifice(
+    who: Participants,
+    stored: State,
+    framing: Framing,
+    level: Price,
+    typed_theme: str | None,
+    modifier: int,
+) -> Check[SacrificeRoll, SacrificeResult]:
+    hero = who.hero
+    theme = None
+    if typed_theme is not None:
+        if hero is None:
+            raise Refusal("--theme needs a hero's sheet. Name it with --hero.")
+        theme = hero.theme_named(typed_theme)
+    plain = inputs_of(who, Invoked(modifier=modifier), framing, Terms("quick"))
+    inputs: SacrificeInputs = {**plain, "level": level, "theme": theme}
+
+    def judge(dice: Dice) -> SacrificeRoll:
+        faces = dice.roll(6), dice.roll(6)
+        total = sum(faces) + modifier
+        return SacrificeRoll(FATES[band(total)], faces, total)
+
+    def settle(roll: SacrificeRoll) -> Result[SacrificeResult]:
+        draft, state = Draft(), MistState(stored)
+        price = LEVELS[LEVELS.index(level) - (roll.outcome == "miracle")]
+        if hero and theme and price == "painful":
+            for tag in hero.tags:
+                if tag.theme == theme and tag.kind != "weakness":
+                    edits.scratch(draft, tag)
+        doubts = lapsing(who, state)
+        state.acted(who, ())
+        consequences = framing.ignore_threat or roll.outcome == "in-vain"
+        facts: SacrificeResult = {
+            **inputs,
+            "dice": list(roll.dice),
+            "total": roll.total,
+            "outcome": roll.outcome,
+            "special": None,
+            "consequences": consequences,
+            "power_left": 0,
+            "price": price,
+            **conclude(who, state, inputs, consequences),
+        }
+        themes = hero.offers("themes") if hero and price == "painful" and theme is None else []
+        follow_ups = [FollowUp("amend", theme=name) for name in themes]
+        follow_ups += suggestions.after_consequences(who, facts) if consequences else []
+        return Result(facts, draft.changes, state.changes, follow_ups=follow_ups, doubts=doubts)
+
+    return Check(inputs, tuple(FATES.values()), judge, settle)

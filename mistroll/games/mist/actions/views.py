@@ -1,19 +1,19 @@
 """The cards and recap entries for the rolls of Legend in the Mist."""
 
+from collections.abc import Sequence
+from fractions import Fraction
 from typing import TypeVar
 
-from mistroll.games.mist.actions.choices import RollChoices
-from mistroll.games.mist.actions.odds_views import choices
+from mistroll.games.mist.actions.rolling import Prospects, RollChoice, RollChoices
 from mistroll.games.mist.common import results
-from mistroll.games.mist.common.views import MistView
-from mistroll.games.mist.consequences.due_views import threats_met
+from mistroll.games.mist.common.views import MistView, threats_met
 from mistroll.games.mist.sheets.markup import unmarked
 from mistroll.games.mist.sheets.prose import prose
 from mistroll.model.hiding import PLACEHOLDER
 from mistroll.model.story import Story
 from mistroll.phrases import counted, in_words
-from mistroll.rendering.card import Card, Part, Span, joined, plain
-from mistroll.rendering.parts import d6_sum, factors, for_and_against, signed
+from mistroll.rendering.card import Card, Cell, Part, Span, joined, plain
+from mistroll.rendering.parts import d6_sum, factors, for_and_against, percent, signed
 
 R = TypeVar("R", bound=results.Rolled)
 A = TypeVar("A", bound=results.ActionResult)
@@ -31,6 +31,8 @@ PRICES = {
     "scarring": "A scarring price: replace the theme.",
     "grave": "A grave price: take a tier-6 status.",
 }
+
+HEADINGS = ("Power", "Success", "Mixed", "Failure", "To spend")
 
 
 class RollView(MistView[R]):
@@ -237,3 +239,29 @@ def _stand_ins(result: results.Rolled) -> list[str]:
     """Return who makes a roll with --no-hero: the allies that the roll draws on, if any."""
     sources = {each["source"] for each in result["factors"]}
     return [name for name in result["allies"] if name in sources] or ["Someone"]
+
+
+def choices(card: Card, options: Sequence[RollChoice]) -> None:
+    shown = len(HEADINGS) - all(each["mean_power"] == "0" for each in options)
+    if len(options) > 1:
+        card.gap()
+        card.add(Span("Choices", "heading"))
+        rows: list[list[Cell]] = [[_choice_label(each), *figures(each)[:shown]] for each in options]
+        card.table(["", *HEADINGS[:shown]], rows, right=(1, 2, 3, 4, 5))
+    elif options and shown == len(HEADINGS):
+        card.item(f"Mean Power to spend: {figures(options[0])[-1]}")
+
+
+def _choice_label(option: RollChoice) -> Span:
+    words = ["burn a tag"] if option["burn"] else []
+    if option["caution"]:
+        words.append("caution")
+    if option["hedge"]:
+        words.append("hedge")
+    text = ", ".join(words) or "plain"
+    return Span(f"{text} (as typed)", "strong") if option["chosen"] else Span(text)
+
+
+def figures(row: Prospects) -> list[str]:
+    mean = f"{float(Fraction(row['mean_power'])):.2f}"
+    return [f"{row['power']:+}" if row["power"] else "0", *map(percent, row["odds"].values()), mean]

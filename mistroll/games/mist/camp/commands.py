@@ -2,9 +2,8 @@
 
 from typing import Annotated, Unpack
 
-from mistroll.engine.command import command
-from mistroll.engine.permissions import Permission
-from mistroll.engine.shared_flags import WATCH
+from mistroll.engine.command import Permission, command
+from mistroll.engine.declaration import WATCH
 from mistroll.errors import FollowUp, Refusal, UsageError
 from mistroll.games.mist.camp import rules, views
 from mistroll.games.mist.camp.rules import ActivityResult
@@ -23,8 +22,7 @@ from mistroll.games.mist.scene.rules import Board, SceneResult
 from mistroll.games.mist.scene.views import BoardView, EndView, StartView, tell_end, tell_start
 from mistroll.games.mist.sheets.kinds import Hero
 from mistroll.model.annotations import Within
-from mistroll.model.options import Argument, Option
-from mistroll.model.requests import Players, Texts
+from mistroll.model.requests import Argument, Option, Players, Texts
 from mistroll.model.results import Result
 
 Free = Annotated[bool, Option("--free", "The Narrator allows it again, or as a fourth activity.")]

@@ -2,19 +2,16 @@
 
 from collections.abc import Sequence
 
-from mistroll.errors import Doubt, FollowUp
-from mistroll.games.mist.camp.activities import SOJOURN_POWER, take_up
+from mistroll.errors import Doubt
 from mistroll.games.mist.common.participants import Participants
-from mistroll.games.mist.common.state import MistState
-from mistroll.games.mist.effects.ledger import Ledger
+from mistroll.games.mist.common.state import SOJOURN_POWER, MistState, take_up
+from mistroll.games.mist.effects.ledger import Applied, Ledger
 from mistroll.games.mist.effects.payment import Payment
 from mistroll.games.mist.effects.requests import effects_of
-from mistroll.games.mist.effects.results import Applied
 from mistroll.games.mist.effects.targeting import Targeting
 from mistroll.games.mist.sheets import edits
 from mistroll.games.mist.sheets.kinds import Fellowship, Hero
 from mistroll.games.mist.sheets.mentions import held_name, mention, owners_of
-from mistroll.games.mist.sheets.sheet import MistSheet, Tag
 from mistroll.model.draft import Draft, playable
 from mistroll.model.results import Result
 from mistroll.model.state import State
@@ -72,16 +69,6 @@ def expire(draft: Draft, heroes: Sequence[Hero], keep: Sequence[str]) -> None:
         kept += [tag for tag in theirs if tag.name == name]
     for tag in (each for each in tags if each not in kept):
         edits.scratch(draft, tag, "expired")
-
-
-def recoveries(parties: Sequence[tuple[Hero, MistSheet | None]]) -> list[FollowUp]:
-    """Return a follow-up for each hero that recovers one relationship or fellowship tag."""
-    offered: list[Tag] = []
-    for hero, fellowship in parties:
-        tags = [*hero.tags, *(fellowship.tags if fellowship else ())]
-        shared = [t for t in tags if t.scratched and t.kind in ("relationship", "fellowship")]
-        offered += [tag for tag in shared if tag not in offered][:1]
-    return [FollowUp("mark", tag.sheet.handle, recover=tag.name) for tag in offered]
 
 
 def _result(

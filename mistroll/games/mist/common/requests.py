@@ -3,12 +3,18 @@
 from typing import Annotated, Literal, TypedDict
 
 from mistroll.model.annotations import Alone
-from mistroll.model.options import Option
-from mistroll.model.requests import AllyFlags, ChallengeFlags, HeroFlag, Modifier, NoHero, Texts
+from mistroll.model.requests import (
+    AllyFlags,
+    ChallengeFlags,
+    HeroFlag,
+    Modifier,
+    NoHero,
+    Option,
+    Texts,
+)
 
 Outcome = Literal["success", "mixed", "failure"]
 Stance = Literal["before", "beside", "behind"]
-Level = Literal["origin", "adventure", "greatness"]
 Sojourn = Literal["days", "weeks", "months"]
 # How many levels of Might the heroes are ahead by.
 MIGHT_WORDS = {"favored": 1, "extremely-favored": 2, "imperiled": -1, "extremely-imperiled": -2}

@@ -3,6 +3,7 @@
 from typing import Annotated, Literal, NotRequired, TypedDict
 
 from mistroll.games.mist.common.requests import Outcome, Price, Stance
+from mistroll.games.mist.sheets.markup import Threat
 from mistroll.model.annotations import Later, Within
 from mistroll.model.results import Played
 
@@ -84,12 +85,6 @@ class Rolled(RollInputs):
 
 class Judged(Rolled):
     outcome: Outcome
-
-
-class Threat(TypedDict):
-    name: str
-    description: str | None
-    consequences: list[str]
 
 
 class DueThreat(Threat):

@@ -3,9 +3,12 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, TypedDict, cast
 
+from mistroll.errors import Refusal
 from mistroll.games.mist.common.participants import Participants
 from mistroll.games.mist.common.requests import Sojourn
-from mistroll.games.mist.common.results import DueThreat, PushResult, Threat
+from mistroll.games.mist.common.results import DueThreat, PushResult
+from mistroll.games.mist.sheets.kinds import Hero
+from mistroll.games.mist.sheets.markup import Threat
 from mistroll.games.mist.sheets.mentions import SCENE
 from mistroll.model.annotations import Later
 from mistroll.model.results import Report
@@ -15,6 +18,10 @@ from mistroll.model.state import State
 MOST_UNSPENT = 32
 
 Roles = dict[str, list[str]]
+
+SOJOURN_POWER: dict[str, int] = {"days": 1, "weeks": 2, "months": 3}
+FREE_ACTIVITIES = 2
+ONCE = ("rest", "reflect")
 
 
 class UnspentPower(TypedDict):
@@ -231,3 +238,14 @@ class MistState:
         self.changes[key] = value
         if value != self._state.values.get(key):
             self._state = self._state.changed({key: value})
+
+
+def take_up(state: MistState, hero: Hero, activity: str, free: bool) -> bool:
+    """Record a hero's camp activity, and return whether the activity has Consequences."""
+    done = state.activities(hero.id)
+    if activity in done and activity in ONCE and not free:
+        raise Refusal(f"A hero can {activity} once a camp. The Narrator can allow more: --free.")
+    if len(done) > FREE_ACTIVITIES and not free:
+        raise Refusal(f"{hero.name} has had three activities. The Narrator can allow more: --free.")
+    state.set_activities(hero.id, [*done, activity])
+    return len(done) >= FREE_ACTIVITIES

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from mistroll.errors import FollowUp, Value
 from mistroll.games.mist.common.participants import Participants
 from mistroll.games.mist.common.results import Due, Threatened
-from mistroll.games.mist.sheets.families import pressed_by
-from mistroll.games.mist.sheets.limits import Limit
 from mistroll.games.mist.sheets.markup import marked_in
-from mistroll.games.mist.sheets.sheet import MistSheet
+from mistroll.games.mist.sheets.sheet import MistSheet, pressed_by
+from mistroll.games.mist.sheets.statuses import Limit
 from mistroll.model.shapes import TOP_TIER
 
 

@@ -1,18 +1,23 @@
-"""The view that the commands of Legend in the Mist share."""
+"""The view that the commands of Legend in the Mist share, and the drawing of due Consequences."""
 
+from collections.abc import Sequence
+from itertools import groupby
 from typing import TypeVar
 
-from mistroll.games.mist.sheets.prose import free_text
+from mistroll.games.mist.common import results
+from mistroll.games.mist.sheets.prose import free_text, prose, threat_name
 from mistroll.model.results import ChangeReport, Played
 from mistroll.model.shapes import TOP_TIER
-from mistroll.rendering.card import Part, Span
-from mistroll.rendering.page import boxes
+from mistroll.rendering.card import Card, Cell, Part, Span, joined
+from mistroll.rendering.parts import boxes
 from mistroll.rendering.view import PlayedView
 
 P = TypeVar("P", bound=Played)
 
 # The sheet keys whose values are prose or contain prose.
 _PROSE = {"description", "quest", "specials", "quintessences", "threats", "consequences"}
+
+
 _PROSE |= {"on_max", "vulnerability"}
 
 
@@ -31,3 +36,39 @@ class MistView(PlayedView[P]):
     def opening(self, facts: P) -> list[Part]:
         hero, action = Span(self.heading(facts) or "The hero", "strong"), facts["action"]
         return [hero, f" {self.deed(facts)}", f": {action.rstrip('. ')}" if action else ""]
+
+
+def threats_met(card: Card, facts: results.Threatened) -> None:
+    if facts["averted"]:
+        card.item(Span(f"Threat averted: {', '.join(facts['averted'])}", "helps"))
+    for threat in facts["threats"]:
+        if not threat["consequences"]:
+            card.add(*_heading(threat["challenge"], threat["name"]))
+    draw_due(card, facts["due"])
+    if facts["pending"]:
+        card.add(Span("Still threatening: ", "dim"), ", ".join(facts["pending"]), hang=2)
+
+
+def draw_due(card: Card, due: Sequence[results.Due], headed: bool = True) -> None:
+    if card.tight:
+        rows = ([*_row(each), [Span(each["challenge"], "dim"), _where(each)]] for each in due)
+        card.grid(rows, right=(0,))
+        return
+    for whose, group in groupby(due, lambda each: (each["challenge"], each["threat"])):
+        card.add(*(_heading(*whose) if headed else ()))
+        card.grid((_row(each, _where(each)) for each in group), right=(0,))
+
+
+def _row(due: results.Due, *after: Span) -> list[Cell]:
+    return [Span(str(due["number"]), "strong"), [*prose(due["markup"]), *after]]
+
+
+def _where(due: results.Due) -> Span:
+    # A prefix is put into words, so the text may name the bearer already.
+    bearers = [name for name in due["lands_on"] if f"to {name}" not in due["text"]]
+    bearers = ["itself" if name == due["challenge"] else name for name in bearers]
+    return Span(f" → {', '.join(bearers)}" if bearers else "", "dim")
+
+
+def _heading(challenge: str, threat: str | None) -> list[Span]:
+    return joined([Span(challenge, "strong"), Span(threat_name(threat or "Consequences"), "bad")])

@@ -1,28 +1,88 @@
 """The commands for Threats and their Consequences."""
 
-from typing import Annotated, Unpack
+from collections.abc import Iterator, Sequence
+from typing import Annotated, TypedDict, Unpack
 
-from mistroll.engine.command import command
-from mistroll.engine.permissions import Permission
-from mistroll.errors import UsageError
-from mistroll.games.mist.actions.choices import predicted
+from mistroll.engine.command import Permission, command
+from mistroll.engine.transaction import expect, name_on
+from mistroll.errors import Refusal, UsageError
+from mistroll.games.mist.actions.commands import invoking
 from mistroll.games.mist.actions.judge import Roll
-from mistroll.games.mist.actions.loading import invoking
-from mistroll.games.mist.actions.rolling import Framing
-from mistroll.games.mist.common.loading import MistCommands, Scope
-from mistroll.games.mist.common.requests import SEAT_INVOKES
+from mistroll.games.mist.actions.rolling import Framing, predicted
+from mistroll.games.mist.common.loading import Loader, MistCommands, Scope
+from mistroll.games.mist.common.participants import Participants
+from mistroll.games.mist.common.requests import (
+    SEAT_INVOKES,
+    Invoking,
+    OnFlags,
+    ScratchFlags,
+    StanceFlag,
+    Who,
+)
 from mistroll.games.mist.common.results import ThreatResult
 from mistroll.games.mist.common.state import MistState
-from mistroll.games.mist.consequences import loading, reactions, suffering, threat_loading, views
-from mistroll.games.mist.consequences.requests import Reaction, Suffer, ThreatRequest
-from mistroll.games.mist.consequences.results import ReactionResult, SufferResult
-from mistroll.games.mist.effects.requests import check_has_effect
+from mistroll.games.mist.consequences import suffering, threats, views
+from mistroll.games.mist.consequences.suffering import Consequences, ReactionResult, SufferResult
+from mistroll.games.mist.consequences.taking import Taken, Taker, take
+from mistroll.games.mist.effects.requests import Effects, check_has_effect
 from mistroll.games.mist.effects.views import tell_effects
+from mistroll.games.mist.scene.members import numbered_copy
+from mistroll.games.mist.sheets.cues import SUMMON
+from mistroll.games.mist.sheets.kinds import Challenge, Hero, Scene
+from mistroll.games.mist.sheets.mentions import SCENE, closeness_to
+from mistroll.games.mist.sheets.sheet import MistSheet
 from mistroll.model.draft import Draft
-from mistroll.model.options import Argument
-from mistroll.model.requests import Description
+from mistroll.model.requests import Amount, Argument, Description, DiceRequest, Option, Texts
 from mistroll.model.results import Check, Result
 from mistroll.model.story import left_out
+from mistroll.names import fold
+from mistroll.phrases import listed
+
+
+class Facing(TypedDict, total=False):
+    """The due Consequences to take, who suffers them, and the most Power to lessen them with."""
+
+    take: Annotated[
+        Sequence[int], Option("--take N", "Take that due Consequence. Repeats.", complete="due")
+    ]
+    on: OnFlags
+    lessen: Annotated[Amount, Option("--lessen N", "Use at most N of the reaction's Power.")]
+
+
+class Reaction(Invoking, Facing, DiceRequest, total=False):
+    suffer: Annotated[
+        Texts,
+        Option(
+            "--suffer NAME[-TIER]", "An incoming status or tag. Repeats.", complete="new-status"
+        ),
+    ]
+    suffer_tags: Annotated[
+        Texts, Option("--suffer-tag NAME", "An incoming tag that sounds like a status.")
+    ]
+    scratch: ScratchFlags
+    fresh: Annotated[bool, Option("--fresh", "Let the action's tags help again.")]
+    stance: StanceFlag
+
+
+class ThreatRequest(DiceRequest, total=False):
+    challenge: Annotated[
+        str | None,
+        Option("--challenge -c SHEET", "The challenge, as a flag.", complete="challenge"),
+    ]
+    hero: Annotated[str | None, Option("--hero -H SHEET", "Whom it is aimed at.", complete="hero")]
+    land: Annotated[bool, Option("--land", "Bring its Consequences due at once.")]
+    drop: Annotated[bool, Option("--drop", "Withdraw the pending one.")]
+
+
+class Suffer(Facing, Effects, Who, total=False):
+    invoke_weakness: Annotated[
+        Texts,
+        Option(
+            "--invoke-weakness NAME",
+            "The Narrator invokes it: marks Improve.",
+            complete="weaknesses",
+        ),
+    ]
 
 
 class ConsequenceCommands(MistCommands):
@@ -50,7 +110,7 @@ class ConsequenceCommands(MistCommands):
 
         mistroll threat market-guard whistle
         """
-        return threat_loading.threat(self._loader, foe, name, request)
+        return threat(self._loader, foe, name, request)
 
     @command(
         saves=True,
@@ -71,7 +131,7 @@ class ConsequenceCommands(MistCommands):
         mistroll reaction "Duck" -H wren -t lookout --suffer wounded-3
         """
         who, invoked = invoking(self._loader, request)
-        effects = reactions.incoming(
+        effects = suffering.incoming(
             who, request["suffer"], request["suffer_tags"], request["scratch"]
         )
         is_named = any(effects.values()) or request["take"]
@@ -79,9 +139,9 @@ class ConsequenceCommands(MistCommands):
             raise UsageError(
                 "--lessen and --on are about what is coming. Name it with --suffer or --take."
             )
-        coming = loading.coming(self._loader, who, effects, request) if is_named else None
+        coming = load_consequences(self._loader, who, effects, request) if is_named else None
         framing, state = Framing(description, request["stance"]), self._transaction.state
-        return reactions.reaction(who, state, invoked, framing, request["fresh"], coming)
+        return suffering.reaction(who, state, invoked, framing, request["fresh"], coming)
 
     @command(
         saves=True,
@@ -103,5 +163,115 @@ class ConsequenceCommands(MistCommands):
         """
         check_has_effect(self._transaction.path, {"description": description, **request})
         who = self._loader.participants(request, asks=not request["on"])
-        facing = loading.all_facing(self._loader, who, request)
+        facing = all_facing(self._loader, who, request)
         return suffering.suffer(facing, MistState(self._transaction.state), Draft(), description)
+
+
+def load_consequences(
+    loader: Loader, who: Participants, effects: Effects, request: Facing, follows: bool = False
+) -> Consequences:
+    """Return what a hero faces. With `follows`, a hero of the group took the shared Effects."""
+    state, on = loader.state, loader.bearers(who, request["on"])
+    group = [loader.transaction.recall(hero, "hero") for hero in state.group(who.key) if not on]
+    others = [hero for hero in group if isinstance(hero, Hero) and hero.id != who.key]
+    taker = Taker(who, on, others, has_picked=follows or bool(effects["scratch"]))
+    taken = take(taker, state, request["take"], loader.owner_of)
+    others_took = {number for hero in state.group(who.key) for number in state.taken(hero)}
+    only_own = follows or (bool(others_took & set(request["take"])) and not on)
+    arrivals = [] if only_own else list(_arrivals(loader, who, taken))
+    return Consequences(effects, on, request["lessen"], (), taken, only_own, arrivals)
+
+
+def _arrivals(loader: Loader, who: Participants, taken: Taken) -> Iterator[tuple[str, MistSheet]]:
+    """Copy each challenge that the Consequences bring in, and yield its name for the scene."""
+    transaction = loader.transaction
+    for mark in taken.arrivals:
+        try:
+            original = expect(transaction.newcomer(mark.name, "challenge"), Challenge)
+        except Refusal as refusal:
+            if mark.verb != SUMMON:
+                raise Refusal(f"'{mark.name}' cannot be brought in. {refusal}", "unknown") from None
+            taken.notes.append(f"No single challenge fits '{mark.name}', so nobody joins.")
+            continue
+        if who.scene:
+            copy = numbered_copy(transaction, original)
+            yield name_on(transaction, who.scene.id, copy), copy
+        else:
+            taken.notes.append(f"No scene is running, so {original.name} does not join one.")
+
+
+def all_facing(
+    loader: Loader, who: Participants, request: Suffer
+) -> list[tuple[Participants, Consequences]]:
+    """Pair each hero with their Consequences, skipping heroes who have reacted or taken them."""
+    state, numbers = loader.state, set(request["take"])
+    group = [] if request["on"] else state.group(who.key)
+    group = [hero for hero in group if not numbers & set(state.taken(hero))]
+    heroes = [loader.recall_hero(hero) for hero in sorted(group, key=lambda hero: hero != who.key)]
+    first, *others = [
+        who if each.id == who.key else loader.around(each, who.challenges) for each in heroes
+    ] or [who]
+    # These flags name something on a single sheet, so they apply only with the first hero.
+    repeated = request | {"reduce": (), "scratch": (), "recover": ()}
+    whole = load_consequences(loader, first, request, request)._replace(
+        weaknesses=request["invoke_weakness"]
+    )
+    parts = (load_consequences(loader, each, repeated, request, follows=True) for each in others)
+    return [(first, whole), *zip(others, parts, strict=True)]
+
+
+def threat(
+    loader: Loader, foe: str | None, name: str | None, request: ThreatRequest
+) -> Result[ThreatResult]:
+    if request["drop"] and (request["land"] or request["hero"]):
+        raise UsageError("--drop withdraws a Threat, so it takes no --land and no --hero.")
+    sheet, name = _owner(loader, foe, name, request["challenge"])
+    transaction, typed_hero = loader.transaction, request["hero"]
+    if request["drop"]:
+        return threats.drop(sheet, transaction.state)
+    if loader.stage and sheet.overcome:
+        raise Refusal(f"{sheet.name} is overcome, and threatens nobody. Reduce its statuses first.")
+    if not request["land"]:
+        aim = loader.hero(typed_hero) if typed_hero else None
+        waiting = loader.stage.spotlight(loader.state) if loader.stage and not aim else ()
+        next_hero = aim or next(iter(waiting), None)
+        return threats.establish(sheet, transaction.state, name, transaction.dice, aim, next_hero)
+    known = None if typed_hero else loader.state.aim(sheet.id) or loader.state.last_to_act()
+    hero = loader.recall_hero(known) if known else loader.hero(typed_hero)
+    who = loader.around(hero, [] if isinstance(sheet, Scene) else [sheet])
+    return threats.land(sheet, transaction.state, name, transaction.dice, who)
+
+
+def _owner(
+    loader: Loader, foe: str | None, name: str | None, challenge: str | None
+) -> tuple[MistSheet, str | None]:
+    """Return the sheet that owns the Threat, and the Threat's name as the user typed it.
+
+    `foe` and `name` are the two arguments, and `challenge` is the flag. If only `foe` is given, it
+    may instead be the name of a Threat of the scene's foes or of the default challenges.
+    """
+    if challenge and name and foe:
+        raise UsageError("Name the challenge once: before the Threat, or with --challenge.")
+    typed, name = (challenge, foe or name) if challenge else (foe, name)
+    usual = [] if challenge or (foe and name) else _default_foes(loader)
+    owners = [sheet for sheet in usual if typed and threats.names_threat(sheet, typed)]
+    if typed and owners and not _is_a_sheet(loader, typed):
+        typed, name, usual = None, typed, owners
+    if typed is None and len(usual) != 1:
+        handles = [sheet.handle for sheet in usual]
+        among = f" Choose from {listed(handles)}." if handles else ""
+        message = f"Whose Threat is it?{among} Name one challenge: mistroll threat CHALLENGE [NAME]"
+        raise Refusal(message, "ambiguous", handles)
+    return loader.called(typed, "challenge") if typed else usual[0], name
+
+
+def _default_foes(loader: Loader) -> list[MistSheet]:
+    if loader.stage:
+        return [each for each in (*loader.stage.standing_foes, loader.stage.scene) if each.threats]
+    return [expect(sheet, MistSheet) for sheet in loader.transaction.defaults("challenge", "mist")]
+
+
+def _is_a_sheet(loader: Loader, typed: str) -> bool:
+    if loader.stage and not typed.isdecimal():
+        return fold(typed) == SCENE or any(closeness_to(typed, e) > 1 for e in loader.stage.foes)
+    return fold(typed) in loader.transaction.sheets.finder.own_names

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from mistroll.errors import Doubt, Refusal
+from mistroll.games.mist.common.due import due_for, numbered, opposing_bearer
 from mistroll.games.mist.common.participants import Participants
 from mistroll.games.mist.common.results import Due, DueThreat
 from mistroll.games.mist.common.state import MistState
 from mistroll.games.mist.common.suggestions import for_hero
-from mistroll.games.mist.consequences.due import due_for, numbered, opposing_bearer
 from mistroll.games.mist.effects.requests import Effects, effects_of
 from mistroll.games.mist.sheets.cues import LOSE, LOSE_SOME_TAG, SUMMON, UNCLEAR
 from mistroll.games.mist.sheets.kinds import Fellowship, Scene

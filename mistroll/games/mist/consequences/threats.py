@@ -2,13 +2,13 @@
 
 from mistroll.dice.source import Dice
 from mistroll.errors import FollowUp, Refusal
+from mistroll.games.mist.common.due import due_for, due_from, located, numbered
 from mistroll.games.mist.common.participants import Participants
-from mistroll.games.mist.common.results import Threat, ThreatResult
+from mistroll.games.mist.common.results import ThreatResult
 from mistroll.games.mist.common.state import MistState
 from mistroll.games.mist.common.suggestions import facing
-from mistroll.games.mist.consequences.due import due_for, due_from, located, numbered
 from mistroll.games.mist.sheets.kinds import Hero, Scene
-from mistroll.games.mist.sheets.markup import unmarked
+from mistroll.games.mist.sheets.markup import Threat, unmarked
 from mistroll.games.mist.sheets.sheet import MistSheet
 from mistroll.model.results import Result
 from mistroll.model.sheet import name_of

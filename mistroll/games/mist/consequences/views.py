@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from mistroll.games.mist.actions.views import RollView, draw_circumstances, special_text
 from mistroll.games.mist.common import results
-from mistroll.games.mist.consequences.due_views import draw_due
-from mistroll.games.mist.consequences.results import ReactionResult, SufferResult
+from mistroll.games.mist.common.views import draw_due
+from mistroll.games.mist.consequences.suffering import ReactionResult, SufferResult
 from mistroll.games.mist.effects.views import EffectsView, effect_rows, power_left_text
 from mistroll.games.mist.sheets.prose import prose, threat_name
 from mistroll.phrases import in_words

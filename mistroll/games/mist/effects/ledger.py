@@ -1,20 +1,18 @@
 """The changes that each kind of Effect makes to a sheet."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, TypeVar, cast
+from typing import NamedTuple, NotRequired, TypedDict, TypeVar, cast
 
 from mistroll.errors import Doubt, FollowUp, Refusal
 from mistroll.games.mist.common.state import MistState
-from mistroll.games.mist.effects.results import Applied, Effect, Fallen
 from mistroll.games.mist.sheets import edits
-from mistroll.games.mist.sheets.families import are_kin, limit_for
-from mistroll.games.mist.sheets.house import HERO_LIMIT
+from mistroll.games.mist.sheets.house import HERO_LIMIT, are_kin
 from mistroll.games.mist.sheets.kinds import Hero, Scene
-from mistroll.games.mist.sheets.limits import Limit
-from mistroll.games.mist.sheets.sheet import MistSheet, Status, Tag
-from mistroll.games.mist.sheets.statuses import built_in, sign_for
+from mistroll.games.mist.sheets.sheet import MistSheet, Status, Tag, limit_for
+from mistroll.games.mist.sheets.statuses import Limit, LimitTrack, built_in, sign_for
+from mistroll.model.annotations import Later
 from mistroll.model.draft import Draft, playable
-from mistroll.model.results import Result
+from mistroll.model.results import Played, Result
 from mistroll.model.shapes import lower, stack
 from mistroll.model.sheet import Entry
 from mistroll.names import closeness, fold, near_misses, split_tier, words
@@ -22,6 +20,45 @@ from mistroll.names import closeness, fold, near_misses, split_tier, words
 F = TypeVar("F")
 
 TAG_COST = 2
+
+
+class Effect(TypedDict):
+    """An Effect. A status has `tier`; `spend` adds `cost`, and `suffer` adds `lessened`."""
+
+    effect: str
+    name: str
+    on: str | None
+    tier: NotRequired[int]
+    cost: NotRequired[int]
+    lessened: NotRequired[int]
+
+
+class NamedLimit(LimitTrack):
+    sheet: str
+    name: str
+    features: Later[list[str]]  # the text of each of the sheet's features that mentions the limit
+
+
+class Fallen(TypedDict):
+    name: str
+    beyond_limit: bool
+
+
+class Applied(Played):
+    """The applied Effects, the limits that they changed, and the sheets that they overcame."""
+
+    effects: Later[list[Effect]]
+    limits: Later[list[NamedLimit]]
+    overcome: Later[list[Fallen]]
+
+
+class SpendResult(Applied):
+    spent: int
+    power_left: int
+
+
+class MarkResult(Applied):
+    sheets: list[str]
 
 
 class Addition(NamedTuple):

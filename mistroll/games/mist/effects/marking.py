@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from mistroll.errors import Refusal, UsageError
 from mistroll.games.mist.common.participants import Participants
 from mistroll.games.mist.common.state import MistState
-from mistroll.games.mist.effects.ledger import Addition, Ledger
+from mistroll.games.mist.effects.ledger import Addition, Ledger, MarkResult
 from mistroll.games.mist.effects.payment import Payment
 from mistroll.games.mist.effects.requests import Mark, Upkeep
-from mistroll.games.mist.effects.results import MarkResult
 from mistroll.games.mist.effects.targeting import Targeting
 from mistroll.games.mist.sheets import edits
 from mistroll.games.mist.sheets.keys import THEME_TRACK
@@ -17,7 +16,7 @@ from mistroll.games.mist.sheets.sheet import MistSheet, Status, Tag
 from mistroll.model.draft import Draft, add_bundle, playable
 from mistroll.model.hiding import HIDDEN
 from mistroll.model.results import Result
-from mistroll.model.separators import as_bundle
+from mistroll.model.shapes import as_bundle
 from mistroll.model.state import State
 from mistroll.names import fits, fold, none_fits, pick, split_pair, split_sign, split_tier
 

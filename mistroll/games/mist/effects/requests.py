@@ -5,8 +5,7 @@ from typing import Annotated, TypedDict
 
 from mistroll.errors import UsageError
 from mistroll.games.mist.common.requests import OnFlags, ScratchFlags, Who
-from mistroll.model.options import Option
-from mistroll.model.requests import Assignments, HeroFlag, Texts
+from mistroll.model.requests import Assignments, HeroFlag, Option, Texts
 
 
 class Effects(TypedDict, total=False):

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from mistroll.games.mist.common.views import MistView
-from mistroll.games.mist.effects.results import Applied, Effect, MarkResult, SpendResult
-from mistroll.games.mist.sheets.limits import feeds
+from mistroll.games.mist.effects.ledger import Applied, Effect, MarkResult, SpendResult
 from mistroll.games.mist.sheets.markup import unmarked
 from mistroll.games.mist.sheets.prose import prose
+from mistroll.games.mist.sheets.statuses import feeds
 from mistroll.games.mist.sheets.views import limit_track
 from mistroll.model.results import Played
 from mistroll.model.story import Story

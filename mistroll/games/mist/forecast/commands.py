@@ -1,20 +1,70 @@
 """The commands that give the Narrator numbers: `odds` and `forecast`."""
 
-from typing import Protocol, Unpack, cast, overload
+import re
+from typing import Annotated, Protocol, Required, TypedDict, Unpack, cast, overload
 
-from mistroll.engine.command import Declared, command
-from mistroll.engine.permissions import Permission
-from mistroll.engine.shared_flags import TABULAR
-from mistroll.errors import UsageError
-from mistroll.games.mist.actions.loading import invoking
+from mistroll.engine.command import Declared, Permission, command
+from mistroll.engine.declaration import TABULAR
+from mistroll.engine.transaction import expect
+from mistroll.errors import Refusal, UsageError
+from mistroll.games.mist.actions.commands import invoking
 from mistroll.games.mist.actions.rolling import Framing
-from mistroll.games.mist.common.loading import MistCommands
-from mistroll.games.mist.common.requests import Untrained
-from mistroll.games.mist.forecast import loading, rules, simulation, views
-from mistroll.games.mist.forecast.requests import ExactForecast, Forecast, Simulating
-from mistroll.games.mist.forecast.results import ForecastResult, OddsTable, SceneForecast
-from mistroll.model.requests import Description
+from mistroll.games.mist.common.loading import (
+    Loader,
+    MistCommands,
+    members,
+    no_scene,
+    running,
+    with_members,
+)
+from mistroll.games.mist.common.requests import Invoking, Untrained
+from mistroll.games.mist.common.stage import Stage
+from mistroll.games.mist.forecast import rules, simulation, views
+from mistroll.games.mist.forecast.rules import ForecastResult, OddsTable, SceneForecast
+from mistroll.games.mist.scene.changes import usual_heroes
+from mistroll.games.mist.sheets.kinds import Scene
+from mistroll.games.mist.sheets.mentions import SCENE
+from mistroll.games.mist.sheets.sheet import MistSheet
+from mistroll.model.requests import Description, Option, Seed
 from mistroll.model.results import Result
+from mistroll.names import fold
+
+MOST_ON_A_SIDE = 20
+
+
+class Pressing(TypedDict, total=False):
+    limit: Annotated[
+        str | None, Option("--limit NAME", "The limit that the hero presses.", complete="limits")
+    ]
+
+
+class Simulating(Pressing, total=False):
+    suffer: Annotated[
+        str | None,
+        Option(
+            "--suffer NAME-TIER",
+            "What each Consequence gives. Needed, unless --scene is given.",
+            complete="new-status",
+        ),
+    ]
+    reaction: Annotated[
+        int | str | None,
+        Option("--reaction N", "With --scene: the Power of reactions, or none. Left out, 1."),
+    ]
+    seed: Seed
+
+
+class Forecast(Invoking, Simulating, total=False):
+    scene: Annotated[
+        str | None,
+        Option(
+            "--scene NAME", "Estimate a whole scene; 'scene' is the running one.", complete="scene"
+        ),
+    ]
+
+
+class ExactForecast(Invoking, Pressing, total=False):
+    suffer: Required[str]
 
 
 class _ForecastMethod(Protocol):
@@ -74,7 +124,40 @@ class ForecastCommands(MistCommands):
                     "scene says who fights. Leave it out, and give the Power with --modifier."
                 )
         powers = [request["modifier"]] if "modifier" in given else simulation.POWERS
-        plan = simulation.Plan(powers, limit, suffer, loading.reaction_power(request["reaction"]))
-        stage = loading.stage_of(self._loader, request["scene"])
+        plan = simulation.Plan(powers, limit, suffer, reaction_power(request["reaction"]))
+        stage = stage_of(self._loader, request["scene"])
         transaction.release()  # The fights can take seconds.
         return simulation.forecast(stage, plan, transaction.random)
+
+
+def stage_of(loader: Loader, typed: str) -> Stage:
+    """Return the scene with its heroes in order of play, and a foe for each template listed."""
+    transaction = loader.transaction
+    if fold(typed) != SCENE:
+        scene = expect(transaction.sheet(typed, "scene"), Scene)
+    elif loader.stage:
+        scene = loader.stage.scene
+    else:
+        raise no_scene()
+    if max(len(scene.data["heroes"]), len(scene.data["challenges"])) > MOST_ON_A_SIDE:
+        raise Refusal(
+            f"A forecast takes at most {MOST_ON_A_SIDE} heroes and {MOST_ON_A_SIDE} foes, and "
+            f"{scene.name} has more. Forecast a scene with a part of them."
+        )
+    stage = with_members(transaction, scene)
+    listed = [foe for _, foe in members(transaction, scene, "challenges", MistSheet)]
+    copies = [foe for n, foe in enumerate(listed) if foe.template and foe in listed[:n]]
+    heroes = stage.heroes
+    if not scene.data["heroes"]:
+        heroes = tuple(usual_heroes(transaction))
+    elif (now := running(transaction)) and now["sheet"] == scene.id:
+        heroes = tuple(stage.spotlight(loader.state))
+    return Stage(scene, heroes, (*stage.foes, *copies))
+
+
+def reaction_power(typed: int | str | None) -> int | None:
+    """Return the Power of the heroes' reactions, or None if they do not react."""
+    text = "1" if typed is None else str(typed).lower()
+    if not re.fullmatch(r"none|[+-]?[0-9]{1,3}", text):
+        raise UsageError(f"--reaction takes a Power such as 2, or none, not '{typed}'.")
+    return None if text == "none" else int(text)

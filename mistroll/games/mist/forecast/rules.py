@@ -7,25 +7,70 @@ The probability of each state can therefore be carried forward action by action.
 from collections import defaultdict
 from fractions import Fraction
 from functools import cache
+from typing import TypedDict
 
 from mistroll.dice.odds import chances
 from mistroll.dice.source import Dice
 from mistroll.errors import Refusal
-from mistroll.games.mist.actions.choices import prospects
 from mistroll.games.mist.actions.judge import NO_DOUBLES, Terms
 from mistroll.games.mist.actions.power import Invoked, in_card_order
-from mistroll.games.mist.actions.rolling import Framing, inputs_of
+from mistroll.games.mist.actions.rolling import Framing, Prospects, inputs_of, prospects
 from mistroll.games.mist.common.participants import Participants
-from mistroll.games.mist.forecast.results import ForecastResult, OddsTable
-from mistroll.games.mist.sheets.limits import Limit
-from mistroll.games.mist.sheets.statuses import with_tier
-from mistroll.model.results import Result
+from mistroll.games.mist.common.results import RollInputs
+from mistroll.games.mist.effects.ledger import NamedLimit
+from mistroll.games.mist.sheets.statuses import Limit, with_tier
+from mistroll.model.results import Report, Result
 from mistroll.model.shapes import TOP_TIER, stack
 from mistroll.names import split_sign
 from mistroll.phrases import listed
 
 TABLE_OF_POWERS = range(-6, 11)
 Track = tuple[int, ...]
+
+
+class OddsTable(Report):
+    untrained: bool
+    table: list[Prospects]
+
+
+class Harm(TypedDict):
+    name: str
+    tier: int
+    marks: list[int]
+    limit: int
+
+
+class ForecastResult(RollInputs):
+    limit: NamedLimit
+    suffer: Harm
+    win: float
+    win_exactly: str
+    mean_actions: float
+    actions: dict[str, float]
+
+
+class Estimate(TypedDict):
+    power: int
+    win: float
+    mean_actions: float
+    hero_falls: float  # the share of fights in which at least one hero is overcome
+    unfinished: float  # the share of fights that were stopped for their length, and are not won
+
+
+class ForecastFoe(TypedDict):
+    name: str
+    limit: str | None  # the limit that the heroes press, or None if the foe cannot be overcome
+    harms: bool
+
+
+class SceneForecast(Report):
+    scene: str
+    heroes: list[str]
+    foes: list[ForecastFoe]
+    suffer: str | None
+    reaction: int | None
+    fights: int
+    rows: list[Estimate]
 
 
 def forecast(

@@ -9,14 +9,19 @@ from typing import NamedTuple
 from mistroll.dice.source import TableDice
 from mistroll.errors import Refusal
 from mistroll.games.mist.actions.judge import NO_DOUBLES, Roll, Terms
+from mistroll.games.mist.common.due import opposing_bearer
 from mistroll.games.mist.common.participants import Participants
 from mistroll.games.mist.common.stage import Stage
-from mistroll.games.mist.consequences.due import opposing_bearer
-from mistroll.games.mist.forecast.results import Estimate, SceneForecast
-from mistroll.games.mist.forecast.rules import Track, marked, suffered_status
+from mistroll.games.mist.forecast.rules import (
+    Estimate,
+    SceneForecast,
+    Track,
+    marked,
+    suffered_status,
+)
 from mistroll.games.mist.sheets.cues import UNCLEAR, read_consequence
-from mistroll.games.mist.sheets.limits import Limit
 from mistroll.games.mist.sheets.sheet import MistSheet
+from mistroll.games.mist.sheets.statuses import Limit
 from mistroll.model.results import Result
 from mistroll.model.shapes import TOP_TIER
 from mistroll.names import fold, split_sign

@@ -5,13 +5,12 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
 
-from mistroll.games.mist.actions.odds_views import HEADINGS, figures
-from mistroll.games.mist.actions.views import draw_factors, power_parts
-from mistroll.games.mist.forecast.results import ForecastResult, OddsTable, SceneForecast
+from mistroll.games.mist.actions.views import HEADINGS, draw_factors, figures, power_parts
+from mistroll.games.mist.forecast.rules import ForecastResult, OddsTable, SceneForecast
 from mistroll.games.mist.forecast.simulation import MOST_ACTIONS
 from mistroll.phrases import counted, in_words
 from mistroll.rendering.card import Card, Cell, Part, Span, joined
-from mistroll.rendering.charts import bar, chart, percent
+from mistroll.rendering.parts import bar, chart, percent
 from mistroll.rendering.view import PlayedView, View
 
 

@@ -1,27 +1,183 @@
 """The commands that import and export sheets in other tools' formats."""
 
-from collections.abc import Iterable
-from typing import Annotated, Any
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import Annotated, Any, TypedDict
 
+from mistroll.catalog import GAMES
 from mistroll.engine.command import Commands, command
-from mistroll.engine.declaration import Terminal
-from mistroll.engine.fields import Request
-from mistroll.engine.shared_flags import TO_FILE, format_flag
+from mistroll.engine.declaration import TO_FILE, Terminal, format_flag
 from mistroll.engine.standard_input import read_standard_input
+from mistroll.engine.transaction import Transaction
+from mistroll.errors import FollowUp, Refusal
+from mistroll.features.sheets import creation
+from mistroll.features.sheets.results import Written
 from mistroll.features.sheets.views import WrittenView
-from mistroll.games.mist.importers import exchange
 from mistroll.games.mist.importers.document import IMPORT_LIMIT
-from mistroll.games.mist.importers.exchange import ImportResult
-from mistroll.games.mist.importers.export import as_toml
-from mistroll.model.options import Argument, Option
-from mistroll.model.requests import Texts
+from mistroll.games.mist.importers.export import as_toml, exported
+from mistroll.games.mist.importers.imported import Imported
+from mistroll.games.mist.importers.reading import Source, read_import
+from mistroll.games.mist.sheets.kinds import Challenge, Fellowship, Hero
+from mistroll.model.requests import Argument, Option, Request, Texts
 from mistroll.model.results import Result
 from mistroll.model.story import left_out
 from mistroll.phrases import counted
 from mistroll.rendering.card import Card, Span
 from mistroll.rendering.view import DocumentView
+from mistroll.storage.paths import SUFFIXES, real_path
+from mistroll.yamledit.text import SheetError
+
+STANDARD_INPUT = "-"
+_NO_STAT_BLOCK = (
+    "has nothing to import: it is neither JSON nor valid TOML, and has no stat block. A stat block "
+    "is a name, and then a line such as 'Limits: Harm 3' or a section of Threats."
+)
 
 FORMAT = format_flag("json, or toml for the format's own editor.", "json", "toml")
+
+
+class ImportedSheet(TypedDict):
+    name: str
+    kind: str
+    rating: int | None
+    limits: dict[str, int | None]
+    tags: int
+    threats: int
+    replaced: bool
+
+
+class ImportResult(Written):
+    """The result of `import`. `sheets` has the order of `written`."""
+
+    sheets: list[ImportedSheet]
+    skipped_lines: int
+
+
+def import_files(
+    transaction: Transaction,
+    files: Sequence[str],
+    text: str | None,
+    output: str | None,
+    replace: bool,
+) -> Result[ImportResult]:
+    sources = {file: _read(transaction, file, text) for file in files}
+    sheets = [sheet for source in sources.values() for sheet in source.sheets]
+    notes = [remark for source in sources.values() for remark in source.remarks]
+    empty = [f"{file} {_NO_STAT_BLOCK}" for file, source in sources.items() if not source.sheets]
+    if not sheets:
+        raise Refusal("\n".join([*notes[:5], *empty[:5]]) or "Name a file to import.")
+    notes += [f"{file} has no stat block." for file, each in sources.items() if not each.sheets]
+    # When two sheets share a name, a hero or a challenge gets the file name without a number.
+    sheets.sort(key=lambda sheet: sheet.model not in (Hero, Challenge))
+    placed = _placed(sheets, creation.folder_for(transaction, output))
+    _link_fellowships(placed)
+    old = {path: twin for path in placed if (twin := _existing(transaction, path, replace))}
+    contents = {
+        old.get(path, path): creation.written(sheet.model, sheet.finished(), {})
+        for path, sheet in placed.items()
+    }
+    follow_ups: Sequence[FollowUp] = ()
+    if replace:
+        for (path, content), sheet in zip(contents.items(), sheets, strict=True):
+            _replace(transaction, path, content, sheet)
+    else:
+        follow_ups = creation.create(transaction, contents).follow_ups
+    facts: ImportResult = {
+        "written": list(map(transaction.paths.label, contents)),
+        "sheets": [_summary(sheet, path in old) for path, sheet in placed.items()],
+        "skipped_lines": sum(source.skipped_lines for source in sources.values()),
+        # A plain import has saved its files already, and is `read_only` only to the journal.
+        "form": "change",
+        "saved": transaction.store.saves,
+    }
+    notes += [f"{sheet.name}: {remark}" for sheet in sheets for remark in sheet.remarks]
+    return Result(facts, notes=notes, follow_ups=follow_ups, read_only=not replace)
+
+
+def _read(transaction: Transaction, file: str, text: str | None) -> Source:
+    if file == STANDARD_INPUT and text is not None:
+        return read_import(text, "stdin")
+    return read_import(transaction.typed_path(file), file)
+
+
+def _placed(sheets: list[Imported], folder: Path) -> dict[Path, Imported]:
+    """Return a file for each sheet. Later sheets of the same name get numbered files."""
+    placed: dict[Path, Imported] = {}
+    numbered: dict[Path, Iterator[Path]] = {}
+    for sheet in sheets:
+        first = folder / creation.file_name(sheet.name)
+        paths = numbered.setdefault(first, _numbered(first))
+        placed[next(path for path in paths if path not in placed)] = sheet
+    return placed
+
+
+def _existing(transaction: Transaction, path: Path, replace: bool) -> Path | None:
+    twins = (transaction.paths.allowed(path.with_suffix(suffix)) for suffix in SUFFIXES)
+    twin = next(filter(transaction.store.exists, twins), None)
+    if twin and not replace:
+        raise Refusal(
+            f"{transaction.paths.label(twin)} exists already, so nothing was written. Overwrite it "
+            "with --replace, or choose another place with --output.",
+            "file",
+        )
+    return twin
+
+
+def _replace(transaction: Transaction, path: Path, content: bytes, sheet: Imported) -> None:
+    """Queue a file for the journaled commit. Refuse a file that `undo` could not restore."""
+    label, sheets = transaction.paths.label(path), transaction.sheets
+    if not transaction.paths.holds_sheet(path):
+        raise Refusal(f"--replace writes only inside the campaign, and {label} is outside.", "file")
+    path, kind = real_path(path), sheet.model.kind
+    with suppress(SheetError):  # A file that cannot be parsed has no kind to compare.
+        if sheets.exists(path) and (was := sheets.reading(path, kind).model.kind) != kind:
+            raise Refusal(
+                f"{label} is a {was}, and is not replaced by a {kind}. Rename one.", "file"
+            )
+    with sheets.naming_file(path):
+        sheets.put(path, content)
+
+
+def _summary(sheet: Imported, replaced: bool) -> ImportedSheet:
+    data = sheet.data
+    return {
+        "name": sheet.name,
+        "kind": sheet.model.kind,
+        "rating": data.get("rating"),
+        "limits": {limit["name"]: limit["tier"] for limit in data.get("limits", ())},
+        "tags": sum(
+            len(each["tags"]) + len(each["weaknesses"]) for each in [data, *data["themes"]]
+        ),
+        "threats": len(data.get("threats", ())),
+        "replaced": replaced,
+    }
+
+
+def export(transaction: Transaction, typed: str) -> dict[str, Any]:
+    challenge = transaction.sheet(typed, "challenge")
+    if not isinstance(challenge, Challenge):
+        raise Refusal(
+            f"The format holds only challenges of {GAMES[Challenge.system].title}, and "
+            f"{challenge.name} is not one. For a handout, use 'mistroll show --format markdown'."
+        )
+    document, remarks = exported(challenge)
+    transaction.warnings += remarks
+    return document
+
+
+def _link_fellowships(placed: dict[Path, Imported]) -> None:
+    stems = {sheet.id: path.stem for path, sheet in placed.items() if sheet.model is Fellowship}
+    for sheet in (each for each in placed.values() if each.fellowship_id):
+        sheet.data["fellowship"] = stems.get(sheet.fellowship_id)
+        if not sheet.data["fellowship"]:
+            sheet.remark("its fellowship is not in this file. Name it under 'fellowship'.")
+
+
+def _numbered(path: Path) -> Iterator[Path]:
+    yield path
+    yield from (path.with_stem(f"{path.stem}-{number}") for number in count(2))
 
 
 class ExportView(DocumentView):
@@ -43,7 +199,7 @@ class ImportView(WrittenView[ImportResult]):
 
 
 def _with_input(terminal: Terminal, request: Request) -> Request:
-    if exchange.STANDARD_INPUT not in request.get("file", ()):
+    if STANDARD_INPUT not in request.get("file", ()):
         return request
     return request | {"stdin": read_standard_input(terminal, IMPORT_LIMIT)}
 
@@ -74,7 +230,7 @@ class ImportCommands(Commands):
         mistroll import reed-witch.json
         mistroll import marsh.md foes.txt --replace
         """
-        return exchange.import_files(self._transaction, file, stdin, output, replace)
+        return import_files(self._transaction, file, stdin, output, replace)
 
     @command(view=ExportView(), extras=[FORMAT, TO_FILE])
     def export(
@@ -87,4 +243,4 @@ class ImportCommands(Commands):
         mistroll export market-guard
         mistroll export market-guard --format toml
         """
-        return exchange.export(self._transaction, sheet)
+        return export(self._transaction, sheet)

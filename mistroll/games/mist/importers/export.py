@@ -4,8 +4,8 @@ from typing import Any
 
 from mistroll.errors import Refusal
 from mistroll.games.mist.sheets.kinds import Challenge
-from mistroll.games.mist.sheets.limits import Limit
 from mistroll.games.mist.sheets.markup import MARKUP, marked_in, spelled_out
+from mistroll.games.mist.sheets.statuses import Limit
 from mistroll.model.shapes import Data, signed_numbers
 from mistroll.names import tidy
 from mistroll.phrases import listed

@@ -14,7 +14,7 @@ from mistroll.games.mist.sheets.sheet import MistSheet, bonds
 from mistroll.model.shapes import TOP_TIER, Data, Records, stack
 from mistroll.names import fold, split_sign, split_tier, tidy, words
 from mistroll.phrases import MOST_LISTED, counted
-from mistroll.yamledit.scalars import signed
+from mistroll.yamledit.layout import signed
 from mistroll.yamledit.text import SHEET_LIMIT
 
 MOST_KEPT = 20_000

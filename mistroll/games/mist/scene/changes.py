@@ -7,15 +7,19 @@ from pathlib import Path
 from typing import Annotated, TypedDict
 
 from mistroll.engine.follow_ups import command_line
-from mistroll.engine.roles import expect
-from mistroll.engine.transaction import Transaction
+from mistroll.engine.transaction import Transaction, expect
 from mistroll.errors import FollowUp, Refusal
 from mistroll.features.proposals.waiting import Waiting
 from mistroll.features.sheets import creation
-from mistroll.features.sheets.filling import Filling, filled
-from mistroll.features.sheets.requests import ClockFlags, SceneFoes, SceneHeroes, ThreatFlags
-from mistroll.games.mist.camp.rules import recoveries
-from mistroll.games.mist.common import stage_loading as stage
+from mistroll.features.sheets.filling import (
+    ClockFlags,
+    Filling,
+    SceneFoes,
+    SceneHeroes,
+    ThreatFlags,
+    filled,
+)
+from mistroll.games.mist.common import loading
 from mistroll.games.mist.common.loading import Loader, no_scene
 from mistroll.games.mist.common.state import MistState
 from mistroll.games.mist.scene import history
@@ -23,9 +27,8 @@ from mistroll.games.mist.scene.members import Members, numbered_copy
 from mistroll.games.mist.scene.rules import Board, SceneResult, board
 from mistroll.games.mist.sheets.kinds import Hero, Scene
 from mistroll.games.mist.sheets.mentions import SCENE, sheets_called
-from mistroll.games.mist.sheets.sheet import MistSheet
-from mistroll.model.options import Option
-from mistroll.model.requests import Texts
+from mistroll.games.mist.sheets.sheet import MistSheet, Tag
+from mistroll.model.requests import Option, Texts
 from mistroll.model.results import Result
 from mistroll.model.sheet import Sheet
 from mistroll.names import fold, near_misses, tidy, too_many
@@ -53,7 +56,7 @@ def current_board(loader: Loader, players: bool) -> Result[Board]:
 
 
 def running_members(transaction: Transaction) -> Members:
-    now, scene = stage.load(transaction), stage.running(transaction)
+    now, scene = loading.load(transaction), loading.running(transaction)
     if now is None or scene is None:
         raise no_scene()
     return Members(transaction, now.scene, scene["copies"])
@@ -134,7 +137,7 @@ def begin(members: Members, setting: Setting) -> MistState:
 def finish(
     transaction: Transaction, removes_copies: bool, resets: bool = False
 ) -> Result[SceneResult]:
-    scene, state = stage.running(transaction), MistState(transaction.state)
+    scene, state = loading.running(transaction), MistState(transaction.state)
     if scene is None:
         raise no_scene()
     state.lapse()
@@ -167,7 +170,7 @@ def finish(
 
 
 def outcome(members: Members, state: MistState) -> Result[SceneResult]:
-    now, was = members.stage(), stage.running(members.transaction)
+    now, was = members.stage(), loading.running(members.transaction)
     running = {**(was or {}), "sheet": members.scene.id, "copies": members.copies}
     return Result(
         _with_files(members.transaction, board(now, state), members.moved),
@@ -218,7 +221,7 @@ def usual_heroes(transaction: Transaction) -> list[Hero]:
 
 
 def _check_no_scene_running(transaction: Transaction) -> None:
-    if now := stage.load(transaction):
+    if now := loading.load(transaction):
         ending = FollowUp("camp end" if MistState(transaction.state).stay else "scene end")
         raise Refusal(f"{now.scene.name} is still running. End it first:", follow_ups=[ending])
 
@@ -241,3 +244,13 @@ def _scenes_called(
                 scenes.append(expect(transaction.sheets.sheet(path, ""), Scene))
     whole = [scene for scene in scenes if fold(scene.origin.stem) == fold(typed)]
     return [*(whole or sheets_called(typed, scenes))]
+
+
+def recoveries(parties: Sequence[tuple[Hero, MistSheet | None]]) -> list[FollowUp]:
+    """Return a follow-up for each hero that recovers one relationship or fellowship tag."""
+    offered: list[Tag] = []
+    for hero, fellowship in parties:
+        tags = [*hero.tags, *(fellowship.tags if fellowship else ())]
+        shared = [t for t in tags if t.scratched and t.kind in ("relationship", "fellowship")]
+        offered += [tag for tag in shared if tag not in offered][:1]
+    return [FollowUp("mark", tag.sheet.handle, recover=tag.name) for tag in offered]

@@ -5,12 +5,11 @@ from typing import Annotated, Unpack
 from mistroll.dice import evaluation, notation
 from mistroll.dice.size import size_of
 from mistroll.dice.source import Dice
-from mistroll.engine.command import command
-from mistroll.engine.permissions import Permission
-from mistroll.engine.roles import expect
-from mistroll.engine.shared_flags import WATCH
+from mistroll.engine.command import Permission, command
+from mistroll.engine.declaration import WATCH
+from mistroll.engine.transaction import expect
 from mistroll.errors import UsageError
-from mistroll.features.sheets.requests import SceneFoes, SceneHeroes
+from mistroll.features.sheets.filling import SceneFoes, SceneHeroes
 from mistroll.games.mist.common.loading import MistCommands
 from mistroll.games.mist.common.state import MistState
 from mistroll.games.mist.scene import views
@@ -29,8 +28,7 @@ from mistroll.games.mist.scene.changes import (
 from mistroll.games.mist.scene.rules import Board, SceneResult
 from mistroll.games.mist.sheets.kinds import Hero
 from mistroll.games.mist.sheets.sheet import MistSheet
-from mistroll.model.options import Argument, Option
-from mistroll.model.requests import Players, Seed, Texts
+from mistroll.model.requests import Argument, Option, Players, Seed, Texts
 from mistroll.model.results import Result
 from mistroll.model.story import left_out
 

@@ -1,6 +1,6 @@
-"""Reads from the journal what play has done to the sheets of a scene."""
+"""Reads from the journal what play has done to the sheets of a scene, to reset or remove them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from itertools import takewhile
 from typing import Any
@@ -14,11 +14,18 @@ from mistroll.games.mist.sheets.kinds import Scene
 from mistroll.games.mist.sheets.sheet import MistSheet
 from mistroll.model.draft import Draft, playable
 from mistroll.model.sheet import Entry
+from mistroll.model.state import FORMERLY
 from mistroll.names import fold, split_sign
-from mistroll.storage.replay import JournalLine
+from mistroll.storage.paths import real_path
+from mistroll.storage.records import JournalLine, was_moved
+from mistroll.yamledit.splices import Splice
+from mistroll.yamledit.text import decode
 
 STARTS = ("scene start", "camp start")
 _CHANGED_BY_PLAY = ("statuses", "story", "single_use", "scratched")
+
+# The checksum of the edited text, the splices, and whether a merge has moved the journal line.
+Edit = tuple[int, list[Any], bool]
 
 
 def reset(transaction: Transaction, draft: Draft, sheets: Sequence[MistSheet]) -> None:
@@ -87,3 +94,60 @@ def picked_up(
         ids = transaction.state.ids_of(hero.id)
         if names := [t.name for t in hero.tags if any((e, "story", t.written) in new for e in ids)]:
             yield hero, names
+
+
+def reasons_to_keep(transaction: Transaction, scene: str, copies: list[str]) -> dict[str, str]:
+    """Return, by id, the reason to keep each copy that is still in use or holds the user's work."""
+    if not copies:
+        return {}
+    reasons = {each: "it is a default" for ids in transaction.default_ids.values() for each in ids}
+    reasons |= {named: f"{by} names it" for by, named in _references(transaction, scene)}
+    unedited = set(_unedited(transaction, copies))
+    reasons |= {each: "it was edited by hand" for each in copies if each not in unedited}
+    reasons |= dict.fromkeys(transaction.state.under(FORMERLY), "it was renamed")
+    return {each: reasons[each] for each in copies if each in reasons}
+
+
+def _references(transaction: Transaction, scene: str) -> Iterator[tuple[str, str]]:
+    """Yield the file of each sheet but `scene`, with the id of each sheet that the file names."""
+    paths, finder = transaction.paths, transaction.sheets.finder
+    for path in map(real_path, finder.sheets_among(finder.own)):
+        if paths.id_of(path) == scene:
+            continue
+        with suppress(Refusal):
+            reading = transaction.sheets.reading(path)
+            for _, name in reading.model.detached(reading.data).references():
+                if named := transaction.link_of(name, paths.id_of(path)):
+                    yield paths.label(path), paths.id_of(named)
+
+
+def _unedited(transaction: Transaction, copies: Collection[str]) -> Iterator[str]:
+    """Yield the copies whose text is what the journal's commands made."""
+    edits: dict[str, list[Edit]] = {each: [] for each in copies}  # newest first
+    for line in log.newest_first(transaction):
+        for edit in line.record["edits"]:
+            if edit["sheet"] in edits:
+                moved = was_moved(transaction.records, line)
+                edits[edit["sheet"]].append((edit["crc"], edit["splices"], moved))
+        for made in line.record["files"]:
+            copy, first = made["file"], made["after"]
+            if copy in edits and first and _is_result_of(transaction, copy, first, edits.pop(copy)):
+                yield copy
+        if not edits:
+            return
+
+
+def _is_result_of(transaction: Transaction, copy: str, first: str, edits: list[Edit]) -> bool:
+    try:
+        text = decode(first.encode(errors="surrogateescape")).content
+        now = decode(transaction.sheets.content(transaction.paths.path_of(copy))).content
+    except (Refusal, UnicodeError):
+        return False
+    unmoved = {checksum for checksum, _, moved in edits if not moved}
+    for checksum, splices, moved in reversed(edits):
+        if moved and checksum in unmoved:
+            continue  # Two clones made this edit, and the merge kept one.
+        for splice in (Splice(*each) for each in splices):
+            if placed := splice.if_it_fits(text) or splice.found_in(text):
+                text = placed.apply(text)
+    return text.splitlines() == now.splitlines()  # git may have changed the line endings.

@@ -1,15 +1,13 @@
 """Adding and dropping a scene's members: the names on its sheet, and copies of templates."""
 
-from mistroll.engine.roles import expect
-from mistroll.engine.transaction import Transaction
+from mistroll.engine.transaction import Transaction, expect, name_on
 from mistroll.errors import Refusal, UsageError
 from mistroll.features.sheets import creation
 from mistroll.features.sheets.filling import Filling
-from mistroll.features.sheets.references import name_on
-from mistroll.features.tables.templates import TemplateDraws
-from mistroll.games.mist.common import stage_loading as stage
+from mistroll.features.tables.drawing import TemplateDraws
+from mistroll.games.mist.common import loading
 from mistroll.games.mist.common.stage import Stage
-from mistroll.games.mist.scene.tidying import reasons_to_keep
+from mistroll.games.mist.scene.history import reasons_to_keep
 from mistroll.games.mist.sheets.keys import MEMBERS
 from mistroll.games.mist.sheets.kinds import Fellowship, Hero, Scene
 from mistroll.games.mist.sheets.sheet import MistSheet
@@ -63,10 +61,10 @@ class Members:
 
     def copy_templates(self) -> None:
         """Replace each template that the scene's sheet lists with a numbered copy."""
-        for _, hero in stage.members(self.transaction, self.scene, "heroes", Hero):
+        for _, hero in loading.members(self.transaction, self.scene, "heroes", Hero):
             check_hero(hero, None)
         for key in ("challenges", "allies"):
-            for name, sheet in stage.members(self.transaction, self.scene, key, MistSheet):
+            for name, sheet in loading.members(self.transaction, self.scene, key, MistSheet):
                 if sheet.template:
                     self.draft.remove_name(self.scene, (key,), name, f"{name} comes as copies")
                     self._join(self.copy(sheet, replaces=name), key)
@@ -101,7 +99,7 @@ class Members:
         return sheet
 
     def stage(self) -> Stage:
-        now = stage.with_members(self.transaction, self.draft.now(self.scene))
+        now = loading.with_members(self.transaction, self.draft.now(self.scene))
         return now._replace(heroes=tuple(map(self.draft.now, now.heroes)))
 
     def _join(self, sheet: MistSheet, key: str) -> None:

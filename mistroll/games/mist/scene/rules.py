@@ -2,9 +2,9 @@
 
 from typing import Any, TypedDict
 
+from mistroll.games.mist.common.due import due_for, still_open
 from mistroll.games.mist.common.stage import Stage
 from mistroll.games.mist.common.state import MistState
-from mistroll.games.mist.consequences.due import due_for, still_open
 from mistroll.games.mist.sheets.kinds import Hero, Scene
 from mistroll.games.mist.sheets.sheet import MistSheet
 from mistroll.games.mist.sheets.statuses import sign_for

@@ -18,7 +18,7 @@ from mistroll.names import fold, split_tier
 from mistroll.phrases import in_words
 from mistroll.rendering.bar import hint
 from mistroll.rendering.card import Card, Cell, Part, Span, joined
-from mistroll.rendering.page import boxes
+from mistroll.rendering.parts import boxes
 from mistroll.rendering.view import View
 
 B = TypeVar("B", bound=Board)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from mistroll.games.mist.sheets.statuses import built_in
+from mistroll.games.mist.sheets.statuses import Family, built_in, families, same_word
 from mistroll.model.shapes import (
     TOP_TIER,
     Choice,
@@ -78,3 +78,16 @@ class HouseRules(NamedTuple):
     def side_of(self, sign: str, name: str) -> bool | None:
         """Return whether a status is good for its bearer, or None if no sign or list says."""
         return sign == "+" if sign else self.sides.get(fold(name), built_in().get(fold(name)))
+
+
+def _all_families(rules: HouseRules) -> list[Family]:
+    """Return the campaign's families, merged with built-in limit names, then the built-in ones."""
+    own = [
+        Family([name, *(w for f in families() if f.has(name) for w in f.limits)], statuses)
+        for name, statuses in rules.families.items()
+    ]
+    return own + families()
+
+
+def are_kin(one: str, other: str, rules: HouseRules) -> bool:
+    return same_word(one, other) or any(f.has(one) and f.has(other) for f in _all_families(rules))

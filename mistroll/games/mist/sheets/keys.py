@@ -1,8 +1,7 @@
 """The keys that the sheets of Legend in the Mist may have."""
 
-from typing import get_args
+from typing import Literal, get_args
 
-from mistroll.games.mist.common.requests import Level
 from mistroll.games.mist.sheets.statuses import built_in, families
 from mistroll.model.shapes import (
     TOP_TIER,
@@ -21,6 +20,8 @@ from mistroll.model.shapes import (
 )
 from mistroll.names import fold
 
+Level = Literal["origin", "adventure", "greatness"]
+
 MIGHT_LEVELS: tuple[Level, ...] = get_args(Level)
 # The number of power tags, counting the title, in a theme that is no longer nascent.
 USUAL_TAGS = 3
@@ -28,6 +29,39 @@ THEME_TRACK = 3
 PROMISE_TRACK = 5
 # The keys of a scene that name its members.
 MEMBERS = ("heroes", "challenges", "allies")
+_CONSEQUENCES = Names("consequence", "general consequences", sentences=True)
+_THREAT: dict[str, Shape] = {"description": Prose(), "consequences": _CONSEQUENCES}
+_LIMIT: dict[str, Shape] = {
+    "tier": Adjustable(
+        "max", "level", "value", low=1, high=TOP_TIER, default=None, nothing=("immune", "")
+    ),
+    "immune": YesNo(),
+    "by": Names(),
+    "progress": YesNo(),
+    "on_max": Prose(),
+}
+OF_A_HERO: dict[str, Shape] = {
+    "fellowship": Name(),
+    "promise": Track(high=PROMISE_TRACK).new(),
+    "fulfillments": Number().new(),
+    "quintessences": Names(sentences=True).new(),
+    "limit": Number(low=1, high=TOP_TIER, default=None),
+}
+
+TYPES: dict[Level | None, tuple[str, ...]] = {
+    "origin": (
+        "circumstance",
+        "devotion",
+        "past",
+        "people",
+        "personality",
+        "skill or trade",
+        "trait",
+    ),
+    "adventure": ("duty", "influence", "knowledge", "prodigious ability", "relic", "uncanny being"),
+    "greatness": ("destiny", "dominion", "mastery", "monstrosity"),
+    None: ("companion", "magic", "possessions"),
+}
 
 
 def _is_a_limit(word: str) -> bool:
@@ -39,8 +73,9 @@ def _is_a_status(word: str) -> bool:
 
 
 _POWER_TAGS = Names("tag", "power tags", "power tag", "powers", is_status=_is_a_status)
+
 _WEAKNESSES = Names("weakness", "weakness tags", "weakness tag", is_status=_is_a_status)
-_CONSEQUENCES = Names("consequence", "general consequences", sentences=True)
+
 _THEME: dict[str, Shape] = {
     "might": Choice("level", of=MIGHT_LEVELS),
     "tags": _POWER_TAGS,
@@ -54,16 +89,7 @@ _THEME: dict[str, Shape] = {
     "abandon": Number(high=THEME_TRACK),
     "improvements": Number(),
 }
-_THREAT: dict[str, Shape] = {"description": Prose(), "consequences": _CONSEQUENCES}
-_LIMIT: dict[str, Shape] = {
-    "tier": Adjustable(
-        "max", "level", "value", low=1, high=TOP_TIER, default=None, nothing=("immune", "")
-    ),
-    "immune": YesNo(),
-    "by": Names(),
-    "progress": YesNo(),
-    "on_max": Prose(),
-}
+
 SHARED: dict[str, Shape] = {
     "themes": Records("theme", fields=_THEME, short="tags", own_names=True),
     "tags": _POWER_TAGS,
@@ -83,6 +109,7 @@ SHARED: dict[str, Shape] = {
     "scratched": Names("scratched tags", "burned", "burnt"),
     "secrets": Names(sentences=True).new(),
 }
+
 OF_A_CHALLENGE: dict[str, Shape] = {
     "rating": Adjustable("challenge rating", default=None),
     "roles": Names("role"),
@@ -110,13 +137,7 @@ OF_A_CHALLENGE: dict[str, Shape] = {
         short="source",
     ),
 }
-OF_A_HERO: dict[str, Shape] = {
-    "fellowship": Name(),
-    "promise": Track(high=PROMISE_TRACK).new(),
-    "fulfillments": Number().new(),
-    "quintessences": Names(sentences=True).new(),
-    "limit": Number(low=1, high=TOP_TIER, default=None),
-}
+
 OF_A_SCENE: dict[str, Shape] = {
     "heroes": Names("hero", "party"),
     "challenges": Names("challenge", "foes"),
@@ -125,21 +146,6 @@ OF_A_SCENE: dict[str, Shape] = {
     **OF_A_CHALLENGE,
     "limits": Records("clocks", fields=_LIMIT, short="tier", tiered=True, keyed=True),
     "threats": Records("threat", "vignettes", fields=_THREAT, short="consequences", repeats=True),
-}
-
-TYPES: dict[Level | None, tuple[str, ...]] = {
-    "origin": (
-        "circumstance",
-        "devotion",
-        "past",
-        "people",
-        "personality",
-        "skill or trade",
-        "trait",
-    ),
-    "adventure": ("duty", "influence", "knowledge", "prodigious ability", "relic", "uncanny being"),
-    "greatness": ("destiny", "dominion", "mastery", "monstrosity"),
-    None: ("companion", "magic", "possessions"),
 }
 
 

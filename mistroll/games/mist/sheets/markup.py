@@ -2,7 +2,7 @@
 
 import re
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 from mistroll.names import DASHES, fold, near_misses, split_sign, split_tier, tidy
 
@@ -18,6 +18,12 @@ _PREFIXED = re.compile(
 )
 _OR = re.compile(r"(?i),? or ")
 _COMMA = re.compile(", ")
+
+
+class Threat(TypedDict):
+    name: str
+    description: str | None
+    consequences: list[str]
 
 
 class Marked(NamedTuple):

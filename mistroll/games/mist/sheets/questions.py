@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from mistroll.errors import UsageError
 from mistroll.games.mist.sheets.keys import MIGHT_LEVELS, TYPES, might_of
-from mistroll.model.separators import split
+from mistroll.model.shapes import split
 from mistroll.model.sheet import Dialogue
 from mistroll.names import fits, tidy
 

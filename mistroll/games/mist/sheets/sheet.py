@@ -1,23 +1,25 @@
 """The base class of the sheets of Legend in the Mist, with their tags, statuses and limits."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from mistroll.caching import cached_property
 from mistroll.errors import FollowUp
-from mistroll.games.mist.common.results import Threat
-from mistroll.games.mist.sheets import keys, redirecting
-from mistroll.games.mist.sheets.house import HouseRules
-from mistroll.games.mist.sheets.limits import Limit
-from mistroll.games.mist.sheets.markup import marked_in
-from mistroll.games.mist.sheets.markup_concerns import concerns_about
+from mistroll.games.mist.sheets import keys
+from mistroll.games.mist.sheets.cues import concerns_about
+from mistroll.games.mist.sheets.house import HouseRules, _all_families
+from mistroll.games.mist.sheets.keys import MEMBERS
+from mistroll.games.mist.sheets.markup import MARKUP, Marked, Threat, marked_in, read_mark
+from mistroll.games.mist.sheets.statuses import Limit, statuses_for
 from mistroll.model.hiding import HIDDEN
 from mistroll.model.shapes import Bundle, Data, stack
 from mistroll.model.sheet import Concern, Entry, Redirection, Sheet
-from mistroll.names import fold, split_marker, split_sign
+from mistroll.names import fold, slug, split_marker, split_sign, split_tier
 
 _TAG_DETAILS = ("name", "kind", "good", "theme", "story_theme", "scratched", "description")
+
+Edits = Iterator[tuple[Entry, Any]]
 
 
 class Tag(NamedTuple):
@@ -226,9 +228,9 @@ class MistSheet(Sheet):
     def summoned(self) -> list[str]:
         return [e.name for text in self.consequences for e in marked_in(text) if e.verb == "add"]
 
-    def redirected(self, to: Redirection, warn: Callable[[str], None]) -> redirecting.Edits:
-        yield from redirecting.of_members(self, to)
-        yield from redirecting.of_arrivals(self, to, warn)
+    def redirected(self, to: Redirection, warn: Callable[[str], None]) -> Edits:
+        yield from of_members(self, to)
+        yield from of_arrivals(self, to, warn)
         before = self.data["relationships"]
         after = [e | {"name": to.name or ""} if fold(e["name"]) in to.names else e for e in before]
         # A relationship's tag can have the companion's name in it.
@@ -288,3 +290,58 @@ class MistSheet(Sheet):
                 good = key == "tags" and sign != "-"
                 kind = self.power_kind if good else "weakness"
                 yield Tag(self, name, kind, good, (*at, key), written, theme)
+
+
+def limit_for(status: str, sheet: MistSheet) -> Limit | None:
+    """Return the sheet's limit in the same family as the status, even if the limit is immune."""
+    kin = (family for family in _all_families(sheet.rules) if family.has(status))
+    limits = (each for family in kin for each in sheet.limits if any(map(family.has, each.words)))
+    return next(limits, None)
+
+
+def pressed_by(cues: Sequence[str], sheet: MistSheet) -> str | None:
+    """Return a status for the first limit that a cue points to, such as `wounded` for "stab"."""
+    for cue in cues:
+        fed = next((limit for limit in sheet.limits if limit.is_fed_by(cue)), None)
+        limit = fed or limit_for(cue, sheet)
+        if limit and limit.can_overcome:
+            held = (s.name for s in sheet.statuses if not s.good and limit.is_fed_by(s.name))
+            return next(held, None) or statuses_for(limit)[0]
+    return None
+
+
+def of_members(sheet: Sheet, to: Redirection) -> Edits:
+    """Yield the edits to a hero's fellowship, and to a scene's members and hidden names."""
+    for entry, name in sheet.references():
+        if name in to.links and fold(name) != fold(to.link or ""):
+            yield entry, [to.link] * len(sheet.at(entry)) if to.link and entry[1:] else to.link
+    members = [fold(name) for key in MEMBERS for name in sheet.data.get(key, ())]
+    copied = {name for name, number in map(split_tier, members) if number}
+    names = to.names | set(map(fold, to.links))
+    names |= {split_tier(name)[0] for name in names}
+    for name in sheet.data.get("hidden", ()) if to.links and "heroes" in sheet.data else ():
+        if fold(name) in names and fold(name) != fold(to.name or ""):
+            if fold(name) not in copied:
+                yield ("hidden", name), to.name and [to.name]
+            elif to.name:  # The old name still hides the numbered copies.
+                yield ("hidden", to.name), [to.name]
+
+
+def of_arrivals(sheet: Sheet, to: Redirection, warn: Callable[[str], None]) -> Edits:
+    """Yield the edits to the Consequences that bring the other sheet in."""
+    mark = f"{{add/{slug(to.name or '')}}}"
+    holders: list[tuple[Entry, Any]] = [(("consequences",), sheet.data.get("consequences", ()))]
+    for threat in sheet.data.get("threats", ()):
+        holders.append((("threats", threat["name"], "consequences"), threat["consequences"]))
+    for holder, text in ((holder, text) for holder, texts in holders for text in texts):
+        names = [e.name for e in marked_in(text) if _adds(e, to)]
+        # An entry cannot address the second of two Threats with one name.
+        if names and to.link and (copies := sheet.at((*holder, text))):
+            now = MARKUP.sub(lambda found: mark if _adds(read_mark(found), to) else found[0], text)
+            yield (*holder, text), [now] * len(copies)
+        elif names:
+            warn(f"A Consequence of {sheet.name} still has {{add/{names[0]}}}. Edit that yourself.")
+
+
+def _adds(mark: Marked, to: Redirection) -> bool:
+    return mark.verb == "add" and mark.name in to.links

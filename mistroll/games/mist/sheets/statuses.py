@@ -1,9 +1,9 @@
-"""Infers from a status's name whether the status is good, and which limits it relates to."""
+"""Statuses and limits: whether a status is good, and which limits it feeds."""
 
 import re
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 from mistroll.errors import Refusal
 from mistroll.model.shapes import TOP_TIER
@@ -118,3 +118,69 @@ def families() -> list[Family]:
     lines = Path(__file__).with_name("families.txt").read_text("utf-8").splitlines()
     halves = (line.split(":") for line in lines if not line.startswith("#"))
     return [Family(limits.split(), statuses.split()) for limits, statuses in halves]
+
+
+class LimitTrack(TypedDict):
+    max: int | None
+    tier: int
+    reached: bool
+    marks: list[int]
+    by: list[str]
+    progress: bool
+    on_max: str | None
+
+
+class Limit(NamedTuple):
+    name: str
+    most: int | None  # None when immune
+    by: list[str]
+    progress: bool
+    on_max: str | None
+    marks: list[int]
+
+    @property
+    def tier(self) -> int:
+        return max(self.marks, default=0)
+
+    @property
+    def reached(self) -> bool:
+        return self.most is not None and self.tier >= self.most > 0
+
+    @property
+    def can_overcome(self) -> bool:
+        return (self.most or 0) > 0 and not self.progress
+
+    @property
+    def words(self) -> list[str]:
+        return _words_of(self.name)
+
+    def is_fed_by(self, status: str) -> bool:
+        return feeds(status, self.name, self.by)
+
+    def summary(self) -> LimitTrack:
+        return {
+            "max": self.most,
+            "tier": self.tier,
+            "reached": self.reached,
+            "marks": self.marks,
+            "by": self.by,
+            "progress": self.progress,
+            "on_max": self.on_max,
+        }
+
+
+def feeds(status: str, limit: str, by: list[str]) -> bool:
+    return any(same_word(status, word) for word in {limit, *_words_of(limit), *by})
+
+
+def _words_of(limit: str) -> list[str]:
+    """Split a limit's name into its alternatives, as in `escape or catch` and `catch/outrun`."""
+    return re.split(r"(?i)(?<=\w)(?:,? or |, | ?/ ?)(?=\w)", limit)
+
+
+def statuses_for(limit: Limit) -> list[str]:
+    """Return common statuses that feed the limit directly, the likeliest first."""
+    starts = tuple(fold(word)[:3] for word in limit.words)
+    common = [name for name, good in built_in().items() if name.startswith(starts) and not good]
+    likely = dict.fromkeys(("wounded", *limit.by, *common))
+    return list(filter(limit.is_fed_by, likely)) or limit.words

@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 
 from mistroll.games.mist.sheets.keys import MEMBERS, PROMISE_TRACK, THEME_TRACK
-from mistroll.games.mist.sheets.limits import LimitTrack
 from mistroll.games.mist.sheets.prose import free_text, prose, threat_name
+from mistroll.games.mist.sheets.statuses import LimitTrack
 from mistroll.model.shapes import TOP_TIER, Data
 from mistroll.phrases import counted
 from mistroll.rendering.card import Cell, Part, Span, joined, plain
-from mistroll.rendering.page import Row, Section, boxes, filled
+from mistroll.rendering.page import Row, Section
+from mistroll.rendering.parts import boxes, filled
 from mistroll.rendering.sheets import SheetView
 
 LABELS = {

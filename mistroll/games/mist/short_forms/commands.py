@@ -1,6 +1,6 @@
 """The short forms, each with its long form and the function that reads its words."""
 
-from mistroll.engine.short_form import ShortForm
+from mistroll.engine.command import ShortForm
 from mistroll.games.mist.actions.commands import ActionCommands
 from mistroll.games.mist.consequences.commands import ConsequenceCommands
 from mistroll.games.mist.effects.commands import EffectCommands

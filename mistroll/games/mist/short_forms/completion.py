@@ -1,11 +1,171 @@
-"""Tab completion for the bare words of a short form, based on the preceding words."""
+"""Tab completion for Legend in the Mist: the scene's members, and the names a roll can use."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
-from mistroll.engine.completion import Candidate, matching, qualified
-from mistroll.games.mist.common.completion import INVOKED_FIELDS, ReachCompleter
+from mistroll.caching import cached_property
+from mistroll.engine.command import ShortForm
+from mistroll.engine.completion import Candidate, Completer, matching, qualified
+from mistroll.errors import Refusal
+from mistroll.games.mist.common.due import due_for
+from mistroll.games.mist.common.loading import Loader, Scope
+from mistroll.games.mist.common.participants import Participants, statuses_of
+from mistroll.games.mist.common.requests import MIGHT_WORDS, Who
+from mistroll.games.mist.sheets.keys import TYPES
+from mistroll.games.mist.sheets.mentions import SCENE
+from mistroll.games.mist.sheets.sheet import MistSheet, Status, Tag
+from mistroll.games.mist.sheets.statuses import built_in, statuses_for
 from mistroll.games.mist.short_forms.commands import TAKE, R, S, T
 from mistroll.names import closeness, fold, split_sign
+
+SHEET_FIELDS = ("hero", "challenges", "allies", "on", "sheets", "challenge", "foe")
+INVOKED_FIELDS = ("tags", "statuses", "burn", "against", "mights")
+
+
+class ReachCompleter(Completer):
+    @cached_property
+    def loader(self) -> Loader:
+        return Loader(self.transaction)
+
+    def sheets(self, what: str, role: str, word: str) -> list[Candidate]:
+        """Offer only a running scene's members, unless `what` starts with `any-`."""
+        members = self.members(role) if what == role != "scene" else None
+        return self.sheets_in_folder(role, word) if members is None else matching(word, members)
+
+    def members(self, role: str) -> list[Candidate] | None:
+        """Return the scene's members for a role, or None if the folder's sheets apply instead."""
+        stage = self.loader.stage
+        if stage is None:
+            return None if role != "member" else []
+        heroes = list(dict.fromkeys([*stage.spotlight(self.loader.state), *stage.heroes]))
+        foes = sorted(stage.foes, key=lambda foe: foe.overcome)
+        sheets = [
+            *(() if role in ("hero", "with") else foes),
+            *(() if role == "challenge" else heroes),
+            *(() if role in ("hero", "challenge") else stage.allies),
+        ]
+        found = [Candidate(s.handle, ", ".join(filter(None, (s.name, s.state())))) for s in sheets]
+        takes_scene = role == "sheet" or (
+            role == "challenge" and self.command.scope is Scope.THREATENING
+        )
+        return [*found, Candidate(SCENE, stage.scene.name)] if takes_scene else found
+
+    def held(self, what: str, word: str, sign: str) -> list[Candidate]:
+        if what == "might-words":
+            return matching(word, list(map(Candidate, MIGHT_WORDS)))
+        if what == "theme-types":
+            types = [Candidate(name, might or "any") for might in TYPES for name in TYPES[might]]
+            return matching(word, types)
+        if what == "due":
+            due = due_for(self.loader.state, self.who.key)
+            return matching(word, [Candidate(str(each["number"]), each["text"]) for each in due])
+        if what == "new-status":
+            return [each._replace(word=f"{each.word}-") for each in self.new_statuses(word)]
+        tells_apart = what != "limits" and self.command.scope is not Scope.NAMED_SHEETS
+        return qualified(word, list(self.on_sheets(what, sign)), tells_apart)
+
+    @cached_property
+    def said(self) -> dict[str, list[str]]:
+        """The names typed so far, by field. A short form is expanded as far as its words parse."""
+        given = {
+            name: typed
+            for name, typed in self.given.items()
+            if name in (*SHEET_FIELDS, *INVOKED_FIELDS)
+        }
+        if not isinstance(self.command, ShortForm):
+            return given
+        words, context = self.given["words"], self.transaction.context
+        flags = {
+            name: typed[-1] if name in ("hero", "challenge") else typed
+            for name, typed in given.items()
+        }
+        for length in range(len(words), max(0, len(words) - 3), -1):
+            with suppress(Refusal):
+                request = self.command.expand(
+                    context, words[:length], flags | {"suffer": []}, "peek"
+                )
+                return {
+                    k: [v] if isinstance(v, str) else v
+                    for k, v in request.items()
+                    if isinstance(v, str | list)
+                }
+        return given
+
+    @cached_property
+    def who(self) -> Participants:
+        said = self.said
+        who = Who(
+            hero=next(reversed(said.get("hero", ())), None),
+            challenges=said.get("challenges", ()),
+            no_hero=False,
+            no_challenge=False,
+            allies=said.get("allies", ()),
+        )
+        return self.loader.participants(who, asks=False)
+
+    @cached_property
+    def _usable_sheets(self) -> Sequence[MistSheet]:
+        """The sheets whose tags and other names the command can use, the acting hero's first."""
+        said = self.said
+        if named := [*said.get("on", ()), *said.get("sheets", ())]:
+            return self.loader.bearers(Participants(), named)
+        if self.command.scope is Scope.NAMED_SHEETS and "hero" in said:
+            return [self.loader.called(said["hero"][0], "hero")]
+        if self.command.scope is Scope.THREATENING:
+            with suppress(Refusal):
+                if foes := [*said.get("challenge", ()), *said.get("foe", ())]:
+                    return [self.loader.called(foes[0], "challenge")]
+            return [each for each in self.who.reach if each.threats]
+        return self.who.friends[:1] if self.command.scope is Scope.NAMED_SHEETS else self.who.reach
+
+    def on_sheets(self, what: str, sign: str) -> Iterator[tuple[MistSheet, Candidate]]:
+        who, sheets = self.who, self._usable_sheets
+        if what == "burnable":
+            sheets = [each for each in sheets[:1] if each.kind == "hero"]
+        for sheet in sheets:
+            only_lends = sheet in who.party and not self.said.keys() & {"on", "sheets"}
+            held: list[Tag | Status] = [*sheet.statuses] if what == "statuses" else [*sheet.tags]
+            by_name = {
+                each.name: each for each in held if not only_lends or each in who.tags_in([sheet])
+            }
+            for name in dict.fromkeys(sheet.offers(what)):
+                if name in by_name and what in ("tags", "statuses"):
+                    value = _signed_value(who, by_name[name], sign)
+                    yield sheet, Candidate(name, f"{sheet.name} {value}")
+                elif not only_lends:
+                    yield sheet, Candidate(name, sheet.name)
+
+    def new_statuses(self, word: str) -> list[Candidate]:
+        """Return status names to offer, starting with those that feed a likely target's limits."""
+        named = self.said.keys() & {"on", "sheets"}
+        targets: Sequence[MistSheet] = ()
+        if named:
+            targets = self._usable_sheets
+        elif self.command.scope is Scope.UNSPENT_POWER:
+            scene = [self.who.scene] if self.who.scene and not self.who.challenges else []
+            targets = [*scene, *self.who.opponents]
+        found = [
+            Candidate(name, f"{sheet.name} {limit.name} {limit.tier}/{limit.most}")
+            for sheet in targets
+            for limit in sheet.limits
+            if limit.most
+            for name in statuses_for(limit)
+        ]
+        near = self._usable_sheets if named else self.who.sheets
+        found += [Candidate(s.name, f"{s.sheet.name} has tier {s.tier}") for s in statuses_of(near)]
+        sides = sorted(built_in().items()) if word else []
+        found += [
+            Candidate(name.replace(" ", "-"), "good" if good else "bad") for name, good in sides
+        ]
+        return [each for each in found if fold(each.word).startswith(fold(word))]
+
+
+def _signed_value(who: Participants, held: Tag | Status, sign: str) -> str:
+    size = held.tier if isinstance(held, Status) else 1
+    if held.good is None and not sign:
+        return f"±{size}"
+    helps = sign == "+" if sign else held.good != who.opposes(held.sheet)
+    return f"{'+' if helps else '-'}{size}"
 
 
 class MistCompleter(ReachCompleter):

@@ -6,9 +6,14 @@ from mistroll.engine.command import command
 from mistroll.games.mist.common.loading import MistCommands, Scope
 from mistroll.games.mist.sheets.sheet import MistSheet
 from mistroll.games.mist.theme import rules, views
-from mistroll.games.mist.theme.requests import Evolution, Improvement, NewTheme, Replacement
-from mistroll.games.mist.theme.rules import GrowthResult
-from mistroll.model.options import Argument
+from mistroll.games.mist.theme.rules import (
+    Evolution,
+    GrowthResult,
+    Improvement,
+    NewTheme,
+    Replacement,
+)
+from mistroll.model.requests import Argument
 from mistroll.model.results import Result
 
 Owner = Annotated[str, Argument("HERO", "A hero or a fellowship.", complete="any-with")]

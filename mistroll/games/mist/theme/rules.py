@@ -1,18 +1,64 @@
 """The rules for adding, improving, evolving and replacing a theme."""
 
 from collections.abc import Sequence
+from typing import Annotated, TypedDict
 
 from mistroll.errors import Refusal, UsageError
 from mistroll.games.mist.sheets import edits
-from mistroll.games.mist.sheets.keys import THEME_TRACK, USUAL_TAGS, might_of
+from mistroll.games.mist.sheets.keys import THEME_TRACK, USUAL_TAGS, Level, might_of
 from mistroll.games.mist.sheets.kinds import Scene
 from mistroll.games.mist.sheets.sheet import MistSheet
-from mistroll.games.mist.theme.requests import About, Evolution, Improvement, NewTheme, Replacement
 from mistroll.model.draft import Draft, playable, rename
+from mistroll.model.requests import Option, Texts
 from mistroll.model.results import Played, Result
 from mistroll.model.shapes import Data
 from mistroll.names import fold, pick, split_pair, split_sign, tidy
 from mistroll.phrases import counted
+
+NewTags = Annotated[Texts, Option("--tag -t NAME", "A new power tag.")]
+NewWeaknesses = Annotated[Texts, Option("--weakness -w NAME", "A new weakness.")]
+Rewordings = Annotated[Texts, Option("--reword OLD=NEW", "Reword a tag or a weakness. Repeats.")]
+Free = Annotated[bool, Option("--free", "The Narrator allows it, earned or not.")]
+
+
+class About(TypedDict, total=False):
+    quest: Annotated[str | None, Option("--quest TEXT", "Its Quest.")]
+    might: Annotated[Level | None, Option("--might LEVEL", "origin, adventure or greatness.")]
+    type: Annotated[
+        str | None,
+        Option(
+            "--type TYPE", "Such as relic. A usual one suggests the Might.", complete="theme-types"
+        ),
+    ]
+
+
+class NewTheme(About, total=False):
+    tags: NewTags
+    weaknesses: NewWeaknesses
+    story: Annotated[bool, Option("--story", "A story theme: no Quest, no tracks.")]
+
+
+class Improvement(TypedDict, total=False):
+    tags: NewTags
+    weaknesses: NewWeaknesses
+    drop_weakness: Annotated[
+        str | None, Option("--drop-weakness NAME", "Be rid of one.", complete="weaknesses")
+    ]
+    special: Annotated[str | None, Option("--special TEXT", "A special improvement.")]
+    clear_tracks: Annotated[bool, Option("--clear-tracks", "Empty Milestone and Abandon.")]
+    promise: Annotated[bool, Option("--promise", "Mark Promise.")]
+    reword: Rewordings
+    free: Free
+
+
+class Evolution(About, total=False):
+    reword: Rewordings
+    free: Free
+
+
+class Replacement(About, total=False):
+    weaknesses: NewWeaknesses
+    free: Free
 
 
 class GrowthResult(Played):

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from mistroll.dice.sampling import tally
+from mistroll.dice.odds import tally
 
 # The chi-squared that fair dice exceed once in a thousand, by degrees of freedom.
 UNLIKELY = {2: 13.8, 3: 16.3, 5: 20.5}

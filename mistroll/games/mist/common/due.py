@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from mistroll.games.mist.common.participants import Participants, tags_of
-from mistroll.games.mist.common.results import Due, DueThreat, RollInputs, Threat, Threatened
+from mistroll.games.mist.common.results import Due, DueThreat, RollInputs, Threatened
 from mistroll.games.mist.common.state import MistState
 from mistroll.games.mist.sheets.cues import UNCLEAR, Alternative, read_consequence
-from mistroll.games.mist.sheets.markup import BEARERS, Marked, marked_in, unmarked
+from mistroll.games.mist.sheets.markup import BEARERS, Marked, Threat, marked_in, unmarked
 from mistroll.games.mist.sheets.sheet import MistSheet
 from mistroll.names import fold, split_sign
 

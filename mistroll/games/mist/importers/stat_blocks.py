@@ -1,19 +1,39 @@
-"""Finds where each stat block starts and ends among the lines of some notes."""
+"""Finds the stat blocks in a text, and reads each of them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise, takewhile
+from typing import NamedTuple
 
 from mistroll.games.mist.importers.braces import BARE_TIER
-from mistroll.games.mist.importers.stat_blocks.labels import RATING, roles_in
-from mistroll.games.mist.importers.stat_blocks.lines import CALLOUT, CORE, Line, has_core
+from mistroll.games.mist.importers.document import is_toml
+from mistroll.games.mist.importers.imported import Imported, TooLong
+from mistroll.games.mist.importers.stat_block_sheets import StatBlock
+from mistroll.games.mist.importers.stat_lines import (
+    AFTER_A_NAME,
+    CALLOUT,
+    CORE,
+    RATING,
+    Fence,
+    Line,
+    fenced_lines,
+    has_core,
+    read_lines,
+    roles_in,
+)
+from mistroll.games.mist.sheets.kinds import Challenge, Scene
+from mistroll.yamledit.text import MEGABYTE, SheetError, check_size
 
-# A name ends at a bracket, a dash or the like. Roles or a description may follow on its line.
-AFTER_A_NAME = re.compile(r" ?[(\[|·•—]| [-–] |: |  |\.$")
 # How surely a line is a name.
 _NONE, _SHORT, _TITLE, _EMPHASIZED, _MARKED = range(5)
 _IN_A_THREAT = ("", "description", "consequences")
 _VAGUE = ("", "name", "notes", "description")  # labels that ordinary notes have too
+
+TEXT_LIMIT = MEGABYTE
+MOST_BLOCKS = 2000
+
+_CORE_WORD = re.compile(r"(?i)\b(?:limits|threats)\b")
+_JOURNEY_TYPE = re.compile(r"(?i)(?:journey\W+)?(landscape|occasion|undertaking)")
 
 
 def find_blocks(lines: list[Line]) -> Iterator[list[Line]]:
@@ -115,3 +135,59 @@ def _name_score(lines: list[Line], at: int) -> int:
     if name.isupper() or (line.bold and not line.bold.endswith(".")):
         return _EMPHASIZED
     return _TITLE if is_whole else _SHORT if name != line.text.rstrip(".!?,") else _NONE
+
+
+class Notes(NamedTuple):
+    sheets: list[Imported]
+    doubts: list[tuple[int, str]]  # each with its line number
+    skipped_lines: int
+
+
+def read_notes(text: str, title: str, from_toml: Callable[[str], list[Imported]]) -> Notes:
+    """Return the stat blocks in a text. `title` is the name of a block that has no name."""
+    check_size(len(text), TEXT_LIMIT)
+    lines, fences = read_lines(text)
+    found: list[tuple[int, Fence | list[Line]]] = [(fence.number, fence) for fence in fences]
+    blocks = list(find_blocks(lines))
+    found += [(block[0].number, block) for block in blocks]
+    if len(found) > MOST_BLOCKS:
+        raise SheetError(1, f"it has more than {MOST_BLOCKS:,} stat blocks. Split it.")
+    sheets, doubts = list[Imported](), list[tuple[int, str]]()
+    skipped = {line.number for line in lines}
+    for number, block in sorted(found, key=lambda each: each[0]):
+        try:
+            if isinstance(block, Fence) and is_toml(block.content):
+                sheets += from_toml(block.content)
+                continue
+            reading = _read_block(block, title)
+        except (SheetError, TooLong) as error:
+            raise SheetError(number + getattr(error, "line", 0), str(error)) from None
+        if reading:
+            sheets.append(reading.sheet)
+            doubts += sorted(reading.doubts)
+            skipped -= set() if isinstance(block, Fence) else {line.number for line in block}
+        else:
+            doubts.append((number, "skipped, as it has no Threat and no limit such as 'Harm 3'."))
+    unread = skipped - {line.number for block in blocks for line in block}
+    doubts += _missed_sections([line for line in lines if line.number in unread], bool(sheets))
+    return Notes(sheets, doubts, len(skipped))
+
+
+def _missed_sections(unread: list[Line], has_sheets: bool) -> Iterator[tuple[int, str]]:
+    """Yield a doubt for each line outside any block that may be meant to open a section."""
+    for line in unread:
+        word = _CORE_WORD.search(line.written)
+        if word and not (has_sheets and word[0].islower()):
+            yield line.number, f"skipped. To open a section, write '{word[0]}:' first."
+
+
+def _read_block(source: Fence | list[Line], title: str) -> StatBlock | None:
+    if not isinstance(source, Fence):
+        block = StatBlock(Challenge, title).read(source)
+        return block if block.sheet.data["limits"] or block.sheet.data["threats"] else None
+    lines, is_journey = fenced_lines(source), source.kind == "litm-journey"
+    block = StatBlock(Scene if is_journey else Challenge, title, is_terse=not is_journey)
+    if is_journey and lines and (kind := _JOURNEY_TYPE.fullmatch(lines[0].text)):
+        block.sheet.rating(None, [kind[1].lower()])
+        del lines[0]
+    return block.read(lines) if lines else None

@@ -1,4 +1,4 @@
-"""Detection of misspelt or misplaced sheet keys, as distinct from the user's own keys."""
+"""Mistakes in a sheet that YAML accepts: misspelt or misplaced keys, and text lost as syntax."""
 
 import re
 from collections.abc import Iterator
@@ -11,6 +11,11 @@ from mistroll.yamledit.tree import Node
 
 # Sheet keys that are such common words that users may also use them for their own data.
 _COMMON = {"name", "title", "description", "notes", "note", "kind", "system", "format", "template"}
+
+_NUMBER_COMMENT = re.compile(r"[ \t]*(#\d[^\r\n]{0,40})")
+_QUOTE_IT = "If it is text, put quotes around the value."
+
+
 _COMMON |= {"level", "value", "max", "by", "source", "page", "type", "author", "authors", "role"}
 
 
@@ -144,3 +149,25 @@ def _within_typos(one: str, other: str, typos: int) -> bool:
         (one[1::-1] + one[2:], other),
     )
     return any(_within_typos(*guess, typos - 1) for guess in guesses)
+
+
+def lost_text(text: str, node: Node) -> Iterator[tuple[Node, str]]:
+    """Yield warnings for a value or its items: `Guard #2` has a comment, `&more` an anchor."""
+    values = node.children if node.kind == "list" else [node]
+    for each in values:
+        cut = _NUMBER_COMMENT.match(text, each.end) if each.plain else None
+        if cut and (each.blank or cut[0][:2] == " #"):
+            yield each, f"'{cut[1].strip()}' is read as a comment. {_QUOTE_IT}"
+        elif each.plain and each is not node and _is_cut_at_a_comma(text, each):
+            advice = "Put straight quotes around the whole name."
+            yield each, f"a comma splits '{each.value}' from the rest of its name. {advice}"
+        elif each.anchor and each.kind == "scalar" and not each.shared:
+            yield each, f"'&{each.anchor}' is read as an anchor. {_QUOTE_IT}"
+
+
+def _is_cut_at_a_comma(text: str, item: Node) -> bool:
+    """Return whether a comma in a flow list split a name like `1,000 gold` or `“ham, egg”`."""
+    if not text.startswith(",", item.end):
+        return False
+    is_thousands = item.value[-1:].isdigit() and text[item.end + 1 : item.end + 4].isdigit()
+    return is_thousands or item.value.count("“") > item.value.count("”")
