@@ -3,61 +3,43 @@
 Modules are named here and not imported, so that a command loads only the feature that it needs.
 """
 
+from collections.abc import Callable
 from functools import cache
 from importlib import import_module
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from mistroll.model.sheet import Sheet
+from mistroll.errors import FollowUp
+from mistroll.model.requests import Request
+from mistroll.model.shapes import Shape
+from mistroll.model.sheet import Dialogue, Sheet
+
+if TYPE_CHECKING:
+    from mistroll.engine.completion import Completer
+    from mistroll.engine.transaction import Transaction
+    from mistroll.rendering.sheets import SheetView
+    from mistroll.storage.merges import Lost
+    from mistroll.storage.open_sheets import OpenSheets
 
 
-class Game(NamedTuple):
-    """A game's title and kinds of sheet, and where its code is."""
+class GameEntry(NamedTuple):
+    """What is known of a game before its code is imported."""
 
     title: str
     kinds: tuple[str, ...]  # in the order of a listing; a sheet that gives no sign is of the first
-    sheets: str  # the module that has a class for each kind
-    sheet_view: str
-    completer: str = "engine.completion:Completer"
+    first_word: str  # the word that starts a roll of the game
 
 
 GAMES = {
-    "mist": Game(
-        "Legend in the Mist",
-        ("hero", "fellowship", "challenge", "scene", "journey"),
-        "games.mist.sheets.kinds",
-        "games.mist.sheets.views:MistSheets",
-        "games.mist.short_forms.completion:MistCompleter",
+    "mist": GameEntry(
+        "Legend in the Mist", ("hero", "fellowship", "challenge", "scene", "journey"), "quick"
     ),
-    "ladder": Game(
-        "the class-die quest",
-        ("hero", "challenge"),
-        "games.ladder.sheets",
-        "games.ladder.views:LadderSheets",
-    ),
-    "forts": Game("ForTS", ("hero",), "games.forts.sheets", "games.forts.views:FortsSheets"),
-    "overworld": Game(
-        "OSR+ overworld",
-        ("hero", "map"),
-        "games.overworld.sheets",
-        "games.overworld.views:OverworldSheets",
-    ),
+    "ladder": GameEntry("the class-die quest", ("hero", "challenge"), "ladder"),
+    "forts": GameEntry("ForTS", ("hero",), "forts"),
+    "overworld": GameEntry("OSR+ overworld", ("hero", "map"), "overworld"),
 }
 # The game of a sheet that names none. Its commands need no word before them.
 MAIN_GAME = "mist"
-# The module that declares the settings which `mistroll.yaml` may have for the main game.
-HOUSE_RULES = "games.mist.sheets.house"
-# The function that returns the commands which apply the Effects in a table's result.
-EFFECT_OFFERS = "games.mist.consequences.offers:for_effects"
-# The function that says how to repeat a change to a sheet which a merge of two clones has lost.
-LOST_CHANGE_ADVICE = "games.mist.effects.lost_changes:advice"
-# The function that sums up what a player's proposal answers, so that a stale one is refused.
-SITUATION = "games.mist.players.loading:situation"
-# The function that combines two clones' changes, for each key of the state that needs one.
-STATE_MERGES = {
-    "session": "features.story.merging:merged_session",
-    "scene": "games.mist.scene.merging:merged_scene",
-}
-KINDS = tuple(dict.fromkeys(kind for game in GAMES.values() for kind in game.kinds))
+KINDS = tuple(dict.fromkeys(kind for entry in GAMES.values() for kind in entry.kinds))
 
 _ACTIONS = "games.mist.actions.commands"
 _CONSEQUENCES = "games.mist.consequences.commands"
@@ -126,15 +108,60 @@ MODULES = {word: module for section in SECTIONS.values() for word, module in sec
 ALIASES = {"untrained": "trade", "b": "scene", "u": "undo"}
 
 
-def load(name: str) -> Any:
-    """Import a module of this package, or an object that is named as "module:object"."""
-    path, _, attribute = name.partition(":")
-    module = import_module(f"mistroll.{path}")
-    return getattr(module, attribute) if attribute else module
+class Game:
+    """What a game supplies to the code that all games share.
+
+    Each game has a subclass in its `game.py`, and an instance of it named `GAME`. Every roll loads
+    that module, so a hook imports the code that it needs when it is called.
+    """
+
+    sheets: tuple[type[Sheet], ...]  # a class for each of the game's kinds, in the same order
+    # The keys that `mistroll.yaml` may have for the game, and what `init` writes about them.
+    settings: dict[str, Shape] = {}
+    settings_as_comments = ""
+
+    def sheet_view(self) -> "SheetView":
+        """Return the view that lays out the game's sheets."""
+        raise NotImplementedError
+
+    def completer(self) -> "type[Completer] | None":
+        """Return the class that completes the game's names, or None for the plain one."""
+        return None
+
+    def interview(self, kind: str) -> Callable[[Dialogue], list[str]] | None:
+        """Return the function that asks for a new sheet, and returns assignments for `--set`."""
+        return None
+
+    def effect_offers(self, text: str) -> list[FollowUp]:
+        """Return the commands that apply the Effects in a text, such as a table's result."""
+        return []
+
+    def lost_change_advice(self, sheets: "OpenSheets", lost: "Lost") -> str | None:
+        """Return how to repeat a change to a sheet that a merge of two clones has lost."""
+        return None
+
+    def situation(self, transaction: "Transaction", command: str, request: Request) -> int:
+        """Return a checksum of what a player's proposal answers, so that a stale one is refused."""
+        return 0
+
+    def merged_state(self, key: str, current: Any, old: Any, new: Any) -> Any:
+        """Return a state key's value after one clone's change, if another clone changed it too."""
+        return new
+
+
+def import_commands(word: str) -> None:
+    """Import the module that declares the commands which start with a word, if there are any."""
+    if word in MODULES:
+        import_module(f"mistroll.{MODULES[word]}")
+
+
+@cache
+def game_of(system: str) -> Game:
+    game: Game = import_module(f"mistroll.games.{system}.game").GAME
+    return game
 
 
 @cache
 def kinds_of(system: str) -> dict[str, type[Sheet]]:
     """Return the class of each kind of sheet in a game."""
-    game = GAMES[system]
-    return {kind: load(f"{game.sheets}:{kind.capitalize()}") for kind in game.kinds}
+    return dict(zip(GAMES[system].kinds, game_of(system).sheets, strict=True))

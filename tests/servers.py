@@ -9,6 +9,7 @@ from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 from mistroll.cli.console import new_console
+from mistroll.cli.embedding import card_at_seat
 from mistroll.web.server import LOOPBACK, Server
 
 PATIENCE = 30
@@ -18,7 +19,7 @@ LONGEST_LIFE = 180
 @contextmanager
 def serving(new_links=False):
     """Yields each hero's link by handle, and the shared screen's as "table"."""
-    server = Server(new_console().context, LOOPBACK, 0, new_links)
+    server = Server(new_console().context, LOOPBACK, 0, new_links, card_at_seat)
     thread = Thread(target=server.run, daemon=True)
     thread.start()
     try:

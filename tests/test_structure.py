@@ -15,7 +15,8 @@ from mistroll.rendering.view import View
 ROOT = Path(__file__).parent.parent
 # A module may import from its own layer and from those after it.
 LAYERS = [
-    "cli web",
+    "cli",
+    "web",
     "campaign",
     "seat",
     "games",
@@ -34,9 +35,11 @@ LAYERS = [
 ]
 # Every other file of a game holds rules, which import nothing above `model`.
 NOT_RULES = (
-    r"(commands|views|prose|loading|completion)$|importers|short_forms"
+    r"(commands|views|prose|loading|completion|game)$|importers|short_forms"
     r"|scene\.(changes|members|history)|effects\.lost_changes"
 )
+# These modules import our own code inside functions, which keeps that code out of a roll.
+IMPORT_ON_DEMAND = {"mistroll.games.mist.game", "mistroll.cli.app", "mistroll.cli.serving"}
 HEAVY_OR_PLATFORM = {"typer", "rich", "icepool", "tomlkit", "ctypes", "markdown_it"}
 
 
@@ -56,7 +59,17 @@ TREES = {
 
 
 def imported(tree):
+    """Yield the modules that a tree imports when it runs, and not only for type checkers."""
+    guards = [node for node in ast.walk(tree) if isinstance(node, ast.If)]
+    for_types = {
+        node
+        for guard in guards
+        if ast.unparse(guard.test) == "TYPE_CHECKING"
+        for node in guard.body
+    }
     for node in ast.walk(tree):
+        if node in for_types:
+            continue
         if isinstance(node, ast.Import):
             yield from (each.name for each in node.names)
         elif isinstance(node, ast.ImportFrom):
@@ -88,8 +101,23 @@ def test_there_is_no_import_cycle():
     assert len(list(TopologicalSorter(IMPORTS).static_order())) == len(TREES)
 
 
+def feature_of(module):
+    """Return the folder of a module, or the module itself at the top of the package."""
+    is_folder = ROOT.joinpath(*module.split(".")).is_dir()
+    return module if is_folder or module.count(".") == 1 else module.rpartition(".")[0]
+
+
+def test_there_is_no_cycle_between_folders():
+    folders = {feature_of(name): set() for name in TREES}
+    for name, others in IMPORTS.items():
+        folders[feature_of(name)] |= set(map(feature_of, others)) - {feature_of(name)}
+    assert len(list(TopologicalSorter(folders).static_order())) == len(folders)
+
+
 def test_only_heavy_packages_are_imported_inside_functions():
     for name, tree in TREES.items():
+        if name in IMPORT_ON_DEMAND:
+            continue
         for function in (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)):
             assert {e.partition(".")[0] for e in imported(function)} <= HEAVY_OR_PLATFORM, name
 

@@ -8,7 +8,7 @@ from io import TextIOWrapper
 from typing import TextIO
 
 from mistroll import __version__
-from mistroll.catalog import ALIASES, load
+from mistroll.catalog import ALIASES
 from mistroll.cli import output
 from mistroll.cli.call import Call, NotShown
 from mistroll.cli.console import Console, new_console
@@ -81,7 +81,9 @@ def dispatch(args: Sequence[str], console: Console) -> int:
 
 def _route(args: list[str], console: Console) -> int:
     if args[:1] == [COMPLETE] and not console.barred:
-        return int(load("cli.completion:answer_shell")(args[1:], console))
+        from mistroll.cli.completion import answer_shell
+
+        return answer_shell(args[1:], console)
     for arg in args:
         check_text(arg)
     if args == ["help"] and console.colons and console.interactive:
@@ -94,7 +96,9 @@ def _route(args: list[str], console: Console) -> int:
         return 0
     game, args = split_word(args)
     if not (args or game):
-        news = load("cli.standing:standing")(console.context)
+        from mistroll.cli.standing import standing
+
+        news = standing(console.context)
         hint = "'mistroll play' opens the prompt, and 'mistroll --help' lists commands."
         console.say("help", f"{news}\n{hint}\n" if news else first_steps())
         return 0

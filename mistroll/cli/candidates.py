@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from mistroll.catalog import ALIASES, GAMES, load
+from mistroll.catalog import ALIASES, game_of
 from mistroll.cli.console import Console
 from mistroll.cli.parsing import Parser, command_after, names_after, split_flag, split_word
+from mistroll.engine.command import Command
 from mistroll.engine.completion import Candidate, Completer
 from mistroll.engine.declaration import Declaration, Field
 from mistroll.errors import Refusal
@@ -44,7 +45,7 @@ def _for_line(
     words = list(line.given.get("words", ()))
     line.read([*([pending.label] if pending else []), "", *after])
     flag, joined, value = split_flag(word)
-    completer = load(GAMES[line.command.system].completer) if line.command.system else Completer
+    completer = _completer_of(line.command)
     values: Completer = completer(
         line.command, line.transaction, line.given | {"words": words}, line.invoked
     )
@@ -58,6 +59,14 @@ def _for_line(
     return [
         Candidate(name, helps[name]) for name in helps if name.startswith(word) and name[1] == "-"
     ]
+
+
+def _completer_of(command: Declaration) -> type[Completer]:
+    if isinstance(command, Command) and command.completer:
+        return command.completer
+    if command.system:
+        return game_of(command.system).completer() or Completer
+    return Completer
 
 
 class _PartialLine:

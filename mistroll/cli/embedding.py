@@ -64,6 +64,11 @@ def run(table: Campaign | Seat, line: str) -> dict[str, Any]:
     return dict(result)
 
 
+def card_at_seat(seat: Seat, line: str) -> str:
+    """Run a line that a player typed on their page, and return the text of its card."""
+    return render(_run_at_seat(seat, line))
+
+
 def _run_at_seat(seat: Seat, line: str) -> dict[str, Any]:
     if len(line) > LONGEST_SEAT_LINE:
         raise UsageError(f"A player's line has at most {LONGEST_SEAT_LINE} characters. Shorten it.")

@@ -4,7 +4,6 @@ import sys
 from contextlib import suppress
 from typing import Annotated, Any, TypedDict, Unpack
 
-from mistroll.catalog import load
 from mistroll.cli import output
 from mistroll.cli.call import Call, terminal_command
 from mistroll.cli.console import new_console
@@ -43,11 +42,14 @@ def start_server(call: Call, serving: Serving) -> Any:
     """Start listening, print the links, and return the server for the caller to run."""
     if serving["lan"] and serving["host"]:
         raise UsageError("--lan and --host both say where to listen. Pick one.")
-    web = load("web.server")  # Help and Tab import this module, and need no web framework.
+    # Help and Tab import this module, and need no web framework.
+    from mistroll.cli.embedding import card_at_seat
+    from mistroll.web import server as web
+
     host = web.EVERY_INTERFACE if serving["lan"] else serving["host"] or web.LOOPBACK
     port = USUAL_PORT if serving["port"] is None else serving["port"]
     # The server has a context of its own, since it runs beside the prompt.
-    server = web.Server(new_console().context, host, port, serving["new_links"])
+    server = web.Server(new_console().context, host, port, serving["new_links"], card_at_seat)
     if call.as_json:
         output.write(output.json_line({"table": server.table, "heroes": server.links}))
     else:

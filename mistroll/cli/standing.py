@@ -12,6 +12,7 @@ from mistroll.games.mist.common.loading import Loader
 from mistroll.games.mist.scene.commands import SceneCommands
 from mistroll.games.mist.sheets.views import unspent_rewards
 from mistroll.model.sheet import Sheet
+from mistroll.model.state import SESSION
 from mistroll.rendering.card import Card, Cell, Span, joined, plain
 
 LAST_NOTES = 3
@@ -41,7 +42,7 @@ def _card(transaction: Transaction) -> Card:
     reports = [line.record["report"] for line in islice(log.newest_first(transaction), LAST_LINES)]
     if not reports:
         return card
-    number = transaction.state.get("session", int)
+    number = transaction.state.get(SESSION, int)
     title = next((each["title"] for each in reports if each["command"] == "session"), None)
     card.add(*joined([Span(f"Session {number}" if number else "No session yet", "heading"), title]))
     sheets = [each for each in own_sheets(transaction) if not each.template]

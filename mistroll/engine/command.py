@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache, wraps
 from typing import (
+    TYPE_CHECKING,
     Annotated,
     Any,
     ClassVar,
@@ -47,6 +48,9 @@ from mistroll.model.requests import Argument, Request, Texts
 from mistroll.model.results import Check, Counts, Odds, Result
 from mistroll.model.story import Recapper
 from mistroll.rendering.view import View
+
+if TYPE_CHECKING:
+    from mistroll.engine.completion import Completer
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -110,6 +114,7 @@ class Settings(TypedDict, total=False):
     seat: Permission  # what a player's seat may do with the command; by default, nothing
     scope: object  # tells the game's loader which sheets to use when the request names none
     extras: Sequence[Field]  # flags that only the command line takes
+    completer: "type[Completer]"  # completes the fields, in place of the game's completer
     prepare: Prepare  # turns what was typed, including the extras, into the method's request
 
 
@@ -129,6 +134,7 @@ class Command(Declaration):
         self.aside, self.saves_if = settings.get("aside", False), settings.get("saves_if", "")
         self.amendable = settings.get("amendable", self.is_roll and bool(recap) and not self.aside)
         self.previewed, self.scope = settings.get("previewed", False), settings.get("scope")
+        self.completer = settings.get("completer")
         self.predict, self.seat = settings.get("predict"), settings.get("seat")
         self.prepare: Prepare = settings.get("prepare", lambda terminal, request: request)
         extras = [*settings.get("extras", ()), *(MANY_ROLLS if self.is_roll else ())]

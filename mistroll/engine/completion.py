@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from mistroll.catalog import KINDS, MAIN_GAME, load
+from mistroll.catalog import KINDS, MAIN_GAME
 from mistroll.engine.declaration import Declaration, Field
 from mistroll.engine.transaction import ROLES, Transaction
 from mistroll.errors import Refusal
@@ -39,14 +39,11 @@ class Completer:
         for what in field.option.complete.split():
             role = what.removeprefix("any-")
             if what == "path":
-                found += _paths(word, ("",))
+                found += paths_starting(word, ("",))
             elif role in (*ROLES, *KINDS, "sheet", "member"):
-                found += _paths(word, SUFFIXES) if "/" in word else self.sheets(what, role, word)
-            elif what == "table" and (paths := _paths(word, (".md",)) if "/" in word else []):
-                found += paths
-            elif what in ("table", "column"):
-                offer = load("features.tables.finding:candidates")
-                found += matching(word, offer(self.transaction, what, self.given.get("name", [])))
+                found += (
+                    paths_starting(word, SUFFIXES) if "/" in word else self.sheets(what, role, word)
+                )
             elif what == "invoked":
                 found += matching(word, list(map(Candidate, self.invoked)))
             elif what != "new-status" or not found:
@@ -132,7 +129,8 @@ def qualified(
     ]
 
 
-def _paths(word: str, suffixes: tuple[str, ...]) -> list[Candidate]:
+def paths_starting(word: str, suffixes: tuple[str, ...]) -> list[Candidate]:
+    """Return the folders, and the files with one of the suffixes, that complete a path."""
     folder, slash, start = word.rpartition("/")
     try:
         entries = list(os.scandir(os.path.expanduser(folder + slash) or "."))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from mistroll.catalog import MODULES, load
+from mistroll.catalog import MODULES, import_commands
 from mistroll.engine.command import Command
 from mistroll.engine.declaration import DECLARED, Declaration
 from mistroll.errors import UsageError
@@ -12,7 +12,7 @@ from mistroll.errors import UsageError
 def declaration_at(path: str) -> Declaration | None:
     """Return the command with a path such as "quick" or "camp rest", or None."""
     if path not in DECLARED:
-        _import_feature(path.partition(" ")[0])
+        import_commands(path.partition(" ")[0])
     return DECLARED.get(path)
 
 
@@ -24,7 +24,7 @@ def command_at(path: str) -> Command | None:
 
 def subcommands(word: str) -> dict[str, Declaration]:
     """Return the commands that follow a word such as `camp`, by their names."""
-    _import_feature(word)
+    import_commands(word)
     paths = [path for path in DECLARED if path.startswith(f"{word} ")]
     return {path.removeprefix(f"{word} "): DECLARED[path] for path in paths}
 
@@ -43,8 +43,3 @@ def command_of(result: Mapping[str, Any]) -> Command:
     if found is None:
         raise UsageError(f"'{name}' is not a command, so that is not a result of mistroll.")
     return found
-
-
-def _import_feature(word: str) -> None:
-    if word in MODULES:
-        load(MODULES[word])

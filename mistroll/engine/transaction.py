@@ -9,7 +9,7 @@ from typing import Any, Literal, Self, TypeVar
 from zlib import crc32
 
 from mistroll.caching import cached_property
-from mistroll.catalog import GAMES, LOST_CHANGE_ADVICE, MAIN_GAME, load
+from mistroll.catalog import GAMES, MAIN_GAME, game_of
 from mistroll.dice.source import Dice, KeptDice, RandomDice, TableDice
 from mistroll.engine.context import Context
 from mistroll.engine.follow_ups import append_follow_ups, command_line
@@ -75,7 +75,7 @@ def flag_for(model: type[Sheet]) -> str:
 
 
 def other_game(sheet: Sheet, system: str) -> str:
-    command = "quick" if sheet.system == MAIN_GAME else sheet.system
+    command = GAMES[sheet.system].first_word
     return (
         f"{sheet.name} is a sheet for {GAMES[sheet.system].title} (system: {sheet.system}), "
         f"not for {GAMES[system].title}. Use 'mistroll {command}'."
@@ -272,13 +272,16 @@ class Transaction:
         self._files[sheet.id], self._loaded[sheet.id] = path, sheet
         return sheet
 
-    def hidden_names(self, changes: Iterable[Change] = ()) -> list[str]:
-        """Return the names that the loaded sheets hide from players, once `changes` are made."""
+    def hidden_names(self, changes: Iterable[Change] = (), *, reveals: bool = False) -> list[str]:
+        """Return the names that the loaded sheets hide from players, once `changes` are made.
+
+        Unless the command `reveals`, a name that is taken off a hidden list stays hidden.
+        """
         if self.context.audience:
             return self.context.audience.hidden
         sheets = dict(self._loaded)
         for change in (each for each in changes if each.entry[0] == HIDDEN):
-            if change.after or self.path == "mark":  # A member who leaves is not revealed by that.
+            if change.after or reveals:
                 sheet = sheets[change.sheet.id]
                 sheets[sheet.id] = sheet.changed(change.entry, change.after)
         return hidden_names(list(sheets.values()))
@@ -335,7 +338,7 @@ class Transaction:
     def records(self) -> StoredRecords:
         records = self.store.records(self.warnings, caches=self.access == "read")
         for lost in records.summary.lost:
-            if advice := load(LOST_CHANGE_ADVICE)(self.sheets, lost):
+            if advice := game_of(MAIN_GAME).lost_change_advice(self.sheets, lost):
                 self.warnings.append(advice)
         return records
 
@@ -375,7 +378,7 @@ class Transaction:
         }
         report: dict[str, Any] = {"system": self.system, "command": name, **result.facts}
         report |= {key: value for key, value in common.items() if key not in report}
-        hidden = self.hidden_names(result.changes)
+        hidden = self.hidden_names(result.changes, reveals=result.reveals)
         if self.request.get("players"):
             heroes = [sheet.name for sheet in self._loaded.values() if sheet.kind == "hero"]
             return dict(without_hidden(report, hidden, heroes))

@@ -84,6 +84,7 @@ class Result(NamedTuple, Generic[F]):
     follow_ups: Sequence[FollowUp] = ()
     doubts: Sequence[Doubt] = ()
     read_only: bool = False  # the command had nothing to change, so it gets no journal line
+    reveals: bool = False  # a name that `changes` take off a hidden list is shown to players
 
 
 class Check(NamedTuple, Generic[V, F]):

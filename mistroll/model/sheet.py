@@ -80,8 +80,6 @@ class Sheet:
     comments: ClassVar[dict[str, str]] = {}
     # The advice that `new` prints on how to use the new sheet.
     advice: ClassVar[str] = ""
-    # Asks the questions of `new --ask`, and returns the answers as assignments for `--set`.
-    questions: ClassVar[Callable[[Dialogue], list[str]] | None] = None
 
     def __init__(self, origin: Origin, data: Data) -> None:
         self.origin = origin

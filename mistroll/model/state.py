@@ -11,6 +11,8 @@ T = TypeVar("T")
 StateChanges = Mapping[str, Any]
 # With a sheet's id, the key of the ids that the sheet had before it was renamed.
 FORMERLY = "formerly:"
+# The key of the present session's number.
+SESSION = "session"
 
 
 class State:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from mistroll.catalog import GAMES, MAIN_GAME, load
+from mistroll.catalog import MAIN_GAME, game_of
 from mistroll.model.shapes import Data
 from mistroll.rendering import html, markdown, page
 from mistroll.rendering.card import Card, Part, plain
@@ -54,8 +54,7 @@ class SheetView:
 
 
 def sheet_view(system: str) -> SheetView:
-    view: SheetView = load(GAMES[system].sheet_view)()
-    return view
+    return game_of(system).sheet_view()
 
 
 def page_of(sheet: Data, secrets: bool = False, as_card: bool = False) -> Page:

@@ -7,8 +7,9 @@ commands made in two copies from commands that were repeated after an edit by ha
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from mistroll.catalog import STATE_MERGES, load
+from mistroll.catalog import MAIN_GAME, game_of
 from mistroll.model.sheet import Entry
+from mistroll.model.state import SESSION
 from mistroll.storage.journal import Fields
 
 
@@ -17,9 +18,11 @@ def merged(key: str, current: Any, old: Any, new: Any) -> Any:
 
     `current` differs from `old` after a merge of two clones. For most keys, `new` wins.
     """
-    if current == old or key not in STATE_MERGES:
+    if current == old:
         return new
-    return load(STATE_MERGES[key])(current, old, new)
+    if key == SESSION:
+        return _later_session(current, new)
+    return game_of(MAIN_GAME).merged_state(key, current, old, new)
 
 
 class Branch(NamedTuple):
@@ -89,3 +92,10 @@ class History:
                 if theirs[-1].after != ours[-1].after:  # The user chose a side in a conflict.
                     found.append(Lost(*key, theirs[-1].after, ours[starts[0] :]))
         return found
+
+
+def _later_session(current: Any, new: Any) -> Any:
+    """Return the higher of the two clones' numbers. The journal's values may have any type."""
+    if type(current) is int and type(new or 0) is int:
+        return max(current, new or 0)
+    return new

@@ -18,7 +18,6 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, HTMLResponse, Response, StreamingResponse
 from starlette.routing import Route
 
-from mistroll.cli.embedding import render, run
 from mistroll.errors import Refusal
 from mistroll.features.proposals.waiting import path_of
 from mistroll.model.annotations import conformer
@@ -44,6 +43,10 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
+
+
+# Plays a line that a player typed, and returns the text of its card.
+PlayLine = Callable[[Seat, str], str]
 
 
 class _Line(TypedDict):
@@ -74,7 +77,8 @@ class _Link:
 class Pages:
     """The web application for some seats of one campaign, by their tokens."""
 
-    def __init__(self, seats: Mapping[str, Seat], paths: Paths) -> None:
+    def __init__(self, seats: Mapping[str, Seat], paths: Paths, play_line: PlayLine) -> None:
+        self._play_line = play_line
         self._links = {token: _Link(seat) for token, seat in seats.items()}
         self._paths, self._busy = paths, Lock()
         self.is_closing: Callable[[], bool] = lambda: False
@@ -122,7 +126,7 @@ class Pages:
         seat = self._link(request).seat
         _check_origin(request)
         body = await _body(request)
-        return _json(await self._in_turn(lambda: _reply(seat, body)))
+        return _json(await self._in_turn(lambda: _reply(seat, body, self._play_line)))
 
     async def _events(self, request: Request) -> Response:
         updates = self._updates(self._link(request))
@@ -163,10 +167,10 @@ def _update(seat: Seat) -> dict[str, Any]:
         return {"error": str(refusal)}
 
 
-def _reply(seat: Seat, body: Any) -> dict[str, Any]:
+def _reply(seat: Seat, body: Any, play_line: PlayLine) -> dict[str, Any]:
     """Play a typed line, or a command with its fields, and return what the page shows of it."""
     if "command" not in body:
-        return {"text": render(run(seat, body["line"]))}
+        return {"text": play_line(seat, body["line"])}
     result = seat._play(body["command"], body["fields"])
     return {"html": pages.part("odds", result)} if "power" in result and "odds" in result else {}
 

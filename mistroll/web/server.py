@@ -11,7 +11,7 @@ from mistroll.engine.transaction import Transaction
 from mistroll.errors import Refusal, reason
 from mistroll.games.mist.players.loading import party
 from mistroll.seat import Seat
-from mistroll.web.app import Pages
+from mistroll.web.app import Pages, PlayLine
 from mistroll.web.links import local_address, tokens_for
 
 LOOPBACK, EVERY_INTERFACE = "127.0.0.1", "0.0.0.0"
@@ -22,7 +22,9 @@ MOST_CONNECTIONS = 200
 class Server:
     """A server that listens as soon as it is made. `links` has each hero's address, by handle."""
 
-    def __init__(self, context: Context, host: str, port: int, new_links: bool) -> None:
+    def __init__(
+        self, context: Context, host: str, port: int, new_links: bool, play_line: PlayLine
+    ) -> None:
         with Transaction(context, "serve", "mist", "write") as transaction:
             if not transaction.paths.is_campaign:
                 raise Refusal("Players need a campaign. Start one here with 'mistroll init'.")
@@ -35,7 +37,7 @@ class Server:
         self.links = {handle: f"{base}/{token}" for handle, token in tokens.items()}
         self.table = self.links.pop(SHARED_SCREEN)
         seats = {token: Seat(context, handle or None) for handle, token in tokens.items()}
-        pages = Pages(seats, context.store.paths)
+        pages = Pages(seats, context.store.paths, play_line)
         config = uvicorn.Config(
             pages.app,
             log_config=None,

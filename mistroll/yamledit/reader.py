@@ -3,7 +3,7 @@
 import re
 from typing import Any, NamedTuple
 
-from mistroll.catalog import GAMES, HOUSE_RULES, MAIN_GAME, kinds_of, load
+from mistroll.catalog import GAMES, MAIN_GAME, game_of, kinds_of
 from mistroll.model import shapes
 from mistroll.model.shapes import Data, Record, Records, Shape, Tracks
 from mistroll.model.sheet import FORMAT, SECRETS, Entry, Sheet, sheet_shape
@@ -97,7 +97,7 @@ def name_in(root: Node) -> str:
 
 def read_settings(content: bytes) -> tuple[Data, list[Problem]]:
     """Read a campaign's settings. Invalid values keep their defaults; a newer format is fatal."""
-    shape = Record(fields=_SETTINGS | load(HOUSE_RULES).SETTINGS)
+    shape = Record(fields=_SETTINGS | game_of(MAIN_GAME).settings)
     try:
         text = decode(content).content
         reader, root = _Reader(text), parse(text)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from mistroll.games.mist.sheets.questions import ask_for_hero
+from mistroll.games.mist.sheets.interviews import ask_for_hero
 
 
 def limits(play, sheet):

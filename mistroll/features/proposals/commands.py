@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from mistroll.catalog import SITUATION, load
+from mistroll.catalog import MAIN_GAME, game_of
 from mistroll.dice.source import is_throw
 from mistroll.engine.command import Commands, RollMethod, command
 from mistroll.engine.declaration import DRY_RUN, Terminal
@@ -50,7 +50,7 @@ def _check_still_applies(transaction: Transaction, proposal: Proposal) -> None:
     """Refuse a proposal whose names or numbers could now mean something else."""
     if gone := [each for each in proposal["files"] if not transaction.has(each)]:
         change = f"{gone[0]} has been renamed or deleted"
-    elif proposal["situation"] != load(SITUATION)(
+    elif proposal["situation"] != game_of(MAIN_GAME).situation(
         transaction, proposal["command"], proposal["request"]
     ):
         change = "The scene, or the roll that it answers, has changed"

@@ -7,7 +7,7 @@ That gives the next question and a sheet to check. Going back only drops the las
 from collections.abc import Callable, Sequence
 from typing import Annotated
 
-from mistroll.catalog import MAIN_GAME, kinds_of
+from mistroll.catalog import MAIN_GAME, game_of
 from mistroll.engine.declaration import Field, Terminal
 from mistroll.engine.transaction import Transaction
 from mistroll.errors import Refusal, UsageError
@@ -47,9 +47,10 @@ def with_answers(terminal: Terminal, request: Request) -> Request:
     """Ask for the sheet's name and contents if the request has `--ask`."""
     if not request.pop("ask", False):
         return request
-    model = kinds_of(MAIN_GAME).get(request.get("kind", ""))
+    kind = request.get("kind", "")
+    interview = game_of(MAIN_GAME).interview(kind)
     is_plain = not request.keys() & {"system", "sources", "theme"}
-    if not (model and model.questions and is_plain and terminal.is_interactive):
+    if not (interview and is_plain and terminal.is_interactive):
         raise UsageError(
             "--ask makes a hero or a challenge of Legend in the Mist from nothing, "
             "and not in a script."
@@ -61,9 +62,9 @@ def with_answers(terminal: Terminal, request: Request) -> Request:
         replay = _Replay(answers)
         try:
             name = request.get("name") or replay.ask("Name")
-            fields = _fields(model.questions, replay)
+            fields = _fields(interview, replay)
             if name or answers:
-                _try_sheet(terminal, model.kind, name, Filling(**fields), request.get("output"))
+                _try_sheet(terminal, kind, name, Filling(**fields), request.get("output"))
         except Refusal as refusal:
             if not answers:
                 raise

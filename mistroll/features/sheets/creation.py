@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from mistroll.catalog import GAMES, HOUSE_RULES, KINDS, MAIN_GAME, kinds_of, load
+from mistroll.catalog import GAMES, KINDS, MAIN_GAME, game_of, kinds_of
 from mistroll.engine.context import Context
 from mistroll.engine.follow_ups import command_line
 from mistroll.engine.transaction import Transaction, expect, name_on, other_game
@@ -49,7 +49,7 @@ def start_campaign(context: Context, folder: str, empty: bool) -> Result[Started
     store = Store(paths, context.warn)
     store = store if context.saves else DryRunStore(store)
     taken = {fold(path.stem) for path in sheet_files(root, deep=False) + sheet_files(paths.sheets)}
-    marker = MARKER_TEXT + (NO_EXAMPLES if empty else "") + load(HOUSE_RULES).AS_COMMENTS
+    marker = MARKER_TEXT + (NO_EXAMPLES if empty else "") + game_of(MAIN_GAME).settings_as_comments
     files = {paths.marker: marker.encode()}
     if not empty:
         for example in sheet_files(paths.examples):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from mistroll.catalog import GAMES, LOST_CHANGE_ADVICE, load
+from mistroll.catalog import GAMES, MAIN_GAME, game_of
 from mistroll.engine.declaration import Terminal, format_flag
 from mistroll.engine.transaction import Transaction, follow, link_concerns
 from mistroll.errors import Refusal
@@ -187,7 +187,7 @@ def _lost_changes(transaction: Transaction, paths: list[Path]) -> Iterator[tuple
         journal = transaction.store.records([]).journal
         for lost in replay(journal, lambda *_: None).lost:
             path = by_id.get(lost.sheet)
-            if path and (advice := load(LOST_CHANGE_ADVICE)(transaction.sheets, lost)):
+            if path and (advice := game_of(MAIN_GAME).lost_change_advice(transaction.sheets, lost)):
                 yield path, _warning_at(transaction.sheets.reading(path), lost.entry, advice)
 
 

@@ -9,6 +9,7 @@ from mistroll.features.story.recap import Note, Recap, Session, recap_of
 from mistroll.model.annotations import Within
 from mistroll.model.requests import Argument, Option
 from mistroll.model.results import Result
+from mistroll.model.state import SESSION
 from mistroll.model.story import left_out
 
 
@@ -24,8 +25,8 @@ class StoryCommands(Commands):
 
         mistroll session The harvest fair
         """
-        number = (self._transaction.state.get("session", int) or 0) + 1
-        return Result({"number": number, "title": title}, state={"session": number})
+        number = (self._transaction.state.get(SESSION, int) or 0) + 1
+        return Result({"number": number, "title": title}, state={SESSION: number})
 
     @command(saves=True, view=views.NoteView(), recap=views.tell_note, aside=True)
     def note(

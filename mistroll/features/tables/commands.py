@@ -5,7 +5,7 @@ from typing import Annotated, Unpack
 from mistroll.engine.command import Commands, Permission, command
 from mistroll.errors import Refusal, UsageError
 from mistroll.features.tables import rules, views
-from mistroll.features.tables.finding import file_in, open_tables
+from mistroll.features.tables.finding import TableCompleter, file_in, open_tables
 from mistroll.model.requests import Argument, Request
 from mistroll.model.results import Check
 from mistroll.model.story import left_out
@@ -23,6 +23,7 @@ def _check_for_a_seat(request: Request) -> None:
 
 class TableCommands(Commands):
     @command(
+        completer=TableCompleter,
         saves=True,
         view=views.DrawView(),
         recap=left_out,

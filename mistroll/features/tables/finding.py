@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from mistroll.caching import cached_property
-from mistroll.engine.completion import Candidate
+from mistroll.engine.completion import Candidate, Completer, matching, paths_starting
+from mistroll.engine.declaration import Field
 from mistroll.engine.transaction import Transaction
 from mistroll.errors import Refusal
 from mistroll.features.tables.reading import blocks_in
@@ -173,7 +174,19 @@ def open_tables(transaction: Transaction, typed: str) -> Tables:
     return Tables(transaction, [path])
 
 
-def candidates(transaction: Transaction, what: str, typed: list[str]) -> list[Candidate]:
+class TableCompleter(Completer):
+    """Completes the name or the file of a table, and the table's columns."""
+
+    def of(self, field: Field, word: str) -> list[Candidate]:
+        what = field.option.complete
+        if what not in ("table", "column"):
+            return super().of(field, word)
+        if what == "table" and "/" in word and (paths := paths_starting(word, (SUFFIX,))):
+            return paths
+        return matching(word, _candidates(self.transaction, what, self.given.get("name", [])))
+
+
+def _candidates(transaction: Transaction, what: str, typed: list[str]) -> list[Candidate]:
     """Return what Tab offers: the columns of the typed table, or each table's name or handle."""
     tables = open_tables(transaction, " ".join(typed))
     if what == "column":

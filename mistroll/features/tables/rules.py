@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import partial
 from typing import Annotated, NamedTuple, TypedDict, cast
 
-from mistroll.catalog import EFFECT_OFFERS, load
+from mistroll.catalog import MAIN_GAME, game_of
 from mistroll.dice.odds import Trials
 from mistroll.dice.source import Dice
 from mistroll.errors import Refusal, UsageError
@@ -136,7 +136,7 @@ def _settle(inputs: DrawResult, drawn: Drawn) -> Result[DrawResult]:
         }
         for text, steps in drawn.draws
     ]
-    offers = load(EFFECT_OFFERS)(drawn.outcome) if "{" in drawn.outcome else []
+    offers = game_of(MAIN_GAME).effect_offers(drawn.outcome) if "{" in drawn.outcome else []
     facts: DrawResult = {**inputs, "draws": draws, "text": drawn.outcome}
     return Result(facts, warnings=drawn.warnings, follow_ups=offers)
 

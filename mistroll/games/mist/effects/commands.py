@@ -108,6 +108,7 @@ def mark(loader: Loader, sheets: Sequence[str], request: Mark) -> Result[MarkRes
     return result._replace(
         facts=result.facts | {"sheets": [sheet.name for sheet in named]},
         changes=(*result.changes, *filter(None, switches.values())),
+        reveals=True,
     )
 
 

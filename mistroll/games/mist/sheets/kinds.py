@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from mistroll.games.mist.sheets import keys
-from mistroll.games.mist.sheets.questions import ask_for_challenge, ask_for_hero
 from mistroll.games.mist.sheets.sheet import MistSheet, Tag
 from mistroll.model.shapes import Data, signed_numbers
 from mistroll.model.sheet import Entry, sheet_shape
@@ -22,7 +21,6 @@ _KEPT_BY_PLAY = {
 class Hero(MistSheet):
     kind = "hero"
     shape = sheet_shape(keys.SHARED | keys.OF_A_HERO)
-    questions = ask_for_hero
     comments = {
         "themes": "A theme's name is a power tag too. Its weaknesses mark Improve.\n"
         "- name: ferry keeper\n"
@@ -64,7 +62,6 @@ class Challenge(MistSheet):
     kind = "challenge"
     shape = sheet_shape(keys.SHARED | keys.OF_A_CHALLENGE)
     telltale_keys = ("limits", "threats")
-    questions = ask_for_challenge
     presumed_good = True
     kept_back = ("weaknesses", "limits", "threats", "consequences", "features", "hidden")
     comments = {
