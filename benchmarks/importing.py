@@ -23,7 +23,8 @@ It waits under the bank, where the water is slow and brown.
 
 
 def stat_blocks(new):
-    bench, folders = new(), count()
+    bench = new()
+    folders = count()
 
     def importing(blocks):
         text = "".join(BLOCK.replace("{number}", str(number)) for number in range(blocks))

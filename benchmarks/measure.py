@@ -66,7 +66,8 @@ def one_roll(new):
 def against_the_release(new):
     """Each has a campaign of its own, so that neither reads what the other stored."""
     released = os.environ["RELEASED_MISTROLL"]
-    ours, theirs = new(), new(released)
+    ours = new()
+    theirs = new(released)
     for form, options in (("--json", {}), ("", {"terminal": True})):
         now, then, ratio = paired(
             201,
@@ -223,7 +224,8 @@ def growth(new):
         return bench.timer("mistroll list")
 
     def clearing(tags, joint):
-        bench, names = new(), joint.join(f"tag {number}" for number in range(tags))
+        bench = new()
+        names = joint.join(f"tag {number}" for number in range(tags))
         bench.write("cy.yaml", f"story: [{names}]\n" if "," in joint else f"story:{joint}{names}\n")
         return bench.timer("mistroll mark cy --clear-story --dry-run")
 

@@ -14,7 +14,8 @@ from bench import BIN, medians
 
 ROLL = "mistroll quick -H wren -c market-guard -t nimble -t slips --json"
 TAP = {"command": "quick", "fields": {"tags": ["nimble"], "challenges": ["guard"], "odds": True}}
-PAGES, IDLE_SECONDS = 8, 20
+PAGES = 8
+IDLE_SECONDS = 20
 
 
 def _usage(process):
@@ -25,7 +26,8 @@ def _usage(process):
 
 
 def players_pages(new):
-    bench, numbers = new(), count()
+    bench = new()
+    numbers = count()
     bench.run("mistroll scene start drowned-chapel")
     roll = medians(21, bench.timer(ROLL))[0]
     command = [BIN / "mistroll", "serve", "--port", "0", "--json"]
@@ -70,6 +72,7 @@ def players_pages(new):
             before = _usage(server)[0]
             time.sleep(IDLE_SECONDS)
             after, memory = _usage(server)
-            figures, share = f"{PAGES} pages open", (after - before) / IDLE_SECONDS * 100
+            figures = f"{PAGES} pages open"
+            share = (after - before) / IDLE_SECONDS * 100
             yield "idle server, % of a core", figures, share, "at most", 2
             yield "idle server, MB", figures, memory, "at most", 100

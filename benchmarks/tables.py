@@ -6,7 +6,8 @@ ROLL = "mistroll quick -H wren -c market-guard -t nimble --json"
 
 
 def tables(new):
-    empty, full = new(), new()
+    empty = new()
+    full = new()
     (full.folder / "tables").mkdir()
     rows = "".join(f"| **{n}** | A find numbered {n} | [[2d6]] *coins* |\n" for n in range(1, 21))
     for n in range(200):

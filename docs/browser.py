@@ -6,7 +6,8 @@ from contextlib import contextmanager
 NAMES = ("chromium", "chromium-browser", "google-chrome")
 PROGRAM = next(filter(None, map(shutil.which, NAMES)), None)
 FLAGS = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
-PHONE, SCREEN = {"width": 360, "height": 740}, {"width": 1280, "height": 740}
+PHONE = {"width": 360, "height": 740}
+SCREEN = {"width": 1280, "height": 740}
 
 
 @contextmanager

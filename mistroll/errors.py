@@ -14,7 +14,9 @@ class FollowUp:
     """
 
     def __init__(self, command: str, /, *arguments: str, **flags: Value) -> None:
-        self.command, self.arguments, self.flags = command, arguments, flags
+        self.command = command
+        self.arguments = arguments
+        self.flags = flags
 
 
 class Refusal(Exception):
@@ -38,7 +40,9 @@ class Refusal(Exception):
     ) -> None:
         super().__init__(message)
         self.short = short  # the message to give instead after a short form, if it differs
-        self.code, self.choices, self.follow_ups = code, list(choices), list(follow_ups)
+        self.code = code
+        self.choices = list(choices)
+        self.follow_ups = list(follow_ups)
 
 
 class Doubt:
@@ -49,7 +53,8 @@ class Doubt:
     """
 
     def __init__(self, question: str, *alternatives: FollowUp | Mapping[str, object]) -> None:
-        self.question, self.alternatives = question, alternatives
+        self.question = question
+        self.alternatives = alternatives
 
 
 class Unconfirmed(Refusal):

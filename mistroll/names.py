@@ -86,7 +86,8 @@ def fits(typed: str, candidates: Sequence[T], name_of: Callable[[T], str] = str)
 
 def sheet_closeness(typed: str, name: str) -> int:
     """Score a match like `closeness`, but also accept `b1` for the numbered copy `bandit-1`."""
-    short, copy = re.fullmatch(r"(.*?\D) ?(\d+)", fold(typed)), split_tier(name)
+    short = re.fullmatch(r"(.*?\D) ?(\d+)", fold(typed))
+    copy = split_tier(name)
     is_short = short and str(copy[1]) == short[2] and closeness(short[1], copy[0])
     return closeness(typed, name) or (2 if is_short else 0)
 

@@ -42,14 +42,17 @@ class Seat:
 
     def __init__(self, context: Context, hero: str | None = None) -> None:
         self._context = context.quiet()
-        self._context.hero, self._context.asks = "", False
-        self._hero_id, self.hero = None, None
+        self._context.hero = ""
+        self._context.asks = False
+        self._hero_id = None
+        self.hero = None
         self._files = frozenset[Path]()  # every sheet that the seat has seen, for a page to watch
         if hero is not None:
             heroes = self._party().heroes
             named = [each for each in heroes if each.handle == hero]
             sheet = named[0] if named else pick(hero, heroes, "hero", lambda each: each.name)
-            self._hero_id, self.hero = sheet.id, sheet.name
+            self._hero_id = sheet.id
+            self.hero = sheet.name
 
     def _play(self, path: str, fields: Request) -> dict[str, Any]:
         """Play a command that is given by its fields, as a page gives it."""
@@ -106,10 +109,13 @@ class SeatUse:
     """One use of a seat. Commands in `context` find only the names that players can see."""
 
     def __init__(self, context: Context, party: Party, hero: Hero | None) -> None:
-        self._party, self._hero, self._hero_id = party, hero, hero.id if hero else ""
+        self._party = party
+        self._hero = hero
+        self._hero_id = hero.id if hero else ""
         self._unrestricted = context.quiet()
         if hero:
-            self._unrestricted.hero, self._unrestricted.seat = hero.handle, hero.name
+            self._unrestricted.hero = hero.handle
+            self._unrestricted.seat = hero.name
         self.context = self._unrestricted.quiet()
         self.context.audience = party.audience
 
@@ -127,7 +133,8 @@ class SeatUse:
 
     def play(self, command: Command, fields: Request) -> dict[str, Any]:
         """Run, save or propose a command, as its permission says, and return what players see."""
-        permission, request = self.check(command, command.path, fields), dict(fields)
+        permission = self.check(command, command.path, fields)
+        request = dict(fields)
         asks_odds = request.pop("odds", None)
         request = command.signature.request((), request)
         permission.check(request)
@@ -205,7 +212,8 @@ class SeatUse:
         return own
 
     def _propose(self, command: Command, request: Request, asks_odds: bool) -> dict[str, Any]:
-        numbers, odds = request.pop("take", []), {}
+        numbers = request.pop("take", [])
+        odds = {}
         with command.transaction(self.context, "read") as transaction:
             due = [each["number"] for each in due_for(MistState(transaction.state), self._hero_id)]
             if unknown := [str(number) for number in numbers if number not in due]:

@@ -77,7 +77,8 @@ class Player:
     """Runs commands in a folder of its own, in this process unless asked otherwise."""
 
     def __init__(self, folder, capsys):
-        self.folder, self._capsys = folder, capsys
+        self.folder = folder
+        self._capsys = capsys
 
     def write(self, name, text):
         path = self.folder / (name if "." in name else f"{name}.yaml")

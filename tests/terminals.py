@@ -83,5 +83,6 @@ class Terminal:
             if b"\x1b[0c" in chunk or b"\x1b[c" in chunk:
                 self.type("\x1b[?62c")  # Newer fish waits to hear what kind of terminal this is.
             self._unread += chunk
-        before, self._unread = self._unread[: found.start()], self._unread[found.end() :]
+        before = self._unread[: found.start()]
+        self._unread = self._unread[found.end() :]
         return found[found.re.groups].decode(), before.decode(errors="replace")

@@ -214,7 +214,8 @@ NARRATOR = ["d ash boar hatchet keen sight tripwire 4,3", "q ash lurker talons 1
 
 @pytest.mark.parametrize("seed", range(4))
 def test_no_line_reveals_a_secret_rolls_or_changes_what_it_may_not(mill, table, ash, seed):
-    random, outputs = Random(seed), []
+    random = Random(seed)
+    outputs = []
     for count in range(250):
         if count % 25 == 0:
             mill.attempt(random.choice(NARRATOR))

@@ -34,7 +34,8 @@ COMPLETE = "__complete"
 
 
 def run_process() -> None:
-    sys.stdout, sys.stderr = _tolerant_stream(sys.stdout), _tolerant_stream(sys.stderr)
+    sys.stdout = _tolerant_stream(sys.stdout)
+    sys.stderr = _tolerant_stream(sys.stderr)
     try:
         status = attempt(sys.argv[1:], new_console())
     except BrokenPipeError:
@@ -105,7 +106,8 @@ def _route(args: list[str], console: Console) -> int:
     if not args or args[0] in HELP_FLAGS or args == ["--all", "--help"]:
         console.say("help", overview(game, shows_all="--all" in args))
         return 0
-    command, rest = _command(game, args[0], console), args[1:]
+    command = _command(game, args[0], console)
+    rest = args[1:]
     if asks_for_help(rest):
         console.say("help", help_of(command))
         return 0

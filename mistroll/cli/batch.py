@@ -155,7 +155,8 @@ def _repeated(
         if file := line.fixed_output:
             advice = "To keep every result, give -o to batch, outside the line."
             output.warn([f"{step.place}: each row overwrites {file}. {advice}"])
-    sweep, header = Sweep(typed, len(script)), list[str]()
+    sweep = Sweep(typed, len(script))
+    header = list[str]()
     used = list(dict.fromkeys(column for _, each in lines for column in each.columns))
     rows: Iterable[tuple[int, Row | Refusal]] = [(0, {})]
     if table:
@@ -168,7 +169,8 @@ def _repeated(
             yield _Step(where[0], number, row, {})
             continue
         for values in sweep:
-            cells, among = row | values, [*where, *map("=".join, values.items())]
+            cells = row | values
+            among = [*where, *map("=".join, values.items())]
             for step, line in lines:
                 place = ", ".join([*among, f"script {step.place}"] if lines[1:] else among)
                 yield _Step(place, number or step.number, line.filled(cells), cells)

@@ -58,7 +58,9 @@ class Call:
     """
 
     def __init__(self, declared: Declaration, request: Request, console: Console) -> None:
-        self.declared, self.request, self.console = declared, request, console
+        self.declared = declared
+        self.request = request
+        self.console = console
         self.as_json: bool = request.pop("json", False) or console.json
         is_dry = request.pop("dry_run", False)
         self.context = console.context.dry_run() if is_dry else console.context
@@ -100,7 +102,8 @@ class Call:
         if "" in (self.get, self.to_file):
             raise UsageError("--get and --output need a value. Give one, or leave the flag out.")
         if not (self.format or self._prints_data):
-            flag, implied = self.declared.fields.get("format"), format_of(self.to_file or "")
+            flag = self.declared.fields.get("format")
+            implied = format_of(self.to_file or "")
             self.format = implied if flag and implied in flag.choices else None
             self.as_json = implied == "json" and not self.format
             if implied and not (self.format or self.as_json):
@@ -114,7 +117,9 @@ class Call:
     @contextmanager
     def _in_short_form(self, form: ShortForm) -> Iterator[None]:
         """Give the follow-ups, warnings and refusal of a short form in short form too."""
-        restyle, warn, quiet = self.console.restyle, self.context.warn, self.context.quiet()
+        restyle = self.console.restyle
+        warn = self.context.warn
+        quiet = self.context.quiet()
 
         def shorten_line(line: re.Match[str]) -> str:
             words = words_of(line[2])
@@ -254,7 +259,8 @@ class Call:
     def _line(self, result: Mapping[str, Any]) -> str:
         if self._prints_data:
             return self._as_data(result)
-        card, gist = Card(), self.command.view.gist(result)
+        card = Card()
+        gist = self.command.view.gist(result)
         if self.format == "markdown":
             return f"- {markdown.inline(gist)}\n"
         card.line(*gist)
@@ -266,12 +272,14 @@ class Call:
             raise UsageError(
                 "--watch never ends, so it cannot be a line of a script. Leave it out."
             )
-        shown, self.context = "", self.context.quiet()
+        shown = ""
+        self.context = self.context.quiet()
         with suppress(KeyboardInterrupt):
             while True:
                 try:
                     result = self.result()
-                    screen, problems = "".join(self._text_of(result)), result["warnings"]
+                    screen = "".join(self._text_of(result))
+                    problems = result["warnings"]
                 except Refusal as refusal:
                     screen = output.json_line({"error": str(refusal)}) if self.as_json else ""
                     problems = [str(refusal)]

@@ -97,7 +97,8 @@ class _PartialLine:
                 name not in self.flags and Parser(self.command).is_word(arg)
             )
             if pending or is_word:
-                field, value = pending or self.argument(self._positionals), arg
+                field = pending or self.argument(self._positionals)
+                value = arg
                 self._positionals += not pending
                 pending = None
             else:

@@ -84,7 +84,8 @@ def replacements(found: Sequence[str], before: str, fragment: str) -> list[str]:
     start = len(before) - len(fragment) if before.endswith(fragment) else current.start
     kept = _split(before[: max(start, current.start)])[1]
     quote = kept.open_quote or (fragment[:1] if fragment[:1] in ("'", '"') else "")
-    opening, cut = "" if kept.open_quote else quote, len(kept.text)
+    opening = "" if kept.open_quote else quote
+    cut = len(kept.text)
     replies = []
     for each in found:
         if fold(each[:cut]) == fold(kept.text):

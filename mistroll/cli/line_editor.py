@@ -104,7 +104,8 @@ def read_line(prompt: str, preview: Preview, history: History, text: str) -> str
     def bars() -> StyleAndTextTuples:
         if preview.catch_up():
             bar.cache_clear()
-        lines, width = [bar(buffer.text), *preview.news()], output.get_size().columns
+        lines = [bar(buffer.text), *preview.news()]
+        width = output.get_size().columns
         return [piece for spans in lines for piece in _styled(spans, width)][1:]
 
     search = SearchToolbar()
@@ -138,14 +139,16 @@ def _styled(spans: list[Span], width: int) -> StyleAndTextTuples:
         for word in re.findall(r"\s*\S+|\s+", harmless(span.text)):
             if column + get_cwidth(word) >= width:
                 pieces += new_line
-                word, column = word.lstrip(), 2
+                word = word.lstrip()
+                column = 2
             pieces.append((f"class:{span.tone}", word))
             column += get_cwidth(word)
     return pieces
 
 
 def _keys(buffer: Buffer) -> KeyBindings:
-    keys, editing = KeyBindings(), has_focus(buffer)
+    keys = KeyBindings()
+    editing = has_focus(buffer)
 
     @keys.add("enter", filter=editing)
     def accept(event: KeyPressEvent) -> None:

@@ -28,7 +28,8 @@ def scan(line: str) -> list[Word]:
     """Split a line into words, stopping at a comment. The last word may have an open quote."""
     words = []
     for found in _WORD.finditer(line):
-        raw, open_quote = found[0], ""
+        raw = found[0]
+        open_quote = ""
         if raw[0] == "#":
             break
         if _PIECE.search(raw):
@@ -52,11 +53,13 @@ def words_of(line: str, prose: bool = False) -> list[str]:
         names, colon, description = line.partition(" : ")
         names = re.sub(r"""("[^"]*"|'[^']*')|“([^“”"]*)”""", _with_straight_quotes, names)
         line = names + colon + description
-    words, rest = scan(line), []
+    words = scan(line)
+    rest = []
     for place, word in enumerate(() if free_text else words):
         if line[word.start : word.end] == ":":
             description = _description(line[word.end :], prose)
-            words, rest = words[: place + 1], re.findall(r"(?:\$\{[^{}]{1,200}\}|\S)+", description)
+            words = words[: place + 1]
+            rest = re.findall(r"(?:\$\{[^{}]{1,200}\}|\S)+", description)
             break
     if words and words[-1].open_quote:
         quote = words[-1].open_quote
@@ -80,7 +83,8 @@ def comment_warnings(line: str, args: Sequence[str]) -> list[str]:
 def _flags_and_text(command: str, typed: str) -> list[str]:
     """Return the command's own flags, then `--` and the rest of the line exactly as typed."""
     declared = declaration_at(command)
-    own, flags = [*(declared.flags if declared else ()), *HELP_FLAGS], list[str]()
+    own = [*(declared.flags if declared else ()), *HELP_FLAGS]
+    flags = list[str]()
 
     def without_flag(found: re.Match[str]) -> str:
         # A misspelled flag is passed on to be refused, so that a secret is not saved as public.

@@ -34,7 +34,8 @@ def first_steps() -> str:
 
 def overview(game: str, shows_all: bool) -> str:
     """Return the commands after a game's name, or the common commands, or all of them."""
-    card, program = Card(tight=not (game or shows_all)), f"mistroll {game}".strip()
+    card = Card(tight=not (game or shows_all))
+    program = f"mistroll {game}".strip()
     card.add(f"Usage: {program} COMMAND [OPTIONS]")
     if game:
         _commands_after(card, game)

@@ -30,7 +30,9 @@ class WholeRowValue(RowValue):
 
 class Parser:
     def __init__(self, command: Declaration) -> None:
-        self.command, self.path, self.flags = command, command.path, command.flags
+        self.command = command
+        self.path = command.path
+        self.flags = command.flags
 
     def parse(self, args: Sequence[str], colon: bool = False) -> Request:
         """Return the fields that were typed. With `colon`, a lone colon starts the description."""
@@ -48,7 +50,8 @@ class Parser:
         if not (colon and ":" in typed):
             return self._fields(args)
         at = typed.index(":")
-        request, prose = self._fields(args[:at]), args[at + 1 :]
+        request = self._fields(args[:at])
+        prose = args[at + 1 :]
         for word in typed[at + 1 :]:
             if word.startswith("--") and split_flag(word)[0] in self.flags:
                 raise UsageError(
@@ -105,7 +108,8 @@ class Parser:
 
     def _checked_words(self, args: Sequence[str], typed: dict[Field, None]) -> Iterator[str]:
         """Yield words for typer, refusing mistakes that typer would misread, such as `-tired`."""
-        words, rest = list[str](), iter(args)
+        words = list[str]()
+        rest = iter(args)
         for arg in rest:
             name, joined, value = split_flag(arg)
             known = self.flags.get(name)
@@ -145,7 +149,8 @@ class Parser:
     def _check_dash(self, arg: str) -> None:
         """Refuse a flag whose hyphens a phone or a word processor turned into a long dash."""
         bare = arg.lstrip(DASHES)
-        name, dashes = bare.partition("=")[0], arg.removesuffix(bare)
+        name = bare.partition("=")[0]
+        dashes = arg.removesuffix(bare)
         known = {f"--{name}", f"-{name}"} & {*self.flags, *HELP_FLAGS}
         if known and dashes.strip("-"):
             meant = known.pop()
@@ -215,11 +220,13 @@ def _typer_command(flags: Iterable[Field], **settings: Any) -> Any:
 
     parameters = []
     for field in flags:
-        option, default = field.option, False if field.type is bool else None
+        option = field.option
+        default = False if field.type is bool else None
         declare = typer.Option if option.names else typer.Argument
         shown: dict[str, Any] = {"help": option.help, "metavar": option.metavar}
         info = declare(default, *option.names, **shown, show_default=False, case_sensitive=False)
-        kind, annotation = inspect.Parameter.KEYWORD_ONLY, _typer_type(field)
+        kind = inspect.Parameter.KEYWORD_ONLY
+        annotation = _typer_type(field)
         parameters.append(inspect.Parameter(field.name, kind, default=info, annotation=annotation))
 
     def function() -> None:

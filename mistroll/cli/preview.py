@@ -43,14 +43,16 @@ class Preview:
     """The menu and bar for one line. Make a new preview for each line, to read current files."""
 
     def __init__(self, console: Console, follow_ups: Sequence[str] = ()) -> None:
-        self._live, self._follow_ups = console, follow_ups
+        self._live = console
+        self._follow_ups = follow_ups
         self._console = console._replace(context=console.context.for_previews())
         self._journal_size = self._measure_journal()
         self._played: list[list[Span]] = []
 
     def catch_up(self) -> bool:
         """Read the campaign again if a player or another terminal has saved, and return whether."""
-        size, self._journal_size = self._journal_size, self._measure_journal()
+        size = self._journal_size
+        self._journal_size = self._measure_journal()
         if size == self._journal_size:
             return False
         self._console = self._live._replace(context=self._live.context.for_previews())

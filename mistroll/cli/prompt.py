@@ -46,7 +46,8 @@ def play(
     mistroll play
     mistroll play --serve --lan
     """
-    random, dry_run = Random(seed), not call.context.saves
+    random = Random(seed)
+    dry_run = not call.context.saves
     has_server_flags = any(each is not None and each is not False for each in serving.values())
     if (serve and dry_run) or (has_server_flags and not serve):
         raise UsageError("The flags for the players' pages go with --serve, and not --dry-run.")
@@ -102,13 +103,15 @@ def _run_prompt(
     line = doubted = ""
     while True:
         # A refused or doubted line comes back for editing.
-        refused, confirmed = line, doubted
+        refused = line
+        confirmed = doubted
         line = doubted = ""
         try:
             line = read(fresh(), refused)
             if not (line or output.is_screen(sys.stdout)):
                 line = confirmed  # A dumb terminal cannot bring the line back for editing.
-            args, console = words_of(line, prose=True), fresh()
+            args = words_of(line, prose=True)
+            console = fresh()
             if args in (["exit"], ["quit"]):
                 return
             if args:
@@ -117,7 +120,8 @@ def _run_prompt(
                 dispatch(args, console)
                 output.write(ending)
         except Unconfirmed as doubt:
-            lines, doubted = console.restyle({"next": doubt.choices})["next"], line
+            lines = console.restyle({"next": doubt.choices})["next"]
+            doubted = line
             way_out = "Nothing is saved yet. Enter confirms it" + (". Or use:" if lines else ".")
             output.complain("Question", "\n  ".join([f"{doubt}\n{way_out}", *lines]))
             continue

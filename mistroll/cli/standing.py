@@ -38,7 +38,8 @@ def standing(context: Context) -> str:
 
 
 def _card(transaction: Transaction) -> Card:
-    card, stage = Card(), Loader(transaction).stage
+    card = Card()
+    stage = Loader(transaction).stage
     reports = [line.record["report"] for line in islice(log.newest_first(transaction), LAST_LINES)]
     if not reports:
         return card

@@ -35,7 +35,8 @@ FEW = 50_000
 class NotationTrials(Trials):
     def __init__(self, term: Term, size: Size) -> None:
         super().__init__(partial(roll, term))
-        self.term, self.size = term, size
+        self.term = term
+        self.size = size
         self.solvable = (
             size.work <= MOST_WORK and size.digits <= MOST_DIGITS and size.totals <= MOST_TOTALS
         )

@@ -170,7 +170,8 @@ def _roll_pool(pool: Pool, dice: Dice) -> tuple[Die, ...]:
 def _roll_die(pool: Pool, dice: Dice) -> Die:
     faces: list[int] = []
     rerolled: list[int] = []
-    value, may_reroll = 0, True
+    value = 0
+    may_reroll = True
     while True:
         face = dice.roll(pool.sides, pool.lowest)
         faces.append(face)
@@ -178,6 +179,7 @@ def _roll_die(pool: Pool, dice: Dice) -> Die:
             rerolled.append(len(faces) - 1)
             may_reroll = not pool.rerolls_once
             continue
-        value, may_reroll = value + face, True
+        value = value + face
+        may_reroll = True
         if face not in pool.explodes:
             return Die(tuple(faces), tuple(rerolled), pool.clamp(value))

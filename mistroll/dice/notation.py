@@ -93,7 +93,8 @@ DIGIT_DICE = {66: "d6*10+d6", 666: "d6*100+d6*10+d6"}
 
 def not_understood(typed: str, text: str, at: int, wanted: str) -> Refusal:
     """Build the error for `wanted` missing at index `at`. `text` is `typed`, normalized."""
-    shown, rest = typed[:60], typed[at:][:20]
+    shown = typed[:60]
+    rest = typed[at:][:20]
     if _WORD.search(text) and not _ANY_DICE.search(text) and not _ARITHMETIC.search(text):
         return Refusal(
             f"'{shown}' is not dice notation, such as 2d6+3. To roll for an action, "
@@ -153,7 +154,8 @@ def plain_symbol(comparison: str) -> str:
 
 def _selected(pool: Pool, found: re.Match[str]) -> Pool:
     """Apply a keep or drop rule as a number of dice to drop, capped at the dice that are left."""
-    rule, count = "".join(found["rule"].split()), number(found["number"] or "1")
+    rule = "".join(found["rule"].split())
+    count = number(found["number"] or "1")
     if rule == "d" and count >= pool.kept:
         raise Refusal(
             f"The d{count} there would drop every die. To add a d{count}, write +d{count}."
@@ -184,7 +186,8 @@ def _rerolling(pool: Pool, found: re.Match[str]) -> Pool:
     if pool.rerolls:
         raise Refusal("Dice take one r or ro. For several faces, use a comparison: '2d6r<3'.")
     face = number(found["number"]) if found["number"] else pool.lowest
-    condition, once = _condition(found, face), bool(found["once"])
+    condition = _condition(found, face)
+    once = bool(found["once"])
     faces = overlap(pool.faces, condition.values)
     if not faces:
         raise Refusal(
@@ -235,7 +238,8 @@ def read(text: str) -> Expression:
         raise Refusal(f"That expression has over {LONGEST:,} characters. Shorten it.")
     parser = _Parser(text)
     if repeated := _REPEATED.match(parser.text):
-        times, rest = int(repeated[1]), text[repeated.start(2) :]
+        times = int(repeated[1])
+        rest = text[repeated.start(2) :]
         if repeated[2]:
             read(rest)
             raise Refusal(
@@ -279,8 +283,10 @@ class _Parser:
         left = self.chain("+-", depth)
         if not (found := self.take(_COMPARISON)):
             return left
-        symbol, right = plain_symbol(found[0]), self.chain("+-", depth)
-        (pool, label), (target, last_label) = _split_label(left), _split_label(right)
+        symbol = plain_symbol(found[0])
+        right = self.chain("+-", depth)
+        pool, label = _split_label(left)
+        target, last_label = _split_label(right)
         if isinstance(pool, Pool):
             dice = self.typed[start : found.start()].partition("[")[0].strip()
             if (value := _constant_value(target)) is not None:
@@ -331,7 +337,8 @@ class _Parser:
         def operand() -> Term:
             return self.chain("*/", depth) if operators == "+-" else self.signed(depth)
 
-        first, rest = operand(), []
+        first = operand()
+        rest = []
         while (operator := self.peek()) and operator in operators:
             self.at += 1
             rest.append((operator, operand()))

@@ -39,7 +39,8 @@ class _ExhaustiveDice(Dice):
         return tuple(faces)
 
     def advance(self) -> bool:
-        self._drawn, self.ways = 0, 1
+        self._drawn = 0
+        self.ways = 1
         while self._sequence and self._sequence[-1][0] + 1 == self._sequence[-1][1]:
             self._sequence.pop()
         if self._sequence:
@@ -97,7 +98,8 @@ def _count_heads(coins: int, random: Random) -> int:
 
 class Trials:
     def __init__(self, judge: Callable[[Dice], Any], outcomes: tuple[str, ...] = ()) -> None:
-        self.judge, self.outcomes = judge, outcomes
+        self.judge = judge
+        self.outcomes = outcomes
 
     def odds(self) -> dict[str, Fraction]:
         return chances(lambda dice: str(self.judge(dice).outcome), self.outcomes)

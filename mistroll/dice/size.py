@@ -84,12 +84,16 @@ def _of_group(group: Group) -> Size:
     size = reduce(lambda left, right: _combined(left, "+", right), sizes)
     if not group.drop_low + group.drop_high:
         return size
-    lows, highs = sorted(each.lowest for each in sizes), sorted(each.highest for each in sizes)
+    lows = sorted(each.lowest for each in sizes)
+    highs = sorted(each.highest for each in sizes)
     faces = min(sum(each.totals for each in sizes), highs[-1] - lows[0] + 1)
-    lowest, highest = sum(lows[group.kept]), sum(highs[group.kept])
-    totals, work = min(size.totals, highest - lowest + 1), sum(each.work for each in sizes)
+    lowest = sum(lows[group.kept])
+    highest = sum(highs[group.kept])
+    totals = min(size.totals, highest - lowest + 1)
+    work = sum(each.work for each in sizes)
     if len(sizes) - 1 in (group.drop_low, group.drop_high):
-        totals, work = min(totals, faces), work + 30.0 * faces * len(sizes)
+        totals = min(totals, faces)
+        work = work + 30.0 * faces * len(sizes)
     elif faces <= MOST_RANKED_FACES and len(sizes) <= MOST_RANKED_MEMBERS:
         work += faces * totals * 3 ** len(sizes) / 4
     else:
@@ -99,7 +103,8 @@ def _of_group(group: Group) -> Size:
 
 def _of_pool(pool: Pool, scores: tuple[int, int] | None = None) -> Size:
     rolls = 1 + explosions(pool)
-    faces, kept = pool.sides * rolls, pool.kept
+    faces = pool.sides * rolls
+    kept = pool.kept
     work = 8.0 * faces * (1 + bool(pool.rerolls) + pool.is_clamped + bool(scores))
     work += max(0, len(pool.explodes) - 1) * faces * rolls * 2
     lowest, highest = scores or (pool.clamp(pool.lowest), pool.clamp(pool.lowest + faces - 1))
@@ -144,7 +149,8 @@ def _combined(left: Size, symbol: str, right: Size, rounds_up: bool = False) -> 
         ends = {end for end in (*ends, 1, -1) if end and right.lowest <= end <= right.highest}
     operate = operation(symbol, rounds_up)
     corners = [operate(a, b) for a in (left.lowest, left.highest) for b in ends] or [0]
-    lowest, highest = min(corners), max(corners)
+    lowest = min(corners)
+    highest = max(corners)
     if max(highest, -lowest) > LARGEST_TOTAL:
         raise Refusal("That could come to a number of over 100 digits. Use smaller ones.")
     pairs = left.totals * right.totals

@@ -60,7 +60,8 @@ class TableDice(Dice):
             raise self._mismatch_error(
                 f"this roll needs another d{sides}", "Join the faces with commas: 3,4"
             )
-        face, highest = self._faces[self._used], lowest + sides - 1
+        face = self._faces[self._used]
+        highest = lowest + sides - 1
         if not lowest <= face <= highest:
             trouble = f"{face} is not on a die that shows {lowest} to {highest}"
             raise self._mismatch_error(trouble, "Check the faces and their order")

@@ -68,7 +68,8 @@ class Pool(NamedTuple):
     @property
     def throws(self) -> float:
         """The average number of throws of one die, including rerolls and explosions."""
-        again, whole = len(self.rerolls), self.ways(self.faces)
+        again = len(self.rerolls)
+        whole = self.ways(self.faces)
         throws_per_face = 1 + again / (self.sides if self.rerolls_once else self.sides - again)
         return throws_per_face * whole / (whole - self.ways(self.explodes))
 

@@ -86,7 +86,9 @@ class Permission:
         *fields: str,
         check: Callable[[Request], None] = lambda request: None,
     ) -> None:
-        self.mode, self.fields, self.check = mode, fields, check
+        self.mode = mode
+        self.fields = fields
+        self.check = check
 
 
 class Commands:
@@ -128,14 +130,19 @@ class Command(Declaration):
         recap: Recapper[Any] | None,
         settings: Settings,
     ) -> None:
-        self.view, self.recap, self._name = view, recap, settings.get("name")
+        self.view = view
+        self.recap = recap
+        self._name = settings.get("name")
         self.is_roll = getattr(function.__annotations__["return"], "__origin__", None) is Check
         self.access: Access = "write" if recap or settings.get("writes") else "read"
-        self.aside, self.saves_if = settings.get("aside", False), settings.get("saves_if", "")
+        self.aside = settings.get("aside", False)
+        self.saves_if = settings.get("saves_if", "")
         self.amendable = settings.get("amendable", self.is_roll and bool(recap) and not self.aside)
-        self.previewed, self.scope = settings.get("previewed", False), settings.get("scope")
+        self.previewed = settings.get("previewed", False)
+        self.scope = settings.get("scope")
         self.completer = settings.get("completer")
-        self.predict, self.seat = settings.get("predict"), settings.get("seat")
+        self.predict = settings.get("predict")
+        self.seat = settings.get("seat")
         self.prepare: Prepare = settings.get("prepare", lambda terminal, request: request)
         extras = [*settings.get("extras", ()), *(MANY_ROLLS if self.is_roll else ())]
         if self.is_roll or self.amendable:
@@ -148,7 +155,8 @@ class Command(Declaration):
 
     def attach(self, owner: type[Commands], name: str) -> None:
         """Register the command as the method `name` of a group."""
-        self.owner, self.system = owner, owner._system
+        self.owner = owner
+        self.system = owner._system
         self.register(f"{owner._word} {name if self._name is None else self._name}".strip())
 
     @property
@@ -217,7 +225,8 @@ class RollMethod(Generic[P, R]):
     """A callable that rolls. `odds`, `counts` and `each` take the same fields and never save."""
 
     def __init__(self, command: Command, context: Context) -> None:
-        self._command, self._context = command, context
+        self._command = command
+        self._context = context
         self.__doc__ = command.help
 
     def __call__(self, *args: P.args, **fields: P.kwargs) -> R:
@@ -246,7 +255,8 @@ class RollMethod(Generic[P, R]):
             check, trials = self._prepare(transaction, args, fields, "--times", times)
             trials.allow_each(times)
         report = lru_cache(maxsize=1024)(lambda verdict: transaction.report(check.settle(verdict)))
-        dice, judge = RandomDice(transaction.random), check.judge
+        dice = RandomDice(transaction.random)
+        judge = check.judge
         return cast(Iterator[R], (report(judge(dice)) for _ in range(times)))
 
     def _prepare(
@@ -326,8 +336,12 @@ class ShortForm(Declaration):
 
     def __init__(self, name: str, long: Command, read: Reader, shorten: Writer, help: str) -> None:
         super().__init__(long.function, long.extras)
-        self.long, self._read, self.shorten, self.help = long, read, shorten, help
-        self.system, self.scope = long.system, long.scope
+        self.long = long
+        self._read = read
+        self.shorten = shorten
+        self.help = help
+        self.system = long.system
+        self.scope = long.scope
         self.register(name)
 
     @cached_property

@@ -31,8 +31,10 @@ class Completer:
         given: Mapping[str, list[str]],
         invoked: Sequence[str],
     ) -> None:
-        self.command, self.transaction = command, transaction
-        self.given, self.invoked = given, invoked
+        self.command = command
+        self.transaction = transaction
+        self.given = given
+        self.invoked = invoked
 
     def of(self, field: Field, word: str) -> list[Candidate]:
         found = matching(word, list(map(Candidate, field.choices)))
@@ -65,7 +67,9 @@ class Completer:
         if len(found) > MOST_READ:
             return found
         kinds = {"with": ["hero", "fellowship"], "scene": ["scene", "journey"]}.get(role, [role])
-        system, suitable, likely = self.command.system, [], []
+        system = self.command.system
+        suitable = []
+        likely = []
         for path in finder.sheets_among(paths[each.word] for each in found):
             try:
                 sheet = self.transaction.at(path, "" if role == "scene" else role)

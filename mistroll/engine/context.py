@@ -39,8 +39,13 @@ class Context:
         confined: bool = False,
         libraries: Sequence[Path] = (),
     ) -> None:
-        self.here, self.home, self._campaign = here, state_home(), campaign
-        self.random, self.hero, self.warn, self.confined = random, hero, warn, confined
+        self.here = here
+        self.home = state_home()
+        self._campaign = campaign
+        self.random = random
+        self.hero = hero
+        self.warn = warn
+        self.confined = confined
         self._libraries = libraries
         self.peeks = False  # whether commands skip the lock, and so never wait
         self.asks = False  # whether a doubtful command raises `Unconfirmed` instead of warning
@@ -59,7 +64,9 @@ class Context:
     def store(self) -> Store:
         if self._dry_run_of:
             return DryRunStore(self._dry_run_of.store)
-        here, campaign, expand = self.here(), self._campaign(), os.path.expanduser
+        here = self.here()
+        campaign = self._campaign()
+        expand = os.path.expanduser
         paths = Paths(here, campaign, self.home, self.confined, self._libraries, expand)
         return Store(paths, self.warn)
 
@@ -74,7 +81,8 @@ class Context:
     def with_dice(self, random: Random) -> "Context":
         """Return a context with the same store and another random generator."""
         other = copy(self)
-        other.random, other.store = random, self.store
+        other.random = random
+        other.store = self.store
         return other
 
     def quiet(self) -> "Context":
@@ -92,5 +100,6 @@ class Context:
     def dry_run(self) -> "Context":
         """Return a context that starts from this context's data and saves nothing."""
         dry = Context(self.here, self._campaign, self.random, self.hero, self.warn, self.confined)
-        dry._dry_run_of, dry.tables_read = self, self.tables_read
+        dry._dry_run_of = self
+        dry.tables_read = self.tables_read
         return dry

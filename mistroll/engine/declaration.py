@@ -36,7 +36,8 @@ class Field:
     """One value that a command takes. Only the Python API takes a field that has no `Option`."""
 
     def __init__(self, name: str, annotation: Any, default: Any = None) -> None:
-        self.name, self.default = name, default
+        self.name = name
+        self.default = default
         self.type, self.marks = unwrapped(annotation)
         self.option = next((e for e in self.marks if isinstance(e, Option)), _NO_OPTION)
         self.repeats = get_origin(self.type) is Sequence
@@ -201,8 +202,10 @@ class Declaration:
     takes_colon = False
 
     def __init__(self, function: Callable[..., Any], extras: Sequence[Field] = ()) -> None:
-        self.function, self.extras = function, extras
-        self.path, self.help = "", function.__doc__ or ""
+        self.function = function
+        self.extras = extras
+        self.path = ""
+        self.help = function.__doc__ or ""
 
     def register(self, path: str) -> None:
         self.path = path

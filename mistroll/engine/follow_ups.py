@@ -22,4 +22,5 @@ def command_line(follow_up: FollowUp) -> str:
 def append_follow_ups(refusal: Refusal) -> None:
     """Move a refusal's follow-ups into its message, each on an indented line."""
     lines = [f"  {command_line(each)}" for each in refusal.follow_ups]
-    refusal.args, refusal.follow_ups = ("\n".join([str(refusal), *lines]),), []
+    refusal.args = ("\n".join([str(refusal), *lines]),)
+    refusal.follow_ups = []

@@ -90,7 +90,8 @@ def edit(sheets: OpenSheets, files: Mapping[str, Path], changes: Iterable[Change
             by_sheet.setdefault(change.sheet.id, []).append(change)
     edits = []
     for sheet_id, own in by_sheet.items():
-        path, kind = files[sheet_id], own[0].sheet.kind
+        path = files[sheet_id]
+        kind = own[0].sheet.kind
         splices = sheets.edit(path, kind, [(each.entry, each.after) for each in own])
         checksum = crc32(sheets.content(path))
         edits.append({"sheet": sheet_id, "kind": kind, "crc": checksum, "splices": splices})
@@ -147,8 +148,11 @@ class Transaction:
     def __init__(
         self, context: Context, path: str, system: str | None, access: Access, scope: object = None
     ) -> None:
-        self.context, self.path, self.system = context, path, system
-        self.access, self.scope = access, scope
+        self.context = context
+        self.path = path
+        self.system = system
+        self.access = access
+        self.scope = scope
         self.warnings: list[str] = []
         # The sheet id for each typed name, so that `amend` finds the same sheets from any folder.
         self.found: dict[str, str] = {}
@@ -253,7 +257,8 @@ class Transaction:
 
     def has(self, sheet_id: str) -> bool:
         """Return whether a sheet that an earlier command named still exists."""
-        path, audience = self.paths.path_of(sheet_id), self.context.audience
+        path = self.paths.path_of(sheet_id)
+        audience = self.context.audience
         return path in audience.files if audience else self.sheets.exists(path)
 
     def recall(self, sheet_id: str, role: str = "") -> Sheet:
@@ -269,7 +274,8 @@ class Transaction:
 
     def at(self, path: Path, role: str = "") -> Sheet:
         sheet = self.sheets.sheet(path, role)
-        self._files[sheet.id], self._loaded[sheet.id] = path, sheet
+        self._files[sheet.id] = path
+        self._loaded[sheet.id] = sheet
         return sheet
 
     def hidden_names(self, changes: Iterable[Change] = (), *, reveals: bool = False) -> list[str]:
@@ -387,7 +393,8 @@ class Transaction:
     def commit(self, result: Result[Any], request: Request) -> dict[str, Any]:
         """Save a rule's result with a line in the journal, and return the report."""
         _ = self.records  # Look for lost changes before the sheets are edited.
-        edits, report = edit(self.sheets, self._files, result.changes), self.report(result)
+        edits = edit(self.sheets, self._files, result.changes)
+        report = self.report(result)
         report |= {"by": self.context.seat, "typed_dice": "dice" in self.request}
         if self.amending:
             was = self.amending.record["report"]

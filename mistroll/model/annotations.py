@@ -28,7 +28,8 @@ class Within:
     """The bounds of a number, for `Annotated`."""
 
     def __init__(self, low: int, high: int) -> None:
-        self.low, self.high = low, high
+        self.low = low
+        self.high = high
 
 
 class Alone(frozenset[str]):
@@ -76,7 +77,8 @@ def blank(annotation: Any) -> Any:
 def conformer(annotation: Any) -> Callable[[Any], Any]:
     """Return a validator for a type, which adds missing `Later` keys or raises Mismatch."""
     bare, marks = unwrapped(annotation)
-    origin, arguments = get_origin(bare), get_args(bare)
+    origin = get_origin(bare)
+    arguments = get_args(bare)
     if bare is Any:
         return lambda value: value
     if is_typeddict(bare):

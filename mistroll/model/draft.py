@@ -14,8 +14,11 @@ class Change:
     """A change to one entry of a sheet: the old value, the new value and a description."""
 
     def __init__(self, sheet: Sheet, entry: Entry, before: Any, after: Any, text: str) -> None:
-        self.sheet, self.entry, self.text = sheet, entry, text
-        self.before, self.after = before, after
+        self.sheet = sheet
+        self.entry = entry
+        self.text = text
+        self.before = before
+        self.after = after
 
 
 class Draft:
@@ -48,7 +51,8 @@ class Draft:
 
     def set(self, sheet: Sheet, entry: Entry, value: Any, text: str) -> None:
         entry = self._first_spelling(sheet, entry)
-        current, earlier = self.at(sheet, entry), self._changes.get((sheet.id, entry))
+        current = self.at(sheet, entry)
+        earlier = self._changes.get((sheet.id, entry))
         before = earlier.before if earlier else current
         self._changes[sheet.id, entry] = Change(sheet, entry, before, value, text)
         self._originals.setdefault(sheet.id, sheet)

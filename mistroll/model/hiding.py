@@ -31,8 +31,10 @@ class Audience(NamedTuple):
 def hidden_names(sheets: Sequence[Sheet]) -> list[str]:
     """Return the names that the sheets hide, with every name of each hidden sheet among them."""
     listed = [split_sign(name)[1] for sheet in sheets for name in sheet.data.get(HIDDEN, ())]
-    folded, names = set(map(fold, listed)), set(listed)
-    unnumbered, seen = set[str](), set[str]()
+    folded = set(map(fold, listed))
+    names = set(listed)
+    unnumbered = set[str]()
+    seen = set[str]()
     for sheet in sheets if listed else ():
         own = {sheet.name, sheet.origin.stem}
         bare = {split_tier(name)[0] for name in own}
@@ -40,7 +42,8 @@ def hidden_names(sheets: Sequence[Sheet]) -> list[str]:
         if folded.isdisjoint(map(fold, own | bare)):
             seen |= bare
         else:
-            names, unnumbered = names | own, unnumbered | bare
+            names = names | own
+            unnumbered = unnumbered | bare
     return sorted(names | (unnumbered - seen))
 
 

@@ -28,11 +28,14 @@ class Option:
         self, usage: str, help: str, *, complete: str = "", choices: Sequence[str] = ()
     ) -> None:
         words = usage.split()
-        self.help, self.complete, self.choices = help, complete, choices
+        self.help = help
+        self.complete = complete
+        self.choices = choices
         self.metavar = None if words[-1].startswith("-") else words.pop()
         self.names = tuple(words)
         self.label = words[0] if words else usage
-        self.dashed, self.joined = "", False
+        self.dashed = ""
+        self.joined = False
 
 
 class Argument(Option):
@@ -53,7 +56,8 @@ class Argument(Option):
         joined: bool = False,
     ) -> None:
         super().__init__(usage, help, complete=complete, choices=choices)
-        self.dashed, self.joined = dashed, joined
+        self.dashed = dashed
+        self.joined = joined
 
 
 Description = Annotated[str | None, Argument("[DESCRIPTION]", "What happens, in quotes.")]

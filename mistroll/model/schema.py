@@ -17,7 +17,8 @@ TEXT = {"$ref": "#/$defs/text"}
 
 def json_schema(kinds_by_system: Mapping[str, Mapping[str, type[Sheet]]], usual: str) -> Data:
     """Return the schema of all sheets. `usual` is the system of a sheet that states none."""
-    games, definitions = [], {"text": {"type": ["string", "number", "boolean", "null"]}}
+    games = []
+    definitions = {"text": {"type": ["string", "number", "boolean", "null"]}}
     for system, kinds in kinds_by_system.items():
         sheets = {k: _Kind(each, definitions).schema(each.shape, ()) for k, each in kinds.items()}
         rules = [{"if": _has("kind", kind), "then": sheet} for kind, sheet in sheets.items()]
@@ -49,7 +50,8 @@ class _Kind:
     """A builder of one kind of sheet's schema. Equal parts share an entry of `definitions`."""
 
     def __init__(self, model: type[Sheet], definitions: Data) -> None:
-        self._model, self._definitions = model, definitions
+        self._model = model
+        self._definitions = definitions
         self._descriptions = descriptions_beside(Sheet) | descriptions_beside(model)
 
     def schema(self, shape: Shape, at: Entry) -> Data:

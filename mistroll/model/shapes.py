@@ -86,7 +86,9 @@ class Number(Shape):
         nothing: tuple[str, ...] = (),
     ) -> None:
         super().__init__(*also, default=default, required=required)
-        self.low, self.high, self.nothing = low, high, nothing
+        self.low = low
+        self.high = high
+        self.nothing = nothing
 
 
 class Adjustable(Number):
@@ -132,7 +134,9 @@ class Names(Collection):
         is_status: Callable[[str], bool] | None = None,
     ) -> None:
         super().__init__(*also)
-        self.sentences, self.bundles, self.is_status = sentences, bundles, is_status
+        self.sentences = sentences
+        self.bundles = bundles
+        self.is_status = is_status
 
 
 class Bundle(str):
@@ -152,7 +156,9 @@ class Record(Shape):
         self, *also: str, fields: dict[str, Shape], short: str | None = None, closed: bool = False
     ) -> None:
         super().__init__(*also)
-        self.fields, self.short, self.closed = fields, short, closed
+        self.fields = fields
+        self.short = short
+        self.closed = closed
         self.required_keys = [key for key, shape in fields.items() if shape.required]
         self.keys = {
             fold(word): key for key, shape in fields.items() for word in (*shape.also, key)
@@ -191,7 +197,8 @@ class Records(Collection):
         self.repeats = repeats
         self.tiered = tiered
         self.keyed = keyed
-        self.own_names, self.is_familiar = own_names, is_familiar
+        self.own_names = own_names
+        self.is_familiar = is_familiar
 
     def bare(self, text: str) -> Data:
         """Parse a record that is written as one line of text, as on the command line."""

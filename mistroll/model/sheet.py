@@ -84,7 +84,8 @@ class Sheet:
     def __init__(self, origin: Origin, data: Data) -> None:
         self.origin = origin
         self.data = data
-        self.id, self.handle = origin.id, origin.handle
+        self.id = origin.id
+        self.handle = origin.handle
         self.name: str = data["name"] or origin.stem
         self.template: bool = data["template"] or origin.shared
         self._members: dict[int, dict[str, list[Any]]] = {}  # by list id, then by folded name
@@ -191,7 +192,8 @@ def name_of(member: str | Mapping[str, object]) -> str:
 def _with_members(members: list[Any], values: Mapping[str, Any]) -> list[Any]:
     """Return the list with each value replacing the members of the same name, or appended."""
     new = {fold(name): [each] if isinstance(each, dict) else each for name, each in values.items()}
-    changed, kept = set(new), list[Any]()
+    changed = set(new)
+    kept = list[Any]()
     for member in members:
         name = fold(name_of(member))
         kept += (new.pop(name, None) or ()) if name in changed else [member]

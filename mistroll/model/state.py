@@ -24,7 +24,8 @@ class State:
     def __init__(
         self, values: Mapping[str, Any], damaged: Callable[[str], None] = lambda key: None
     ) -> None:
-        self.values, self._damaged = values, damaged
+        self.values = values
+        self._damaged = damaged
 
     def get(self, key: str, annotation: type[T]) -> T | None:
         """Return the key's value, or None if the value is missing or has the wrong type."""

@@ -7,7 +7,8 @@ class Span:
     """A run of text. `tone` names the text's role, and each output format styles that role."""
 
     def __init__(self, text: str, tone: str = "") -> None:
-        self.text, self.tone = text, tone
+        self.text = text
+        self.tone = tone
 
 
 Part = str | Span
@@ -25,8 +26,11 @@ class Grid:
         hang: int = 0,
         wraps: bool = True,
     ) -> None:
-        self.rows, self.indent, self.right = rows, indent, right
-        self.hang, self.wraps = hang, wraps
+        self.rows = rows
+        self.indent = indent
+        self.right = right
+        self.hang = hang
+        self.wraps = wraps
         self.headed = False  # whether the first row names the columns
 
 

@@ -12,7 +12,10 @@ from mistroll.rendering.page import Page, Section
 from mistroll.rendering.parts import EMPTY, FULL
 
 # The letters in a line of a card, and the lines that fit a card in its usual and its smaller type.
-LETTERS, LINES, SMALL_LETTERS, SMALL_LINES = 56, 24, 66, 31
+LETTERS = 56
+LINES = 24
+SMALL_LETTERS = 66
+SMALL_LINES = 31
 
 
 def handout(pages: Sequence[Page]) -> str:

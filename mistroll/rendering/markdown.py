@@ -23,7 +23,8 @@ def escape(text: str) -> str:
 def inline(cell: Cell) -> str:
     shown = [span for span in shareable(cell) if span.text]
     texts = [" ", *(escape(span.text) for span in shown), " "]
-    pieces, mark = [], ""
+    pieces = []
+    mark = ""
     for span, before, text, after in zip(shown, texts, texts[1:], texts[2:], strict=False):
         fits = _can_mark(text[0], before[-1]) and _can_mark(text[-1], after[0])
         # The marks of two adjacent spans would be read as one mark, so the second span has none.
@@ -92,5 +93,6 @@ def _blocks(page: Page) -> Iterator[str]:
 
 
 def _row(label: Cell, value: Cell) -> str:
-    name, text = escape(plain(label)).strip(), inline(_without_bullet(value))
+    name = escape(plain(label)).strip()
+    text = inline(_without_bullet(value))
     return f"- **{name}:** {text}" if name else f"- {text}"

@@ -10,7 +10,8 @@ MOST_BARS = 60
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 _BAR_TONES = {"good": "helps", "mixed": "tag", "bad": "hinders"}
 
-FULL, EMPTY = "■", "□"
+FULL = "■"
+EMPTY = "□"
 MOST_BOXES = 12
 
 
@@ -130,7 +131,8 @@ def _banded(shares: dict[str, Fraction]) -> dict[str, Fraction]:
     if len(shares) <= MOST_BARS:
         return shares
     totals = list(map(int, shares))
-    lowest, highest = min(totals), max(totals)
+    lowest = min(totals)
+    highest = max(totals)
     step = (highest - lowest) // (MOST_BARS // 2) + 1
     bands: dict[str, Fraction] = {}
     for total, share in zip(totals, shares.values(), strict=True):

@@ -11,7 +11,9 @@ from typing import NamedTuple
 from mistroll.quoting import harmless
 from mistroll.rendering.card import Card, Grid, Span
 
-WIDEST, NARROWEST, USUAL = 100, 30, 80
+WIDEST = 100
+NARROWEST = 30
+USUAL = 80
 # On a screen of 24 lines, the command and the next prompt take two lines.
 TALLEST = 22
 GUTTER = "  "
@@ -112,7 +114,9 @@ class _Text:
         if encoding or not plain.isprintable():
             spans = [Span(_printable(span.text, encoding), span.tone) for span in spans]
             plain = _plain_text(spans)
-        self.spans, self.plain, self.width = spans, plain, _width(plain)
+        self.spans = spans
+        self.plain = plain
+        self.width = _width(plain)
 
     def fits(self, room: int) -> bool:
         return self.width <= room and "\n" not in self.plain
@@ -139,7 +143,8 @@ def _encodable(character: str, encoding: str) -> str:
 def _lines(grid: Grid, width: int, encoding: str | None, paint: Paint) -> list[str]:
     if not grid.rows:
         return [""]
-    margin, room = " " * grid.indent, width - grid.indent
+    margin = " " * grid.indent
+    room = width - grid.indent
     if len(grid.rows) > 1 or len(grid.rows[0]) > 1:
         rows = [[_Text(cell, encoding) for cell in row] for row in grid.rows]
         return [margin + line for line in _in_columns(grid, rows, room, paint)]
@@ -156,7 +161,8 @@ def _in_columns(grid: Grid, rows: list[list[_Text]], room: int, paint: Paint) ->
             cells = []
             for column, cell in enumerate(line):
                 if widths[column]:
-                    text, padding = paint(cell), " " * (widths[column] - cell.width)
+                    text = paint(cell)
+                    padding = " " * (widths[column] - cell.width)
                     cells.append(padding + text if column in grid.right else text + padding)
             yield GUTTER.join(cells)
 
@@ -185,15 +191,18 @@ def _column_widths(rows: list[list[_Text]], room: int) -> list[int]:
 
 def _wrap(cell: Spans, room: int, hang: int) -> list[Spans]:
     lines: list[Spans] = [[]]
-    used, space = 0, list[Span]()
+    used = 0
+    space = list[Span]()
     for word in _words(cell, room - hang):
         blank = word[0].text.isspace()
         if word[0].text == "\n" or (not blank and used and used + _line_width(space + word) > room):
             lines.append([Span(" " * hang)])
-            used, space = hang, []
+            used = hang
+            space = []
         if not blank:
             lines[-1] += space + word
-            used, space = used + _line_width(space + word), []
+            used = used + _line_width(space + word)
+            space = []
         elif word[0].text != "\n":
             space += word
     return lines

@@ -162,12 +162,14 @@ class PlayedView(View[P]):
         return self.subject(facts)
 
     def title(self, facts: P) -> list[Span]:
-        who, action = self.heading(facts), tidy(facts["action"] or "")
+        who = self.heading(facts)
+        action = tidy(facts["action"] or "")
         return joined([who and Span(who, "title"), action, Span(self.name(facts), "heading")])
 
     def opening(self, facts: P) -> list[Part]:
         """Return the start of the result's sentence: the hero, the action and the command."""
-        action, name = facts["action"], self.name(facts)
+        action = facts["action"]
+        name = self.name(facts)
         told = f": {action.rstrip('. ')} ({name})" if action else f": {name}"
         return [Span(facts["hero"] or "The table", "strong"), told]
 
@@ -176,7 +178,8 @@ class PlayedView(View[P]):
         return None
 
     def sentence(self, facts: P) -> list[Part]:
-        verdict, total = self.verdict(facts), self.total(facts)
+        verdict = self.verdict(facts)
+        total = self.total(facts)
         ending: list[Part] = [". ", *verdict, "" if total is None else f" ({total})"]
         return [*self.opening(facts), *(ending if verdict else ()), "."]
 

@@ -23,7 +23,8 @@ from mistroll.storage import system
 from mistroll.storage.journal import parsed
 from mistroll.storage.paths import JOURNAL, Paths
 
-PLAN, INTENT = "plan.json", "intent.json"
+PLAN = "plan.json"
+INTENT = "intent.json"
 # The start of a note's name. Release 1.1 had one note, and release 1.0 used a symlink.
 UNFINISHED = "unfinished"
 
@@ -110,7 +111,8 @@ def recover(paths: Paths) -> tuple[list[str], dict[Path, str]]:
     """
     notes = _notes(paths.home)
     folders = [paths.records] if _leftovers(paths.records) else []
-    warnings, blocked = [], dict[Path, str]()
+    warnings = []
+    blocked = dict[Path, str]()
     for folder in dict.fromkeys([*folders, *notes.values()]):
         try:
             warnings += settle(folder)
@@ -176,9 +178,13 @@ def _parse_plan(records: Path, content: bytes) -> Plan | None:
         case {"files": list(files), "removed": list(removed), "added": str(added)}:
             old_tail = None
         case {"files": list(files), "journal": [int(offset), str(tail)]} if offset >= 0:
-            removed, added, old_tail = [], "", (offset, tail.encode("latin-1", "replace"))
+            removed = []
+            added = ""
+            old_tail = (offset, tail.encode("latin-1", "replace"))
         case {"files": list(files)} if len(stored) == 1:
-            removed, added, old_tail = [], "", None
+            removed = []
+            added = ""
+            old_tail = None
         case _:
             return None
     pairs = [each for each in files if isinstance(each, list) and len(each) == 2]
@@ -252,7 +258,8 @@ def commit(paths: Paths, writes: Sequence[Write], addition: bytes = b"") -> None
     """Apply the writes and append `addition` to the journal, or refuse and say what was saved."""
     for write in writes:
         _check_writable(paths, write)
-    records, current_path = paths.records, paths.records
+    records = paths.records
+    current_path = paths.records
     plan = {
         "files": [[_path_in_plan(paths, each.path), checksum(each.old)] for each in writes],
         "removed": [_path_in_plan(paths, each.path) for each in writes if each.new is None],

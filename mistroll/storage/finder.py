@@ -35,7 +35,8 @@ _CONFLICT_MARK = (
 
 WHOLE_NAME = 3  # the closeness of names that differ only in punctuation
 
-FOLDER, SUFFIX = "tables", ".md"
+FOLDER = "tables"
+SUFFIX = ".md"
 OWN, LIBRARY, BUNDLED = range(3)
 
 
@@ -75,7 +76,9 @@ def journal_conflicts(paths: Paths) -> Iterator[str]:
 def sheet_files(
     folder: Path, deep: bool = True, links: bool = True, suffixes: tuple[str, ...] = SUFFIXES
 ) -> list[Path]:
-    found, folders, seen = [], [str(folder)], set[str]()
+    found = []
+    folders = [str(folder)]
+    seen = set[str]()
     while folders:
         try:
             with os.scandir(folders.pop()) as listing:
@@ -211,7 +214,8 @@ class Finder:
         """Return a warning if a name on a sheet finds a sheet that may not be the one meant."""
         if self._near(typed, sheet_id) or sheet_id.startswith(EXAMPLE):
             return []
-        path, last = self.find_near(typed, sheet_id), Path(typed)
+        path = self.find_near(typed, sheet_id)
+        last = Path(typed)
         name = last.stem if last.suffix.lower() in SUFFIXES else last.name
         if fold(name) in self.own_names and not path.is_relative_to(self.paths.examples):
             return []
@@ -297,7 +301,8 @@ class Finder:
         return self.unsaved[path] if path in self.unsaved else os.path.isfile(path)
 
     def _search(self, typed: str) -> Path:
-        path, typed = self.paths.here / typed, typed.replace(os.sep, "/")
+        path = self.paths.here / typed
+        typed = typed.replace(os.sep, "/")
         has_suffix = typed.lower().endswith(SUFFIXES)
         if (has_suffix or "/" in typed) and self._is_file(path):
             return real_path(path)
@@ -331,8 +336,11 @@ class Finder:
 class PlayersFinder(Finder):
     def __init__(self, finder: Finder, audience: Audience) -> None:
         super().__init__(finder.paths)
-        self.settings, self._unseen = finder.settings, frozenset(map(fold, audience.hidden))
-        self.own, self.bundled, self.library = sorted(audience.files), [], {}
+        self.settings = finder.settings
+        self._unseen = frozenset(map(fold, audience.hidden))
+        self.own = sorted(audience.files)
+        self.bundled = []
+        self.library = {}
 
     def in_libraries(self, name: str) -> list[Path]:
         return []

@@ -21,10 +21,12 @@ class Journal:
     """A journal of `size` bytes. `read(start, end)` returns the bytes between two offsets."""
 
     def __init__(self, size: int, read: Callable[[int, int], bytes]) -> None:
-        self.size, self.read = size, read
+        self.size = size
+        self.read = read
 
     def forwards(self) -> Iterator[bytes]:
-        at, rest = 0, b""
+        at = 0
+        rest = b""
         while at < self.size:
             end = min(self.size, at + max(CHUNK, len(rest)))
             *lines, rest = (rest + self.read(at, end)).split(b"\n")
@@ -34,7 +36,8 @@ class Journal:
             yield rest
 
     def backwards(self) -> Iterator[bytes]:
-        at, rest = (self.size if self._ends_mid_line() else self.size - 1), b""
+        at = self.size if self._ends_mid_line() else self.size - 1
+        rest = b""
         while at > 0:
             start = max(0, at - max(CHUNK, len(rest)))
             rest, *lines = (self.read(start, at) + rest).split(b"\n")

@@ -20,7 +20,8 @@ MOST_PARSED = 64
 
 class OpenSheets:
     def __init__(self, store: Store, warnings: list[str]) -> None:
-        self.store, self.paths = store, store.paths
+        self.store = store
+        self.paths = store.paths
         self.finder = store.finder()
         self.finder.settings = store.settings
         self._warnings = warnings
@@ -62,7 +63,8 @@ class OpenSheets:
         self._warnings.extend(messages.values())
         for copy in self.finder.conflicted.get(path, ()):
             self._warnings.append(conflict_warning(self.paths, copy))
-        origin, known = self.finder.origin(path), self.store.parsed[path, role]
+        origin = self.finder.origin(path)
+        known = self.store.parsed[path, role]
         if known.sheet is None or known.sheet.origin != origin:
             known.sheet = reading.model(origin, reading.data)
         return known.sheet

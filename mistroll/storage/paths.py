@@ -42,7 +42,9 @@ class Paths:
         granted: Sequence[Path] = (),
         expand: Callable[[str], str] = str,
     ) -> None:
-        self.here, self.home, self.confined = as_listed(here), home, confined
+        self.here = as_listed(here)
+        self.home = home
+        self.confined = confined
         self.is_campaign = campaign is not None
         self.root = as_listed(campaign or here)
         drive = here.drive and re.sub(r"\W+", "-", here.drive).strip("-")
@@ -62,7 +64,8 @@ class Paths:
 
     def set_libraries(self, named: Sequence[str]) -> dict[str, str]:
         """Use the named and the granted libraries. Return the problem of each that is left out."""
-        folders, problems = [], {}
+        folders = []
+        problems = {}
         for name in [*named, *map(str, self._granted)]:
             try:
                 path = self.root / self._expand(name)

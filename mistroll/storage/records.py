@@ -37,7 +37,8 @@ class Summary(NamedTuple):
 
 class StoredRecords:
     def __init__(self, journal: Journal, summary: Summary) -> None:
-        self.journal, self.summary = journal, summary
+        self.journal = journal
+        self.summary = summary
 
     def extended(self, lines: Sequence[Fields]) -> tuple[bytes, Summary]:
         """Return the bytes that append the lines to the journal, and the resulting summary."""
@@ -125,7 +126,10 @@ def replay(journal: Journal, damaged: Damaged) -> Summary:
     base: dict[str, Any] = {}
     changed: dict[str, Any] = {}
     setters: dict[str, list[str]] = {}  # for each key, the ids of the uncancelled lines that set it
-    seen, repeats, number, migrated = set[object](), list[int](), 0, False
+    seen = set[object]()
+    repeats = list[int]()
+    number = 0
+    migrated = False
     history = History()
     for number, content in enumerate(journal.forwards(), 1):
         line = _line(number, content, damaged)
@@ -189,7 +193,8 @@ def newest_first(records: StoredRecords, damaged: Damaged) -> Iterator[JournalLi
     A damaged line may have been a command, so it is yielded too, with an empty record.
     """
     numbered = zip(range(records.summary.lines, 0, -1), records.journal.backwards(), strict=False)
-    cancelled, skipped = set[str | None](), set[str | None]()
+    cancelled = set[str | None]()
+    skipped = set[str | None]()
     repeats = set(records.summary.repeats)
     for number, content in (each for each in numbered if each[0] not in repeats):
         line = _line(number, content, damaged) or _placeholder(number, content)

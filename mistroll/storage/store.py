@@ -40,7 +40,8 @@ class Parsed:
     """A file's bytes and their parsed form, cached because a batch rereads the same sheets."""
 
     def __init__(self, content: bytes, reading: Reading) -> None:
-        self.content, self.reading = content, reading
+        self.content = content
+        self.reading = reading
         self.sheet: Sheet | None = None
 
 
@@ -50,7 +51,8 @@ class Store:
     saves = True
 
     def __init__(self, paths: Paths, tell: Callable[[Sequence[str]], None]) -> None:
-        self.paths, self.tell = paths, tell
+        self.paths = paths
+        self.tell = tell
         self.parsed: dict[tuple[Path, str], Parsed] = {}  # by path and role
         self._read_settings = lru_cache(maxsize=1)(read_settings)
         # Why each file of another campaign's unfinished save cannot be used.
@@ -66,7 +68,8 @@ class Store:
         The user's lock is taken first, since campaigns can share a sheet. The campaign's lock keeps
         out other users, whose save in progress would otherwise look like an interrupted commit.
         """
-        home, saving = self.paths.home, writing and self.saves
+        home = self.paths.home
+        saving = writing and self.saves
         with system.stops_put_off(), ExitStack() as held:
             try:
                 if saving:
@@ -89,7 +92,8 @@ class Store:
 
     def read_settings(self) -> list[str]:
         """Reload `settings` and return warnings. Refuse a campaign from a newer release."""
-        marker, self.settings_problems = self.paths.marker, []
+        marker = self.paths.marker
+        self.settings_problems = []
         if not self.paths.is_campaign or not os.path.isfile(marker):
             return []
         try:
@@ -175,7 +179,9 @@ class DryRunStore(Store):
 
     def __init__(self, under: Store) -> None:
         super().__init__(under.paths, under.tell)
-        self._under, self.parsed, self.blocked = under, under.parsed, under.blocked
+        self._under = under
+        self.parsed = under.parsed
+        self.blocked = under.blocked
         self._read_settings = under._read_settings
         self._files: dict[Path, bytes | None] = {}
         self._finder: Finder | None = None

@@ -91,7 +91,8 @@ if sys.platform == "win32":
         """Enable ANSI escapes if the stream is a console, and return whether that worked."""
         import ctypes
 
-        kernel, mode = ctypes.windll.kernel32, ctypes.c_ulong()
+        kernel = ctypes.windll.kernel32
+        mode = ctypes.c_ulong()
         handle = ctypes.c_void_p(msvcrt.get_osfhandle(stream.fileno()))
         is_console = kernel.GetConsoleMode(handle, ctypes.byref(mode))
         return bool(is_console and kernel.SetConsoleMode(handle, mode.value | 4))

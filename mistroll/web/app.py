@@ -29,7 +29,8 @@ T = TypeVar("T")
 MOST_BYTES = 4096
 MOST_STREAMS = 12  # for one link
 # A link may make this many requests at once, and this many each second after that.
-BURST, PER_SECOND = 60, 10
+BURST = 60
+PER_SECOND = 10
 SECONDS_BETWEEN_LOOKS = 0.25
 # A quiet page is sent again this often. That keeps a tunnel open, finds a phone that has gone, and
 # picks up a sheet that was not watched because it was broken.
@@ -62,8 +63,10 @@ class _Link:
     """A seat, with its open streams and the requests that it may still make."""
 
     def __init__(self, seat: Seat) -> None:
-        self.seat, self.streams = seat, 0
-        self._allowance, self._counted = float(BURST), time.monotonic()
+        self.seat = seat
+        self.streams = 0
+        self._allowance = float(BURST)
+        self._counted = time.monotonic()
 
     def count_request(self) -> None:
         now = time.monotonic()
@@ -80,7 +83,8 @@ class Pages:
     def __init__(self, seats: Mapping[str, Seat], paths: Paths, play_line: PlayLine) -> None:
         self._play_line = play_line
         self._links = {token: _Link(seat) for token, seat in seats.items()}
-        self._paths, self._busy = paths, Lock()
+        self._paths = paths
+        self._busy = Lock()
         self.is_closing: Callable[[], bool] = lambda: False
         routes = [
             Route("/{token}", self._page),
@@ -112,7 +116,8 @@ class Pages:
         return await run_in_threadpool(alone)
 
     async def _page(self, request: Request) -> Response:
-        seat, token = self._link(request).seat, request.path_params["token"]
+        seat = self._link(request).seat
+        token = request.path_params["token"]
         html = await self._in_turn(lambda: pages.page(seat._outlook(), token))
         return HTMLResponse(html, headers=HEADERS)
 
@@ -138,21 +143,24 @@ class Pages:
         if link.streams >= MOST_STREAMS:
             raise HTTPException(429, f"This link is open on {MOST_STREAMS} pages. Close one.")
         link.streams += 1
-        seen, sent = None, 0.0
+        seen = None
+        sent = 0.0
         try:
             yield ""
             while not self.is_closing():
                 stamps = self._stamps(link.seat)
                 if stamps != seen or time.monotonic() > sent + QUIET_SECONDS:
                     update = await self._in_turn(lambda: _update(link.seat))
-                    seen, sent = stamps, time.monotonic()
+                    seen = stamps
+                    sent = time.monotonic()
                     yield f"data: {json.dumps(update)}\n\n"
                 await asyncio.sleep(SECONDS_BETWEEN_LOOKS)
         finally:
             link.streams -= 1
 
     def _stamps(self, seat: Seat) -> dict[Path, tuple[int, int]]:
-        paths, stamps = self._paths, {}
+        paths = self._paths
+        stamps = {}
         for path in (paths.journal, path_of(paths), paths.marker, paths.sheets, *seat._files):
             with suppress(OSError):
                 status = os.stat(path)
@@ -190,7 +198,8 @@ async def _body(request: Request) -> Any:
 
 def _check_origin(request: Request) -> None:
     """Refuse a request that a page of another site made. A tunnel may rewrite `Host`."""
-    site, origin = request.headers.get("sec-fetch-site"), request.headers.get("origin")
+    site = request.headers.get("sec-fetch-site")
+    origin = request.headers.get("origin")
     is_ours = origin is None or origin.partition("://")[2] == request.headers.get("host")
     if not (site == "same-origin" if site else is_ours):
         raise HTTPException(403, "Only this table's own page can send that.")
@@ -203,7 +212,8 @@ async def _refused(request: Request, error: Exception) -> Response:
             (404, "Not Found") if error.status_code == 405 else (error.status_code, error.detail)
         )
     else:
-        status, text = 422, str(error)
+        status = 422
+        text = str(error)
     return _json({"error": text}, status)
 
 

@@ -14,7 +14,8 @@ from mistroll.seat import Seat
 from mistroll.web.app import Pages, PlayLine
 from mistroll.web.links import local_address, tokens_for
 
-LOOPBACK, EVERY_INTERFACE = "127.0.0.1", "0.0.0.0"
+LOOPBACK = "127.0.0.1"
+EVERY_INTERFACE = "0.0.0.0"
 SHARED_SCREEN = ""
 MOST_CONNECTIONS = 200
 

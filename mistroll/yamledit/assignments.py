@@ -68,7 +68,10 @@ def _keys(record: Record) -> list[str]:
 
 class _Assignment:
     def __init__(self, draft: Draft, sheet: Sheet, operator: str, text: str) -> None:
-        self.draft, self.sheet, self.operator, self.text = draft, sheet, operator, text
+        self.draft = draft
+        self.sheet = sheet
+        self.operator = operator
+        self.text = text
         self.choices: tuple[str, ...] = ()
 
     def in_record(self, record: Record, at: Entry, steps: list[str]) -> None:
@@ -81,7 +84,8 @@ class _Assignment:
         )
         if key in _FIXED:
             raise Refusal(f"A sheet's {key} cannot be changed. Make another with 'mistroll new'.")
-        shape, entry = record.fields[key], (*at, key)
+        shape = record.fields[key]
+        entry = (*at, key)
         if isinstance(shape, Record):
             self.in_record(shape, entry, rest)
         elif isinstance(shape, Records) and rest:
@@ -119,7 +123,8 @@ class _Assignment:
             self.in_record(shape.record, (*at, name), rest)
 
     def _assign_value(self, shape: Shape, entry: Entry) -> None:
-        was, called = self.draft.at(self.sheet, entry), f"'{entry[-1]}'"
+        was = self.draft.at(self.sheet, entry)
+        called = f"'{entry[-1]}'"
         self.choices = shape.options if isinstance(shape, shapes.Choice) else ()
         if self.operator and not isinstance(shape, shapes.Number):
             raise UsageError(f"{called} is no number and no list, so it takes only =.")
@@ -185,12 +190,14 @@ class _Assignment:
     def _add_record(self, shape: Records, at: Entry, typed: str) -> None:
         """Add a record typed as `NAME`, `NAME: TEXT` or `NAME: [TAG, TAG]`."""
         short = shape.record.fields.get(shape.record.short or "")
-        name, values = typed, list[str]()
+        name = typed
+        values = list[str]()
         if _takes_colon(shape):
             name, _, text = map(tidy, typed.partition(":"))
             values = [text] if text else []
         elif isinstance(short, Names):
-            name, values = str(as_bundle(typed)), list(as_bundle(typed).parts)
+            name = str(as_bundle(typed))
+            values = list(as_bundle(typed).parts)
         if not fold(name):
             raise UsageError(f"A name is missing before the colon in '{typed}'.")
         held = self.draft.at(self.sheet, (*at, name))

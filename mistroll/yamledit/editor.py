@@ -147,7 +147,8 @@ def in_tracks(source: Source, node: Node, shape: Tracks, name: str, track: Data)
     ]
     typed = [_Mark(tier, slot, at) for slot, _, tiers in matches for at, tier in enumerate(tiers)]
     typed.sort(key=lambda mark: mark.tier)
-    wanted, current = track["marks"], stack([], *(m.tier for m in typed))
+    wanted = track["marks"]
+    current = stack([], *(m.tier for m in typed))
     if len(typed) > len(wanted):
         return _move_mark(source, typed[0], None, shape)
     if not set(current) <= set(wanted):
@@ -195,7 +196,8 @@ def _add_marks(
             if held.kind == "list":
                 return source.add_item(held, missing[0])
             return source.replace(held, render(sorted(marks_in(slot, shape)[2] + missing)))
-    label, marks = track["sign"] + track["name"], missing if missing[1:] else missing[0]
+    label = track["sign"] + track["name"]
+    marks = missing if missing[1:] else missing[0]
     typed = slots(node, shape)
     for slot in typed:
         if slot.holder.kind == "map" and not slot.body and fold(slot.name) == fold(label):
@@ -221,8 +223,10 @@ class Step:
 
     def in_record(self, node: Node, record: Record, entry: Entry, value: Any) -> Splice | None:
         check_own(node)
-        key, rest = entry[0], entry[1:]
-        shape, pair = record.fields[key], known_pairs(node, record).get(key)
+        key = entry[0]
+        rest = entry[1:]
+        shape = record.fields[key]
+        pair = known_pairs(node, record).get(key)
         if pair in node.inherited:
             check_own(
                 *node.children[1::2], *(each for held in node.children for each in held.children)
@@ -290,7 +294,8 @@ class Step:
         return add_member(self.source, node, shape, absent) if absent else None
 
     def _in_records(self, node: Node, shape: Records, entry: Entry, value: Any) -> Splice | None:
-        name, rest = entry[0], entry[1:]
+        name = entry[0]
+        rest = entry[1:]
         named = (each for each in slots(node, shape) if self._name(each, shape) == fold(name))
         slot = next(named, None)
         if rest == ("name",) and not (
@@ -340,7 +345,8 @@ class Step:
         record = shape.typed(shape.record.blank() | shape.bare(slot.name))
         if slot.holder.kind != "map":
             return self.source.replace(slot.holder.children[slot.place], render(record))
-        name, body = record.pop("name"), slot.holder.pairs[slot.place][1]
+        name = record.pop("name")
+        body = slot.holder.pairs[slot.place][1]
         if name == slot.name:
             return self.source.replace(body, render(record))
         whole = self.source.text[slot.label.start : max(slot.label.end, body.end)]
@@ -356,7 +362,8 @@ class Step:
 
 def edit(reading: Reading, values: Values) -> tuple[Reading, list[Splice]]:
     """Set each entry to its new value. Return the edited sheet and the splices that were made."""
-    source, made = Source(reading.text.content, reading.root), list[Splice]()
+    source = Source(reading.text.content, reading.root)
+    made = list[Splice]()
     for kept in reading.left_alone:
         if any(entry[: len(kept)] == kept for entry, _ in values):
             message = f"'{kept[-1]}' holds something of your own, which is never overwritten."

@@ -83,7 +83,8 @@ def pieces(node: Node, shape: Collection) -> list[str]:
     if node.style:  # A block scalar is split line by line.
         lines = (re.sub(r"^[-*] ", "", row) for row in node.rows)
         return [name for line in lines for name in shapes.split(line, tiered)]
-    ends, starts = tuple(",;，、"), tuple(",•")
+    ends = tuple(",;，、")
+    starts = tuple(",•")
     if any(not (a.endswith(ends) or b.startswith(starts)) for a, b in pairwise(node.rows)):
         raise SheetError(node.line, _RUN_TOGETHER)
     return shapes.split(node.value, tiered)

@@ -139,7 +139,8 @@ def _is_misspelling(typed: str, word: str) -> bool:
 def _within_typos(one: str, other: str, typos: int) -> bool:
     """Compare two words, allowing up to `typos` wrong, missing, extra or swapped letters."""
     while one and one[:1] == other[:1]:
-        one, other = one[1:], other[1:]
+        one = one[1:]
+        other = other[1:]
     if one == other or not typos:
         return one == other
     guesses = (

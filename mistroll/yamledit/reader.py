@@ -100,7 +100,8 @@ def read_settings(content: bytes) -> tuple[Data, list[Problem]]:
     shape = Record(fields=_SETTINGS | game_of(MAIN_GAME).settings)
     try:
         text = decode(content).content
-        reader, root = _Reader(text), parse(text)
+        reader = _Reader(text)
+        root = parse(text)
         if root.kind != "map":
             raise SheetError(root.line, "settings are keys and values, such as 'format: 1'.")
         settings = reader.read(root, shape, ())
@@ -201,7 +202,8 @@ class _Reader:
         return names
 
     def _record(self, node: Node, record: Record, entry: Entry) -> Data:
-        data, self._sheet = record.blank(), self._sheet if entry else record
+        data = record.blank()
+        self._sheet = self._sheet if entry else record
         if node.kind == "map":
             known = known_pairs(node, record)
             for key, (_, value) in known.items():
@@ -241,9 +243,11 @@ class _Reader:
         self.problems.append(Problem(node.line, message, fatal=False))
 
     def _records(self, node: Node, shape: Records, entry: Entry) -> list[Data]:
-        records, seen = [], dict[str, Slot]()
+        records = []
+        seen = dict[str, Slot]()
         for slot in slots(node, shape):
-            line, known = slot.label.line, len(self.problems)
+            line = slot.label.line
+            known = len(self.problems)
             record = self._slot(slot, shape, entry)
             name = record["name"]
             self.nodes[*entry, name] = slot.label
@@ -258,7 +262,8 @@ class _Reader:
         return records
 
     def _slot(self, slot: Slot, shape: Records, entry: Entry) -> Data:
-        name, body = slot.name, slot.body
+        name = slot.name
+        body = slot.body
         if body is None and shape.is_new:
             raise SheetError(
                 slot.label.line, f"each of these starts with 'name:', as '{name}' does not."

@@ -34,7 +34,8 @@ class Splice(NamedTuple):
 
     def anchored(self, text: str) -> "Splice":
         end = self.start + len(self.old)
-        lead, trail = text[max(0, self.start - ANCHOR) : self.start], text[end : end + ANCHOR]
+        lead = text[max(0, self.start - ANCHOR) : self.start]
+        trail = text[end : end + ANCHOR]
         return self._replace(lead=lead, trail=trail)
 
     def if_it_fits(self, text: str) -> "Splice | None":
@@ -99,7 +100,8 @@ def _common_quote(nodes: Sequence[Node]) -> str:
 
 class Source:
     def __init__(self, text: str, root: Node) -> None:
-        self.text, self.root = text, root
+        self.text = text
+        self.root = root
 
     @cached_property
     def newline(self) -> str:
@@ -156,14 +158,16 @@ class Source:
 
     def nest_block(self, items: Node, key: str) -> Splice:
         """Nest a block list under a new key, indented by one more level."""
-        typed, indent = self.text[items.start : items.end], " " * self._column(items.start)
+        typed = self.text[items.start : items.end]
+        indent = " " * self._column(items.start)
         deeper = _BREAK.sub(r"\g<0>  ", typed)
         return Splice(items.start, typed, f"  {key}:{self.newline}{indent}  {deeper}")
 
     def together(self, splices: Iterable[Splice]) -> Splice:
         """Combine splices into one, skipping any splice that overlaps an earlier one."""
         ordered = sorted(splices)
-        at, pieces = ordered[0].start, []
+        at = ordered[0].start
+        pieces = []
         for splice in ordered:
             if splice.start >= at:
                 pieces += [self.text[at : splice.start], splice.new]
@@ -173,7 +177,8 @@ class Source:
     def remove(self, holder: Node, place: int) -> Splice:
         """Remove an item from a list or a pair from a map, keeping any comments."""
         step = 2 if holder.kind == "map" else 1
-        first, last = holder.children[place * step], holder.children[place * step + step - 1]
+        first = holder.children[place * step]
+        last = holder.children[place * step + step - 1]
         if holder.style == "flow":
             return self._remove_in_brackets(holder, first.start, last.end)
         start = self._dash(first)[0] if holder.kind == "list" else first.start
@@ -202,10 +207,12 @@ class Source:
             return self._splice(holder.start, holder.end, f"{{{own}, {written}}}")
         if not last:
             return Splice(holder.start + 1, "", written)
-        start, end = last[0].start, last[-1].end
+        start = last[0].start
+        end = last[-1].end
         line_end = self._line_end(end)
         if self._starts_line(start) and line_end < holder.end:
-            rest, comma = self.text[end:line_end], self._comma_after(end) is not None
+            rest = self.text[end:line_end]
+            comma = self._comma_after(end) is not None
             line = f"{self.newline}{' ' * self._column(start)}{written}"
             if not comma or rest.lstrip().startswith(","):
                 return Splice(end, rest, f"{rest}{line}," if comma else f",{rest}{line}")
@@ -233,7 +240,8 @@ class Source:
         return self._splice(start, end, "".join(comment + gap for comment in kept))
 
     def _cut_lines(self, start: int, end: int, holder: Node) -> Splice:
-        first, last = self._line_start(start), self._line_end(end)
+        first = self._line_start(start)
+        last = self._line_end(end)
         indent = self.text[first:start]
         if kept := self._comments(start, last, holder):
             lines = self.newline.join(indent + comment.strip() for comment in kept)
@@ -244,7 +252,8 @@ class Source:
 
     def _comments(self, start: int, end: int, around: Node) -> list[str]:
         """Return the comments in a range, each after a space. A # inside a scalar is ignored."""
-        gaps, at = [], start
+        gaps = []
+        at = start
         first = max(0, bisect_left(around.children, start, key=lambda child: child.start) - 1)
         last = bisect_left(around.children, end, key=lambda child: child.start)
         nodes = around.children[first:last] or [around]

@@ -65,8 +65,12 @@ class Node:
         value: str = "",
         style: str = "",  # a scalar's quote or block indicator, or "flow" for brackets
     ) -> None:
-        self.kind, self.value, self.style = kind, value, style
-        self.line, self.start, self.end = line, start, end
+        self.kind = kind
+        self.value = value
+        self.style = style
+        self.line = line
+        self.start = start
+        self.end = end
 
     @property
     def plain(self) -> bool:
@@ -157,7 +161,8 @@ class _Builder:
         return roots[0] if roots else Node("map", 1, len(self._text), len(self._text))
 
     def _node(self, event: Any, depth: int) -> Node:
-        first, last = event.start_mark, event.end_mark
+        first = event.start_mark
+        last = event.end_mark
         line = first.line + 1
         if type(event) is ScalarEvent:
             node = Node("scalar", line, first.index, last.index, event.value, event.style or "")
@@ -170,7 +175,8 @@ class _Builder:
             node = Node(kind, line, first.index, last.index, "", "flow" if event.flow_style else "")
             self._fill(node, depth + 1)
         if event.anchor or event.tag:
-            node.tag, node.anchor = event.tag, event.anchor
+            node.tag = event.tag
+            node.anchor = event.anchor
             if properties := re.compile(_PROPERTIES).match(self._text, node.start, node.end):
                 node.start = properties.end()
             if event.anchor:
@@ -213,10 +219,13 @@ class _Builder:
 
 def _count_and_depth(node: Node) -> tuple[int, int]:
     """Return the number of values in `node` and their nesting depth, with aliases expanded."""
-    count, height, level = 1, 0, [node]
+    count = 1
+    height = 0
+    level = [node]
     while nested := [each for each in level if each.kind != "scalar"]:
         level = [child for each in nested for child in each.children]
-        count, height = count + len(level), height + 1
+        count = count + len(level)
+        height = height + 1
     return count, height
 
 
@@ -246,7 +255,8 @@ def _resolve_pairs(node: Node) -> None:
             raise SheetError(source.line, "<< merges a mapping, such as '<<: *base'.")
         inherited += [pair for pair in source.pairs if pair[0].value not in seen]
         seen.update((key.value, key) for key, _ in source.pairs)
-    node.pairs, node.inherited = own + inherited, inherited
+    node.pairs = own + inherited
+    node.inherited = inherited
 
 
 def duplicate(key: Node, first: Node) -> SheetError:

@@ -18,7 +18,8 @@ def write_sheet(model: type[Sheet], data: Data, comments: Mapping[str, str]) -> 
     lines = [f"system: {model.system}"] if model.system != MAIN_GAME else []
     lines.append(f"kind: {model.kind}")
     for key in sorted(model.shape.fields, key=_LAST.__contains__):
-        shape, value = model.shape.fields[key], data[key]
+        shape = model.shape.fields[key]
+        value = data[key]
         blank = value in (shape.blank(), "")
         if key in ("system", "kind") or (blank and key not in comments):
             continue
@@ -52,7 +53,8 @@ def _pair(key: str, value: Any, shape: Shape) -> list[str]:
 
 
 def _record(record: Data, shape: Records) -> list[str]:
-    fields, typed = shape.record.fields, shape.typed(record)
+    fields = shape.record.fields
+    typed = shape.typed(record)
     if shape.keyed:
         return [f"{render(record['name'])}: {render(shape.body(typed))}"]
     first, *rest = [line for key, value in typed.items() for line in _pair(key, value, fields[key])]

@@ -12,7 +12,10 @@ from mistroll.cli.preview import Preview
 from mistroll.games.mist.short_forms.shortening import shortened
 from mistroll.rendering.card import plain
 
-CTRL_C, CTRL_D, CTRL_U, UP = "\x03", "\x04", "\x15", "\x1b[A"
+CTRL_C = "\x03"
+CTRL_D = "\x04"
+CTRL_U = "\x15"
+UP = "\x1b[A"
 EMPTY_LINE = r"^mistroll>\n +(Spotlight|No scene)"
 
 
@@ -83,7 +86,8 @@ def test_a_refused_line_comes_back_and_ctrl_c_clears_it(mill):
 
 
 def test_a_doubtful_line_saves_nothing_until_it_is_entered_again(mill):
-    mill("d ash boar hatchet 5,5"), mill("d bea crow calm 5,5")
+    mill("d ash boar hatchet 5,5")
+    mill("d bea crow calm 5,5")
     with prompt(mill) as terminal:
         enter(terminal, "s ash wounded", "harm Ash?")
         terminal.shows("  s wounded-max -H ash\nmistroll> s ash wounded", anywhere=True)
@@ -95,7 +99,8 @@ def test_a_doubtful_line_saves_nothing_until_it_is_entered_again(mill):
 
 def test_a_hand_edit_and_another_terminals_command_show_at_the_next_line(mill):
     with prompt(mill) as terminal:
-        mill("quick -H ash"), mill.write("bea", "name: Beatrix\ntags: [new trick]")
+        mill("quick -H ash")
+        mill.write("bea", "name: Beatrix\ntags: [new trick]")
         terminal.type("\r")
         terminal.shows("Spotlight: Beatrix")
         terminal.type("q bea trick")
@@ -145,7 +150,8 @@ def test_a_dumb_terminal_gets_a_plain_prompt(play):
 )
 def test_every_start_of_a_line_gives_a_short_bar_and_saves_nothing(mill, line):
     mill("detailed -H ash -c boar -m 3 --dice 3,3")
-    before, preview = mill.files(), Preview(new_console())
+    before = mill.files()
+    preview = Preview(new_console())
     for end in range(len(line) + 1):
         assert 0 < len(plain(preview.bar(line[:end]))) < 160
         typed = line[:end].rpartition(" ")[2].strip("'+-").lower()

@@ -87,7 +87,8 @@ def test_a_name_that_looks_like_a_field_is_quoted_back_as_typed(play):
 
 
 def test_a_long_short_form_takes_linear_work(play, monkeypatch):
-    calls, is_plain = [], expansion.is_plain
+    calls = []
+    is_plain = expansion.is_plain
     monkeypatch.setattr(expansion, "is_plain", lambda word: calls.append(word) or is_plain(word))
     assert "invoked twice" in play.refusal("q ash " + "hatchet " * 600)
     assert len(calls) < 600 * expansion.LONGEST_NAME

@@ -148,7 +148,8 @@ def test_a_key_that_an_imported_file_has_twice_is_refused(bare):
     ],
 )
 def test_no_prose_shows_its_braces(mill, assignment):
-    card, page = mill.text(["mark", "boar", "--set", assignment]), mill.text("show boar")
+    card = mill.text(["mark", "boar", "--set", assignment])
+    page = mill.text("show boar")
     assert "Its slime-2 shines" in page and "{" not in card + page
 
 
@@ -212,12 +213,14 @@ def test_a_fellowship_that_is_not_there_gets_a_warning_when_it_is_set(mill):
 
 
 def test_a_recap_does_not_take_a_clock_for_a_wound(mill):
-    mill("d ash boar +2 5,5"), mill("s boar trample-1 hurt-1")
+    mill("d ash boar +2 5,5")
+    mill("s boar trample-1 hurt-1")
     assert mill("recap")["scenes"][0]["moments"][0]["left"] == {"Boar": ["hurt"]}
 
 
 def test_validate_counts_what_is_wrong_with_the_settings(bare):
-    bare.write("odo", "kind: hero\n"), bare.write("mistroll", "rules: {hero_limit: 9}\n")
+    bare.write("odo", "kind: hero\n")
+    bare.write("mistroll", "rules: {hero_limit: 9}\n")
     assert [each["file"] for each in bare("validate")["problems"]] == ["mistroll.yaml"]
     assert "1 warning" in bare.text("validate") and not bare.warning("validate")
 
@@ -293,7 +296,8 @@ def test_a_card_remarks_on_what_was_probably_not_meant(table, line, note):
 
 
 def test_a_clock_needs_no_sign_and_the_recap_tells_once_that_it_filled(mill):
-    mill("mark scene -s fire-3"), mill("mark scene -s fire-1")
+    mill("mark scene -s fire-3")
+    mill("mark scene -s fire-1")
     assert mill.text("recap").count("The roof comes down.") == 1
 
 
@@ -305,7 +309,8 @@ def test_a_new_scene_that_sounds_like_a_prepared_one_gets_a_warning(mill):
 
 
 def test_a_templates_name_means_its_copies_though_their_chief_is_there(mill):
-    mill("new challenge 'Bandit Chief'"), mill("scene add chief")
+    mill("new challenge 'Bandit Chief'")
+    mill("scene add chief")
     mill("scene add bandit --count 2")
     assert mill("mark bandit -s alert-1")["sheets"] == ["Bandit 1", "Bandit 2"]
     assert mill("mark chief -s alert-1")["sheets"] == ["Bandit Chief"]

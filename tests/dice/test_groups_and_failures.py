@@ -50,7 +50,8 @@ def test_totals_and_their_cards(bare, typed, faces, total, shown):
 def test_the_odds_and_the_rolls_equal_counting_every_face(typed, sides, total):
     totals = Counter(map(total, product(*(range(1, each + 1) for each in sides))))
     expected = {key: Fraction(n, totals.total()) for key, n in totals.items()}
-    odds, term = mistroll.roll.odds(typed)["odds"], read(typed).term
+    odds = mistroll.roll.odds(typed)["odds"]
+    term = read(typed).term
     assert {int(key): Fraction(chance) for key, chance in odds.items()} == expected
     assert chances(lambda dice: roll(term, dice).total) == expected
 

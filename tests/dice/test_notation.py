@@ -102,7 +102,8 @@ def random_text(random):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_any_text_gives_a_result_within_its_size_or_a_refusal(seed):
-    random, results = Random(seed), 0
+    random = Random(seed)
+    results = 0
     for _ in range(3000):
         try:
             term = read(random_text(random)).term

@@ -110,7 +110,9 @@ class Scripted(Dice):
     [("d4!>2", 10), ("d4!=1", 9), ("2d4!!kh", 9), ("2d4! >=6", 9), ("d5r!", 9), ("d4ro!max9", 9)],
 )
 def test_the_odds_of_endless_dice_equal_rolling_every_short_run(typed, most_throws):
-    term, runs, found = read(typed).term, [((), Fraction(1))], Counter()
+    term = read(typed).term
+    runs = [((), Fraction(1))]
+    found = Counter()
     while runs:
         faces, chance = runs.pop()
         try:
@@ -118,7 +120,8 @@ def test_the_odds_of_endless_dice_equal_rolling_every_short_run(typed, most_thro
         except LookupError as asked:
             sides = asked.args[0] if len(faces) < most_throws else 0
             runs += [((*faces, face + 1), chance / sides) for face in range(sides)]
-    odds, unseen = odds_of(typed), 1 - found.total()
+    odds = odds_of(typed)
+    unseen = 1 - found.total()
     assert unseen < Fraction(1, 500)
     assert all(0 <= odds.get(total, 0) - found[total] <= unseen for total in {*odds, *found})
 
@@ -131,7 +134,8 @@ def test_each_kind_of_exploding_die_has_its_own_cut(bare):
     "die", ["d6", "dF", "d6r3", "d6ro<3", "d6!", "d6!>4", "d6!=3", "d6r<3!", "d6!min3max12"]
 )
 def test_a_count_is_refused_just_when_no_die_can_meet_it(die):
-    pool, values = read(die).term, odds_of(die)
+    pool = read(die).term
+    values = odds_of(die)
     for condition in map(Condition._make, product(["=", "<", "<=", ">", ">="], range(-2, 20))):
         possible = any(value in condition.values for value in values)
         assert pool.can_come_to(condition.values) == possible, condition
@@ -246,7 +250,8 @@ def random_notation(random, depth=0):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_any_mix_of_forms_gives_a_result_within_its_size_or_a_refusal(seed):
-    random, results = Random(seed), 0
+    random = Random(seed)
+    results = 0
     for _ in range(1000):
         text = random_notation(random)
         try:

@@ -19,5 +19,6 @@ MAP = "--map salt-marches"
     ],
 )
 def test_a_recap_tells_the_deeds_that_have_no_roll(bare, line, told):
-    bare("init"), bare(line)
+    bare("init")
+    bare(line)
     assert told in " ".join(bare.text("recap").split())

@@ -42,7 +42,8 @@ def test_cards_keep_secrets_and_escape_text(play):
         secrets: [a prince]
         """,
     )
-    narrator, players = printed(play, "imp"), printed(play, "imp --players")
+    narrator = printed(play, "imp")
+    players = printed(play, "imp --players")
     assert not re.search("<b>|<i>horns|<u>|<s>|<script>|prince", narrator + players)
     for kept_back in ("tail", "salt", "&lt;u&gt;harm", "&lt;script&gt;"):
         assert kept_back in narrator and kept_back not in players

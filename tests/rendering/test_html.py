@@ -2,7 +2,9 @@ import re
 
 
 def test_every_description_in_a_list_has_its_term(bare):
-    bare("init"), bare("quick -H wren"), bare("note Rain")
+    bare("init")
+    bare("quick -H wren")
+    bare("note Rain")
     for line in ("show", "recap"):
         page = bare.text(f"{line} --format html")
         assert page.count("<dd") == page.count("</dt><dd>") > 0

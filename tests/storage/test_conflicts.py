@@ -19,6 +19,7 @@ def test_validate_warns_of_two_playable_sheets_with_one_name(bare):
     for name in ("newt", "newt 2"):
         bare.write(name, "name: Newt\nlimits: {harm: 2}\n")
         bare.write(f"blank {name}", "name: Newt\ntemplate: true\nlimits: {harm: 2}\n")
-        bare("camp start"), bare("camp end")
+        bare("camp start")
+        bare("camp end")
     (problem,) = bare("validate")["problems"]
     assert problem["level"] == "warning" and "is named Newt too" in problem["message"]

@@ -25,7 +25,8 @@ NEW = {"a.yaml": b"new a", "made.yaml": b"made", "b.yaml": b"new b", "journal.js
 @contextmanager
 def failing(fails):
     """Fails each call to the disk for which `fails(number, name, arguments)` is true."""
-    numbers, failed = count(), []
+    numbers = count()
+    failed = []
 
     def wrapped(name, call):
         def attempt(*arguments, **options):
@@ -168,14 +169,16 @@ def test_what_release_1_1_left_after_an_impossible_path_blocks_no_more(bare, mon
     ],
 )
 def test_a_place_that_cannot_hold_a_sheet_is_refused(bare, line, said, dry):
-    bare.write("mistroll", ""), bare.write(".git/cy.yaml", "name: Cy\n")
+    bare.write("mistroll", "")
+    bare.write(".git/cy.yaml", "name: Cy\n")
     assert said in bare.refusal(line + dry)
     assert bare("quick")["saved"]
 
 
 @pytest.mark.unix("symlinks")
 def test_a_link_does_not_lead_a_sheet_into_the_records(bare):
-    bare("init"), bare("quick")
+    bare("init")
+    bare("quick")
     os.symlink(".mistroll", "link")
     assert "not for sheets" in bare.refusal("new hero Y -o link/")
 
@@ -189,7 +192,8 @@ def test_only_a_confined_campaign_refuses_every_hidden_folder(bare):
 
 
 def test_the_journal_is_flushed_with_its_new_line(bare, monkeypatch):
-    bare("init"), bare("quick")
+    bare("init")
+    bare("quick")
     flushed = []
     monkeypatch.setattr(os, "fsync", lambda descriptor: flushed.append(os.fstat(descriptor)))
     bare("quick")

@@ -22,7 +22,8 @@ def test_another_programs_file_is_found_only_by_its_whole_name(bare, text):
 
 
 def test_a_foreign_file_that_fits_better_does_not_hide_a_sheet(bare):
-    bare.write("doc-site", "nav: []\n"), bare.write("doctor", "rating: 2\nmine: 1\n")
+    bare.write("doc-site", "nav: []\n")
+    bare.write("doctor", "rating: 2\nmine: 1\n")
     assert bare("show doc")["name"] == "doctor"
 
 

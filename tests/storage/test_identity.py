@@ -18,7 +18,8 @@ def caseless(bare, monkeypatch):
     bare.write("mistroll", "")
     if os.path.exists("MISTROLL.YAML"):
         return bare
-    listdir, top = os.listdir, bare.folder.parent
+    listdir = os.listdir
+    top = bare.folder.parent
 
     def on_disk(path):
         if not isinstance(path, str | Path) or not Path(path).is_relative_to(top):
@@ -63,12 +64,14 @@ def test_a_campaign_named_in_another_case_keeps_its_ids(caseless, monkeypatch):
 
 def test_a_journal_with_both_spellings_opens(caseless):
     caseless.write("tom", TOM)
-    caseless("use -H tom"), caseless("mark tom -s hurt-1")
+    caseless("use -H tom")
+    caseless("mark tom -s hurt-1")
     journal = caseless.folder / ".mistroll" / "journal.jsonl"
     journal.write_bytes(journal.read_bytes().replace(b"tom.yaml", b"Tom.yaml"))
     assert caseless("mark -s tired-1")["changes"][0]["file"] == "tom.yaml"
     assert len(caseless.lines("log")) == 3
-    caseless("undo"), caseless("undo")
+    caseless("undo")
+    caseless("undo")
     assert caseless.read("tom") == TOM and "tom.yaml" in os.listdir()
 
 
@@ -79,7 +82,8 @@ def test_names_that_differ_in_case_stay_apart_on_a_disk_that_keeps_them_apart(ba
 
 @pytest.fixture
 def thicket(bare):
-    bare.write("mistroll", ""), bare.write("sheets/tom", TOM)
+    bare.write("mistroll", "")
+    bare.write("sheets/tom", TOM)
     bare.write("sheets/foes/boar-king", "name: Old Tusker\nlimits: {harm: 6}\n")
 
     def listing(name):

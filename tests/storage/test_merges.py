@@ -21,7 +21,8 @@ class Pair:
     """Two clones. Whichever pulls, `how` decides whose lines come first in the journal."""
 
     def __init__(self, player, monkeypatch, how):
-        self.player, self.how = player, how
+        self.player = player
+        self.how = how
         self.one, self.two = (Clone(player, monkeypatch, name) for name in ("one", "two"))
         player.write("one/mistroll", "")
         for name, text in SHEETS.items():
@@ -36,7 +37,8 @@ class Pair:
         return self.one, self.two
 
     def merge(self, options=""):
-        self.one.commit(), self.two.commit()
+        self.one.commit()
+        self.two.commit()
         self.one.git(f"pull {self.how} {options} ../two main")
 
     def problems(self):
@@ -77,7 +79,8 @@ def test_the_same_wound_in_both_clones_is_reported_until_it_is_applied(pair, bar
 def test_the_advice_gives_what_one_clone_would_have_had(pair, lines):
     one, two = pair.fork()
     for line in lines:
-        one(line), two(line)
+        one(line)
+        two(line)
     pair.merge()
     pair.run_advice()
     for line in lines:
@@ -88,7 +91,8 @@ def test_the_advice_gives_what_one_clone_would_have_had(pair, lines):
 @pytest.mark.parametrize("side", ["ours", "theirs"])
 def test_the_side_that_a_conflict_dropped_is_offered(pair, bare, side):
     one, two = pair.fork()
-    one("mark guard -s wounded-2"), two("mark guard -s wounded-4")
+    one("mark guard -s wounded-2")
+    two("mark guard -s wounded-4")
     pair.merge(f"-X {side}")
     pair.run_advice()
     assert bare.marks("guard")["wounded"] == [2, 4]
@@ -96,9 +100,11 @@ def test_the_side_that_a_conflict_dropped_is_offered(pair, bare, side):
 
 def test_a_lost_change_is_found_across_two_pulls(pair):
     one, two = pair.fork()
-    one("mark guard -s wounded-2"), two("note a")
+    one("mark guard -s wounded-2")
+    two("note a")
     pair.merge()
-    one("note b"), two("mark guard -s wounded-2")
+    one("note b")
+    two("mark guard -s wounded-2")
     pair.merge()
     assert LOST in pair.problems()[0]
 
@@ -106,7 +112,8 @@ def test_a_lost_change_is_found_across_two_pulls(pair):
 def test_nothing_is_reported_when_nothing_was_lost(pair, bare):
     one, two = pair.fork()
     for clone in (one, two):
-        clone("mark guard -s wounded-2"), clone("undo")
+        clone("mark guard -s wounded-2")
+        clone("undo")
         clone("mark guard --remove alert -t helmet")
         for _ in range(2 if clone is one else 0):
             bare.write("one/sheets/ida", SHEETS["ida"])
@@ -130,7 +137,10 @@ def told(clone, flags=""):
 
 def test_sessions_with_one_number_are_one_session(pair, bare):
     one, two = pair.fork("quick Early -H ida")
-    one("session"), one("quick Mine -H ida"), two("session"), two("quick Theirs -H ida")
+    one("session")
+    one("quick Mine -H ida")
+    two("session")
+    two("quick Theirs -H ida")
     pair.merge()
     assert told(one) == told(one, "--session 2") == {None: ["Mine", "Theirs"]}
     assert told(one, "--session 1") == {None: ["Early"]}
@@ -140,8 +150,11 @@ def test_sessions_with_one_number_are_one_session(pair, bare):
 
 def test_play_goes_on_in_the_highest_session(pair):
     one, two = pair.fork()
-    one("session"), one("session"), one("quick Mine -H ida")
-    two("session"), two("quick Theirs -H ida")
+    one("session")
+    one("session")
+    one("quick Mine -H ida")
+    two("session")
+    two("quick Theirs -H ida")
     pair.merge()
     one("quick After -H ida")
     assert told(one) == {None: ["After", "Mine"]}
@@ -151,8 +164,11 @@ def test_play_goes_on_in_the_highest_session(pair):
 
 def test_a_change_to_an_ended_scene_does_not_restart_it(pair):
     one, two = pair.fork("scene start Cellar -H ida")
-    one("scene end"), one("scene start Roof -H ida"), one("quick Climb -H ida")
-    two("quick Dig -H ida"), two("scene add rat")
+    one("scene end")
+    one("scene start Roof -H ida")
+    one("quick Climb -H ida")
+    two("quick Dig -H ida")
+    two("scene add rat")
     pair.merge()
     assert one("scene")["scene"] == "Roof"
     assert told(one) == {"Cellar": ["Dig"], "Roof": ["Climb"]}
@@ -164,7 +180,9 @@ def test_a_change_to_an_ended_scene_does_not_restart_it(pair):
 
 def test_ending_a_scene_does_not_end_the_next_one(pair):
     one, two = pair.fork("scene start Cellar -H ida")
-    one("scene end"), one("scene start Roof -H ida"), two("scene end")
+    one("scene end")
+    one("scene start Roof -H ida")
+    two("scene end")
     pair.merge()
     assert one("scene")["scene"] == "Roof"
 
@@ -178,6 +196,8 @@ def test_an_edit_that_both_clones_made_does_not_keep_a_copy(pair):
 
 def test_tidy_removes_the_copies_of_both_clones(pair):
     one, two = pair.fork("scene start Cellar -H ida")
-    one("scene add rat"), two("scene add bat"), two("mark bat-1 -s hurt-1")
+    one("scene add rat")
+    two("scene add bat")
+    two("mark bat-1 -s hurt-1")
     pair.merge("-X ours")
     assert sorted(one("scene end --tidy")["removed"]) == ["sheets/bat-1.yaml", "sheets/rat-1.yaml"]

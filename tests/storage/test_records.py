@@ -46,7 +46,9 @@ def test_the_journal_only_grows(table):
 
 def test_format_1_migrates_on_the_first_save_and_loses_nothing(bare, monkeypatch):
     opened("format-1", monkeypatch)
-    files, lines, logged = bare.files(), JOURNAL.read_bytes(), bare.lines("log")
+    files = bare.files()
+    lines = JOURNAL.read_bytes()
+    logged = bare.lines("log")
     assert bare.files() == files
     bare("use --map salt-marches")
     assert JOURNAL.read_bytes().startswith(lines) and bare.lines("log")[:-1] == logged
@@ -74,7 +76,8 @@ def test_a_campaign_of_format_2_opens_whole(bare, monkeypatch):
     assert actions(bare)[-3:] == ["Passed over", "Amended", "Cast off"]
     assert bare("spend --discover x --dry-run")["power_left"] == 2
     assert bare("amend -m 0 --dry-run")["total"] == 9
-    bare.text("log"), bare.text("log --format markdown")
+    bare.text("log")
+    bare.text("log --format markdown")
     for _ in bare.lines("log")[1:]:
         bare("undo")
     assert actions(bare) == ["Passed over"]
@@ -129,13 +132,16 @@ def test_the_commands_that_1_2_added_are_shown_and_undone(bare, monkeypatch):
 def test_a_roll_does_not_replay_the_journal(table, monkeypatch):
     table("detailed -H ash -m 2 --dice 4,4")
     monkeypatch.setattr("mistroll.storage.store.replay", None)
-    table("quick -H bea"), table("undo"), table.lines("log --last 5")
+    table("quick -H bea")
+    table("undo")
+    table.lines("log --last 5")
     assert table("spend --discover x")["power_left"] == 1
 
 
 @pytest.mark.parametrize("same_size", [False, True])
 def test_the_cache_is_rebuilt_when_the_journal_has_changed(table, same_size):
-    table("use -H ash"), table("mark bea -s hurt-1")
+    table("use -H ash")
+    table("mark bea -s hurt-1")
     first, last = JOURNAL.read_bytes().splitlines(keepends=True)
     was = JOURNAL.stat()
     JOURNAL.write_bytes(first.replace(b"ash.yaml", b"bea.yaml") + b"\n" * (not same_size) + last)
@@ -150,7 +156,8 @@ def test_a_changed_cache_is_not_believed(table):
 
 
 def test_an_action_leaves_the_other_heroes_keys_alone_and_their_reaction_lapses(table):
-    table("reaction -H bea --dice 6,6"), table("quick -H ash")
+    table("reaction -H bea --dice 6,6")
+    table("quick -H ash")
     assert not any("bea" in key for key in json.loads(JOURNAL.read_text().splitlines()[1])["state"])
     assert "no Power" in table.refusal("spend -H bea --discover x")
     table("undo")
@@ -158,13 +165,15 @@ def test_an_action_leaves_the_other_heroes_keys_alone_and_their_reaction_lapses(
 
 
 def test_undo_for_one_hero_refuses_anothers_command(table):
-    table("quick -H ash"), table("quick -H bea")
+    table("quick -H ash")
+    table("quick -H bea")
     assert "Bea's 'quick'" in table.refusal("undo -H ash")
     assert [table(f"undo -H {hero}")["undone"]["hero"] for hero in ("bea", "ash")] == ["Bea", "Ash"]
 
 
 def test_files_that_a_command_made_and_removed_are_undone_unless_edited(table):
-    crow, made = table.read("crow"), table.folder / "rook.yaml"
+    crow = table.read("crow")
+    made = table.folder / "rook.yaml"
     with Transaction(new_console().context, "use", None, "write") as transaction:
         transaction.sheets.put(made, b"name: Rook\n")
         transaction.sheets.put(table.folder / "crow.yaml", None)
@@ -204,7 +213,8 @@ def test_a_damaged_value_of_1_0s_state_costs_only_itself(bare, monkeypatch):
     "damage", [(b'"outcome"', b'"result"'), (b'"quick"', b'"later"'), (b'"report":', b"")]
 )
 def test_undo_and_amend_do_not_step_over_a_line_that_cannot_be_read(table, damage):
-    table("quick One -H ash -t vain"), table("quick Two -H bea")
+    table("quick One -H ash -t vain")
+    table("quick Two -H bea")
     one, two = JOURNAL.read_bytes().splitlines(keepends=True)
     JOURNAL.write_bytes(one + two.replace(*damage))
     table.lines("log")  # A reader rebuilds the cache, which would otherwise count as a change.
@@ -215,7 +225,8 @@ def test_undo_and_amend_do_not_step_over_a_line_that_cannot_be_read(table, damag
 
 
 def test_conflict_markers_in_the_journal_are_named_and_both_sides_stand(table):
-    table("quick One"), table("quick Two")
+    table("quick One")
+    table("quick Two")
     one, two = JOURNAL.read_bytes().splitlines(keepends=True)
     JOURNAL.write_bytes(b"<<<<<<< HEAD\n" + one + b"=======\n" + two + b">>>>>>> main\n")
     assert "journal.jsonl:3: this line is a conflict marker" in table.warning("log")
@@ -232,7 +243,8 @@ def test_records_of_a_newer_release_are_refused(table, path):
 
 def test_a_save_of_1_0_that_was_killed_is_rolled_back(bare, monkeypatch):
     opened("format-1", monkeypatch)
-    whole, logged = JOURNAL.read_bytes(), bare.lines("log")
+    whole = JOURNAL.read_bytes()
+    logged = bare.lines("log")
     cut = whole.rindex(b"\n", 0, -1) + 1
     JOURNAL.write_bytes(whole[:cut])
     plan = {"files": [["sheets/oda.yaml", 1]], "journal": [cut, whole[cut:].decode("latin-1")]}

@@ -136,7 +136,8 @@ def test_kill_9_at_any_point_leaves_sheets_and_journal_agreeing(play, line):
 def test_recovery_keeps_the_lines_that_a_sync_added_after_the_kill(play):
     play("quick Synced")
     journal = next(play.folder.parent.rglob("journal.jsonl"))
-    theirs, outcomes = journal.read_bytes(), set()
+    theirs = journal.read_bytes()
+    outcomes = set()
     for step in count():
         was_killed = killed_at(step, "mark ash bea -s hurt-1")
         with journal.open("ab") as file:
@@ -148,7 +149,9 @@ def test_recovery_keeps_the_lines_that_a_sync_added_after_the_kill(play):
         if not was_killed:
             break
         if marked:
-            play("undo"), play("undo"), play("quick Synced")
+            play("undo")
+            play("undo")
+            play("quick Synced")
     assert outcomes == {True, False}
 
 
@@ -156,7 +159,9 @@ def test_recovery_keeps_the_lines_that_a_sync_added_after_the_kill(play):
 def test_a_full_disk_changes_nothing_and_says_why(play, room):
     play("simple")
     if room == "for half a line":
-        play("quick"), play("quick"), play("quick")
+        play("quick")
+        play("quick")
+        play("quick")
         room = next(play.folder.parent.rglob("journal.jsonl")).stat().st_size + 100
     before = play.files()
 
@@ -298,7 +303,10 @@ def test_kill_9_leaves_a_rename_or_a_deletion_whole_or_not_made(play, line, undo
         return commands, {p.name: p.read_bytes() for p in play.folder.iterdir()}
 
     play("quick")
-    before, _, after, _ = seen(), play(line), seen(), play("undo")
+    before = seen()
+    _ = play(line)
+    after = seen()
+    _ = play("undo")
     outcomes = set()
     for step in count():
         if undoing:

@@ -12,7 +12,8 @@ pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="git is not inst
 
 class Clone:
     def __init__(self, player, monkeypatch, name):
-        self.player, self._enter = player, lambda: monkeypatch.chdir(player.folder / name)
+        self.player = player
+        self._enter = lambda: monkeypatch.chdir(player.folder / name)
 
     def __call__(self, line):
         self._enter()
@@ -46,7 +47,8 @@ def clones(request, bare, monkeypatch):
     one, two = (Clone(bare, monkeypatch, name) for name in ("one", "two"))
     if request.param == "new":
         shutil.rmtree("one/.mistroll")
-        one("detailed Before -H oda -c pike -m 2 --dice 4,4"), one("spend -s tired-1")
+        one("detailed Before -H oda -c pike -m 2 --dice 4,4")
+        one("spend -s tired-1")
     one.git("init -b main")
     one.commit()
     one.git("clone . ../two")
@@ -66,26 +68,31 @@ def test_two_clones_merge_and_each_hero_keeps_their_power(clones):
     shared = one.log()
     undone = one("undo")["undone"]
     shared.remove(undone["action"] or undone["command"])
-    one("detailed Mine -H oda -m 3 --dice 4,4"), two("detailed Theirs -H bo -m 2 --dice 4,4")
+    one("detailed Mine -H oda -m 3 --dice 4,4")
+    two("detailed Theirs -H bo -m 2 --dice 4,4")
     played = ["Mine", "Theirs"]
     for turn in range(3):
-        one.commit(), two.commit()
+        one.commit()
+        two.commit()
         cross(one, two)
         assert one.log() == two.log() == sorted(shared + played)
         for clone in clones:
             assert clone("spend -H oda --discover x --dry-run")["power_left"] == 2
             assert clone("spend -H bo --discover x --dry-run")["power_left"] == 1
             assert clone.git("status --porcelain") == ""
-        one(f"quick One{turn} -H wren"), two(f"quick Two{turn} -H halvard")
+        one(f"quick One{turn} -H wren")
+        two(f"quick Two{turn} -H halvard")
         played += [f"One{turn}", f"Two{turn}"]
 
 
 def test_a_command_that_both_undid_is_undone_once(clones):
     one, two = clones
     before = one.log()
-    one("undo"), two("undo")
+    one("undo")
+    two("undo")
     one("detailed Mine -H oda -m 3 --dice 4,4")
-    one.commit(), two.commit()
+    one.commit()
+    two.commit()
     cross(one, two)
     assert one.log() == two.log() and len(one.log()) == len(before)
     assert [each("spend -H oda --discover x")["power_left"] for each in clones] == [2, 2]
@@ -96,7 +103,9 @@ def test_an_undo_does_not_take_power_that_the_other_clone_has_rolled_since(clone
     one("detailed Shared -H bo -m 1 --dice 4,4")
     one.commit()
     two.git("pull --no-rebase ../one main")
-    one("undo"), two("detailed Later -H bo -m 4 --dice 4,4")
-    one.commit(), two.commit()
+    one("undo")
+    two("detailed Later -H bo -m 4 --dice 4,4")
+    one.commit()
+    two.commit()
     cross(one, two)
     assert [each("spend -H bo --discover x")["power_left"] for each in clones] == [3, 3]

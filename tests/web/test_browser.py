@@ -25,7 +25,8 @@ def browser():
 @pytest.fixture
 def visit(browser):
     """Opens a link on a device of its own. No page may fail, or load from another address."""
-    pages, faults = [], []
+    pages = []
+    faults = []
 
     def visit(link, size=PHONE):
         page = browser.new_page(viewport=size)
@@ -63,7 +64,9 @@ def propose(page, kind, description, *names):
 
 def test_two_players_fight_while_the_shared_screen_follows(mill, visit):
     with serving() as links:
-        ash, bea, screen = visit(links["ash"]), visit(links["bea"]), visit(links["table"], SCREEN)
+        ash = visit(links["ash"])
+        bea = visit(links["bea"])
+        screen = visit(links["table"], SCREEN)
         mill("threat boar paw")
         for page in (ash, bea, screen):
             shows(page, "scene", "Threat: Paw the ground")
@@ -134,7 +137,8 @@ def test_a_phone_that_slept_or_reloaded_catches_up_and_keeps_its_selection(mill,
         )
 
     with serving() as links:
-        ash, bea = visit(links["ash"]), visit(links["bea"])
+        ash = visit(links["ash"])
+        bea = visit(links["bea"])
         button(ash, "hatchet").click()
         ash.get_by_label("What you do").fill("I wait")
         shows(ash, "odds", "Power +1")
@@ -153,7 +157,8 @@ def test_a_phone_that_slept_or_reloaded_catches_up_and_keeps_its_selection(mill,
 
 def test_a_page_outlives_a_killed_server_until_its_link_is_replaced(mill, visit):
     with spawned(mill) as (_, links):
-        ash, port = visit(links["ash"]), urlsplit(links["ash"]).port
+        ash = visit(links["ash"])
+        port = urlsplit(links["ash"]).port
         button(ash, "hatchet").click()
         shows(ash, "odds", "Power +1")
     shows(ash, "connection", "Reconnecting")
@@ -170,7 +175,8 @@ def test_a_page_outlives_a_killed_server_until_its_link_is_replaced(mill, visit)
 def test_a_players_text_stays_text(mill, visit):
     markup = "<img src=x onerror=alert(1)>"
     with serving() as links:
-        ash, screen = visit(links["ash"]), visit(links["table"], SCREEN)
+        ash = visit(links["ash"])
+        screen = visit(links["table"], SCREEN)
         propose(ash, "quick", markup)
         mill("approve")
         shows(screen, "now", markup)

@@ -45,7 +45,8 @@ def links(mill, monkeypatch, caplog):
 def check(mill, links, caplog, requests):
     """Send (seat, body) pairs, and check the answers, the pages and what was saved."""
     table = Campaign(mill.folder)
-    known, untouched = len(table.log()), [mill.read(name) for name in ("lurker", "diary", "band")]
+    known = len(table.log())
+    untouched = [mill.read(name) for name in ("lurker", "diary", "band")]
     answers = [(body, post(links[seat], **body)) for seat, body in requests]
     answers += [(seat, fetch(link)) for seat, link in links.items()]
     failed = [ascii(asked) for asked, e in answers if e.status not in (200, 400, 422)]
@@ -68,7 +69,8 @@ def check(mill, links, caplog, requests):
 @pytest.mark.parametrize("path", FOR_SEATS)
 def test_odd_values_in_every_field(mill, links, caplog, path):
     mill(NARRATOR[0])
-    command, random = COMMANDS[path], Random(path)
+    command = COMMANDS[path]
+    random = Random(path)
     requests = [
         ("ash", {"command": path, "fields": NEEDED.get(path, {}) | {name: value}})
         for name in [*command.fields, "self", ""]
@@ -92,7 +94,8 @@ def test_random_requests(mill, links, caplog, seed):
     random = Random(seed)
 
     def request():
-        path, words = random.choice(FOR_SEATS), random.choices(WORDS, k=random.randint(0, 3))
+        path = random.choice(FOR_SEATS)
+        words = random.choices(WORDS, k=random.randint(0, 3))
         if random.random() < 0.25:
             return {"line": " ".join([path, *words])}
         names = sorted(COMMANDS[path].seat.fields) or ["hero"]

@@ -43,11 +43,10 @@ class Typist:
         return self.random.choice(styles + [text] * 3 * bool(re.fullmatch(r"\w[\w '-]*", text)))
 
     def listing(self, key, items, indent=""):
-        items, inner = (
-            list(map(self.scalar, items)),
-            indent + " " * self.random.choice([0, 2, 3, 5]),
-        )
-        head, style = f"{indent}{key}:", self.random.choice(["flow", "lines", "block", "commas"])
+        items = list(map(self.scalar, items))
+        inner = indent + " " * self.random.choice([0, 2, 3, 5])
+        head = f"{indent}{key}:"
+        style = self.random.choice(["flow", "lines", "block", "commas"])
         if not items:
             return [head + self.random.choice(["", " []", " [ ]", " ~", " none"]) + self.comment()]
         if self.random.random() < 0.3 and all(each[0] not in "'\"" for each in items):
@@ -106,7 +105,8 @@ class Typist:
         ]
 
     def themes(self):
-        lines, dash = ["themes:"], self.random.choice(["- ", "  - ", "    -   "])
+        lines = ["themes:"]
+        dash = self.random.choice(["- ", "  - ", "    -   "])
         for name in ("cook", "thief"):
             improve = self.random.choice(["", "improve: 1", "improve: '2'", "improve:"])
             if self.random.random() < 0.3:
@@ -141,11 +141,9 @@ class Typist:
 
 
 def random_change(random):
-    name, status, theme = (
-        random.choice(NAMES),
-        random.choice(STATUSES),
-        random.choice(["cook", "thief"]),
-    )
+    name = random.choice(NAMES)
+    status = random.choice(STATUSES)
+    theme = random.choice(["cook", "thief"])
     marks = sorted(random.sample(range(1, 7), random.randint(1, 3)))
     track = {"name": status, "sign": random.choice(["", "+", "-"]), "marks": marks}
     return random.choice(
@@ -165,18 +163,21 @@ def random_change(random):
 def test_an_edit_changes_its_entry_and_nothing_else(seed):
     random = Random(seed)
     for _ in range(12):
-        blocks, newline = Typist(random).sheet(), random.choice(["\n", "\r\n"])
+        blocks = Typist(random).sheet()
+        newline = random.choice(["\n", "\r\n"])
         text = newline.join(line for lines in blocks.values() for line in lines) + random.choice(
             ["", newline]
         )
-        reading, touched = read_sheet(text.encode()), set()
+        reading = read_sheet(text.encode())
+        touched = set()
         assert reading.problems == []
         wanted = reading.model(Origin("", "", ""), reading.data)
         for _ in range(6):
             entry, value = random_change(random)
             before = reading.text.content
             reading, splices = edit(reading, [(entry, value)])
-            wanted, after = wanted.changed(entry, value), reading.text.content
+            wanted = wanted.changed(entry, value)
+            after = reading.text.content
             touched.add(entry[0])
             assert same(read_sheet(after.encode()).data, wanted.data)
             assert isinstance(yaml.safe_load(after), dict)

@@ -186,7 +186,8 @@ def test_a_sheet_is_found_by_the_name_that_made_it(bare, name, file):
 
 
 def test_a_sheet_is_found_by_the_name_in_it_as_are_the_files_that_1_0_named(bare):
-    bare.write("र-म", "name: राम\n"), bare.write("npc-7", "name: Old Tom\n")
+    bare.write("र-म", "name: राम\n")
+    bare.write("npc-7", "name: Old Tom\n")
     assert [bare(f"show {name}")["name"] for name in ("राम", "tom")] == ["राम", "Old Tom"]
 
 

@@ -80,7 +80,8 @@ def amended(roll: Amendable, added: Request, drops: Sequence[str]) -> Request:
             raise UsageError(
                 f"amend keeps the same dice, so it takes no --{name}. Undo, and roll again."
             )
-    signature, report = roll.command.signature, roll.report
+    signature = roll.command.signature
+    report = roll.report
     given = {name: value for name, value in roll.request.items() if name not in _DICE_FIELDS}
     for typed in drops:
         if given.get("all_statuses") and _matching(typed, _statuses(report), name_of):

@@ -71,7 +71,8 @@ def all_lines(transaction: Transaction) -> Iterator[JournalLine]:
 
 def of_session(transaction: Transaction, number: int | None) -> list[JournalLine]:
     """Return a session's lines, oldest first. None means the latest; 0 precedes the first."""
-    lines, seen = list[tuple[JournalLine, int | None, bool]](), set[int]()
+    lines = list[tuple[JournalLine, int | None, bool]]()
+    seen = set[int]()
     for line in newest_first(transaction):
         is_start = line.record["call"]["command"] == "session"
         starts = line.record["report"]["number"] if is_start else None
@@ -86,7 +87,9 @@ def of_session(transaction: Transaction, number: int | None) -> list[JournalLine
     if number and number not in seen:
         hint = f"The latest is {max(seen)}." if seen else "'mistroll session' starts one."
         raise Refusal(f"There is no session {number}. {hint}", "unknown", map(str, sorted(seen)))
-    sessions, current, highest = dict[int, list[JournalLine]](), 0, 0
+    sessions = dict[int, list[JournalLine]]()
+    current = 0
+    highest = 0
     for line, starts, moved in reversed(lines):
         current = starts or (current if moved else highest)
         highest = max(highest, current)

@@ -31,7 +31,8 @@ class Statistics(Report):
 
 class _Tally:
     def __init__(self) -> None:
-        self.counts, self.tags = Counter[str](), Counter[str]()
+        self.counts = Counter[str]()
+        self.tags = Counter[str]()
         self.expected: dict[str, Fraction] = {}
         self.powers: list[int] = []
 

@@ -85,7 +85,8 @@ def undo(transaction: Transaction, skip: bool, hero: str | None) -> Undone:
     if not (line.record or skip):
         way_out = "Upgrade mistroll, or pass over that line with 'mistroll undo --skip'."
         raise Refusal(f"{_unreadable(line)} Nothing was undone. {way_out}", "file")
-    report, saved = line.record.get("report", UNREADABLE), transaction.store.saves
+    report = line.record.get("report", UNREADABLE)
+    saved = transaction.store.saves
     if hero is not None and line.record and not log.is_about(transaction, hero)(line):
         names = [report.get("hero"), *(change["sheet"] for change in report["changes"])]
         whose = next((f"{name}'s" for name in names if name), "the table's")
@@ -113,7 +114,8 @@ def _unreadable(line: JournalLine) -> str:
 
 def _restore_file(transaction: Transaction, stored: Fields) -> None:
     """Remove a file that the command created, or restore a file that the command removed."""
-    path, sheets = _sheet_file(transaction, stored["file"]), transaction.sheets
+    path = _sheet_file(transaction, stored["file"])
+    sheets = transaction.sheets
     before, after = (_as_bytes(stored[side]) for side in ("before", "after"))
     with sheets.naming_file(path):
         now = sheets.content(path) if sheets.exists(path) else None
@@ -165,14 +167,17 @@ def _revert_by_value(
     changes: list[ChangeReport],
     backwards: list[Splice],
 ) -> None:
-    sheet, draft = transaction.at(path, kind), Draft()
+    sheet = transaction.at(path, kind)
+    draft = Draft()
     values = [(_entry_after(change), change["before"]) for change in reversed(changes)]
     for change, (entry, before) in zip(reversed(changes), values, strict=True):
         orphaned = sheet.kind != kind or (entry[2:] and draft.at(sheet, entry[:2]) is None)
         if orphaned or not same(draft.at(sheet, entry), change["after"]):
-            shown, told = " / ".join(entry), f" ({change['text']})"
+            shown = " / ".join(entry)
+            told = f" ({change['text']})"
             if entry[0] == SECRETS:
-                shown, told = SECRETS, ""
+                shown = SECRETS
+                told = ""
             place = f"{transaction.paths.label(path)}: {shown}"
             raise Refusal(f"{place} was edited by hand after that command{told}.", "conflict")
         draft.set(sheet, entry, before, "")

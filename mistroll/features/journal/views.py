@@ -34,7 +34,8 @@ class LogView(View[Logged]):
             return
         last_day = None
         for entry, time, day in _dated(facts):
-            card, view = Card(), command_of(entry).view
+            card = Card()
+            view = command_of(entry).view
             if day != last_day:
                 card.add(Span(day, "heading"))
             last_day = day

@@ -91,7 +91,8 @@ class ProposalCommands(Commands):
         proposal = Waiting(self._transaction).pick(hero, id)
         _check_still_applies(self._transaction, proposal)
         self._transaction.release()  # The proposal is played in a transaction of its own.
-        played, seed = command_of(proposal), fields.pop("seed", None)
+        played = command_of(proposal)
+        seed = fields.pop("seed", None)
         request = amended(Amendable(played, proposal["request"], proposal), fields, drop)
         request |= {} if seed is None else {"seed": seed}
         context = self._context.with_dice(self._context.random)

@@ -55,7 +55,8 @@ class Waiting:
     """The proposals, of which each hero has at most one. Change them only under the write lock."""
 
     def __init__(self, transaction: Transaction) -> None:
-        self._path, self._saves = path_of(transaction.paths), transaction.context.saves
+        self._path = path_of(transaction.paths)
+        self._saves = transaction.context.saves
         self._stored: _Stored = {"last_id": 0, "waiting": {}, "declined": {}}
         if content := read_if_there(self._path):
             try:
@@ -63,7 +64,8 @@ class Waiting:
             except Mismatch:
                 label = transaction.paths.label(self._path)
                 transaction.warnings.append(f"{label} is damaged, so players must propose again.")
-        self.by_hero, self.declined = self._stored["waiting"], self._stored["declined"]
+        self.by_hero = self._stored["waiting"]
+        self.declined = self._stored["declined"]
 
     def add(self, proposal: Proposal) -> Proposal:
         """Give a proposal the next id, and put it in the place of its hero's earlier one."""

@@ -16,7 +16,8 @@ from mistroll.model.results import Check
 from mistroll.model.story import left_out
 from mistroll.names import tidy
 
-MOST_SEAT_DICE, MOST_SEAT_WORK = 100, 1_000_000
+MOST_SEAT_DICE = 100
+MOST_SEAT_WORK = 1_000_000
 _NEGATED = r"-+([\d({]|[dD][\d%fF]|(?i:ceil|floor|max|min)\()"
 
 

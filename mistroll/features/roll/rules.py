@@ -29,7 +29,8 @@ def check(typed: str) -> Check[evaluation.Rolled, NotationResult]:
     def settle(rolled: evaluation.Rolled) -> Result[NotationResult]:
         return Result({**inputs, **rolled.facts()})
 
-    judge, trials = partial(evaluation.roll, term), partial(NotationTrials, term, size)
+    judge = partial(evaluation.roll, term)
+    trials = partial(NotationTrials, term, size)
     return Check(inputs, (), judge, settle, (), partial(_cuts, size, inputs["notes"]), trials)
 
 

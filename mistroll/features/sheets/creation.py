@@ -88,7 +88,8 @@ def new(
     output: str | None,
 ) -> Result[Written]:
     originals = [transaction.sheet(each, kind) for each in sources]
-    original, draws = next(iter(originals), None), TemplateDraws(transaction)
+    original = next(iter(originals), None)
+    draws = TemplateDraws(transaction)
     model = model_for(kind, system or (original.system if original else None))
     for other in originals:
         if not isinstance(other, model):
@@ -98,7 +99,8 @@ def new(
             )
     filling = filling._replace(merged=originals[1:])
     if name:
-        path, names = _path(transaction, output, tidy(name)), {}
+        path = _path(transaction, output, tidy(name))
+        names = {}
         for ending in [f" {number}" for number in range(1, count + 1)] if count else [""]:
             names[path.with_stem(path.stem + ending.replace(" ", "-"))] = tidy(name) + ending
     else:
@@ -129,7 +131,8 @@ def _drawn_names(
     output: str | None,
 ) -> dict[Path, str]:
     """Return a file and a name for each copy. No name is one that a sheet's file has already."""
-    names, taken = dict[Path, str](), set(transaction.sheets.finder.own_names)
+    names = dict[Path, str]()
+    taken = set(transaction.sheets.finder.own_names)
     for _ in range(count):
         name = draws.name(source, folded_stem, taken) if source else None
         if name is None:

@@ -79,7 +79,8 @@ class Filling(NamedTuple):
 
 def filled(sheet: Sheet, filling: Filling) -> tuple[Sheet, list[tuple[Entry, Any]]]:
     """Return the sheet with the filling's values, and the edits that put the values there."""
-    values, theme = [], next(map(tidy, filling.themes), None)
+    values = []
+    theme = next(map(tidy, filling.themes), None)
     sheet = sheet.changed(("template",), False)  # A copy is a template only if --set says so.
     for other in filling.merged:
         for entry, value in list(_additions(sheet, other)):
@@ -103,7 +104,8 @@ def filled(sheet: Sheet, filling: Filling) -> tuple[Sheet, list[tuple[Entry, Any
 def _additions(sheet: Sheet, other: Sheet) -> Iterator[tuple[Entry, Any]]:
     """Yield the edits that merge in `other`: lists join, and the higher limit or status wins."""
     for key, shape in sheet.shape.fields.items():
-        ours, theirs = sheet.data[key], other.data[key]
+        ours = sheet.data[key]
+        theirs = other.data[key]
         if isinstance(shape, Collection):
             theirs = _limits_to_merge(sheet, other) if key == "limits" else theirs
             for name, member in {name_of(each): each for each in theirs}.items():

@@ -197,7 +197,8 @@ def _warning_at(reading: Reading, entry: Entry, message: str) -> Problem:
 
 def _settings_problems(transaction: Transaction) -> list[Problem]:
     """Return the problems in the settings, and remove the warnings that would repeat them."""
-    paths, found = transaction.paths, transaction.store.settings_problems
+    paths = transaction.paths
+    found = transaction.store.settings_problems
     for each in found:
         transaction.warnings.remove(paths.located(paths.marker, each.line, each.message))
     return found

@@ -55,7 +55,8 @@ def changes(
             return new["handle"]
         return swaps.get(value, value)
 
-    in_key, result = re.compile(rf"(?<=:){re.escape(old['file'])}(?=:|$)"), dict[str, Any]()
+    in_key = re.compile(rf"(?<=:){re.escape(old['file'])}(?=:|$)")
+    result = dict[str, Any]()
     for key, value in state.values.items():
         now = value if key.startswith(FORMERLY) else updated(value)
         if in_key.search(key):
@@ -70,10 +71,13 @@ def changes(
 
 
 def rename(transaction: Transaction, typed: str, name: str) -> Result[Renamed]:
-    path, name, sheets = _own_file(transaction, typed), tidy(name), transaction.sheets
+    path = _own_file(transaction, typed)
+    name = tidy(name)
+    sheets = transaction.sheets
     if not fold(name):
         raise UsageError("The new name is empty. Give a name with a letter or a digit.")
-    old, draft = _named(transaction.at(path)), Draft()
+    old = _named(transaction.at(path))
+    draft = Draft()
     target = real_path(path.with_name(file_name(name)).with_suffix(path.suffix))
     twins = [target.with_suffix(suffix) for suffix in SUFFIXES]
     for other in (*sheets.finder.own_names.get(fold(target.stem), ()), *twins):
@@ -86,7 +90,8 @@ def rename(transaction: Transaction, typed: str, name: str) -> Result[Renamed]:
         sheets.put(path, None)
     sheet = _editable(transaction.at(target))
     draft.set(sheet, ("name",), name, f"now named {name}")
-    new, rewritten = _named(draft.now(sheet)), dict[str, str | None]()
+    new = _named(draft.now(sheet))
+    rewritten = dict[str, str | None]()
     for other, links in referrers:
         other = sheet if other.id == old["file"] else other
         for written, was in links.items():
@@ -102,7 +107,8 @@ def rename(transaction: Transaction, typed: str, name: str) -> Result[Renamed]:
 
 
 def delete(transaction: Transaction, typed: str, force: bool) -> Result[Deleted]:
-    path, draft = _own_file(transaction, typed), Draft()
+    path = _own_file(transaction, typed)
+    draft = Draft()
     origin = transaction.sheets.finder.origin(path)
     old = Named(name=path.stem, handle=origin.handle, file=origin.id)
     with suppress(Refusal):  # A broken sheet can be deleted too.
@@ -138,7 +144,8 @@ def delete(transaction: Transaction, typed: str, force: bool) -> Result[Deleted]
 
 def _own_file(transaction: Transaction, typed: str) -> Path:
     """Return a sheet's file, and refuse one that `undo` could not put back."""
-    path, paths = transaction.find(typed), transaction.paths
+    path = transaction.find(typed)
+    paths = transaction.paths
     paths.check_outside_libraries(path)
     is_linked = any(p.is_symlink() and real_path(p) == path for p in transaction.sheets.finder.own)
     if path.is_relative_to(paths.examples):
@@ -171,7 +178,9 @@ def _editable(sheet: Sheet) -> Sheet:
 
 def _referrers(transaction: Transaction, path: Path) -> Iterator[tuple[Sheet, Links]]:
     """Yield each sheet that may refer to `path`, whichever folder the command is run in."""
-    paths, finder, scene = transaction.paths, transaction.sheets.finder, _running(transaction)
+    paths = transaction.paths
+    finder = transaction.sheets.finder
+    scene = _running(transaction)
     files = [*finder.own, *sheet_files(paths.root, False), *sheet_files(path.parent, False)]
     files += filter(os.path.isfile, [paths.path_of(scene["sheet"])])
     for file in finder.sheets_among(dict.fromkeys(map(real_path, files))):

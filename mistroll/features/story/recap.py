@@ -64,14 +64,16 @@ def _entry(line: JournalLine) -> LogEntry:
 
 def _never_revealed(entries: list[LogEntry]) -> set[str]:
     """Return the names that were hidden during a session, even if their sheets are gone now."""
-    hidden, before = set[str](), set[str]()
+    hidden = set[str]()
+    before = set[str]()
     for entry in (each for each in entries if each["system"]):
         now = set(entry.get("hidden_names", ()))
         edited = {each["entry"][-1] for each in entry["changes"] if each["entry"][0] == HIDDEN}
         # A `mark` that edits the hidden names reveals whatever it no longer hides.
         if edited and entry["command"] == "mark":
             hidden -= before | edited
-        hidden, before = hidden | now, now
+        hidden = hidden | now
+        before = now
     return hidden
 
 

@@ -96,7 +96,8 @@ def _left_with(moments: list[Moment], how: dict[str, str]) -> str:
 def _deed(moments: list[Moment]) -> list[Part]:
     """Return the sentences that say who acted, against whom, and how it went."""
     first = moments[0]
-    heroes, targets = Span(in_words(first["heroes"]), "strong"), in_words(first["targets"])
+    heroes = Span(in_words(first["heroes"]), "strong")
+    targets = in_words(first["targets"])
     if first["outcome"] in IN_CAMP:
         return [heroes, f" {IN_CAMP[first['outcome']]}."]
     if not first["heroes"]:

@@ -30,7 +30,8 @@ def table_problems(transaction: Transaction, files: Sequence[Path]) -> dict[Path
     """Return the problems of the tables in each file."""
     if not files:
         return {}
-    tables, wanted = Tables(transaction, files), set(map(real_path, files))
+    tables = Tables(transaction, files)
+    wanted = set(map(real_path, files))
     links = {table: [_links(tables, table, row) for row in table.rows] for table in tables.all}
     ending = _tables_that_end(links)
     found = {path: list[Problem]() for path in tables.by_file if path in wanted}

@@ -44,18 +44,22 @@ class Drawer:
     """Draws results from tables, and refuses a result that nests or rolls too much."""
 
     def __init__(self, tables: Tables, dice: Dice) -> None:
-        self.tables, self.dice = tables, dice
+        self.tables = tables
+        self.dice = dice
         self.steps: list[Step] = []
         self.used: dict[Table, None] = {}
         self._rolled = self._length = 0
 
     def start(self) -> None:
         """Begin a new result."""
-        self.steps, self._rolled, self._length = [], 0, 0
+        self.steps = []
+        self._rolled = 0
+        self._length = 0
 
     def draw(self, table: Table, columns: Sequence[int], modifier: int = 0, depth: int = 0) -> str:
         """Roll on a table, and return the text of the row's columns."""
-        rolled, place = roll(table.die[0], self.dice).total, len(self.steps)
+        rolled = roll(table.die[0], self.dice).total
+        place = len(self.steps)
         row = table.row_for(rolled, modifier)
         self.used[table] = None
         self.steps.append(Step(depth, table.handle, table.dice, rolled + modifier, ""))

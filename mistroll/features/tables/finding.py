@@ -26,14 +26,16 @@ class Tables:
     """The tables in the folders and in the files `named`. Nothing is read until it is needed."""
 
     def __init__(self, transaction: Transaction, named: Iterable[Path] = ()) -> None:
-        self._transaction, self._named = transaction, list(named)
+        self._transaction = transaction
+        self._named = list(named)
         self.unreadable: dict[Path, SheetError] = {}
         self._handles = Counter[str]()  # how many tables have asked for each handle
 
     @cached_property
     def by_file(self) -> dict[Path, list[Table]]:
         """The tables of each file, by the file's real path."""
-        paths, found = self._transaction.paths, dict[Path, list[Table]]()
+        paths = self._transaction.paths
+        found = dict[Path, list[Table]]()
         files = [(path, rank) for top, rank in folders(paths).items() for path in files_in(top)]
         for path, rank in [*files, *((path, OWN) for path in self._named)]:
             try:
@@ -60,7 +62,8 @@ class Tables:
         return handle
 
     def _blocks_of(self, path: Path) -> list[Block]:
-        warn, located = self._transaction.warnings.append, self._transaction.paths.located
+        warn = self._transaction.warnings.append
+        located = self._transaction.paths.located
         try:
             text = decode(self._transaction.store.read_sheet(path))
             blocks = blocks_in(text.content)

@@ -62,9 +62,11 @@ def blocks_in(text: str) -> list[Block]:
         for at, token in enumerate(tokens)
         if token.type == "table_open" or (token.level == 0 and token.nesting >= 0)
     ]
-    blocks, heading = list[Block](), ""
+    blocks = list[Block]()
+    heading = ""
     for start, end in pairwise([*starts, len(tokens)]):
-        token, found = tokens[start], list[Block]()
+        token = tokens[start]
+        found = list[Block]()
         if token.type == "heading_open":
             heading = plain(tokens[start + 1].content)
         elif token.type == "table_open":
@@ -102,7 +104,8 @@ def _lines(tokens: Sequence[Any], opening: str) -> list[Line]:
 
 def _pipe_tables(heading: str, lines: list[Line]) -> Iterator[Block]:
     """Yield the tables that stand side by side. Halves that share one run of numbers are joined."""
-    first, width = lines[0][0], len(lines[0][1])
+    first = lines[0][0]
+    width = len(lines[0][1])
     lines = [line for line in lines if any(line[1])]
     header = [""] * width
     if lines and not _ranges(lines[0][1][0]):
@@ -112,7 +115,8 @@ def _pipe_tables(heading: str, lines: list[Line]) -> Iterator[Block]:
         part = [(at, cells[start:end]) for at, cells in lines if any(cells[start:end])]
         rows = [Row(*each, cells[1:], at) for at, cells in part for each in _ranges(cells[0])]
         unread = [at for at, cells in part if not _ranges(cells[0])]
-        die, columns = _DIE.search(header[start].translate(HYPHENS)), header[start + 1 : end]
+        die = _DIE.search(header[start].translate(HYPHENS))
+        columns = header[start + 1 : end]
         if not rows or not columns or (not die and len(unread) >= len(rows)):
             continue
         last = blocks[-1] if blocks else None
@@ -145,7 +149,8 @@ def _ranges(cell: str) -> list[tuple[int, int]]:
     for part in re.sub(r"^(?:≥|>=) ?(.*)", r"\1+", text).split(", "):
         if not (found := _RANGE.fullmatch(part)):
             return []
-        low, high = int(found[1]), int(found[2] or found[1])
+        low = int(found[1])
+        high = int(found[2] or found[1])
         if found[1] == "00":
             ranges += [(100, 100), (1, high)] if high else [(100, 100)]
             continue

@@ -80,7 +80,9 @@ class _RowTrials(Trials):
     """The odds of a table's rows. Links are not followed, since a table may link to itself."""
 
     def __init__(self, table: Table, columns: Sequence[int], request: DrawRequest) -> None:
-        self.table, self.columns, self.request = table, columns, request
+        self.table = table
+        self.columns = columns
+        self.request = request
 
     def odds(self) -> dict[str, Fraction]:
         if self.request["mix"] or self.request["count"]:
@@ -108,7 +110,9 @@ def check(tables: Tables, typed: str, request: DrawRequest) -> Check[Drawn, Draw
     }
 
     def judge(dice: Dice) -> Drawn:
-        drawer, draws, seen = Drawer(tables, dice), [], set[str]()
+        drawer = Drawer(tables, dice)
+        draws = []
+        seen = set[str]()
 
         def one() -> str:
             texts = [drawer.draw(table, group, request["modifier"]) for group in groups]

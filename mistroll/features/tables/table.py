@@ -43,7 +43,10 @@ class Table:
 
     def __init__(self, block: Block, file: str, stem: str, handle: str, rank: int) -> None:
         self.heading, self.line, self.dice, self.columns, self.rows, self.unread, self.id = block
-        self.file, self.stem, self.handle, self.rank = file, stem, handle, rank
+        self.file = file
+        self.stem = stem
+        self.handle = handle
+        self.rank = rank
         self.name = self.heading or stem
 
     def refusal(self, line: int, message: str) -> Refusal:
@@ -74,7 +77,8 @@ class Table:
     def row_for(self, rolled: int, modifier: int) -> Row:
         """Return the row for a roll. A modifier that leads past an end of the table stops there."""
         size = self.die[1]
-        lowest, highest = min(self.rows[0].low, size.lowest), max(self._reach[-1], size.highest)
+        lowest = min(self.rows[0].low, size.lowest)
+        highest = max(self._reach[-1], size.highest)
         total = max(lowest, min(rolled + modifier, highest))
         if not self.covers(total):
             raise self.refusal(*self._gap([total]))

@@ -163,7 +163,9 @@ def initiative(
     description: str | None,
 ) -> Result[InitiativeResult]:
     sitting_out = {_find_hero(typed, heroes).id for typed in resting}
-    draft, order, rests = Draft(), list[Initiative](), []
+    draft = Draft()
+    order = list[Initiative]()
+    rests = []
     for hero in heroes:
         face = None if hero.id in sitting_out else dice.roll(5)
         actions = 2 if "perfectionist" in map(fold, hero.data["perks"]) else 1
@@ -188,7 +190,8 @@ def initiative(
 def spell(
     hero: Hero | None, casting: Casting, stored: State, description: str | None
 ) -> Check[Attempt, SpellResult]:
-    effects, intellect = casting["effects"], casting["intellect"]
+    effects = casting["effects"]
+    intellect = casting["intellect"]
     if not 1 <= effects <= MOST_EFFECTS:
         raise Refusal(f"A spell has 1 to {MOST_EFFECTS} effects, not {effects}.")
     intellect = hero.stat("int") if hero and intellect is None else intellect
@@ -208,7 +211,8 @@ def spell(
         "terms": terms,
         "dc": sum(terms.values()),
     }
-    draft, exertion = Draft(), _exertion("wll", 0, 0)
+    draft = Draft()
+    exertion = _exertion("wll", 0, 0)
     exertion["value"] = None
     if casting["exert"]:
         if hero is None:
@@ -257,7 +261,8 @@ def rest(hero: Hero, stored: State, description: str | None) -> Result[RestResul
         raise Refusal(
             f"{hero.name} has Con 0, which is death. If the Teller rules otherwise, edit the sheet."
         )
-    draft, data = Draft(), playable(hero).data
+    draft = Draft()
+    data = playable(hero).data
     cap = data["stamina"] + REST_STAMINA if data["max_stamina"] is None else data["max_stamina"]
     stamina = max(data["stamina"], min(data["stamina"] + REST_STAMINA, cap))
     draft.set(hero, ("stamina",), stamina, f"stamina {data['stamina']} → {stamina}")
@@ -284,7 +289,8 @@ def inspire(
     hero: Hero, allies: Sequence[Hero], stored: State, description: str | None
 ) -> Result[InspireResult]:
     bonus = max(0, (hero.stat("cha") - 10) // 3)
-    verses, draft = bonus * VERSES_A_POINT, Draft()
+    verses = bonus * VERSES_A_POINT
+    draft = Draft()
     notes = []
     for ally in map(playable, allies):
         if bonus:
@@ -384,6 +390,7 @@ def _exertion(stat: Stat, before: int, after: int) -> Exertion:
 
 def _adjust_stat(draft: Draft, hero: Hero, stat: str, points: int) -> None:
     """Add `points` to a stat, and subtract them from the exerted points still to be regained."""
-    value, owed = hero.stat(stat) + points, hero.data["exerted"][stat] - points
+    value = hero.stat(stat) + points
+    owed = hero.data["exerted"][stat] - points
     draft.set(hero, ("stats", stat), value, f"{stat.title()} {hero.stat(stat)} → {value}")
     draft.set(hero, ("exerted", stat), owed, f"{owed or 'no'} exerted {stat.title()} to regain")

@@ -18,7 +18,8 @@ USUAL_STAT = 10
 
 
 class Hero(Sheet):
-    system, kind = "forts", "hero"
+    system = "forts"
+    kind = "hero"
     shape = sheet_shape(
         {
             "stats": Record(

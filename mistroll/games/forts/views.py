@@ -15,7 +15,8 @@ class FortsSheets(SheetView):
         stats = joined(Span(f"{name.title()} {n}", "whole") for name, n in sheet["stats"].items())
         cap = "" if sheet["max_stamina"] is None else f" of {sheet['max_stamina']}"
         exerted = joined(f"{n} {name.title()}" for name, n in sheet["exerted"].items() if n)
-        bonus, verses = sheet["inspired"]["bonus"], sheet["inspired"]["verses"]
+        bonus = sheet["inspired"]["bonus"]
+        verses = sheet["inspired"]["verses"]
         inspired = f"+{bonus} Wll, for {counted(verses, 'more verse')}" if bonus else ""
         state: list[Row] = [("Stats", stats), ("Stamina", f"{sheet['stamina']}{cap}")]
         return [

@@ -73,7 +73,8 @@ class Distract(Hazard, total=False):
 
 
 def combat(turn: Turn, request: Combat) -> Check[DieRoll, results.CombatResult]:
-    typed, modifier = request["enemy"], request["modifier"]
+    typed = request["enemy"]
+    modifier = request["modifier"]
     stats: dict[str, Any] = {
         key: request[key] for key in ("power", "armor", "sorcery") if request[key] is not None
     }
@@ -157,7 +158,9 @@ def magic(turn: Turn, typed: str | None, chorus: int | None) -> Check[DieRoll, r
 
 
 def distract(turn: Turn, request: Distract) -> Check[DieRoll, results.DistractResult]:
-    typed, chorus, modifier = request["enemy"], request["chorus"], request["modifier"]
+    typed = request["enemy"]
+    chorus = request["chorus"]
+    modifier = request["modifier"]
     challenge = turn.needed_challenge
     now = challenge.data["turn"] + 1
     charging = [each for each in challenge.standing if each.charge == now]
@@ -221,7 +224,8 @@ def _unfinished_spell(challenge: Challenge | None, typed: str | None) -> Spell:
 
 def _weave(draft: Draft, turn: Turn, spell: Spell, roll: DieRoll) -> int:
     """Apply a Magic roll to the spell, and return how many Seals are now woven."""
-    challenge, entry = turn.needed_challenge, ("spells", spell.name)
+    challenge = turn.needed_challenge
+    entry = ("spells", spell.name)
     woven = spell.woven + roll.meaning.success
     draft.set(challenge, (*entry, "woven"), woven, f"{spell.name}: Seal {woven}/{spell.seals}")
     if turn.hero_class == "sage" and roll.counted == (1,):

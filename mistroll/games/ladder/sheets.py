@@ -62,7 +62,8 @@ class Spell(NamedTuple):
 
 
 class Hero(Sheet):
-    system, kind = "ladder", "hero"
+    system = "ladder"
+    kind = "hero"
     shape = sheet_shape(
         {
             "class": Choice(of=tuple(CLASS_DICE), default="fighter"),
@@ -88,7 +89,8 @@ class Hero(Sheet):
 
 
 class Challenge(Sheet):
-    system, kind = "ladder", "challenge"
+    system = "ladder"
+    kind = "challenge"
     shape = sheet_shape(
         {
             "turn": Number(),

@@ -103,7 +103,8 @@ class Turn(NamedTuple):
         self, draft: Draft, injured: bool = False, distracted: str | None = None
     ) -> results.TurnEnd:
         """Advance the turn count, and record injuries from the roll and from charging enemies."""
-        turn, charging = None, list[str]()
+        turn = None
+        charging = list[str]()
         if self.challenge:
             standing = draft.now(self.challenge).standing
             turn = self.challenge.data["turn"] + 1
@@ -150,7 +151,8 @@ class Turn(NamedTuple):
 
 
 def pray(turn: Turn) -> Result[results.PrayerResult]:
-    draft, text = Draft(), "a Prayer protects the next to act"
+    draft = Draft()
+    text = "a Prayer protects the next to act"
     draft.set(playable(turn.needed_challenge), ("prayer",), True, text)
     facts: results.PrayerResult = {**turn.inputs, **turn.end(draft)}
     return turn.result(draft, facts)

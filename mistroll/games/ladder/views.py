@@ -127,7 +127,8 @@ class RoundView(PlayedView[results.RoundResult]):
 
 class StepView(PlayedView[results.StepResult]):
     def verdict(self, facts: results.StepResult) -> list[Part]:
-        was, die = facts["was"], facts["die"]
+        was = facts["was"]
+        die = facts["die"]
         stays = f"The die stays a {die}: the ladder ends there"
         return [Span(stays if was == die else f"{was} → {die}", "strong")]
 

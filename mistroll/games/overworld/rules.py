@@ -178,7 +178,8 @@ def add_tag(
     map: Map, typed: str, uses: int, gm: bool, description: str | None
 ) -> Result[MapTagResult]:
     """Put a story tag on the map, or add `uses` to the tag if the map already has it."""
-    draft, name = Draft(), tidy(map.unqualified(typed))
+    draft = Draft()
+    name = tidy(map.unqualified(typed))
     existing = playable(map).at(("tags", name))
     if existing is None:
         text = f"{name}: new, with {counted(uses, 'use')}"
@@ -189,7 +190,8 @@ def add_tag(
             f"'{existing['name']}' is on the map as the {whose}. {advice}, or pick another name."
         )
     else:
-        name, uses = existing["name"], existing["uses"] + uses
+        name = existing["name"]
+        uses = existing["uses"] + uses
         draft.set(map, ("tags", name, "uses"), uses, f"{name}: now {counted(uses, 'use')}")
     return Result(
         {**_named(name, description), "map": map.name, "uses": uses, "gm": gm}, draft.changes
@@ -219,8 +221,10 @@ def shift_faction(
     map: Map, typed: str, standing: str, new: bool, description: str | None
 ) -> Result[FactionResult]:
     """Set a faction's standing, or add a faction. A name similar to a known one needs `new`."""
-    draft, known = Draft(), playable(map).offers("factions")
-    name, was = tidy(map.unqualified(typed)), None
+    draft = Draft()
+    known = playable(map).offers("factions")
+    name = tidy(map.unqualified(typed))
+    was = None
     if map.at(("factions", name)) or (fits(name, known) and not new):
         name = pick(name, known, f"faction of {map.name}")
         was = map.at(("factions", name, "standing"))
@@ -278,7 +282,8 @@ def check(
 ) -> Check[CheckRoll, CheckResult]:
     if approach["skill"] is not None and approach["tag"] is not None:
         raise Refusal("A check takes one --skill or one --tag, never both. Pick one.")
-    draft, factors = Draft(), _attribute_factors(heroes, approach["attribute"])
+    draft = Draft()
+    factors = _attribute_factors(heroes, approach["attribute"])
     helpers = heroes[min(len(heroes), 3) - 1 :]
     wanted = (
         ("skill", approach["skill"], helpers, ("skills", "weapon_skills"), TAG_VALUE),

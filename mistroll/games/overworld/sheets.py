@@ -13,7 +13,8 @@ Standing = Literal["ally", "neutral", "enemy"]
 
 
 class Hero(Sheet):
-    system, kind = "overworld", "hero"
+    system = "overworld"
+    kind = "hero"
     shape = sheet_shape(
         {
             "attributes": Record(
@@ -57,7 +58,8 @@ class Hero(Sheet):
 
 
 class Map(Sheet):
-    system, kind = "overworld", "map"
+    system = "overworld"
+    kind = "map"
     shape = sheet_shape(
         {
             "tags": Records("tag", fields={"uses": Number(default=1), "gm": YesNo()}, short="uses"),

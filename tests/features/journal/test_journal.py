@@ -70,8 +70,10 @@ def test_a_hand_edit_of_the_same_entry_must_be_skipped(play):
 
 
 def test_what_was_skipped_keeps_its_power(play):
-    play("detailed -H ash -m 3 --dice 4,4"), play("detailed -H bea -m 2 --dice 4,4")
-    play("undo --skip"), play("undo")
+    play("detailed -H ash -m 3 --dice 4,4")
+    play("detailed -H bea -m 2 --dice 4,4")
+    play("undo --skip")
+    play("undo")
     assert play("spend --discover x")["power_left"] == 1
     assert "no Power" in play.refusal("spend -H ash --discover x")
 
@@ -83,7 +85,8 @@ def test_undo_gives_back_power_threats_and_defaults(play):
     assert play("spend --discover y --dry-run")["power_left"] == 1
     play("undo")
     assert play("quick --dice 1,2 --dry-run")["threats"]
-    play("undo"), play("undo")
+    play("undo")
+    play("undo")
     assert play("use")["hero"] is None
 
 
@@ -124,7 +127,8 @@ def test_what_amend_refuses(play):
 
 
 def random_command(random):
-    hero, foe = random.choice(["ash", "bea"]), random.choice(["boar", "crow"])
+    hero = random.choice(["ash", "bea"])
+    foe = random.choice(["boar", "crow"])
     tag = random.choice(["hatchet", "lantern", "smoke", "sworn", "vain", "ground", "song", "slow"])
     status = f"{random.choice(['hurt', 'tired', 'hidden', '-dizzy'])}-{random.randint(1, 3)}"
     return random.choice(
@@ -170,14 +174,16 @@ def random_command(random):
 @pytest.mark.parametrize("hand_edits", [False, True])
 @pytest.mark.parametrize("seed", range(8))
 def test_random_play_can_all_be_undone(play, seed, hand_edits):
-    random, names = Random(seed), ["ash", "bea", "band", "boar", "crow", "owl"]
+    random = Random(seed)
+    names = ["ash", "bea", "band", "boar", "crow", "owl"]
     effects = "['{all/sad-1} or {foe/parry}', '{scene/fog} and {add/crow}', '{reduce/tired}']"
     play.write("owl", f"threats: [{{name: Screech, consequences: {effects}}}]\n")
 
     def meaning(name):
         return sorted_lists(play(f"show {name}"))
 
-    texts, meanings = [play.read(name) for name in names], [meaning(name) for name in names]
+    texts = [play.read(name) for name in names]
+    meanings = [meaning(name) for name in names]
     files = sorted(play.folder.iterdir())
     for _ in range(80):
         play.attempt(random_command(random))

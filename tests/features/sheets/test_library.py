@@ -40,11 +40,14 @@ def test_own_sheets_come_first_and_then_the_libraries_in_order(table):
 
 
 def test_each_way_of_bringing_in_a_foe_makes_a_fresh_copy(table):
-    table("scene start Crypt -H ash -c ghoul"), table("scene add ghoul")
-    table("quick -c ghoul-1 --dice 1,1"), table("suffer --take 1")
+    table("scene start Crypt -H ash -c ghoul")
+    table("scene add ghoul")
+    table("quick -c ghoul-1 --dice 1,1")
+    table("suffer --take 1")
     assert foes(table) == ["Ghoul 1", "Ghoul 2", "Ghoul 3"]
     assert "template" not in table.read("sheets/ghoul-1")
-    table("scene end"), table("scene start tomb")
+    table("scene end")
+    table("scene start tomb")
     assert foes(table) == ["Ghoul 4", "Ghoul 5"]
     table("new scene Pit -c ghoul")
     assert table("show pit")["challenges"] == ["ghoul"]
@@ -52,7 +55,8 @@ def test_each_way_of_bringing_in_a_foe_makes_a_fresh_copy(table):
 
 def test_a_bundled_challenge_beats_a_partial_match_but_a_bundled_hero_does_not(play):
     play.write("wren-of-the-hill", "kind: hero\n")
-    play("scene start Fen -H ash -c mire-hound"), play("scene add mire-hound wren")
+    play("scene start Fen -H ash -c mire-hound")
+    play("scene add mire-hound wren")
     assert foes(play) == ["Mire Hound 1", "Mire Hound 2"]
     assert "wren-of-the-hill" in [each["name"] for each in play("scene")["heroes"]]
 
@@ -75,7 +79,8 @@ def test_a_short_form_does_not_search_a_library(table):
     ],
 )
 def test_no_command_writes_to_a_library(table, line, dry):
-    table.write("mistroll", "library: [../bestiary, shelf]\n"), table.write("shelf/ghoul", GHOUL)
+    table.write("mistroll", "library: [../bestiary, shelf]\n")
+    table.write("shelf/ghoul", GHOUL)
     table.write("ghoul.md", "Ghoul\nLimits: Harm 1\n")
     table.write("imp.toml", "name = 'Imp'\n[[limits]]\nname = 'harm'\nlevel = 2\n")
     assert "in a library" in table.refusal(f"{line} {dry}")
@@ -94,7 +99,8 @@ def test_a_librarys_sheet_cannot_stop_being_a_template(table):
 
 def test_undo_and_tidy_leave_a_folder_that_has_become_a_library(play):
     play.write("mistroll", "")
-    play("scene start Fen -H ash -c mire-hound"), play("new challenge Imp -o sheets/old/")
+    play("scene start Fen -H ash -c mire-hound")
+    play("new challenge Imp -o sheets/old/")
     play("mark imp -s hurt-1")
     play.write("mistroll", "library: sheets/old\n")
     assert "in a library" in play.refusal("undo")

@@ -31,7 +31,8 @@ def test_rename_changes_every_reference_and_everything_undoes_to_the_same_bytes(
 
 
 def test_a_running_scene_keeps_its_threats_and_power(mill):
-    mill("threat boar paw"), mill("detailed -H ash -c boar -t hatchet -m 2 --dice 3,3")
+    mill("threat boar paw")
+    mill("detailed -H ash -c boar -t hatchet -m 2 --dice 3,3")
     mill("threat boar squeal")
     for line in ("rename boar Hog", "rename ash Cinder", "rename mill Barn"):
         mill(line)
@@ -43,9 +44,11 @@ def test_a_running_scene_keeps_its_threats_and_power(mill):
 
 def test_add_marks_follow_even_in_a_pending_threat(mill):
     mill.write("crow", mill.read("crow") + "threats: {Caw: ['Help comes ({add/bandit})']}\n")
-    mill("threat crow caw"), mill("rename bandit Outlaw")
+    mill("threat crow caw")
+    mill("rename bandit Outlaw")
     assert "{add/outlaw}" in mill.read("crow")
-    mill("quick -H ash -c crow --dice 1,1"), mill("suffer --take 1")
+    mill("quick -H ash -c crow --dice 1,1")
+    mill("suffer --take 1")
     assert mill("scene")["challenges"][-1]["name"] == "Outlaw 1"
     assert "Crow" in mill.refusal("delete outlaw")
     assert "still has {add/outlaw}" in mill.warning("delete outlaw --force")
@@ -56,7 +59,8 @@ def test_reset_and_tidy_work_after_renames(mill):
     mill.write(
         "den", "kind: scene\nheroes: [ash]\nchallenges: [crow, bandit, bandit]\nhidden: [bandit]\n"
     )
-    mill("scene start den"), mill("mark crow -s hurt-1")
+    mill("scene start den")
+    mill("mark crow -s hurt-1")
     for line in ("rename crow Rook", "rename bandit-2 Chief", "rename bandit Outlaw"):
         mill(line)
     assert [each["name"] for each in mill("scene --players")["challenges"]] == ["Rook"]
@@ -82,18 +86,25 @@ def test_reset_and_tidy_work_after_renames(mill):
     ],
 )
 def test_refusals(mill, line, said):
-    mill.write("fen", "kind: scene\nchallenges: [mire-hound]\n"), mill.write("../far.yaml", "")
+    mill.write("fen", "kind: scene\nchallenges: [mire-hound]\n")
+    mill.write("../far.yaml", "")
     assert said in mill.refusal(line)
 
 
 def test_delete_with_force_removes_references_and_state_and_is_undone(mill):
-    mill("use -H bea"), mill("threat boar paw"), mill("quick -H ash -c boar --dice 1,1")
-    before, board = sheets(mill), mill("scene")
-    mill("delete boar --force"), mill("delete Bea --force")
+    mill("use -H bea")
+    mill("threat boar paw")
+    mill("quick -H ash -c boar --dice 1,1")
+    before = sheets(mill)
+    board = mill("scene")
+    mill("delete boar --force")
+    mill("delete Bea --force")
     assert "heroes: [ash]\nchallenges: [crow]" in mill.read("mill")
     assert "Bea" not in mill.read("ash") and mill("use")["hero"] is None
     assert "Boar" not in mill.text("scene") and mill.warning("reaction --dice 3,3") == ""
-    mill("undo"), mill("undo"), mill("undo")
+    mill("undo")
+    mill("undo")
+    mill("undo")
     assert (sheets(mill), mill("scene")) == (before, board)
 
 
@@ -102,5 +113,6 @@ def test_a_default_counts_as_a_reference_and_a_broken_sheet_can_be_deleted(play)
     assert "the defaults" in play.refusal("delete crow")
     play.write("junk", b"name: [\xff\r\n")
     assert "junk.yaml is broken" in play.warning("rename crow Rook")
-    play("delete junk"), play("undo")
+    play("delete junk")
+    play("undo")
     assert (play.folder / "junk.yaml").read_bytes() == b"name: [\xff\r\n"

@@ -38,10 +38,8 @@ def assignments(record, path=""):
 )
 def test_every_key_of_every_kind_can_be_set_by_mark_and_by_new(bare, system, kind):
     flags = [word for each in assignments(kinds_of(system)[kind].shape) for word in ("--set", each)]
-    (
-        bare.text(["new", kind, "One", "--system", system, *flags]),
-        bare(f"new {kind} Two --system {system}"),
-    )
+    bare.text(["new", kind, "One", "--system", system, *flags])
+    bare(f"new {kind} Two --system {system}")
     before = bare.read("two")
     assert len(json.loads(bare.text(["mark", "two", *flags, "--json"]))["changes"]) > 3
     assert bare("show one") == bare("show two")

@@ -126,7 +126,8 @@ def test_users_text_stays_text_in_a_recap(play):
         ["quick", nasty],
     ):
         play.text(line)
-    elements, parser = set(), HTMLParser()
+    elements = set()
+    parser = HTMLParser()
     parser.handle_starttag = lambda tag, _: elements.add(tag)
     parser.feed(play.text("recap --format html"))
     markdown = play.text("recap --format markdown")
@@ -136,7 +137,8 @@ def test_users_text_stays_text_in_a_recap(play):
 
 
 def test_the_storys_grammar(play):
-    play("suffer --on boar --on crow -s hurt-1"), play("mark ash --recover-all")
+    play("suffer --on boar --on crow -s hurt-1")
+    play("mark ash --recover-all")
     story = play.text("log --format markdown")
     assert "**Boar and Crow** suffer Consequences" in story and "Ash" not in story
 

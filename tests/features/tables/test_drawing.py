@@ -114,7 +114,8 @@ FAULTS = {
 
 @pytest.mark.parametrize("line", FAULTS)
 def test_a_fault_is_named_with_file_and_line(bare, line):
-    (text, at, words), file = FAULTS[line], f"tables/{line.split()[0]}.md"
+    text, at, words = FAULTS[line]
+    file = f"tables/{line.split()[0]}.md"
     bare.write(file, text)
     for message in (bare.refusal(f"draw {line}"), bare.attempt("validate")[1]):
         assert f"{file}:{at}: " in message and words in message

@@ -83,7 +83,8 @@ def test_a_charge_strikes_whoever_takes_its_turn(quest, second, injuries):
 
 def test_when_an_enemy_can_be_distracted(quest):
     assert "turn 2" in quest.refusal("ladder distract -c ford -e bull")
-    quest("ladder pray -c ford"), quest("ladder pray -c ford")
+    quest("ladder pray -c ford")
+    quest("ladder pray -c ford")
     assert "dumb" in quest.refusal("ladder distract -c ford -e seer --chorus 3")
 
 

@@ -119,7 +119,8 @@ def test_keeping_the_map(party):
     assert party("overworld tag Rumours --uses 2")["uses"] == 3
     assert "Add --gm" in party.refusal("overworld tag patrols")
     assert "--new" in party.refusal("overworld faction Monkz ally")
-    party("overworld faction realm/mint ally"), party("overworld faction Smugglers neutral")
+    party("overworld faction realm/mint ally")
+    party("overworld faction Smugglers neutral")
     assert (
         "{Mint: ally, Navy: enemy, Monks: ally, Drovers: neutral, Smugglers: neutral}"
         in party.read("realm")

@@ -115,7 +115,8 @@ class ActionCommands(MistCommands):
         if request["impossible"] and outcome not in (None, "failure"):
             raise UsageError(f"--impossible is a failure, and --outcome says {outcome}. Pick one.")
         outcome = "failure" if request["impossible"] else outcome or "success"
-        (who, invoked), framing = invoking(self._loader, request), _framing(description, request)
+        who, invoked = invoking(self._loader, request)
+        framing = _framing(description, request)
         return rules.simple(who, self._transaction.state, invoked, framing, outcome)
 
     @command(
@@ -227,7 +228,8 @@ class ActionCommands(MistCommands):
         together: bool = False,
         free: bool = False,
     ) -> Check[Roll, ActionResult]:
-        (who, invoked), framing = invoking(self._loader, request), _framing(description, request)
+        who, invoked = invoking(self._loader, request)
+        framing = _framing(description, request)
         who = who._replace(together=together)
         for hero in who.actors:
             self._transaction.acting(hero)

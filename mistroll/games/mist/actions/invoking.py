@@ -28,7 +28,8 @@ def with_targets(who: Participants, typed: Invocation) -> Participants:
     """Target each foe that alone owns an invoked name, if a roll in a scene names no target."""
     if who.challenges or who.no_target or not who.foes:
         return who
-    resolver, found = _Resolver(who), list[Sequence[Any]]()
+    resolver = _Resolver(who)
+    found = list[Sequence[Any]]()
     for name in typed["tags"]:
         found.append(resolver.tags_fitting(mention(name, who.reach)))
     for name in typed["statuses"]:
@@ -67,7 +68,8 @@ def resolve(who: Participants, typed: Invocation) -> Invoked:
 
 class _Resolver:
     def __init__(self, who: Participants) -> None:
-        self.who, self.reach = who, who.reach
+        self.who = who
+        self.reach = who.reach
         self.warnings: list[str] = []
         self.doubts: list[Doubt] = []
 
@@ -134,7 +136,8 @@ class _Resolver:
             return tags
         if len(burns) > 1:
             raise Refusal(f"A roll can burn only one tag, not {listed(burns)}. Pick one.")
-        said, hero = mention(burns[0], self.reach), self.who.hero
+        said = mention(burns[0], self.reach)
+        hero = self.who.hero
         found = self.tags_fitting(said)
         if hero and any(tag.sheet is hero for tag in found):
             # If a power tag and a weakness share the name, burn the power tag.
@@ -150,11 +153,16 @@ class _Resolver:
 
     def status(self, said: Mention) -> InvokedStatus:
         scope = said.scope(self.reach)
-        held, (found, name, tier) = self.who.statuses_in(scope), self.statuses_fitting(said)
-        sheet, good = said.sheet, self.who.rules.side_of("", name)
+        held = self.who.statuses_in(scope)
+        found, name, tier = self.statuses_fitting(said)
+        sheet = said.sheet
+        good = self.who.rules.side_of("", name)
         if found:
             status = only(name, self._nearest(found))
-            name, tier, sheet, good = status.name, tier or status.tier, status.sheet, status.good
+            name = status.name
+            tier = tier or status.tier
+            sheet = status.sheet
+            good = status.good
         elif tier is None:
             close = near_misses(name, map(held_name, held))
             meant = f" Did you mean {listed(close, 'or')}?" if close else ""

@@ -9,7 +9,8 @@ from mistroll.games.mist.common.results import Special
 
 OUTCOMES = ("success", "mixed", "failure")
 NO_DOUBLES = "House rule: double ones and sixes are just 2 and 12."
-SUCCESS_FROM, MIXED_FROM = 10, 7
+SUCCESS_FROM = 10
+MIXED_FROM = 7
 CAUTION_UP_TO = HEDGE_FROM = 2
 
 
@@ -62,9 +63,11 @@ class Terms(NamedTuple):
         outcome = band(total)
         special: Special | None = None
         if faces == (1, 1) and self.doubles:
-            outcome, special = "failure", "double-ones"
+            outcome = "failure"
+            special = "double-ones"
         elif faces == (6, 6) and (self.doubles or self.untrained):
-            outcome, special = "success", "shine" if self.untrained else "double-sixes"
+            outcome = "success"
+            special = "shine" if self.untrained else "double-sixes"
         elif self.untrained and outcome == "success":
             outcome = "mixed"
         return Roll(outcome, faces, total, special, self._to_spend(outcome))

@@ -46,7 +46,10 @@ class InvokedTag(NamedTuple):
 
 class InvokedStatus:
     def __init__(self, name: str, helps: bool, tier: int, sheet: MistSheet | None) -> None:
-        self.name, self.helps, self.tier, self.sheet = name, helps, tier, sheet
+        self.name = name
+        self.helps = helps
+        self.tier = tier
+        self.sheet = sheet
 
     @property
     def typed(self) -> str:
@@ -67,7 +70,10 @@ class Might:
     def __init__(
         self, level: str, value: int, reason: str | None = None, named: Sequence[str] = ()
     ) -> None:
-        self.level, self.value, self.reason, self.named = level, value, reason, named
+        self.level = level
+        self.value = value
+        self.reason = reason
+        self.named = named
 
 
 class Invoked(NamedTuple):
@@ -136,7 +142,9 @@ def factors(invoked: Invoked) -> list[Factor]:
     ]
     sides = set[bool]()
     for status in invoked.statuses:
-        name, helps, tier = status.name, status.helps, status.tier
+        name = status.name
+        helps = status.helps
+        tier = status.tier
         value = 0 if helps in sides else tier if helps else -tier
         sides.add(helps)
         source = status.sheet.name if status.sheet else None
@@ -155,7 +163,8 @@ def factors(invoked: Invoked) -> list[Factor]:
 
 def burn_objection(who: Participants, invoked: InvokedTag) -> str | None:
     """Return the reason why the tag cannot be burned, or None if the tag can be burned."""
-    tag, hinders = invoked.tag, None if invoked.helps else "it hinders this roll"
+    tag = invoked.tag
+    hinders = None if invoked.helps else "it hinders this roll"
     if tag is None:
         return f"it is not on {who.hero.name}'s sheet" if who.hero else hinders
     if tag.sheet not in who.actors:

@@ -42,7 +42,8 @@ class RollChoices(Report):
 
 @lru_cache(maxsize=256)
 def _chances(terms: Terms) -> tuple[dict[str, Fraction], Fraction]:
-    odds, mean = dict.fromkeys(OUTCOMES, Fraction(0)), Fraction(0)
+    odds = dict.fromkeys(OUTCOMES, Fraction(0))
+    mean = Fraction(0)
     for roll, chance in chances(terms.judge).items():
         odds[roll.outcome] += chance
         mean += chance * roll.to_spend
@@ -99,7 +100,9 @@ class Framing:
     def __init__(
         self, description: str | None, stance: Stance | None = None, ignore_threat: bool = False
     ) -> None:
-        self.description, self.stance, self.ignore_threat = description, stance, ignore_threat
+        self.description = description
+        self.stance = stance
+        self.ignore_threat = ignore_threat
 
 
 def inputs_of(who: Participants, invoked: Invoked, framing: Framing, terms: Terms) -> RollInputs:

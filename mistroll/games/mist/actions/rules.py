@@ -51,7 +51,8 @@ def simple(
         raise Refusal(
             "A Simple action rolls no dice, so there is nothing to --burn for. Use --tag."
         )
-    invoked, state = in_card_order(who, invoked), MistState(stored)
+    invoked = in_card_order(who, invoked)
+    state = MistState(stored)
     inputs = inputs_of(who, invoked, framing, Terms("quick"))
     doubts = lapsing(who, state)
     facts = _finish_action(who, state, invoked, inputs, Roll(outcome))
@@ -70,7 +71,8 @@ def action(
     """Prepare a Quick or Detailed action. The Power in `terms` is replaced by the count here."""
     if who.together and not who.actors[1:]:
         raise UsageError("--together needs a hero, and other heroes --with them.")
-    before, has_camp_cost = MistState(stored), False
+    before = MistState(stored)
+    has_camp_cost = False
     if (stay := before.stay) and who.hero and terms.kind == "detailed":
         for hero in who.actors:
             has_camp_cost |= take_up(before, hero, "action", free)
@@ -84,9 +86,11 @@ def action(
     inputs = inputs_of(who, invoked, framing, terms)
 
     def settle(roll: Roll) -> Result[ActionResult]:
-        draft, state = Draft(), MistState(stored.changed(before.changes))
+        draft = Draft()
+        state = MistState(stored.changed(before.changes))
         notes = use_tags(draft, who, invoked) + terms.house_notes(roll) + _lapse_notes(who, state)
-        pending, doubts = threatening(who, state, inputs), [*invoked.doubts, *lapsing(who, state)]
+        pending = threatening(who, state, inputs)
+        doubts = [*invoked.doubts, *lapsing(who, state)]
         facts = _finish_action(who, state, invoked, inputs, roll, has_camp_cost) | {
             "activity": activity
         }
@@ -190,7 +194,8 @@ def sacrifice(
         return SacrificeRoll(FATES[band(total)], faces, total)
 
     def settle(roll: SacrificeRoll) -> Result[SacrificeResult]:
-        draft, state = Draft(), MistState(stored)
+        draft = Draft()
+        state = MistState(stored)
         price = LEVELS[LEVELS.index(level) - (roll.outcome == "miracle")]
         if hero and theme and price == "painful":
             for tag in hero.tags:

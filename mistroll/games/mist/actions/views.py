@@ -226,7 +226,8 @@ def _tell_roll(story: Story, result: results.Rolled, outcome: str) -> None:
         story.chapter["scene"] = story.chapter["scene"] or result["scene"]
     heroes = [result["hero"] or THE_PARTY, *result["together"]]
     moment = story.add_moment(_stand_ins(result) if "no_hero" in result else heroes, outcome)
-    moment["action"], moment["targets"] = result["action"], result["challenges"]
+    moment["action"] = result["action"]
+    moment["targets"] = result["challenges"]
     moment["tags"] = [
         each["name"]
         for each in result["factors"]

@@ -49,7 +49,8 @@ def reflect(
     who: Participants, hero: Hero, stored: State, typed: str, free: bool
 ) -> Result[ActivityResult]:
     owners = [hero, *(sheet for sheet in who.allies if isinstance(sheet, Fellowship))]
-    said, ledger = mention(typed, owners), Ledger(Draft())
+    said = mention(typed, owners)
+    ledger = Ledger(Draft())
     themes = [(sheet, name) for sheet in said.scope(owners) for name in sheet.offers("themes")]
     sheet, theme = pick(said.name, themes, f"theme of {owners_of(owners)}", lambda pair: pair[1])
     if MistState(stored).stay in SOJOURN_POWER:

@@ -31,7 +31,8 @@ def due_from(sheet: MistSheet, threat: Threat, shift: int = 0) -> DueThreat:
 
 def threatening(who: Participants, state: MistState, inputs: RollInputs) -> list[DueThreat]:
     """Return the Threats that come due if the action has Consequences."""
-    scene, shift = [who.scene] if who.scene else [], inputs["consequence_shift"]
+    scene = [who.scene] if who.scene else []
+    shift = inputs["consequence_shift"]
     theirs = pending(state, _standing(who, who.opponents), shift)
     if inputs["ignore_threat"] and not theirs:
         theirs = pending(state, who.foes, shift)

@@ -146,7 +146,8 @@ class Loader:
 
     def hero(self, typed: str | None, follows: bool = False, asks: bool = True) -> Hero | None:
         """Return the named hero, or else the default. `follows` prefers whoever rolled last."""
-        transaction, stage = self.transaction, self.stage
+        transaction = self.transaction
+        stage = self.stage
         if typed is None and transaction.own_hero and (stage or transaction.context.seat):
             typed = transaction.own_hero
         if typed is not None:
@@ -199,7 +200,8 @@ class Loader:
         who = Participants(hero, tuple(challenges), tuple(allies), offstage, rules=self.rules)
         if self.stage is None:
             return who
-        friends, in_roll = {each.id for each in who.friends}, {each.id for each in who.sheets}
+        friends = {each.id for each in who.friends}
+        in_roll = {each.id for each in who.sheets}
         return who._replace(
             scene=self.stage.scene,
             foes=tuple(foe for foe in self.stage.standing_foes if foe.id not in friends),
@@ -228,7 +230,8 @@ class Loader:
         return expect(self.transaction.recall(threat["sheet"], "challenge"), MistSheet)
 
     def fellowship(self, hero: Hero) -> MistSheet | None:
-        name, transaction = hero.data["fellowship"], self.transaction
+        name = hero.data["fellowship"]
+        transaction = self.transaction
         if not name:
             return None
         try:

@@ -21,7 +21,8 @@ def spending(who: Participants, power: int, cues: Sequence[str] = ()) -> list[Fo
     """Suggest a `spend` command. A foe's limit is chosen only if one of `cues` points to it."""
     if not power:
         return []
-    tier, foes = min(power, TOP_TIER), pressable(who)
+    tier = min(power, TOP_TIER)
+    foes = pressable(who)
     if clocks := heroes_clocks(who):
         return [for_hero(who, "spend", status=f"{clocks[0].words[0]}-{tier}")]
     if foes:

@@ -34,7 +34,8 @@ class MistView(PlayedView[P]):
         return free_text(change["text"]) if _PROSE & set(change["entry"]) else [change["text"]]
 
     def opening(self, facts: P) -> list[Part]:
-        hero, action = Span(self.heading(facts) or "The hero", "strong"), facts["action"]
+        hero = Span(self.heading(facts) or "The hero", "strong")
+        action = facts["action"]
         return [hero, f" {self.deed(facts)}", f": {action.rstrip('. ')}" if action else ""]
 
 

@@ -140,7 +140,8 @@ class ConsequenceCommands(MistCommands):
                 "--lessen and --on are about what is coming. Name it with --suffer or --take."
             )
         coming = load_consequences(self._loader, who, effects, request) if is_named else None
-        framing, state = Framing(description, request["stance"]), self._transaction.state
+        framing = Framing(description, request["stance"])
+        state = self._transaction.state
         return suffering.reaction(who, state, invoked, framing, request["fresh"], coming)
 
     @command(
@@ -171,7 +172,8 @@ def load_consequences(
     loader: Loader, who: Participants, effects: Effects, request: Facing, follows: bool = False
 ) -> Consequences:
     """Return what a hero faces. With `follows`, a hero of the group took the shared Effects."""
-    state, on = loader.state, loader.bearers(who, request["on"])
+    state = loader.state
+    on = loader.bearers(who, request["on"])
     group = [loader.transaction.recall(hero, "hero") for hero in state.group(who.key) if not on]
     others = [hero for hero in group if isinstance(hero, Hero) and hero.id != who.key]
     taker = Taker(who, on, others, has_picked=follows or bool(effects["scratch"]))
@@ -204,7 +206,8 @@ def all_facing(
     loader: Loader, who: Participants, request: Suffer
 ) -> list[tuple[Participants, Consequences]]:
     """Pair each hero with their Consequences, skipping heroes who have reacted or taken them."""
-    state, numbers = loader.state, set(request["take"])
+    state = loader.state
+    numbers = set(request["take"])
     group = [] if request["on"] else state.group(who.key)
     group = [hero for hero in group if not numbers & set(state.taken(hero))]
     heroes = [loader.recall_hero(hero) for hero in sorted(group, key=lambda hero: hero != who.key)]
@@ -226,7 +229,8 @@ def threat(
     if request["drop"] and (request["land"] or request["hero"]):
         raise UsageError("--drop withdraws a Threat, so it takes no --land and no --hero.")
     sheet, name = _owner(loader, foe, name, request["challenge"])
-    transaction, typed_hero = loader.transaction, request["hero"]
+    transaction = loader.transaction
+    typed_hero = request["hero"]
     if request["drop"]:
         return threats.drop(sheet, transaction.state)
     if loader.stage and sheet.overcome:

@@ -119,7 +119,8 @@ def _suffer_one(
     own = [e for e in taken.landings if not e.on or who.key in (sheet.id for sheet in e.on)]
     landings = own if coming.only_own else taken.landings
     for effects, on, lessened in [*landings, Landing(coming.effects, coming.on)]:
-        lessening.targeting.on, lessening.applies = on, lessened
+        lessening.targeting.on = on
+        lessening.applies = lessened
         lessening.apply(effects)
     for name, sheet in coming.arrivals:
         ledger.draft.add_name(cast(Scene, who.scene), ("challenges",), name, f"{sheet.name} joins")
@@ -191,7 +192,9 @@ def reaction(
     inputs = inputs_of(who, invoked, framing, terms)
 
     def settle(roll: Roll) -> Result[ReactionResult]:
-        draft, state, succeeds = Draft(), MistState(stored), roll.outcome == "success"
+        draft = Draft()
+        state = MistState(stored)
+        succeeds = roll.outcome == "success"
         state.reacted(who, roll.to_spend, only_lessens=not succeeds)
         notes = use_tags(draft, who, invoked) + terms.house_notes(roll)
         facts: ReactionResult = {
@@ -217,8 +220,10 @@ def reaction(
             suffered = suffer([(who, coming)], state, draft, framing.description)
             if not (coming.taken and coming.taken.due):
                 state.leave_group(who.key)
-            facts, doubts = {**facts, **suffered.facts}, suffered.doubts
-            notes, follow_ups = [*notes, *suffered.notes], list(suffered.follow_ups)
+            facts = {**facts, **suffered.facts}
+            doubts = suffered.doubts
+            notes = [*notes, *suffered.notes]
+            follow_ups = list(suffered.follow_ups)
             if roll.outcome == "failure":
                 facts["power_left"] = 0  # Any remaining Power belongs to an earlier reaction.
             if succeeds and facts["lessened"]:

@@ -56,7 +56,8 @@ def take(
     owner_of: Callable[[DueThreat], MistSheet],
 ) -> Taken:
     """Return the due Consequences with these numbers. `owner_of` finds the sheet of a Threat."""
-    who, taken = taker.who, Taken()
+    who = taker.who
+    taken = Taken()
     owed = numbered(state.due(who.key))
     for number in numbers:
         open_numbers = [e["number"] for e in due_for(state, who.key) if e not in taken.due]
@@ -74,7 +75,8 @@ def take(
 
 
 def _not_due(who: Participants, number: int, open_numbers: list[int]) -> Refusal:
-    hero, choices = who.hero_name or "The hero", list(map(str, open_numbers))
+    hero = who.hero_name or "The hero"
+    choices = list(map(str, open_numbers))
     way_out = (
         f"Take {' or '.join(choices)}."
         if choices
@@ -89,8 +91,11 @@ class _Effect:
     """One mark of a Consequence of `owner`, which adds its landings to `taken`."""
 
     def __init__(self, taker: Taker, taken: Taken, owner: MistSheet, mark: Marked) -> None:
-        self.taker, self.who, self.taken = taker, taker.who, taken
-        self.owner, self.mark = owner, mark
+        self.taker = taker
+        self.who = taker.who
+        self.taken = taken
+        self.owner = owner
+        self.mark = mark
         self.sign, self.name = split_sign(mark.name)
         self.sign = "-" if mark.kind == "weakness" else self.sign
         # The sheets that the text or --on names. With none, the kind of Effect decides.
@@ -149,7 +154,8 @@ class _Effect:
 
     def _holders(self) -> list[MistSheet]:
         """Return the sheets that could lose a tag: the bearers, and a hero's fellowship."""
-        bearers, shared = self._bearers(), [e for e in self.who.allies if isinstance(e, Fellowship)]
+        bearers = self._bearers()
+        shared = [e for e in self.who.allies if isinstance(e, Fellowship)]
         return [*bearers, *(shared if not self.named or self.who.hero in bearers else ())]
 
     def _held_by(self, sheets: Sequence[MistSheet]) -> list[Tag]:
@@ -165,7 +171,9 @@ class _Effect:
         ] or [Landing(effects)]
 
     def _give_status(self, shift: int) -> Sequence[MistSheet]:
-        who, name, asked = self.who, self.name, self.mark.tier
+        who = self.who
+        name = self.name
+        asked = self.mark.tier
         bearers = self.named or self._opposing() or self.taker.on
         if asked is None:
             on = [sheet.handle for sheet in bearers]
@@ -199,7 +207,9 @@ class _Effect:
         return "-" if is_scene else self.sign
 
     def _take_away(self) -> None:
-        mark, name, bearers = self.mark, self.name, self._bearers()
+        mark = self.mark
+        name = self.name
+        bearers = self._bearers()
         if not bearers:
             raise Refusal(f"'{name}' is taken from the hero, who has no sheet here. Use --hero.")
         borne = [s for e in bearers for s in [e.status(name) or self._kindred(e)] if s]

@@ -26,7 +26,8 @@ def establish(
     up: Hero | None,
 ) -> Result[ThreatResult]:
     """Make a Threat pending. `up` is the hero likely to face it, named in the follow-up."""
-    state, threat = MistState(stored), _choose(challenge, typed, dice)
+    state = MistState(stored)
+    threat = _choose(challenge, typed, dice)
     replaced = state.threat(challenge.id)
     was = replaced and unmarked(replaced["name"])
     state.set_threat(challenge.id, threat, aim.id if aim else None)
@@ -88,7 +89,8 @@ def names_threat(challenge: MistSheet, typed: str) -> bool:
 
 
 def _choose(challenge: MistSheet, typed: str | None, dice: Dice) -> Threat:
-    threats, typed = challenge.threats, typed and challenge.unqualified(typed)
+    threats = challenge.threats
+    typed = typed and challenge.unqualified(typed)
     if not threats:
         raise Refusal(f"{challenge.name} has no Threats. Add some under 'threats:' on its sheet.")
     if typed is None:

@@ -80,7 +80,8 @@ class EffectCommands(MistCommands):
 
 
 def mark(loader: Loader, sheets: Sequence[str], request: Mark) -> Result[MarkResult]:
-    transaction, draft = loader.transaction, Draft()
+    transaction = loader.transaction
+    draft = Draft()
     typed = [*sheets, *request["on"], *filter(None, [request["hero"]])]
     only_sets = not any(
         value for name, value in request.items() if name not in ("set", "on", "hero")

@@ -74,7 +74,8 @@ class Ledger:
     """Applies Effects to a draft, and records them for the report."""
 
     def __init__(self, draft: Draft, limit: str | None = None, in_scene: bool = False) -> None:
-        self.draft, self._in_scene = draft, in_scene
+        self.draft = draft
+        self._in_scene = in_scene
         self.entries: list[Effect] = []
         self.notes: list[str] = []
         self.follow_ups: list[FollowUp] = []
@@ -166,7 +167,8 @@ class Ledger:
         text = f"{addition.name}: new {'hindering ' if hinders else ''}{kind[key[-1]]}"
         sign = "-" if hinders else ""
         if isinstance(sheet, Scene) and key == ("story",):
-            key, sign = ("tags",), sign_for(addition.good)
+            key = ("tags",)
+            sign = sign_for(addition.good)
         self.draft.add_name(sheet, key, sign + addition.name, text)
         if key[-1] != "weaknesses" and fold(addition.name) in sheet.scratched:
             edits.recover(self.draft, sheet, addition.name)

@@ -134,7 +134,8 @@ def _with_copies(typed: str, names: Sequence[str], what: str) -> list[str]:
 
 
 def _advance_track(ledger: Ledger, sheet: MistSheet, theme: str, track: str) -> None:
-    entry, title = ("themes", theme, track), track.capitalize()
+    entry = ("themes", theme, track)
+    title = track.capitalize()
     marks = ledger.draft.now(sheet).at(entry) + 1
     if marks > THEME_TRACK:
         raise Refusal(
@@ -171,7 +172,8 @@ def _remove(ledger: Ledger, sheet: MistSheet, said: Mention) -> None:
 
 
 def _remove_tag(draft: Draft, tag: Tag) -> None:
-    sheet, text = tag.sheet, f"{tag.name}: removed"
+    sheet = tag.sheet
+    text = f"{tag.name}: removed"
     parts = (each for each in sheet.tags if each.story_theme == tag.name)
     if tag.kind == "relationship" and len(draft.now(sheet).at(tag.key)) < 2:
         draft.set(sheet, tag.key[:-1], None, text)

@@ -12,7 +12,8 @@ class Payment:
     """Applies Effects for free. `spend` and `suffer` override `settle` to account for Power."""
 
     def __init__(self, targeting: Targeting, ledger: Ledger) -> None:
-        self.targeting, self.ledger = targeting, ledger
+        self.targeting = targeting
+        self.ledger = ledger
         # Statuses given as `NAME-max`, which are deferred until the other costs are known.
         self.waiting: list[list[Addition]] = []
         # If set to a sheet's id, new statuses and tag changes for other sheets are skipped.
@@ -23,7 +24,8 @@ class Payment:
         return units, {}
 
     def apply(self, effects: Effects) -> None:
-        targeting, ledger = self.targeting, self.ledger
+        targeting = self.targeting
+        ledger = self.ledger
         for typed in effects["statuses"]:
             additions, tier = targeting.statuses(typed)
             if tier is None:

@@ -51,7 +51,8 @@ def spend(
     effects: Spend,
     description: str | None,
 ) -> Result[SpendResult]:
-    state, ledger = MistState(stored), Ledger(Draft(), effects["limit"], in_scene=bool(who.scene))
+    state = MistState(stored)
+    ledger = Ledger(Draft(), effects["limit"], in_scene=bool(who.scene))
     pool = state.for_effects(who.key)
     power = pool["power"] if pool else 0
     bill = _Bill(Targeting(ledger.draft, who, on, for_heroes=True), ledger)
@@ -91,7 +92,8 @@ def spend(
         "spent": bill.total,
         "power_left": left,
     }
-    due, given = still_open(state, who.key), [each["name"] for each in ledger.entries]
+    due = still_open(state, who.key)
+    given = [each["name"] for each in ledger.entries]
     follow_ups = suggestions.spending(now, left, given)
     if due:
         follow_ups += suggestions.facing(who, due)

@@ -25,7 +25,10 @@ class Targeting:
     def __init__(
         self, draft: Draft, who: Participants, on: Sequence[MistSheet], for_heroes: bool | None
     ) -> None:
-        self.draft, self.who, self.on, self.for_heroes = draft, who, on, for_heroes
+        self.draft = draft
+        self.who = who
+        self.on = on
+        self.for_heroes = for_heroes
         self.doubts: list[Doubt] = []
 
     def statuses(self, typed: str) -> tuple[list[Addition], int | None]:
@@ -38,7 +41,8 @@ class Targeting:
                 raise Refusal(f"The status '{typed}' needs a tier from 1 to 6, as in 'wounded-2'.")
         if "/" in name:
             raise Refusal(f"'{name}' names no sheet in play. Say who gets it with --on.")
-        said, scene = said._replace(name=name), self.who.scene
+        said = said._replace(name=name)
+        scene = self.who.scene
         if self.on or said.sheet or not (scene and scene.has_clock(name)):
             return self._additions(said, is_status=True), tier
         limits = [limit for sheet in self.who.opponents for limit in sheet.limits]

@@ -80,7 +80,9 @@ def effect_rows(card: Card, facts: Applied) -> None:
     """Draw a row for each Effect, with its sheet and its cost or how far it was lessened."""
     rows: list[list[Part]] = []
     for effect in facts["effects"]:
-        name, tier, lessened = effect["name"], effect.get("tier", 0), effect.get("lessened", 0)
+        name = effect["name"]
+        tier = effect.get("tier", 0)
+        lessened = effect.get("lessened", 0)
         if effect["effect"] == "status":
             what = f"{name}-{tier + lessened}"
         elif effect["effect"] == "reduce":

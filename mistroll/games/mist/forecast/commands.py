@@ -108,7 +108,9 @@ class ForecastCommands(MistCommands):
         mistroll forecast -H wren -c hound -t sling --limit harm --suffer hurt-2
         mistroll forecast --scene drowned-chapel -m 2
         """
-        transaction, limit, suffer = self._transaction, request["limit"], request["suffer"]
+        transaction = self._transaction
+        limit = request["limit"]
+        suffer = request["suffer"]
         given = [name for name, value in transaction.request.items() if value not in ([], ())]
         if request["scene"] is None:
             if {"reaction", "seed"}.intersection(given):

@@ -113,7 +113,9 @@ def _fight(
     doubles: bool,
 ) -> tuple[Fraction, dict[int, Fraction]]:
     """Return the chance that the hero wins, and the chance of each number of actions."""
-    win, lengths, length = Fraction(0), defaultdict[int, Fraction](Fraction), 0
+    win = Fraction(0)
+    lengths = defaultdict[int, Fraction](Fraction)
+    length = 0
     states = {start: Fraction(1)}
     while states:
         length += 1

@@ -67,7 +67,8 @@ class _Fighter:
     """A hero's bad statuses during one fight."""
 
     def __init__(self, limit: int, tracks: dict[str, Track]) -> None:
-        self.limit, self.tracks = limit, dict(tracks)
+        self.limit = limit
+        self.tracks = dict(tracks)
         self.worst = max(map(max, tracks.values()), default=0)
 
     def suffer(self, status: str, tier: int) -> None:
@@ -77,7 +78,8 @@ class _Fighter:
 
 def forecast(stage: Stage, plan: Plan, random: Random) -> Result[SceneForecast]:
     """Simulate the fight of a scene. The heroes act in the order of `stage.heroes`."""
-    scene, doubles = stage.scene, stage.scene.rules.doubles
+    scene = stage.scene
+    doubles = stage.scene.rules.doubles
     who = Participants(scene=scene, rules=scene.rules)
     heroes = [hero for hero in stage.heroes if not hero.overcome]
     if not heroes:
@@ -136,15 +138,18 @@ def _fight(
     random: Random,
 ) -> _Ending:
     """Play one fight, in which the heroes take turns and overcome the foes in order."""
-    waiting, actions = list(heroes), 0
+    waiting = list(heroes)
+    actions = 0
     for place, (_, limit, _) in enumerate(foes):
         if not (limit and limit.most):
             break
-        track, standing = tuple(limit.marks), foes[place:]
+        track = tuple(limit.marks)
+        standing = foes[place:]
         while (tier := max(track, default=0)) < limit.most:
             if not waiting or actions == MOST_ACTIONS:
                 return _Ending(False, actions, len(waiting) < len(heroes), unfinished=bool(waiting))
-            hero, actions = waiting.pop(0), actions + 1
+            hero = waiting.pop(0)
+            actions = actions + 1
             waiting.append(hero)
             roll = random.choice(_rolls("detailed", power + tier - hero.worst, doubles))
             track = marked(track, min(roll.to_spend, TOP_TIER))

@@ -38,7 +38,9 @@ class ForecastView(PlayedView[ForecastResult]):
         return power_parts(facts)
 
     def details(self, card: Card, facts: ForecastResult) -> None:
-        hero, limit, suffered = facts["hero"] or "The hero", facts["limit"], facts["suffer"]
+        hero = facts["hero"] or "The hero"
+        limit = facts["limit"]
+        suffered = facts["suffer"]
         card.gap()
         card.add(
             Span(f"{hero} wins {percent(facts['win'])}", "strong"),
@@ -91,7 +93,8 @@ class SceneForecastView(View[SceneForecast]):
         if share := max(row["unfinished"] for row in facts["rows"]):
             stopped = f"Up to {percent(share)} were stopped at {MOST_ACTIONS} actions, and not won."
             card.item(Span(stopped, "mixed"))
-        harm, power = facts["suffer"] or "one of its harmful Consequences", facts["reaction"]
+        harm = facts["suffer"] or "one of its harmful Consequences"
+        power = facts["reaction"]
         _draw_assumptions(
             card,
             "the heroes take turns at Detailed actions on the foe closest to overcome",

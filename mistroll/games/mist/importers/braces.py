@@ -26,7 +26,10 @@ def brace_consequences(sheet: Data) -> None:
 
 def with_braces(prose: str, foe: str) -> str:
     """Put braces around each status that is in round brackets, is given, or stands alone."""
-    pieces, done, depth, recent = list[str](), 0, 0, ""
+    pieces = list[str]()
+    done = 0
+    depth = 0
+    recent = ""
     for found in _TOKEN.finditer(prose):
         depth = max(0, depth + (found[0] == "(") - (found[0] == ")"))
         if not found["tier"]:
@@ -34,7 +37,8 @@ def with_braces(prose: str, foe: str) -> str:
         text = prose[done : found.start()]
         recent = (recent + text)[-LONGEST_CUE:]
         clause = _CLAUSE_END.sub("", text[-LONGEST_CUE:]).lstrip()
-        before, after = recent.removesuffix(clause), prose[found.end() : found.end() + 2]
+        before = recent.removesuffix(clause)
+        after = prose[found.end() : found.end() + 2]
         is_given = _GIVES.search(clause) or _JOINT.search(before)
         is_alone = " " not in clause and not after.lstrip()[:1].isalpha()
         name = _name_in(clause, foe) if depth or is_alone or is_given else ""
@@ -42,7 +46,8 @@ def with_braces(prose: str, foe: str) -> str:
             pieces += [text.removesuffix(name), f"{{{name}-{found[0][1]}}}"]
         else:
             pieces += [text, found[0]]
-        done, recent = found.end(), recent + pieces[-1][-1]
+        done = found.end()
+        recent = recent + pieces[-1][-1]
     return "".join(pieces) + prose[done:]
 
 

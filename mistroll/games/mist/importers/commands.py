@@ -127,10 +127,12 @@ def _existing(transaction: Transaction, path: Path, replace: bool) -> Path | Non
 
 def _replace(transaction: Transaction, path: Path, content: bytes, sheet: Imported) -> None:
     """Queue a file for the journaled commit. Refuse a file that `undo` could not restore."""
-    label, sheets = transaction.paths.label(path), transaction.sheets
+    label = transaction.paths.label(path)
+    sheets = transaction.sheets
     if not transaction.paths.holds_sheet(path):
         raise Refusal(f"--replace writes only inside the campaign, and {label} is outside.", "file")
-    path, kind = real_path(path), sheet.model.kind
+    path = real_path(path)
+    kind = sheet.model.kind
     with suppress(SheetError):  # A file that cannot be parsed has no kind to compare.
         if sheets.exists(path) and (was := sheets.reading(path, kind).model.kind) != kind:
             raise Refusal(

@@ -47,12 +47,14 @@ def journey(document: Foreign) -> Imported:
 
 def story_theme(document: Foreign) -> Imported:
     """Import a story theme. One with a Quest or a marked track needs the keys of a full theme."""
-    name, quest = document.name("title_tag"), document.text("quest")
+    name = document.name("title_tag")
+    quest = document.text("quest")
     sheet = _new_sheet(Scene, document, name)
     tracks = {track: document.number(track) for track in ("improve", "abandon")}
     tracks["milestone"] = THEME_TRACK if document.says("milestone") else None
     if quest or any(tracks.values()):
-        level, category = document.name("level"), document.name("category")
+        level = document.name("level")
+        category = document.name("category")
         theme = sheet.theme(name, level, quest, category, **tracks)
     else:
         theme = sheet.story_theme(name)

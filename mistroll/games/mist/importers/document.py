@@ -53,7 +53,8 @@ def _parse_json(content: str) -> Any:
     try:
         return json.loads(content, object_pairs_hook=_build_object)
     except ValueError as error:
-        line, reason = getattr(error, "lineno", 1), getattr(error, "msg", "a number is too long")
+        line = getattr(error, "lineno", 1)
+        reason = getattr(error, "msg", "a number is too long")
         raise SheetError(line, f"broken JSON ({reason}). Export it again.") from None
 
 

@@ -17,7 +17,8 @@ PUBLICATION_TYPES = ("official", "third_party", "cauldron", "homebrew")
 
 def exported(sheet: Challenge) -> tuple[Data, list[str]]:
     """Return the exported document, and a message for each value that was filled in or cut."""
-    export, data = _Export(), sheet.data
+    export = _Export()
+    data = sheet.data
     if amounts := signed_numbers(data):
         if min(amounts) < 0:
             raise Refusal("The format has no negative numbers. Export a variant made with --from.")
@@ -92,7 +93,8 @@ class _Export:
         return _without_none(fields)
 
     def threat(self, threat: Data) -> Data:
-        name, description = threat["name"], tidy(self.description(threat))
+        name = threat["name"]
+        description = tidy(self.description(threat))
         if len(description) > LONGEST_THREAT:
             self.remarks.append(f"Cut the description of '{name}' to {LONGEST_THREAT} characters.")
         consequences = list(map(_braced, threat["consequences"]))

@@ -46,7 +46,10 @@ def plain(rich: str) -> str:
 
 def without_secrets(rich: str) -> tuple[str, list[str]]:
     """Return the text that players may read, and a list of the unrevealed secret sections."""
-    public, secrets, start, depth = list[str](), list[str](), 0, 0
+    public = list[str]()
+    secrets = list[str]()
+    start = 0
+    depth = 0
     for found in _SECTION.finditer(rich):
         if depth:
             depth += -1 if found[1] else 1
@@ -55,7 +58,8 @@ def without_secrets(rich: str) -> tuple[str, list[str]]:
                 start = found.end()
         elif not found[1] and _is_secret(found[2]):
             public.append(rich[start : found.start()])
-            start, depth = found.end(), 1
+            start = found.end()
+            depth = 1
     (secrets if depth else public).append(rich[start:])
     return "<br>".join(public), secrets
 
@@ -85,7 +89,9 @@ class Foreign:
     def __init__(
         self, value: Any, reading: ActorReading, place: tuple[int, object] = (0, "")
     ) -> None:
-        self._value, self.reading, self._place = value, reading, place
+        self._value = value
+        self.reading = reading
+        self._place = place
 
     def at(self, path: str) -> "Foreign":
         node = self
@@ -128,7 +134,8 @@ class Foreign:
 
     def every(self, path: str = "") -> list["Foreign"]:
         """Return the items of a list, which may be a lone value or Foundry's `{"0": ...}` form."""
-        node, value = self.at(path), self.raw(path)
+        node = self.at(path)
+        value = self.raw(path)
         if isinstance(value, list) or (isinstance(value, dict) and all(map(str.isdigit, value))):
             return [member for _, member in node.members()]
         return [node] if value else []
@@ -179,7 +186,8 @@ class Foreign:
 
     def tier(self, path: str, of: str) -> int | None:
         """Take the tier at `path`, or None for immune. `of` names the tier's owner in a refusal."""
-        value, typed = self.raw(path), self._string(path).strip().lower()
+        value = self.raw(path)
+        typed = self._string(path).strip().lower()
         if number := self.number(path):
             return number
         if _INTEGER.fullmatch(typed) or value is None or (type(value) is str and typed in _IMMUNE):
@@ -216,7 +224,8 @@ class Foreign:
         return Refusal(f"{of} has '{typed}' for its tier. Put a whole number there.")
 
     def _take(self, path: str) -> str:
-        rich, node = self._string(path), self.at(path)
+        rich = self._string(path)
+        node = self.at(path)
         public, secrets = without_secrets(rich)
         if rich and not node.taken:
             self.reading.secrets += [self.reading.markup(plain(each)) for each in secrets]

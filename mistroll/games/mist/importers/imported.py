@@ -30,7 +30,8 @@ def _with_colons(*pieces: str) -> str:
 
 class Imported:
     def __init__(self, model: type[MistSheet], name: str, description: str = "") -> None:
-        self.model, self.name = model, name or f"Unnamed {model.kind}"
+        self.model = model
+        self.name = name or f"Unnamed {model.kind}"
         self.data: Data = model.shape.blank() | {"name": self.name, "description": description}
         # The other tool's ids, used to link a hero to a fellowship once the files have names.
         self.id = self.fellowship_id = ""
@@ -105,7 +106,8 @@ class Imported:
             self.data[key].append(sign + name)
 
     def status(self, name: str, marks: Sequence[int], sign: str = "") -> None:
-        typed, name = name, split_sign(name)[1].lstrip("+-")
+        typed = name
+        name = split_sign(name)[1].lstrip("+-")
         if marks and split_tier(name)[1] == max(marks):
             name = split_tier(name)[0]
         if not marks:
@@ -245,7 +247,8 @@ class Imported:
 
     def _count_text(self, text: str) -> str:
         """Count the text against the limits on notes and secrets, and return the text."""
-        self._length, self._entries = self._length + len(text), self._entries + bool(text)
+        self._length = self._length + len(text)
+        self._entries = self._entries + bool(text)
         if self._entries > MOST_KEPT:
             raise TooLong(f"it has over {MOST_KEPT:,} values that fit no key of a sheet. Trim it.")
         if self._length > SHEET_LIMIT:

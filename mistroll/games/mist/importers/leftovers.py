@@ -48,7 +48,8 @@ def _walk_members(holder: Foreign, place: _Place) -> Iterator[Leftover]:
 
 
 def _walk_value(node: Foreign, place: _Place, secret: bool) -> Iterator[Leftover]:
-    value, place = node.raw(), place._replace(secret=place.secret or secret or node.hidden)
+    value = node.raw()
+    place = place._replace(secret=place.secret or secret or node.hidden)
     if isinstance(value, dict):
         yield from _walk_mapping(node, place)
     elif isinstance(value, list) and all(isinstance(each, bool) for each in value):

@@ -64,7 +64,9 @@ def themes(sheet: Imported, actor: Foreign) -> None:
 
 def effect(sheet: Imported, tag: Foreign, key: str) -> None:
     """Add a Foundry effect as a tag or a status. `key` names the sheet's list for a plain tag."""
-    name, scratched, kind = _take_name(tag), tag.says(*_SCRATCHED), tag.kind
+    name = _take_name(tag)
+    scratched = tag.says(*_SCRATCHED)
+    kind = tag.kind
     if not is_active(tag):
         sheet.tag([], name, active=False)
     elif (marks := marks_of(tag)) or kind == "status_tag":
@@ -105,8 +107,10 @@ def _add_theme(sheet: Imported, item: Foreign, older_system: bool) -> None:
     powers = item.of_type("effects", "power_tag", "fellowship_tag")
     weaknesses = item.of_type("effects", "weakness_tag")
     if not powers and not weaknesses:
-        powers, weaknesses = system.each("powerTags"), system.each("weaknessTags")
-    title, title_scratched = fold(item.label()), item.says(*_SCRATCHED)
+        powers = system.each("powerTags")
+        weaknesses = system.each("weaknessTags")
+    title = fold(item.label())
+    title_scratched = item.says(*_SCRATCHED)
     for tag in powers:
         name = _take_name(tag)
         if tag.says("system.isTitleTag") or fold(name) == title:
@@ -270,7 +274,8 @@ def _add_tag_lines(sheet: Imported, actor: Foreign, parts: list[Foreign], synced
 
 
 def _add_threat(sheet: Imported, item: Foreign, system: Foreign) -> None:
-    name, consequences = item.name(), system.texts("consequences")
+    name = item.name()
+    consequences = system.texts("consequences")
     if system.says("isConsequenceOnly"):
         sheet.threat("", "", consequences)
         sheet.keep("Headings of Consequences", name)

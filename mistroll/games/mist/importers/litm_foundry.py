@@ -14,7 +14,8 @@ DEFAULT_TIER = 1
 
 
 def hero(actor: Foreign) -> Imported:
-    sheet, system = Imported(Hero, actor.name()), actor.at("system")
+    sheet = Imported(Hero, actor.name())
+    system = actor.at("system")
     for each in system.each("themes"):
         _add_tags(sheet, _add_theme(sheet, each.name(), each), each, each.says("titleScratched"))
     for each in system.each("storyThemes"):
@@ -33,7 +34,8 @@ def hero(actor: Foreign) -> Imported:
 
 
 def fellowship(actor: Foreign) -> Imported:
-    sheet, system = Imported(Fellowship, actor.name()), actor.at("system")
+    sheet = Imported(Fellowship, actor.name())
+    system = actor.at("system")
     theme = _add_theme(sheet, system.name("titleTag.name") or sheet.name, system)
     _add_tags(sheet, theme, system, system.says("titleTag.scratched"))
     return sheet
@@ -97,7 +99,8 @@ def _texts(consequences: list[Foreign]) -> list[str]:
 
 def _add_theme(sheet: Imported, name: str, source: Foreign) -> Data:
     tracks = {each: source.number(f"{each}Count") for each in ("improve", "milestone", "abandon")}
-    level, themebook = source.name("might"), source.name("themebook")
+    level = source.name("might")
+    themebook = source.name("themebook")
     theme = sheet.theme(name, level, source.text("quest"), themebook, **tracks)
     for special in source.each("specialImprovements"):
         sheet.special(theme, special, active=True)

@@ -34,7 +34,8 @@ def of_litm(text: str) -> str:
 
 def of_mist_engine(text: str) -> str:
     def converted(found: re.Match[str]) -> str:
-        kind, inside = found[1] or "", tidy(found[2])
+        kind = found[1] or ""
+        inside = tidy(found[2])
         name, tier = split_tier(inside)
         if kind in _MIGHTS:
             return f"{inside} ({_MIGHTS[kind]} Might)"

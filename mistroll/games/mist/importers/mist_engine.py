@@ -28,7 +28,8 @@ def hero(actor: Foreign) -> Imported:
     for item in actor.of_type("items", "rote"):
         sheet.tag(sheet.data["tags"], item.name())
     for bond in system.each("fellowships"):
-        companion, name = bond.name("companion"), bond.name("relationshipTag")
+        companion = bond.name("companion")
+        name = bond.name("relationshipTag")
         sheet.relationship(companion, name, bond.says("scratched"))
     _add_story_tags(sheet, system)
     sheet.promise(system.number("promises"))
@@ -128,9 +129,11 @@ def _add_opposing_tags(sheet: Imported, system: Foreign) -> None:
             entry.drop("name")
         else:
             entries.append(entry)
-    helpful, is_scene = [], sheet.model is Scene
+    helpful = []
+    is_scene = sheet.model is Scene
     for entry in entries:
-        name, helps = entry.name(), entry.switch("positive") if differ else None
+        name = entry.name()
+        helps = entry.switch("positive") if differ else None
         helpful += [name] if helps else []
         sign = "" if helps is None else "+" if helps == is_scene else "-"
         if entry.says("isStatus") or (not entry.has("isStatus") and _marks(entry)):
@@ -151,7 +154,8 @@ def _add_opposing_tags(sheet: Imported, system: Foreign) -> None:
 
 def _add_theme(sheet: Imported, item: Foreign) -> None:
     system = item.at("system")
-    powers, weaknesses = _theme_tags(system, "powertag"), _theme_tags(system, "weaknesstag")
+    powers = _theme_tags(system, "powertag")
+    weaknesses = _theme_tags(system, "weaknesstag")
     title = next((tag for tag in powers if tag.label() and _active(tag)), None)
     name = (title or item).name()
     if system.says("options.isStoryTheme"):

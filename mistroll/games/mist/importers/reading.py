@@ -106,7 +106,8 @@ def by_keys(actor: Foreign) -> Format | None:
 
 
 def _format_of_actor(actor: Foreign, kind: str) -> Format | None:
-    system, items = actor.at("system"), actor.every("items")
+    system = actor.at("system")
+    items = actor.every("items")
     if (
         system.has("promiseCount", "relationshipTags", "titleTag", "journeyType", "generalDangers")
         or _any(system, "themes", "powerTags")
@@ -219,7 +220,8 @@ def _read_document(document: Any, label: str, remarks: list[str]) -> Source:
     if len(actors) > MOST_ACTORS:
         raise Refusal(f"{label} has more than {MOST_ACTORS:,} actors. Split it.")
     cast = {actor.label("_id"): actor.label() for actor in actors if actor.label("_id")}
-    sheets, litmv2_sheets = list[Imported](), list[Imported]()
+    sheets = list[Imported]()
+    litmv2_sheets = list[Imported]()
     systems = [system_of(actor) or system_of(root) for actor in actors]
     for actor, system, format in zip(actors, systems, _formats(actors, systems), strict=True):
         kind = actor.label("type").lower()

@@ -70,9 +70,11 @@ class ThreatLines:
 
 def split_name(line: Line) -> tuple[str, str]:
     """Split a line into a name and the rest. The name is "" if nothing sets one apart."""
-    name, rest = line.bold, line.text.removeprefix(line.bold)
+    name = line.bold
+    rest = line.text.removeprefix(line.bold)
     if not name and (found := _NAMED.fullmatch(line.text)):
-        name, rest = found[1] or found[3], found[2] or found[4] or ""
+        name = found[1] or found[3]
+        rest = found[2] or found[4] or ""
     name, rest = (rest, "") if line.heading and not name else (name, rest)
     return in_title_case(name.strip(" :.—–")), tidy(rest.lstrip(" :.—–-"))
 
@@ -83,7 +85,9 @@ def has_effect(text: str) -> bool:
 
 def read_threats(lines: list[Line]) -> tuple[list[ThreatLines], list[Line]]:
     """Return the Threats, and the Consequences that belong to no Threat."""
-    threats, general, is_general = list[ThreatLines](), list[Line](), False
+    threats = list[ThreatLines]()
+    general = list[Line]()
+    is_general = False
     for line in chain.from_iterable(map(_listed_lines, lines)):
         if line.label in ("threats", "consequences"):
             is_general = line.label == "consequences" and _is_general(line, threats)
@@ -157,7 +161,8 @@ def _threat(line: Line) -> ThreatLines:
     name, description = split_name(line._replace(text=head, bold=line.bold[: len(head)]))
     is_heading = bool(name) and not line.marker
     if not effects and has_effect(description):
-        effects, description = [description], ""
+        effects = [description]
+        description = ""
         name = name or re.split(r" ?[({\[]", head)[0]
     if not name and (found := re.fullmatch(r"([^()]{1,60}) \((.*)\)", description)):
         name, description = found.groups()
@@ -170,13 +175,15 @@ class StatBlock:
     """The reading of one block. `is_terse` selects the grammar of a fenced challenge."""
 
     def __init__(self, model: type[Challenge | Scene], name: str, is_terse: bool = False) -> None:
-        self.sheet, self._is_terse = Imported(model, name), is_terse
+        self.sheet = Imported(model, name)
+        self._is_terse = is_terse
         self.doubts: list[tuple[int, str]] = []
         self._description: list[str] = []
 
     def read(self, lines: list[Line]) -> Self:
         """Fill in the sheet. The first line is the name, unless the line opens a section."""
-        sheet, sections = self.sheet, _sections(lines)
+        sheet = self.sheet
+        sections = _sections(lines)
         names = [line for line in sections.pop("name", []) if line.text]
         if names:
             self._name(names[0])
@@ -252,11 +259,14 @@ class StatBlock:
                 self._doubt(line, "this is taken as description. Tags and Threats need a label.")
 
     def _limits(self, line: Line) -> None:
-        text, at = _IMMUNE.sub(lambda f: f[1].replace(" and ", " ~, ") + " ~", line.text), 0
+        text = _IMMUNE.sub(lambda f: f[1].replace(" and ", " ~, ") + " ~", line.text)
+        at = 0
         while (found := _LIMIT.match(text, at)) and found["name"].count(" ") < 5:
-            at, typed = found.end(), found["tier"]
+            at = found.end()
+            typed = found["tier"]
             tier = int(typed) if typed.isdigit() else len(typed) if typed[0] in "●○□☐■" else None
-            name, aside = in_title_case(found["name"]), found["aside"] or ""
+            name = in_title_case(found["name"])
+            aside = found["aside"] or ""
             outcome = tidy(found["outcome"] or "")
             clues = f"{line.written[:9]} {found['kind']} {aside} {outcome}"
             is_progress = bool(tier and (found["arrow"] or _PROGRESS.search(clues)))
@@ -268,7 +278,8 @@ class StatBlock:
         self._unread(line, text[at:].lstrip(_PUNCTUATION), "a limit, such as 'Harm 3'")
 
     def _tags(self, line: Line) -> None:
-        sheet, text = self.sheet, line.text
+        sheet = self.sheet
+        text = line.text
         is_prose = line.gap and line.text == line.written and re.fullmatch(r"[A-Z].{20,}\.", text)
         if ARROW.search(text) or (is_prose and not line.marker and sheet.data["tags"]):
             self._unread(line, text, "tags")
@@ -300,9 +311,11 @@ class StatBlock:
     def _one_might(self, text: str) -> None:
         level = _LEVEL.search(text)
         name, *rest = _VULNERABILITY.split(_LEVEL.sub("", text, count=1), maxsplit=1)
-        name, vulnerability = tidy(name).strip(_PUNCTUATION), tidy("".join(rest)).rstrip(").")
+        name = tidy(name).strip(_PUNCTUATION)
+        vulnerability = tidy("".join(rest)).rstrip(").")
         if not name and "vulnerab" not in text.lower():
-            name, vulnerability = vulnerability, ""
+            name = vulnerability
+            vulnerability = ""
         self.sheet.might(name, level[1] if level else "", vulnerability)
 
     def _feature(self, line: Line) -> None:
@@ -357,13 +370,16 @@ def _items(text: str) -> list[str]:
 
 def _sections(lines: list[Line]) -> dict[str, list[Line]]:
     """Group the lines by section, and join the lines that were wrapped."""
-    sections, key, level = dict[str, list[Line]](), "name", 0
+    sections = dict[str, list[Line]]()
+    key = "name"
+    level = 0
     for at, line in enumerate(lines):
         is_nested = key in ("threats", "features") and (line.indent or line.marker or not line.gap)
         if line.label in ("name", "description") and is_nested:
             line = line._replace(label="") if line.label == "name" else line
         elif line.label:
-            key, level = "threats" if line.label == "consequences" else line.label, line.heading
+            key = "threats" if line.label == "consequences" else line.label
+            level = line.heading
         elif at and line.heading and (line.heading <= level or key not in ("threats", "features")):
             key = "notes"
         elif key in ("limits", *_TAG_LISTS) and _opens_threats(line, lines[at + 1 : at + 2]):

@@ -44,7 +44,8 @@ def find_blocks(lines: list[Line]) -> Iterator[list[Line]]:
 
 def _parts(lines: list[Line]) -> Iterator[list[Line]]:
     """Split the lines at each heading that is not a subheading of a block."""
-    start, seen = 0, set[str]()
+    start = 0
+    seen = set[str]()
     level = section = 0  # the heading levels of the part's first heading and of its latest section
     for at, line in enumerate(lines):
         if line.heading and line.label in ("", "name"):
@@ -53,7 +54,9 @@ def _parts(lines: list[Line]) -> Iterator[list[Line]]:
             is_item = "limits" in seen and 0 < section < line.heading < CALLOUT
             if is_outer or (not is_item and wanted & _labels_under(lines, at)):
                 yield lines[start:at]
-                start, level, seen = at, line.heading, set()
+                start = at
+                level = line.heading
+                seen = set()
         level = level or line.heading
         section = line.heading if line.label not in ("", "consequences") else section
         seen.add(line.label)
@@ -74,7 +77,8 @@ def _starts(lines: list[Line]) -> list[int]:
 
 def _later_starts(lines: list[Line], scores: list[int]) -> list[int]:
     """Return where the blocks after the first start: at a sure name, or before a repeated label."""
-    starts, seen = list[int](), dict[str, int]()
+    starts = list[int]()
+    seen = dict[str, int]()
     for at, line in enumerate(lines):
         name = at
         if line.label in (*CORE, "tags", "rating") and line.label in seen:
@@ -108,7 +112,8 @@ def _best_name(scores: list[int], start: int, end: int) -> int:
 
 def _name_score(lines: list[Line], at: int) -> int:
     """Return how surely a line is the name of a block, from `_NONE` to `_MARKED`."""
-    line, following = lines[at], lines[at + 1 : at + 2]
+    line = lines[at]
+    following = lines[at + 1 : at + 2]
     in_section = at > 0 and lines[at - 1].label and not lines[at - 1].text
     if line.label:
         is_nested = line.indent or (line.marker and not line.gap)
@@ -152,7 +157,8 @@ def read_notes(text: str, title: str, from_toml: Callable[[str], list[Imported]]
     found += [(block[0].number, block) for block in blocks]
     if len(found) > MOST_BLOCKS:
         raise SheetError(1, f"it has more than {MOST_BLOCKS:,} stat blocks. Split it.")
-    sheets, doubts = list[Imported](), list[tuple[int, str]]()
+    sheets = list[Imported]()
+    doubts = list[tuple[int, str]]()
     skipped = {line.number for line in lines}
     for number, block in sorted(found, key=lambda each: each[0]):
         try:
@@ -185,7 +191,8 @@ def _read_block(source: Fence | list[Line], title: str) -> StatBlock | None:
     if not isinstance(source, Fence):
         block = StatBlock(Challenge, title).read(source)
         return block if block.sheet.data["limits"] or block.sheet.data["threats"] else None
-    lines, is_journey = fenced_lines(source), source.kind == "litm-journey"
+    lines = fenced_lines(source)
+    is_journey = source.kind == "litm-journey"
     block = StatBlock(Scene if is_journey else Challenge, title, is_terse=not is_journey)
     if is_journey and lines and (kind := _JOURNEY_TYPE.fullmatch(lines[0].text)):
         block.sheet.rating(None, [kind[1].lower()])

@@ -150,7 +150,8 @@ def read_lines(text: str) -> tuple[list[Line], list[Fence]]:
             fences.append(Fence(token.map[0] + 1, token.info.strip(), token.content))
             rows[slice(*token.map)] = [""] * (token.map[1] - token.map[0])
     tables = _rewritten_tables(tokens, rows)
-    lines, gap = list[Line](), True
+    lines = list[Line]()
+    gap = True
     for at, row in enumerate(rows):
         if gap and re.fullmatch(r"\w[^:.(\n]*\n(={3,}|-{3,})", "\n".join(rows[at : at + 2])):
             row = ("# " if "=" in rows[at + 1] else "## ") + row
@@ -200,7 +201,9 @@ def _plain(source: str) -> tuple[str, str]:
     source = source.strip("=").strip()
     if not re.search(r"[*_`\\]|\]\(|&\w+;", source):
         return source, ""
-    text, bold, address = "", "", ""
+    text = ""
+    bold = ""
+    address = ""
     # Two spaces separate the items of a list, so `one` `two` are two items.
     source = re.sub(r"(?<=[^\s*:][*`]) (?=[*`][^\s*])", "  ", source)
     tokens = [t for t in _markdown().parseInline(source)[0].children if t.content or t.nesting]
@@ -224,7 +227,10 @@ def _lines_of(number: int, row: str, gap: bool) -> Iterator[Line]:
         label, rest = split_label(piece.strip(), bold)
         bold = "" if label or not piece.startswith(bold) else bold
         yield Line(number, rest, len(prefix["indent"]), marker, heading, bold, label, piece, gap)
-        marker, heading, bold, gap = "", 0, "", False
+        marker = ""
+        heading = 0
+        bold = ""
+        gap = False
 
 
 def _rewritten_tables(tokens: list[Any], rows: list[str]) -> dict[int, list[str]]:

@@ -65,7 +65,8 @@ def party(transaction: Transaction) -> Party:
 
 def options(transaction: Transaction, hero_id: str | None) -> Options:
     loader = Loader(transaction)
-    who, state = loader.around(loader.recall_hero(hero_id) if hero_id else None, ()), loader.state
+    who = loader.around(loader.recall_hero(hero_id) if hero_id else None, ())
+    state = loader.state
     others = [each for each in who.reach if each is not who.hero]
     pool = state.for_effects(who.key) if hero_id else None
     return {
@@ -104,8 +105,10 @@ def is_in_a_group(transaction: Transaction, hero_id: str) -> bool:
 
 def situation(transaction: Transaction, path: str, request: Request) -> int:
     """Return a checksum of what a proposal answers: the scene, a Consequence or a roll to push."""
-    state, hero_id = MistState(transaction.state), transaction.sheet(request["hero"], "hero").id
-    scene, numbers = running(transaction), request.get("take", ())
+    state = MistState(transaction.state)
+    hero_id = transaction.sheet(request["hero"], "hero").id
+    scene = running(transaction)
+    numbers = request.get("take", ())
     due = [
         each["markup"] for _, each, _ in numbered(state.due(hero_id)) if each["number"] in numbers
     ]

@@ -56,7 +56,8 @@ def current_board(loader: Loader, players: bool) -> Result[Board]:
 
 
 def running_members(transaction: Transaction) -> Members:
-    now, scene = loading.load(transaction), loading.running(transaction)
+    now = loading.load(transaction)
+    scene = loading.running(transaction)
     if now is None or scene is None:
         raise no_scene()
     return Members(transaction, now.scene, scene["copies"])
@@ -137,7 +138,8 @@ def begin(members: Members, setting: Setting) -> MistState:
 def finish(
     transaction: Transaction, removes_copies: bool, resets: bool = False
 ) -> Result[SceneResult]:
-    scene, state = loading.running(transaction), MistState(transaction.state)
+    scene = loading.running(transaction)
+    state = MistState(transaction.state)
     if scene is None:
         raise no_scene()
     state.lapse()
@@ -156,7 +158,8 @@ def finish(
         history.reset(transaction, members.draft, [e for e in played if transaction.has(e.id)])
     changes = {**state.changes, SCENE: None, LAST_HEROES: [hero.id for hero in last.heroes] or None}
     facts = _with_files(transaction, closing, [])
-    notes, offers = [], []
+    notes = []
+    offers = []
     if facts["camp"]:
         offers = recoveries([(hero, _fellowship(transaction, hero)) for hero in last.heroes])
         notes = ["Each hero may recover one fellowship or relationship tag."] if offers else []
@@ -170,7 +173,8 @@ def finish(
 
 
 def outcome(members: Members, state: MistState) -> Result[SceneResult]:
-    now, was = members.stage(), loading.running(members.transaction)
+    now = members.stage()
+    was = loading.running(members.transaction)
     running = {**(was or {}), "sheet": members.scene.id, "copies": members.copies}
     return Result(
         _with_files(members.transaction, board(now, state), members.moved),
@@ -191,7 +195,8 @@ def _fellowship(transaction: Transaction, hero: Hero) -> MistSheet | None:
 
 
 def _with_files(transaction: Transaction, facts: Board, members: list[str]) -> SceneResult:
-    writes, label = transaction.sheets.writes(), transaction.paths.label
+    writes = transaction.sheets.writes()
+    label = transaction.paths.label
     return {
         **facts,
         "written": [label(each.path) for each in writes if each.old is None],

@@ -68,10 +68,12 @@ class SceneCommands(MistCommands):
 
         mistroll scene start Ambush -H wren -H halvard -c mire-hound -t -fog
         """
-        members, prepared = prepared_scene(self._transaction, name), True
+        members = prepared_scene(self._transaction, name)
+        prepared = True
         if members is None:
             warn_of_name(self._transaction, name)
-            members, prepared = new_scene(self._transaction, name), False
+            members = new_scene(self._transaction, name)
+            prepared = False
         result = outcome(members, begin(members, setting))
         return result._replace(facts=result.facts | {"prepared": prepared})
 
@@ -100,8 +102,10 @@ class SceneCommands(MistCommands):
         """
         if not (sheets or heroes or challenges):
             raise UsageError("scene add needs a SHEET. 'mistroll list' names them.")
-        transaction, members = self._transaction, running_members(self._transaction)
-        members.hides, side = hidden, "allies" if ally else "challenges"
+        transaction = self._transaction
+        members = running_members(self._transaction)
+        members.hides = hidden
+        side = "allies" if ally else "challenges"
         number = None if count is None else _number_of_copies(str(count), transaction.dice)
         for sheet in (expect(transaction.newcomer(typed), MistSheet) for typed in sheets):
             members.add(sheet, "heroes" if isinstance(sheet, Hero) and not ally else side, number)
@@ -117,7 +121,8 @@ class SceneCommands(MistCommands):
 
         mistroll scene drop market-guard
         """
-        members, state = running_members(self._transaction), MistState(self._transaction.state)
+        members = running_members(self._transaction)
+        state = MistState(self._transaction.state)
         for sheet_id in [each for typed in sheets for each in members.drop(typed)]:
             state.set_threat(sheet_id, None)
         return outcome(members, state)

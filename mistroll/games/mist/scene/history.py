@@ -110,7 +110,8 @@ def reasons_to_keep(transaction: Transaction, scene: str, copies: list[str]) -> 
 
 def _references(transaction: Transaction, scene: str) -> Iterator[tuple[str, str]]:
     """Yield the file of each sheet but `scene`, with the id of each sheet that the file names."""
-    paths, finder = transaction.paths, transaction.sheets.finder
+    paths = transaction.paths
+    finder = transaction.sheets.finder
     for path in map(real_path, finder.sheets_among(finder.own)):
         if paths.id_of(path) == scene:
             continue
@@ -130,7 +131,8 @@ def _unedited(transaction: Transaction, copies: Collection[str]) -> Iterator[str
                 moved = was_moved(transaction.records, line)
                 edits[edit["sheet"]].append((edit["crc"], edit["splices"], moved))
         for made in line.record["files"]:
-            copy, first = made["file"], made["after"]
+            copy = made["file"]
+            first = made["after"]
             if copy in edits and first and _is_result_of(transaction, copy, first, edits.pop(copy)):
                 yield copy
         if not edits:

@@ -21,7 +21,9 @@ class Members:
     """Edits a scene's members. `copies` maps each copy's id to any template that it replaced."""
 
     def __init__(self, transaction: Transaction, scene: Scene, copies: dict[str, str | None]):
-        self.transaction, self.scene, self.copies = transaction, scene, dict(copies)
+        self.transaction = transaction
+        self.scene = scene
+        self.copies = dict(copies)
         self.draft = Draft()
         self.moved: list[str] = []
         self.hides = False  # whether the members who join are hidden from players
@@ -45,7 +47,8 @@ class Members:
 
     def drop(self, typed: str) -> list[str]:
         """Remove the matching members. Return their ids, or the name where a sheet is missing."""
-        now, gone = self.draft.now(self.scene), []
+        now = self.draft.now(self.scene)
+        gone = []
         listed = {name: key for key in MEMBERS for name in now.data[key]}
         named = {name: self._id_of(name) for name in listed}
         on_stage = self.stage()
@@ -71,7 +74,9 @@ class Members:
 
     def remove_copies(self) -> None:
         """Delete the copies and list their templates again, so that the scene can be replayed."""
-        transaction, paths, now = self.transaction, self.transaction.paths, self.scene
+        transaction = self.transaction
+        paths = self.transaction.paths
+        now = self.scene
         files = [
             e for e in self.copies if transaction.has(e) and paths.holds_sheet(paths.path_of(e))
         ]
@@ -126,13 +131,16 @@ def check_hero(sheet: MistSheet, count: int | None) -> None:
 
 def numbered_copy(transaction: Transaction, original: MistSheet) -> MistSheet:
     """Create and return a copy of a sheet, with a drawn name or else the next number."""
-    draws, taken = TemplateDraws(transaction), transaction.sheets.finder.own_names
+    draws = TemplateDraws(transaction)
+    taken = transaction.sheets.finder.own_names
     if name := draws.name(original, creation.folded_stem, taken):
         file = creation.file_name(name)
     else:
-        stem, others = slug(original.origin.stem), map(split_tier, taken)
+        stem = slug(original.origin.stem)
+        others = map(split_tier, taken)
         number = 1 + max((n or 0 for other, n in others if other == fold(stem)), default=0)
-        name, file = f"{original.name} {number}", f"{stem}-{number}.yaml"
+        name = f"{original.name} {number}"
+        file = f"{stem}-{number}.yaml"
     path = real_path(creation.folder_for(transaction, None) / file)
     content = creation.copied(transaction, original, name, Filling(), draws)
     transaction.sheets.put(path, content)

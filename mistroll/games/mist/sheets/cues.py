@@ -23,7 +23,9 @@ from mistroll.names import fold, words
 
 UNCLEAR = "unclear"
 # These verbs come only from prose. Unlike a prefix, they do nothing if nothing fits their name.
-LOSE, SUMMON, LOSE_SOME_TAG = "lose", "summon", "lose some tag"
+LOSE = "lose"
+SUMMON = "summon"
+LOSE_SOME_TAG = "lose some tag"
 LONGEST_CUE = 100
 
 _ARTICLE = "(?:(?:an?|the|your) )?(?:(?:story tag|tag|status) )?"
@@ -56,7 +58,8 @@ def read_consequence(prose: str, foe: str) -> list[Alternative]:
     """Split a Consequence of the named foe into alternatives, with each mark's bearer and verb."""
     if MARKUP.search(prose):  # In braces, a newcomer's name ends before "and" and splits at "or".
         prose = _BARE_NAME.sub(r"\1{\2}", prose)
-    marks, numbers = _cued_marks(prose, foe), count()
+    marks = _cued_marks(prose, foe)
+    numbers = count()
     # A cue may stand in an earlier alternative, so the marks are read first and then followed
     # through the split by their numbers.
     numbered = alternatives(MARKUP.sub(lambda _: f"{{{next(numbers)}}}", prose))
@@ -110,7 +113,8 @@ def _without_marks(text: str) -> Iterator[Marked]:
 
 @cache
 def _cues() -> list[_Cue]:
-    lists, cues = {"foe": r"(?P<foe>\w+)\b(?!['’])"}, []
+    lists = {"foe": r"(?P<foe>\w+)\b(?!['’])"}
+    cues = []
     for line in Path(__file__).with_name("cues.txt").read_text("utf-8").splitlines():
         if found := re.fullmatch(r"(\w+) ?(\d?)([:=]) (.+)", line):
             name, tiers, sign, pattern = found.groups()
@@ -143,7 +147,8 @@ def _of_consequences(
     foe: str, at: Entry, sentences: Sequence[str], rules: HouseRules
 ) -> Iterator[Concern]:
     for prose in sentences:
-        entry, outside = (*at, prose), MARKUP.sub(" ", prose)
+        entry = (*at, prose)
+        outside = MARKUP.sub(" ", prose)
         if "{" in outside or "}" in outside:
             yield entry, f"a brace in '{prose}' has no partner. Write a status as {{wounded-2}}."
             continue
@@ -158,7 +163,8 @@ def _of_consequences(
         for mark in (mark for each in read_consequence(prose, foe) for mark in each.marks):
             if problem := prefix_problem(mark) or _unclear(mark):
                 yield entry, problem
-            name, tier = mark.name[:-1], mark.name[-1:]
+            name = mark.name[:-1]
+            tier = mark.name[-1:]
             if mark.kind == "tag" and tier.isdigit() and rules.is_status(name):
                 yield entry, f"'{mark.name}' is taken as a tag. Write {{{name}-{tier}}}."
 

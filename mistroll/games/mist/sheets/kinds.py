@@ -108,7 +108,8 @@ class Challenge(MistSheet):
 
 
 class Fellowship(MistSheet):
-    kind, flag = "fellowship", "--with"
+    kind = "fellowship"
+    flag = "--with"
     shape = sheet_shape(keys.SHARED)
     power_kind = "fellowship"
     advice = "A hero joins it with 'mistroll mark HERO --set fellowship=NAME'."
@@ -121,7 +122,8 @@ class Fellowship(MistSheet):
 
 
 class Scene(MistSheet):
-    kind, flag = "scene", "--on"
+    kind = "scene"
+    flag = "--on"
     shape = sheet_shape(keys.OF_A_SCENE)
     power_kind = "scene"
     kept_back = ("threats", "consequences", "features", "hidden")

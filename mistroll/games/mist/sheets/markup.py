@@ -110,7 +110,9 @@ def shown(found: re.Match[str]) -> str:
 
 def alternatives(prose: str) -> list[str]:
     """Split prose into one piece per Effect joined by "or", or by the commas before an "or"."""
-    marks, cuts, in_a_list = list(MARKUP.finditer(prose)), list[int](), False
+    marks = list(MARKUP.finditer(prose))
+    cuts = list[int]()
+    in_a_list = False
     for one, other in reversed(list(pairwise(marks))):
         between = (one.end(), other.start())
         joints = list(_OR.finditer(prose, *between))
@@ -131,7 +133,8 @@ def _closes_its_brackets(text: str) -> bool:
 
 def _within_brackets(prose: str, cuts: list[int]) -> list[str]:
     """Split `A fall ({prone-1} or {hurt-1})`, repeating the outer text around each Effect."""
-    start, end = prose.rfind("(", 0, cuts[0]) + 1, prose.find(")", cuts[-1])
+    start = prose.rfind("(", 0, cuts[0]) + 1
+    end = prose.find(")", cuts[-1])
     edges = [start, *cuts, len(prose) if end < 0 else end]
     pieces = zip(edges[::2], edges[1::2], strict=True)
     return [prose[:start] + prose[first:last] + prose[edges[-1] :] for first, last in pieces]

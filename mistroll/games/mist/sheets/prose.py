@@ -23,7 +23,8 @@ def threat_name(name: str) -> str:
 
 
 def _highlight(text: str, is_mark: Callable[[re.Match[str]], bool]) -> list[Part]:
-    parts, end = list[Part](), 0
+    parts = list[Part]()
+    end = 0
     for found in filter(is_mark, MARKUP.finditer(text)):
         kind = read_mark(found).kind
         parts += [text[end : found.start()], Span(shown(found), "" if kind == "limit" else kind)]

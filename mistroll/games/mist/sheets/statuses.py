@@ -74,7 +74,8 @@ def before_max(typed: str) -> str:
 
 def same_word(one: str, other: str) -> bool:
     """Return whether two names share roots: stun/stunned and hurt/wounded, but not scar/scared."""
-    ours, theirs = words(one), words(other)
+    ours = words(one)
+    theirs = words(other)
     if not ours or len(ours) != len(theirs):
         return fold(one) == fold(other)
     return all(_roots(mine) & _roots(yours) for mine, yours in zip(ours, theirs, strict=True))

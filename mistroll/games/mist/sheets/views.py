@@ -194,7 +194,8 @@ def _limit(name: str, limit: LimitTrack, counts: bool = True) -> Row:
 
 
 def _threat(number: int, threat: Data) -> Section:
-    rows, aside = _bullets(threat["consequences"]), Span(f"Threat {number}", "dim")
+    rows = _bullets(threat["consequences"])
+    aside = Span(f"Threat {number}", "dim")
     return Section(threat_name(threat["name"]), rows, aside, prose(threat["description"]))
 
 

@@ -74,7 +74,8 @@ class ReachCompleter(Completer):
         }
         if not isinstance(self.command, ShortForm):
             return given
-        words, context = self.given["words"], self.transaction.context
+        words = self.given["words"]
+        context = self.transaction.context
         flags = {
             name: typed[-1] if name in ("hero", "challenge") else typed
             for name, typed in given.items()
@@ -119,7 +120,8 @@ class ReachCompleter(Completer):
         return self.who.friends[:1] if self.command.scope is Scope.NAMED_SHEETS else self.who.reach
 
     def on_sheets(self, what: str, sign: str) -> Iterator[tuple[MistSheet, Candidate]]:
-        who, sheets = self.who, self._usable_sheets
+        who = self.who
+        sheets = self._usable_sheets
         if what == "burnable":
             sheets = [each for each in sheets[:1] if each.kind == "hero"]
         for sheet in sheets:
@@ -195,7 +197,9 @@ def _complete_effects(line: ReachCompleter, word: str, sign: str) -> list[Candid
 
 
 def _complete_roll(line: ReachCompleter, word: str, sign: str) -> list[Candidate]:
-    said, who, reacts = line.said, line.who, line.command is R
+    said = line.said
+    who = line.who
+    reacts = line.command is R
     found = line.held("due", word, sign) if reacts and not said.get("take") else []
     leading = not (sign or said.keys() & set(INVOKED_FIELDS))
     if leading and not who.hero:

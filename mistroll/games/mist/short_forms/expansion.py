@@ -124,7 +124,8 @@ def read_threat(transaction: Transaction, words: Sequence[str], given: Request) 
 
 class _Reader:
     def __init__(self, loader: Loader, words: Sequence[str], given: Request) -> None:
-        self.loader, self.request = loader, deepcopy(given)
+        self.loader = loader
+        self.request = deepcopy(given)
         self.words = [word for word in words if word.strip()]
 
     def roll(self, reacts: bool) -> Request:
@@ -168,7 +169,8 @@ class _Reader:
                 self.words = [self._handle_of(phrase)]
         may_name_a_hero = self.words[1:] or (self.words and "challenge" in self.request)
         if may_name_a_hero and "hero" not in self.request:
-            last, owner = self.words[-1], self.request.get("challenge")
+            last = self.words[-1]
+            owner = self.request.get("challenge")
             heroes = [each for each in self._sheets(last) if isinstance(each.owner, Hero)]
             foes_at_hand = [self.loader.called(owner, "challenge")] if owner else self._who().reach
             is_threat = any(fits(" ".join(self.words), e.threats, name_of) for e in foes_at_hand)
@@ -210,7 +212,8 @@ class _Reader:
         if len(sheets) < len(phrase.found):
             names = (e.owner.handle if e.kind == "sheet" else e.name for e in phrase.found)
             raise too_many(phrase.text, dict.fromkeys(names))
-        handle, sheet = self._handle_of(phrase), sheets[0].owner
+        handle = self._handle_of(phrase)
+        sheet = sheets[0].owner
         stage = self.loader.stage
         if stage and sheet in stage.allies:
             self._add("allies", handle)
@@ -225,7 +228,8 @@ class _Reader:
 
     def _foe_before_tags(self, phrase: Phrase) -> Phrase:
         """Prefer a foe to a tag for the words in the foe's place, unless only the tag fits well."""
-        stage, tags = self.loader.stage, [e for e in phrase.found if e.kind != "sheet"]
+        stage = self.loader.stage
+        tags = [e for e in phrase.found if e.kind != "sheet"]
         if not (stage and tags) or "no_challenge" in self.request:
             return phrase
         if "challenges" in self.request:  # A foe that is named already is not meant again.
@@ -246,7 +250,8 @@ class _Reader:
         del self.words[: phrase.length]
         found = who.nearest(phrase.found, lambda each: each.owner)
         name = phrase.text.removesuffix("!")
-        kinds, names = {each.kind for each in found}, {fold(each.name) for each in found}
+        kinds = {each.kind for each in found}
+        names = {fold(each.name) for each in found}
         if len(kinds) > 1 or (phrase.length > 1 and len(names) > 1):
             told = (e.name if e.kind == "tag" else f"{e.name} (a {e.kind})" for e in found)
             raise too_many(name, dict.fromkeys(told))
@@ -276,7 +281,8 @@ class _Reader:
         if phrase_at([word], self._sheets(word)).found:
             return f"'{word}' is a sheet, and those come first in the line, before the tags."
         if who.hero and (tags := fits(word, tags_of(who.party), held_name)):
-            tag, owner = tags[0], tags[0].sheet
+            tag = tags[0]
+            owner = tags[0].sheet
             return (
                 f"'{tag.name}' is {owner.name}'s, and this roll is {who.hero_name}'s. "
                 f"Put '{owner.handle}' before the tags: first to act, and second to help."
@@ -350,7 +356,8 @@ class _Reader:
 
     def _sheets(self, word: str = "", with_scene: bool = False) -> list[Known]:
         """Return the scene's members, or else the sheets that `word` or the next word may name."""
-        stage, transaction = self.loader.stage, self.loader.transaction
+        stage = self.loader.stage
+        transaction = self.loader.transaction
         if stage:
             scene = [Known("sheet", SCENE, stage.scene)] if with_scene else []
             return known_sheets(stage.members) + scene

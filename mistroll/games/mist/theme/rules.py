@@ -71,7 +71,8 @@ class GrowthResult(Played):
 
 
 def add(sheet: MistSheet, title: str, request: NewTheme) -> Result[GrowthResult]:
-    key, growth = "story_themes" if request["story"] else "themes", _Growth(sheet, tidy(title))
+    key = "story_themes" if request["story"] else "themes"
+    growth = _Growth(sheet, tidy(title))
     if request["story"] and (request["quest"] or request["might"] or request["type"]):
         raise UsageError("A story theme has only tags and weaknesses. Leave the rest out.")
     if isinstance(sheet, Scene) and not request["story"]:
@@ -92,7 +93,8 @@ def add(sheet: MistSheet, title: str, request: NewTheme) -> Result[GrowthResult]
 
 def improve(sheet: MistSheet, typed: str, request: Improvement) -> Result[GrowthResult]:
     growth = _Growth(sheet, sheet.theme_named(typed))
-    theme, title = growth.now, growth.theme
+    theme = growth.now
+    title = growth.theme
     singles = (
         request["drop_weakness"],
         request["special"],
@@ -181,7 +183,9 @@ class _Growth:
     """The changes to one theme."""
 
     def __init__(self, sheet: MistSheet, theme: str) -> None:
-        self.sheet, self.theme, self.draft = playable(sheet), theme, Draft()
+        self.sheet = playable(sheet)
+        self.theme = theme
+        self.draft = Draft()
         self.gains: list[str] = []
         self._promise = 0
 

@@ -11,7 +11,8 @@ class GrowthView(PlayedView[GrowthResult]):
     """A theme's card. `told` is a format string that follows the hero's name in the sentence."""
 
     def __init__(self, heading: str, told: str) -> None:
-        self._heading, self._told = heading, told
+        self._heading = heading
+        self._told = told
 
     def name(self, facts: GrowthResult) -> str:
         return f"{self._heading}: {facts['theme']}"

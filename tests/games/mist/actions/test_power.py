@@ -103,7 +103,8 @@ def test_a_burn_changes_one_thing_in_the_file(play):
 
 def test_what_is_used_up(play):
     play("quick -H ash --with band -t smoke -t sworn -t song -b ground -t rivalry")
-    ash, band = play("show ash"), play("show band")
+    ash = play("show ash")
+    band = play("show band")
     assert (ash["single_use"], ash["story"]) == ([], ["-muddy boots"])
     assert (ash["scratched"], band["scratched"]) == (["sworn friend"], ["marching song"])
     assert band["themes"][0]["improve"] == 1

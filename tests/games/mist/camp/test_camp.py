@@ -65,20 +65,26 @@ def test_acting_together_takes_one_tag_each(play):
 
 
 def test_consequences_fall_on_all_and_each_reacts_for_themselves(play):
-    play(TOGETHER), play("reaction -H bea --dice 4,4"), play("suffer -s hurt-2 -s alert-1")
+    play(TOGETHER)
+    play("reaction -H bea --dice 4,4")
+    play("suffer -s hurt-2 -s alert-1")
     assert (play.marks("ash"), play.marks("bea")["hurt"], play.marks("boar")["alert"]) == (
         {"hurt": [2]},
         [1],
         [1],
     )
-    play("reaction -H ash --suffer soaked-2 --dice 4,4"), play("suffer -s soaked-2")
+    play("reaction -H ash --suffer soaked-2 --dice 4,4")
+    play("suffer -s soaked-2")
     assert (play.marks("ash")["soaked"], play.marks("bea")["soaked"]) == ([1], [2])
     play("quick -H ash")
     assert [each["on"] for each in play("suffer -s cold-1")["effects"]] == ["Ash"]
 
 
 def test_a_numbered_consequence_reaches_each_of_them_once(play):
-    play("threat boar paw"), play(TOGETHER), play("reaction -H bea --take 1 --dice 4,4")
-    play("suffer --take 1"), play("suffer --take 2")
+    play("threat boar paw")
+    play(TOGETHER)
+    play("reaction -H bea --take 1 --dice 4,4")
+    play("suffer --take 1")
+    play("suffer --take 2")
     assert (play.marks("ash")["gored"], play.marks("bea")["gored"]) == ([3], [2])
     assert all("-lost supplies" in play(f"show {hero}")["story"] for hero in ("ash", "bea"))

@@ -34,7 +34,9 @@ def test_what_is_out_of_reach(mill):
 
 
 def test_equal_fits_go_to_the_target_and_a_shared_status_is_asked_about(mill):
-    mill("scene add bandit --count 2"), mill("mark b2 -s hurt-1"), mill("mark b1 bea -s soaked-1")
+    mill("scene add bandit --count 2")
+    mill("mark b2 -s hurt-1")
+    mill("mark b1 bea -s soaked-1")
     assert "bandit-1/leather jerkin" in mill.refusal("quick -H ash -t jerkin")
     assert mill("quick -H ash -t jerkin -s hurt")["factors"][0]["source"] == "Bandit 2"
     assert mill("quick -H bea -s soaked")["power"] == -1
@@ -47,20 +49,23 @@ def test_effects_go_to_the_target_the_scene_or_the_only_foe(mill):
     mill("spend -s frightened-2 --on crow")
     assert mill("scene")["challenges"][1]["overcome"]
     assert mill("spend -s hurt-1")["effects"][0]["on"] == "Boar"
-    mill("spend -t scene/+hatch"), mill("spend --scratch dark")
+    mill("spend -t scene/+hatch")
+    mill("spend --scratch dark")
     assert mill("scene")["tags"] == ["flour sacks", "rotten floor", "hatch"]
     assert "+hatch]   # since the lamp fell" in mill.read("mill")
 
 
 def test_a_helping_tag_stays_barred_while_others_act_and_ones_own_hero_holds(mill, monkeypatch):
-    mill("detailed -H ash -t hatchet --dice 3,4"), mill("quick -H bea")
+    mill("detailed -H ash -t hatchet --dice 3,4")
+    mill("quick -H bea")
     assert "--fresh" in mill.refusal("reaction -H ash -t hatchet")
     monkeypatch.setenv("MISTROLL_HERO", "ash")
     assert mill("spend --discover x")["hero"] == "Ash"
 
 
 def test_a_threat_waits_is_averted_and_is_revived_by_a_push(mill):
-    mill("threat boar paw"), mill("threat scene")
+    mill("threat boar paw")
+    mill("threat scene")
     roll = mill("quick -H ash -c crow --dice 5,5")
     assert (roll["averted"], roll["pending"]) == (["The Mill"], ["Boar"])
     assert mill("quick -H bea -c boar --dice 5,5")["averted"] == ["Boar"]
@@ -69,21 +74,25 @@ def test_a_threat_waits_is_averted_and_is_revived_by_a_push(mill):
 
 
 def test_the_only_foes_threat_is_not_averted_by_accident_but_comes_due(mill):
-    mill("scene drop crow"), mill("threat paw")
+    mill("scene drop crow")
+    mill("threat paw")
     assert mill("quick -H ash --dice 5,5")["pending"] == ["Boar"]
     roll = mill("quick -H ash --dice 3,4")
     assert (roll["pending"], roll["due"][0]["challenge"]) == ([], "Boar")
 
 
 def test_ignoring_brings_the_targets_threat_or_else_all(mill):
-    mill("scene add bandit"), mill("threat boar paw"), mill("threat b1")
+    mill("scene add bandit")
+    mill("threat boar paw")
+    mill("threat b1")
     for target, foes in (("b1", {"Bandit 1"}), ("crow", {"Boar", "Bandit 1"})):
         roll = mill(f"quick -H ash -c {target} --ignore-threat --dice 6,6 --dry-run")
         assert {each["challenge"] for each in roll["due"]} == foes
 
 
 def test_a_threat_lands_on_whom_it_was_aimed_at_or_who_acted_last(mill):
-    mill("quick -H ash"), mill("threat boar paw -H bea")
+    mill("quick -H ash")
+    mill("threat boar paw -H bea")
     assert mill("threat boar --land")["aimed_at"] == mill("suffer --take 1")["hero"] == "Bea"
     assert mill("threat boar paw --land")["aimed_at"] == "Ash"
     assert [each["number"] for each in mill("threat scene 1 --land -H bea")["due"]] == [2, 3]
@@ -100,7 +109,9 @@ def test_a_threat_is_withdrawn_by_hand_or_by_a_fall(mill, lines):
 
 
 def test_numbers_stay_until_the_next_action_or_a_plain_suffer(mill):
-    mill("threat boar paw"), mill("threat scene"), mill("quick -H ash -c boar --dice 1,2")
+    mill("threat boar paw")
+    mill("threat scene")
+    mill("quick -H ash -c boar --dice 1,2")
     assert [each["number"] for each in mill("suffer --take 2")["due"]] == [1, 3]
     assert "Take 1 or 3" in mill.refusal("suffer --take 2")
     mill("reaction --take 3 --dice 4,4")

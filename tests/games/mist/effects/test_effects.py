@@ -248,7 +248,8 @@ def test_clearing_a_long_list_parses_it_a_few_times_only(bare, monkeypatch, layo
     joint = ", " if "[" in layout else "  # why\n- "
     text = layout.format(joint.join(f"tag {number}" for number in range(300))) + "\n"
     bare.write("cy", text)
-    parsed, parse = [], editor.parse
+    parsed = []
+    parse = editor.parse
     monkeypatch.setattr(editor, "parse", lambda text: parsed.append(text) or parse(text))
     assert len(bare("mark cy --clear-story")["changes"]) == 300 and len(parsed) <= 2
     assert bare("show cy")["story"] == [] and bare.read("cy").count("#") == text.count("#")

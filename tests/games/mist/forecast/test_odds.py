@@ -91,7 +91,8 @@ def test_sampling_is_unbiased_in_one_large_sample():
 
 
 def test_sampling_is_unbiased_in_many_small_samples_and_varies_as_dice_do():
-    random, odds = Random(2), {"hit": Fraction(1, 3), "miss": Fraction(2, 3)}
+    random = Random(2)
+    odds = {"hit": Fraction(1, 3), "miss": Fraction(2, 3)}
     hits = Counter(tally(odds, 3, random)["hit"] for _ in range(20_000))
     binomial = {0: Fraction(8, 27), 1: Fraction(12, 27), 2: Fraction(6, 27), 3: Fraction(1, 27)}
     assert chi_squared(hits, binomial) < UNLIKELY[3]
@@ -174,7 +175,8 @@ def fight(power, helping, limit, suffered, start):
 def test_a_forecast_equals_playing_every_fight(play, marks, flags, terms):
     for each in marks:
         play(f"mark {each}")
-    forecast, ends = play(f"forecast -H ash -c boar {flags}"), fight(*terms)
+    forecast = play(f"forecast -H ash -c boar {flags}")
+    ends = fight(*terms)
     assert Fraction(forecast["win_exactly"]) == sum(
         chance for (_, won), chance in ends.items() if won
     )

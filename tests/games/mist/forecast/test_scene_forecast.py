@@ -23,7 +23,8 @@ def test_one_against_one_agrees_with_the_exact_forecast(play, power, marks, rule
     play.write("ash", f"kind: hero\nstatuses: [{marks}]\n")
     exact = play(f"forecast -H ash -c wolf -m {power} --suffer hurt-3")
     estimate = row(play, f"-m {power} --reaction none")
-    win, mean = exact["win"], exact["mean_actions"]
+    win = exact["win"]
+    mean = exact["mean_actions"]
     variance = sum(chance * (int(n) - mean) ** 2 for n, chance in exact["actions"].items())
     assert estimate["power"] == power
     assert abs(estimate["win"] - win) <= 3.3 * (win * (1 - win) / 2000) ** 0.5
@@ -79,7 +80,8 @@ def test_templates_count_as_copies_and_nothing_is_written(play):
 
 
 def test_the_running_scene_is_taken_as_it_stands(mill):
-    mill("quick -H ash"), mill("mark crow -s scared-2")
+    mill("quick -H ash")
+    mill("mark crow -s scared-2")
     facts = mill("forecast --scene scene -m 2")
     assert (facts["heroes"], [foe["name"] for foe in facts["foes"]]) == (["Bea", "Ash"], ["Boar"])
 

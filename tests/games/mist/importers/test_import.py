@@ -301,7 +301,8 @@ def places(value):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_mangled_actor_gives_a_valid_sheet_or_a_refusal(bare, seed):
-    random, imported = Random(seed), 0
+    random = Random(seed)
+    imported = 0
     odd = [
         None,
         [],

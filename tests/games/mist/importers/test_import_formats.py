@@ -235,7 +235,8 @@ def test_an_adventure_links_up_in_an_empty_campaign(bare):
     assert nell["relationships"] == [{"name": "Ode", "tags": ["owes me honey"]}]
     assert bare("quick -H nell -t swarm -t string")["allies"] == ["Swarm"]
     assert bare("validate")["errors"] == 0
-    heath, kite = bare("show heath"), bare("show kite")
+    heath = bare("show heath")
+    kite = bare("show kite")
     assert (heath["kind"], heath["threats"][0]["name"]) == ("scene", "Bog")
     assert (heath["single_use"], kite["kind"], kite["weaknesses"]) == (
         ["flare"],
@@ -275,7 +276,8 @@ def test_a_concealed_name_is_a_secret(bare):
 
 def test_a_mist_engine_world(bare):
     assert "turned to help the heroes: 'gout' and 'flustered'" in take(bare, ENGINE_WORLD)
-    pim, reeve = bare("show pim"), bare("show reeve")
+    pim = bare("show pim")
+    reeve = bare("show reeve")
     assert (pim["fellowship"], pim["promise"], pim["story_themes"][0]["name"]) == (
         "crew",
         4,
@@ -385,9 +387,12 @@ def _stays(key, value):
 
 @pytest.mark.parametrize("number", range(len(FILES)))
 def test_no_text_or_number_is_lost_and_no_secret_is_told(bare, number):
-    random, serial = Random(number), count(1000)
+    random = Random(number)
+    serial = count(1000)
     for turn in range(4):
-        document, public, secret = json.loads(json.dumps(FILES[number])), [], []
+        document = json.loads(json.dumps(FILES[number]))
+        public = []
+        secret = []
 
         def word(kept):
             kept.append(f"w{next(serial)}x")

@@ -16,7 +16,8 @@ def test_a_litmv2_challenge_that_is_hidden_by_default_is_playable(bare):
         effect("gored-2", "status_tag", tiers=boxes(2), isHidden=True, limitId="a"),
     ]
     take(bare, actor("Hog", "challenge", [], effects, limits=tracks, tags="[tusks] [bristles]"))
-    hog, seen = bare("show hog"), bare.text("show hog --players")
+    hog = bare("show hog")
+    seen = bare.text("show hog --players")
     assert (hog["tags"], hog["hidden"]) == (["tusks", "bristles"], ["tusks", "gored", "tire"])
     assert limits(hog) == {"harm": (2, 3), "tire": (1, 4)}
     assert "bristles" in seen and not any(name in seen for name in hog["hidden"])

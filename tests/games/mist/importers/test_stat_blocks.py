@@ -185,7 +185,9 @@ def test_replace_refuses_another_kind_and_what_undo_cannot_reach(play):
 
 
 def test_the_api_takes_one_file_or_several(bare):
-    bare.write("mistroll", ""), bare.write("a.md", WASP), bare.write("b.md", WASP)
+    bare.write("mistroll", "")
+    bare.write("a.md", WASP)
+    bare.write("b.md", WASP)
     table = Campaign(bare.folder)
     assert table.import_(file="a.md", output="one")["saved"]
     assert len(table.import_(["a.md", "b.md"])["written"]) == 2
@@ -195,9 +197,11 @@ def test_the_api_takes_one_file_or_several(bare):
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_replace_survives_kill_9_at_any_point(bare):
     old = bare.write("wasp", b"name: Wasp  # mine\r\nlimits: {harm: 5}")
-    before, outcomes = old.read_bytes(), set()
+    before = old.read_bytes()
+    outcomes = set()
     bare.write("in.md", f"{WASP}\nBee\nLimits: Harm 2\n")
-    bare("import in.md --replace"), bare("undo")
+    bare("import in.md --replace")
+    bare("undo")
     for step in count():
         was_killed = killed_at(step, "import in.md --replace")
         logged = bool(bare.lines("log"))
@@ -244,7 +248,8 @@ def test_every_word_of_a_block_is_on_its_sheet(seed):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_mangled_notes_give_valid_sheets_or_a_refusal(bare, seed):
-    random, imported = Random(seed), 0
+    random = Random(seed)
+    imported = 0
     bare.write("mistroll", "")
     odd = [*"\n\n:>-*#|(){}[]`★09 \t\x1b\u2028\"'\\", "---\n", "```", "Limits", "-7", "²", "٣", ""]
     for number in range(60):

@@ -23,7 +23,8 @@ def test_a_scene_is_prepared_with_flags_and_its_templates_come_as_copies(mill):
     assert "bandit-1, bandit-2" in mill.read("sheets/ford")
     assert len(mill("scene end --tidy")["removed"]) == 2
     assert mill.read("sheets/ford").count("bandit.yaml") == 2
-    mill("undo"), mill("undo")
+    mill("undo")
+    mill("undo")
     assert mill.read("sheets/ford") == prepared and mill("scene")["scene"] is None
     assert [path.name for path in mill.folder.glob("sheets/*")] == ["ford.yaml"]
 
@@ -43,9 +44,12 @@ def test_the_first_scene_has_the_default_heroes_and_replaces_the_default_foes(pl
 
 
 def test_copies_count_on_and_a_templates_name_stands_for_those_that_stand(mill):
-    mill("scene add bandit --count 2"), mill("scene drop b1"), mill("scene add bandit")
+    mill("scene add bandit --count 2")
+    mill("scene drop b1")
+    mill("scene add bandit")
     assert names(mill("scene")) == ["Boar", "Crow", "Bandit 2", "Bandit 3"]
-    mill("mark b2 -s hurt-3"), mill("scene add bandit")
+    mill("mark b2 -s hurt-3")
+    mill("scene add bandit")
     assert mill("mark bandit -s soaked-1")["sheets"] == ["Bandit 3", "Bandit 4"]
     assert "'bandit-3' and 'bandit-4'" in mill.refusal("quick -H ash -c bandit")
 
@@ -93,19 +97,23 @@ def test_a_scene_whose_sheet_is_gone_can_be_ended(mill):
 
 
 def test_threats_and_power_lapse_at_the_end(mill):
-    mill("threat boar paw"), mill("detailed -H ash -m 2 --dice 5,5"), mill("mark crow -s scared-2")
+    mill("threat boar paw")
+    mill("detailed -H ash -m 2 --dice 5,5")
+    mill("mark crow -s scared-2")
     assert "Fell  Crow" in mill.text("scene end")
     assert "no Power" in mill.refusal("spend -H ash --discover x")
     assert mill("quick -H ash -c boar --dice 1,2")["threats"] == []
 
 
 def test_a_dropped_foe_comes_back_without_its_threat(mill):
-    mill("threat boar paw"), mill("scene drop boar")
+    mill("threat boar paw")
+    mill("scene drop boar")
     assert [foe["threat"] for foe in mill("scene add boar")["challenges"]] == [None, None]
 
 
 def test_the_board_and_what_it_keeps_from_the_players(mill):
-    mill("threat boar paw -H bea"), mill("detailed -H ash -m 2 --dice 5,5")
+    mill("threat boar paw -H bea")
+    mill("detailed -H ash -m 2 --dice 5,5")
     board = mill("scene")
     assert (board["spotlight"], board["heroes"][0]["power_left"]) == (["Bea", "Ash"], 2)
     assert (board["challenges"][0]["aimed_at"], board["tags"][0]) == ("Bea", "dark")
@@ -115,7 +123,9 @@ def test_the_board_and_what_it_keeps_from_the_players(mill):
 
 
 def test_three_against_four_fit_the_screen(bare):
-    bare("init"), bare("scene start chapel"), bare("scene add hound --count 2")
+    bare("init")
+    bare("scene start chapel")
+    bare("scene add hound --count 2")
     bare("mark wren halvard maelis tithe guard hound -s wounded-1 -s soaked-2")
     for foe in ("guard cudgel wren", "tithe 1", "h1 1"):
         bare(f"t {foe}")
@@ -132,11 +142,13 @@ def test_three_against_four_fit_the_screen(bare):
     ],
 )
 def test_a_card_with_much_to_say_is_drawn_tighter_and_leaves_nothing_out(bare, line):
-    bare("init"), bare("scene start fen -H wren -H halvard -H maelis")
+    bare("init")
+    bare("scene start fen -H wren -H halvard -H maelis")
     bare("scene add hound guard weir tithe")
     for foe in ("hound", "guard", "weir", "scene"):
         bare(f"t {foe} 1")
-    card, result = bare.text(line), bare.lines("log --last 1")[0]
+    card = bare.text(line)
+    result = bare.lines("log --last 1")[0]
     assert len(card.splitlines()) <= 22
     for each in result["factors"]:
         assert f"{each['value']:+} {each['name']}" in card

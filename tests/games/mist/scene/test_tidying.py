@@ -9,7 +9,8 @@ def cellar(bare):
     bare.write("sheets/ida", "kind: hero\nname: Ida\n")
     bare.write("sheets/rat", "name: Rat\ntemplate: true\nlimits: {harm: 3}\n")
     bare.write("sheets/cellar", "kind: scene\nname: Cellar\nheroes: [ida]\nchallenges: [rat]\n")
-    bare("scene start cellar"), bare("scene add rat")
+    bare("scene start cellar")
+    bare("scene add rat")
     return bare
 
 
@@ -40,13 +41,16 @@ def test_a_default_is_kept(cellar):
 
 
 def test_play_and_new_line_endings_do_not_keep_a_copy(cellar):
-    cellar("mark rat-1 -s hurt-1 -t cornered"), cellar("mark rat-1 -s hurt-1"), cellar("undo")
+    cellar("mark rat-1 -s hurt-1 -t cornered")
+    cellar("mark rat-1 -s hurt-1")
+    cellar("undo")
     cellar.write("sheets/rat-1", cellar.read("sheets/rat-1").replace("\n", "\r\n").encode())
     assert len(cellar("scene end --tidy")["removed"]) == 2
 
 
 def test_an_edited_camp_is_kept_without_its_removed_copies(cellar):
-    cellar("scene end --tidy"), cellar("camp start -c rat")
+    cellar("scene end --tidy")
+    cellar("camp start -c rat")
     cellar.write("sheets/camp", cellar.read("sheets/camp") + "notes: A dry spot.\n")
     assert cellar("camp end --tidy")["removed"] == ["sheets/rat-1.yaml"]
     assert not cellar("validate")["problems"]

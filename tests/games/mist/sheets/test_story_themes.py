@@ -23,7 +23,8 @@ def test_one_is_removed_whole_and_comes_back_whole(bare, title, part):
     bare(f"quick -H una -b {part}")
     bare(f"mark una --remove {title} --backpack lamp")
     assert part not in bare.text("show una") and bare("show una")["scratched"] == []
-    bare("undo"), bare("undo")
+    bare("undo")
+    bare("undo")
     assert bare.read("una") == UNA
 
 

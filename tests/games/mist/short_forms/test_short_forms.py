@@ -6,7 +6,8 @@ from mistroll.cli.console import new_console
 
 @pytest.fixture
 def fight(mill):
-    mill("scene add bandit --count 2"), mill("threat b1 hack")
+    mill("scene add bandit --count 2")
+    mill("threat b1 hack")
     mill("detailed -H ash -c b1 -m 3 --dice 2,2")
     return mill
 
