@@ -373,6 +373,8 @@ class Transaction:
         earned = [e for c in result.changes if (e := c.sheet.earned(c.entry, c.before, c.after))]
         offers = [offer for _, offer in earned][: MOST_FOLLOW_UPS - 1]
         follow_ups = [*result.follow_ups[: MOST_FOLLOW_UPS - len(offers)], *offers]
+        if result.offers_all:
+            follow_ups = list(result.follow_ups)
         common = {
             "form": "change" if writes else "reading",
             "notes": _distinct([*result.notes, *(note for note, _ in earned if note)]),

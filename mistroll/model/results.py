@@ -83,6 +83,7 @@ class Result(NamedTuple, Generic[F]):
     notes: Sequence[str] = ()
     follow_ups: Sequence[FollowUp] = ()
     doubts: Sequence[Doubt] = ()
+    offers_all: bool = False  # every follow-up is shown, and not only the first few
     read_only: bool = False  # the command had nothing to change, so it gets no journal line
     reveals: bool = False  # a name that `changes` take off a hidden list is shown to players
 

@@ -167,9 +167,9 @@ def finish(
         for hero, tags in history.picked_up(transaction, last.heroes):
             notes.append(f"{hero.name} picked up {in_words(tags)} in this scene.")
             offers.append(FollowUp("mark", hero.handle, remove=tags))
-    # Set directly, because `follow_ups` is limited in length and every hero needs an offer.
-    facts["next"] = list(map(command_line, offers))
-    return Result(facts, members.draft.changes, changes, notes=notes)
+    return Result(
+        facts, members.draft.changes, changes, notes=notes, follow_ups=offers, offers_all=True
+    )
 
 
 def outcome(members: Members, state: MistState) -> Result[SceneResult]:
