@@ -19,6 +19,9 @@ from tables import tables
 
 # The weakness marks Improve, so every roll edits a sheet as well as the journal.
 ROLL = "quick Leap -H wren -c market-guard -t nimble -t slips -t athletic -s hastened-3"
+BATCH_LINES = 2000
+# A batch's roll, its label, and how many times as fast as a process a line it must be.
+BATCHES = [(ROLL.replace("slips", "sling"), "no edit", 100), (ROLL, "edits", 50)]
 RELATIONS = {"at most": operator.le, "at least": operator.ge}
 # The median time of the slowest key of a line.
 KEYS = """
@@ -63,7 +66,7 @@ def one_roll(new):
     yield "one Tab / --json roll", ms(tab, as_json), tab / as_json, "at most", 1
 
 
-def against_the_release(new):
+def roll_against_release(new):
     """Each has a campaign of its own, so that neither reads what the other stored."""
     released = os.environ["RELEASED_MISTROLL"]
     ours = new()
@@ -74,7 +77,7 @@ def against_the_release(new):
             ours.timer(f"mistroll {ROLL} {form}", **options),
             theirs.timer(f"{released} {ROLL} {form}", **options),
         )
-        yield f"saved roll, {form or 'colour card'} / 1.1", ms(now, then), ratio, "at most", 1.1
+        yield f"saved roll, {form or 'colour card'} / 1.2", ms(now, then), ratio, "at most", 0.9
 
 
 def in_a_scene(bench):
@@ -132,12 +135,18 @@ def script(bench, lines, roll=ROLL):
     return bench.write(f"rolls-{lines}.txt", "".join(rolls))
 
 
+def dry_batch(bench, program, roll, form):
+    """Returns a timer for a dry run of BATCH_LINES rolls."""
+    return bench.timer(f"{program} batch {script(bench, BATCH_LINES, roll)} --dry-run {form}")
+
+
+def ms_a_line(seconds):
+    return f"{seconds * 1000 / BATCH_LINES:.2f} ms"
+
+
 def batch(new):
     bench = new()
-    for roll, edits, target in (
-        (ROLL.replace("slips", "sling"), "no edit", 100),
-        (ROLL, "edits", 50),
-    ):
+    for roll, edits, target in BATCHES:
         for form in ("--json", ""):
             alone, together, ratio = paired(
                 9,
@@ -145,11 +154,25 @@ def batch(new):
                     lambda line: medians(5, bench.timer(line))[0],
                     f"mistroll {roll} --dry-run {form}",
                 ),
-                bench.timer(f"mistroll batch {script(bench, 2000, roll)} --dry-run {form}"),
+                dry_batch(bench, "mistroll", roll, form),
             )
-            figures = f"{together / 2:.2f} ms a line vs {ms(alone)}"
+            figures = f"{ms_a_line(together)} a line vs {ms(alone)}"
             work = f"dry batch, {edits}, {form or 'cards'} / processes"
-            yield work, figures, ratio * 2000, "at least", target
+            yield work, figures, ratio * BATCH_LINES, "at least", target
+
+
+def batch_against_release(new):
+    """The same batches as `batch` runs, in a campaign for each program."""
+    released = os.environ["RELEASED_MISTROLL"]
+    ours = new()
+    theirs = new(released)
+    for roll, edits, _ in BATCHES:
+        for form in ("--json", ""):
+            now, then, ratio = paired(
+                9, dry_batch(ours, "mistroll", roll, form), dry_batch(theirs, released, roll, form)
+            )
+            figures = f"{ms_a_line(now)} vs {ms_a_line(then)} a line"
+            yield f"dry batch, {edits}, {form or 'cards'} / 1.2", figures, ratio, "at most", 1
 
 
 def memory(new):
@@ -265,12 +288,13 @@ def main(word=""):
         for measure in (
             memory,
             one_roll,
-            against_the_release,
+            roll_against_release,
             scene,
             scene_forecast,
             keys,
             many_rolls,
             batch,
+            batch_against_release,
             spreadsheet,
             journal,
             sheet_size,

@@ -14,7 +14,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 PEERS = ["dice==4.0.0", "d20==1.1.2"]
-RELEASE = f"git+{HERE.parent.as_uri()}@040ea37"
+RELEASE = f"git+{HERE.parent.as_uri()}@2387eac"  # 1.2.0
 
 
 def installed(folder, *packages):
