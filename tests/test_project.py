@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from examples import DOCS, replayed
 
-from mistroll import Campaign, run
+from mistroll import Campaign, __version__, run
 from mistroll.catalog import MODULES, USES
 from mistroll.cli.app import call_of
 from mistroll.cli.console import new_console
@@ -87,7 +87,13 @@ def test_the_reference_has_every_command_and_flag(path):
         assert re.search(rf"`{re.escape(field.option.label)}[`, ]", section), "Run docs/redraw.py."
 
 
+def test_the_changelog_has_this_release_as_its_newest():
+    changelog = (ROOT / "CHANGELOG.md").read_text("utf-8")
+    releases = re.findall(r"(?m)^## (\d.*)", changelog)
+    assert releases[0] == __version__
+
+
 def test_links_lead_somewhere():
-    for page in (ROOT / "README.md", *PAGES):
+    for page in (ROOT / "README.md", ROOT / "CHANGELOG.md", *PAGES):
         for target in re.findall(r"\]\(([^)#]+)", page.read_text("utf-8")):
             assert (page.parent / target).exists(), f"{page.name}: {target}"
