@@ -212,11 +212,12 @@ def journal(new):
         path = bench.folder / ".mistroll/journal.jsonl"
         line = path.read_bytes()
         with path.open("ab") as file:
-            ids = (b'"id":"%d-' % number for number in range(entries - 1))
-            file.writelines(line.replace(b'"id":"', each) for each in ids)
-        bench.run(
-            "mistroll log --last 1"
-        )  # As after a pull, the first command replays the journal.
+            for number in range(1, entries):
+                # Each line follows the one before, or they would look like a merge of many clones.
+                copy = line.replace(b'"follows":0', b'"follows":%d' % number)
+                file.write(copy.replace(b'"id":"', b'"id":"%d-' % number))
+        # As after a pull, the first command replays the journal.
+        bench.run("mistroll log --last 1")
     os.sync()  # Or the rolls would wait for all that to reach the disk.
     lines = {"a roll": ROLL, "undo": "undo", "log --last 10": "log --last 10"}
     times = medians(41, *(b.timer(f"mistroll {line}") for line in lines.values() for b in benches))
