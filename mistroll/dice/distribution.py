@@ -57,7 +57,8 @@ class NotationTrials(Trials):
     def counts(self, times: int, random: Random) -> dict[str, int]:
         """Count totals over `times` rolls. Exploding dice are rolled: their odds are truncated."""
         if self.solvable and not self.size.cuts and times * self.size.pieces > FEW:
-            return {total: n for total, n in super().counts(times, random).items() if n}
+            counts = super().counts(times, random)
+            return {total: count for total, count in counts.items() if count}
         self._check_rollable(times, MOST_ROLLED)
         if min(times, self.size.totals) > MOST_TOTALS:
             raise Refusal(
@@ -88,27 +89,33 @@ def _distribution(term: Term) -> Any:
             return icepool.Die([0])
         case Pool():
             die = _single_die(term)
-            return _sum_of(die, term.number) if term.kept == term.number else _kept(die, term).sum()
+            if term.kept == term.number:
+                return _sum_of(die, term.number)
+            return _kept_dice(die, term).sum()
         case Counted(pool):
             die = _single_die(pool)
             scores = {value: term.score(value) for value in die.outcomes()}
             if pool.kept == pool.number:
                 return _sum_of(die.map(scores), pool.number)
-            return _kept(die, pool).sum(scores)
+            return _kept_dice(die, pool).sum(scores)
         case Group(members, drop_low, drop_high):
             dice = [_distribution(each) for each in members]
-            if not drop_low + drop_high:
+            if not (drop_low or drop_high):
                 return sum(dice)
-            if len(dice) - 1 in (drop_low, drop_high):
-                return reduce(icepool.highest if drop_low else icepool.lowest, dice)
+            if drop_low == len(dice) - 1:
+                return reduce(icepool.highest, dice)
+            if drop_high == len(dice) - 1:
+                return reduce(icepool.lowest, dice)
             return icepool.Pool(dice)[term.kept].sum()
         case Compared(left, _, right):
             gaps = term.differences
-            return (_distribution(left) - _distribution(right)).map(lambda gap: int(gap in gaps))
+            difference = _distribution(left) - _distribution(right)
+            return difference.map(lambda gap: int(gap in gaps))
         case Chain(first, rest, rounds_up):
             die = _distribution(first)
             for symbol, operand in rest:
-                die = operation(symbol, rounds_up)(die, _distribution(operand))
+                operate = operation(symbol, rounds_up=rounds_up)
+                die = operate(die, _distribution(operand))
             return die
         case Negated(inner):
             return -_distribution(inner)
@@ -127,10 +134,12 @@ def _single_die(pool: Pool) -> Any:
         die = die.reroll(pool.rerolls, depth=1 if pool.rerolls_once else "inf")
     if depth := explosions(pool):
         die = die.explode(pool.explodes, depth=depth)
-    return die.map(pool.clamp) if pool.is_clamped else die
+    if pool.is_clamped:
+        die = die.map(pool.clamp)
+    return die
 
 
-def _kept(die: Any, pool: Pool) -> Any:
+def _kept_dice(die: Any, pool: Pool) -> Any:
     return die.pool(pool.number)[pool.drop_low : pool.number - pool.drop_high]
 
 
@@ -139,4 +148,7 @@ def _sum_of(die: Any, number: int) -> Any:
     if number == 1:
         return die
     half = _sum_of(die, number // 2)
-    return half + half + die if number % 2 else half + half
+    total = half + half
+    if number % 2:
+        total = total + die
+    return total

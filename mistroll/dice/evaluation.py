@@ -26,38 +26,6 @@ _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
 }
 
 
-def operation(symbol: str, rounds_up: bool) -> Callable[[Any, Any], Any]:
-    """Return the function for an operator. The function accepts numbers or icepool dice."""
-    if symbol == "/" and rounds_up:
-        return lambda left, right: -(-left // right)
-    return _OPERATORS[symbol]
-
-
-class Die(NamedTuple):
-    faces: tuple[int, ...]  # more than one face if the die exploded or was rerolled
-    rerolled: tuple[int, ...]  # indexes in `faces` of the faces that a reroll replaced
-    value: int
-    kept: bool = True
-    hit: bool = False  # whether the die met the condition of a count, such as `>=8`
-    failed: bool = False  # whether the die takes one off a count
-
-    def facts(self) -> "DieFacts":
-        facts: DieFacts = {"faces": list(self.faces), "kept": self.kept}
-        if self.rerolled:
-            facts["rerolled"] = list(self.rerolled)
-        if self.value != sum(self.faces) - sum(self.faces[place] for place in self.rerolled):
-            facts["counts_as"] = self.value
-        if self.hit:
-            facts["hit"] = True
-        if self.failed:
-            facts["failed"] = True
-        return facts
-
-
-# One part of a rolled expression: a piece of text, or the dice of one pool.
-Step = str | tuple[Die, ...]
-
-
 class DieFacts(TypedDict):
     faces: list[int]
     kept: bool
@@ -75,6 +43,32 @@ class RolledFacts(TypedDict):
     steps: list[str | list[DieFacts]]
 
 
+class Die(NamedTuple):
+    faces: tuple[int, ...]  # more than one face if the die exploded or was rerolled
+    rerolled: tuple[int, ...]  # indexes in `faces` of the faces that a reroll replaced
+    value: int
+    kept: bool = True
+    hit: bool = False  # whether the die met the condition of a count, such as `>=8`
+    failed: bool = False  # whether the die takes one off a count
+
+    def facts(self) -> DieFacts:
+        facts: DieFacts = {"faces": list(self.faces), "kept": self.kept}
+        if self.rerolled:
+            facts["rerolled"] = list(self.rerolled)
+        replaced = sum(self.faces[place] for place in self.rerolled)
+        if self.value != sum(self.faces) - replaced:
+            facts["counts_as"] = self.value
+        if self.hit:
+            facts["hit"] = True
+        if self.failed:
+            facts["failed"] = True
+        return facts
+
+
+# One part of a rolled expression: a piece of text, or the dice of one pool.
+Step = str | tuple[Die, ...]
+
+
 class Rolled(NamedTuple):
     total: int
     steps: tuple[Step, ...]
@@ -84,13 +78,26 @@ class Rolled(NamedTuple):
         return str(self.total)
 
     def facts(self) -> RolledFacts:
-        pools = [step for step in self.steps if not isinstance(step, str)]
-        return {
-            "total": self.total,
-            "dice": [face for pool in pools for die in pool for face in die.faces],
-            "dropped": [die.value for pool in pools for die in pool if not die.kept],
-            "steps": [s if isinstance(s, str) else [die.facts() for die in s] for s in self.steps],
-        }
+        faces: list[int] = []
+        dropped = []
+        steps: list[str | list[DieFacts]] = []
+        for step in self.steps:
+            if isinstance(step, str):
+                steps.append(step)
+                continue
+            steps.append([die.facts() for die in step])
+            for die in step:
+                faces.extend(die.faces)
+                if not die.kept:
+                    dropped.append(die.value)
+        return {"total": self.total, "dice": faces, "dropped": dropped, "steps": steps}
+
+
+def operation(symbol: str, rounds_up: bool) -> Callable[[Any, Any], Any]:
+    """Return the function for an operator. The function accepts numbers or icepool dice."""
+    if symbol == "/" and rounds_up:
+        return lambda left, right: -(-left // right)
+    return _OPERATORS[symbol]
 
 
 def roll(term: Term, dice: Dice) -> Rolled:
@@ -108,19 +115,15 @@ def _evaluate(term: Term, dice: Dice, steps: list[Step]) -> int:
             thrown = _roll_pool(term, dice)
             steps.append(thrown)
             return sum(die.value for die in thrown if die.kept)
-        case Counted(pool, condition, failure):
-            scored = [(die, die.kept * term.score(die.value)) for die in _roll_pool(pool, dice)]
-            steps.append(tuple(die._replace(hit=n > 0, failed=n < 0) for die, n in scored))
-            steps.append(f" {condition.symbol} {condition.number}")
-            if failure:
-                steps.append(f" f{failure}")
-            return sum(score for _, score in scored)
+        case Counted():
+            return _roll_count(term, dice, steps)
         case Group():
             return _roll_group(term, dice, steps)
         case Compared(left, symbol, right):
-            total = _evaluate(left, dice, steps)
+            left_total = _evaluate(left, dice, steps)
             steps.append(f" {symbol} ")
-            return int(total - _evaluate(right, dice, steps) in term.differences)
+            right_total = _evaluate(right, dice, steps)
+            return int(left_total - right_total in term.differences)
         case Labelled(inner, label):
             total = _evaluate(inner, dice, steps)
             steps.append(f" {label}")
@@ -129,7 +132,8 @@ def _evaluate(term: Term, dice: Dice, steps: list[Step]) -> int:
             total = _evaluate(first, dice, steps)
             for symbol, operand in rest:
                 steps.append(f" {symbol} ")
-                total = operation(symbol, rounds_up)(total, _evaluate(operand, dice, steps))
+                operate = operation(symbol, rounds_up=rounds_up)
+                total = operate(total, _evaluate(operand, dice, steps))
             return total
         case Negated(inner):
             steps.append("-")
@@ -144,25 +148,53 @@ def _evaluate(term: Term, dice: Dice, steps: list[Step]) -> int:
             return term
 
 
+def _roll_count(count: Counted, dice: Dice, steps: list[Step]) -> int:
+    total = 0
+    marked = []
+    for die in _roll_pool(count.pool, dice):
+        score = count.score(die.value) if die.kept else 0
+        total += score
+        marked.append(die._replace(hit=score > 0, failed=score < 0))
+    steps.append(tuple(marked))
+    steps.append(f" {count.condition.symbol} {count.condition.number}")
+    if count.failure:
+        steps.append(f" f{count.failure}")
+    return total
+
+
 def _roll_group(group: Group, dice: Dice, steps: list[Step]) -> int:
-    parts: list[list[Step]] = [[] for _ in group.members]
-    totals = [_evaluate(each, dice, part) for each, part in zip(group.members, parts, strict=True)]
-    kept = set(sorted(range(len(totals)), key=totals.__getitem__)[group.kept])
+    totals = []
+    parts = []
+    for member in group.members:
+        part: list[Step] = []
+        totals.append(_evaluate(member, dice, part))
+        parts.append(part)
+    ranked = sorted(range(len(totals)), key=totals.__getitem__)
+    kept = set(ranked[group.kept])
+    steps.append(group.opening)
     for place, part in enumerate(parts):
-        steps.append(", " if place else group.opening)
-        steps += part if place in kept else map(_dropped, part)
+        if place > 0:
+            steps.append(", ")
+        if place in kept:
+            steps.extend(part)
+        else:
+            steps.extend(map(_as_dropped, part))
     steps.append(group.closing)
     return sum(totals[place] for place in kept)
 
 
-def _dropped(step: Step) -> Step:
-    return step if isinstance(step, str) else tuple(Die(*die[:3], kept=False) for die in step)
+def _as_dropped(step: Step) -> Step:
+    if isinstance(step, str):
+        return step
+    return tuple(Die(die.faces, die.rerolled, die.value, kept=False) for die in step)
 
 
 def _roll_pool(pool: Pool, dice: Dice) -> tuple[Die, ...]:
     thrown = [_roll_die(pool, dice) for _ in range(pool.number)]
     ranked = sorted(range(pool.number), key=lambda place: thrown[place].value)
-    for place in ranked[: pool.drop_low] + ranked[pool.number - pool.drop_high :]:
+    lowest = ranked[: pool.drop_low]
+    highest = ranked[pool.number - pool.drop_high :]
+    for place in lowest + highest:
         thrown[place] = thrown[place]._replace(kept=False)
     return tuple(thrown)
 
@@ -179,7 +211,7 @@ def _roll_die(pool: Pool, dice: Dice) -> Die:
             rerolled.append(len(faces) - 1)
             may_reroll = not pool.rerolls_once
             continue
-        value = value + face
+        value += face
         may_reroll = True
         if face not in pool.explodes:
             return Die(tuple(faces), tuple(rerolled), pool.clamp(value))

@@ -13,39 +13,24 @@ from mistroll.dice.source import Dice
 
 T = TypeVar("T", bound=Hashable)
 
-
 BITS_AT_ONCE = 1 << 20
 
 
-class _ExhaustiveDice(Dice):
-    """Dice that step through every sequence of faces. The judge decides each sequence's length."""
+class Trials:
+    """The odds of a judge's outcomes, and their counts over many rolls."""
 
-    def __init__(self) -> None:
-        self._sequence: list[list[int]] = []  # a [face index, sides] pair for each die drawn
-        self._drawn = 0
-        self.ways = 1
+    def __init__(self, judge: Callable[[Dice], Any], outcomes: tuple[str, ...] = ()) -> None:
+        self.judge = judge
+        self.outcomes = outcomes
 
-    def roll(self, sides: int, lowest: int = 1) -> int:
-        if self._drawn == len(self._sequence):
-            self._sequence.append([0, sides])
-        self._drawn += 1
-        self.ways *= sides
-        return lowest + self._sequence[self._drawn - 1][0]
+    def odds(self) -> dict[str, Fraction]:
+        return chances(lambda dice: str(self.judge(dice).outcome), self.outcomes)
 
-    def explode(self, sides: int, enough: int) -> tuple[int, ...]:
-        faces = [self.roll(sides)]
-        while faces[-1] == sides and sum(faces) < enough:
-            faces.append(self.roll(sides))
-        return tuple(faces)
+    def counts(self, times: int, random: Random) -> dict[str, int]:
+        return tally(self.odds(), times, random)
 
-    def advance(self) -> bool:
-        self._drawn = 0
-        self.ways = 1
-        while self._sequence and self._sequence[-1][0] + 1 == self._sequence[-1][1]:
-            self._sequence.pop()
-        if self._sequence:
-            self._sequence[-1][0] += 1
-        return bool(self._sequence)
+    def allow_each(self, times: int) -> None:
+        """Refuse, before any output is printed, a series of rolls that could not be completed."""
 
 
 def chances(judge: Callable[[Dice], T], always: Iterable[T] = ()) -> dict[T, Fraction]:
@@ -84,9 +69,44 @@ def tally(odds: dict[T, Fraction], times: int, random: Random) -> dict[T, int]:
             counts[outcome] += rolls
             continue
         upper = _count_heads(rolls, random)
-        halves = (2 * place, depth + 1, rolls - upper), (2 * place + 1, depth + 1, upper)
-        pieces += [half for half in halves if half[2]]
+        lower = rolls - upper
+        if lower:
+            pieces.append((2 * place, depth + 1, lower))
+        if upper:
+            pieces.append((2 * place + 1, depth + 1, upper))
     return dict(zip(odds, counts, strict=True))
+
+
+class _ExhaustiveDice(Dice):
+    """Dice that step through every sequence of faces. The judge decides each sequence's length."""
+
+    def __init__(self) -> None:
+        self._sequence: list[list[int]] = []  # a [face index, sides] pair for each die drawn
+        self._drawn = 0
+        self.ways = 1
+
+    def roll(self, sides: int, lowest: int = 1) -> int:
+        if self._drawn == len(self._sequence):
+            self._sequence.append([0, sides])
+        self._drawn += 1
+        self.ways *= sides
+        return lowest + self._sequence[self._drawn - 1][0]
+
+    def explode(self, sides: int, enough: int) -> tuple[int, ...]:
+        faces = [self.roll(sides)]
+        while faces[-1] == sides and sum(faces) < enough:
+            faces.append(self.roll(sides))
+        return tuple(faces)
+
+    def advance(self) -> bool:
+        """Move to the next sequence of faces, and return whether there is one."""
+        self._drawn = 0
+        self.ways = 1
+        while self._sequence and self._sequence[-1][0] + 1 == self._sequence[-1][1]:
+            self._sequence.pop()
+        if self._sequence:
+            self._sequence[-1][0] += 1
+        return bool(self._sequence)
 
 
 def _count_heads(coins: int, random: Random) -> int:
@@ -94,18 +114,3 @@ def _count_heads(coins: int, random: Random) -> int:
         random.getrandbits(min(BITS_AT_ONCE, coins - done)).bit_count()
         for done in range(0, coins, BITS_AT_ONCE)
     )
-
-
-class Trials:
-    def __init__(self, judge: Callable[[Dice], Any], outcomes: tuple[str, ...] = ()) -> None:
-        self.judge = judge
-        self.outcomes = outcomes
-
-    def odds(self) -> dict[str, Fraction]:
-        return chances(lambda dice: str(self.judge(dice).outcome), self.outcomes)
-
-    def counts(self, times: int, random: Random) -> dict[str, int]:
-        return tally(self.odds(), times, random)
-
-    def allow_each(self, times: int) -> None:
-        """Refuse, before any output is printed, a series of rolls that could not be completed."""

@@ -1,6 +1,7 @@
 """Estimates of the range and cost of a dice expression, made before anything is rolled."""
 
 from functools import reduce
+from itertools import product
 from math import ceil, log, log10
 from typing import NamedTuple
 
@@ -36,6 +37,8 @@ class Cut(NamedTuple):
 
 
 class Size(NamedTuple):
+    """The range of an expression's totals, and the cost of rolling it or of finding its odds."""
+
     lowest: int
     highest: int
     totals: int = 1  # an upper bound on the number of different totals
@@ -47,17 +50,23 @@ class Size(NamedTuple):
 
 
 def explosions(pool: Pool) -> int:
-    if not (ways := pool.ways(pool.explodes)):
+    """Return how many explosions of one die the exact odds include."""
+    exploding_ways = pool.ways(pool.explodes)
+    if not exploding_ways:
         return 0
-    return max(1, ceil(log(TAIL) / -log(pool.ways(pool.faces) / ways)) - 1)
+    one_in = pool.ways(pool.faces) / exploding_ways
+    rolls = ceil(log(TAIL) / -log(one_in))
+    return max(1, rolls - 1)
 
 
 def size_of(term: Term) -> Size:
     match term:
         case Pool():
             return _of_pool(term)
-        case Counted(pool, _, failure):
-            return _of_pool(pool, scores=(-1 if failure else 0, 1))
+        case Counted(pool, failure=None):
+            return _of_pool(pool, scores=(0, 1))
+        case Counted(pool):
+            return _of_pool(pool, scores=(-1, 1))
         case Group():
             return _of_group(term)
         case Compared(left, _, right):
@@ -66,7 +75,7 @@ def size_of(term: Term) -> Size:
         case Chain(first, rest, rounds_up):
             size = size_of(first)
             for symbol, operand in rest:
-                size = _combined(size, symbol, size_of(operand), rounds_up)
+                size = _combined(size, symbol, size_of(operand), rounds_up=rounds_up)
             return size
         case Negated(inner):
             size = size_of(inner)
@@ -76,13 +85,13 @@ def size_of(term: Term) -> Size:
         case Bracketed(inner) | Labelled(inner):
             return size_of(inner)
         case _:
-            return Size(term, term)
+            return Size(lowest=term, highest=term)
 
 
 def _of_group(group: Group) -> Size:
     sizes = [size_of(each) for each in group.members]
     size = reduce(lambda left, right: _combined(left, "+", right), sizes)
-    if not group.drop_low + group.drop_high:
+    if not (group.drop_low or group.drop_high):
         return size
     lows = sorted(each.lowest for each in sizes)
     highs = sorted(each.highest for each in sizes)
@@ -93,7 +102,7 @@ def _of_group(group: Group) -> Size:
     work = sum(each.work for each in sizes)
     if len(sizes) - 1 in (group.drop_low, group.drop_high):
         totals = min(totals, faces)
-        work = work + 30.0 * faces * len(sizes)
+        work += 30.0 * faces * len(sizes)
     elif faces <= MOST_RANKED_FACES and len(sizes) <= MOST_RANKED_MEMBERS:
         work += faces * totals * 3 ** len(sizes) / 4
     else:
@@ -102,67 +111,91 @@ def _of_group(group: Group) -> Size:
 
 
 def _of_pool(pool: Pool, scores: tuple[int, int] | None = None) -> Size:
+    """Estimate a pool. For a count of dice, `scores` is the least and the most that a die adds."""
     rolls = 1 + explosions(pool)
     faces = pool.sides * rolls
     kept = pool.kept
-    work = 8.0 * faces * (1 + bool(pool.rerolls) + pool.is_clamped + bool(scores))
+    if scores:
+        lowest, highest = scores
+    else:
+        lowest = pool.clamp(pool.lowest)
+        highest = pool.clamp(pool.lowest + faces - 1)
+
+    # One pass over the faces builds the die, and each of these rules takes another.
+    rules = [rule for rule in (pool.rerolls, pool.is_clamped, scores) if rule]
+    work = 8.0 * faces * (1 + len(rules))
     work += max(0, len(pool.explodes) - 1) * faces * rolls * 2
-    lowest, highest = scores or (pool.clamp(pool.lowest), pool.clamp(pool.lowest + faces - 1))
     if kept < pool.number:
-        seen = pool.number - max(pool.drop_low, pool.drop_high)
-        work += faces**2 * (2 + seen**3 / 10) + faces * pool.number**2 / 10
-        work = work if faces <= MOST_RANKED_FACES else float("inf")
+        work += _ranking_work(pool, faces)
     elif kept > 1:
         work += (kept * (highest - lowest + 1)) ** 2 / 3
+
+    cuts = []
+    if rolls > 1:
+        cuts.append(Cut(pool.sides, _exploding_name(pool), depth=rolls - 1))
     return Size(
-        kept * lowest,
-        kept * highest,
-        kept * (highest - lowest) + 1,
-        work,
-        pool.number * rolls * log10(pool.ways(pool.faces)),
+        lowest=kept * lowest,
+        highest=kept * highest,
+        totals=kept * (highest - lowest) + 1,
+        work=work,
+        digits=pool.number * rolls * log10(pool.ways(pool.faces)),
         # Count up to two throws as one die, so that any die with a plain ! counts once.
-        max(1, pool.number * ceil(pool.throws / 2)),
-        frozenset([Cut(pool.sides, _name(pool), rolls - 1)] if rolls > 1 else []),
+        pieces=max(1, pool.number * ceil(pool.throws / 2)),
+        cuts=frozenset(cuts),
     )
 
 
-def _name(pool: Pool) -> str:
+def _ranking_work(pool: Pool, faces: int) -> float:
+    """Return the steps that icepool takes to keep or drop some of a pool's dice."""
+    if faces > MOST_RANKED_FACES:
+        return float("inf")
+    seen = pool.number - max(pool.drop_low, pool.drop_high)
+    return faces**2 * (2 + seen**3 / 10) + faces * pool.number**2 / 10
+
+
+def _exploding_name(pool: Pool) -> str:
     """Return the notation for an exploding die, omitting what a plain ! already implies."""
     name = f"d{pool.sides}"
     if pool.rerolls:
-        name += ("ro" if pool.rerolls_once else "r") + _comparison(pool.rerolls)
+        rule = "ro" if pool.rerolls_once else "r"
+        name += rule + _as_comparison(pool.rerolls)
     if pool.explodes != pool.faces[-1:]:
-        name += "!" + _comparison(pool.explodes)
+        name += "!" + _as_comparison(pool.explodes)
     return name
 
 
-def _comparison(faces: range) -> str:
+def _as_comparison(faces: range) -> str:
     if len(faces) == 1:
         return f"={faces[0]}"
-    return f"<={faces[-1]}" if faces[0] == 1 else f">={faces[0]}"
+    if faces[0] == 1:
+        return f"<={faces[-1]}"
+    return f">={faces[0]}"
 
 
-def _combined(left: Size, symbol: str, right: Size, rounds_up: bool = False) -> Size:
-    ends = {right.lowest, right.highest}
+def _combined(left: Size, symbol: str, right: Size, *, rounds_up: bool = False) -> Size:
+    right_ends = {right.lowest, right.highest}
+    may_divide_by_zero = left.may_divide_by_zero or right.may_divide_by_zero
     if symbol == "/":
         # The quotient is largest where the divisor is nearest to zero.
-        ends = {end for end in (*ends, 1, -1) if end and right.lowest <= end <= right.highest}
-    operate = operation(symbol, rounds_up)
-    corners = [operate(a, b) for a in (left.lowest, left.highest) for b in ends] or [0]
-    lowest = min(corners)
-    highest = max(corners)
+        right_ends.update(unit for unit in (1, -1) if right.lowest <= unit <= right.highest)
+        right_ends.discard(0)
+        # An exploding die is unbounded, so the divisor may be zero outside the truncated range.
+        if right.cuts or right.lowest <= 0 <= right.highest:
+            may_divide_by_zero = True
+    operate = operation(symbol, rounds_up=rounds_up)
+    corners = [operate(*ends) for ends in product((left.lowest, left.highest), right_ends)]
+    lowest = min(corners, default=0)
+    highest = max(corners, default=0)
     if max(highest, -lowest) > LARGEST_TOTAL:
         raise Refusal("That could come to a number of over 100 digits. Use smaller ones.")
     pairs = left.totals * right.totals
-    # An exploding die is unbounded, so the divisor may be zero outside the truncated range.
-    reaches_zero = bool(right.cuts) or right.lowest <= 0 <= right.highest
     return Size(
-        lowest,
-        highest,
-        min(pairs, highest - lowest + 1),
-        left.work + right.work + 2.0 * pairs + 30,
-        left.digits + right.digits,
-        left.pieces + right.pieces,
-        left.cuts | right.cuts,
-        left.may_divide_by_zero or right.may_divide_by_zero or (symbol == "/" and reaches_zero),
+        lowest=lowest,
+        highest=highest,
+        totals=min(pairs, highest - lowest + 1),
+        work=left.work + right.work + 2.0 * pairs + 30,
+        digits=left.digits + right.digits,
+        pieces=left.pieces + right.pieces,
+        cuts=left.cuts | right.cuts,
+        may_divide_by_zero=may_divide_by_zero,
     )

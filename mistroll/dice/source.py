@@ -8,16 +8,6 @@ from mistroll.errors import Refusal, UsageError
 from mistroll.phrases import counted
 
 
-def is_throw(word: str) -> bool:
-    """Return whether `word` is a comma-separated list of rolled faces, such as `4,5`."""
-    return bool(re.fullmatch(r"\d+(,\d+)+", word))
-
-
-def is_notation(word: str) -> bool:
-    """Return whether `word` starts like dice notation, such as `2d6`."""
-    return bool(re.match(r"\d*[dD]\d", word))
-
-
 class Dice:
     def roll(self, sides: int, lowest: int = 1) -> int:
         raise NotImplementedError
@@ -50,6 +40,7 @@ class TableDice(Dice):
     def __init__(self, faces: Sequence[int] | str) -> None:
         typed = faces if isinstance(faces, str) else ",".join(map(str, faces))
         parts = typed.replace(",", " ").split()
+        # A face is a whole number, such as "4" or "-1".
         if not all(re.fullmatch(r"[+-]?[0-9]{1,9}", part) for part in parts):
             raise UsageError(f"--dice takes the faces rolled, such as 3,4, not '{typed}'.")
         self._faces = [int(part) for part in parts]
@@ -81,3 +72,13 @@ class KeptDice(TableDice):
 
     def _mismatch_error(self, trouble: str, advice: str) -> Refusal:
         return Refusal(f"amend keeps the same dice, and now {trouble}. Undo it, and roll again.")
+
+
+def is_throw(word: str) -> bool:
+    """Return whether `word` is a comma-separated list of rolled faces, such as `4,5`."""
+    return bool(re.fullmatch(r"\d+(,\d+)+", word))
+
+
+def is_notation(word: str) -> bool:
+    """Return whether `word` starts like dice notation, such as `2d6`."""
+    return bool(re.match(r"\d*[dD]\d", word))

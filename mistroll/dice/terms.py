@@ -22,11 +22,17 @@ class Condition(NamedTuple):
 
     @property
     def values(self) -> range:
-        strict = "=" not in self.symbol
-        return range(
-            -FAR if "<" in self.symbol else self.number + strict,
-            FAR if ">" in self.symbol else self.number + 1 - strict,
-        )
+        match self.symbol:
+            case ">=":
+                return range(self.number, FAR)
+            case ">":
+                return range(self.number + 1, FAR)
+            case "<=":
+                return range(-FAR, self.number + 1)
+            case "<":
+                return range(-FAR, self.number)
+            case _:
+                return range(self.number, self.number + 1)
 
 
 class Pool(NamedTuple):
@@ -68,9 +74,12 @@ class Pool(NamedTuple):
     @property
     def throws(self) -> float:
         """The average number of throws of one die, including rerolls and explosions."""
-        again = len(self.rerolls)
+        rerolled = len(self.rerolls)
+        if self.rerolls_once:
+            throws_per_face = 1 + rerolled / self.sides
+        else:
+            throws_per_face = 1 + rerolled / (self.sides - rerolled)
         whole = self.ways(self.faces)
-        throws_per_face = 1 + again / (self.sides if self.rerolls_once else self.sides - again)
         return throws_per_face * whole / (whole - self.ways(self.explodes))
 
     def can_come_to(self, values: range) -> bool:
@@ -78,28 +87,35 @@ class Pool(NamedTuple):
         wanted = overlap(values, range(self.at_least, self.at_most + 1))
         if not wanted:
             return False
+        # Every value beyond a clamp counts as the clamp itself.
         low = -FAR if self.at_least in wanted else wanted[0]
         high = FAR if self.at_most in wanted else wanted[-1]
-        reachable = [self.faces] if self.rerolls_once else _without(self.faces, self.rerolls)
-        exploding = [part for each in reachable if (part := overlap(each, self.explodes))]
-        for last in (part for each in reachable for part in _without(each, self.explodes)):
-            # Count the smallest explosions that fit under `high`, then make each the largest.
+        exploding, final = self._reachable_faces()
+        for last in final:
             room = high - last[0]
-            gained = room // exploding[0][0] * exploding[-1][-1] if exploding else 0
-            if room >= 0 and gained + last[-1] >= low:
+            if room < 0:
+                continue
+            largest = last[-1]
+            if exploding:
+                # Count the smallest explosions that fit under `high`, then make each the largest.
+                explosions = room // exploding[0][0]
+                largest += explosions * exploding[-1][-1]
+            if largest >= low:
                 return True
         return False
 
-
-def overlap(one: range, other: range) -> range:
-    return range(max(one.start, other.start), min(one.stop, other.stop)) or range(0)
-
-
-def _without(faces: range, gone: range) -> list[range]:
-    if not overlap(faces, gone):
-        return [faces]
-    parts = range(faces.start, gone.start), range(gone.stop, faces.stop)
-    return [part for part in parts if part]
+    def _reachable_faces(self) -> tuple[list[range], list[range]]:
+        """Return the runs of faces that rerolls can leave: those that explode, and the rest."""
+        reachable = [self.faces]
+        if not self.rerolls_once:
+            reachable = _without(self.faces, self.rerolls)
+        exploding = []
+        final = []
+        for faces in reachable:
+            if part := overlap(faces, self.explodes):
+                exploding.append(part)
+            final.extend(_without(faces, self.explodes))
+        return exploding, final
 
 
 class Chain(NamedTuple):
@@ -166,3 +182,19 @@ class Compared(NamedTuple):
 
 
 Term = int | Pool | Chain | Negated | Bracketed | Labelled | Counted | Compared | Group
+
+
+def overlap(one: range, other: range) -> range:
+    start = max(one.start, other.start)
+    stop = min(one.stop, other.stop)
+    if start >= stop:
+        return range(0)
+    return range(start, stop)
+
+
+def _without(faces: range, gone: range) -> list[range]:
+    if not overlap(faces, gone):
+        return [faces]
+    below = range(faces.start, gone.start)
+    above = range(gone.stop, faces.stop)
+    return [part for part in (below, above) if part]
