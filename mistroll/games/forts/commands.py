@@ -69,7 +69,9 @@ class FortsCommands(Commands):
         if bool(con) == bool(wll):
             raise UsageError("exert takes either --con N, for a skill, or --wll N, for a spell.")
         sheet = self._transaction.needed(hero, Hero)
-        return rules.exert(sheet, "con" if con else "wll", con or wll or 0, description)
+        if con:
+            return rules.exert(sheet, "con", con, description)
+        return rules.exert(sheet, "wll", wll or 0, description)
 
     @command(saves=True, view=views.RestView(), recap=as_sentence)
     def rest(
@@ -88,7 +90,7 @@ class FortsCommands(Commands):
 
         mistroll forts rest -H corvin
         """
-        rules.check_rest(in_combat, unsafe)
+        rules.check_rest(in_combat=in_combat, unsafe=unsafe)
         sheet = self._transaction.needed(hero, Hero)
         return rules.rest(sheet, self._transaction.state, description)
 

@@ -1,4 +1,4 @@
-"""Initiative, Spell Complexity, exertion, rest and Inspire."""
+"""The requests, results and rules of ForTS: verses, spells, exertion, rest and Inspire."""
 
 import re
 from collections.abc import Sequence
@@ -19,10 +19,6 @@ from mistroll.phrases import counted
 
 Cost = Annotated[int, Within(0, LARGEST)]
 Points = Annotated[int | None, Within(1, LARGEST)]
-
-
-Intellect = TypedDict("Intellect", {"int": int})  # noqa: UP013
-
 Stat = Literal["wll", "con"]
 
 MOST_EFFECTS = 4
@@ -77,6 +73,9 @@ class Exertion(Report):
     dead: Later[bool]
 
 
+Intellect = TypedDict("Intellect", {"int": int})  # noqa: UP013
+
+
 class SpellInputs(Played, Intellect):
     spell: str | None
     effects: int
@@ -118,35 +117,18 @@ class InspireResult(Played, InVerse):
 
 
 class Allowance(TypedDict):
+    """The number of actions that a hero has in this verse, and what the hero has done so far."""
+
     actions: int
     done: list[Literal["action", "rest"]]
 
 
 class Turn(NamedTuple):
+    """The effect of one action or rest on the verse."""
+
     out_of_turn: bool = False
     state: StateChanges = {}
     notes: tuple[str, ...] = ()
-
-
-def begin(stored: State, actions: dict[str, int]) -> StateChanges:
-    """Start a verse with `actions` allowed per sheet id, and stop tracking all other heroes."""
-    ended = {f"verse:{hero}": None for hero in stored.under("verse:")}
-    return ended | {f"verse:{hero}": Allowance(actions=n, done=[]) for hero, n in actions.items()}
-
-
-def act(stored: State, hero: Sheet | None, deed: Literal["action", "rest"] = "action") -> Turn:
-    """Record an action or a rest. A rest takes the whole verse, and needs no available action."""
-    allowance = stored.get(f"verse:{hero.id}", Allowance) if hero else None
-    if hero is None or allowance is None:
-        return Turn()
-    done = allowance["done"]
-    too_many = bool(done) if deed == "rest" else "rest" in done or len(done) >= allowance["actions"]
-    note = (
-        f"Out of turn: {hero.name} has no action left in this verse. "
-        "'mistroll forts initiative' starts the next."
-    )
-    state: StateChanges = {f"verse:{hero.id}": allowance | {"done": [*done[-2:], deed]}}
-    return Turn(too_many, state, (note,) if too_many else ())
 
 
 class Attempt(NamedTuple):
@@ -164,27 +146,27 @@ def initiative(
 ) -> Result[InitiativeResult]:
     sitting_out = {_find_hero(typed, heroes).id for typed in resting}
     draft = Draft()
-    order = list[Initiative]()
+    order = []
+    allowed = {}
     rests = []
     for hero in heroes:
         face = None if hero.id in sitting_out else dice.roll(5)
-        actions = 2 if "perfectionist" in map(fold, hero.data["perks"]) else 1
-        order.append(_order_entry(hero.name, hero.stat("dex"), face, actions))
+        entry = _order_entry(hero.name, hero.stat("dex"), face, _actions_per_verse(hero))
+        order.append(entry)
+        allowed[hero.id] = entry["actions"]
         _count_down_inspiration(draft, hero)
-        if order[-1]["resting"] and not hero.template:
+        if entry["resting"] and not hero.template:
             rests.append(FollowUp("forts rest", hero=hero.handle))
-    allowed = {hero.id: place["actions"] for hero, place in zip(heroes, order, strict=True)}
-    for name, dex in (split_pair(each, _FOE_USAGE) for each in foes):
-        if not re.fullmatch("[0-9]{1,6}", dex):
-            raise UsageError(f"{_FOE_USAGE}, not '{name}={dex}'.")
-        order.append(_order_entry(name, int(dex), dice.roll(5), 1))
+    for foe in foes:
+        name, dex = _read_foe(foe)
+        order.append(_order_entry(name, dex, dice.roll(5), actions=1))
     facts: InitiativeResult = {
         "action": description,
         "hero": None,
         "dice": [each["die"] for each in order if each["die"]],
         "order": sorted(order, key=lambda each: (each["initiative"], each["dex"]), reverse=True),
     }
-    return Result(facts, draft.changes, begin(stored, allowed), follow_ups=rests)
+    return Result(facts, draft.changes, state=_begin_verse(stored, allowed), follow_ups=rests)
 
 
 def spell(
@@ -194,13 +176,16 @@ def spell(
     intellect = casting["intellect"]
     if not 1 <= effects <= MOST_EFFECTS:
         raise Refusal(f"A spell has 1 to {MOST_EFFECTS} effects, not {effects}.")
-    intellect = hero.stat("int") if hero and intellect is None else intellect
+    if hero and intellect is None:
+        intellect = hero.stat("int")
     if intellect is None:
         raise UsageError("A spell needs its caster: a --hero with a sheet, or just an --int.")
-    name, listed, warnings = _find_spell(hero, casting["spell"], casting["listed"])
+    name, listed, warnings = _find_spell(hero, casting["spell"], listed=casting["listed"])
     terms = {"Int": intellect, "base": 10, counted(effects, "effect"): -5 * effects}
-    terms |= {"listed": LISTED_BONUS} if listed else {}
-    terms |= {"modifier": casting["modifier"]} if casting["modifier"] else {}
+    if listed:
+        terms["listed"] = LISTED_BONUS
+    if casting["modifier"]:
+        terms["modifier"] = casting["modifier"]
     inputs: SpellInputs = {
         "action": description,
         "hero": hero.name if hero else None,
@@ -212,35 +197,28 @@ def spell(
         "dc": sum(terms.values()),
     }
     draft = Draft()
-    exertion = _exertion("wll", 0, 0)
-    exertion["value"] = None
-    if casting["exert"]:
-        if hero is None:
-            raise Refusal("--exert gives up Wll from a sheet. Name it with --hero.")
-        exertion = _give_up(draft, hero, "wll", casting["exert"])
+    exertion = _power_up_spell(draft, hero, casting["exert"])
     if casting["stamina"]:
         _pay_stamina(draft, hero, casting["stamina"])
-    turn = act(stored, hero)
+    turn = _take_turn(stored, hero)
 
     def judge(dice: Dice) -> Attempt:
         face = dice.roll(20)
-        return Attempt("success" if face <= inputs["dc"] else "failure", face)
+        if face <= inputs["dc"]:
+            return Attempt("success", face)
+        return Attempt("failure", face)
 
     def settle(attempt: Attempt) -> Result[SpellResult]:
-        return Result(
-            {
-                **inputs,
-                "dice": [attempt.face],
-                "outcome": attempt.outcome,
-                **exertion,
-                "out_of_turn": turn.out_of_turn,
-            },
-            draft.changes,
-            turn.state,
-            notes=turn.notes,
-        )
+        facts: SpellResult = {
+            **inputs,
+            "dice": [attempt.face],
+            "outcome": attempt.outcome,
+            **exertion,
+            "out_of_turn": turn.out_of_turn,
+        }
+        return Result(facts, draft.changes, state=turn.state, notes=turn.notes)
 
-    return Check(inputs, ("success", "failure"), judge, settle, warnings)
+    return Check(inputs, ("success", "failure"), judge, settle, warnings=warnings)
 
 
 def exert(hero: Hero, stat: Stat, points: int, description: str | None) -> Result[ExertResult]:
@@ -249,7 +227,7 @@ def exert(hero: Hero, stat: Stat, points: int, description: str | None) -> Resul
     return Result({"action": description, "hero": hero.name, **exertion}, draft.changes)
 
 
-def check_rest(in_combat: bool, unsafe: bool) -> None:
+def check_rest(*, in_combat: bool, unsafe: bool) -> None:
     if in_combat:
         raise Refusal("Nobody can rest in combat. Get out of the fight first.")
     if unsafe:
@@ -263,26 +241,25 @@ def rest(hero: Hero, stored: State, description: str | None) -> Result[RestResul
         )
     draft = Draft()
     data = playable(hero).data
-    cap = data["stamina"] + REST_STAMINA if data["max_stamina"] is None else data["max_stamina"]
-    stamina = max(data["stamina"], min(data["stamina"] + REST_STAMINA, cap))
-    draft.set(hero, ("stamina",), stamina, f"stamina {data['stamina']} → {stamina}")
+    before = data["stamina"]
+    stamina = before + REST_STAMINA
+    if data["max_stamina"] is not None:
+        # A rest never lowers stamina that is already above the cap.
+        cap = max(before, data["max_stamina"])
+        stamina = min(stamina, cap)
+    draft.set(hero, ("stamina",), stamina, f"stamina {before} → {stamina}")
     points = {stat: min(1, data["exerted"][stat]) for stat in EXERTED}
     for stat in EXERTED:
         _adjust_stat(draft, hero, stat, points[stat])
-    regained = Regained(con=points["con"], wll=points["wll"], stamina=stamina - data["stamina"])
-    turn = act(stored, hero, "rest")
-    return Result(
-        {
-            "action": description,
-            "hero": hero.name,
-            "stamina": stamina,
-            "regained": regained,
-            "out_of_turn": turn.out_of_turn,
-        },
-        draft.changes,
-        turn.state,
-        notes=turn.notes,
-    )
+    turn = _take_turn(stored, hero, "rest")
+    facts: RestResult = {
+        "action": description,
+        "hero": hero.name,
+        "stamina": stamina,
+        "regained": Regained(con=points["con"], wll=points["wll"], stamina=stamina - before),
+        "out_of_turn": turn.out_of_turn,
+    }
+    return Result(facts, draft.changes, state=turn.state, notes=turn.notes)
 
 
 def inspire(
@@ -298,7 +275,7 @@ def inspire(
             draft.set(ally, ("inspired", "verses"), verses, _verses_left(verses))
         elif earlier := ally.data["inspired"]["bonus"]:
             notes.append(f"{ally.name} keeps the earlier +{earlier} Wll.")
-    turn = act(stored, hero)
+    turn = _take_turn(stored, hero)
     facts: InspireResult = {
         "out_of_turn": turn.out_of_turn,
         "action": description,
@@ -308,7 +285,99 @@ def inspire(
         "bonus": bonus,
         "verses": verses,
     }
-    return Result(facts, draft.changes, turn.state, notes=[*notes, *turn.notes])
+    return Result(facts, draft.changes, state=turn.state, notes=[*notes, *turn.notes])
+
+
+def _begin_verse(stored: State, actions: dict[str, int]) -> StateChanges:
+    """Start a verse with `actions` allowed per sheet id, and stop tracking all other heroes."""
+    ended = {f"verse:{hero}": None for hero in stored.under("verse:")}
+    begun = {f"verse:{hero}": Allowance(actions=count, done=[]) for hero, count in actions.items()}
+    return ended | begun
+
+
+def _take_turn(
+    stored: State, hero: Sheet | None, deed: Literal["action", "rest"] = "action"
+) -> Turn:
+    """Record an action or a rest. A rest takes the whole verse, and needs no available action."""
+    if hero is None:
+        return Turn()
+    key = f"verse:{hero.id}"
+    allowance = stored.get(key, Allowance)
+    if allowance is None:
+        return Turn()
+    done = allowance["done"]
+    state: StateChanges = {key: allowance | {"done": [*done[-2:], deed]}}
+    if deed == "rest":
+        allowed = not done
+    else:
+        allowed = "rest" not in done and len(done) < allowance["actions"]
+    if allowed:
+        return Turn(state=state)
+    note = (
+        f"Out of turn: {hero.name} has no action left in this verse. "
+        "'mistroll forts initiative' starts the next."
+    )
+    return Turn(out_of_turn=True, state=state, notes=(note,))
+
+
+def _actions_per_verse(hero: Hero) -> int:
+    perks = [fold(perk) for perk in hero.data["perks"]]
+    return 2 if "perfectionist" in perks else 1
+
+
+def _read_foe(typed: str) -> tuple[str, int]:
+    """Return the name and the Dex in text such as `Grey Wolf=12`."""
+    name, dex = split_pair(typed, _FOE_USAGE)
+    if not re.fullmatch("[0-9]{1,6}", dex):
+        raise UsageError(f"{_FOE_USAGE}, not '{name}={dex}'.")
+    return name, int(dex)
+
+
+def _order_entry(name: str, dex: int, face: int | None, actions: int) -> Initiative:
+    """Return a place in the order. Someone who rolls no die, or rolls over their Dex, rests."""
+    if face is None or face > dex:
+        return Initiative(hero=name, dex=dex, die=face, initiative=0, resting=True, actions=0)
+    return Initiative(
+        hero=name, dex=dex, die=face, initiative=dex - face, resting=False, actions=actions
+    )
+
+
+def _find_hero(typed: str, heroes: Sequence[Hero]) -> Hero:
+    by_file = fits(typed, heroes, lambda hero: hero.origin.stem)
+    if by_handle := [hero for hero in heroes if hero.handle == typed]:
+        by_file = by_handle
+    if len(by_file) == 1:
+        return by_file[0]
+    return pick(typed, heroes, "--hero", lambda hero: hero.name)
+
+
+def _count_down_inspiration(draft: Draft, hero: Hero) -> None:
+    if verses := hero.data["inspired"]["verses"]:
+        draft.set(hero, ("inspired", "verses"), verses - 1, _verses_left(verses - 1))
+    else:
+        draft.set(hero, ("inspired", "bonus"), 0, "the inspiration fades")
+
+
+def _verses_left(verses: int) -> str:
+    if not verses:
+        return "last verse of inspiration"
+    return f"inspired for {counted(verses, 'more verse')}"
+
+
+def _find_spell(
+    hero: Hero | None, typed: str | None, *, listed: bool
+) -> tuple[str | None, bool, list[str]]:
+    """Return the spell's full name, whether the spell is on the published list, and warnings."""
+    known = hero.data["spells"] if hero else []
+    if hero and typed and fits(hero.unqualified(typed), known):
+        return pick(hero.unqualified(typed), known, "spell"), True, []
+    if typed is None or listed:
+        return typed, listed, []
+    sentences = [f"'{typed}' is not on the sheet, so it counts as unlisted."]
+    if known:
+        sentences.append(hint(typed, known))
+    sentences.append("If it is a published spell, add --listed.")
+    return typed, False, [" ".join(sentences)]
 
 
 def _pay_stamina(draft: Draft, hero: Hero | None, cost: int) -> None:
@@ -320,51 +389,15 @@ def _pay_stamina(draft: Draft, hero: Hero | None, cost: int) -> None:
     draft.set(hero, ("stamina",), had - cost, f"stamina {had} → {had - cost}")
 
 
-def _order_entry(name: str, dex: int, face: int | None, actions: int) -> Initiative:
-    score = -1 if face is None else dex - face
-    return {
-        "hero": name,
-        "dex": dex,
-        "die": face,
-        "initiative": max(0, score),
-        "resting": score < 0,
-        "actions": 0 if score < 0 else actions,
-    }
-
-
-def _find_hero(typed: str, heroes: Sequence[Hero]) -> Hero:
-    by_file = fits(typed, heroes, lambda hero: hero.origin.stem)
-    by_file = [hero for hero in heroes if hero.handle == typed] or by_file
-    if len(by_file) == 1:
-        return by_file[0]
-    return pick(typed, heroes, "--hero", lambda hero: hero.name)
-
-
-def _find_spell(
-    hero: Hero | None, typed: str | None, listed: bool
-) -> tuple[str | None, bool, list[str]]:
-    """Return the spell's full name, whether the spell is on the published list, and warnings."""
-    known = hero.data["spells"] if hero else []
-    if hero and typed and fits(hero.unqualified(typed), known):
-        return pick(hero.unqualified(typed), known, "spell"), True, []
-    if typed is None or listed:
-        return typed, listed, []
-    advice = f"{hint(typed, known)} " if known else ""
-    warning = f"'{typed}' is not on the sheet, so it counts as unlisted. {advice}"
-    return typed, False, [f"{warning}If it is a published spell, add --listed."]
-
-
-def _count_down_inspiration(draft: Draft, hero: Hero) -> None:
-    if verses := hero.data["inspired"]["verses"]:
-        draft.set(hero, ("inspired", "verses"), verses - 1, _verses_left(verses - 1))
-    else:
-        draft.set(hero, ("inspired", "bonus"), 0, "the inspiration fades")
-
-
-def _verses_left(verses: int) -> str:
-    return (
-        f"inspired for {counted(verses, 'more verse')}" if verses else "last verse of inspiration"
-    )
+def _power_up_spell(draft: Draft, hero: Hero | None, points: int) -> Exertion:
+    """Give up `points` of Wll for a spell. With no points, return a blank exertion."""
+    if not points:
+        blank = _exertion("wll", before=0, after=0)
+        blank["value"] = None
+        return blank
+    if hero is None:
+        raise Refusal("--exert gives up Wll from a sheet. Name it with --hero.")
+    return _give_up(draft, hero, "wll", points)
 
 
 def _give_up(draft: Draft, hero: Hero, stat: Stat, points: int) -> Exertion:

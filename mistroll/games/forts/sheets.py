@@ -48,7 +48,9 @@ class Hero(Sheet):
         return int(self.data["stats"][name])
 
     def state(self) -> str:
-        return f"stamina {self.data['stamina']}" if self.stat("con") else "dead"
+        if not self.stat("con"):
+            return "dead"
+        return f"stamina {self.data['stamina']}"
 
     def concerns(self) -> Iterator[Concern]:
         cap = self.data["max_stamina"]

@@ -12,19 +12,22 @@ from mistroll.rendering.view import PlayedView
 
 class FortsSheets(SheetView):
     def sections(self, sheet: Data) -> list[Section]:
-        stats = joined(Span(f"{name.title()} {n}", "whole") for name, n in sheet["stats"].items())
-        cap = "" if sheet["max_stamina"] is None else f" of {sheet['max_stamina']}"
-        exerted = joined(f"{n} {name.title()}" for name, n in sheet["exerted"].items() if n)
-        bonus = sheet["inspired"]["bonus"]
-        verses = sheet["inspired"]["verses"]
-        inspired = f"+{bonus} Wll, for {counted(verses, 'more verse')}" if bonus else ""
-        state: list[Row] = [("Stats", stats), ("Stamina", f"{sheet['stamina']}{cap}")]
-        return [
-            Section("State", [*state, ("Exerted", exerted), ("Inspired", inspired)]),
-            Section(
-                "Abilities", [("Perks", names(sheet["perks"])), ("Spells", names(sheet["spells"]))]
-            ),
+        stats = [Span(f"{stat.title()} {value}", "whole") for stat, value in sheet["stats"].items()]
+        stamina = str(sheet["stamina"])
+        if sheet["max_stamina"] is not None:
+            stamina += f" of {sheet['max_stamina']}"
+        exerted = [f"{owed} {stat.title()}" for stat, owed in sheet["exerted"].items() if owed]
+        state: list[Row] = [
+            ("Stats", joined(stats)),
+            ("Stamina", stamina),
+            ("Exerted", joined(exerted)),
+            ("Inspired", _inspiration_text(sheet["inspired"])),
         ]
+        abilities: list[Row] = [
+            ("Perks", names(sheet["perks"])),
+            ("Spells", names(sheet["spells"])),
+        ]
+        return [Section("State", state), Section("Abilities", abilities)]
 
 
 class InitiativeView(PlayedView[rules.InitiativeResult]):
@@ -33,7 +36,9 @@ class InitiativeView(PlayedView[rules.InitiativeResult]):
 
     def verdict(self, facts: rules.InitiativeResult) -> list[Part]:
         acting = [Span(each["hero"], "strong") for each in facts["order"] if each["actions"]]
-        return [*joined(acting, ", then ")] or [Span("Nobody acts this verse", "strong")]
+        if order := joined(acting, ", then "):
+            return list(order)
+        return [Span("Nobody acts this verse", "strong")]
 
 
 class SpellView(PlayedView[rules.SpellResult]):
@@ -41,7 +46,9 @@ class SpellView(PlayedView[rules.SpellResult]):
         _add_exertion_effects(card, facts)
 
     def name(self, facts: rules.SpellInputs) -> str:
-        return f"Spell: {facts['spell']}" if facts["spell"] else "Spell"
+        if facts["spell"]:
+            return f"Spell: {facts['spell']}"
+        return "Spell"
 
     def inputs(self, card: Card, facts: rules.SpellInputs) -> None:
         factors(card, [(value, name, ()) for name, value in facts["terms"].items()])
@@ -50,11 +57,8 @@ class SpellView(PlayedView[rules.SpellResult]):
         return [Span(f"DC {facts['dc']}", "strong"), " or under"]
 
     def arithmetic(self, facts: rules.SpellResult) -> list[Part]:
-        return [
-            *self.stake(facts),
-            "    d20 shows ",
-            Span(" ".join(map(str, facts["dice"])), "strong"),
-        ]
+        faces = " ".join(map(str, facts["dice"]))
+        return [*self.stake(facts), "    d20 shows ", Span(faces, "strong")]
 
     def verdict(self, facts: rules.SpellResult) -> list[Part]:
         return [self.outcomes[facts["outcome"]]]
@@ -93,9 +97,8 @@ class InspireView(PlayedView[rules.InspireResult]):
 def _add_exertion_effects(card: Card, facts: rules.Exertion) -> None:
     stat = facts["stat"].title()
     for threshold in facts["perks_lost"]:
-        card.item(
-            Span(f"{stat} is under {threshold}: the perk of that threshold is lost.", "mixed")
-        )
+        loss = f"{stat} is under {threshold}: the perk of that threshold is lost."
+        card.item(Span(loss, "mixed"))
     for threshold in facts["disabilities"]:
         card.item(Span(f"{stat} has reached {threshold}, a disability threshold.", "bad"))
     if facts["dead"]:
@@ -105,7 +108,17 @@ def _add_exertion_effects(card: Card, facts: rules.Exertion) -> None:
 
 
 def _initiative_row(place: rules.Initiative) -> list[Part]:
-    rolled = f"Dex {place['dex']} - {place['die']}" if place["die"] else ""
-    idle = "cannot act, so counts as resting" if place["die"] else "resting"
-    doing = counted(place["actions"], "action") if place["actions"] else idle
+    rolled = ""
+    doing = "resting"
+    if place["die"]:
+        rolled = f"Dex {place['dex']} - {place['die']}"
+        doing = "cannot act, so counts as resting"
+    if place["actions"]:
+        doing = counted(place["actions"], "action")
     return [Span(str(place["initiative"]), "strong"), place["hero"], Span(rolled, "dim"), doing]
+
+
+def _inspiration_text(inspired: Data) -> str:
+    if not inspired["bonus"]:
+        return ""
+    return f"+{inspired['bonus']} Wll, for {counted(inspired['verses'], 'more verse')}"

@@ -95,8 +95,13 @@ class LadderCommands(Commands):
         mistroll ladder pray -H hedda -c toll-bridge
         """
         one = self._transaction.one
-        turn = Turn(one(hero, Hero), one(challenge, Challenge), description)
-        return turns.pray(turn._replace(stored=self._transaction.state))
+        turn = Turn(
+            hero=one(hero, Hero),
+            challenge=one(challenge, Challenge),
+            description=description,
+            stored=self._transaction.state,
+        )
+        return turns.pray(turn)
 
     @command(saves=True, view=views.RoundView(), recap=left_out)
     def round(
@@ -121,14 +126,23 @@ class LadderCommands(Commands):
         """
         without_sheet = who["hero"] is None and (who["die"] or who["hero_class"])
         hero = None if without_sheet else self._transaction.needed(who["hero"], Hero)
-        return turns.step(Turn(hero, None, description, who["hero_class"], who["die"]), direction)
+        turn = Turn(
+            hero, description=description, given_class=who["hero_class"], given_die=who["die"]
+        )
+        return turns.step(turn, direction)
 
     def _turn(self, description: str | None, request: rules.Acting) -> Turn:
-        one = self._transaction.one
-        hero = one(request["hero"], Hero)
-        check_challenges(request["challenge"], request["no_challenge"])
-        challenge = None if request["no_challenge"] else one(request["challenge"], Challenge)
         turn = Turn(
-            hero, challenge, description, request["hero_class"], request["die"], request["pip"]
+            hero=self._transaction.one(request["hero"], Hero),
+            description=description,
+            given_class=request["hero_class"],
+            given_die=request["die"],
+            pip=request["pip"],
         )
-        return turn._replace(stored=self._transaction.state) if challenge else turn
+        check_challenges(request["challenge"], request["no_challenge"])
+        if request["no_challenge"]:
+            return turn
+        challenge = self._transaction.one(request["challenge"], Challenge)
+        if challenge is None:
+            return turn
+        return turn._replace(challenge=challenge, stored=self._transaction.state)

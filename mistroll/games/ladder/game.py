@@ -6,10 +6,7 @@ from mistroll.games.ladder.views import LadderSheets
 
 
 class LadderGame(Game):
-    sheets = (
-        Hero,
-        Challenge,
-    )
+    sheets = (Hero, Challenge)
 
     def sheet_view(self) -> LadderSheets:
         return LadderSheets()

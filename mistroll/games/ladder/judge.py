@@ -42,29 +42,44 @@ class Rule(NamedTuple):
         faces = tuple(dice.roll(sides) for _ in range(self.number))
         options = [faces]
         if pip:
-            options += [
-                (*faces[:i], f + 1, *faces[i + 1 :]) for i, f in enumerate(faces) if f < sides
-            ]
+            for place, face in enumerate(faces):
+                if face < sides:
+                    raised = list(faces)
+                    raised[place] += 1
+                    options.append(tuple(raised))
         # `max` returns the first of equal options, so the pip is used only if it helps.
         best = max(options, key=lambda option: self.read(option).worth)
         return DieRoll(faces, best, self.read(best))
 
 
 def combat(target: int, injured_under: int, modifier: int) -> Rule:
-    return Rule(1, lambda faces: Meaning(faces[0] + modifier >= target, faces[0] < injured_under))
-
-
-def hazard(sides: int, rogue: bool, modifier: int) -> Rule:
-    count = 2 if rogue else 1
-    return Rule(count, lambda faces: Meaning(sum(faces) + modifier < count * sides))
-
-
-def skill(rogue: bool) -> Rule:
-    return Rule(3 if rogue else 2, lambda faces: Meaning(len(set(faces)) < len(faces)))
-
-
-def magic(chorus: int, protected: bool) -> Rule:
     def read(faces: Faces) -> Meaning:
-        return Meaning(faces[0] < chorus, cursed=faces[0] > chorus and not protected)
+        return Meaning(success=faces[0] + modifier >= target, injured=faces[0] < injured_under)
+
+    return Rule(1, read)
+
+
+def hazard(sides: int, modifier: int, *, rogue: bool) -> Rule:
+    count = 2 if rogue else 1
+
+    def read(faces: Faces) -> Meaning:
+        return Meaning(success=sum(faces) + modifier < count * sides)
+
+    return Rule(count, read)
+
+
+def skill(*, rogue: bool) -> Rule:
+    count = 3 if rogue else 2
+
+    def read(faces: Faces) -> Meaning:
+        has_pair = len(set(faces)) < len(faces)
+        return Meaning(success=has_pair)
+
+    return Rule(count, read)
+
+
+def magic(chorus: int, *, protected: bool) -> Rule:
+    def read(faces: Faces) -> Meaning:
+        return Meaning(success=faces[0] < chorus, cursed=faces[0] > chorus and not protected)
 
     return Rule(1, read)

@@ -26,6 +26,8 @@ class TurnEnd(TypedDict):
 
 
 class Rolled(TurnEnd):
+    """The faces and the outcome of any roll, and the end of the turn that it took."""
+
     dice: list[int]
     counted: list[int]
     pip_used: bool

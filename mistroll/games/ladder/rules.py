@@ -1,4 +1,4 @@
-"""The rolls: Combat, Hazard, Skill, Magic and Distract."""
+"""The requests and rules of the rolls: Combat, Hazard, Skill, Magic and Distract."""
 
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal, TypedDict, TypeVar, cast
@@ -73,23 +73,11 @@ class Distract(Hazard, total=False):
 
 
 def combat(turn: Turn, request: Combat) -> Check[DieRoll, results.CombatResult]:
-    typed = request["enemy"]
     modifier = request["modifier"]
-    stats: dict[str, Any] = {
-        key: request[key] for key in ("power", "armor", "sorcery") if request[key] is not None
-    }
-    stats |= {"sealed": True} if request["sealed"] else {}
-    challenge = None if typed is None and "power" in stats else turn.challenge
-    if challenge:
-        enemy = _standing_enemy(challenge, typed, challenge.standing)._replace(**stats)
-    elif "power" in stats:
-        enemy = Enemy(typed or "the enemy", **stats)
-    else:
-        raise UsageError(
-            "Combat needs an enemy: a --challenge with its sheet, or just its --power."
-        )
-    others = turn.challenge.standing if turn.challenge else []
-    foes = [enemy, *(each for each in others if each.name != enemy.name)]
+    enemy, challenge = _enemy_to_fight(turn, request)
+    foes = [enemy]
+    if turn.challenge:
+        foes.extend(each for each in turn.challenge.standing if each.name != enemy.name)
     strongest = max(foes, key=lambda each: each.strength)
     inputs: results.CombatInputs = {
         **turn.roll_inputs,
@@ -107,7 +95,8 @@ def combat(turn: Turn, request: Combat) -> Check[DieRoll, results.CombatResult]:
             draft.set(challenge, ("enemies", enemy.name, "defeated"), True, text)
         return {**inputs, **turn.rolled(draft, roll, modifier), "injured": roll.meaning.injured}
 
-    return turn.check(judge.combat(enemy.target, inputs["injured_under"], modifier), inputs, settle)
+    rule = judge.combat(enemy.target, inputs["injured_under"], modifier)
+    return turn.check(rule, inputs, settle)
 
 
 def hazard(turn: Turn, modifier: int) -> Check[DieRoll, results.HazardResult]:
@@ -128,7 +117,8 @@ def skill(turn: Turn) -> Check[DieRoll, results.SkillResult]:
     def settle(draft: Draft, roll: DieRoll) -> results.SkillResult:
         return {**turn.roll_inputs, **turn.rolled(draft, roll)}
 
-    return turn.check(judge.skill(turn.hero_class == "rogue"), turn.roll_inputs, settle)
+    rule = judge.skill(rogue=turn.hero_class == "rogue")
+    return turn.check(rule, turn.roll_inputs, settle)
 
 
 def magic(turn: Turn, typed: str | None, chorus: int | None) -> Check[DieRoll, results.MagicResult]:
@@ -145,34 +135,26 @@ def magic(turn: Turn, typed: str | None, chorus: int | None) -> Check[DieRoll, r
     }
 
     def settle(draft: Draft, roll: DieRoll) -> results.MagicResult:
-        woven = _weave(draft, turn, spell, roll) if spell else None
+        woven = None
+        seals = None
+        if spell:
+            woven = _weave(draft, turn, spell, roll)
+            seals = spell.seals
         return {
             **inputs,
             **turn.rolled(draft, roll),
             "woven": woven,
-            "seals": spell.seals if spell else None,
-            "complete": spell is not None and woven == spell.seals,
+            "seals": seals,
+            "complete": spell is not None and woven == seals,
         }
 
-    return turn.check(judge.magic(chorus, turn.protected), inputs, settle)
+    return turn.check(judge.magic(chorus, protected=turn.protected), inputs, settle)
 
 
 def distract(turn: Turn, request: Distract) -> Check[DieRoll, results.DistractResult]:
-    typed = request["enemy"]
     chorus = request["chorus"]
     modifier = request["modifier"]
-    challenge = turn.needed_challenge
-    now = challenge.data["turn"] + 1
-    charging = [each for each in challenge.standing if each.charge == now]
-    if typed is None and not charging:
-        raise Refusal(f"Nobody charges on this turn ({now}), so there is nobody to distract.")
-    enemy = _standing_enemy(challenge, typed, charging)
-    if enemy.charge != now:
-        when = f"charges on turn {enemy.charge}" if enemy.charge else "has no Charge, on any turn"
-        raise Refusal(
-            f"'{enemy.name}' {when}, and this is turn {now}. An enemy is distracted only on the "
-            "turn that it charges."
-        )
+    enemy = _enemy_to_distract(turn.needed_challenge, request["enemy"])
     fails_from = None
     if chorus is None:
         rule, fails_from = _hazard_rule(turn, modifier)
@@ -183,7 +165,7 @@ def distract(turn: Turn, request: Distract) -> Check[DieRoll, results.DistractRe
     elif modifier:
         raise UsageError("A Magic roll takes no --modifier. Drop it, or drop --chorus.")
     else:
-        rule = judge.magic(chorus, turn.protected)
+        rule = judge.magic(chorus, protected=turn.protected)
     inputs: results.DistractInputs = {
         **turn.roll_inputs,
         "enemy": _enemy_facts(enemy),
@@ -198,13 +180,55 @@ def distract(turn: Turn, request: Distract) -> Check[DieRoll, results.DistractRe
     return turn.check(rule, inputs, settle)
 
 
+def _enemy_to_fight(turn: Turn, request: Combat) -> tuple[Enemy, Challenge | None]:
+    """Return the enemy with any stats that the request gives, and the sheet that it is on."""
+    typed = request["enemy"]
+    stats: dict[str, Any] = {
+        key: request[key] for key in ("power", "armor", "sorcery") if request[key] is not None
+    }
+    if request["sealed"]:
+        stats["sealed"] = True
+    on_no_sheet = typed is None and "power" in stats
+    if turn.challenge and not on_no_sheet:
+        enemy = _standing_enemy(turn.challenge, typed, turn.challenge.standing)
+        return enemy._replace(**stats), turn.challenge
+    if "power" in stats:
+        return Enemy(typed or "the enemy", **stats), None
+    raise UsageError("Combat needs an enemy: a --challenge with its sheet, or just its --power.")
+
+
+def _enemy_to_distract(challenge: Challenge, typed: str | None) -> Enemy:
+    """Return the enemy to distract, which must be one that charges on this turn."""
+    now = challenge.data["turn"] + 1
+    charging = [each for each in challenge.standing if each.charge == now]
+    if typed is None and not charging:
+        raise Refusal(f"Nobody charges on this turn ({now}), so there is nobody to distract.")
+    enemy = _standing_enemy(challenge, typed, charging)
+    if enemy.charge != now:
+        when = "has no Charge, on any turn"
+        if enemy.charge:
+            when = f"charges on turn {enemy.charge}"
+        raise Refusal(
+            f"'{enemy.name}' {when}, and this is turn {now}. An enemy is distracted only on the "
+            "turn that it charges."
+        )
+    return enemy
+
+
+def _standing_enemy(challenge: Challenge, typed: str | None, likely: list[Enemy]) -> Enemy:
+    enemy = _choose(challenge, typed, challenge.enemies, likely, "enemy")
+    if enemy.defeated:
+        raise Refusal(f"'{enemy.name}' is defeated already. Pick another --enemy.")
+    return enemy
+
+
 def _enemy_facts(enemy: Enemy) -> results.EnemyFacts:
     return cast(results.EnemyFacts, enemy._asdict())
 
 
 def _hazard_rule(turn: Turn, modifier: int) -> tuple[Rule, int]:
     """Return the rule for a Hazard roll, and the lowest total that fails."""
-    rule = judge.hazard(turn.sides, turn.hero_class == "rogue", modifier)
+    rule = judge.hazard(turn.sides, modifier, rogue=turn.hero_class == "rogue")
     return rule, rule.number * turn.sides
 
 
@@ -217,7 +241,7 @@ def _unfinished_spell(challenge: Challenge | None, typed: str | None) -> Spell:
     if spell.complete:
         raise Refusal(f"'{spell.name}' is complete already. Pick another --spell.")
     if spell.against:
-        enemy = _choose(challenge, spell.against, challenge.enemies, [], "enemy")
+        enemy = _choose(challenge, spell.against, challenge.enemies, likely=[], what="enemy")
         return spell._replace(against=enemy.name)
     return spell
 
@@ -226,7 +250,9 @@ def _weave(draft: Draft, turn: Turn, spell: Spell, roll: DieRoll) -> int:
     """Apply a Magic roll to the spell, and return how many Seals are now woven."""
     challenge = turn.needed_challenge
     entry = ("spells", spell.name)
-    woven = spell.woven + roll.meaning.success
+    woven = spell.woven
+    if roll.meaning.success:
+        woven += 1
     draft.set(challenge, (*entry, "woven"), woven, f"{spell.name}: Seal {woven}/{spell.seals}")
     if turn.hero_class == "sage" and roll.counted == (1,):
         raised = spell.chorus + 1
@@ -235,13 +261,6 @@ def _weave(draft: Draft, turn: Turn, spell: Spell, roll: DieRoll) -> int:
         text = f"{spell.against}: its Sorcery is sealed"
         draft.set(challenge, ("enemies", spell.against, "sealed"), True, text)
     return woven
-
-
-def _standing_enemy(challenge: Challenge, typed: str | None, likely: list[Enemy]) -> Enemy:
-    enemy = _choose(challenge, typed, challenge.enemies, likely, "enemy")
-    if enemy.defeated:
-        raise Refusal(f"'{enemy.name}' is defeated already. Pick another --enemy.")
-    return enemy
 
 
 def _choose(

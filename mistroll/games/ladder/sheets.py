@@ -42,7 +42,9 @@ class Enemy(NamedTuple):
 
     @property
     def strength(self) -> int:
-        return self.power + (0 if self.sealed else self.sorcery)
+        if self.sealed:
+            return self.power
+        return self.power + self.sorcery
 
     @property
     def target(self) -> int:
@@ -83,9 +85,12 @@ class Hero(Sheet):
         return super().summary() | {"die": self.data["die"] or CLASS_DICE[self.data["class"]]}
 
     def state(self) -> str:
-        injuries = self.data["injuries"]
-        words = [counted(injuries, "injury", "injuries")] if injuries else []
-        return ", ".join([*words, "cursed"] if self.data["cursed"] else words)
+        words = []
+        if self.data["injuries"]:
+            words.append(counted(self.data["injuries"], "injury", "injuries"))
+        if self.data["cursed"]:
+            words.append("cursed")
+        return ", ".join(words)
 
 
 class Challenge(Sheet):
@@ -122,7 +127,9 @@ class Challenge(Sheet):
         return [Spell(**each) for each in self.data["spells"]]
 
     def state(self) -> str:
-        return f"{len(self.standing)} standing" if self.standing or not self.enemies else "overcome"
+        if self.enemies and not self.standing:
+            return "overcome"
+        return f"{len(self.standing)} standing"
 
     def concerns(self) -> Iterator[Concern]:
         for spell in self.spells:

@@ -29,12 +29,19 @@ class Turn(NamedTuple):
 
     @property
     def hero_class(self) -> str:
-        return self.given_class or (self.hero.data["class"] if self.hero else "fighter")
+        if self.given_class:
+            return self.given_class
+        if self.hero:
+            return str(self.hero.data["class"])
+        return "fighter"
 
     @property
     def die(self) -> str:
-        own = self.hero.data["die"] if self.hero else None
-        return self.given_die or own or CLASS_DICE[self.hero_class]
+        if self.given_die:
+            return self.given_die
+        if self.hero and self.hero.data["die"]:
+            return str(self.hero.data["die"])
+        return CLASS_DICE[self.hero_class]
 
     @property
     def sides(self) -> int:
@@ -73,9 +80,11 @@ class Turn(NamedTuple):
 
         def settled(roll: DieRoll) -> Result[F]:
             draft = Draft()
-            return self.result(draft, settle(draft, roll))
+            facts = settle(draft, roll)
+            return self.result(draft, facts)
 
-        return Check(inputs, OUTCOMES, partial(rule.judge, self.sides, self.pip), settled)
+        judge = partial(rule.judge, self.sides, self.pip)
+        return Check(inputs, OUTCOMES, judge, settled)
 
     def rolled(
         self, draft: Draft, roll: DieRoll, modifier: int = 0, distracting: str | None = None
@@ -89,6 +98,7 @@ class Turn(NamedTuple):
             draft.set(self.hero, ("cursed",), True, "cursed")
         if self.challenge and self.protected and not success:
             draft.set(self.challenge, ("prayer",), False, "the Prayer ends")
+        distracted = distracting if success else None
         return {
             "dice": list(roll.dice),
             "counted": list(roll.counted),
@@ -96,21 +106,25 @@ class Turn(NamedTuple):
             "total": sum(roll.counted) + modifier,
             "outcome": roll.outcome,
             "cursed": cursed,
-            **self.end(draft, injured, distracting if success else None),
+            **self.end(draft, injured=injured, distracted=distracted),
         }
 
     def end(
-        self, draft: Draft, injured: bool = False, distracted: str | None = None
+        self, draft: Draft, *, injured: bool = False, distracted: str | None = None
     ) -> results.TurnEnd:
         """Advance the turn count, and record injuries from the roll and from charging enemies."""
         turn = None
-        charging = list[str]()
+        charging = []
         if self.challenge:
             standing = draft.now(self.challenge).standing
             turn = self.challenge.data["turn"] + 1
             draft.set(self.challenge, ("turn",), turn, f"turn {turn} of the round")
-            charging = [e.name for e in standing if e.charge == turn and e.name != distracted]
-        injuries = injured + len(charging)
+            for enemy in standing:
+                if enemy.charge == turn and enemy.name != distracted:
+                    charging.append(enemy.name)
+        injuries = len(charging)
+        if injured:
+            injuries += 1
         if self.hero and injuries:
             total = self.hero.data["injuries"] + injuries
             text = f"{counted(total, 'injury', 'injuries')} in all"
@@ -136,18 +150,21 @@ class Turn(NamedTuple):
                 f"Out of turn: {self.hero.name} has already acted in this round. "
                 "'mistroll ladder round' starts the next."
             )
-        return Result(facts, draft.changes, state, notes=notes)
+        return Result(facts, draft.changes, state=state, notes=notes)
 
     def _count_action(self) -> tuple[bool, StateChanges]:
         """Return whether the hero has acted in this round, and the state that records this turn."""
         if self.challenge is None or self.challenge.template:
             return False, {}
         prefix = f"round:{self.challenge.id}:"
-        acted = {prefix + self.hero.id: True} if self.hero else {}
+        acted = {}
+        if self.hero:
+            acted[prefix + self.hero.id] = True
         if self.challenge.data["turn"]:
             return any(self.stored.get(key, bool) for key in acted), acted
         # The first turn forgets the last round, so a `turn` that is reset by hand works too.
-        return False, {prefix + hero: None for hero in self.stored.under(prefix)} | acted
+        forgotten = {prefix + hero: None for hero in self.stored.under(prefix)}
+        return False, forgotten | acted
 
 
 def pray(turn: Turn) -> Result[results.PrayerResult]:
@@ -162,14 +179,16 @@ def new_round(challenge: Challenge, description: str | None) -> Result[results.R
     draft = Draft()
     draft.set(playable(challenge), ("turn",), 0, "nobody has acted yet")
     draft.set(challenge, ("prayer",), False, "the Prayer ends")
-    return Result(
-        {"action": description, "hero": None, "challenge": challenge.name, "turn": 0}, draft.changes
-    )
+    facts = results.RoundResult(action=description, hero=None, challenge=challenge.name, turn=0)
+    return Result(facts, draft.changes)
 
 
 def step(turn: Turn, direction: str) -> Result[results.StepResult]:
-    place = LADDER.index(turn.die) + (1 if direction == "up" else -1)
-    die = LADDER[min(max(place, 0), len(LADDER) - 1)]
+    shift = {"up": 1, "down": -1}[direction]
+    place = LADDER.index(turn.die) + shift
+    die = turn.die
+    if 0 <= place < len(LADDER):
+        die = LADDER[place]
     draft = Draft()
     if turn.hero and die != turn.die:
         draft.set(playable(turn.hero), ("die",), die, f"the die is now a {die}")

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 from mistroll.games.ladder import results
 from mistroll.model.shapes import Data
 from mistroll.phrases import counted
-from mistroll.rendering.card import Card, Part, Span, joined
+from mistroll.rendering.card import Card, Cell, Part, Span, joined
 from mistroll.rendering.page import Row, Section
 from mistroll.rendering.parts import filled, plus
 from mistroll.rendering.sheets import SheetView
@@ -32,7 +32,7 @@ class RollView(PlayedView[R]):
     def inputs(self, card: Card, facts: results.RollInputs) -> None:
         rows = [("Die", f"{facts['die']}, {facts['class']}"), *self.terms(facts)]
         if facts["protected"]:
-            rows += [("Prayer", "cannot be cursed, and passes on with a success")]
+            rows.append(("Prayer", "cannot be cursed, and passes on with a success"))
         card.grid([Span(label, "dim"), text] for label, text in rows)
 
     def arithmetic(self, facts: R) -> list[Part]:
@@ -42,11 +42,15 @@ class RollView(PlayedView[R]):
         return facts["total"]
 
     def verdict(self, facts: R) -> list[Part]:
-        gain = self.gain(facts) if facts["outcome"] == "success" else ""
-        injuries = counted(facts["injuries"], "injury", "injuries") if facts["injuries"] else ""
-        cursed = "cursed" if facts["cursed"] else ""
-        harm = [Span(text, "bad") for text in (injuries, cursed) if text]
-        return [*joined([[self.outcomes[facts["outcome"]], gain and f": {gain}"], *harm])]
+        gain = ""
+        if facts["outcome"] == "success" and self.gain(facts):
+            gain = f": {self.gain(facts)}"
+        cells: list[Cell] = [[self.outcomes[facts["outcome"]], gain]]
+        if facts["injuries"]:
+            cells.append(Span(counted(facts["injuries"], "injury", "injuries"), "bad"))
+        if facts["cursed"]:
+            cells.append(Span("cursed", "bad"))
+        return list(joined(cells))
 
     def details(self, card: Card, facts: R) -> None:
         _add_charges(card, facts)
@@ -85,15 +89,21 @@ class HazardView(RollView[results.HazardResult]):
 
 class SkillView(RollView[results.SkillResult]):
     def comparison(self, facts: results.RollResult) -> str:
-        return f"{', '.join(_faces(facts))}: {'a' if facts['outcome'] == 'success' else 'no'} pair"
+        faces = ", ".join(_faces(facts))
+        if facts["outcome"] == "success":
+            return f"{faces}: a pair"
+        return f"{faces}: no pair"
 
 
 class MagicView(RollView[results.MagicResult]):
     def terms(self, facts: results.MagicInputs) -> list[tuple[str, str]]:
-        return [("Chorus", ", ".join(filter(None, (str(facts["chorus"]), facts["spell"]))))]
+        text = str(facts["chorus"])
+        if facts["spell"]:
+            text += f", {facts['spell']}"
+        return [("Chorus", text)]
 
     def comparison(self, facts: results.MagicResult) -> str:
-        return _against(facts, 0, facts["chorus"])
+        return _against(facts, modifier=0, mark=facts["chorus"])
 
     def gain(self, facts: results.MagicResult) -> str:
         return "the spell is complete" if facts["complete"] else ""
@@ -101,12 +111,14 @@ class MagicView(RollView[results.MagicResult]):
 
 class DistractView(RollView[results.DistractResult]):
     def terms(self, facts: results.DistractInputs) -> list[tuple[str, str]]:
-        hazard = facts["fails_from"]
-        means = _hazard_row(hazard) if hazard else ("Chorus", str(facts["chorus"]))
-        return [("Charging", facts["enemy"]["name"]), means]
+        charging = ("Charging", facts["enemy"]["name"])
+        if facts["fails_from"]:
+            return [charging, _hazard_row(facts["fails_from"])]
+        return [charging, ("Chorus", str(facts["chorus"]))]
 
     def comparison(self, facts: results.DistractResult) -> str:
-        return _against(facts, facts["modifier"], facts["fails_from"] or facts["chorus"] or 0)
+        mark = facts["fails_from"] or facts["chorus"] or 0
+        return _against(facts, facts["modifier"], mark)
 
     def gain(self, facts: results.DistractResult) -> str:
         return f"{facts['enemy']['name']} is distracted"
@@ -129,18 +141,25 @@ class StepView(PlayedView[results.StepResult]):
     def verdict(self, facts: results.StepResult) -> list[Part]:
         was = facts["was"]
         die = facts["die"]
-        stays = f"The die stays a {die}: the ladder ends there"
-        return [Span(stays if was == die else f"{was} → {die}", "strong")]
+        if was == die:
+            return [Span(f"The die stays a {die}: the ladder ends there", "strong")]
+        return [Span(f"{was} → {die}", "strong")]
 
 
 class LadderSheets(SheetView):
     def subtitle(self, sheet: Data) -> list[str]:
-        return [sheet["class"]] if sheet["kind"] == "hero" else []
+        if sheet["kind"] == "hero":
+            return [sheet["class"]]
+        return []
 
     def sections(self, sheet: Data) -> list[Section]:
         if sheet["kind"] == "hero":
-            rows = [("Die", sheet["die"]), ("Injuries", str(sheet["injuries"]))]
-            return [Section("State", [*rows, ("Cursed", "yes" if sheet["cursed"] else "no")])]
+            rows: list[Row] = [
+                ("Die", sheet["die"]),
+                ("Injuries", str(sheet["injuries"])),
+                ("Cursed", "yes" if sheet["cursed"] else "no"),
+            ]
+            return [Section("State", rows)]
         prayer = "protects the next to act" if sheet["prayer"] else ""
         return [
             Section("Round", [("Acted", str(sheet["turn"])), ("Prayer", prayer)]),
@@ -150,15 +169,21 @@ class LadderSheets(SheetView):
 
 
 def _faces(facts: results.Rolled) -> list[str]:
-    return [
-        f"{rolled} (pip: {used})" if used != rolled else str(rolled)
-        for rolled, used in zip(facts["dice"], facts["counted"], strict=False)
-    ]
+    faces = []
+    for rolled, used in zip(facts["dice"], facts["counted"], strict=False):
+        if used == rolled:
+            faces.append(str(rolled))
+        else:
+            faces.append(f"{rolled} (pip: {used})")
+    return faces
 
 
 def _against(facts: results.Rolled, modifier: int, mark: int) -> str:
-    summed = f" = {facts['total']}" if facts["dice"][1:] or modifier else ""
-    return f"{' + '.join(_faces(facts))}{plus(modifier)}{summed} against {mark}"
+    """Return the roll's sum and the number that it is compared with: "4 + 1 = 5 against 6"."""
+    text = " + ".join(_faces(facts)) + plus(modifier)
+    if len(facts["dice"]) > 1 or modifier:
+        text += f" = {facts['total']}"
+    return f"{text} against {mark}"
 
 
 def _hazard_row(fails_from: int) -> tuple[str, str]:
@@ -171,17 +196,28 @@ def _add_charges(card: Card, facts: results.TurnEnd) -> None:
 
 
 def _defences(enemy: results.EnemyFacts) -> str:
-    text = f"power {enemy['power']}" + (f" + Armor {enemy['armor']}" if enemy["armor"] else "")
-    if sorcery := enemy["sorcery"]:
-        text += f" (Sorcery {sorcery} is sealed)" if enemy["sealed"] else f" + Sorcery {sorcery}"
+    text = f"power {enemy['power']}"
+    if enemy["armor"]:
+        text += f" + Armor {enemy['armor']}"
+    if enemy["sorcery"] and enemy["sealed"]:
+        text += f" (Sorcery {enemy['sorcery']} is sealed)"
+    elif enemy["sorcery"]:
+        text += f" + Sorcery {enemy['sorcery']}"
     return text
 
 
 def _enemy_row(enemy: results.EnemyFacts) -> Row:
-    charge = f"Charge {enemy['charge']}" if enemy["charge"] else ""
-    fallen = Span("defeated", "strong") if enemy["defeated"] else None
-    name = Span(enemy["name"], "scratched" if enemy["defeated"] else "strong")
-    return name, joined([fallen, _defences(enemy), charge, "dumb" if enemy["dumb"] else ""])
+    name = Span(enemy["name"], "strong")
+    details: list[Cell] = []
+    if enemy["defeated"]:
+        name = Span(enemy["name"], "scratched")
+        details.append(Span("defeated", "strong"))
+    details.append(_defences(enemy))
+    if enemy["charge"]:
+        details.append(f"Charge {enemy['charge']}")
+    if enemy["dumb"]:
+        details.append("dumb")
+    return name, joined(details)
 
 
 def _spell_row(spell: Data) -> Row:
@@ -189,5 +225,7 @@ def _spell_row(spell: Data) -> Row:
         filled(spell["woven"], spell["seals"]),
         f" Seals {spell['woven']}/{spell['seals']}",
     ]
-    against = f"against {spell['against']}" if spell["against"] else ""
-    return Span(spell["name"], "strong"), joined([f"Chorus {spell['chorus']}", seals, against])
+    details: list[Cell] = [f"Chorus {spell['chorus']}", seals]
+    if spell["against"]:
+        details.append(f"against {spell['against']}")
+    return Span(spell["name"], "strong"), joined(details)

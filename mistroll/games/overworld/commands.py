@@ -4,7 +4,7 @@ from typing import Annotated, Unpack
 
 from mistroll.engine.command import Commands, command
 from mistroll.games.overworld import rules, views
-from mistroll.games.overworld.rules import Approach, CheckRoll, MapFlag, check
+from mistroll.games.overworld.rules import Approach, CheckRoll, MapFlag
 from mistroll.games.overworld.sheets import Hero, Map, Standing
 from mistroll.model.annotations import Within
 from mistroll.model.requests import Argument, Description, HeroFlag, HeroFlags, Option
@@ -29,7 +29,8 @@ class OverworldCommands(Commands):
         mistroll overworld check -H ravi -H nessa --attribute deft --skill heraldry
         """
         heroes = self._transaction.several(request["heroes"], Hero)
-        return check(heroes, self._transaction.one(request["map"], Map), request, description)
+        map = self._transaction.one(request["map"], Map)
+        return rules.check(heroes, map, request, description)
 
     @command(saves=True, view=views.MapTagView(), recap=as_sentence)
     def tag(
@@ -47,7 +48,8 @@ class OverworldCommands(Commands):
 
         mistroll overworld tag "a friend at court" --map salt-marches --uses 2
         """
-        return rules.add_tag(self._transaction.needed(map, Map), name, uses, gm, description)
+        sheet = self._transaction.needed(map, Map)
+        return rules.add_tag(sheet, name, uses, description, gm=gm)
 
     @command(saves=True, view=views.InvokeView(), recap=as_sentence)
     def invoke(
@@ -80,7 +82,7 @@ class OverworldCommands(Commands):
         mistroll overworld faction Saltworks ally --map salt-marches
         """
         sheet = self._transaction.needed(map, Map)
-        return rules.shift_faction(sheet, name, standing, new, description)
+        return rules.shift_faction(sheet, name, standing, description, new=new)
 
     @command(saves=True, view=views.NamedView[rules.StanceResult](), recap=left_out)
     def stance(

@@ -1,4 +1,4 @@
-"""The rules of OSR+ overworld play: checks, map tags, factions and stances."""
+"""The requests, results and rules of the OSR+ overworld: checks, map tags, factions and stances."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -116,6 +116,8 @@ class ResetResult(Played):
 
 
 class Degree(NamedTuple):
+    """The total that an outcome needs, and the tags that it puts on the map."""
+
     lowest_total: int | None
     player_tags: int
     player_tag_uses: int
@@ -123,12 +125,12 @@ class Degree(NamedTuple):
 
 
 DEGREES: dict[Outcome, Degree] = {
-    "poor": Degree(None, 0, 0, 1),
-    "average": Degree(7, 1, 1, 1),
-    "good": Degree(11, 1, 1, 0),
-    "exceptional": Degree(13, 1, 2, 0),
-    "extraordinary": Degree(17, 2, 1, 0),
-    "legendary": Degree(21, 2, 2, 0),
+    "poor": Degree(lowest_total=None, player_tags=0, player_tag_uses=0, gm_tags=1),
+    "average": Degree(lowest_total=7, player_tags=1, player_tag_uses=1, gm_tags=1),
+    "good": Degree(lowest_total=11, player_tags=1, player_tag_uses=1, gm_tags=0),
+    "exceptional": Degree(lowest_total=13, player_tags=1, player_tag_uses=2, gm_tags=0),
+    "extraordinary": Degree(lowest_total=17, player_tags=2, player_tag_uses=1, gm_tags=0),
+    "legendary": Degree(lowest_total=21, player_tags=2, player_tag_uses=2, gm_tags=0),
 }
 
 _HIGHEST_FIRST = [
@@ -152,126 +154,9 @@ class CheckRoll(NamedTuple):
         return self.confirmation == (1, 1)
 
 
-def judge(bonus: int, edge: int, dice: Dice) -> CheckRoll:
-    """Roll a check. `edge` is 1 with advantage, -1 with disadvantage, and otherwise 0."""
-    offered = tuple(dice.roll(6) for _ in range(2 if edge else 1))
-    first = max(offered) if edge > 0 else min(offered)
-    added: tuple[int, ...] = (first,)
-    if first == 6:
-        added += dice.explode(6, enough=_HIGHEST_FIRST[0][0] - bonus - first)
-    confirmation = (dice.roll(6), dice.roll(6)) if first == 1 else ()
-    total = sum(added) + bonus
-    outcome: Outcome = next((name for lowest, name in _HIGHEST_FIRST if total >= lowest), "poor")
-    roll = CheckRoll(outcome, total, offered, added, confirmation)
-    return roll._replace(outcome="poor") if roll.fumbled else roll
-
-
-def use_tag(draft: Draft, map: Map, name: str) -> None:
-    left = map.at(("tags", name, "uses")) - 1
-    if left:
-        draft.set(map, ("tags", name, "uses"), left, f"{name}: {counted(left, 'use')} left")
-    else:
-        draft.set(map, ("tags", name), None, f"{name}: used up, and off the map")
-
-
-def add_tag(
-    map: Map, typed: str, uses: int, gm: bool, description: str | None
-) -> Result[MapTagResult]:
-    """Put a story tag on the map, or add `uses` to the tag if the map already has it."""
-    draft = Draft()
-    name = tidy(map.unqualified(typed))
-    existing = playable(map).at(("tags", name))
-    if existing is None:
-        text = f"{name}: new, with {counted(uses, 'use')}"
-        draft.set(map, ("tags", name), {"name": name, "uses": uses, "gm": gm}, text)
-    elif existing["gm"] != gm:
-        whose, advice = ("GM's", "Add --gm") if existing["gm"] else ("players'", "Drop --gm")
-        raise Refusal(
-            f"'{existing['name']}' is on the map as the {whose}. {advice}, or pick another name."
-        )
-    else:
-        name = existing["name"]
-        uses = existing["uses"] + uses
-        draft.set(map, ("tags", name, "uses"), uses, f"{name}: now {counted(uses, 'use')}")
-    return Result(
-        {**_named(name, description), "map": map.name, "uses": uses, "gm": gm}, draft.changes
-    )
-
-
-def invoke(map: Map, typed: str, description: str | None) -> Result[InvokeResult]:
-    draft = Draft()
-    tag = pick(
-        map.unqualified(typed),
-        map.tags(gm=False) + map.tags(gm=True),
-        f"tag on {map.name}",
-        name_of,
-    )
-    use_tag(draft, playable(map), tag["name"])
-    facts: InvokeResult = {
-        **_named(tag["name"], description),
-        "map": map.name,
-        "uses": tag["uses"] - 1,
-        "gm": tag["gm"],
-        "value": -TAG_VALUE if tag["gm"] else TAG_VALUE,
-    }
-    return Result(facts, draft.changes)
-
-
-def shift_faction(
-    map: Map, typed: str, standing: str, new: bool, description: str | None
-) -> Result[FactionResult]:
-    """Set a faction's standing, or add a faction. A name similar to a known one needs `new`."""
-    draft = Draft()
-    known = playable(map).offers("factions")
-    name = tidy(map.unqualified(typed))
-    was = None
-    if map.at(("factions", name)) or (fits(name, known) and not new):
-        name = pick(name, known, f"faction of {map.name}")
-        was = map.at(("factions", name, "standing"))
-        draft.set(map, ("factions", name, "standing"), standing, f"{name}: {was} → {standing}")
-    elif not new and (close := near_misses(name, known)):
-        raise Refusal(
-            f"{map.name} has no '{name}'. Did you mean {listed(close, 'or')}? If not, add --new.",
-            "unknown",
-            close,
-        )
-    else:
-        faction = {"name": name, "standing": standing}
-        draft.set(map, ("factions", name), faction, f"{name}: new, {standing}")
-    return Result(
-        {**_named(name, description), "map": map.name, "was": was, "standing": standing},
-        draft.changes,
-    )
-
-
-def take_stance(hero: Hero, typed: str, description: str | None) -> Result[StanceResult]:
-    draft = Draft()
-    name = hero.pick(typed, hero.data["stances"], "stance")
-    if hero.has_used(name):
-        raise Refusal(
-            f"{hero.name} has used '{name}'. It comes back when the GM switches mode or allows a "
-            "reset:",
-            follow_ups=[FollowUp("overworld reset", hero=hero.handle)],
-        )
-    draft.add_name(playable(hero), ("used_stances",), name, f"{name}: used until a reset")
-    return Result({**_named(name, description), "hero": hero.name}, draft.changes)
-
-
-def reset(heroes: Sequence[Hero], description: str | None) -> Result[ResetResult]:
-    draft = Draft()
-    for hero in heroes:
-        for name in hero.data["used_stances"]:
-            draft.set(playable(hero), ("used_stances", name), None, f"{name}: ready again")
-    names = [hero.name for hero in heroes]
-    only = None if names[1:] else names[0]
-    return Result({"action": description, "hero": only, "heroes": names}, draft.changes)
-
-
-def _named(name: str, description: str | None) -> NamedResult:
-    return {"action": description, "hero": None, "name": name}
-
-
 class Offer(NamedTuple):
+    """A skill, tag or weakness that a check can use, and the sheet that has it."""
+
     name: str
     sheet: Sheet | None
     key: str  # the key of the sheet's list that holds the name
@@ -284,27 +169,17 @@ def check(
         raise Refusal("A check takes one --skill or one --tag, never both. Pick one.")
     draft = Draft()
     factors = _attribute_factors(heroes, approach["attribute"])
-    helpers = heroes[min(len(heroes), 3) - 1 :]
-    wanted = (
-        ("skill", approach["skill"], helpers, ("skills", "weapon_skills"), TAG_VALUE),
-        ("tag", approach["tag"], helpers, ("tags",), TAG_VALUE),
-        ("weakness", approach["weakness"], heroes, ("weaknesses",), -TAG_VALUE),
-    )
-    for kind, typed, owners, keys, value in wanted:
-        if typed is None:
-            continue
-        sheets: list[Sheet] = [*owners, *([map] if map and kind != "skill" else [])]
-        offer = _find_offer(typed, kind, keys, sheets, heroes)
-        if kind == "skill" and not approach["allow"]:
-            _check_not_barred(offer)
-        if map and offer.sheet is map:
-            use_tag(draft, map, offer.name)
-        factors.append(_factor(offer.name, kind, offer.sheet, value))
+    factors += _skill_factors(heroes, approach["skill"], allow_barred=approach["allow"])
+    factors += _tag_factors(draft, heroes, map, approach)
     factors += _faction_factors(map, approach["factions"])
     if approach["modifier"]:
         factors.append(_factor("modifier", "modifier", None, approach["modifier"]))
     bonus = sum(each["value"] for each in factors)
-    edge = approach["advantage"] - approach["disadvantage"]
+    edge = 0
+    if approach["advantage"]:
+        edge += 1
+    if approach["disadvantage"]:
+        edge -= 1
     inputs: CheckInputs = {
         "action": description,
         "hero": heroes[0].name if heroes else None,
@@ -333,9 +208,133 @@ def check(
         }
         return Result(facts, draft.changes, follow_ups=_new_tags(map, degree))
 
-    unused = approach["attribute"] and not heroes and not approach["modifier"]
-    warnings = ("--attribute adds nothing without a --hero. Use --modifier.",) if unused else ()
-    return Check(inputs, tuple(DEGREES), partial(judge, bonus, edge), settle, warnings)
+    warnings = []
+    if approach["attribute"] and not heroes and not approach["modifier"]:
+        warnings.append("--attribute adds nothing without a --hero. Use --modifier.")
+    return Check(inputs, tuple(DEGREES), partial(judge, bonus, edge), settle, warnings=warnings)
+
+
+def judge(bonus: int, edge: int, dice: Dice) -> CheckRoll:
+    """Roll a check. `edge` is 1 with advantage, -1 with disadvantage, and otherwise 0."""
+    offered: tuple[int, ...] = (dice.roll(6),)
+    if edge:
+        offered += (dice.roll(6),)
+    first = max(offered) if edge > 0 else min(offered)
+    added: tuple[int, ...] = (first,)
+    confirmation: tuple[int, ...] = ()
+    if first == 6:
+        best_total, _ = _HIGHEST_FIRST[0]
+        added += dice.explode(6, enough=best_total - bonus - first)
+    elif first == 1:
+        confirmation = (dice.roll(6), dice.roll(6))
+    total = sum(added) + bonus
+    roll = CheckRoll(_outcome_of(total), total, offered, added, confirmation)
+    if roll.fumbled:
+        return roll._replace(outcome="poor")
+    return roll
+
+
+def add_tag(
+    map: Map, typed: str, uses: int, description: str | None, *, gm: bool
+) -> Result[MapTagResult]:
+    """Put a story tag on the map, or add `uses` to the tag if the map already has it."""
+    draft = Draft()
+    name = tidy(map.unqualified(typed))
+    existing = playable(map).at(("tags", name))
+    if existing is None:
+        text = f"{name}: new, with {counted(uses, 'use')}"
+        draft.set(map, ("tags", name), {"name": name, "uses": uses, "gm": gm}, text)
+    elif existing["gm"] != gm:
+        if existing["gm"]:
+            whose = "GM's"
+            advice = "Add --gm"
+        else:
+            whose = "players'"
+            advice = "Drop --gm"
+        raise Refusal(
+            f"'{existing['name']}' is on the map as the {whose}. {advice}, or pick another name."
+        )
+    else:
+        name = existing["name"]
+        uses = existing["uses"] + uses
+        draft.set(map, ("tags", name, "uses"), uses, f"{name}: now {counted(uses, 'use')}")
+    facts: MapTagResult = {**_named(name, description), "map": map.name, "uses": uses, "gm": gm}
+    return Result(facts, draft.changes)
+
+
+def invoke(map: Map, typed: str, description: str | None) -> Result[InvokeResult]:
+    draft = Draft()
+    tags = map.tags(gm=False) + map.tags(gm=True)
+    tag = pick(map.unqualified(typed), tags, f"tag on {map.name}", name_of)
+    use_tag(draft, playable(map), tag["name"])
+    facts: InvokeResult = {
+        **_named(tag["name"], description),
+        "map": map.name,
+        "uses": tag["uses"] - 1,
+        "gm": tag["gm"],
+        "value": -TAG_VALUE if tag["gm"] else TAG_VALUE,
+    }
+    return Result(facts, draft.changes)
+
+
+def shift_faction(
+    map: Map, typed: str, standing: str, description: str | None, *, new: bool
+) -> Result[FactionResult]:
+    """Set a faction's standing, or add a faction. A name similar to a known one needs `new`."""
+    draft = Draft()
+    known = playable(map).offers("factions")
+    name = tidy(map.unqualified(typed))
+    was = None
+    if map.at(("factions", name)) or (fits(name, known) and not new):
+        name = pick(name, known, f"faction of {map.name}")
+        was = map.at(("factions", name, "standing"))
+        draft.set(map, ("factions", name, "standing"), standing, f"{name}: {was} → {standing}")
+    elif not new and (close := near_misses(name, known)):
+        raise Refusal(
+            f"{map.name} has no '{name}'. Did you mean {listed(close, 'or')}? If not, add --new.",
+            "unknown",
+            close,
+        )
+    else:
+        faction = {"name": name, "standing": standing}
+        draft.set(map, ("factions", name), faction, f"{name}: new, {standing}")
+    facts: FactionResult = {
+        **_named(name, description),
+        "map": map.name,
+        "was": was,
+        "standing": standing,
+    }
+    return Result(facts, draft.changes)
+
+
+def take_stance(hero: Hero, typed: str, description: str | None) -> Result[StanceResult]:
+    draft = Draft()
+    name = hero.pick(typed, hero.data["stances"], "stance")
+    if hero.has_used(name):
+        raise Refusal(
+            f"{hero.name} has used '{name}'. It comes back when the GM switches mode or allows a "
+            "reset:",
+            follow_ups=[FollowUp("overworld reset", hero=hero.handle)],
+        )
+    draft.add_name(playable(hero), ("used_stances",), name, f"{name}: used until a reset")
+    return Result({**_named(name, description), "hero": hero.name}, draft.changes)
+
+
+def reset(heroes: Sequence[Hero], description: str | None) -> Result[ResetResult]:
+    draft = Draft()
+    for hero in heroes:
+        for name in hero.data["used_stances"]:
+            draft.set(playable(hero), ("used_stances", name), None, f"{name}: ready again")
+    names = [hero.name for hero in heroes]
+    only = None if len(names) > 1 else names[0]
+    return Result({"action": description, "hero": only, "heroes": names}, draft.changes)
+
+
+def _outcome_of(total: int) -> Outcome:
+    for lowest, outcome in _HIGHEST_FIRST:
+        if total >= lowest:
+            return outcome
+    return "poor"
 
 
 def _attribute_factors(heroes: Sequence[Hero], attribute: str | None) -> list[CheckFactor]:
@@ -343,50 +342,44 @@ def _attribute_factors(heroes: Sequence[Hero], attribute: str | None) -> list[Ch
         return []
     if attribute is None:
         raise UsageError(f"A check needs --attribute: {listed(ATTRIBUTES, 'or')}.")
-    candidates = [heroes[1], *heroes[3:]] if len(heroes) > 2 else heroes[:1]
+    candidates = [heroes[0]]
+    if len(heroes) > 2:
+        candidates = [heroes[1], *heroes[3:]]
     best = max(candidates, key=lambda hero: hero.data["attributes"][attribute])
     return [_factor(attribute, "attribute", best, best.data["attributes"][attribute])]
 
 
-def _find_offer(
-    typed: str, kind: str, keys: Sequence[str], sheets: Sequence[Sheet], party: Sequence[Hero]
-) -> Offer:
-    """Return the skill, tag or weakness that `typed` names on `sheets`, or refuse the name."""
-    if not sheets:
-        return Offer(typed, None, "")
-    offers = _offers(sheets, keys)
-    found = fits(typed, offers, lambda offer: offer.name)
-    if not found:
-        for sheet in sheets:
-            found += fits(sheet.unqualified(typed), _offers([sheet], keys), lambda each: each.name)
-    # Equal names on two heroes are interchangeable, but a map tag differs because it costs a use.
-    if len({(fold(each.name), isinstance(each.sheet, Map)) for each in found}) > 1:
-        qualified = (f"{each.sheet and each.sheet.origin.stem}/{each.name}" for each in found)
-        raise too_many(typed, qualified)
-    if found:
-        return found[0]
-    owners = " or ".join(sheet.name for sheet in sheets)
-    if elsewhere := fits(typed, _offers(party, keys), lambda offer: offer.name):
-        other = elsewhere[0]
-        raise Refusal(
-            f"'{other.name}' is {other.sheet and other.sheet.name}'s, and in this order of heroes "
-            f"the {kind} comes from {owners}. Change the order of --hero."
-        )
-    raise none_fits(f"{kind} of {owners}", typed, (offer.name for offer in offers))
+def _skill_factors(
+    heroes: Sequence[Hero], typed: str | None, *, allow_barred: bool
+) -> list[CheckFactor]:
+    if typed is None:
+        return []
+    skill = _find_offer(typed, "skill", ("skills", "weapon_skills"), _helpers(heroes), heroes)
+    if not allow_barred:
+        _check_not_barred(skill)
+    return [_factor(skill.name, "skill", skill.sheet, TAG_VALUE)]
 
 
-def _offers(sheets: Sequence[Sheet], keys: Sequence[str]) -> list[Offer]:
-    return [
-        Offer(name, sheet, key) for sheet in sheets for key in keys for name in sheet.offers(key)
-    ]
+def _tag_factors(
+    draft: Draft, heroes: Sequence[Hero], map: Map | None, approach: Approach
+) -> list[CheckFactor]:
+    """Return the factors of the tag and the weakness. One that is on the map loses a use."""
 
+    def use(typed: str, kind: str, key: str, owners: Sequence[Hero], value: int) -> CheckFactor:
+        sheets: list[Sheet] = list(owners)
+        if map:
+            sheets.append(map)
+        offer = _find_offer(typed, kind, [key], sheets, heroes)
+        if map and offer.sheet is map:
+            use_tag(draft, map, offer.name)
+        return _factor(offer.name, kind, offer.sheet, value)
 
-def _check_not_barred(skill: Offer) -> None:
-    if skill.key == "weapon_skills" or fold(skill.name.partition("(")[0]) in BARRED_SKILLS:
-        what = "is a weapon skill, which is" if skill.key == "weapon_skills" else "is"
-        raise Refusal(
-            f"'{skill.name}' {what} barred in the overworld. If the GM agrees, add --allow."
-        )
+    factors = []
+    if approach["tag"] is not None:
+        factors.append(use(approach["tag"], "tag", "tags", _helpers(heroes), TAG_VALUE))
+    if approach["weakness"] is not None:
+        factors.append(use(approach["weakness"], "weakness", "weaknesses", heroes, -TAG_VALUE))
+    return factors
 
 
 def _faction_factors(map: Map | None, typed: Sequence[str]) -> list[CheckFactor]:
@@ -407,12 +400,81 @@ def _faction_factors(map: Map | None, typed: Sequence[str]) -> list[CheckFactor]
     ]
 
 
+def _helpers(heroes: Sequence[Hero]) -> Sequence[Hero]:
+    """Return who may add a skill or a tag: the third hero onwards, or else the last one."""
+    if len(heroes) > 2:
+        return heroes[2:]
+    return heroes[-1:]
+
+
+def _find_offer(
+    typed: str, kind: str, keys: Sequence[str], sheets: Sequence[Sheet], party: Sequence[Hero]
+) -> Offer:
+    """Return the skill, tag or weakness that `typed` names on `sheets`, or refuse the name."""
+    if not sheets:
+        return Offer(typed, sheet=None, key="")
+    offers = _offers(sheets, keys)
+    found = fits(typed, offers, lambda offer: offer.name)
+    if not found:
+        for sheet in sheets:
+            found += fits(sheet.unqualified(typed), _offers([sheet], keys), lambda each: each.name)
+    # Equal names on two heroes are interchangeable, but a map tag differs because it costs a use.
+    distinct = {(fold(each.name), isinstance(each.sheet, Map)) for each in found}
+    if len(distinct) > 1:
+        qualified = (f"{each.sheet.origin.stem}/{each.name}" for each in found if each.sheet)
+        raise too_many(typed, qualified)
+    if found:
+        return found[0]
+    owners = " or ".join(sheet.name for sheet in sheets)
+    elsewhere = fits(typed, _offers(party, keys), lambda offer: offer.name)
+    if elsewhere and (holder := elsewhere[0].sheet):
+        raise Refusal(
+            f"'{elsewhere[0].name}' is {holder.name}'s, and in this order of heroes "
+            f"the {kind} comes from {owners}. Change the order of --hero."
+        )
+    raise none_fits(f"{kind} of {owners}", typed, (offer.name for offer in offers))
+
+
+def _offers(sheets: Sequence[Sheet], keys: Sequence[str]) -> list[Offer]:
+    offers: list[Offer] = []
+    for sheet in sheets:
+        for key in keys:
+            offers.extend(Offer(name, sheet, key) for name in sheet.offers(key))
+    return offers
+
+
+def _check_not_barred(skill: Offer) -> None:
+    barred = "barred in the overworld. If the GM agrees, add --allow."
+    if skill.key == "weapon_skills":
+        raise Refusal(f"'{skill.name}' is a weapon skill, which is {barred}")
+    general_name = skill.name.partition("(")[0]
+    if fold(general_name) in BARRED_SKILLS:
+        raise Refusal(f"'{skill.name}' is {barred}")
+
+
 def _factor(name: str, kind: str, sheet: Sheet | None, value: int) -> CheckFactor:
     return {"name": name, "kind": kind, "source": sheet.name if sheet else None, "value": value}
 
 
 def _new_tags(map: Map | None, degree: Degree) -> list[FollowUp]:
-    tag = partial(FollowUp, "overworld tag", map=map.handle if map else None)
+    """Return the commands that would put an outcome's tags on the map."""
+    handle = map.handle if map else None
     uses = degree.player_tag_uses if degree.player_tag_uses > 1 else None
-    players = [tag(name, uses=uses) for name in ("new tag", "second tag")[: degree.player_tags]]
-    return players + [tag("new trouble", gm=True)] * degree.gm_tags
+    follow_ups = []
+    for name in ("new tag", "second tag")[: degree.player_tags]:
+        follow_ups.append(FollowUp("overworld tag", name, map=handle, uses=uses))
+    for _ in range(degree.gm_tags):
+        follow_ups.append(FollowUp("overworld tag", "new trouble", map=handle, gm=True))
+    return follow_ups
+
+
+def use_tag(draft: Draft, map: Map, name: str) -> None:
+    left = map.at(("tags", name, "uses")) - 1
+    if left:
+        draft.set(map, ("tags", name, "uses"), left, f"{name}: {counted(left, 'use')} left")
+    else:
+        draft.set(map, ("tags", name), None, f"{name}: used up, and off the map")
+
+
+def _named(name: str, description: str | None) -> NamedResult:
+    return {"action": description, "hero": None, "name": name}

@@ -48,13 +48,13 @@ class Hero(Sheet):
     def concerns(self) -> Iterator[Concern]:
         for name in self.data["used_stances"]:
             if fold(name) not in map(fold, self.data["stances"]):
-                yield (
-                    ("used_stances", name),
-                    f"'{name}' is used, but is no stance. Check its spelling.",
-                )
+                text = f"'{name}' is used, but is no stance. Check its spelling."
+                yield ("used_stances", name), text
 
     def offers(self, what: str) -> list[str]:
-        return self.summary()["unused_stances"] if what == "stances" else super().offers(what)
+        if what == "stances":
+            return list(self.summary()["unused_stances"])
+        return super().offers(what)
 
 
 class Map(Sheet):
@@ -79,7 +79,7 @@ class Map(Sheet):
         "factions": "Each is ally, neutral or enemy.\nFerrymen: ally",
     }
 
-    def tags(self, gm: bool) -> list[Data]:
+    def tags(self, *, gm: bool) -> list[Data]:
         return [tag for tag in self.data["tags"] if tag["uses"] and tag["gm"] == gm]
 
     def summary(self) -> Data:
@@ -89,4 +89,6 @@ class Map(Sheet):
     def offers(self, what: str) -> list[str]:
         if what in ("tags", "weaknesses"):
             return [tag["name"] for tag in self.tags(gm=what == "weaknesses")]
-        return super().offers("tags" if what == "map-tags" else what)
+        if what == "map-tags":
+            return super().offers("tags")
+        return super().offers(what)

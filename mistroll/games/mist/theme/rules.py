@@ -71,7 +71,12 @@ class GrowthResult(Played):
 
 
 def add(sheet: MistSheet, title: str, request: NewTheme) -> Result[GrowthResult]:
-    key = "story_themes" if request["story"] else "themes"
+    if request["story"]:
+        key = "story_themes"
+        noun = "story theme"
+    else:
+        key = "themes"
+        noun = "theme"
     growth = _Growth(sheet, tidy(title))
     if request["story"] and (request["quest"] or request["might"] or request["type"]):
         raise UsageError("A story theme has only tags and weaknesses. Leave the rest out.")
@@ -79,15 +84,13 @@ def add(sheet: MistSheet, title: str, request: NewTheme) -> Result[GrowthResult]
         raise Refusal(f"A {sheet.kind} has only story themes. Add --story.")
     growth.check_new(growth.theme)
     record = sheet.shape.at((key, title)).blank() | {"name": growth.theme}
-    record |= {
-        name: list(dict.fromkeys(map(tidy, request[name]))) for name in ("tags", "weaknesses")
-    }
+    record["tags"] = _distinct_names(request["tags"])
+    record["weaknesses"] = _distinct_names(request["weaknesses"])
     for name in record["tags"]:
         growth.check_new(name)
-    record |= {} if request["story"] else _descriptive_fields(request)
-    growth.draft.set(
-        sheet, (key, growth.theme), record, f"{growth.theme}: new {key[:-1].replace('_', ' ')}"
-    )
+    if not request["story"]:
+        record |= _descriptive_fields(request)
+    growth.draft.set(sheet, (key, growth.theme), record, f"{growth.theme}: new {noun}")
     return growth.result()
 
 
@@ -95,13 +98,7 @@ def improve(sheet: MistSheet, typed: str, request: Improvement) -> Result[Growth
     growth = _Growth(sheet, sheet.theme_named(typed))
     theme = growth.now
     title = growth.theme
-    singles = (
-        request["drop_weakness"],
-        request["special"],
-        request["clear_tracks"],
-        request["promise"],
-    )
-    if len(request["tags"]) + len(request["weaknesses"]) + sum(map(bool, singles)) != 1:
+    if _count_purchases(request) != 1:
         raise UsageError(
             "An improvement buys one of --tag, --weakness, --drop-weakness, --special, "
             "--clear-tracks and --promise. Give just one."
@@ -138,10 +135,12 @@ def improve(sheet: MistSheet, typed: str, request: Improvement) -> Result[Growth
 
 def evolve(sheet: MistSheet, typed: str, title: str, request: Evolution) -> Result[GrowthResult]:
     growth = _Growth(sheet, sheet.theme_named(typed))
-    growth.check_full("milestone", "evolves at 3 Milestones", request["free"])
+    growth.check_full("milestone", "evolves at 3 Milestones", free=request["free"])
     growth.clear("milestone")
     for key, value in _descriptive_fields(request).items():
-        if value and (key != "might" or request["might"] or request["type"]):
+        if key == "might" and not (request["might"] or request["type"]):
+            continue
+        if value:
             growth.set(key, value, f"{key.capitalize()}: {value}")
     growth.reword(request["reword"])
     growth.promise(1)
@@ -152,10 +151,9 @@ def replace(sheet: MistSheet, typed: str, title: str, request: Replacement) -> R
     if len(request["weaknesses"]) != 1:
         raise UsageError("A nascent theme starts with one weakness. Name it with --weakness.")
     growth = _Growth(sheet, sheet.theme_named(typed))
-    growth.check_full("abandon", "is replaced at 3 Abandon", request["free"])
+    growth.check_full("abandon", "is replaced at 3 Abandon", free=request["free"])
     old = growth.now
-    sides = [tag.good for tag in sheet.every_tag if tag.theme == growth.theme]
-    extras = max(0, sides.count(True) - USUAL_TAGS) + max(0, sides.count(False) - 1)
+    extras = _count_extra_tags(sheet, growth.theme)
     for key in ("tags", "weaknesses", "specials"):
         for name in dict.fromkeys(old[key]):
             growth.lose(key, name)
@@ -170,13 +168,36 @@ def replace(sheet: MistSheet, typed: str, title: str, request: Replacement) -> R
     return growth.retitled(tidy(title))
 
 
+def _distinct_names(typed: Sequence[str]) -> list[str]:
+    return list(dict.fromkeys(tidy(name) for name in typed))
+
+
+def _count_purchases(request: Improvement) -> int:
+    """Return how many things the request asks one improvement to buy."""
+    count = len(request["tags"]) + len(request["weaknesses"])
+    for key in ("drop_weakness", "special", "clear_tracks", "promise"):
+        if request[key]:
+            count += 1
+    return count
+
+
+def _count_extra_tags(sheet: MistSheet, theme: str) -> int:
+    """Return how many power tags and weaknesses a theme has beyond the usual ones."""
+    tags = [tag for tag in sheet.every_tag if tag.theme == theme]
+    power_tags = [tag for tag in tags if tag.good]
+    weaknesses = [tag for tag in tags if not tag.good]
+    return max(0, len(power_tags) - USUAL_TAGS) + max(0, len(weaknesses) - 1)
+
+
 def _descriptive_fields(about: About) -> Data:
-    might = about["might"] or might_of(about["type"] or "")
-    return {
-        "might": might,
-        "type": about["type"] and tidy(about["type"]),
-        "quest": about["quest"] and about["quest"].strip(),
-    }
+    theme_type = about["type"]
+    quest = about["quest"]
+    might = about["might"] or might_of(theme_type or "")
+    if theme_type:
+        theme_type = tidy(theme_type)
+    if quest:
+        quest = quest.strip()
+    return {"might": might, "type": theme_type, "quest": quest}
 
 
 class _Growth:
@@ -194,21 +215,19 @@ class _Growth:
         record: Data = self.draft.at(self.sheet, ("themes", self.theme))
         return record
 
-    def check_full(self, track: str, rule: str, free: bool) -> None:
+    def check_full(self, track: str, rule: str, *, free: bool) -> None:
         if self.now[track] < THEME_TRACK and not free:
             raise Refusal(
                 f"A theme {rule}, and '{self.theme}' has {self.now[track]}. "
                 "The Narrator can allow it early: --free."
             )
 
-    def check_new(self, name: str, good: bool = True) -> None:
+    def check_new(self, name: str, *, good: bool = True) -> None:
         if not fold(name) or split_sign(name)[0] == "-":
             raise UsageError(f"'{name}' is no name for a tag. Give one with no - before it.")
-        if any(
-            fold(tag.name) == fold(name) and tag.good == good
-            for tag in self.draft.now(self.sheet).tags
-        ):
-            raise Refusal(f"{self.sheet.name} has '{name}' already. Pick another name.")
+        for tag in self.draft.now(self.sheet).tags:
+            if fold(tag.name) == fold(name) and tag.good == good:
+                raise Refusal(f"{self.sheet.name} has '{name}' already. Pick another name.")
 
     def set(self, key: str, value: object, text: str) -> None:
         self.draft.set(self.sheet, ("themes", self.theme, key), value, text)
@@ -220,17 +239,21 @@ class _Growth:
     def gain(self, key: str, typed: str, what: str) -> None:
         if key != "specials":
             self.check_new(typed, good=key == "tags")
-        self.gains.append(f"gains {what} “{tidy(typed)}”")
-        self.draft.add_name(self.sheet, ("themes", self.theme, key), tidy(typed), self.gains[-1])
+        name = tidy(typed)
+        text = f"gains {what} “{name}”"
+        self.gains.append(text)
+        self.draft.add_name(self.sheet, ("themes", self.theme, key), name, text)
 
     def lose(self, key: str, name: str) -> None:
-        self.gains.append(f"loses “{name}”")
-        self.draft.set(self.sheet, ("themes", self.theme, key, name), None, self.gains[-1])
+        text = f"loses “{name}”"
+        self.gains.append(text)
+        self.draft.set(self.sheet, ("themes", self.theme, key, name), None, text)
         if key == "tags":
             self.unscratch(name)
 
     def promise(self, marks: int) -> None:
-        self._promise = marks if "promise" in self.sheet.data else 0
+        if "promise" in self.sheet.data:
+            self._promise = marks
         edits.promise(self.draft, self.sheet, marks)
 
     def unscratch(self, name: str) -> None:
@@ -238,13 +261,9 @@ class _Growth:
             edits.recover(self.draft, self.sheet, name, "off the scratched list")
 
     def reword(self, pairs: Sequence[str]) -> None:
-        for typed, new in (split_pair(each, "--reword takes OLD=NEW") for each in pairs):
-            held = [
-                (key, name)
-                for key in ("tags", "weaknesses")
-                for name in self.sheet.at(("themes", self.theme, key))
-            ]
-            key, old = pick(typed, held, f"tag of '{self.theme}'", lambda pair: pair[1])
+        for pair in pairs:
+            typed, new = split_pair(pair, "--reword takes OLD=NEW")
+            key, old = self._find_tag(typed)
             self.check_new(new, good=key == "tags")
             self.gains.append(f"rewords “{old}” as “{new}”")
             self.draft.set(self.sheet, ("themes", self.theme, key, old), [new], f"{old} → {new}")
@@ -269,6 +288,14 @@ class _Growth:
             "promise": self._promise,
         }
         return Result(facts, self.draft.changes)
+
+    def _find_tag(self, typed: str) -> tuple[str, str]:
+        """Return the list's key and the full name of a tag or weakness that the theme had."""
+        held: list[tuple[str, str]] = []
+        for key in ("tags", "weaknesses"):
+            names = self.sheet.at(("themes", self.theme, key))
+            held.extend((key, name) for name in names)
+        return pick(typed, held, f"tag of '{self.theme}'", lambda pair: pair[1])
 
     def _keep_scratched(self, old: str, new: str) -> None:
         if self.draft.at(self.sheet, ("scratched", old)):

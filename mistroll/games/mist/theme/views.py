@@ -19,9 +19,10 @@ class GrowthView(PlayedView[GrowthResult]):
 
     def sentence(self, facts: GrowthResult) -> list[Part]:
         gains = in_words(facts["gains"]) or "is improved"
-        promise = f", for {facts['promise']} Promise" if facts["promise"] else ""
         told = self._told.format(was=facts["was"], theme=facts["theme"], gains=gains)
-        return [Span(facts["hero"] or "", "strong"), f"{told}{promise}."]
+        if facts["promise"]:
+            told += f", for {facts['promise']} Promise"
+        return [Span(facts["hero"] or "", "strong"), f"{told}."]
 
 
 ADDED = GrowthView("New theme", " has a new theme, “{theme}”")
