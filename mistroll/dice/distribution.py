@@ -8,7 +8,7 @@ from typing import Any
 
 from mistroll.dice.evaluation import operation, roll
 from mistroll.dice.odds import Trials
-from mistroll.dice.size import Size, explosions
+from mistroll.dice.size import Estimate, explosions
 from mistroll.dice.source import RandomDice
 from mistroll.dice.terms import (
     Bracketed,
@@ -33,7 +33,7 @@ FEW = 50_000
 
 
 class NotationTrials(Trials):
-    def __init__(self, term: Term, size: Size) -> None:
+    def __init__(self, term: Term, size: Estimate) -> None:
         super().__init__(partial(roll, term))
         self.term = term
         self.size = size

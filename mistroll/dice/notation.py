@@ -183,7 +183,7 @@ class _Parser:
         comparison = self.take(_COMPARISON)
         if not comparison:
             return left
-        symbol = plain_symbol(comparison[0])
+        symbol = _plain_symbol(comparison[0])
         right = self.chain("+-", depth)
         subject, label = _split_label(left)
         target, target_label = _split_label(right)
@@ -219,7 +219,7 @@ class _Parser:
                 follow_ups=[FollowUp("roll", total)],
             )
         if found := self.take(_FAILURE):
-            failure = Condition(plain_symbol(found[1] or "="), number(found[2]))
+            failure = Condition(_plain_symbol(found[1] or "="), number(found[2]))
             if not pool.can_come_to(failure.values):
                 raise Refusal(f"No die of {dice} can be {failure.words}. Change what follows f.")
             if pool.can_come_to(overlap(condition.values, failure.values)):
@@ -310,14 +310,14 @@ class _Parser:
             return Group(members, drop_low=all_but_one, drop_high=0, opening="max(", closing=")")
         if function == "min":
             return Group(members, drop_low=0, drop_high=all_but_one, opening="min(", closing=")")
-        drop_low, drop_high, self.at = group_drops(len(members), self.text, self.at)
+        drop_low, drop_high, self.at = _group_drops(len(members), self.text, self.at)
         closing = self.text[bracket_at : self.at].strip()
         return Group(members, drop_low, drop_high, opening="{", closing=closing)
 
     def pool(self, count: int, kind: str) -> Pool:
         pool = _plain_pool(count, kind)
         sides = pool.sides
-        pool, self.at = with_rules(pool, self.text, self.at)
+        pool, self.at = _with_rules(pool, self.text, self.at)
         if self.advantage and not self.dice:
             pool = _rolled_twice(pool, self.advantage[:3])
         self.dice += pool.number
@@ -342,7 +342,7 @@ class _Parser:
         return found
 
     def syntax_error(self, wanted: str) -> Refusal:
-        return not_understood(self.typed, self.text, self.at, wanted)
+        return _not_understood(self.typed, self.text, self.at, wanted)
 
 
 def _plain_pool(count: int, kind: str) -> Pool:
@@ -357,7 +357,7 @@ def _plain_pool(count: int, kind: str) -> Pool:
     return Pool(count, sides)
 
 
-def with_rules(pool: Pool, text: str, at: int) -> tuple[Pool, int]:
+def _with_rules(pool: Pool, text: str, at: int) -> tuple[Pool, int]:
     """Apply the rules that start at index `at`. Return the new pool and the index after them."""
     while True:
         if found := _SELECT.match(text, at) or _DROP.match(text, at):
@@ -372,11 +372,11 @@ def with_rules(pool: Pool, text: str, at: int) -> tuple[Pool, int]:
             break
         at = found.end()
     if pool.ways(pool.explodes) == pool.ways(pool.faces):
-        raise Refusal(f"That {_name(pool)} would explode for ever, and never stop. Drop the !.")
+        raise Refusal(f"That {_die_name(pool)} would explode for ever, and never stop. Drop the !.")
     return pool, at
 
 
-def group_drops(members: int, text: str, at: int) -> tuple[int, int, int]:
+def _group_drops(members: int, text: str, at: int) -> tuple[int, int, int]:
     """Read a group's keep and drop rules. Return the low and high drops, and the index after."""
     pool = Pool(members, 1)
     while found := _SELECT.match(text, at):
@@ -404,11 +404,11 @@ def _selected(pool: Pool, found: re.Match[str]) -> Pool:
 
 def _exploding(pool: Pool, found: re.Match[str]) -> Pool:
     if pool.lowest < 1 or pool.explodes:
-        raise Refusal(f"{_name(pool)}! cannot explode like that. Drop the !.")
-    condition = _condition(found, pool.sides)
+        raise Refusal(f"{_die_name(pool)}! cannot explode like that. Drop the !.")
+    condition = _read_condition(found, pool.sides)
     faces = overlap(pool.faces, condition.values)
     if not faces:
-        name = _name(pool)
+        name = _die_name(pool)
         raise Refusal(
             f"A comparison after ! says which faces explode, and no face of a {name} is "
             f"{condition.words}. To count dice, leave a space, as in "
@@ -424,17 +424,17 @@ def _rerolling(pool: Pool, found: re.Match[str]) -> Pool:
     face = pool.lowest
     if found["number"]:
         face = number(found["number"])
-    condition = _condition(found, face)
+    condition = _read_condition(found, face)
     once = bool(found["once"])
     faces = overlap(pool.faces, condition.values)
     if not faces:
         raise Refusal(
-            f"No face of a {_name(pool)} is {condition.words}, so none would be rolled again. "
+            f"No face of a {_die_name(pool)} is {condition.words}, so none would be rolled again. "
             "Change what comes after the r."
         )
     if faces == pool.faces and not once:
         raise Refusal(
-            f"Every face of a {_name(pool)} is {condition.words}, so rolling again would never "
+            f"Every face of a {_die_name(pool)} is {condition.words}, so rolling again would never "
             "end. Leave it a face, or use ro to roll again just once."
         )
     return pool._replace(rerolls=faces, rerolls_once=once)
@@ -452,13 +452,13 @@ def _clamped(pool: Pool, rule: str, value: int) -> Pool:
     return pool
 
 
-def _condition(found: re.Match[str], default_face: int) -> Condition:
+def _read_condition(found: re.Match[str], default_face: int) -> Condition:
     if found["symbol"]:
-        return Condition(plain_symbol(found["symbol"]), number(found["face"]))
+        return Condition(_plain_symbol(found["symbol"]), number(found["face"]))
     return Condition("=", default_face)
 
 
-def _name(pool: Pool) -> str:
+def _die_name(pool: Pool) -> str:
     if pool.lowest < 1:
         return "dF"
     return f"d{pool.sides}"
@@ -503,11 +503,11 @@ def number(digits: str) -> int:
     return int(digits)
 
 
-def plain_symbol(comparison: str) -> str:
+def _plain_symbol(comparison: str) -> str:
     return {"==": "=", "≥": ">=", "≤": "<="}.get(comparison, comparison)
 
 
-def not_understood(typed: str, text: str, at: int, wanted: str) -> Refusal:
+def _not_understood(typed: str, text: str, at: int, wanted: str) -> Refusal:
     """Build the error for `wanted` missing at index `at`. `text` is `typed`, normalized."""
     shown = typed[:60]
     rest = typed[at:][:20]

@@ -36,7 +36,7 @@ class Cut(NamedTuple):
     depth: int
 
 
-class Size(NamedTuple):
+class Estimate(NamedTuple):
     """The range of an expression's totals, and the cost of rolling it or of finding its odds."""
 
     lowest: int
@@ -49,6 +49,9 @@ class Size(NamedTuple):
     may_divide_by_zero: bool = False
 
 
+Size = Estimate  # the name that the roll and tables features import
+
+
 def explosions(pool: Pool) -> int:
     """Return how many explosions of one die the exact odds include."""
     exploding_ways = pool.ways(pool.explodes)
@@ -59,16 +62,16 @@ def explosions(pool: Pool) -> int:
     return max(1, rolls - 1)
 
 
-def size_of(term: Term) -> Size:
+def size_of(term: Term) -> Estimate:
     match term:
         case Pool():
-            return _of_pool(term)
+            return _estimate_pool(term)
         case Counted(pool, failure=None):
-            return _of_pool(pool, scores=(0, 1))
+            return _estimate_pool(pool, scores=(0, 1))
         case Counted(pool):
-            return _of_pool(pool, scores=(-1, 1))
+            return _estimate_pool(pool, scores=(-1, 1))
         case Group():
-            return _of_group(term)
+            return _estimate_group(term)
         case Compared(left, _, right):
             size = _combined(size_of(left), "-", size_of(right))
             return size._replace(lowest=0, highest=1, totals=2, work=size.work + 8.0 * size.totals)
@@ -85,10 +88,10 @@ def size_of(term: Term) -> Size:
         case Bracketed(inner) | Labelled(inner):
             return size_of(inner)
         case _:
-            return Size(lowest=term, highest=term)
+            return Estimate(lowest=term, highest=term)
 
 
-def _of_group(group: Group) -> Size:
+def _estimate_group(group: Group) -> Estimate:
     sizes = [size_of(each) for each in group.members]
     size = reduce(lambda left, right: _combined(left, "+", right), sizes)
     if not (group.drop_low or group.drop_high):
@@ -110,7 +113,7 @@ def _of_group(group: Group) -> Size:
     return size._replace(lowest=lowest, highest=highest, totals=totals, work=work)
 
 
-def _of_pool(pool: Pool, scores: tuple[int, int] | None = None) -> Size:
+def _estimate_pool(pool: Pool, scores: tuple[int, int] | None = None) -> Estimate:
     """Estimate a pool. For a count of dice, `scores` is the least and the most that a die adds."""
     rolls = 1 + explosions(pool)
     faces = pool.sides * rolls
@@ -133,7 +136,7 @@ def _of_pool(pool: Pool, scores: tuple[int, int] | None = None) -> Size:
     cuts = []
     if rolls > 1:
         cuts.append(Cut(pool.sides, _exploding_name(pool), depth=rolls - 1))
-    return Size(
+    return Estimate(
         lowest=kept * lowest,
         highest=kept * highest,
         totals=kept * (highest - lowest) + 1,
@@ -172,7 +175,7 @@ def _as_comparison(faces: range) -> str:
     return f">={faces[0]}"
 
 
-def _combined(left: Size, symbol: str, right: Size, *, rounds_up: bool = False) -> Size:
+def _combined(left: Estimate, symbol: str, right: Estimate, *, rounds_up: bool = False) -> Estimate:
     right_ends = {right.lowest, right.highest}
     may_divide_by_zero = left.may_divide_by_zero or right.may_divide_by_zero
     if symbol == "/":
@@ -189,7 +192,7 @@ def _combined(left: Size, symbol: str, right: Size, *, rounds_up: bool = False) 
     if max(highest, -lowest) > LARGEST_TOTAL:
         raise Refusal("That could come to a number of over 100 digits. Use smaller ones.")
     pairs = left.totals * right.totals
-    return Size(
+    return Estimate(
         lowest=lowest,
         highest=highest,
         totals=min(pairs, highest - lowest + 1),

@@ -25,7 +25,7 @@ class TurnEnd(TypedDict):
     out_of_turn: Later[bool]  # whether the hero had already acted in this round
 
 
-class Rolled(TurnEnd):
+class RollFacts(TurnEnd):
     """The faces and the outcome of any roll, and the end of the turn that it took."""
 
     dice: list[int]
@@ -75,26 +75,26 @@ class DistractInputs(RollInputs):
     fails_from: Later[int | None]
 
 
-class RollResult(RollInputs, Rolled): ...
+class RollResult(RollInputs, RollFacts): ...
 
 
 class SkillResult(RollResult): ...
 
 
-class CombatResult(CombatInputs, Rolled):
+class CombatResult(CombatInputs, RollFacts):
     injured: bool
 
 
-class HazardResult(HazardInputs, Rolled): ...
+class HazardResult(HazardInputs, RollFacts): ...
 
 
-class MagicResult(MagicInputs, Rolled):
+class MagicResult(MagicInputs, RollFacts):
     woven: Later[int | None]
     seals: Later[int | None]
     complete: bool
 
 
-class DistractResult(DistractInputs, Rolled): ...
+class DistractResult(DistractInputs, RollFacts): ...
 
 
 class PrayerResult(TurnInputs, TurnEnd): ...

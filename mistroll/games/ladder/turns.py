@@ -88,7 +88,7 @@ class Turn(NamedTuple):
 
     def rolled(
         self, draft: Draft, roll: DieRoll, modifier: int = 0, distracting: str | None = None
-    ) -> results.Rolled:
+    ) -> results.RollFacts:
         """Apply a roll's curse and end of Prayer, end the turn, and return the roll's facts.
 
         `distracting` names the enemy that a successful roll distracts.

@@ -168,7 +168,7 @@ class LadderSheets(SheetView):
         ]
 
 
-def _faces(facts: results.Rolled) -> list[str]:
+def _faces(facts: results.RollFacts) -> list[str]:
     faces = []
     for rolled, used in zip(facts["dice"], facts["counted"], strict=False):
         if used == rolled:
@@ -178,7 +178,7 @@ def _faces(facts: results.Rolled) -> list[str]:
     return faces
 
 
-def _against(facts: results.Rolled, modifier: int, mark: int) -> str:
+def _against(facts: results.RollFacts, modifier: int, mark: int) -> str:
     """Return the roll's sum and the number that it is compared with: "4 + 1 = 5 against 6"."""
     text = " + ".join(_faces(facts)) + plus(modifier)
     if len(facts["dice"]) > 1 or modifier:

@@ -258,7 +258,12 @@ def add_tag(
         name = existing["name"]
         uses = existing["uses"] + uses
         draft.set(map, ("tags", name, "uses"), uses, f"{name}: now {counted(uses, 'use')}")
-    facts: MapTagResult = {**_named(name, description), "map": map.name, "uses": uses, "gm": gm}
+    facts: MapTagResult = {
+        **_named_facts(name, description),
+        "map": map.name,
+        "uses": uses,
+        "gm": gm,
+    }
     return Result(facts, draft.changes)
 
 
@@ -266,9 +271,9 @@ def invoke(map: Map, typed: str, description: str | None) -> Result[InvokeResult
     draft = Draft()
     tags = map.tags(gm=False) + map.tags(gm=True)
     tag = pick(map.unqualified(typed), tags, f"tag on {map.name}", name_of)
-    use_tag(draft, playable(map), tag["name"])
+    _use_tag(draft, playable(map), tag["name"])
     facts: InvokeResult = {
-        **_named(tag["name"], description),
+        **_named_facts(tag["name"], description),
         "map": map.name,
         "uses": tag["uses"] - 1,
         "gm": tag["gm"],
@@ -299,7 +304,7 @@ def shift_faction(
         faction = {"name": name, "standing": standing}
         draft.set(map, ("factions", name), faction, f"{name}: new, {standing}")
     facts: FactionResult = {
-        **_named(name, description),
+        **_named_facts(name, description),
         "map": map.name,
         "was": was,
         "standing": standing,
@@ -317,7 +322,7 @@ def take_stance(hero: Hero, typed: str, description: str | None) -> Result[Stanc
             follow_ups=[FollowUp("overworld reset", hero=hero.handle)],
         )
     draft.add_name(playable(hero), ("used_stances",), name, f"{name}: used until a reset")
-    return Result({**_named(name, description), "hero": hero.name}, draft.changes)
+    return Result({**_named_facts(name, description), "hero": hero.name}, draft.changes)
 
 
 def reset(heroes: Sequence[Hero], description: str | None) -> Result[ResetResult]:
@@ -371,7 +376,7 @@ def _tag_factors(
             sheets.append(map)
         offer = _find_offer(typed, kind, [key], sheets, heroes)
         if map and offer.sheet is map:
-            use_tag(draft, map, offer.name)
+            _use_tag(draft, map, offer.name)
         return _factor(offer.name, kind, offer.sheet, value)
 
     factors = []
@@ -468,7 +473,7 @@ def _new_tags(map: Map | None, degree: Degree) -> list[FollowUp]:
     return follow_ups
 
 
-def use_tag(draft: Draft, map: Map, name: str) -> None:
+def _use_tag(draft: Draft, map: Map, name: str) -> None:
     left = map.at(("tags", name, "uses")) - 1
     if left:
         draft.set(map, ("tags", name, "uses"), left, f"{name}: {counted(left, 'use')} left")
@@ -476,5 +481,5 @@ def use_tag(draft: Draft, map: Map, name: str) -> None:
         draft.set(map, ("tags", name), None, f"{name}: used up, and off the map")
 
 
-def _named(name: str, description: str | None) -> NamedResult:
+def _named_facts(name: str, description: str | None) -> NamedResult:
     return {"action": description, "hero": None, "name": name}
