@@ -136,9 +136,8 @@ class ActionCommands(MistCommands):
 
         mistroll quick "Leap" -H wren -c market-guard -t nimble -s hastened-3
         """
-        return self._act(
-            description, request, Terms("quick", 0, request["untrained"]), request["together"]
-        )
+        terms = Terms("quick", self._loader.rules, untrained=request["untrained"])
+        return self._act(description, request, terms, together=request["together"])
 
     @command(
         saves=True,
@@ -156,9 +155,17 @@ class ActionCommands(MistCommands):
 
         mistroll detailed "Trip him" -H wren -c market-guard -t nimble -t sling
         """
-        terms = Terms("detailed", 0, request["untrained"], request["caution"], request["hedge"])
-        terms = terms._replace(no_roll=request["no_roll"])
-        return self._act(description, request, terms, request["together"], request["free"])
+        terms = Terms(
+            "detailed",
+            self._loader.rules,
+            untrained=request["untrained"],
+            caution=request["caution"],
+            hedge=request["hedge"],
+            no_roll=request["no_roll"],
+        )
+        return self._act(
+            description, request, terms, together=request["together"], free=request["free"]
+        )
 
     @command(
         saves=True,
@@ -176,7 +183,7 @@ class ActionCommands(MistCommands):
 
         mistroll trade "Steer the barge" -H wren -t nimble
         """
-        return self._act(description, request, Terms("quick", 0, untrained=True))
+        return self._act(description, request, Terms("quick", self._loader.rules, untrained=True))
 
     @command(
         saves=True,
@@ -225,6 +232,7 @@ class ActionCommands(MistCommands):
         description: str | None,
         request: Trade,
         terms: Terms,
+        *,
         together: bool = False,
         free: bool = False,
     ) -> Check[Roll, ActionResult]:

@@ -1,17 +1,23 @@
 """Works out the outcome of a roll of 2d6."""
 
-from typing import NamedTuple
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Literal, NamedTuple
 
 from mistroll.dice.source import Dice, TableDice
 from mistroll.errors import Refusal, UsageError
 from mistroll.games.mist.common.requests import Outcome
 from mistroll.games.mist.common.results import Special
+from mistroll.games.mist.sheets.house import HouseRules
+
+RollKind = Literal["quick", "detailed", "reaction"]
 
 OUTCOMES = ("success", "mixed", "failure")
-NO_DOUBLES = "House rule: double ones and sixes are just 2 and 12."
 SUCCESS_FROM = 10
 MIXED_FROM = 7
-CAUTION_UP_TO = HEDGE_FROM = 2
+CAUTION_UP_TO = 2
+HEDGE_FROM = 2
+DOUBLE_ONES = (1, 1)
+DOUBLE_SIXES = (6, 6)
 
 
 class Roll(NamedTuple):
@@ -22,25 +28,40 @@ class Roll(NamedTuple):
     to_spend: int = 0
 
 
-def band(total: int) -> Outcome:
-    return "success" if total >= SUCCESS_FROM else "mixed" if total >= MIXED_FROM else "failure"
+def outcome_of(total: int, rules: HouseRules) -> Outcome:
+    """Return the outcome that a total gives. Every roll and sacrifice comes through here."""
+    if total >= SUCCESS_FROM:
+        return "success"
+    if total >= MIXED_FROM:
+        return "mixed"
+    return "failure"
 
 
-class Terms(NamedTuple):
+def notes_on_odds(rules: HouseRules) -> list[str]:
+    """Return a note for each house rule that changes the odds of a roll."""
+    if rules.doubles:
+        return []
+    return ["House rule: double ones and sixes are just 2 and 12."]
+
+
+@dataclass(frozen=True)
+class Terms:
     """The conditions of a roll, all fixed before the dice are rolled."""
 
-    kind: str  # quick, detailed or reaction
+    kind: RollKind
+    rules: HouseRules
+    _: KW_ONLY
     power: int = 0
     untrained: bool = False
     caution: bool = False
     hedge: bool = False
-    doubles: bool = True  # whether double ones and sixes are special; a house rule can turn it off
     no_roll: bool = False  # in camp, take half the Power instead of rolling
 
     @property
     def allowed(self) -> bool:
         too_strong = self.caution and self.power > CAUTION_UP_TO
-        return not (too_strong or (self.hedge and self.power < HEDGE_FROM))
+        too_weak = self.hedge and self.power < HEDGE_FROM
+        return not (too_strong or too_weak)
 
     def check(self) -> None:
         if self.caution and self.hedge:
@@ -50,40 +71,62 @@ class Terms(NamedTuple):
                 f"--no-roll needs Power 1 or more, and no gambit. This has {self.power}. "
                 "Roll instead."
             )
-        if not self.allowed:
+        if self.allowed:
+            return
+        if self.caution:
+            rule = f"--caution needs Power {CAUTION_UP_TO} or less"
+        else:
             rule = f"--hedge needs Power {HEDGE_FROM} or more"
-            rule = f"--caution needs Power {CAUTION_UP_TO} or less" if self.caution else rule
-            raise Refusal(f"{rule}, and this roll has {self.power}. Leave it out.")
+        raise Refusal(f"{rule}, and this roll has {self.power}. Leave it out.")
 
     def judge(self, dice: Dice) -> Roll:
         if self.no_roll:
             return Roll("success", to_spend=(self.power + 1) // 2)
-        faces = dice.roll(6), dice.roll(6)
-        total = sum(faces) + self.power + self.hedge - self.caution
-        outcome = band(total)
-        special: Special | None = None
-        if faces == (1, 1) and self.doubles:
+        faces = (dice.roll(6), dice.roll(6))
+        total = sum(faces) + self.power + self._gambit
+        outcome = outcome_of(total, self.rules)
+        special = self._special(faces)
+        if special == "double-ones":
             outcome = "failure"
-            special = "double-ones"
-        elif faces == (6, 6) and (self.doubles or self.untrained):
+        elif special:
             outcome = "success"
-            special = "shine" if self.untrained else "double-sixes"
         elif self.untrained and outcome == "success":
             outcome = "mixed"
         return Roll(outcome, faces, total, special, self._to_spend(outcome))
 
     def house_notes(self, roll: Roll | None = None) -> list[str]:
         """Return a note if the doubles house rule changed `roll`, or any roll if none is given."""
-        throws = [] if self.doubles else [roll.dice] if roll else [(1, 1), (6, 6)]
-        usual = self._replace(doubles=True)
-        if any(
-            self.judge(TableDice(e)).outcome != usual.judge(TableDice(e)).outcome for e in throws
-        ):
-            return [NO_DOUBLES]
+        if self.rules.doubles:
+            return []
+        usual = replace(self, rules=replace(self.rules, doubles=True))
+        throws = [roll.dice] if roll else [DOUBLE_ONES, DOUBLE_SIXES]
+        for faces in throws:
+            if self.judge(TableDice(faces)).outcome != usual.judge(TableDice(faces)).outcome:
+                return notes_on_odds(self.rules)
         return []
 
-    def _to_spend(self, outcome: str) -> int:
+    @property
+    def _gambit(self) -> int:
+        """What caution or a hedge adds to the total, and takes from the Power to spend."""
+        if self.hedge:
+            return 1
+        if self.caution:
+            return -1
+        return 0
+
+    def _special(self, faces: tuple[int, int]) -> Special | None:
+        if faces == DOUBLE_SIXES and self.untrained:
+            return "shine"
+        if faces == DOUBLE_SIXES and self.rules.doubles:
+            return "double-sixes"
+        if faces == DOUBLE_ONES and self.rules.doubles:
+            return "double-ones"
+        return None
+
+    def _to_spend(self, outcome: Outcome) -> int:
         if outcome == "failure" or self.kind == "quick":
             return 0
-        bonus = self.kind == "reaction" and outcome == "success"
-        return max(1, self.power) + bonus + self.caution - self.hedge
+        power = max(1, self.power) - self._gambit
+        if self.kind == "reaction" and outcome == "success":
+            return power + 1
+        return power

@@ -1,5 +1,6 @@
 """The steps that actions, reactions and sacrifices share, and the odds of a roll's choices."""
 
+from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 from typing import TypedDict
@@ -14,6 +15,7 @@ from mistroll.games.mist.common.requests import Stance
 from mistroll.games.mist.common.results import Judged, RollInputs
 from mistroll.games.mist.common.state import MistState
 from mistroll.games.mist.sheets import edits
+from mistroll.games.mist.sheets.house import HouseRules
 from mistroll.model.draft import Draft
 from mistroll.model.results import Report
 from mistroll.names import fold
@@ -51,10 +53,17 @@ def _chances(terms: Terms) -> tuple[dict[str, Fraction], Fraction]:
 
 
 def predicted(roll: RollInputs) -> dict[str, Fraction]:
-    """Return the chances that a saved roll had, under the usual rule for doubles."""
-    return _chances(
-        Terms("quick", roll["power"], roll["untrained"], roll["caution"], roll["hedge"])
-    )[0]
+    """Return the chances that a saved roll had, under the usual rules."""
+    terms = Terms(
+        "quick",
+        HouseRules.of({}),
+        power=roll["power"],
+        untrained=roll["untrained"],
+        caution=roll["caution"],
+        hedge=roll["hedge"],
+    )
+    odds, _ = _chances(terms)
+    return odds
 
 
 def prospects(terms: Terms) -> Prospects:
@@ -77,7 +86,7 @@ def choices(who: Participants, invoked: Invoked, terms: Terms) -> list[RollChoic
     if terms.kind == "detailed":
         gambits += [(True, False), (False, True)]
     options = [
-        (burn, terms._replace(power=total, caution=caution, hedge=hedge))
+        (burn, replace(terms, power=total, caution=caution, hedge=hedge))
         for burn, total in burns
         for caution, hedge in gambits
     ]

@@ -1,11 +1,12 @@
 """Actions: Simple, Quick and Detailed, pushing your luck after one, and sacrifices."""
 
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 from mistroll.dice.source import Dice
 from mistroll.errors import FollowUp, Refusal, UsageError
-from mistroll.games.mist.actions.judge import OUTCOMES, Roll, Terms, band
+from mistroll.games.mist.actions.judge import OUTCOMES, Roll, Terms, outcome_of
 from mistroll.games.mist.actions.power import Invoked, in_card_order
 from mistroll.games.mist.actions.rolling import (
     Framing,
@@ -53,7 +54,7 @@ def simple(
         )
     invoked = in_card_order(who, invoked)
     state = MistState(stored)
-    inputs = inputs_of(who, invoked, framing, Terms("quick"))
+    inputs = inputs_of(who, invoked, framing, Terms("quick", who.rules))
     doubts = lapsing(who, state)
     facts = _finish_action(who, state, invoked, inputs, Roll(outcome))
     warnings = warnings_of(who, invoked, framing)
@@ -81,7 +82,7 @@ def action(
         raise Refusal("--no-roll and --free are for a hero in a camp. See 'mistroll camp start'.")
     activity = len(before.activities(who.key)) if before.changes else 0
     invoked = in_card_order(who, invoked)
-    terms = terms._replace(power=invoked.power, doubles=who.rules.doubles)
+    terms = replace(terms, power=invoked.power)
     terms.check()
     inputs = inputs_of(who, invoked, framing, terms)
 
@@ -185,13 +186,13 @@ def sacrifice(
         if hero is None:
             raise Refusal("--theme needs a hero's sheet. Name it with --hero.")
         theme = hero.theme_named(typed_theme)
-    plain = inputs_of(who, Invoked(modifier=modifier), framing, Terms("quick"))
+    plain = inputs_of(who, Invoked(modifier=modifier), framing, Terms("quick", who.rules))
     inputs: SacrificeInputs = {**plain, "level": level, "theme": theme}
 
     def judge(dice: Dice) -> SacrificeRoll:
         faces = dice.roll(6), dice.roll(6)
         total = sum(faces) + modifier
-        return SacrificeRoll(FATES[band(total)], faces, total)
+        return SacrificeRoll(FATES[outcome_of(total, who.rules)], faces, total)
 
     def settle(roll: SacrificeRoll) -> Result[SacrificeResult]:
         draft = Draft()

@@ -197,7 +197,7 @@ class Loader:
         if fellowship and all(fellowship.id != each.id for each in (hero, *challenges) if each):
             allies = [*(each for each in allies if each.id != fellowship.id), fellowship]
         offstage = self.transaction.sheets.finder.own_names
-        who = Participants(hero, tuple(challenges), tuple(allies), offstage, rules=self.rules)
+        who = Participants(self.rules, hero, tuple(challenges), tuple(allies), offstage)
         if self.stage is None:
             return who
         friends = {each.id for each in who.friends}

@@ -11,6 +11,7 @@ T = TypeVar("T")
 
 
 class Participants(NamedTuple):
+    rules: HouseRules
     hero: Hero | None = None
     challenges: tuple[MistSheet, ...] = ()  # the targets
     allies: tuple[MistSheet, ...] = ()  # including fellowships
@@ -20,7 +21,6 @@ class Participants(NamedTuple):
     party: tuple[Hero, ...] = ()  # the scene's other heroes, who lend only their story tags
     no_target: bool = False  # the user gave --no-challenge
     no_hero: bool = False  # the user gave --no-hero, so an ally rolls with all its tags
-    rules: HouseRules = HouseRules()
     together: bool = False  # the heroes among the allies make the roll too
 
     @property

@@ -188,7 +188,7 @@ def reaction(
             f"What helped the action cannot help its reaction too: {listed(again)}. "
             "Use other tags, or add --fresh if this is a new danger."
         )
-    terms = Terms("reaction", invoked.power, doubles=who.rules.doubles)
+    terms = Terms("reaction", who.rules, power=invoked.power)
     inputs = inputs_of(who, invoked, framing, terms)
 
     def settle(roll: Roll) -> Result[ReactionResult]:

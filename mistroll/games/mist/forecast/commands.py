@@ -92,7 +92,7 @@ class ForecastCommands(MistCommands):
 
         mistroll odds
         """
-        return Result(rules.table_of_odds(untrained, self._loader.rules.doubles))
+        return Result(rules.table_of_odds(self._loader.rules, untrained=untrained))
 
     @_overloaded
     @command(view=views.AnyForecastView(), extras=TABULAR)

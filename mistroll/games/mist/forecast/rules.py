@@ -12,12 +12,13 @@ from typing import TypedDict
 from mistroll.dice.odds import chances
 from mistroll.dice.source import Dice
 from mistroll.errors import Refusal
-from mistroll.games.mist.actions.judge import NO_DOUBLES, Terms
+from mistroll.games.mist.actions.judge import Terms, notes_on_odds
 from mistroll.games.mist.actions.power import Invoked, in_card_order
 from mistroll.games.mist.actions.rolling import Framing, Prospects, inputs_of, prospects
 from mistroll.games.mist.common.participants import Participants
 from mistroll.games.mist.common.results import RollInputs
 from mistroll.games.mist.effects.ledger import NamedLimit
+from mistroll.games.mist.sheets.house import HouseRules
 from mistroll.games.mist.sheets.statuses import Limit, with_tier
 from mistroll.model.results import Report, Result
 from mistroll.model.shapes import TOP_TIER, stack
@@ -89,11 +90,9 @@ def forecast(
     hero_limit = who.hero.limit if who.hero else who.rules.hero_limit
     if max(marks, default=0) >= hero_limit or (who.hero and who.hero.overcome):
         raise Refusal(f"{who.hero_name} is overcome already. Reduce that status first.")
-    win, lengths = _fight(
-        invoked, (tuple(limit.marks), marks), (most, hero_limit), tier, who.rules.doubles
-    )
+    win, lengths = _fight(invoked, (tuple(limit.marks), marks), (most, hero_limit), tier, who.rules)
     facts: ForecastResult = {
-        **inputs_of(who, invoked, framing, Terms("detailed")),
+        **inputs_of(who, invoked, framing, Terms("detailed", who.rules)),
         "limit": {"sheet": owner, "name": limit.name, **limit.summary(), "features": []},
         "suffer": {"name": name, "tier": tier, "marks": list(marks), "limit": hero_limit},
         "win": float(win),
@@ -101,7 +100,7 @@ def forecast(
         "mean_actions": float(sum(length * chance for length, chance in lengths.items())),
         "actions": {str(length): float(chance) for length, chance in lengths.items()},
     }
-    notes = [] if who.rules.doubles else [NO_DOUBLES]
+    notes = notes_on_odds(who.rules)
     return Result(facts, warnings=invoked.warnings, notes=notes)
 
 
@@ -110,7 +109,7 @@ def _fight(
     start: tuple[Track, Track],
     limits: tuple[int, int],
     suffered: int,
-    doubles: bool,
+    rules: HouseRules,
 ) -> tuple[Fraction, dict[int, Fraction]]:
     """Return the chance that the hero wins, and the chance of each number of actions."""
     win = Fraction(0)
@@ -124,7 +123,7 @@ def _fight(
             helping = max((invoked.highest(True), *theirs))
             hindering = max((invoked.highest(False), *ours))
             power = invoked.without_statuses + helping - hindering
-            for (dealt, hurt), chance in _action_odds(Terms("detailed", power, doubles=doubles)):
+            for (dealt, hurt), chance in _action_odds(Terms("detailed", rules, power=power)):
                 after = marked(theirs, dealt), marked(ours, suffered if hurt else 0)
                 won, lost = (
                     max((0, *track)) >= most for track, most in zip(after, limits, strict=True)
@@ -197,8 +196,9 @@ def suffered_status(who: Participants, typed: str) -> tuple[str, int, Track]:
     return name, tier, tuple(held.marks) if held and not held.good else ()
 
 
-def table_of_odds(untrained: bool, doubles: bool) -> OddsTable:
+def table_of_odds(rules: HouseRules, *, untrained: bool) -> OddsTable:
     rows = [
-        prospects(Terms("detailed", power, untrained, doubles=doubles)) for power in TABLE_OF_POWERS
+        prospects(Terms("detailed", rules, power=power, untrained=untrained))
+        for power in TABLE_OF_POWERS
     ]
-    return {"untrained": untrained, "table": rows, "notes": [] if doubles else [NO_DOUBLES]}
+    return {"untrained": untrained, "table": rows, "notes": notes_on_odds(rules)}

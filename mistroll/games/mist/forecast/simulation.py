@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from mistroll.dice.source import TableDice
 from mistroll.errors import Refusal
-from mistroll.games.mist.actions.judge import NO_DOUBLES, Roll, Terms
+from mistroll.games.mist.actions.judge import Roll, RollKind, Terms, notes_on_odds
 from mistroll.games.mist.common.due import opposing_bearer
 from mistroll.games.mist.common.participants import Participants
 from mistroll.games.mist.common.stage import Stage
@@ -20,6 +20,7 @@ from mistroll.games.mist.forecast.rules import (
     suffered_status,
 )
 from mistroll.games.mist.sheets.cues import UNCLEAR, read_consequence
+from mistroll.games.mist.sheets.house import HouseRules
 from mistroll.games.mist.sheets.sheet import MistSheet
 from mistroll.games.mist.sheets.statuses import Limit
 from mistroll.model.results import Result
@@ -79,8 +80,8 @@ class _Fighter:
 def forecast(stage: Stage, plan: Plan, random: Random) -> Result[SceneForecast]:
     """Simulate the fight of a scene. The heroes act in the order of `stage.heroes`."""
     scene = stage.scene
-    doubles = stage.scene.rules.doubles
-    who = Participants(scene=scene, rules=scene.rules)
+    rules = scene.rules
+    who = Participants(rules, scene=scene)
     heroes = [hero for hero in stage.heroes if not hero.overcome]
     if not heroes:
         raise Refusal(f"{scene.name} has no standing hero. Add one under 'heroes:' on its sheet.")
@@ -104,7 +105,7 @@ def forecast(stage: Stage, plan: Plan, random: Random) -> Result[SceneForecast]:
 
     def estimate(power: int) -> Estimate:
         parties = ([_Fighter(*start) for start in starts] for _ in range(FIGHTS))
-        fights = (_fight(party, foes, power, plan.reaction, doubles, random) for party in parties)
+        fights = (_fight(party, foes, power, plan.reaction, rules, random) for party in parties)
         win, actions, falls, unfinished = (sum(e) / FIGHTS for e in zip(*fights, strict=True))
         return Estimate(
             power=power, win=win, mean_actions=actions, hero_falls=falls, unfinished=unfinished
@@ -126,7 +127,7 @@ def forecast(stage: Stage, plan: Plan, random: Random) -> Result[SceneForecast]:
         "fights": FIGHTS,
         "rows": list(map(estimate, plan.powers)),
     }
-    return Result(facts, notes=[] if doubles else [NO_DOUBLES])
+    return Result(facts, notes=notes_on_odds(rules))
 
 
 def _fight(
@@ -134,7 +135,7 @@ def _fight(
     foes: list[_Foe],
     power: int,
     reaction: int | None,
-    doubles: bool,
+    rules: HouseRules,
     random: Random,
 ) -> _Ending:
     """Play one fight, in which the heroes take turns and overcome the foes in order."""
@@ -151,13 +152,13 @@ def _fight(
             hero = waiting.pop(0)
             actions = actions + 1
             waiting.append(hero)
-            roll = random.choice(_rolls("detailed", power + tier - hero.worst, doubles))
+            roll = random.choice(_rolls("detailed", power + tier - hero.worst, rules))
             track = marked(track, min(roll.to_spend, TOP_TIER))
             if roll.outcome == "success" or not (choices := random.choice(standing).consequences):
                 continue
             budget = 0
             if reaction is not None:
-                budget = random.choice(_rolls("reaction", reaction, doubles)).to_spend
+                budget = random.choice(_rolls("reaction", reaction, rules)).to_spend
             for status, dealt, hits_all in random.choice(choices):
                 lessened = min(budget, dealt)
                 budget -= lessened
@@ -168,9 +169,9 @@ def _fight(
 
 
 @cache
-def _rolls(kind: str, power: int, doubles: bool) -> list[Roll]:
+def _rolls(kind: RollKind, power: int, rules: HouseRules) -> list[Roll]:
     """Return the 36 equally likely rolls, so that a simulated roll is one random choice."""
-    judge = Terms(kind, power, doubles=doubles).judge
+    judge = Terms(kind, rules, power=power).judge
     return [judge(TableDice(faces)) for faces in product(range(1, 7), repeat=2)]
 
 

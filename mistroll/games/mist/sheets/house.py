@@ -1,6 +1,7 @@
 """House rules: the settings that a campaign's file may hold, and their parsed values."""
 
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from itertools import chain
 
 from mistroll.games.mist.sheets.statuses import Family, built_in, families, same_word
 from mistroll.model.shapes import (
@@ -52,24 +53,28 @@ AS_COMMENTS = """
 """
 
 
-class HouseRules(NamedTuple):
-    hero_limit: int = HERO_LIMIT
-    mark_improve: str = "tag"
-    doubles: bool = True
-    invoke_statuses: str = "named"
-    sides: dict[str, bool] = {}  # whether each status of the campaign is good, by folded name
-    families: dict[str, list[str]] = {}
+@dataclass(frozen=True, kw_only=True)
+class HouseRules:
+    """A campaign's house rules. A rule of the game takes them whole, and never with a default."""
+
+    hero_limit: int
+    mark_improve: str
+    doubles: bool
+    invoke_statuses: str
+    # Whether each status of the campaign is good, by folded name.
+    sides: dict[str, bool] = field(hash=False)
+    families: dict[str, list[str]] = field(hash=False)
 
     @classmethod
     def of(cls, settings: Data) -> "HouseRules":
-        if not settings:
-            return cls()
-        statuses = settings["statuses"]
-        families = {each["name"]: each["statuses"] for each in statuses["families"]}
-        bad = [*statuses["bad"], *(name for names in families.values() for name in names)]
+        """Return the rules in a campaign's settings. With no settings, they are the usual ones."""
+        rules = settings.get("rules") or SETTINGS["rules"].blank()
+        statuses = settings.get("statuses") or SETTINGS["statuses"].blank()
+        own_families = {each["name"]: each["statuses"] for each in statuses["families"]}
+        bad = [*statuses["bad"], *chain(*own_families.values())]
         sides = {fold(name): False for name in bad}
         sides |= {fold(name): True for name in statuses["good"]}
-        return cls(**settings["rules"], sides=sides, families=families)
+        return cls(**rules, sides=sides, families=own_families)
 
     def is_status(self, name: str) -> bool:
         """Return whether the name is in the built-in or the campaign's lists of statuses."""
@@ -77,17 +82,26 @@ class HouseRules(NamedTuple):
 
     def side_of(self, sign: str, name: str) -> bool | None:
         """Return whether a status is good for its bearer, or None if no sign or list says."""
-        return sign == "+" if sign else self.sides.get(fold(name), built_in().get(fold(name)))
+        if sign:
+            return sign == "+"
+        folded = fold(name)
+        return self.sides.get(folded, built_in().get(folded))
 
 
 def _all_families(rules: HouseRules) -> list[Family]:
     """Return the campaign's families, merged with built-in limit names, then the built-in ones."""
-    own = [
-        Family([name, *(w for f in families() if f.has(name) for w in f.limits)], statuses)
-        for name, statuses in rules.families.items()
-    ]
+    own = []
+    for name, statuses in rules.families.items():
+        limits = [name]
+        for family in families():
+            if family.has(name):
+                limits += family.limits
+        own.append(Family(limits, statuses))
     return own + families()
 
 
 def are_kin(one: str, other: str, rules: HouseRules) -> bool:
-    return same_word(one, other) or any(f.has(one) and f.has(other) for f in _all_families(rules))
+    """Return whether two statuses are forms of one word, or are in the same family."""
+    if same_word(one, other):
+        return True
+    return any(family.has(one) and family.has(other) for family in _all_families(rules))

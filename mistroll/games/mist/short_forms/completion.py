@@ -109,7 +109,7 @@ class ReachCompleter(Completer):
         """The sheets whose tags and other names the command can use, the acting hero's first."""
         said = self.said
         if named := [*said.get("on", ()), *said.get("sheets", ())]:
-            return self.loader.bearers(Participants(), named)
+            return self.loader.bearers(Participants(self.loader.rules), named)
         if self.command.scope is Scope.NAMED_SHEETS and "hero" in said:
             return [self.loader.called(said["hero"][0], "hero")]
         if self.command.scope is Scope.THREATENING:
