@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from mistroll.errors import Doubt
 from mistroll.games.mist.common.participants import Participants
 from mistroll.games.mist.common.state import SOJOURN_POWER, MistState, take_up
+from mistroll.games.mist.effects.kinds import Payment, effects_of
 from mistroll.games.mist.effects.ledger import Applied, Ledger
-from mistroll.games.mist.effects.payment import Payment
-from mistroll.games.mist.effects.requests import effects_of
 from mistroll.games.mist.effects.targeting import Targeting
 from mistroll.games.mist.sheets import edits
 from mistroll.games.mist.sheets.kinds import Fellowship, Hero

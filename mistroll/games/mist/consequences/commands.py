@@ -24,7 +24,7 @@ from mistroll.games.mist.common.state import MistState
 from mistroll.games.mist.consequences import suffering, threats, views
 from mistroll.games.mist.consequences.suffering import Consequences, ReactionResult, SufferResult
 from mistroll.games.mist.consequences.taking import Taken, Taker, take
-from mistroll.games.mist.effects.requests import Effects, check_has_effect
+from mistroll.games.mist.effects.kinds import Effects, check_has_effect
 from mistroll.games.mist.effects.views import tell_effects
 from mistroll.games.mist.scene.members import numbered_copy
 from mistroll.games.mist.sheets.cues import SUMMON

@@ -21,9 +21,8 @@ from mistroll.games.mist.common.participants import Participants, tags_of
 from mistroll.games.mist.common.results import Due, Judged
 from mistroll.games.mist.common.state import MistState
 from mistroll.games.mist.consequences.taking import Landing, Taken
+from mistroll.games.mist.effects.kinds import Effects, Payment, effects_of
 from mistroll.games.mist.effects.ledger import TAG_COST, Applied, Ledger
-from mistroll.games.mist.effects.payment import Payment
-from mistroll.games.mist.effects.requests import Effects, effects_of
 from mistroll.games.mist.effects.targeting import Targeting
 from mistroll.games.mist.sheets import edits
 from mistroll.games.mist.sheets.kinds import Scene

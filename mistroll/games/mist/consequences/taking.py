@@ -9,7 +9,7 @@ from mistroll.games.mist.common.participants import Participants
 from mistroll.games.mist.common.results import Due, DueThreat
 from mistroll.games.mist.common.state import MistState
 from mistroll.games.mist.common.suggestions import for_hero
-from mistroll.games.mist.effects.requests import Effects, effects_of
+from mistroll.games.mist.effects.kinds import Effects, effects_of
 from mistroll.games.mist.sheets.cues import LOSE, LOSE_SOME_TAG, SUMMON, UNCLEAR
 from mistroll.games.mist.sheets.kinds import Fellowship, Scene
 from mistroll.games.mist.sheets.markup import ANY_TAG, Marked, prefix_problem

@@ -8,8 +8,9 @@ from mistroll.engine.transaction import Transaction, check_distinct
 from mistroll.errors import Refusal
 from mistroll.games.mist.common.loading import Loader, MistCommands, Scope
 from mistroll.games.mist.effects import marking, spending, views
+from mistroll.games.mist.effects.kinds import Spend, check_has_effect
 from mistroll.games.mist.effects.ledger import MarkResult, SpendResult
-from mistroll.games.mist.effects.requests import Mark, Spend, check_has_effect
+from mistroll.games.mist.effects.marking import Mark
 from mistroll.games.mist.scene import history
 from mistroll.games.mist.sheets.edits import carry_over
 from mistroll.games.mist.sheets.kinds import Hero

@@ -1,13 +1,14 @@
 """The rules of `mark`, which edits sheets for free outside a roll."""
 
 from collections.abc import Sequence
+from typing import Annotated, TypedDict
 
 from mistroll.errors import Refusal, UsageError
 from mistroll.games.mist.common.participants import Participants
+from mistroll.games.mist.common.requests import OnFlags
 from mistroll.games.mist.common.state import MistState
+from mistroll.games.mist.effects.kinds import Effects, Payment
 from mistroll.games.mist.effects.ledger import Addition, Ledger, MarkResult
-from mistroll.games.mist.effects.payment import Payment
-from mistroll.games.mist.effects.requests import Mark, Upkeep
 from mistroll.games.mist.effects.targeting import Targeting
 from mistroll.games.mist.sheets import edits
 from mistroll.games.mist.sheets.keys import THEME_TRACK
@@ -15,10 +16,53 @@ from mistroll.games.mist.sheets.mentions import Mention, held_name, mention, new
 from mistroll.games.mist.sheets.sheet import MistSheet, Status, Tag
 from mistroll.model.draft import Draft, add_bundle, playable
 from mistroll.model.hiding import HIDDEN
+from mistroll.model.requests import Assignments, HeroFlag, Option, Texts
 from mistroll.model.results import Result
 from mistroll.model.shapes import as_bundle
 from mistroll.model.state import State
 from mistroll.names import fits, fold, none_fits, pick, split_pair, split_sign, split_tier
+
+
+class Upkeep(TypedDict, total=False):
+    """The edits that only `mark` can make."""
+
+    improve: Annotated[Texts, Option("--improve THEME", "Mark Improve.", complete="themes")]
+    milestone: Annotated[Texts, Option("--milestone THEME", "Mark a Milestone.", complete="themes")]
+    abandon: Annotated[Texts, Option("--abandon THEME", "Mark Abandon.", complete="themes")]
+    backpack: Annotated[Texts, Option("--backpack NAME", "Put a tag in the backpack.")]
+    theme: Annotated[
+        str | None,
+        Option("--theme THEME", "Where a new --tag goes; -NAME is a weakness.", complete="themes"),
+    ]
+    remove: Annotated[
+        Texts,
+        Option(
+            "--remove NAME", "Take a tag or status off the sheet.", complete="removable statuses"
+        ),
+    ]
+    link: Annotated[Texts, Option("--link STATUS=LIMIT", "Make a status feed a limit.")]
+    merge: Annotated[
+        Texts, Option("--merge STATUS=STATUS", "Stack the first on the second's track.")
+    ]
+    hide: Annotated[
+        Texts,
+        Option(
+            "--hide NAME",
+            "Hide a member, a tag or a status from players.",
+            complete="tags statuses member",
+        ),
+    ]
+    reveal: Annotated[Texts, Option("--reveal NAME", "Stop hiding it.", complete="hidden")]
+    reset: Annotated[bool, Option("--reset", "Go back to how it first joined a scene.")]
+    recover_all: Annotated[bool, Option("--recover-all", "Bring back every scratched tag.")]
+    clear_story: Annotated[bool, Option("--clear-story", "Remove every story tag.")]
+    clear_statuses: Annotated[bool, Option("--clear-statuses", "Remove every status.")]
+
+
+class Mark(Effects, Upkeep, total=False):
+    on: OnFlags
+    hero: HeroFlag
+    set: Assignments
 
 
 def mark(

@@ -8,9 +8,8 @@ from mistroll.games.mist.common import suggestions
 from mistroll.games.mist.common.due import still_open
 from mistroll.games.mist.common.participants import Participants
 from mistroll.games.mist.common.state import MistState
+from mistroll.games.mist.effects.kinds import Payment, Spend
 from mistroll.games.mist.effects.ledger import TAG_COST, Addition, Ledger, SpendResult
-from mistroll.games.mist.effects.payment import Payment
-from mistroll.games.mist.effects.requests import Spend
 from mistroll.games.mist.effects.targeting import Targeting
 from mistroll.games.mist.sheets.kinds import Fellowship, Hero
 from mistroll.games.mist.sheets.sheet import MistSheet

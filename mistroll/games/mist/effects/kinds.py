@@ -1,10 +1,14 @@
 """Applying a command's Effects in order, paying for or lessening each Effect in turn."""
 
-from mistroll.errors import Refusal
+from collections.abc import Mapping, Sequence
+from typing import Annotated, TypedDict
+
+from mistroll.errors import Refusal, UsageError
+from mistroll.games.mist.common.requests import OnFlags, ScratchFlags, Who
 from mistroll.games.mist.effects.ledger import TAG_COST, Addition, Ledger
-from mistroll.games.mist.effects.requests import Effects
 from mistroll.games.mist.effects.targeting import Targeting
 from mistroll.games.mist.sheets.sheet import Tag
+from mistroll.model.requests import Option, Texts
 from mistroll.model.sheet import Entry
 
 
@@ -72,3 +76,60 @@ class Payment:
 
     def _is_included(self, held: Addition | Tag) -> bool:
         return self.only in (None, held.sheet.id)
+
+
+class Effects(TypedDict, total=False):
+    """The Effects that `spend`, `suffer` and `mark` have in common."""
+
+    statuses: Annotated[
+        Texts,
+        Option(
+            "--status -s NAME-TIER",
+            "Give a status; +NAME is good, -NAME is bad.",
+            complete="new-status",
+        ),
+    ]
+    reduce: Annotated[
+        Texts, Option("--reduce NAME[-N]", "Reduce a status by N, or by 1.", complete="statuses")
+    ]
+    tags: Annotated[Texts, Option("--tag -t NAME", "Add a story tag.")]
+    scratch: ScratchFlags
+    recover: Annotated[
+        Texts, Option("--recover NAME", "Bring a scratched tag back.", complete="scratched")
+    ]
+    single_use: Annotated[Texts, Option("--single-use NAME", "Add a single-use tag.")]
+    limit: Annotated[
+        str | None,
+        Option("--limit NAME", "Make the given status feed this limit.", complete="limits"),
+    ]
+
+
+class Spend(Effects, Who, total=False):
+    on: OnFlags
+    discoveries: Annotated[Texts, Option("--discover TEXT", "A valuable detail.")]
+    feats: Annotated[Texts, Option("--feat TEXT", "An extra feat, after another Effect.")]
+
+
+def effects_of(
+    statuses: Sequence[str] = (), tags: Sequence[str] = (), scratch: Sequence[str] = ()
+) -> Effects:
+    """Return `Effects` with the given statuses, tags and scratches, and all other fields empty."""
+    return Effects(
+        statuses=statuses,
+        reduce=(),
+        tags=tags,
+        scratch=scratch,
+        recover=(),
+        single_use=(),
+        limit=None,
+    )
+
+
+def check_has_effect(command: str, request: Mapping[str, object]) -> None:
+    """Refuse a request that has no Effect, even if it names sheets."""
+    no_effects = {*Who.__annotations__, "on", "lessen"}
+    if not any(value for name, value in request.items() if name not in no_effects):
+        raise UsageError(
+            f"{command} needs an Effect, such as --status wounded-2 or --tag 'high ground'. "
+            f"See 'mistroll {command} --help'."
+        )
