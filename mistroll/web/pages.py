@@ -7,7 +7,7 @@ from jinja2 import Environment, FileSystemLoader
 
 from mistroll.engine.registry import command_of
 from mistroll.features.proposals.views import summary
-from mistroll.games.mist.effects.ledger import TAG_COST
+from mistroll.games.mist.effects.kinds import EFFECTS
 from mistroll.games.mist.sheets.prose import prose
 from mistroll.rendering.card import spans
 from mistroll.rendering.parts import percent
@@ -17,22 +17,12 @@ FOLDER = Path(__file__).parent
 # The macros of parts.html that make up each page, in order.
 PHONE = ("now", "power", "due", "hero", "scene", "earlier")
 SCREEN = ("now", "scene", "earlier")
-EFFECTS = {
-    "statuses": "Give a status: 1 a tier",
-    "reduce": "Reduce a status: 1 a tier",
-    "tags": f"Add a story tag: {TAG_COST}",
-    "scratch": f"Scratch a tag: {TAG_COST}",
-    "recover": f"Recover a tag: {TAG_COST}",
-    "discoveries": "Discover a detail: 1",
-    "feats": "An extra feat: 1",
-    "single_use": "A single-use tag: your last 1",
-}
 
 _templates = Environment(
     loader=FileSystemLoader(FOLDER), autoescape=True, trim_blocks=True, lstrip_blocks=True
 )
 _templates.globals.update(
-    effects=EFFECTS,
+    effects={field: kind.offer.format(cost=kind.cost) for field, kind in EFFECTS.items()},
     percent=percent,
     prose=prose,
     spans=spans,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from mistroll.errors import Doubt
 from mistroll.games.mist.common.participants import Participants
 from mistroll.games.mist.common.state import SOJOURN_POWER, MistState, take_up
-from mistroll.games.mist.effects.kinds import Payment, effects_of
+from mistroll.games.mist.effects.kinds import Payment
 from mistroll.games.mist.effects.ledger import Applied, Ledger
 from mistroll.games.mist.effects.targeting import Targeting
 from mistroll.games.mist.sheets import edits
@@ -31,7 +31,7 @@ def rest(
         if tag.kind == "power" and tag.scratched:
             ledger.recover(tag)
     targeting = Targeting(ledger.draft, who, [hero], for_heroes=None)
-    Payment(targeting, ledger).apply(effects_of() | {"reduce": reduce})
+    Payment(targeting, ledger).apply({"reduce": reduce})
     for status in ledger.draft.now(hero).statuses:
         if heal and status.good is False:
             ledger.reduce(status, heal)

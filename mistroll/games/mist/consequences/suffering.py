@@ -21,8 +21,8 @@ from mistroll.games.mist.common.participants import Participants, tags_of
 from mistroll.games.mist.common.results import Due, Judged
 from mistroll.games.mist.common.state import MistState
 from mistroll.games.mist.consequences.taking import Landing, Taken
-from mistroll.games.mist.effects.kinds import Effects, Payment, effects_of
-from mistroll.games.mist.effects.ledger import TAG_COST, Applied, Ledger
+from mistroll.games.mist.effects.kinds import EffectKind, Effects, Payment
+from mistroll.games.mist.effects.ledger import Applied, Ledger
 from mistroll.games.mist.effects.targeting import Targeting
 from mistroll.games.mist.sheets import edits
 from mistroll.games.mist.sheets.kinds import Scene
@@ -68,10 +68,12 @@ class _Lessening(Payment):
     used = 0
     applies = True
 
-    def settle(self, units: int, price: int) -> tuple[int, dict[str, int]]:
-        stopped = min(units, (self.budget - self.used) // price) if self.applies else 0
-        self.used += stopped * price
-        return units - stopped, {"lessened": stopped * price}
+    def settle(self, kind: EffectKind, units: int) -> tuple[int, dict[str, int]]:
+        stopped = 0
+        if self.applies:
+            stopped = min(units, (self.budget - self.used) // kind.lessening)
+        self.used += stopped * kind.lessening
+        return units - stopped, {"lessened": stopped * kind.lessening}
 
 
 def suffer(
@@ -85,7 +87,7 @@ def suffer(
     `state` and `draft` may already hold a reaction's changes, so that both are saved as one step.
     """
     who, coming = facing[0]
-    ledger = Ledger(draft, coming.effects["limit"], in_scene=bool(who.scene))
+    ledger = Ledger(draft, coming.effects.get("limit"), in_scene=bool(who.scene))
     lessened, left = zip(*(_suffer_one(*each, state, ledger) for each in facing), strict=True)
     taken = coming.taken.due if coming.taken else []
     description = description or "; ".join(due["text"] for due in taken) or None
@@ -125,8 +127,7 @@ def _suffer_one(
         ledger.draft.add_name(cast(Scene, who.scene), ("challenges",), name, f"{sheet.name} joins")
         ledger.record("add", sheet.name, who.scene)
         state.add_copy(sheet.id)
-    for typed in coming.effects["single_use"]:
-        lessening.give_tags(typed, "single-use", ("single_use",), TAG_COST)
+    lessening.apply(coming.effects, last=True)
     for typed in coming.weaknesses:
         _invoke_weakness(ledger, coming.on or who.friends, typed)
 
@@ -169,7 +170,7 @@ def incoming(
             )
     statuses = [typed for typed in suffered if has_tier(typed)]
     others = [typed for typed in suffered if not has_tier(typed)]
-    return effects_of(statuses, [*others, *tags], scratched)
+    return Effects(statuses=statuses, tags=[*others, *tags], scratch=scratched)
 
 
 def reaction(

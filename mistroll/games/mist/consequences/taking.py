@@ -9,7 +9,7 @@ from mistroll.games.mist.common.participants import Participants
 from mistroll.games.mist.common.results import Due, DueThreat
 from mistroll.games.mist.common.state import MistState
 from mistroll.games.mist.common.suggestions import for_hero
-from mistroll.games.mist.effects.kinds import Effects, effects_of
+from mistroll.games.mist.effects.kinds import Effects
 from mistroll.games.mist.sheets.cues import LOSE, LOSE_SOME_TAG, SUMMON, UNCLEAR
 from mistroll.games.mist.sheets.kinds import Fellowship, Scene
 from mistroll.games.mist.sheets.markup import ANY_TAG, Marked, prefix_problem
@@ -70,7 +70,7 @@ def take(
         for mark in (each for each in marks if each.kind != "limit"):
             _Effect(taker, taken, owner_of(threat), mark).land(threat["shift"])
     # Sort statuses first, so that they are lessened before tags.
-    taken.landings.sort(key=lambda landing: not landing.effects["statuses"])
+    taken.landings.sort(key=lambda landing: not landing.effects.get("statuses"))
     return taken
 
 
@@ -186,7 +186,7 @@ class _Effect:
             self.taken.notes.append(f"Might makes {name}-{asked} {shifted}.")
         if tier:
             status = f"{self._sign_on(bearers)}{name}-{tier}"
-            self._add(effects_of(statuses=[status]), bearers)
+            self._add(Effects(statuses=[status]), bearers)
         return bearers or self._bearers()
 
     def _give_tag(self) -> Sequence[MistSheet]:
@@ -197,7 +197,7 @@ class _Effect:
         bearers = self.named or self._opposing() or self._bearers()
         is_for_the_foe = self.mark.bearer == "foe" and not self.taker.on
         sign = self._sign_on(bearers) or ("+" if is_for_the_foe else "")
-        self._add(effects_of(tags=[sign + self.name]), bearers)
+        self._add(Effects(tags=[sign + self.name]), bearers)
         return bearers
 
     def _sign_on(self, bearers: Sequence[MistSheet]) -> str:
@@ -216,7 +216,7 @@ class _Effect:
         if mark.verb == "reduce" or (mark.verb == LOSE and (mark.tier or borne)):
             for status in borne:
                 reduction = f"{status.name}-{mark.tier or 1}"
-                self._add(effects_of() | {"reduce": [reduction]}, [status.sheet])
+                self._add(Effects(reduce=[reduction]), [status.sheet])
             lacking = [each.name for each in bearers if each not in [s.sheet for s in borne]]
         else:
             self._scratch(held := self._held_by(self._holders()))
@@ -234,7 +234,7 @@ class _Effect:
             if tag.scratched:
                 self.taken.notes.append(f"{tag.sheet.name}'s '{tag.name}' is scratched already.")
             else:
-                self._add(effects_of(scratch=[tag.name]), [tag.sheet])
+                self._add(Effects(scratch=[tag.name]), [tag.sheet])
 
     def _scratchable(self) -> list[str]:
         tags = (tag for sheet in self._bearers() for tag in sheet.tags)

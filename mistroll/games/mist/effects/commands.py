@@ -8,7 +8,7 @@ from mistroll.engine.transaction import Transaction, check_distinct
 from mistroll.errors import Refusal
 from mistroll.games.mist.common.loading import Loader, MistCommands, Scope
 from mistroll.games.mist.effects import marking, spending, views
-from mistroll.games.mist.effects.kinds import Spend, check_has_effect
+from mistroll.games.mist.effects.kinds import EFFECTS, Spend, check_has_effect
 from mistroll.games.mist.effects.ledger import MarkResult, SpendResult
 from mistroll.games.mist.effects.marking import Mark
 from mistroll.games.mist.scene import history
@@ -33,11 +33,7 @@ class EffectCommands(MistCommands):
         recap=views.tell_effects,
         scope=Scope.UNSPENT_POWER,
         previewed=True,
-        seat=Permission(
-            "play",
-            *("description", "hero", "on", "statuses", "reduce", "tags"),
-            *("scratch", "recover", "single_use", "discoveries", "feats"),
-        ),
+        seat=Permission("play", "description", "hero", "on", *EFFECTS),
     )
     def spend(
         self, description: Description = None, **request: Unpack[Spend]
@@ -59,7 +55,7 @@ class EffectCommands(MistCommands):
             spending.refuse_harm_to_others(who, result.changes)
         return result
 
-    @command(saves=True, view=views.MarkView(), recap=views.tell_outcomes, scope=Scope.NAMED_SHEETS)
+    @command(saves=True, view=views.MarkView(), recap=views.tell_mark, scope=Scope.NAMED_SHEETS)
     def mark(
         self,
         sheets: Annotated[

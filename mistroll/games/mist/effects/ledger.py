@@ -19,8 +19,6 @@ from mistroll.names import closeness, fold, near_misses, split_tier, words
 
 F = TypeVar("F")
 
-TAG_COST = 2
-
 
 class Effect(TypedDict):
     """An Effect. A status has `tier`; `spend` adds `cost`, and `suffer` adds `lessened`."""

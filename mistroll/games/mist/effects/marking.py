@@ -81,8 +81,7 @@ def mark(
             _remove(ledger, sheet, said)
     payment = Payment(Targeting(ledger.draft, around, sheets, for_heroes=None), ledger)
     payment.apply(request if request["theme"] is None else request | {"tags": ()})
-    for typed in request["single_use"]:
-        payment.give_tags(typed, "single-use", ("single_use",), 1)
+    payment.apply(request, last=True)
     for sheet in sheets:
         _add(ledger, draft.now(sheet), parts[sheet.id], request["tags"])
         _hide_and_reveal(draft, draft.now(sheet), parts[sheet.id])

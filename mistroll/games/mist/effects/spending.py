@@ -1,15 +1,16 @@
 """The rules of `spend`, in which a hero pays for Effects with the Power left from a roll."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from mistroll.errors import Doubt, Refusal
 from mistroll.games.mist.common import suggestions
 from mistroll.games.mist.common.due import still_open
 from mistroll.games.mist.common.participants import Participants
 from mistroll.games.mist.common.state import MistState
-from mistroll.games.mist.effects.kinds import Payment, Spend
-from mistroll.games.mist.effects.ledger import TAG_COST, Addition, Ledger, SpendResult
+from mistroll.games.mist.effects.kinds import EFFECTS, EffectKind, Payment, Spend
+from mistroll.games.mist.effects.ledger import Addition, Ledger, SpendResult
 from mistroll.games.mist.effects.targeting import Targeting
 from mistroll.games.mist.sheets.kinds import Fellowship, Hero
 from mistroll.games.mist.sheets.sheet import MistSheet
@@ -27,9 +28,10 @@ class _Bill(Payment):
         self.total = 0
         self.harmed: list[MistSheet] = []
 
-    def settle(self, units: int, price: int) -> tuple[int, dict[str, int]]:
-        self.total += units * price
-        return units, {"cost": units * price}
+    def settle(self, kind: EffectKind, units: int) -> tuple[int, dict[str, int]]:
+        cost = units * kind.cost
+        self.total += cost
+        return units, {"cost": cost}
 
     def give_status(self, additions: list[Addition], asked: int) -> None:
         super().give_status(additions, asked)
@@ -38,9 +40,10 @@ class _Bill(Payment):
                 self.harmed.append(each.sheet)
                 self.ledger.notes.append(f"{each.sheet.name} bears '{each.name}', which is bad.")
 
-    def add_story_effects(self, effect: str, texts: Sequence[str]) -> None:
-        for text in texts:
-            self.ledger.record(effect, text, None, **self.settle(1, 1)[1])
+    def cost_of(self, field: str) -> int:
+        """Return what the Effects of one kind have cost so far."""
+        name = EFFECTS[field].name
+        return sum(each["cost"] for each in self.ledger.entries if each["effect"] == name)
 
 
 def spend(
@@ -58,25 +61,18 @@ def spend(
     if not power and not all(map(before_max, effects["statuses"])):
         raise _not_enough_power(who, state, bill, power)
     bill.apply(effects)
-    bill.add_story_effects("discover", effects["discoveries"])
     for additions in bill.waiting:
-        left = power - bill.total - len(effects["feats"]) - len(effects["single_use"])
+        left = power - bill.total - _cost_of_the_last(effects)
         bill.give_status(additions, max(0, min(TOP_TIER, left // len(additions))))
-    early_feat = effects["feats"] and not bill.total and not (pool and pool["touched"])
-    bill.add_story_effects("feat", effects["feats"])
-    before_single_use = bill.total
-    for typed in effects["single_use"]:
-        bill.give_tags(typed, "single-use", ("single_use",), 1)
+    follows_an_effect = bill.total > 0 or bool(pool and pool["touched"])
+    bill.apply(effects, last=True)
 
     if bill.total > power:
         raise _not_enough_power(who, state, bill, power)
-    if early_feat and not effects["single_use"]:
+    if effects["single_use"]:
+        _check_is_last_point(power - bill.total + bill.cost_of("single_use"))
+    elif effects["feats"] and not follows_an_effect:
         raise Refusal("An extra feat comes after another Effect. Spend some Power on one first.")
-    if effects["single_use"] and power - before_single_use != 1:
-        raise Refusal(
-            f"A single-use tag is bought only with the last point of Power, and "
-            f"{power - before_single_use} would be left. A --tag costs {TAG_COST}."
-        )
     left = power - bill.total
     if not power:
         ledger.notes.append("There was no Power to spend, so no sheet has changed.")
@@ -97,6 +93,19 @@ def spend(
     if due:
         follow_ups += suggestions.facing(who, due)
     return ledger.result(facts, state, follow_ups)
+
+
+def _cost_of_the_last(request: Mapping[str, Any]) -> int:
+    """Return the Power that NAME-max must leave for the Effects that are paid after it."""
+    return sum(kind.cost * len(request[field]) for field, kind in EFFECTS.items() if kind.turn)
+
+
+def _check_is_last_point(power: int) -> None:
+    if power != 1:
+        raise Refusal(
+            "A single-use tag is bought only with the last point of Power, and "
+            f"{power} would be left. A --tag costs {EFFECTS['tags'].cost}."
+        )
 
 
 def _doubts(

@@ -1,9 +1,9 @@
 """The cards of the commands that apply Effects."""
 
-from collections.abc import Sequence
 from typing import TypeVar
 
 from mistroll.games.mist.common.views import MistView
+from mistroll.games.mist.effects.kinds import Telling, kind_of
 from mistroll.games.mist.effects.ledger import Applied, Effect, MarkResult, SpendResult
 from mistroll.games.mist.sheets.markup import unmarked
 from mistroll.games.mist.sheets.prose import prose
@@ -16,8 +16,6 @@ from mistroll.rendering.card import Card, Part, Span, joined
 
 P = TypeVar("P", bound=Played)
 A = TypeVar("A", bound=Applied)
-
-TOLD = {"discover": "Discovered", "feat": "A feat"}
 
 
 class EffectsView(MistView[A]):
@@ -38,16 +36,14 @@ class EffectsView(MistView[A]):
             card.add(Span(f"{fallen['name']} is overcome{beyond}", "bad"))
 
     def events(self, facts: A) -> list[str]:
-        effects = facts["effects"]
-        return [
-            *(
-                f"{TOLD[each['effect']]}: {each['name']}"
-                for each in effects
-                if each["effect"] in TOLD
-            ),
-            *(f"Lessened: {each['name']}" for each in effects if each.get("lessened")),
-            *(f"{each['name']} is overcome" for each in facts["overcome"]),
-        ]
+        events = []
+        for effect in facts["effects"]:
+            kind = kind_of(effect)
+            if kind and kind.event:
+                events.append(kind.event.format(name=effect["name"]))
+        events += [f"Lessened: {each['name']}" for each in facts["effects"] if each.get("lessened")]
+        events += [f"{each['name']} is overcome" for each in facts["overcome"]]
+        return events
 
 
 class SpendView(EffectsView[SpendResult]):
@@ -78,27 +74,23 @@ class MarkView(EffectsView[MarkResult]):
 
 def effect_rows(card: Card, facts: Applied) -> None:
     """Draw a row for each Effect, with its sheet and its cost or how far it was lessened."""
-    rows: list[list[Part]] = []
-    for effect in facts["effects"]:
-        name = effect["name"]
-        tier = effect.get("tier", 0)
-        lessened = effect.get("lessened", 0)
-        if effect["effect"] == "status":
-            what = f"{name}-{tier + lessened}"
-        elif effect["effect"] == "reduce":
-            what = f"reduce {name} by {tier + lessened}"
-        else:
-            what = f"{effect['effect']}{':' if effect['effect'] in TOLD else ''} {name}"
-        fate = "" if not lessened else f"lessened to {tier}" if tier else "prevented"
-        rows.append(
-            [
-                str(effect.get("cost", "")),
-                what,
-                Span(effect["on"] or "", "dim"),
-                Span(fate, "helps"),
-            ]
-        )
-    card.grid(rows, right=(0,))
+    card.grid(map(_effect_row, facts["effects"]), right=(0,))
+
+
+def _effect_row(effect: Effect) -> list[Part]:
+    tier = effect.get("tier", 0)
+    lessened = effect.get("lessened", 0)
+    if kind := kind_of(effect):
+        what = kind.row.format(name=effect["name"], tiers=tier + lessened)
+    else:
+        what = f"{effect['effect']} {effect['name']}"
+    if not lessened:
+        fate = ""
+    elif tier:
+        fate = f"lessened to {tier}"
+    else:
+        fate = "prevented"
+    return [str(effect.get("cost", "")), what, Span(effect["on"] or "", "dim"), Span(fate, "helps")]
 
 
 def power_left_text(power: int) -> str:
@@ -106,28 +98,33 @@ def power_left_text(power: int) -> str:
 
 
 def tell_effects(story: Story, result: Applied) -> None:
-    """Add the statuses that were given, and their outcomes, to the hero's latest moment."""
-    statuses = (e for e in result["effects"] if e["effect"] == "status" and e.get("tier"))
-    borne = (each for each in statuses if each["on"] != story.chapter["scene"])
-    tell_outcomes(story, result, [each for each in borne if not _fills_a_clock(each, result)])
+    """Add the Effects, and their outcomes, to the hero's latest moment."""
+    telling = Telling(story, result)
+    for effect in result["effects"]:
+        if kind := kind_of(effect):
+            kind.recap(telling, effect)
+    _tell_outcomes(telling)
 
 
-def tell_outcomes(story: Story, result: Applied, statuses: Sequence[Effect] = ()) -> None:
-    """Add discoveries, who was overcome and the clocks that filled to the hero's latest moment."""
-    story.discoveries += [e["name"] for e in result["effects"] if e["effect"] == "discover"]
-    told = {text for each in story.chapter["moments"] for text in each["clocks"]}
-    full = (each for each in result["limits"] if each["progress"] and each["reached"])
-    texts = (unmarked(each["on_max"] or f"The {each['name']} clock filled") for each in full)
-    clocks = [text for text in texts if text not in told]
-    if statuses or result["overcome"] or clocks:
-        moment = story.latest_moment(result["hero"]) or story.add_moment([], "")
-        for effect in statuses:
-            names = moment["left"].setdefault(effect["on"] or "", [])
-            if effect["name"] not in names:
-                names.append(effect["name"])
-        moment["fell"] += [each["name"] for each in result["overcome"]]
-        moment["overcome_by"] |= _overcome_by(result)
-        moment["clocks"] += clocks
+def tell_mark(story: Story, result: Applied) -> None:
+    """Add only the outcomes, since the edits themselves are the Narrator's upkeep."""
+    _tell_outcomes(Telling(story, result))
+
+
+def _tell_outcomes(telling: Telling) -> None:
+    """Add who was overcome and the clocks that filled."""
+    result = telling.result
+    told = {text for moment in telling.story.chapter["moments"] for text in moment["clocks"]}
+    clocks = []
+    for limit in result["limits"]:
+        if limit["progress"] and limit["reached"]:
+            text = unmarked(limit["on_max"] or f"The {limit['name']} clock filled")
+            if text not in told:
+                clocks.append(text)
+    if result["overcome"] or clocks:
+        telling.moment["fell"] += [each["name"] for each in result["overcome"]]
+        telling.moment["overcome_by"] |= _overcome_by(result)
+        telling.moment["clocks"] += clocks
 
 
 def _overcome_by(result: Applied) -> dict[str, str]:
@@ -139,8 +136,3 @@ def _overcome_by(result: Applied) -> dict[str, str]:
         if effect["on"] == limit["sheet"] and feeds(effect["name"], limit["name"], limit["by"])
         if not feeds("hurt", limit["name"], limit["by"])
     }
-
-
-def _fills_a_clock(effect: Effect, result: Applied) -> bool:
-    clocks = (e for e in result["limits"] if e["progress"] and e["sheet"] == effect["on"])
-    return any(feeds(effect["name"], each["name"], each["by"]) for each in clocks)
