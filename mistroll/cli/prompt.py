@@ -18,7 +18,7 @@ from mistroll.cli.standing import standing
 from mistroll.engine.context import state_home
 from mistroll.engine.declaration import DRY_RUN, JSON
 from mistroll.errors import Refusal, Unconfirmed, UsageError
-from mistroll.games.mist.short_forms.shortening import shortened
+from mistroll.games.mist.short_forms.commands import shortened
 from mistroll.model.requests import Option, Seed
 
 PROMPT = "mistroll> "

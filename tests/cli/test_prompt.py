@@ -9,7 +9,7 @@ from terminals import Terminal
 from mistroll.cli.console import new_console
 from mistroll.cli.lines import words_of
 from mistroll.cli.preview import Preview
-from mistroll.games.mist.short_forms.shortening import shortened
+from mistroll.games.mist.short_forms.commands import shortened
 from mistroll.rendering.card import plain
 
 CTRL_C = "\x03"
