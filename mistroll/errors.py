@@ -18,6 +18,15 @@ class FollowUp:
         self.arguments = arguments
         self.flags = flags
 
+    def values_of(self, flag: str) -> list[str]:
+        """Return the values that are given to a flag. A flag that is only on or off has none."""
+        value = self.flags.get(flag)
+        if value is None or isinstance(value, bool):
+            return []
+        if isinstance(value, str | int):
+            return [str(value)]
+        return [str(each) for each in value]
+
 
 class Refusal(Exception):
     """A command was not carried out. Nothing was saved, unless it says that a save is unfinished.

@@ -213,20 +213,28 @@ class SeatUse:
 
     def _propose(self, command: Command, request: Request, asks_odds: bool) -> dict[str, Any]:
         numbers = request.pop("take", [])
-        odds = {}
         with command.transaction(self.context, "read") as transaction:
             due = [each["number"] for each in due_for(MistState(transaction.state), self._hero_id)]
             if unknown := [str(number) for number in numbers if number not in due]:
                 raise none_fits("due Consequence", unknown[0], map(str, due))
-            transaction.request = request
+            command.take_request(transaction, (), request)
             if command is not ConsequenceCommands.suffer:
-                command.call_method(transaction)  # This checks the request and resolves its names.
+                command.call_method(transaction)  # This refuses what could not be played now.
+            whole = command.signature.with_defaults(transaction.request)
+            request = transaction.request | cast(Permission, command.seat).resolve(
+                transaction, whole
+            )
             files = list(transaction.found.values())
+        odds = {}
         if command.is_roll:
             odds = dict(RollMethod[..., Any](command, self.context).odds(**request))
-        request |= {"take": numbers} if numbers else {}
-        request |= {"theme": odds["theme"]} if "theme" in request else {}
-        return self._shown(odds) if asks_odds else self._wait(command, request, odds, files)
+        if asks_odds:
+            return self._shown(odds)
+        if numbers:
+            request["take"] = numbers
+        if "theme" in request:
+            request["theme"] = odds["theme"]
+        return self._wait(command, request, odds, files)
 
     def _wait(
         self, command: Command, request: Request, odds: dict[str, Any], files: list[str]

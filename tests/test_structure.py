@@ -40,7 +40,7 @@ NOT_RULES = (
 )
 # These modules import our own code inside functions, which keeps that code out of a roll.
 IMPORT_ON_DEMAND = {"mistroll.games.mist.game", "mistroll.cli.app", "mistroll.cli.serving"}
-HEAVY_OR_PLATFORM = {"typer", "rich", "icepool", "tomlkit", "ctypes", "markdown_it"}
+HEAVY_OR_PLATFORM = {"rich", "icepool", "tomlkit", "ctypes", "markdown_it"}
 
 
 def sources(*packages):

@@ -1,7 +1,6 @@
 """Runs one parsed command line and prints its result."""
 
 import json
-import re
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -11,7 +10,6 @@ from typing import Any, cast
 
 from mistroll.cli import output
 from mistroll.cli.console import Console
-from mistroll.cli.lines import words_of
 from mistroll.cli.output_file import format_of, written_to
 from mistroll.cli.parsing import Parser
 from mistroll.engine.command import Command, RollMethod, ShortForm
@@ -68,12 +66,13 @@ class Call:
         self.get: str | None = request.pop("get", None)
         self.to_file: str | None = request.pop("to_file", None)
         self.is_interactive = console.interactive
+        self._short_form = declared if isinstance(declared, ShortForm) else None
 
     @property
     def command(self) -> Command:
         """The command that does the work. For a short form, this is the long form."""
-        if isinstance(self.declared, ShortForm):
-            return self.declared.long
+        if self._short_form:
+            return self._short_form.long
         return cast(Command, self.declared)
 
     @property
@@ -93,8 +92,8 @@ class Call:
                 sheet = Spreadsheet()
                 self.console = self.console._replace(spreadsheet=sheet)
                 stack.callback(lambda: output.write_documents(sheet.lines()))
-            if isinstance(self.declared, ShortForm) and not self.as_json:
-                stack.enter_context(self._in_short_form(self.declared))
+            if not self.as_json:
+                stack.enter_context(self._in_the_typed_form())
             return self._run()
 
     def _choose_format(self) -> None:
@@ -115,27 +114,19 @@ class Call:
             raise UsageError("The batch prints CSV, so a line takes no --format, --get or --json.")
 
     @contextmanager
-    def _in_short_form(self, form: ShortForm) -> Iterator[None]:
-        """Give the follow-ups, warnings and refusal of a short form in short form too."""
-        restyle = self.console.restyle
-        warn = self.context.warn
-        quiet = self.context.quiet()
-
-        def shorten_line(line: re.Match[str]) -> str:
-            words = words_of(line[2])
-            short = form.shorten(words, quiet)
-            return line[0] if short.split()[0] == words[0] else line[1] + short
-
-        shorten = partial(re.sub, r"(?m)^( *mistroll )(\w.*)", shorten_line)
-        self.console = self.console._replace(
-            restyle=lambda result: restyle({**result, "next": list(map(shorten, result["next"]))})
-        )
-        self.context = self.context.quiet()
-        self.context.warn = lambda warnings: warn(list(map(shorten, warnings)))
+    def _in_the_typed_form(self) -> Iterator[None]:
+        """Answer a short form, or any line at the prompt, with suggestions in short form."""
+        write = self.console.write_follow_up
+        if self._short_form and write is None:
+            write = self._short_form.write_follow_up
+        if write and not self.get:
+            self.context = self.context.copy()
+            self.context.write_follow_up = write
         try:
             yield
         except Refusal as refusal:
-            refusal.args = (shorten(refusal.short or str(refusal)),)
+            if self._short_form and refusal.short:
+                refusal.args = (refusal.short,)
             raise
 
     def _run(self) -> int:
@@ -147,7 +138,7 @@ class Call:
             self._watch()
             return 0
         if self.get:
-            self.context = self.context.with_dice(self.context.random)
+            self.context = self.context.copy()
             self.context.before_saving = partial(value_at, path=self.get)
         result = self.result()
         if self.request.get("each"):
@@ -160,8 +151,8 @@ class Call:
         """Run the command and return its result, or the odds or rolls that a flag asks for."""
         request = self.prepared()
         if not self.command.is_roll:
-            return self.command.run(self.context, (), request)
-        roll: RollMethod[..., Any] = RollMethod(self.command, self.context)
+            return self.command.run(self.context, (), request, form=self._short_form)
+        roll: RollMethod[..., Any] = RollMethod(self.command, self.context, self._short_form)
         odds, times, each = (request.pop(name, None) for name in ("odds", "times", "each"))
         if odds and times is not None:
             raise UsageError("--odds and --times do not go together. Pick one.")
@@ -173,13 +164,22 @@ class Call:
 
     def odds(self) -> Odds:
         """Return the odds of a roll, whatever dice and flags were typed."""
-        request = self.prepared()
+        request = self.long_request()
         for name in ("odds", "times", "each", "dice"):
             request.pop(name, None)
         return RollMethod[..., Any](self.command, self.context).odds(**request)
 
     def prepared(self) -> Request:
-        return cast(Command | ShortForm, self.declared).prepare(self, dict(self.request))
+        """Return the request for the command. That of a short form still has its bare words."""
+        return self.command.prepare(self, dict(self.request))
+
+    def long_request(self) -> Request:
+        """Return the long form's request, for a caller that inspects it before anything runs."""
+        request = self.prepared()
+        if self._short_form is None:
+            return request
+        with self.command.transaction(self.context.quiet(), "read") as transaction:
+            return self._short_form.expand(transaction, request)
 
     def parse(self, command: Declaration, words: Sequence[str]) -> Request:
         return Parser(command).parse(words)
@@ -214,14 +214,15 @@ class Call:
         view = self.command.view
         format = self.format or view.default_format
         is_report = isinstance(result, dict) and "next" in result
-        shown = self.console.restyle(result) if is_report else result
+        if is_report:
+            self.console.on_report(result)
         try:
             if self.console.spreadsheet:
                 self._add_rows(self.console.spreadsheet, view.json_lines(result))
             elif format != "text" and not self._prints_data:
                 output.write_documents(view.document(result, format))
             else:
-                for text in self._text_of(result if self._prints_data else shown):
+                for text in self._text_of(result):
                     output.write(text)
             sys.stdout.flush()
         except OSError as error:

@@ -7,7 +7,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from mistroll.cli import output
-from mistroll.engine.context import Context
+from mistroll.engine.context import Context, FollowUpWriter
 from mistroll.errors import Refusal, reason
 from mistroll.rendering.spreadsheet import Spreadsheet
 from mistroll.storage.paths import MARKER, campaign_around, is_campaign, real_path
@@ -22,8 +22,9 @@ class Console(NamedTuple):
     markdown: bool = False  # whether a whole batch is printed as Markdown
     spreadsheet: Spreadsheet | None = None  # collects the results, if they are printed as CSV
     row: Mapping[str, str] | None = None  # the cells that the batch has put into the present line
-    # Called with each result that has a `next` key. Returns the result to draw instead.
-    restyle: Callable[[Mapping[str, Any]], Mapping[str, Any]] = lambda result: result
+    # Writes the commands that a card or a message suggests. With None, a short form decides.
+    write_follow_up: FollowUpWriter | None = None
+    on_report: Callable[[Mapping[str, Any]], None] = lambda report: None  # sees each printed report
 
     def say(self, key: str, text: str) -> None:
         """Print text that is not a command's result. In JSON mode, put the text under `key`."""

@@ -79,7 +79,7 @@ def _run_at_seat(seat: Seat, line: str) -> dict[str, Any]:
         typed |= {"words": None, "dry_run": True if call.context is not use.context else None}
         # A command may act while its words are read, so check it before that as well as after.
         use.check(call.command, call.declared.path, typed)
-        return use.play(call.command, call.prepared())
+        return use.play(call.command, call.long_request())
 
 
 def _command_words(line: str, is_seat: bool) -> list[str]:

@@ -2,10 +2,13 @@
 
 import inspect
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import filterfalse
 from typing import Any, Literal, get_args
+
+import typer
 
 from mistroll.catalog import ALIASES, MODULES
 from mistroll.engine.declaration import Declaration, Field
@@ -17,6 +20,8 @@ from mistroll.phrases import listed
 from mistroll.storage.system import shell_word
 
 HELP_FLAGS = ("-h", "--help")
+# Put before a word so that typer does not take it for a flag. No typed text can have a NUL.
+_SHIELD = "\0"
 COMMON_FLAGS = ("--dice", "--odds", "--take", "--on", "--reduce", "--set")
 
 
@@ -29,65 +34,123 @@ class WholeRowValue(RowValue):
 
 
 class Parser:
-    def __init__(self, command: Declaration) -> None:
+    """Turns a command's words into its request, for running, for Tab and for the prompt's bar.
+
+    typer does the parsing. By hand, the words that it would take for flags are shielded, such as
+    `-tired`, and the mistakes that it would let pass are refused, such as a flag given twice.
+    """
+
+    def __init__(self, command: Declaration, more_flags: Mapping[str, Field] = {}) -> None:
         self.command = command
         self.path = command.path
-        self.flags = command.flags
+        self.flags = {**command.flags, **more_flags}
 
     def parse(self, args: Sequence[str], colon: bool = False) -> Request:
         """Return the fields that were typed. With `colon`, a lone colon starts the description."""
+        typed = _as_typed(args)
+        for arg in filterfalse(str.isascii, _before_double_dash(typed)):
+            self._check_dash(arg)
         is_described = colon and "description" in self.command.signature.fields
-        request = self._fields_and_description(args, is_described or self.command.takes_colon)
+        if (is_described or self.command.takes_colon) and ":" in typed:
+            request = self._described(args, typed.index(":"))
+        else:
+            request = self._fields(args)
         for field in self.command.arguments:
             if field.option.joined:
                 request[field.name] = " ".join(filter(None, request.pop(field.name, ()))) or None
         return request
 
-    def _fields_and_description(self, args: Sequence[str], colon: bool) -> Request:
-        typed = _as_typed(args)
-        for arg in filterfalse(str.isascii, _before_double_dash(typed)):
-            self._check_dash(arg)
-        if not (colon and ":" in typed):
-            return self._fields(args)
-        at = typed.index(":")
-        request = self._fields(args[:at])
-        prose = args[at + 1 :]
-        for word in typed[at + 1 :]:
+    def parse_unfinished(self, args: Sequence[str]) -> dict[str, list[str]]:
+        """Return the words that each field has on a line that is being typed. Mistakes pass."""
+        fields = self._fields(args, is_unfinished=True)
+        return {
+            name: value if isinstance(value, list) else [value]
+            for name, value in fields.items()
+            if not isinstance(value, bool)
+        }
+
+    def _described(self, args: Sequence[str], colon_at: int) -> Request:
+        """Return the fields before a colon, with the words after it as the description."""
+        request = self._fields(args[:colon_at])
+        prose = args[colon_at + 1 :]
+        for word in _as_typed(prose):
             if word.startswith("--") and split_flag(word)[0] in self.flags:
                 raise UsageError(
                     f"{word} comes after the ':', where all is description. Put it before."
                 )
-        if prose and "description" in request:
+        if not prose:
+            return request
+        if "description" in request:
             raise UsageError(
                 f"'{request['description']}' comes before the ':'. A tag needs its --tag."
             )
-        return request | ({"description": " ".join(prose)} if prose else {})
+        return request | {"description": " ".join(prose)}
 
-    def _fields(self, args: Sequence[str]) -> dict[str, Any]:
+    def _fields(self, args: Sequence[str], *, is_unfinished: bool = False) -> Request:
         """Parse words with typer, declaring only the typed flags, since each flag costs time."""
-        import typer
-
-        typed: dict[Field, None] = {}
-        words = list(self._checked_words(args, typed))
+        words, flags, mistakes = self._shielded(args)
+        if mistakes and not is_unfinished:
+            raise mistakes[0]
+        parser = _parser((*self.command.arguments, *flags), as_text=is_unfinished)
         try:
-            parser = _parser((*self.command.arguments, *typed))
-            parsed = parser.make_context("mistroll", words, allow_extra_args=True)
-        except typer.TyperException as error:
-            raise UsageError(f"{error.format_message()} {self._see_help}") from None
-        if parsed.args:
-            raise UsageError(
-                f"{self.path} has no place for {listed(parsed.args)}. A flag or an argument takes "
-                f"one word, so a value with spaces needs quotes. {self._see_help}"
+            parsed = parser.make_context(
+                "mistroll", words, allow_extra_args=True, resilient_parsing=is_unfinished
             )
-        return {
-            name: list(value) if isinstance(value, tuple) else value
-            for name, value in parsed.params.items()
-            if value not in (None, ())
-        }
+        except typer.TyperException as error:
+            message = error.format_message().replace(repr(_SHIELD)[1:-1], "")
+            raise UsageError(f"{message} {self._see_help}") from None
+        if parsed.args and not is_unfinished:
+            raise UsageError(
+                f"{self.path} has no place for {listed(_unshielded(parsed.args))}. A flag or an "
+                f"argument takes one word, so a value with spaces needs quotes. {self._see_help}"
+            )
+        params = parsed.params.items()
+        return {name: _unshielded(value) for name, value in params if value not in (None, ())}
+
+    def _shielded(self, args: Sequence[str]) -> tuple[list[str], list[Field], list[UsageError]]:
+        """Return the words for typer, the flags among them, and the mistakes that are left out."""
+        words: list[str] = []
+        flags: list[Field] = []
+        mistakes: list[UsageError] = []
+        rest = deque(args)
+        while rest:
+            arg = rest.popleft()
+            name, has_value, value = split_flag(arg)
+            flag = self.flags.get(name)
+            if isinstance(arg, RowValue):
+                words.append(_shield(arg))
+            elif arg == "--":
+                words += [arg, *rest]
+                break
+            elif flag is None and self._is_unknown_flag(arg):
+                mistakes.append(self._unknown_flag(arg))
+            elif flag is None:
+                words.append(_shield(arg))
+            elif flag.type is bool:
+                flags.append(flag)
+                words.append(arg)
+            elif self._is_a_flag(value) or not (has_value or self._starts_with_value(rest)):
+                mistakes.append(self._no_value(name, value or next(iter(rest), "")))
+            else:
+                if flag in flags and not flag.repeats:
+                    twice = f"{flag.label} is given twice, and takes one value. Drop one."
+                    mistakes.append(UsageError(twice))
+                for each in _values_in(value if has_value else rest.popleft(), flag):
+                    flags.append(flag)
+                    words += [name, each]
+        return words, list(dict.fromkeys(flags)), mistakes
+
+    def _starts_with_value(self, rest: Sequence[str]) -> bool:
+        return bool(rest) and not self._is_a_flag(rest[0])
+
+    def _is_a_flag(self, word: str) -> bool:
+        return not isinstance(word, RowValue) and (word.startswith("--") or word in self.flags)
+
+    def _no_value(self, flag: str, follower: str) -> UsageError:
+        found = f", and is followed by {follower}" if follower else ""
+        return UsageError(f"{flag} needs a value{found}. {self._see_help}")
 
     def help(self) -> str:
-        import typer
-
         epilog = "\n  ".join(["\b\nFor example:", *self.command.examples])
         fields = sorted(self.command.fields.values(), key=lambda each: not self._is_common(each))
         described = _typer_command(fields, help=self.command.description, epilog=epilog)
@@ -105,32 +168,6 @@ class Parser:
     @property
     def _see_help(self) -> str:
         return f"See 'mistroll {self.path} --help'."
-
-    def _checked_words(self, args: Sequence[str], typed: dict[Field, None]) -> Iterator[str]:
-        """Yield words for typer, refusing mistakes that typer would misread, such as `-tired`."""
-        words = list[str]()
-        rest = iter(args)
-        for arg in rest:
-            name, joined, value = split_flag(arg)
-            known = self.flags.get(name)
-            if isinstance(arg, RowValue):
-                words.append(arg)
-            elif arg == "--":
-                words += rest
-            elif known is None:
-                words.append(self._word(arg, name))
-            elif known.type is bool:
-                typed[known] = None
-                yield known.label + ("=" + value if joined else "")
-            else:
-                if known in typed and not known.repeats:
-                    raise UsageError(
-                        f"{known.label} is given twice, and takes one value. Drop one."
-                    )
-                for each in self._values(name, value if joined else next(rest, None)):
-                    typed[known] = None
-                    yield from (known.label, each)
-        yield from ("--", *words)
 
     def strays(self, args: Sequence[str]) -> Iterator[str]:
         """Yield a warning for each word that looks like the rest of an unquoted flag value."""
@@ -156,16 +193,6 @@ class Parser:
             meant = known.pop()
             raise UsageError(f"'{arg}' has a typographic dash. Type {meant} with hyphens.", [meant])
 
-    def _values(self, name: str, value: str | None) -> list[str]:
-        if isinstance(value, WholeRowValue):
-            parts = value.split(";") if self.flags[name].repeats else [value]
-            return list(filter(None, map(str.strip, parts)))
-        is_flag = type(value) is str and (value.startswith("--") or value in self.flags)
-        if value is None or is_flag:
-            found = f", and is followed by {value}" if value else ""
-            raise UsageError(f"{name} needs a value{found}. {self._see_help}")
-        return [value]
-
     def is_word(self, arg: str) -> bool:
         """Return whether a word that starts with a dash is a positional argument, not a flag."""
         is_dashed = any(
@@ -174,16 +201,40 @@ class Parser:
         )
         return is_dashed and split_flag(arg)[0] not in self.flags
 
-    def _word(self, arg: str, name: str) -> str:
-        if not re.fullmatch(r"-\S+", name) or self.is_word(arg):
-            return arg
-        if close := near_misses(name, [each for each in self.flags if each.startswith("--")]):
+    def _is_unknown_flag(self, arg: str) -> bool:
+        name = split_flag(arg)[0]
+        return bool(re.fullmatch(r"-\S+", name)) and not self.is_word(arg)
+
+    def _unknown_flag(self, arg: str) -> UsageError:
+        name = split_flag(arg)[0]
+        close = near_misses(name, [each for each in self.flags if each.startswith("--")])
+        if close:
             advice = f"Did you mean {close[0]}?"
-        elif not name.startswith("--") and name[2:]:
+        elif not name.startswith("--") and len(name) > 2:
             advice = f"A name with a sign comes after its flag, as in --tag {shell_word(arg)}."
         else:
             advice = self._see_help
-        raise UsageError(f"{self.path} does not take {name}. {advice}", close)
+        return UsageError(f"{self.path} does not take {name}. {advice}", close)
+
+
+def _values_in(word: str, flag: Field) -> list[str]:
+    """Return a flag's value. A cell may hold none, or several with semicolons between them."""
+    if not isinstance(word, WholeRowValue):
+        return [word]
+    parts = word.split(";") if flag.repeats else [word]
+    return [part.strip() for part in parts if part.strip()]
+
+
+def _shield(word: str) -> str:
+    return _SHIELD + word if word.startswith("-") else word
+
+
+def _unshielded(value: Any) -> Any:
+    if isinstance(value, list | tuple):
+        return [_unshielded(each) for each in value]
+    if isinstance(value, str):
+        return value.removeprefix(_SHIELD)
+    return value
 
 
 def asks_for_help(args: Sequence[str]) -> bool:
@@ -210,14 +261,12 @@ def split_flag(arg: str) -> tuple[str, bool, str]:
 
 
 @lru_cache(maxsize=256)
-def _parser(flags: tuple[Field, ...]) -> Any:
-    return _typer_command(flags, add_help_option=False)
+def _parser(fields: tuple[Field, ...], *, as_text: bool) -> Any:
+    return _typer_command(fields, as_text=as_text, add_help_option=False)
 
 
-def _typer_command(flags: Iterable[Field], **settings: Any) -> Any:
-    """Build a typer command. typer is imported late so that Tab, which never parses, is fast."""
-    import typer
-
+def _typer_command(flags: Iterable[Field], *, as_text: bool = False, **settings: Any) -> Any:
+    """Build a typer command. With `as_text`, it takes any word for a number or a choice."""
     parameters = []
     for field in flags:
         option = field.option
@@ -226,7 +275,7 @@ def _typer_command(flags: Iterable[Field], **settings: Any) -> Any:
         shown: dict[str, Any] = {"help": option.help, "metavar": option.metavar}
         info = declare(default, *option.names, **shown, show_default=False, case_sensitive=False)
         kind = inspect.Parameter.KEYWORD_ONLY
-        annotation = _typer_type(field)
+        annotation = _typer_type(field, as_text=as_text)
         parameters.append(inspect.Parameter(field.name, kind, default=info, annotation=annotation))
 
     def function() -> None:
@@ -238,15 +287,17 @@ def _typer_command(flags: Iterable[Field], **settings: Any) -> Any:
     return typer.main.get_command(app)
 
 
-def _typer_type(field: Field) -> Any:
+def _typer_type(field: Field, *, as_text: bool) -> Any:
     """Return the type that typer reads a field's words as."""
-    types = (field.type, *get_args(field.type))
-    is_number = int in types and str not in types
-    if field.choices:
+    if field.type is bool:
+        return bool
+    if field.choices and not as_text:
         return Literal[tuple(field.choices)]
+    types = (field.type, *get_args(field.type))
+    is_number = int in types and str not in types and not as_text
     if field.repeats or field.option.joined:
         return list[int] if is_number else list[str]
-    return bool if field.type is bool else int if is_number else str
+    return int if is_number else str
 
 
 def split_word(args: Sequence[str]) -> tuple[str, list[str]]:

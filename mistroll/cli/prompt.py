@@ -18,7 +18,7 @@ from mistroll.cli.standing import standing
 from mistroll.engine.context import state_home
 from mistroll.engine.declaration import DRY_RUN, JSON
 from mistroll.errors import Refusal, Unconfirmed, UsageError
-from mistroll.games.mist.short_forms.commands import shortened
+from mistroll.games.mist.short_forms.commands import at_the_prompt
 from mistroll.model.requests import Option, Seed
 
 PROMPT = "mistroll> "
@@ -83,16 +83,11 @@ class _Editor:
         return read_line(PROMPT, Preview(console, self._follow_ups), self._history, refused)
 
     def with_short_forms(self, console: Console) -> Console:
-        def restyle(result: Mapping[str, Any]) -> Mapping[str, Any]:
-            short = [
-                shortened(words_of(line), console.context) if line.startswith("mistroll ") else line
-                for line in result["next"]
-            ]
-            if short or result.get("form") == "change":
-                self._follow_ups = short
-            return {**result, "next": short}
+        return console._replace(write_follow_up=at_the_prompt, on_report=self._keep_follow_ups)
 
-        return console._replace(restyle=restyle)
+    def _keep_follow_ups(self, report: Mapping[str, Any]) -> None:
+        if report["next"] or report.get("form") == "change":
+            self._follow_ups = report["next"]
 
 
 def _run_prompt(
@@ -120,7 +115,7 @@ def _run_prompt(
                 dispatch(args, console)
                 output.write(ending)
         except Unconfirmed as doubt:
-            lines = console.restyle({"next": doubt.choices})["next"]
+            lines = doubt.choices
             doubted = line
             way_out = "Nothing is saved yet. Enter confirms it" + (". Or use:" if lines else ".")
             output.complain("Question", "\n  ".join([f"{doubt}\n{way_out}", *lines]))

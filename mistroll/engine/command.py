@@ -30,7 +30,7 @@ from typing import (
 from mistroll.caching import cached_property
 from mistroll.dice.odds import Trials, as_text
 from mistroll.dice.source import RandomDice
-from mistroll.engine.context import Context
+from mistroll.engine.context import Context, FollowUpWriter
 from mistroll.engine.declaration import (
     DRY_RUN,
     GET,
@@ -64,8 +64,6 @@ Predict = Callable[[Any], Mapping[str, Fraction]]
 # Takes a transaction, the words and the fields that flags gave, and returns the whole request.
 Reader = Callable[[Transaction, Sequence[str], Request], Request]
 
-# Takes the words of a suggested command, and returns that command in short form.
-Writer = Callable[[Sequence[str], Context], str]
 
 _WORDS = Argument(
     "[WORD]...", "Names, with no flag before them.", complete="words", dashed=r"-(?!-|[a-zA-Z]$)"
@@ -77,7 +75,8 @@ class Permission:
     """The fields of a command that a seat may give, and what happens to the command.
 
     With "read" it runs and saves nothing, with "play" it is saved at once, and with "propose" it
-    waits for the Narrator. `check` refuses values that are too much for a seat.
+    waits for the Narrator. `check` refuses values that are too much for a seat. `resolve` returns
+    a proposal's fields with whole names, since a part of a name could later fit something else.
     """
 
     def __init__(
@@ -85,7 +84,9 @@ class Permission:
         mode: Literal["read", "play", "propose"],
         *fields: str,
         check: Callable[[Request], None] = lambda request: None,
+        resolve: Callable[[Transaction, Any], Request] = lambda transaction, request: {},
     ) -> None:
+        self.resolve = resolve
         self.mode = mode
         self.fields = fields
         self.check = check
@@ -117,6 +118,7 @@ class Settings(TypedDict, total=False):
     scope: object  # tells the game's loader which sheets to use when the request names none
     extras: Sequence[Field]  # flags that only the command line takes
     completer: "type[Completer]"  # completes the fields, in place of the game's completer
+    implied: Callable[[Transaction], Request]  # the fields that a house rule gives by default
     prepare: Prepare  # turns what was typed, including the extras, into the method's request
 
 
@@ -140,6 +142,7 @@ class Command(Declaration):
         self.amendable = settings.get("amendable", self.is_roll and bool(recap) and not self.aside)
         self.previewed = settings.get("previewed", False)
         self.scope = settings.get("scope")
+        self.implied = settings.get("implied")
         self.completer = settings.get("completer")
         self.predict = settings.get("predict")
         self.seat = settings.get("seat")
@@ -170,11 +173,15 @@ class Command(Declaration):
         args: Sequence[Any],
         keywords: Request,
         before: Callable[[Transaction], None] | None = None,
+        *,
+        form: "ShortForm | None" = None,
     ) -> Any:
         """Run the command and return its report. `before` runs first, in the same transaction."""
-        access = "read" if self.saves_if and not keywords.get(self.saves_if) else self.access
+        access = self.access
+        if self.saves_if and not keywords.get(self.saves_if):
+            access = "read"
         with self.transaction(context, access) as transaction:
-            transaction.request = self.signature.request(args, keywords)
+            self.take_request(transaction, args, keywords, form)
             if before:
                 before(transaction)
             result = self.call_method(transaction)
@@ -187,8 +194,25 @@ class Command(Declaration):
                 transaction.dice.finish()
             raise_or_warn(result.doubts, self, transaction)
             if self.recap is None or access == "read" or result.read_only:
-                return transaction.report(result)
-            return transaction.commit(result, transaction.request if self.amendable else {})
+                report = transaction.report(result)
+            else:
+                report = transaction.commit(result, transaction.request if self.amendable else {})
+            return transaction.with_own_follow_ups(report, result)
+
+    def take_request(
+        self,
+        transaction: Transaction,
+        args: Sequence[Any],
+        keywords: Request,
+        form: "ShortForm | None" = None,
+    ) -> None:
+        """Check the fields, and make them the transaction's request. `form` expands its words."""
+        if form:
+            keywords = form.expand(transaction, keywords)
+        request = self.signature.request(args, keywords)
+        if self.implied:
+            request = self.implied(transaction) | request
+        transaction.request = request
 
     def call_method(self, transaction: Transaction) -> Any:
         request = transaction.request
@@ -224,13 +248,14 @@ class _Method:
 class RollMethod(Generic[P, R]):
     """A callable that rolls. `odds`, `counts` and `each` take the same fields and never save."""
 
-    def __init__(self, command: Command, context: Context) -> None:
+    def __init__(self, command: Command, context: Context, form: "ShortForm | None" = None) -> None:
+        self._form = form
         self._command = command
         self._context = context
         self.__doc__ = command.help
 
     def __call__(self, *args: P.args, **fields: P.kwargs) -> R:
-        return cast(R, self._command.run(self._context, args, fields))
+        return cast(R, self._command.run(self._context, args, fields, form=self._form))
 
     def odds(self, *args: P.args, **fields: P.kwargs) -> Odds:
         """Return the exact chance of each outcome."""
@@ -267,7 +292,7 @@ class RollMethod(Generic[P, R]):
         flag: str,
         times: int = 1,
     ) -> tuple[Check[Any, R], Trials]:
-        transaction.request = self._command.signature.request(args, fields)
+        self._command.take_request(transaction, args, fields, self._form)
         if "dice" in transaction.request:
             raise UsageError(f"{flag} and --dice do not go together. Pick one.")
         if transaction.request.get(saving := self._command.saves_if):
@@ -334,11 +359,13 @@ class ShortForm(Declaration):
 
     takes_colon = True
 
-    def __init__(self, name: str, long: Command, read: Reader, shorten: Writer, help: str) -> None:
+    def __init__(
+        self, name: str, long: Command, read: Reader, write_follow_up: FollowUpWriter, help: str
+    ) -> None:
         super().__init__(long.function, long.extras)
         self.long = long
         self._read = read
-        self.shorten = shorten
+        self.write_follow_up = write_follow_up
         self.help = help
         self.system = long.system
         self.scope = long.scope
@@ -349,12 +376,9 @@ class ShortForm(Declaration):
         flags = {name: each for name, each in self.long.fields.items() if each.option.names}
         return {WORDS.name: WORDS, **flags}
 
-    def expand(
-        self, context: Context, words: Sequence[str], given: Request, access: Access = "read"
-    ) -> Request:
-        """Return the long form's request. Warnings are muted, as the long form gives them too."""
-        with self.long.transaction(context.quiet(), access) as transaction:
-            return self._read(transaction, words, given)
-
-    def prepare(self, terminal: Terminal, request: Request) -> Request:
-        return self.expand(terminal.context, request.pop(WORDS.name, ()), request)
+    def expand(self, transaction: Transaction, typed: Request) -> Request:
+        """Return the long form's request for the bare words and the flags that were typed."""
+        flags = dict(typed)
+        words = flags.pop(WORDS.name, ())
+        with transaction.browsing():
+            return self._read(transaction, words, flags)

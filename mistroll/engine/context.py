@@ -5,14 +5,19 @@ from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mistroll.caching import cached_property
-from mistroll.errors import Refusal
+from mistroll.errors import FollowUp, Refusal
 from mistroll.model.hiding import Audience
 from mistroll.storage.paths import Paths
 from mistroll.storage.store import DryRunStore, Store
 from mistroll.storage.system import state_folder
+
+if TYPE_CHECKING:
+    from mistroll.engine.transaction import Transaction
+
+FollowUpWriter = Callable[[FollowUp, "Transaction"], str]
 
 
 def state_home() -> Path:
@@ -51,6 +56,8 @@ class Context:
         self.asks = False  # whether a doubtful command raises `Unconfirmed` instead of warning
         # Receives each report before it is saved, and may refuse the command.
         self.before_saving: Callable[[Mapping[str, Any]], object] = lambda report: None
+        # Writes a suggested command in short form. With None, it is written as the long form.
+        self.write_follow_up: FollowUpWriter | None = None
         self.seat: str | None = None  # the name of the hero whose player gave the command
         self.audience: Audience | None = None  # if set, names find only what players can see
         self.tables_read: set[Path] = set()  # files that `--output` must not replace
@@ -78,16 +85,21 @@ class Context:
             return
         self.store.paths.check_outside_libraries(path)
 
+    def copy(self) -> "Context":
+        """Return a context with the same store, whose other settings can be changed."""
+        other = copy(self)
+        other.store = self.store
+        return other
+
     def with_dice(self, random: Random) -> "Context":
         """Return a context with the same store and another random generator."""
-        other = copy(self)
+        other = self.copy()
         other.random = random
-        other.store = self.store
         return other
 
     def quiet(self) -> "Context":
         """Return a context with the same store that mutes `warn`. Results still list warnings."""
-        other = self.with_dice(self.random)
+        other = self.copy()
         other.warn = lambda warnings: None
         return other
 

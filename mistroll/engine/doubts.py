@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 
 from mistroll.engine.declaration import Declaration
-from mistroll.engine.follow_ups import command_line
 from mistroll.engine.transaction import Transaction
 from mistroll.errors import Doubt, FollowUp, Unconfirmed
 from mistroll.model.requests import Request
@@ -11,7 +10,10 @@ from mistroll.model.requests import Request
 
 def raise_or_warn(doubts: Sequence[Doubt], command: Declaration, transaction: Transaction) -> None:
     asked = {
-        doubt.question: [_line(each, command, transaction.request) for each in doubt.alternatives]
+        doubt.question: [
+            transaction.line_for(_follow_up(each, command, transaction.request))
+            for each in doubt.alternatives
+        ]
         for doubt in doubts
     }
     if asked and transaction.context.asks:
@@ -22,11 +24,13 @@ def raise_or_warn(doubts: Sequence[Doubt], command: Declaration, transaction: Tr
         transaction.warnings.append("\n  ".join([question + way_out, *lines]))
 
 
-def _line(other: FollowUp | Mapping[str, object], command: Declaration, request: Request) -> str:
-    """Return an alternative, which is another command or changed fields, as a line to paste."""
+def _follow_up(
+    other: FollowUp | Mapping[str, object], command: Declaration, request: Request
+) -> FollowUp:
+    """Return an alternative, which is another command or changed fields, as a command."""
     if isinstance(other, FollowUp):
-        return command_line(other)
-    return command_line(_typed(command, {**request, **other}))
+        return other
+    return _typed(command, {**request, **other})
 
 
 def _typed(command: Declaration, request: Request) -> FollowUp:

@@ -1,26 +1,24 @@
 """Writes suggested commands as lines that the user can paste."""
 
-from mistroll.errors import FollowUp, Refusal
+from mistroll.errors import FollowUp
 from mistroll.storage.system import shell_word
 
 _SHORT_FLAGS = {"hero": "-H", "challenge": "-c", "status": "-s", "tag": "-t"}
 
 
-def command_line(follow_up: FollowUp) -> str:
-    """Return a follow-up as a line that can be pasted into the user's shell."""
+def command_words(follow_up: FollowUp) -> list[str]:
+    """Return the words that a user would type for a follow-up, after the program's name."""
     words = [*follow_up.command.split(), *follow_up.arguments]
     for name, value in follow_up.flags.items():
         flag = _SHORT_FLAGS.get(name, f"--{name.rstrip('_').replace('_', '-')}")
         if value is True:
             words.append(flag)
-        elif value is not None and value is not False:
-            values = [value] if isinstance(value, str | int) else value
-            words += [word for each in values for word in (flag, str(each))]
-    return " ".join(["mistroll", *map(shell_word, words)])
+            continue
+        for each in follow_up.values_of(name):
+            words += [flag, each]
+    return words
 
 
-def append_follow_ups(refusal: Refusal) -> None:
-    """Move a refusal's follow-ups into its message, each on an indented line."""
-    lines = [f"  {command_line(each)}" for each in refusal.follow_ups]
-    refusal.args = ("\n".join([str(refusal), *lines]),)
-    refusal.follow_ups = []
+def command_line(follow_up: FollowUp) -> str:
+    """Return a follow-up as a line that can be pasted into the user's shell."""
+    return " ".join(["mistroll", *map(shell_word, command_words(follow_up))])

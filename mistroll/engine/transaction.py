@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from random import Random
 from typing import Any, Literal, Self, TypeVar
@@ -12,8 +12,8 @@ from mistroll.caching import cached_property
 from mistroll.catalog import GAMES, MAIN_GAME, game_of
 from mistroll.dice.source import Dice, KeptDice, RandomDice, TableDice
 from mistroll.engine.context import Context
-from mistroll.engine.follow_ups import append_follow_ups, command_line
-from mistroll.errors import Refusal, file_refusal
+from mistroll.engine.follow_ups import command_line
+from mistroll.errors import FollowUp, Refusal, file_refusal
 from mistroll.model.draft import Change
 from mistroll.model.hiding import HIDDEN, hidden_names, without_hidden
 from mistroll.model.requests import Request
@@ -171,16 +171,41 @@ class Transaction:
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         """Release the lock before giving warnings, since writing to a full pipe would block."""
-        self.release()
+        try:
+            if isinstance(error, Refusal) and error.follow_ups:
+                lines = [f"  {self.line_for(each)}" for each in error.follow_ups]
+                error.args = ("\n".join([str(error), *lines]),)
+                error.follow_ups = []
+        finally:
+            self.release()
         if self.warnings:
             self.context.warn(_distinct(self.warnings))
         if isinstance(error, OSError):
             raise file_refusal(error, "the campaign") from error
-        if isinstance(error, Refusal):
-            append_follow_ups(error)
 
     def release(self) -> None:
         self._lock.close()
+
+    @contextmanager
+    def browsing(self) -> Iterator[None]:
+        """Let sheets be looked at without counting as used by the command, or giving warnings."""
+        _ = self.state  # The warnings about the records are given only once, so they are kept.
+        warnings = len(self.warnings)
+        found = dict(self.found)
+        loaded = dict(self._loaded)
+        actors = list(self._actors)
+        try:
+            yield
+        finally:
+            del self.warnings[warnings:]
+            self.found = found
+            self._loaded = loaded
+            self._actors = actors
+
+    def line_for(self, follow_up: FollowUp) -> str:
+        """Return a suggested command as a line, in the form in which the user is typing."""
+        write = self.context.write_follow_up
+        return write(follow_up, self) if write else command_line(follow_up)
 
     @cached_property
     def store(self) -> Store:
@@ -370,15 +395,11 @@ class Transaction:
         writes = self.access == "write" and not result.read_only
         saved = writes and self.context.saves
         name = self.path.removeprefix(f"{self.system} ")
-        earned = [e for c in result.changes if (e := c.sheet.earned(c.entry, c.before, c.after))]
-        offers = [offer for _, offer in earned][: MOST_FOLLOW_UPS - 1]
-        follow_ups = [*result.follow_ups[: MOST_FOLLOW_UPS - len(offers)], *offers]
-        if result.offers_all:
-            follow_ups = list(result.follow_ups)
+        earned_notes = [note for note, _ in _earned(result) if note]
         common = {
             "form": "change" if writes else "reading",
-            "notes": _distinct([*result.notes, *(note for note, _ in earned if note)]),
-            "next": list(dict.fromkeys(map(command_line, follow_ups))),
+            "notes": _distinct([*result.notes, *earned_notes]),
+            "next": _distinct(map(command_line, _follow_ups(result))),
             "warnings": _distinct(self.warnings),
             "changes": [change_report(change, saved) for change in result.changes],
             "saved": saved,
@@ -423,6 +444,13 @@ class Transaction:
         self.save()
         return report
 
+    def with_own_follow_ups(self, report: dict[str, Any], result: Result[Any]) -> dict[str, Any]:
+        """Return a report for printing, with its follow-ups in the form that the user types."""
+        if self.context.write_follow_up is None or not report["next"]:
+            return report
+        lines = _distinct(map(self.line_for, _follow_ups(result)))
+        return report | {"next": lines or report["next"]}
+
     def add_line(self, record: Fields, changes: StateChanges) -> None:
         """Apply state changes, and queue a journal line with the changes until `save`."""
         was = self.state.values
@@ -432,6 +460,21 @@ class Transaction:
 
     def save(self) -> None:
         self.store.commit_lines(self.sheets.writes(), self.records, self._lines)
+
+
+def _earned(result: Result[Any]) -> Iterator[tuple[str, FollowUp]]:
+    """Yield a note and a follow-up for each track that the result's changes have filled."""
+    for change in result.changes:
+        if earned := change.sheet.earned(change.entry, change.before, change.after):
+            yield earned
+
+
+def _follow_ups(result: Result[Any]) -> list[FollowUp]:
+    """Return the few follow-ups that are shown, always with those that spend a filled track."""
+    if result.offers_all:
+        return list(result.follow_ups)
+    offers = [offer for _, offer in _earned(result)][: MOST_FOLLOW_UPS - 1]
+    return [*result.follow_ups[: MOST_FOLLOW_UPS - len(offers)], *offers]
 
 
 def _distinct(messages: Iterable[str]) -> list[str]:

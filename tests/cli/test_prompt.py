@@ -7,9 +7,10 @@ import pytest
 from terminals import Terminal
 
 from mistroll.cli.console import new_console
-from mistroll.cli.lines import words_of
 from mistroll.cli.preview import Preview
-from mistroll.games.mist.short_forms.commands import shortened
+from mistroll.engine.transaction import Transaction
+from mistroll.errors import FollowUp
+from mistroll.games.mist.short_forms.commands import at_the_prompt
 from mistroll.rendering.card import plain
 
 CTRL_C = "\x03"
@@ -163,11 +164,12 @@ def test_every_start_of_a_line_gives_a_short_bar_and_saves_nothing(mill, line):
 
 def test_a_follow_up_keeps_its_hero_where_that_is_not_who_rolled_last(mill):
     mill("quick -H bea")
-    lines = [f"mistroll spend -H {hero} -s hurt-2 --on crow" for hero in ("bea", "ash")]
-    assert [shortened(words_of(line), new_console().context) for line in lines] == [
-        "s crow hurt-2",
-        "s crow hurt-2 -H ash",
+    follow_ups = [
+        FollowUp("spend", hero=hero, status="hurt-2", on="crow") for hero in ("bea", "ash")
     ]
+    with Transaction(new_console().context, "spend", "mist", "read") as transaction:
+        lines = [at_the_prompt(each, transaction) for each in follow_ups]
+    assert lines == ["s crow hurt-2", "s crow hurt-2 -H ash"]
 
 
 def test_a_campaign_made_at_the_prompt_is_found_by_the_next_line(bare):

@@ -95,7 +95,7 @@ class ProposalCommands(Commands):
         seed = fields.pop("seed", None)
         request = amended(Amendable(played, proposal["request"], proposal), fields, drop)
         request |= {} if seed is None else {"seed": seed}
-        context = self._context.with_dice(self._context.random)
+        context = self._context.copy()
         context.seat = proposal["hero"]
         if odds and not played.is_roll:
             raise UsageError(f"{proposal['hero']} proposes '{played.path}', which rolls no dice.")

@@ -8,7 +8,7 @@ UNCLEAR = "mark crow --set 'consequences+=Give her {dazed-1}, and scratch a tag'
 @pytest.mark.parametrize(
     ("earlier", "line", "question", "alternative"),
     [
-        ([UNCLEAR, "q ash crow 1,1"], "take 1", "Give it to Ash?", "mistroll take 1 crow"),
+        ([UNCLEAR, "q ash crow 1,1"], "take 1", "Give it to Ash?", "mistroll take 1 --on crow"),
         ([UNCLEAR, "q ash crow 1,1"], "r 1 2,2", "Scratch none?", "--dice 2,2 --scratch forester"),
         (
             ["d ash boar hatchet 5,5", "d bea crow calm 5,5"],
@@ -24,7 +24,7 @@ UNCLEAR = "mark crow --set 'consequences+=Give her {dazed-1}, and scratch a tag'
             ["threat boar paw", "q ash boar 1,1", "reaction --dice 4,4"],
             "q bea 4,4",
             "Ash has 1 reaction Power",
-            "take 1 -H ash",
+            "mistroll take 1\n",
         ),
         (["scene end", "camp start"], "camp rest bea", "keep tired-1", "camp rest bea --heal 1"),
         (["d ash boar 5,5"], "s -fire", "also feeds a clock", "s scene -fire-max"),

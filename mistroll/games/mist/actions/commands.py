@@ -3,6 +3,7 @@
 from typing import Annotated, Any, Required, Unpack
 
 from mistroll.engine.command import Permission, command
+from mistroll.engine.transaction import Transaction
 from mistroll.errors import UsageError
 from mistroll.games.mist.actions import rules, views
 from mistroll.games.mist.actions.invoking import resolve, with_targets
@@ -73,21 +74,27 @@ class Sacrifice(Acting, DiceRequest, total=False):
     modifier: Modifier
 
 
-def invoking(loader: Loader, request: Invoking) -> tuple[Participants, Invoked]:
+def load_invoked(loader: Loader, request: Invoking) -> tuple[Participants, Invoked]:
     """Return the sheets in a roll, and the tags, statuses and Mights that the request names."""
-    if loader.rules.invoke_statuses == "all":
-        # The stored request gets the flag too, so that `amend --drop` can leave a status out.
-        request["all_statuses"] = loader.transaction.request.setdefault("all_statuses", True)
     who = with_targets(loader.participants(request), request)
-    invoked = resolve(who, request)
-    if loader.transaction.context.audience:
-        # A proposal is played later, when a part of a name could fit something else.
-        loader.transaction.request |= _resolved(who, invoked)
-    return who, invoked
+    return who, resolve(who, request)
 
 
-def _resolved(who: Participants, invoked: Invoked) -> Request:
+def implied_by_house_rules(transaction: Transaction) -> Request:
+    """Return the flags that every roll has. They are stored, so `amend --drop` can take one out."""
+    if Loader(transaction).rules.invoke_statuses == "all":
+        return {"all_statuses": True}
+    return {}
+
+
+def roll_permission(*more_fields: str) -> Permission:
+    """Return the permission of a seat to propose a roll that invokes tags."""
+    return Permission("propose", *SEAT_INVOKES, *more_fields, resolve=_with_whole_names)
+
+
+def _with_whole_names(transaction: Transaction, request: Invoking) -> Request:
     """Return the fields of a roll with each name whole, signed and after its sheet's handle."""
+    who, invoked = load_invoked(Loader(transaction), request)
     return {
         "challenges": [sheet.handle for sheet in who.challenges],
         "allies": [sheet.handle for sheet in who.allies if not isinstance(sheet, Fellowship)],
@@ -100,7 +107,11 @@ def _resolved(who: Participants, invoked: Invoked) -> Request:
 
 class ActionCommands(MistCommands):
     @command(
-        saves=True, view=views.ActionView[ActionResult](), recap=views.tell_action, amendable=True
+        saves=True,
+        view=views.ActionView[ActionResult](),
+        recap=views.tell_action,
+        amendable=True,
+        implied=implied_by_house_rules,
     )
     def simple(
         self, description: Description = None, **request: Unpack[Simple]
@@ -115,7 +126,7 @@ class ActionCommands(MistCommands):
         if request["impossible"] and outcome not in (None, "failure"):
             raise UsageError(f"--impossible is a failure, and --outcome says {outcome}. Pick one.")
         outcome = "failure" if request["impossible"] else outcome or "success"
-        who, invoked = invoking(self._loader, request)
+        who, invoked = load_invoked(self._loader, request)
         framing = _framing(description, request)
         return rules.simple(who, self._transaction.state, invoked, framing, outcome)
 
@@ -124,7 +135,8 @@ class ActionCommands(MistCommands):
         view=views.ActionView[ActionResult](),
         recap=views.tell_action,
         predict=predicted,
-        seat=Permission("propose", *SEAT_INVOKES),
+        implied=implied_by_house_rules,
+        seat=roll_permission(),
     )
     def quick(
         self, description: Description = None, **request: Unpack[Quick]
@@ -144,7 +156,8 @@ class ActionCommands(MistCommands):
         view=views.ActionView[ActionResult](),
         recap=views.tell_action,
         predict=predicted,
-        seat=Permission("propose", *SEAT_INVOKES, "caution", "hedge"),
+        implied=implied_by_house_rules,
+        seat=roll_permission("caution", "hedge"),
     )
     def detailed(
         self, description: Description = None, **request: Unpack[Detailed]
@@ -172,7 +185,8 @@ class ActionCommands(MistCommands):
         view=views.ActionView[ActionResult](),
         recap=views.tell_action,
         predict=predicted,
-        seat=Permission("propose", *SEAT_INVOKES),
+        implied=implied_by_house_rules,
+        seat=roll_permission(),
     )
     def trade(
         self, description: Description = None, **request: Unpack[Trade]
@@ -236,7 +250,7 @@ class ActionCommands(MistCommands):
         together: bool = False,
         free: bool = False,
     ) -> Check[Roll, ActionResult]:
-        who, invoked = invoking(self._loader, request)
+        who, invoked = load_invoked(self._loader, request)
         framing = _framing(description, request)
         who = who._replace(together=together)
         for hero in who.actors:

@@ -179,7 +179,7 @@ class MistState:
         self._record_roll(who)
         self._set_unspent(who.key, [self._new_pool(who, power)] if power else [])
 
-    def reacted(self, who: Participants, power: int, only_lessens: bool) -> None:
+    def record_reaction(self, who: Participants, power: int, only_lessens: bool) -> None:
         self._record_roll(who)
         kept = [
             pool

@@ -6,19 +6,16 @@ from typing import Annotated, TypedDict, Unpack
 from mistroll.engine.command import Permission, command
 from mistroll.engine.transaction import expect, name_on
 from mistroll.errors import Refusal, UsageError
-from mistroll.games.mist.actions.commands import invoking
+from mistroll.games.mist.actions.commands import (
+    implied_by_house_rules,
+    load_invoked,
+    roll_permission,
+)
 from mistroll.games.mist.actions.judge import Roll
 from mistroll.games.mist.actions.rolling import Framing, predicted
 from mistroll.games.mist.common.loading import Loader, MistCommands, Scope
 from mistroll.games.mist.common.participants import Participants
-from mistroll.games.mist.common.requests import (
-    SEAT_INVOKES,
-    Invoking,
-    OnFlags,
-    ScratchFlags,
-    StanceFlag,
-    Who,
-)
+from mistroll.games.mist.common.requests import Invoking, OnFlags, ScratchFlags, StanceFlag, Who
 from mistroll.games.mist.common.results import ThreatResult
 from mistroll.games.mist.common.state import MistState
 from mistroll.games.mist.consequences import suffering, threats, views
@@ -118,7 +115,8 @@ class ConsequenceCommands(MistCommands):
         recap=tell_effects,
         scope=Scope.LATEST_ROLL,
         predict=predicted,
-        seat=Permission("propose", *SEAT_INVOKES, "take"),
+        implied=implied_by_house_rules,
+        seat=roll_permission("take"),
     )
     def reaction(
         self, description: Description = None, **request: Unpack[Reaction]
@@ -130,7 +128,7 @@ class ConsequenceCommands(MistCommands):
 
         mistroll reaction "Duck" -H wren -t lookout --suffer wounded-3
         """
-        who, invoked = invoking(self._loader, request)
+        who, invoked = load_invoked(self._loader, request)
         effects = suffering.incoming(
             who, request["suffer"], request["suffer_tags"], request["scratch"]
         )

@@ -195,7 +195,7 @@ def reaction(
         draft = Draft()
         state = MistState(stored)
         succeeds = roll.outcome == "success"
-        state.reacted(who, roll.to_spend, only_lessens=not succeeds)
+        state.record_reaction(who, roll.to_spend, only_lessens=not succeeds)
         notes = use_tags(draft, who, invoked) + terms.house_notes(roll)
         facts: ReactionResult = {
             **judged(inputs, roll),

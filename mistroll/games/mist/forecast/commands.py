@@ -7,7 +7,7 @@ from mistroll.engine.command import Declared, Permission, command
 from mistroll.engine.declaration import TABULAR
 from mistroll.engine.transaction import expect
 from mistroll.errors import Refusal, UsageError
-from mistroll.games.mist.actions.commands import invoking
+from mistroll.games.mist.actions.commands import implied_by_house_rules, load_invoked
 from mistroll.games.mist.actions.rolling import Framing
 from mistroll.games.mist.common.loading import (
     Loader,
@@ -117,7 +117,9 @@ class ForecastCommands(MistCommands):
                 raise UsageError("--reaction and --seed go with --scene. Add it, or drop them.")
             if suffer is None:
                 raise UsageError("forecast needs --suffer or --scene. See 'mistroll forecast -h'.")
-            who, invoked = invoking(self._loader, request)
+            if implied_by_house_rules(transaction):
+                request["all_statuses"] = True
+            who, invoked = load_invoked(self._loader, request)
             return rules.forecast(who, invoked, Framing(description), limit, suffer)
         for name in given:
             if name not in ("scene", "modifier", *Simulating.__annotations__):

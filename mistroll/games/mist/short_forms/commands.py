@@ -1,12 +1,11 @@
 """The short forms, each with its long form, and how a follow-up is written in short form."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 
 from mistroll.engine.command import ShortForm
-from mistroll.engine.context import Context
+from mistroll.engine.follow_ups import command_line, command_words
 from mistroll.engine.transaction import Transaction
-from mistroll.errors import Refusal
+from mistroll.errors import FollowUp, Refusal
 from mistroll.games.mist.actions.commands import ActionCommands
 from mistroll.games.mist.common.loading import Loader
 from mistroll.games.mist.consequences.commands import ConsequenceCommands
@@ -14,11 +13,57 @@ from mistroll.games.mist.effects.commands import EffectCommands
 from mistroll.games.mist.short_forms import expansion
 from mistroll.quoting import posix_word
 
+# Each long form's short form, and the flags whose values become bare words, in order.
+_BARE_FLAGS = {
+    "detailed": ("d", ("hero", "challenge")),
+    "spend": ("s", ("on", "status")),
+    "reaction": ("r", ("take",)),
+    "suffer": ("take", ("take", "on", "status")),
+    "push": ("push", ()),
+}
+
+
+def in_the_shell(follow_up: FollowUp, transaction: Transaction) -> str:
+    """Return a follow-up as a line for the shell, in short form if it has one."""
+    short = _shortened(follow_up, transaction)
+    return command_line(follow_up if short.command == follow_up.command else short)
+
+
+def at_the_prompt(follow_up: FollowUp, transaction: Transaction) -> str:
+    """Return a follow-up as a line for the prompt, in short form if it has one."""
+    return " ".join(map(posix_word, command_words(_shortened(follow_up, transaction))))
+
+
+def _shortened(follow_up: FollowUp, transaction: Transaction) -> FollowUp:
+    """Return a command in short form, omitting the hero if that hero is already the default."""
+    flags = dict(follow_up.flags)
+    has_a_switch = any(value is True for value in flags.values())
+    if follow_up.command not in _BARE_FLAGS or follow_up.arguments or has_a_switch:
+        return follow_up
+    if follow_up.command != "detailed" and flags.get("hero") == _followed_hero(transaction):
+        flags.pop("hero", None)
+    short, bare_flags = _BARE_FLAGS[follow_up.command]
+    if follow_up.values_of("take"):
+        bare_flags = ("take",)  # A sheet's name beside a number could be read as a numbered copy.
+    words = []
+    for name in bare_flags:
+        words += follow_up.values_of(name)
+        flags.pop(name, None)
+    return FollowUp(short if words else follow_up.command, *words, **flags)
+
+
+def _followed_hero(transaction: Transaction) -> str | None:
+    with suppress(Refusal), transaction.browsing():
+        if hero := Loader(transaction).hero(None, follows=True):
+            return hero.handle
+    return None
+
+
 T = ShortForm(
     "t",
     ConsequenceCommands.threat,
     expansion.read_threat,
-    shortened,
+    in_the_shell,
     """Threaten: t FOE THREAT [HERO]. Short for threat.
 
     mistroll t guard cudgel wren
@@ -28,7 +73,7 @@ Q = ShortForm(
     "q",
     ActionCommands.quick,
     expansion.read_action,
-    shortened,
+    in_the_shell,
     """Settle with one roll: q HERO [FOE] TAG... Short for quick.
 
     The leading words say who, and the rest are tags, statuses and Mights. +word and -word are
@@ -41,7 +86,7 @@ D = ShortForm(
     "d",
     ActionCommands.detailed,
     expansion.read_action,
-    shortened,
+    in_the_shell,
     """Roll for Power: d HERO [FOE] TAG... Short for detailed.
 
     Its words are those of 'q'.
@@ -53,7 +98,7 @@ S = ShortForm(
     "s",
     EffectCommands.spend,
     expansion.read_spend,
-    shortened,
+    in_the_shell,
     """Spend that Power: s [SHEET] STATUS... Short for spend.
 
     A status with no tier takes all the Power that is left. A leading sheet is --on.
@@ -65,7 +110,7 @@ R = ShortForm(
     "r",
     ConsequenceCommands.reaction,
     expansion.read_reaction,
-    shortened,
+    in_the_shell,
     """React to a Consequence: r [NUMBER] TAG... Short for reaction.
 
     The number is that of a due Consequence, and can be left out if there is only one.
@@ -77,7 +122,7 @@ TAKE = ShortForm(
     "take",
     ConsequenceCommands.suffer,
     expansion.read_suffer,
-    shortened,
+    in_the_shell,
     """Bear one: take NUMBER, or take STATUS-TIER. Short for suffer.
 
     A leading sheet is --on.
@@ -85,32 +130,3 @@ TAKE = ShortForm(
     mistroll take bruised-2
     """,
 )
-
-# Maps each long form to its short form and to the flags whose values become bare words, in order.
-SHORT = {
-    "detailed": ("d", ("-H", "-c")),
-    "spend": ("s", ("--on", "-s")),
-    "reaction": ("r", ("--take",)),
-    "suffer": ("take", ("--take", "--on", "-s")),
-}
-
-
-def shortened(words: Sequence[str], context: Context) -> str:
-    """Return a command in short form, omitting the hero if that hero is already the default."""
-    command, *rest = words
-    flags = dict(zip(rest[::2], rest[1::2], strict=False))
-    if command not in (*SHORT, "push") or len(flags) * 2 != len(rest):
-        return " ".join(map(posix_word, [command, *rest]))
-    if command != "detailed" and flags.get("-H") == _followed_hero(context):
-        flags.pop("-H", None)
-    short, bare = SHORT.get(command, (command, ()))
-    words = [flags.pop(name) for name in bare if name in flags]
-    kept = [word for pair in flags.items() for word in pair]
-    return " ".join(map(posix_word, [short if words else command, *words, *kept]))
-
-
-def _followed_hero(context: Context) -> str | None:
-    with suppress(Refusal), Transaction(context.quiet(), "spend", "mist", "peek") as peek:
-        hero = Loader(peek).hero(None, follows=True)
-        return hero.handle if hero else None
-    return None

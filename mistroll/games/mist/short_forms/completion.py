@@ -75,16 +75,14 @@ class ReachCompleter(Completer):
         if not isinstance(self.command, ShortForm):
             return given
         words = self.given["words"]
-        context = self.transaction.context
         flags = {
             name: typed[-1] if name in ("hero", "challenge") else typed
             for name, typed in given.items()
         }
         for length in range(len(words), max(0, len(words) - 3), -1):
             with suppress(Refusal):
-                request = self.command.expand(
-                    context, words[:length], flags | {"suffer": []}, "peek"
-                )
+                typed = flags | {"suffer": [], "words": words[:length]}
+                request = self.command.expand(self.transaction, typed)
                 return {
                     k: [v] if isinstance(v, str) else v
                     for k, v in request.items()

@@ -2,6 +2,7 @@ import pytest
 
 from mistroll.cli.completion import offers
 from mistroll.cli.console import new_console
+from mistroll.storage.store import Store
 
 
 @pytest.fixture
@@ -106,3 +107,21 @@ def test_r_asks_which_of_several(fight):
 )
 def test_tab_offers_what_is_in_the_scene(fight, line, words):
     assert offers(line, "", new_console()) == words
+
+
+@pytest.mark.parametrize(
+    "line", ["take 1", "q bea crow brawny", "d bea crow --odds", "r 1 lantern"]
+)
+def test_a_short_form_takes_the_lock_once(mill, monkeypatch, line):
+    mill("threat boar paw --land -H ash")
+    locks = []
+    locked = Store.locked
+    monkeypatch.setattr(Store, "locked", lambda *args: locks.append(1) or locked(*args))
+    mill.text(line)
+    assert len(locks) == 1
+
+
+def test_a_sheet_that_a_short_form_only_looked_at_is_no_part_of_the_command(play):
+    play("use -H ash")
+    play("q bea brawny")
+    assert play.lines("log --hero ash") == []
