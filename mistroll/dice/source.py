@@ -34,7 +34,7 @@ class RandomDice(Dice):
         return lowest + self._below(sides)
 
 
-class TableDice(Dice):
+class PhysicalDice(Dice):
     """Faces that the user rolled on physical dice, each checked against the die requested."""
 
     def __init__(self, faces: Sequence[int] | str) -> None:
@@ -67,7 +67,7 @@ class TableDice(Dice):
         return Refusal(f"--dice gave {counted(len(self._faces), 'face')}, and {trouble}. {advice}.")
 
 
-class KeptDice(TableDice):
+class KeptDice(PhysicalDice):
     """The faces of a roll that is being amended."""
 
     def _mismatch_error(self, trouble: str, advice: str) -> Refusal:

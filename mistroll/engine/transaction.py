@@ -10,7 +10,7 @@ from zlib import crc32
 
 from mistroll.caching import cached_property
 from mistroll.catalog import GAMES, MAIN_GAME, game_of
-from mistroll.dice.source import Dice, KeptDice, RandomDice, TableDice
+from mistroll.dice.source import Dice, KeptDice, PhysicalDice, RandomDice
 from mistroll.engine.context import Context
 from mistroll.engine.follow_ups import command_line
 from mistroll.errors import FollowUp, Refusal, file_refusal
@@ -236,7 +236,7 @@ class Transaction:
         faces = self.request.get("dice")
         if self.amending and faces is None:
             return KeptDice(self.amending.record["report"]["dice"])
-        return RandomDice(self.random) if faces is None else TableDice(faces)
+        return RandomDice(self.random) if faces is None else PhysicalDice(faces)
 
     # Loading
 

@@ -3,7 +3,7 @@
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Literal, NamedTuple
 
-from mistroll.dice.source import Dice, TableDice
+from mistroll.dice.source import Dice, PhysicalDice
 from mistroll.errors import Refusal, UsageError
 from mistroll.games.mist.common.requests import Outcome
 from mistroll.games.mist.common.results import Special
@@ -101,7 +101,7 @@ class Terms:
         usual = replace(self, rules=replace(self.rules, doubles=True))
         throws = [roll.dice] if roll else [DOUBLE_ONES, DOUBLE_SIXES]
         for faces in throws:
-            if self.judge(TableDice(faces)).outcome != usual.judge(TableDice(faces)).outcome:
+            if self.judge(PhysicalDice(faces)).outcome != usual.judge(PhysicalDice(faces)).outcome:
                 return notes_on_odds(self.rules)
         return []
 

@@ -15,7 +15,7 @@ from mistroll.phrases import counted, in_words
 from mistroll.rendering.card import Card, Cell, Part, Span, joined, plain
 from mistroll.rendering.parts import d6_sum, factors, for_and_against, percent, signed
 
-R = TypeVar("R", bound=results.Rolled)
+R = TypeVar("R", bound=results.RollFacts)
 A = TypeVar("A", bound=results.ActionResult)
 
 SPECIALS = {"double-ones": "double ones", "double-sixes": "double sixes", "shine": "a Shine"}
@@ -186,12 +186,12 @@ def _gambit(facts: results.RollInputs) -> str:
     return (" - 1 caution" if facts["caution"] else "") + (" + 1 hedge" if facts["hedge"] else "")
 
 
-def _sum(facts: results.Rolled) -> list[Part]:
+def _sum(facts: results.RollFacts) -> list[Part]:
     terms = d6_sum(facts["dice"], facts["power"]) + _gambit(facts)
     return [f"{terms} = ", Span(str(facts["total"]), "strong")]
 
 
-def special_text(facts: results.Rolled) -> str:
+def special_text(facts: results.RollFacts) -> str:
     return f" ({SPECIALS[facts['special']]})" if facts["special"] else ""
 
 
@@ -221,7 +221,7 @@ def tell_push(story: Story, result: results.PushResult) -> None:
         moment["outcome"] = "mixed"
 
 
-def _tell_roll(story: Story, result: results.Rolled, outcome: str) -> None:
+def _tell_roll(story: Story, result: results.RollFacts, outcome: str) -> None:
     if len(story.chapters) == 1:  # The session began in the middle of this scene.
         story.chapter["scene"] = story.chapter["scene"] or result["scene"]
     heroes = [result["hero"] or THE_PARTY, *result["together"]]
@@ -236,7 +236,7 @@ def _tell_roll(story: Story, result: results.Rolled, outcome: str) -> None:
     ]
 
 
-def _stand_ins(result: results.Rolled) -> list[str]:
+def _stand_ins(result: results.RollFacts) -> list[str]:
     """Return who makes a roll with --no-hero: the allies that the roll draws on, if any."""
     sources = {each["source"] for each in result["factors"]}
     return [name for name in result["allies"] if name in sources] or ["Someone"]

@@ -256,7 +256,7 @@ class Loader:
         # The roll that has the Power may be older than the hero's latest.
         follows_power = self.transaction.scope is Scope.UNSPENT_POWER
         pool = self.state.for_effects(key) if follows_power else None
-        return pool["seats"] if pool else self.state.seats(key)
+        return pool["seats"] if pool else self.state.roles(key)
 
     def _default_sheets(self, role: str, earlier: Roles | None) -> list[MistSheet]:
         transaction = self.transaction

@@ -87,7 +87,7 @@ class Participants(NamedTuple):
                     return theirs
         return found
 
-    def seats(self) -> dict[str, list[str]]:
+    def roles(self) -> dict[str, list[str]]:
         return {
             "challenge": [sheet.id for sheet in self.challenges],
             "with": [sheet.id for sheet in self.allies],

@@ -75,7 +75,7 @@ class RollInputs(Played):
     hedge: Later[bool]
 
 
-class Rolled(RollInputs):
+class RollFacts(RollInputs):
     dice: list[Face]
     total: int | None
     special: Special | None
@@ -83,7 +83,7 @@ class Rolled(RollInputs):
     power_left: int
 
 
-class Judged(Rolled):
+class Judged(RollFacts):
     outcome: Outcome
 
 
@@ -132,7 +132,7 @@ class SacrificeInputs(RollInputs):
     theme: str | None
 
 
-class SacrificeResult(SacrificeInputs, Rolled, Threatened):
+class SacrificeResult(SacrificeInputs, RollFacts, Threatened):
     outcome: Fate
     price: Price | None
 

@@ -27,7 +27,7 @@ ONCE = ("rest", "reflect")
 class UnspentPower(TypedDict):
     """The Power that one roll has left."""
 
-    seats: Roles
+    seats: Roles  # the roles of the roll's other sheets, under the name that journals have for them
     power: int
     reaction: bool
     only_lessens: bool
@@ -60,7 +60,7 @@ class MistState:
     def last_hero(self) -> str | None:
         return self._state.get("last_hero", str)
 
-    def seats(self, hero: str) -> Roles | None:
+    def roles(self, hero: str) -> Roles | None:
         """Return the ids, by role, of the other sheets in the hero's latest roll."""
         return self._state.get(f"seats:{hero}", Roles)
 
@@ -164,7 +164,7 @@ class MistState:
     def follow(self, who: Participants) -> None:
         """Make the next `spend`, `suffer` or `reaction` default to the given participants."""
         self._set("last_hero", who.key)
-        self._set(f"seats:{who.key}", who.seats())
+        self._set(f"seats:{who.key}", who.roles())
 
     def acted(self, who: Participants, helped: Sequence[str], power: int = 0) -> None:
         action = Action(number=self._latest_number() + 1, helped=[*helped])
@@ -173,7 +173,7 @@ class MistState:
             self._set(f"acted:{hero}", action)
             self._set(f"group:{hero}", Group(heroes=heroes, reacted=False) if heroes[1:] else None)
         for hero in heroes[1:]:
-            self._set(f"seats:{hero}", who.seats() | {"with": []})
+            self._set(f"seats:{hero}", who.roles() | {"with": []})
             self.set_pushable(hero, None)
             self._set_unspent(hero, [])
         self._record_roll(who)
@@ -208,7 +208,7 @@ class MistState:
 
     def _new_pool(self, who: Participants, power: int) -> UnspentPower:
         return UnspentPower(
-            seats=who.seats(),
+            seats=who.roles(),
             power=power,
             reaction=False,
             only_lessens=False,

@@ -101,7 +101,7 @@ def suffer(
         "due": due_for(state, who.key),
     }
     unspent = state.for_effects(who.key)
-    to_spend = unspent["power"] if unspent and unspent["seats"] == who.seats() else 0
+    to_spend = unspent["power"] if unspent and unspent["seats"] == who.roles() else 0
     return ledger.result(facts, state, suggestions.spending(who, to_spend))
 
 

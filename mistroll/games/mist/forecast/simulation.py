@@ -6,7 +6,7 @@ from itertools import product
 from random import Random
 from typing import NamedTuple
 
-from mistroll.dice.source import TableDice
+from mistroll.dice.source import PhysicalDice
 from mistroll.errors import Refusal
 from mistroll.games.mist.actions.judge import Roll, RollKind, Terms, notes_on_odds
 from mistroll.games.mist.common.due import opposing_bearer
@@ -172,7 +172,7 @@ def _fight(
 def _rolls(kind: RollKind, power: int, rules: HouseRules) -> list[Roll]:
     """Return the 36 equally likely rolls, so that a simulated roll is one random choice."""
     judge = Terms(kind, rules, power=power).judge
-    return [judge(TableDice(faces)) for faces in product(range(1, 7), repeat=2)]
+    return [judge(PhysicalDice(faces)) for faces in product(range(1, 7), repeat=2)]
 
 
 def _foe(who: Participants, sheet: MistSheet, plan: Plan) -> _Foe:

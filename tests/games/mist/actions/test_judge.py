@@ -2,7 +2,7 @@ from itertools import product
 
 import pytest
 
-from mistroll.dice.source import TableDice
+from mistroll.dice.source import PhysicalDice
 from mistroll.games.mist.actions.judge import Terms
 from mistroll.games.mist.sheets.house import HouseRules
 
@@ -33,7 +33,7 @@ BY_POWER = {
 
 
 def judged(terms, first, second):
-    return terms.judge(TableDice(f"{first},{second}"))
+    return terms.judge(PhysicalDice(f"{first},{second}"))
 
 
 @pytest.mark.parametrize("kind", ["quick", "detailed", "reaction"])
