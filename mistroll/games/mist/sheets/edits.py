@@ -21,14 +21,15 @@ def recover(draft: Draft, sheet: MistSheet, name: str, how: str = "recovered") -
 def improve(draft: Draft, sheet: MistSheet, theme: str, marks: int = 1) -> None:
     """Mark Improve on a theme. A nascent theme earns an improvement at once instead."""
     now = draft.at(sheet, ("themes", theme))
-    filled, left = divmod(now["improve"] + marks, THEME_TRACK)
     if now["nascent"] and marks:
-        filled = 1
+        earn_improvements(draft, sheet, theme, 1)
+        return
+    filled, left = divmod(now["improve"] + marks, THEME_TRACK)
+    if left:
+        text = f"{theme}: Improve {left}/{THEME_TRACK}"
     else:
-        text = f"{theme}: Improve {left or THEME_TRACK}/{THEME_TRACK}"
-        draft.set(
-            sheet, ("themes", theme, "improve"), left, text + ("" if left else ", track emptied")
-        )
+        text = f"{theme}: Improve {THEME_TRACK}/{THEME_TRACK}, track emptied"
+    draft.set(sheet, ("themes", theme, "improve"), left, text)
     if filled:
         earn_improvements(draft, sheet, theme, filled)
 
@@ -53,11 +54,12 @@ def promise(draft: Draft, sheet: MistSheet, marks: int) -> None:
 def carry_over(draft: Draft, sheet: MistSheet) -> None:
     """Empty the Improve and Promise tracks that a direct edit filled, and grant their rewards."""
     for change in draft.changes:
-        if change.sheet.id == sheet.id and isinstance(change.after, int):
-            if change.entry[2:] == ("improve",) and change.after >= THEME_TRACK:
-                improve(draft, sheet, change.entry[1], 0)
-            elif change.entry == ("promise",) and change.after >= PROMISE_TRACK:
-                promise(draft, sheet, 0)
+        if change.sheet.id != sheet.id or not isinstance(change.after, int):
+            continue
+        if change.entry[2:] == ("improve",) and change.after >= THEME_TRACK:
+            improve(draft, sheet, change.entry[1], marks=0)
+        elif change.entry == ("promise",) and change.after >= PROMISE_TRACK:
+            promise(draft, sheet, marks=0)
 
 
 def mark_weakness(draft: Draft, weakness: Tag, again: bool = False) -> list[str]:
@@ -68,16 +70,25 @@ def mark_weakness(draft: Draft, weakness: Tag, again: bool = False) -> list[str]
         return [f"'{weakness.name}' belongs to no theme, so it marks no Improve."]
     rule = weakness.sheet.rules.mark_improve
     if rule == "never" or (rule == "theme" and again):
-        return [f"House rule: '{weakness.name}' marks no {'further ' if again else ''}Improve."]
+        what = "further Improve" if again else "Improve"
+        return [f"House rule: '{weakness.name}' marks no {what}."]
     improve(draft, weakness.sheet, weakness.theme)
     return []
 
 
 def set_marks(draft: Draft, sheet: MistSheet, name: str, sign: str, marks: list[int]) -> None:
+    """Set the marks of a status. With no marks, remove the status."""
     was = draft.original(sheet).status(name)
-    now = f"{name}-{marks[-1]}" if marks else "gone"
-    text = f"{name}-{was.tier} → {now}" if was else now
-    if was and marks and sign and was.good is not None and was.good != (sign == "+"):
-        text += f", and now {'bad' if was.good else 'good'}"
-    track = {"name": name, "sign": sign, "marks": marks} if marks else None
+    if marks:
+        track = {"name": name, "sign": sign, "marks": marks}
+        text = f"{name}-{marks[-1]}"
+    else:
+        track = None
+        text = "gone"
+    if was:
+        text = f"{name}-{was.tier} → {text}"
+        if marks and sign == "+" and was.good is False:
+            text += ", and now good"
+        elif marks and sign == "-" and was.good:
+            text += ", and now bad"
     draft.set(sheet, ("statuses", name), track, text)

@@ -10,6 +10,22 @@ from mistroll.names import fits, tidy
 
 THEMES = 4
 
+# Each of these pairs a key with the question that asks for its value.
+_THEME_QUESTIONS = (
+    ("tags+", "One power tag"),
+    ("tags+", "Another"),
+    ("weaknesses+", "Weakness"),
+    ("quest", "Quest"),
+)
+_CHALLENGE_QUESTIONS = (("description", "Description"), ("rating", "Rating (1 to 5)"))
+_CHALLENGE_LIST_QUESTIONS = (
+    ("roles", "Roles (aggressor, watcher)"),
+    ("limits", "Limits (harm 4, scare 2, charm=immune)"),
+    ("tags", "Tags"),
+    ("weaknesses", "Weaknesses"),
+    ("statuses", "Statuses (alert-2)"),
+)
+
 
 def ask_for_hero(user: Dialogue) -> list[str]:
     """Ask for four themes and a backpack tag, and return the answers as assignments."""
@@ -18,69 +34,79 @@ def ask_for_hero(user: Dialogue) -> list[str]:
         user.say(f"  {(might or 'any Might').capitalize()}: {', '.join(types)}")
     assignments = []
     for number in range(1, THEMES + 1):
-        if not (title := user.ask(f"\nTheme {number}: title")):
+        title = user.ask(f"\nTheme {number}: title")
+        if not title:
             break
         assignments.append(f"themes+={title}")
         assignments += [f"themes.{number}.{each}" for each in _ask_for_theme(user)]
-    item = user.ask("\nBackpack tag")
-    return [*assignments, f"backpack={item}"] if item else assignments
-
-
-def _ask_for_theme(user: Dialogue) -> Iterator[str]:
-    typed = user.ask("  Type")
-    usual = fits(typed, [name for types in TYPES.values() for name in types])
-    kind = usual[0] if len(usual) == 1 else typed
-    might = might_of(kind)
-    if might is None:
-        levels = fits(
-            user.ask("  Might (origin, adventure or greatness)") or "origin", MIGHT_LEVELS
-        )
-        if not levels:
-            raise UsageError("That is none of the three.")
-        might = levels[0]
-    yield from (f"type={kind}", f"might={might}")
-    questions = (
-        ("tags+", "One power tag"),
-        ("tags+", "Another"),
-        ("weaknesses+", "Weakness"),
-        ("quest", "Quest"),
-    )
-    for key, question in questions:
-        if answer := user.ask(f"  {question}"):
-            yield f"{key}={answer}"
+    if item := user.ask("\nBackpack tag"):
+        assignments.append(f"backpack={item}")
+    return assignments
 
 
 def ask_for_challenge(user: Dialogue) -> list[str]:
     """Ask for each section of a challenge, and return the answers as assignments."""
     assignments = []
-    for key, question in (("description", "Description"), ("rating", "Rating (1 to 5)")):
+    for key, question in _CHALLENGE_QUESTIONS:
         if answer := user.ask(question):
             assignments.append(f"{key}={answer}")
     user.say("Put commas between the names in a list.")
-    for key, question in (
-        ("roles", "Roles (aggressor, watcher)"),
-        ("limits", "Limits (harm 4, scare 2, charm=immune)"),
-        ("tags", "Tags"),
-        ("weaknesses", "Weaknesses"),
-        ("statuses", "Statuses (alert-2)"),
-    ):
-        assignments += [f"{key}+={name}" for name in map(tidy, split(user.ask(question))) if name]
-    assignments += [f"mights+={each}" for each in _each(user, "Might (huge: adventure)")]
+    for key, question in _CHALLENGE_LIST_QUESTIONS:
+        names = map(tidy, split(user.ask(question)))
+        assignments += [f"{key}+={name}" for name in names if name]
+    for might in _ask_until_empty(user, "Might (huge: adventure)"):
+        assignments.append(f"mights+={might}")
+    assignments += _ask_for_threats(user)
+    assignments += _ask_for_features(user)
+    for secret in _ask_until_empty(user, "\nSecret"):
+        assignments.append(f"secrets+={secret}")
+    return assignments
+
+
+def _ask_for_theme(user: Dialogue) -> Iterator[str]:
+    theme_type = user.ask("  Type")
+    usual_types = [name for types in TYPES.values() for name in types]
+    matches = fits(theme_type, usual_types)
+    if len(matches) == 1:
+        theme_type = matches[0]
+    might = might_of(theme_type) or _ask_for_might(user)
+    yield f"type={theme_type}"
+    yield f"might={might}"
+    for key, question in _THEME_QUESTIONS:
+        if answer := user.ask(f"  {question}"):
+            yield f"{key}={answer}"
+
+
+def _ask_for_might(user: Dialogue) -> str:
+    typed = user.ask("  Might (origin, adventure or greatness)")
+    levels = fits(typed or "origin", MIGHT_LEVELS)
+    if not levels:
+        raise UsageError("That is none of the three.")
+    return levels[0]
+
+
+def _ask_for_threats(user: Dialogue) -> Iterator[str]:
     user.say("In a Consequence, braces mark a {tag} or a {status-2}.")
-    for threat in _each(user, "\nThreat"):
+    for threat in _ask_until_empty(user, "\nThreat"):
         name = tidy(threat.partition(":")[0])
-        assignments.append(f"threats+={threat}")
-        if text := user.ask("  Description"):
-            assignments.append(f"threats.{name}.description={text}")
-        assignments += [f"threats+={name}: {each}" for each in _each(user, "  Consequence")]
-    for feature in _each(user, "\nSpecial feature"):
-        name, _, text = map(tidy, feature.partition(":"))
-        assignments.append(f"features+={name}")
-        if text := text or user.ask("  Description"):
-            assignments.append(f"features.{name}.description={text}")
-    return assignments + [f"secrets+={each}" for each in _each(user, "\nSecret")]
+        yield f"threats+={threat}"
+        if description := user.ask("  Description"):
+            yield f"threats.{name}.description={description}"
+        for consequence in _ask_until_empty(user, "  Consequence"):
+            yield f"threats+={name}: {consequence}"
 
 
-def _each(user: Dialogue, question: str) -> Iterator[str]:
+def _ask_for_features(user: Dialogue) -> Iterator[str]:
+    for feature in _ask_until_empty(user, "\nSpecial feature"):
+        name, _, description = map(tidy, feature.partition(":"))
+        yield f"features+={name}"
+        if not description:
+            description = user.ask("  Description")
+        if description:
+            yield f"features.{name}.description={description}"
+
+
+def _ask_until_empty(user: Dialogue, question: str) -> Iterator[str]:
     """Ask a question again until the answer is empty, and yield the answers."""
-    return iter(lambda: user.ask(question), "")
+    while answer := user.ask(question):
+        yield answer

@@ -29,24 +29,6 @@ THEME_TRACK = 3
 PROMISE_TRACK = 5
 # The keys of a scene that name its members.
 MEMBERS = ("heroes", "challenges", "allies")
-_CONSEQUENCES = Names("consequence", "general consequences", sentences=True)
-_THREAT: dict[str, Shape] = {"description": Prose(), "consequences": _CONSEQUENCES}
-_LIMIT: dict[str, Shape] = {
-    "tier": Adjustable(
-        "max", "level", "value", low=1, high=TOP_TIER, default=None, nothing=("immune", "")
-    ),
-    "immune": YesNo(),
-    "by": Names(),
-    "progress": YesNo(),
-    "on_max": Prose(),
-}
-OF_A_HERO: dict[str, Shape] = {
-    "fellowship": Name(),
-    "promise": Track(high=PROMISE_TRACK).new(),
-    "fulfillments": Number().new(),
-    "quintessences": Names(sentences=True).new(),
-    "limit": Number(low=1, high=TOP_TIER, default=None),
-}
 
 TYPES: dict[Level | None, tuple[str, ...]] = {
     "origin": (
@@ -64,6 +46,14 @@ TYPES: dict[Level | None, tuple[str, ...]] = {
 }
 
 
+def might_of(type: str) -> Level | None:
+    """Return the usual Might for a theme type, or None if the type has no usual Might."""
+    for level, types in TYPES.items():
+        if fold(type) in types:
+            return level
+    return None
+
+
 def _is_a_limit(word: str) -> bool:
     return any(family.has(word) for family in families())
 
@@ -75,6 +65,20 @@ def _is_a_status(word: str) -> bool:
 _POWER_TAGS = Names("tag", "power tags", "power tag", "powers", is_status=_is_a_status)
 
 _WEAKNESSES = Names("weakness", "weakness tags", "weakness tag", is_status=_is_a_status)
+
+_CONSEQUENCES = Names("consequence", "general consequences", sentences=True)
+
+_THREAT: dict[str, Shape] = {"description": Prose(), "consequences": _CONSEQUENCES}
+
+_LIMIT: dict[str, Shape] = {
+    "tier": Adjustable(
+        "max", "level", "value", low=1, high=TOP_TIER, default=None, nothing=("immune", "")
+    ),
+    "immune": YesNo(),
+    "by": Names(),
+    "progress": YesNo(),
+    "on_max": Prose(),
+}
 
 _THEME: dict[str, Shape] = {
     "might": Choice("level", of=MIGHT_LEVELS),
@@ -108,6 +112,14 @@ SHARED: dict[str, Shape] = {
     "statuses": Tracks("status", is_familiar=_is_a_status),
     "scratched": Names("scratched tags", "burned", "burnt"),
     "secrets": Names(sentences=True).new(),
+}
+
+OF_A_HERO: dict[str, Shape] = {
+    "fellowship": Name(),
+    "promise": Track(high=PROMISE_TRACK).new(),
+    "fulfillments": Number().new(),
+    "quintessences": Names(sentences=True).new(),
+    "limit": Number(low=1, high=TOP_TIER, default=None),
 }
 
 OF_A_CHALLENGE: dict[str, Shape] = {
@@ -147,8 +159,3 @@ OF_A_SCENE: dict[str, Shape] = {
     "limits": Records("clocks", fields=_LIMIT, short="tier", tiered=True, keyed=True),
     "threats": Records("threat", "vignettes", fields=_THREAT, short="consequences", repeats=True),
 }
-
-
-def might_of(type: str) -> Level | None:
-    """Return the usual Might for a theme type, or None if the type has no usual Might."""
-    return next((level for level, types in TYPES.items() if fold(type) in types), None)

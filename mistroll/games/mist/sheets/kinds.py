@@ -11,6 +11,7 @@ from mistroll.names import split_marker, split_sign
 from mistroll.phrases import in_words
 from mistroll.quoting import posix_word
 
+_GOOD_BY_SIGN = {"+": True, "-": False, "": None}
 _KEPT_BY_PLAY = {
     "story": "Play keeps these up to date. A + or - says good or bad: [+lucky-2, -soaked-3].",
     "statuses": "",
@@ -84,26 +85,19 @@ class Challenge(MistSheet):
     def copy_warnings(self) -> list[str]:
         if signed_numbers(self.data):
             return [f"{self.name} is an add-on. To apply it, give it to 'new' as a second --from."]
-        bad = in_words([f"{each.name}-{each.tier}" for each in self.statuses if not each.good])
+        bad = [f"{status.name}-{status.tier}" for status in self.statuses if not status.good]
+        if self.template or not bad:
+            return []
         way_out = f"For a fresh one, first use 'mistroll mark {posix_word(self.handle)} --reset'."
-        told = f"{self.name} has {bad}, and so does its copy. {way_out}"
-        return [told] if bad and not self.template else []
+        return [f"{self.name} has {in_words(bad)}, and so does its copy. {way_out}"]
 
     def for_players(self) -> Data:
         """Return the players' summary, also hiding theme weaknesses and Might vulnerabilities."""
-
-        def strengths(holder: Data) -> Data:
-            tags = [name for name in holder["tags"] if split_marker(name)[0] != "-"]
-            return {"tags": tags, "weaknesses": []}
-
-        shown = strengths(self.data) | {
-            "mights": [each | {"vulnerability": None} for each in self.data["mights"]],
-            "backpack": list(map(str, self.data["backpack"])),
-            **{
-                key: [each | strengths(each) for each in self.data[key]]
-                for key in ("themes", "story_themes")
-            },
-        }
+        shown = _only_strengths(self.data)
+        shown["mights"] = [might | {"vulnerability": None} for might in self.data["mights"]]
+        shown["backpack"] = [str(item) for item in self.data["backpack"]]
+        for key in ("themes", "story_themes"):
+            shown[key] = [theme | _only_strengths(theme) for theme in self.data[key]]
         return MistSheet.for_players(self.changed_in((), shown))
 
 
@@ -141,15 +135,20 @@ class Scene(MistSheet):
 
     def _powers_and_weaknesses(self, holder: Data, at: Entry, theme: str | None) -> Iterator[Tag]:
         for tag in super()._powers_and_weaknesses(holder, at, theme):
-            sign, name = split_sign(tag.written)
             if tag.key == ("tags",):
-                tag = tag._replace(
-                    kind="scene", name=name or sign, good=sign == "+" if sign else None
-                )
-            yield tag
+                sign, name = split_sign(tag.written)
+                yield tag._replace(kind="scene", name=name or sign, good=_GOOD_BY_SIGN[sign])
+            else:
+                yield tag
 
 
 class Journey(Scene):
     """A scene whose Threats are its vignettes."""
 
     kind = "journey"
+
+
+def _only_strengths(holder: Data) -> Data:
+    """Return the `tags` and `weaknesses` of a sheet or a theme, with every weakness left out."""
+    tags = [name for name in holder["tags"] if split_marker(name)[0] != "-"]
+    return {"tags": tags, "weaknesses": []}

@@ -35,46 +35,31 @@ class Mention(NamedTuple):
     in_scene: bool = False
 
     def scope(self, sheets: Sequence[MistSheet]) -> Sequence[MistSheet]:
-        return (self.sheet,) if self.sheet else () if self.in_scene else sheets
+        """Return the sheets on which to look for the name."""
+        if self.sheet:
+            return (self.sheet,)
+        if self.in_scene:
+            return ()
+        return sheets
 
 
 def mention(typed: str, sheets: Sequence[MistSheet]) -> Mention:
     sign, text = split_sign(typed)
     if sign == "+" and text[:1].isdigit() and _plus_is_in_name(typed, sheets):
         return Mention("", tidy(typed))
-    found = _qualified(sign, text, sheets) if "/" in text else Mention(sign, text)
-    if not fold(found.name) or split_marker(found.name)[0] or not found.name.strip("+" + DASHES):
+    found = Mention(sign, text)
+    if "/" in text:
+        found = _mention_with_sheet(sign, text, sheets)
+    if not _is_a_name(found.name):
         raise UsageError(f"'{typed}' is no name. Give a name, with at most one + or - before it.")
     return found
 
 
 def new_name(typed: str) -> Mention:
     """Parse the name of a new tag. A + before a digit is part of the name, not a sign."""
-    return Mention("", tidy(typed)) if re.match(r"\s*\+\d", typed) else mention(typed, ())
-
-
-def _plus_is_in_name(typed: str, sheets: Sequence[MistSheet]) -> bool:
-    """Return whether the typed + is part of a tag's name, as in `+2 shield`."""
-    return any(fold(tag.name).startswith(fold(typed)) for sheet in sheets for tag in sheet.tags)
-
-
-def _qualified(sign: str, text: str, sheets: Sequence[MistSheet]) -> Mention:
-    if any(fold(tag.name) == fold(text) for sheet in sheets for tag in sheet.tags):
-        return Mention(sign, text)
-    prefix, _, rest = text.partition("/")
-    owners = [sheet for sheet in sheets if text.startswith(f"{sheet.handle}/")]
-    if owners:
-        rest = text.removeprefix(f"{owners[0].handle}/")
-    inner_sign, name = (
-        ("", rest) if rest[:1] == "+" and _plus_is_in_name(rest, sheets) else split_sign(rest)
-    )
-    if not owners and fold(prefix) == SCENE:
-        scene = next((sheet for sheet in sheets if isinstance(sheet, Scene)), None)
-        return Mention(sign or inner_sign, name, scene, in_scene=True)
-    owners = owners or sheets_called(prefix, sheets)
-    if len(owners) > 1:
-        raise too_many(prefix, (sheet.handle for sheet in owners))
-    return Mention(sign or inner_sign, name, owners[0]) if owners else Mention(sign, text)
+    if re.match(r"\s*\+\d", typed):  # `+2 shield`
+        return Mention("", tidy(typed))
+    return mention(typed, ())
 
 
 def sheets_called(typed: str, sheets: Sequence[MistSheet]) -> list[MistSheet]:
@@ -86,7 +71,9 @@ def closeness_to(typed: str, sheet: MistSheet) -> int:
 
 
 def owners_of(sheets: Sequence[MistSheet]) -> str:
-    return " or ".join(sheet.name for sheet in sheets) if 0 < len(sheets) < 3 else "a sheet in play"
+    if len(sheets) in (1, 2):
+        return " or ".join(sheet.name for sheet in sheets)
+    return "a sheet in play"
 
 
 def only(typed: str, found: Sequence[H]) -> H:
@@ -94,16 +81,50 @@ def only(typed: str, found: Sequence[H]) -> H:
     if len(found) == 1:
         return found[0]
     first = found[0]
-    one_sheet = all(each.sheet.id == first.sheet.id for each in found)
-    if one_sheet and all(fold(each.name) == fold(first.name) for each in found):
-        if all(isinstance(each, Tag) for each in found):
-            signed = [f"+{first.name}", f"-{first.name}"]
-            way_out = f"Sign it: '{signed[0]}' or '{signed[1]}'."
-            raise Refusal(
-                f"'{first.name}' is both a power tag and a weakness. {way_out}", "ambiguous", signed
-            )
-        raise Refusal(
-            f"'{first.name}' is both a tag and a status. Use --tag or --status.", "ambiguous"
-        )
-    spelled = (each.name if one_sheet else f"{each.sheet.handle}/{each.name}" for each in found)
-    raise too_many(typed, spelled)
+    if any(each.sheet.id != first.sheet.id for each in found):
+        raise too_many(typed, (f"{each.sheet.handle}/{each.name}" for each in found))
+    if any(fold(each.name) != fold(first.name) for each in found):
+        raise too_many(typed, (each.name for each in found))
+    if all(isinstance(each, Tag) for each in found):
+        signed = [f"+{first.name}", f"-{first.name}"]
+        way_out = f"Sign it: '{signed[0]}' or '{signed[1]}'."
+        message = f"'{first.name}' is both a power tag and a weakness. {way_out}"
+        raise Refusal(message, "ambiguous", signed)
+    raise Refusal(f"'{first.name}' is both a tag and a status. Use --tag or --status.", "ambiguous")
+
+
+def _is_a_name(text: str) -> bool:
+    """Return whether the text is more than signs, and has no sign before it."""
+    if not fold(text) or not text.strip("+" + DASHES):
+        return False
+    sign, _ = split_marker(text)
+    return not sign
+
+
+def _plus_is_in_name(typed: str, sheets: Sequence[MistSheet]) -> bool:
+    """Return whether the typed + is part of a tag's name, as in `+2 shield`."""
+    return any(fold(tag.name).startswith(fold(typed)) for sheet in sheets for tag in sheet.tags)
+
+
+def _mention_with_sheet(sign: str, text: str, sheets: Sequence[MistSheet]) -> Mention:
+    """Parse `troll/thick hide`. The slash is part of the name if no sheet comes before it."""
+    if any(fold(tag.name) == fold(text) for sheet in sheets for tag in sheet.tags):
+        return Mention(sign, text)
+    prefix, _, rest = text.partition("/")
+    owners = [sheet for sheet in sheets if text.startswith(f"{sheet.handle}/")]
+    if owners:
+        rest = text.removeprefix(f"{owners[0].handle}/")
+    if rest.startswith("+") and _plus_is_in_name(rest, sheets):
+        inner_sign = ""
+        name = rest
+    else:
+        inner_sign, name = split_sign(rest)
+    if not owners and fold(prefix) == SCENE:
+        scene = next((sheet for sheet in sheets if isinstance(sheet, Scene)), None)
+        return Mention(sign or inner_sign, name, scene, in_scene=True)
+    owners = owners or sheets_called(prefix, sheets)
+    if not owners:
+        return Mention(sign, text)
+    if len(owners) > 1:
+        raise too_many(prefix, (sheet.handle for sheet in owners))
+    return Mention(sign or inner_sign, name, owners[0])

@@ -1,5 +1,6 @@
 """The base class of the sheets of Legend in the Mist, with their tags, statuses and limits."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
@@ -9,7 +10,6 @@ from mistroll.errors import FollowUp
 from mistroll.games.mist.sheets import keys
 from mistroll.games.mist.sheets.cues import concerns_about
 from mistroll.games.mist.sheets.house import HouseRules, _all_families
-from mistroll.games.mist.sheets.keys import MEMBERS
 from mistroll.games.mist.sheets.markup import MARKUP, Marked, Threat, marked_in, read_mark
 from mistroll.games.mist.sheets.statuses import Limit, statuses_for
 from mistroll.model.hiding import HIDDEN
@@ -34,7 +34,9 @@ class Tag(NamedTuple):
 
     @property
     def description(self) -> str | None:
-        return self.written.description or None if isinstance(self.written, Bundle) else None
+        if isinstance(self.written, Bundle):
+            return self.written.description or None
+        return None
 
     @property
     def scratched(self) -> bool:
@@ -50,6 +52,16 @@ class Tag(NamedTuple):
         return self.kind in ("single-use", "relationship", "fellowship")
 
 
+# For each list of tags that `offers` can return, the test of whether a tag belongs in it.
+_TAGS_OFFERED: dict[str, Callable[[Tag], object]] = {
+    "tags": lambda tag: not tag.scratched,
+    "burnable": lambda tag: tag.good and not (tag.scratched or tag.used_once),
+    "scratchable": lambda tag: not tag.scratched and tag.kind != "weakness",
+    "weaknesses": lambda tag: tag.kind == "weakness",
+    "removable": lambda tag: tag.key,
+}
+
+
 class Status(NamedTuple):
     sheet: "MistSheet"
     name: str
@@ -60,17 +72,6 @@ class Status(NamedTuple):
     @property
     def tier(self) -> int:
         return self.marks[-1]
-
-
-def bonds(relationships: list[Data]) -> list[tuple[str, str, str]]:
-    """Return (companion, tag, unique name) triples. Names must differ for `scratched` to work."""
-    pairs = [
-        (bond["name"], tag) for bond in relationships for tag in bond["tags"] or [bond["name"]]
-    ]
-    uses = Counter(fold(tag) for _, tag in pairs)
-    return [
-        (other, tag, tag if uses[fold(tag)] == 1 else f"{tag} ({other})") for other, tag in pairs
-    ]
 
 
 class MistSheet(Sheet):
@@ -91,7 +92,7 @@ class MistSheet(Sheet):
 
     @cached_property
     def every_tag(self) -> list[Tag]:
-        return list(self._tags())
+        return list(self._all_tags())
 
     @cached_property
     def tags(self) -> list[Tag]:
@@ -110,16 +111,17 @@ class MistSheet(Sheet):
         unseen = self.origin.unseen
         if unseen is None or HIDDEN not in self.data:
             return True
-        return fold(name) not in unseen and not (
-            kind == "weakness" and "weaknesses" in self.kept_back
-        )
+        if kind == "weakness" and "weaknesses" in self.kept_back:
+            return False
+        return fold(name) not in unseen
 
     @cached_property
     def _every_status(self) -> list[Status]:
         statuses = []
         for track in self.data["statuses"]:
-            side = self.rules.side_of(track["sign"], track["name"])
-            good = self.presumed_good if side is None else side
+            good = self.rules.side_of(track["sign"], track["name"])
+            if good is None:
+                good = self.presumed_good
             statuses.append(Status(self, track["name"], track["sign"], track["marks"], good))
         return statuses
 
@@ -135,7 +137,14 @@ class MistSheet(Sheet):
         limits = []
         for each in self.data.get("limits", ()):
             most = None if each["immune"] else each["tier"]
-            limit = Limit(each["name"], most, each["by"], each["progress"], each["on_max"], [])
+            limit = Limit(
+                name=each["name"],
+                most=most,
+                by=each["by"],
+                progress=each["progress"],
+                on_max=each["on_max"],
+                marks=[],
+            )
             feeding = [status for status in self._every_status if limit.is_fed_by(status.name)]
             marks = stack([], *(mark for status in feeding for mark in status.marks))
             limits.append(limit._replace(marks=marks))
@@ -163,8 +172,9 @@ class MistSheet(Sheet):
         return self.pick(typed, self.offers("themes"), "theme")
 
     def state(self) -> str:
-        statuses = ", ".join(f"{status.name}-{status.tier}" for status in self.statuses)
-        return "overcome" if self.overcome else statuses
+        if self.overcome:
+            return "overcome"
+        return ", ".join(f"{status.name}-{status.tier}" for status in self.statuses)
 
     def summary(self) -> Data:
         return super().summary() | {
@@ -183,10 +193,9 @@ class MistSheet(Sheet):
         }
 
     def for_players(self) -> Data:
-        hidden = {
-            key: self.shape.fields[key].blank() for key in ("notes", "secrets", *self.kept_back)
-        }
-        return self.changed_in((), hidden).summary() | {"overcome": self.overcome}
+        hidden_keys = ("notes", "secrets", *self.kept_back)
+        blanks = {key: self.shape.fields[key].blank() for key in hidden_keys}
+        return self.changed_in((), blanks).summary() | {"overcome": self.overcome}
 
     def concerns(self) -> Iterator[Concern]:
         for status in self.statuses:
@@ -223,64 +232,64 @@ class MistSheet(Sheet):
         if self.data.get("fellowship"):
             yield ("fellowship",), self.data["fellowship"]
         for key in keys.MEMBERS:
-            yield from (((key, name), name) for name in self.data.get(key, ()))
+            for name in self.data.get(key, ()):
+                yield (key, name), name
 
     def summoned(self) -> list[str]:
-        return [e.name for text in self.consequences for e in marked_in(text) if e.verb == "add"]
+        names = []
+        for text in self.consequences:
+            names += [mark.name for mark in marked_in(text) if mark.verb == "add"]
+        return names
 
     def redirected(self, to: Redirection, warn: Callable[[str], None]) -> Edits:
-        yield from of_members(self, to)
-        yield from of_arrivals(self, to, warn)
-        before = self.data["relationships"]
-        after = [e | {"name": to.name or ""} if fold(e["name"]) in to.names else e for e in before]
-        # A relationship's tag can have the companion's name in it.
-        for (_, _, was), (other, _, now) in zip(bonds(before), bonds(after), strict=True):
-            if fold(was) in self.scratched and (fold(was) != fold(now) or not other):
-                yield ("scratched", was), [now] if other else None
-        for name in (each["name"] for each in before if fold(each["name"]) in to.names):
-            entry = ("relationships", name)
-            yield ((*entry, "name"), to.name) if to.name else (entry, None)
+        yield from _redirect_references(self, to)
+        yield from _redirect_hidden_names(self, to)
+        yield from _redirect_arrivals(self, to, warn)
+        yield from _redirect_relationships(self, to)
 
     def offers(self, what: str) -> list[str]:
-        wanted = {
-            "tags": lambda tag: not tag.scratched,
-            "burnable": lambda tag: tag.good and not (tag.scratched or tag.used_once),
-            "scratchable": lambda tag: not tag.scratched and tag.kind != "weakness",
-            "weaknesses": lambda tag: tag.kind == "weakness",
-            "removable": lambda tag: tag.key,
-        }.get(what)
-        return [tag.name for tag in filter(wanted, self.tags)] if wanted else super().offers(what)
+        is_offered = _TAGS_OFFERED.get(what)
+        if is_offered is None:
+            return super().offers(what)
+        return [tag.name for tag in self.tags if is_offered(tag)]
 
-    def _tags(self) -> Iterator[Tag]:
+    def _all_tags(self) -> Iterator[Tag]:
         for theme in self.data["themes"]:
             title = theme["name"]
-            yield Tag(self, title, self.power_kind, True, (), title, title)
-            yield from self._powers_and_weaknesses(theme, ("themes", title), title)
-        yield from self._powers_and_weaknesses(self.data, (), None)
+            yield Tag(self, title, self.power_kind, good=True, key=(), written=title, theme=title)
+            yield from self._powers_and_weaknesses(theme, at=("themes", title), theme=title)
+        yield from self._powers_and_weaknesses(self.data, at=(), theme=None)
         for theme in self.data["story_themes"]:
-            title = theme["name"]
-            tags = [Tag(self, title, self.power_kind, True, ("story_themes",), title)]
-            tags += self._powers_and_weaknesses(theme, ("story_themes", title), None)
-            yield from (tag._replace(story_theme=title) for tag in tags)
-        for name in self.data["backpack"]:
-            yield from self._backpack_tags(name)
-        for key in ("story", "single_use"):
+            yield from self._story_theme_tags(theme)
+        for item in self.data["backpack"]:
+            yield from self._backpack_tags(item)
+        for key, kind in (("story", "story"), ("single_use", "single-use")):
             for written in self.data[key]:
                 sign, name = split_sign(written)
-                yield Tag(
-                    self, name or written, key.replace("_", "-"), sign != "-", (key,), written
-                )
-        for other, written, name in bonds(self.data["relationships"]):
-            yield Tag(self, name, "relationship", True, ("relationships", other, "tags"), written)
+                good = sign != "-"
+                yield Tag(self, name or written, kind, good, key=(key,), written=written)
+        for companion, written, name in bonds(self.data["relationships"]):
+            entry = ("relationships", companion, "tags")
+            yield Tag(self, name, "relationship", good=True, key=entry, written=written)
+
+    def _story_theme_tags(self, theme: Data) -> list[Tag]:
+        title = theme["name"]
+        tags = [Tag(self, title, self.power_kind, good=True, key=("story_themes",), written=title)]
+        tags += self._powers_and_weaknesses(theme, at=("story_themes", title), theme=None)
+        return [tag._replace(story_theme=title) for tag in tags]
 
     def _backpack_tags(self, item: str) -> Iterator[Tag]:
         """Yield a backpack item's tags. An item with tags of its own is a story theme."""
-        title = item if isinstance(item, Bundle) and item.parts else None
-        yield Tag(self, item, "backpack", True, ("backpack",), item, None, title)
-        for written in title.parts if title else ():
+        title = Tag(self, item, "backpack", good=True, key=("backpack",), written=item)
+        if not isinstance(item, Bundle) or not item.parts:
+            yield title
+            return
+        yield title._replace(story_theme=item)
+        for written in item.parts:
             sign, name = split_sign(written)
-            kind = "weakness" if sign == "-" else "backpack"
-            yield Tag(self, name or written, kind, sign != "-", (), written, None, title)
+            good = sign != "-"
+            kind = "backpack" if good else "weakness"
+            yield Tag(self, name or written, kind, good, key=(), written=written, story_theme=item)
 
     def _powers_and_weaknesses(self, holder: Data, at: Entry, theme: str | None) -> Iterator[Tag]:
         """Yield the holder's power tags and weaknesses. A - makes a power tag a weakness."""
@@ -292,11 +301,30 @@ class MistSheet(Sheet):
                 yield Tag(self, name, kind, good, (*at, key), written, theme)
 
 
+def bonds(relationships: list[Data]) -> list[tuple[str, str, str]]:
+    """Return (companion, tag, unique name) triples. Names must differ for `scratched` to work."""
+    pairs = []
+    for bond in relationships:
+        companion = bond["name"]
+        for tag in bond["tags"] or [companion]:
+            pairs.append((companion, tag))
+    uses = Counter(fold(tag) for _, tag in pairs)
+    triples = []
+    for companion, tag in pairs:
+        name = tag if uses[fold(tag)] == 1 else f"{tag} ({companion})"
+        triples.append((companion, tag, name))
+    return triples
+
+
 def limit_for(status: str, sheet: MistSheet) -> Limit | None:
     """Return the sheet's limit in the same family as the status, even if the limit is immune."""
-    kin = (family for family in _all_families(sheet.rules) if family.has(status))
-    limits = (each for family in kin for each in sheet.limits if any(map(family.has, each.words)))
-    return next(limits, None)
+    for family in _all_families(sheet.rules):
+        if not family.has(status):
+            continue
+        for limit in sheet.limits:
+            if any(family.has(word) for word in limit.words):
+                return limit
+    return None
 
 
 def pressed_by(cues: Sequence[str], sheet: MistSheet) -> str | None:
@@ -305,43 +333,103 @@ def pressed_by(cues: Sequence[str], sheet: MistSheet) -> str | None:
         fed = next((limit for limit in sheet.limits if limit.is_fed_by(cue)), None)
         limit = fed or limit_for(cue, sheet)
         if limit and limit.can_overcome:
-            held = (s.name for s in sheet.statuses if not s.good and limit.is_fed_by(s.name))
-            return next(held, None) or statuses_for(limit)[0]
+            return _status_to_press(limit, sheet)
     return None
 
 
-def of_members(sheet: Sheet, to: Redirection) -> Edits:
-    """Yield the edits to a hero's fellowship, and to a scene's members and hidden names."""
+def _status_to_press(limit: Limit, sheet: MistSheet) -> str:
+    """Return a bad status of the sheet that feeds the limit, or else the likeliest new one."""
+    for status in sheet.statuses:
+        if not status.good and limit.is_fed_by(status.name):
+            return status.name
+    return statuses_for(limit)[0]
+
+
+def _redirect_references(sheet: Sheet, to: Redirection) -> Edits:
+    """Yield the edits to a hero's fellowship and to a scene's members."""
     for entry, name in sheet.references():
-        if name in to.links and fold(name) != fold(to.link or ""):
-            yield entry, [to.link] * len(sheet.at(entry)) if to.link and entry[1:] else to.link
-    members = [fold(name) for key in MEMBERS for name in sheet.data.get(key, ())]
+        if name not in to.links or fold(name) == fold(to.link or ""):
+            continue
+        is_in_a_list = len(entry) > 1
+        if to.link and is_in_a_list:
+            yield entry, [to.link] * len(sheet.at(entry))
+        else:
+            yield entry, to.link
+
+
+def _redirect_hidden_names(sheet: Sheet, to: Redirection) -> Edits:
+    """Yield the edits to the names that a scene hides."""
+    is_scene = "heroes" in sheet.data
+    if not (is_scene and to.links):
+        return
+    members = [fold(name) for key in keys.MEMBERS for name in sheet.data.get(key, ())]
     copied = {name for name, number in map(split_tier, members) if number}
-    names = to.names | set(map(fold, to.links))
-    names |= {split_tier(name)[0] for name in names}
-    for name in sheet.data.get("hidden", ()) if to.links and "heroes" in sheet.data else ():
-        if fold(name) in names and fold(name) != fold(to.name or ""):
-            if fold(name) not in copied:
-                yield ("hidden", name), to.name and [to.name]
-            elif to.name:  # The old name still hides the numbered copies.
+    old_names = to.names | set(map(fold, to.links))
+    old_names |= {split_tier(name)[0] for name in old_names}
+    for name in sheet.data.get("hidden", ()):
+        if fold(name) not in old_names or fold(name) == fold(to.name or ""):
+            continue
+        if fold(name) in copied:
+            if to.name:  # The old name stays, because it still hides the numbered copies.
                 yield ("hidden", to.name), [to.name]
+        elif to.name:
+            yield ("hidden", name), [to.name]
+        else:
+            yield ("hidden", name), None
 
 
-def of_arrivals(sheet: Sheet, to: Redirection, warn: Callable[[str], None]) -> Edits:
+def _redirect_arrivals(sheet: Sheet, to: Redirection, warn: Callable[[str], None]) -> Edits:
     """Yield the edits to the Consequences that bring the other sheet in."""
-    mark = f"{{add/{slug(to.name or '')}}}"
-    holders: list[tuple[Entry, Any]] = [(("consequences",), sheet.data.get("consequences", ()))]
-    for threat in sheet.data.get("threats", ()):
-        holders.append((("threats", threat["name"], "consequences"), threat["consequences"]))
-    for holder, text in ((holder, text) for holder, texts in holders for text in texts):
-        names = [e.name for e in marked_in(text) if _adds(e, to)]
+
+    def is_arrival(mark: Marked) -> bool:
+        return mark.verb == "add" and mark.name in to.links
+
+    def redirected(found: re.Match[str]) -> str:
+        if is_arrival(read_mark(found)):
+            return f"{{add/{slug(to.name or '')}}}"
+        return found[0]
+
+    for entry, text in _consequence_entries(sheet):
+        names = [mark.name for mark in marked_in(text) if is_arrival(mark)]
+        if not names:
+            continue
         # An entry cannot address the second of two Threats with one name.
-        if names and to.link and (copies := sheet.at((*holder, text))):
-            now = MARKUP.sub(lambda found: mark if _adds(read_mark(found), to) else found[0], text)
-            yield (*holder, text), [now] * len(copies)
-        elif names:
+        if to.link and (copies := sheet.at(entry)):
+            yield entry, [MARKUP.sub(redirected, text)] * len(copies)
+        else:
             warn(f"A Consequence of {sheet.name} still has {{add/{names[0]}}}. Edit that yourself.")
 
 
-def _adds(mark: Marked, to: Redirection) -> bool:
-    return mark.verb == "add" and mark.name in to.links
+def _consequence_entries(sheet: Sheet) -> Iterator[tuple[Entry, str]]:
+    """Yield the entry and the text of each Consequence, the general ones first."""
+    for text in sheet.data.get("consequences", ()):
+        yield ("consequences", text), text
+    for threat in sheet.data.get("threats", ()):
+        for text in threat["consequences"]:
+            yield ("threats", threat["name"], "consequences", text), text
+
+
+def _redirect_relationships(sheet: MistSheet, to: Redirection) -> Edits:
+    """Yield the edits to the relationships with the other sheet, and to their scratches."""
+    before = sheet.data["relationships"]
+    after = []
+    companions = []
+    for bond in before:
+        if fold(bond["name"]) in to.names:
+            companions.append(bond["name"])
+            after.append(bond | {"name": to.name or ""})
+        else:
+            after.append(bond)
+    # A relationship's tag can have the companion's name in it.
+    for (_, _, was), (companion, _, now) in zip(bonds(before), bonds(after), strict=True):
+        if fold(was) not in sheet.scratched:
+            continue
+        if not companion:
+            yield ("scratched", was), None
+        elif fold(was) != fold(now):
+            yield ("scratched", was), [now]
+    for companion in companions:
+        if to.name:
+            yield ("relationships", companion, "name"), to.name
+        else:
+            yield ("relationships", companion), None

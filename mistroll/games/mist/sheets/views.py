@@ -31,59 +31,54 @@ class MistSheets(SheetView):
         return free_text(text)
 
     def subtitle(self, sheet: Data) -> list[str]:
-        rating = [f"rating {sheet['rating']}"] if sheet.get("rating") is not None else []
-        limit = [f"limit {sheet['limit']}"] if "limit" in sheet else []
-        fellowship = [f"of {sheet['fellowship']}"] if sheet.get("fellowship") else []
-        return [*rating, *sheet.get("roles", ()), *limit, *fellowship]
+        parts = []
+        if sheet.get("rating") is not None:
+            parts.append(f"rating {sheet['rating']}")
+        parts += sheet.get("roles", ())
+        if "limit" in sheet:
+            parts.append(f"limit {sheet['limit']}")
+        if sheet.get("fellowship"):
+            parts.append(f"of {sheet['fellowship']}")
+        return parts
 
     def sections(self, sheet: Data) -> list[Section]:
-        loose = [tag for tag in sheet["tag_details"] if not (tag["theme"] or tag["story_theme"])]
-        story_themes: dict[str, list[Data]] = {}
-        for tag in filter(lambda tag: tag["story_theme"], sheet["tag_details"]):
-            story_themes.setdefault(tag["story_theme"], []).append(tag)
-        bonds = [bond["name"] for bond in sheet["relationships"] for _ in bond["tags"] or [None]]
-        bond_tags = [tag for tag in loose if tag["kind"] == "relationship"]
-        features = [
-            (each["name"], prose(each["description"]) or "-") for each in sheet.get("features", ())
-        ]
+        members = [(key.title(), ", ".join(sheet.get(key, ()))) for key in MEMBERS]
+        statuses = [_status_row(name, status) for name, status in sheet["statuses"].items()]
+        mights = [_might_row(might) for might in sheet.get("mights", ())]
+        limits = [_limit_row(name, limit) for name, limit in sheet["limits"].items()]
+        features = [_feature_row(feature) for feature in sheet.get("features", ())]
+        hidden = ", ".join(sheet.get("hidden", ()))
+        credit = [_credit_row(key, value) for key, value in sheet.get("credit", {}).items()]
         return [
-            Section("Who is in it", [(k.title(), ", ".join(sheet.get(k, ()))) for k in MEMBERS]),
+            Section("Who is in it", members),
             Section("To spend", unspent_rewards(sheet)),
-            *(_theme(theme, sheet["tag_details"]) for theme in sheet["themes"]),
-            *(_story_theme(*tags) for tags in story_themes.values()),
-            Section("Other tags" if sheet["themes"] else ALL_TAGS, _tag_rows(loose)),
-            Section(
-                "Relationships",
-                [(n, _tags([tag])) for n, tag in zip(bonds, bond_tags, strict=False)],
-            ),
-            Section(
-                "About tags", [(t["name"], prose(t["description"])) for t in sheet["tag_details"]]
-            ),
-            Section("Promise", _promise(sheet)),
-            Section("Statuses", [_status(name, each) for name, each in sheet["statuses"].items()]),
-            Section("Might", list(map(_might, sheet.get("mights", ())))),
-            Section("Limits", [_limit(name, each) for name, each in sheet["limits"].items()]),
-            *(_threat(number, threat) for number, threat in enumerate(sheet["threats"], 1)),
-            Section("Consequences", _bullets(sheet.get("consequences", ()))),
+            *_tag_sections(sheet),
+            Section("Promise", _promise_rows(sheet)),
+            Section("Statuses", statuses),
+            Section("Might", mights),
+            Section("Limits", limits),
+            *(_threat_section(number, threat) for number, threat in enumerate(sheet["threats"], 1)),
+            Section("Consequences", _bullet_rows(sheet.get("consequences", ()))),
             Section("Features", features),
-            Section("Hidden from players", [("", ", ".join(sheet.get("hidden", ())))]),
-            Section(
-                "Credit",
-                [(key.title(), _listed(each)) for key, each in sheet.get("credit", {}).items()],
-            ),
+            Section("Hidden from players", [("", hidden)]),
+            Section("Credit", credit),
         ]
 
     def card_sections(self, sheet: Data) -> list[Section]:
         """Put first what is ticked in play: the limits, and the statuses with room for more."""
-        limits = [_limit(name, each, counts=False) for name, each in sheet["limits"].items()]
-        statuses = [_status(name, each) for name, each in sheet["statuses"].items()]
+        limits = [_limit_row(name, each, counts=False) for name, each in sheet["limits"].items()]
+        statuses = [_status_row(name, each) for name, each in sheet["statuses"].items()]
         statuses += [(Span(" ", "blank"), boxes((), TOP_TIER))] * BLANK_STATUSES
-        others = self.sections(sheet | {"limits": {}, "statuses": {}})
-        return [
-            Section("", limits, Span("Limits", "dim") if limits else ""),
-            Section("", statuses, Span("Statuses", "dim")),
-            *(each._replace(heading="") if each.heading == ALL_TAGS else each for each in others),
+        limits_label = Span("Limits", "dim") if limits else ""
+        sections = [
+            Section("", limits, aside=limits_label),
+            Section("", statuses, aside=Span("Statuses", "dim")),
         ]
+        for section in self.sections(sheet | {"limits": {}, "statuses": {}}):
+            if section.heading == ALL_TAGS:
+                section = section._replace(heading="")
+            sections.append(section)
+        return sections
 
     def glance(self, sheet: Data) -> list[Row]:
         statuses: list[Cell] = [
@@ -93,9 +88,10 @@ class MistSheets(SheetView):
         limits: list[Cell] = [
             [f"{name} ", *limit_track(each)] for name, each in sheet["limits"].items()
         ]
+        tags = sheet["tag_details"]
         return [
-            ("Tags", _tags(tag for tag in sheet["tag_details"] if tag["kind"] != "weakness")),
-            ("Weaknesses", _tags(tag for tag in sheet["tag_details"] if tag["kind"] == "weakness")),
+            ("Tags", _tag_spans(tag for tag in tags if tag["kind"] != "weakness")),
+            ("Weaknesses", _tag_spans(tag for tag in tags if tag["kind"] == "weakness")),
             ("Statuses", joined(statuses)),
             ("Limits", joined(Span(plain(each), "whole") for each in limits)),
         ]
@@ -104,7 +100,56 @@ class MistSheets(SheetView):
         return "Overcome" if sheet["overcome"] else ""
 
 
-def _theme(theme: Data, details: list[Data]) -> Section:
+def unspent_rewards(sheet: Data) -> list[Row]:
+    """Return a row for each theme and one for Promise. A row is blank if nothing is to spend."""
+    rows: list[Row] = []
+    for theme in sheet["themes"]:
+        rewards = [_improvements_text(theme)]
+        if theme["milestone"] == THEME_TRACK:
+            rewards.append("can evolve")
+        if theme["abandon"] == THEME_TRACK:
+            rewards.append("can be replaced")
+        rows.append((theme["name"], joined(rewards)))
+    moments = ""
+    if sheet.get("fulfillments"):
+        moments = f"{counted(sheet['fulfillments'], 'Moment')} of Fulfillment"
+    rows.append(("Promise", moments))
+    return rows
+
+
+def limit_track(limit: LimitTrack) -> list[Part]:
+    if limit["max"] is None:
+        return ["immune"]
+    parts: list[Part] = [boxes(limit["marks"], limit["max"]), f" {limit['tier']}/{limit['max']}"]
+    if limit["progress"]:
+        parts.append(", progress")
+    if limit["reached"]:
+        parts.append(", reached")
+    return parts
+
+
+def _tag_sections(sheet: Data) -> list[Section]:
+    """Return the sections of the themes, the story themes, the other tags and the relationships."""
+    tags = sheet["tag_details"]
+    loose = []
+    story_themes: dict[str, list[Data]] = {}
+    for tag in tags:
+        if tag["story_theme"]:
+            story_themes.setdefault(tag["story_theme"], []).append(tag)
+        elif not tag["theme"]:
+            loose.append(tag)
+    loose_heading = "Other tags" if sheet["themes"] else ALL_TAGS
+    descriptions = [(tag["name"], prose(tag["description"])) for tag in tags]
+    return [
+        *(_theme_section(theme, tags) for theme in sheet["themes"]),
+        *(_story_theme_section(*own_tags) for own_tags in story_themes.values()),
+        Section(loose_heading, _tag_rows(loose)),
+        Section("Relationships", _relationship_rows(sheet["relationships"], loose)),
+        Section("About tags", descriptions),
+    ]
+
+
+def _theme_section(theme: Data, details: list[Data]) -> Section:
     title, *tags = [tag for tag in details if tag["theme"] == theme["name"]]
     tracks: list[Cell] = [
         Span(f"{track.capitalize()} {filled(theme[track], THEME_TRACK).text}", "track")
@@ -114,105 +159,114 @@ def _theme(theme: Data, details: list[Data]) -> Section:
         *_tag_rows(tags),
         *(("Special", free_text(special)) for special in theme["specials"]),
         ("Quest", free_text(theme["quest"])),
-        ("", joined([*tracks, _improvements(theme)])),
+        ("", joined([*tracks, _improvements_text(theme)])),
     ]
-    heading = _tags([title]) if title["scratched"] else theme["name"]
-    nascent = "nascent" if theme["nascent"] else ""
-    about = ", ".join(filter(None, (theme["might"], theme["type"], nascent)))
-    return Section(heading, rows, about and Span(about, "dim"))
+    heading = _tag_spans([title]) if title["scratched"] else theme["name"]
+    about = [theme[key] for key in ("might", "type") if theme[key]]
+    if theme["nascent"]:
+        about.append("nascent")
+    if not about:
+        return Section(heading, rows)
+    return Section(heading, rows, aside=Span(", ".join(about), "dim"))
 
 
-def _improvements(theme: Data) -> str:
-    return counted(theme["improvements"], "improvement") if theme["improvements"] else ""
+def _story_theme_section(title: Data, *tags: Data) -> Section:
+    heading = _tag_spans([title]) if title["scratched"] else title["name"]
+    about = "story theme"
+    if title["kind"] == "backpack":
+        about += ", in the backpack"
+    # The tags of an item in the backpack are listed like those of any other story theme.
+    powers = [tag | {"kind": "power"} for tag in tags if tag["kind"] != "weakness"]
+    weaknesses = [tag for tag in tags if tag["kind"] == "weakness"]
+    return Section(heading, _tag_rows(powers + weaknesses), aside=Span(about, "dim"))
 
 
-def unspent_rewards(sheet: Data) -> list[Row]:
-    rows: list[Row] = []
-    for theme in sheet["themes"]:
-        steps = [
-            "can evolve" if theme["milestone"] == THEME_TRACK else "",
-            "can be replaced" if theme["abandon"] == THEME_TRACK else "",
-        ]
-        rows.append((theme["name"], joined([_improvements(theme), *steps])))
-    moments = sheet.get("fulfillments")
-    return [*rows, ("Promise", f"{counted(moments, 'Moment')} of Fulfillment" if moments else "")]
+def _threat_section(number: int, threat: Data) -> Section:
+    rows = _bullet_rows(threat["consequences"])
+    aside = Span(f"Threat {number}", "dim")
+    return Section(threat_name(threat["name"]), rows, aside, lead=prose(threat["description"]))
 
 
-def _promise(sheet: Data) -> list[Row]:
-    track = [filled(sheet["promise"], PROMISE_TRACK)] if sheet.get("promise") else []
+def _improvements_text(theme: Data) -> str:
+    if not theme["improvements"]:
+        return ""
+    return counted(theme["improvements"], "improvement")
+
+
+def _promise_rows(sheet: Data) -> list[Row]:
+    track = []
+    if sheet.get("promise"):
+        track.append(filled(sheet["promise"], PROMISE_TRACK))
     gained = [("Quintessence", free_text(each)) for each in sheet.get("quintessences", ())]
     return [("Track", track), *gained]
 
 
-def _story_theme(title: Data, *tags: Data) -> Section:
-    heading = _tags([title]) if title["scratched"] else title["name"]
-    about = "story theme, in the backpack" if title["kind"] == "backpack" else "story theme"
-    own = [tag if tag["kind"] == "weakness" else tag | {"kind": "power"} for tag in tags]
-    return Section(heading, _tag_rows(own), Span(about, "dim"))
+def _relationship_rows(relationships: list[Data], tags: list[Data]) -> list[Row]:
+    companions = []
+    for bond in relationships:
+        # A relationship that lists no tag has one, which is the companion's name.
+        companions += [bond["name"]] * max(len(bond["tags"]), 1)
+    bond_tags = [tag for tag in tags if tag["kind"] == "relationship"]
+    return [(name, _tag_spans([tag])) for name, tag in zip(companions, bond_tags, strict=False)]
 
 
 def _tag_rows(tags: list[Data]) -> list[Row]:
-    return [
-        (label, _tags(tag for tag in tags if LABELS.get(tag["kind"]) == label))
-        for label in dict.fromkeys(LABELS.values())
-    ]
+    rows: list[Row] = []
+    for label in dict.fromkeys(LABELS.values()):
+        labelled = [tag for tag in tags if LABELS.get(tag["kind"]) == label]
+        rows.append((label, _tag_spans(labelled)))
+    return rows
 
 
-def _tags(tags: Iterable[Data]) -> list[Span]:
-    return joined(map(_tag, tags))
+def _tag_spans(tags: Iterable[Data]) -> list[Span]:
+    return joined(map(_tag_span, tags))
 
 
-def _tag(tag: Data) -> Span:
+def _tag_span(tag: Data) -> Span:
     if tag["scratched"]:
         return Span(f"{tag['name']} (scratched)", "scratched")
     if tag["good"] is None:
         return Span(f"{tag['name']} (either way)", "tag")
     if tag["good"]:
         return Span(tag["name"], "tag")
-    return Span(
-        tag["name"] if tag["kind"] == "weakness" else f"{tag['name']} (hinders)", "weakness"
-    )
+    if tag["kind"] == "weakness":
+        return Span(tag["name"], "weakness")
+    return Span(f"{tag['name']} (hinders)", "weakness")
 
 
-def _status(name: str, status: Data) -> Row:
+def _status_row(name: str, status: Data) -> Row:
     track = [boxes(status["marks"], TOP_TIER), Span(f" {SIDES[status['good']]}", "dim")]
     return Span(f"{name}-{status['tier']}", "status"), track
 
 
-def _might(might: Data) -> Row:
-    vulnerability = _prefixed("vulnerable to ", plain(prose(might["vulnerability"])))
-    return might["name"], joined([might["level"], vulnerability]) or "-"
+def _might_row(might: Data) -> Row:
+    cells = [might["level"]]
+    if vulnerability := plain(prose(might["vulnerability"])):
+        cells.append(f"vulnerable to {vulnerability}")
+    return might["name"], joined(cells) or "-"
 
 
-def _limit(name: str, limit: LimitTrack, counts: bool = True) -> Row:
+def _limit_row(name: str, limit: LimitTrack, *, counts: bool = True) -> Row:
     """Return a limit's row. Paper gets no `counts`, which a ticked box would make wrong."""
     track = limit_track(limit)
     if not counts:
-        track = [*track[:1], " progress" if limit["progress"] else ""]
-    by = _prefixed("by ", ", ".join(limit["by"]))
-    return Span(name, "strong"), joined([track, by, prose(limit["on_max"])])
+        track = [track[0], " progress" if limit["progress"] else ""]
+    cells: list[Cell] = [track]
+    if feeders := ", ".join(limit["by"]):
+        cells.append(f"by {feeders}")
+    cells.append(prose(limit["on_max"]))
+    return Span(name, "strong"), joined(cells)
 
 
-def _threat(number: int, threat: Data) -> Section:
-    rows = _bullets(threat["consequences"])
-    aside = Span(f"Threat {number}", "dim")
-    return Section(threat_name(threat["name"]), rows, aside, prose(threat["description"]))
-
-
-def _bullets(sentences: Iterable[str]) -> list[Row]:
+def _bullet_rows(sentences: Iterable[str]) -> list[Row]:
     return [("", ["• ", *prose(sentence)]) for sentence in sentences]
 
 
-def _listed(text: str | list[str] | None) -> str:
-    return ", ".join(text) if isinstance(text, list) else text or ""
+def _feature_row(feature: Data) -> Row:
+    return feature["name"], prose(feature["description"]) or "-"
 
 
-def _prefixed(words: str, text: str | None) -> str:
-    return words + text if text else ""
-
-
-def limit_track(limit: LimitTrack) -> list[Part]:
-    if limit["max"] is None:
-        return ["immune"]
-    words = [f" {limit['tier']}/{limit['max']}", ", progress" if limit["progress"] else ""]
-    return [boxes(limit["marks"], limit["max"]), *words, ", reached" if limit["reached"] else ""]
+def _credit_row(key: str, value: str | list[str] | None) -> Row:
+    if isinstance(value, list):
+        value = ", ".join(value)
+    return key.title(), value or ""
