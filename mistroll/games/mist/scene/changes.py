@@ -1,8 +1,7 @@
 """Starting, changing and ending a scene. The scene and camp commands share this code."""
 
-from collections.abc import Sequence
-from contextlib import suppress
-from itertools import chain, count
+from collections.abc import Iterator, Sequence
+from itertools import count
 from pathlib import Path
 from typing import Annotated, TypedDict
 
@@ -21,6 +20,7 @@ from mistroll.features.sheets.filling import (
 )
 from mistroll.games.mist.common import loading
 from mistroll.games.mist.common.loading import Loader, no_scene
+from mistroll.games.mist.common.stage import Stage
 from mistroll.games.mist.common.state import MistState
 from mistroll.games.mist.scene import history
 from mistroll.games.mist.scene.members import Members, numbered_copy
@@ -64,15 +64,10 @@ def running_members(transaction: Transaction) -> Members:
 
 
 def prepared_scene(transaction: Transaction, typed: str) -> Members | None:
+    """Return the members of the scene that `typed` names, or None if there is no such sheet."""
     _check_no_scene_running(transaction)
-    finder = transaction.sheets.finder
-    if typed.lower().endswith(SUFFIXES):
-        found = [transaction.sheet(typed)]
-    else:
-        found = _scenes_called(transaction, typed, finder.sheets_among(finder.own))
-        whole = [path for path in finder.examples if fold(path.stem) == fold(typed)]
-        found = found or _scenes_called(transaction, typed, finder.in_libraries(typed) or whole)
-    if found[1:]:
+    found = _find_scenes(transaction, typed)
+    if len(found) > 1:
         raise too_many(typed, (each.handle for each in found))
     if not found:
         return None
@@ -96,13 +91,7 @@ def warn_of_name(transaction: Transaction, typed: str) -> None:
 def new_scene(transaction: Transaction, name: str) -> Members:
     _check_no_scene_running(transaction)
     first = creation.folder_for(transaction, None) / creation.file_name(name)
-    others = (first.with_stem(f"{first.stem}-scene{n or ''}") for n in count())
-    taken = transaction.sheets.finder.own_names
-    path = next(
-        real_path(each)
-        for each in chain([first], others)
-        if fold(each.stem) not in taken and not transaction.sheets.exists(each)
-    )
+    path = _free_path(transaction, first)
     transaction.sheets.put(path, creation.fresh(Scene, tidy(name), Filling()))
     return Members(transaction, expect(transaction.at(path, "scene"), Scene), {})
 
@@ -111,7 +100,7 @@ def begin(members: Members, setting: Setting) -> MistState:
     """Add the members and the setting to the scene, and return the scene's initial state."""
     transaction = members.transaction
     members.copy_templates()
-    add_by_role(members, setting["heroes"], setting["challenges"], None)
+    add_by_role(members, setting["heroes"], setting["challenges"], count=None)
     if not members.draft.now(members.scene).data["heroes"]:
         for hero in usual_heroes(transaction):
             members.add(hero, "heroes")
@@ -121,23 +110,61 @@ def begin(members: Members, setting: Setting) -> MistState:
         threats=setting["threats"],
         clocks=setting["clocks"],
     )
-    for entry, value in filled(members.scene, filling)[1]:
+    _, edits = filled(members.scene, filling)
+    for entry, value in edits:
         members.draft.set(members.scene, entry, value, f"{entry[1]}: added")
-    for foe in (each for each in members.stage().foes if each.overcome):
-        fresh = command_line(
-            FollowUp("mark", foe.handle, reset=True)
-            if history.reset_revives(transaction, foe)
-            else FollowUp("mark", foe.handle, clear_statuses=True)
-        )
-        transaction.warnings.append(f"{foe.name} is overcome already. For a fresh one:\n  {fresh}")
+    for foe in members.stage().foes:
+        if foe.overcome:
+            _warn_of_overcome_foe(transaction, foe)
     state = MistState(transaction.state)
     state.forget_rolls()
     return state
 
 
+def add_by_role(
+    members: Members, heroes: Texts, challenges: Texts, count: int | None, side: str = "challenges"
+) -> None:
+    for typed in heroes:
+        hero = expect(members.transaction.sheet(typed, "hero"), Hero)
+        members.add(hero, "heroes")
+    for typed in challenges:
+        foe = expect(members.transaction.newcomer(typed, "challenge"), MistSheet)
+        members.add(foe, side, count)
+
+
+def usual_heroes(transaction: Transaction) -> list[Hero]:
+    """Return the heroes of the last scene, or else the default heroes."""
+    ids = transaction.state.get(LAST_HEROES, list[str]) or []
+    sheets = [transaction.recall(each, "hero") for each in ids if transaction.has(each)]
+    if not sheets:
+        for role in ("hero", "with"):
+            sheets += transaction.defaults(role, "mist")
+    return [sheet for sheet in sheets if isinstance(sheet, Hero)]
+
+
+def outcome(members: Members, state: MistState) -> Result[SceneResult]:
+    """Return the result of a command that starts a scene or changes its members."""
+    now = members.stage()
+    was = loading.running(members.transaction)
+    running = {**(was or {}), "sheet": members.scene.id, "copies": members.copies}
+    notes = []
+    follow_ups = []
+    if not now.heroes:
+        notes.append("No hero is in it yet. 'mistroll scene add' brings some in.")
+        follow_ups.append(FollowUp("list"))
+    return Result(
+        _with_files(members.transaction, board(now, state), members.moved),
+        changes=members.draft.changes,
+        state={**state.changes, SCENE: running},
+        notes=notes,
+        follow_ups=follow_ups,
+    )
+
+
 def finish(
     transaction: Transaction, removes_copies: bool, resets: bool = False
 ) -> Result[SceneResult]:
+    """End the running scene or camp, and return its last board."""
     scene = loading.running(transaction)
     state = MistState(transaction.state)
     if scene is None:
@@ -147,7 +174,7 @@ def finish(
         members = running_members(transaction)
     except Refusal:
         transaction.warnings.append(f"{scene['sheet']} cannot be read, so nothing was tidied.")
-        facts = _with_files(transaction, board(None, state), [])
+        facts = _with_files(transaction, board(None, state), moved=[])
         return Result(facts, state={**state.changes, SCENE: None})
     last = members.stage()
     closing = board(last, state) | {"camp": MistState(transaction.state).stay}
@@ -155,37 +182,120 @@ def finish(
         members.remove_copies()
     if resets:
         played = (*last.foes, *last.allies, last.scene)
-        history.reset(transaction, members.draft, [e for e in played if transaction.has(e.id)])
-    changes = {**state.changes, SCENE: None, LAST_HEROES: [hero.id for hero in last.heroes] or None}
-    facts = _with_files(transaction, closing, [])
+        remaining = [sheet for sheet in played if transaction.has(sheet.id)]
+        history.reset(transaction, members.draft, remaining)
+    hero_ids = [hero.id for hero in last.heroes]
+    state_changes = {**state.changes, SCENE: None, LAST_HEROES: hero_ids or None}
+    facts = _with_files(transaction, closing, moved=[])
+    if facts["camp"]:
+        notes, offers = _offers_after_camp(transaction, last)
+    else:
+        notes, offers = _offers_after_scene(transaction, last)
+    return Result(
+        facts,
+        changes=members.draft.changes,
+        state=state_changes,
+        notes=notes,
+        follow_ups=offers,
+        offers_all=True,
+    )
+
+
+def _check_no_scene_running(transaction: Transaction) -> None:
+    if now := loading.load(transaction):
+        is_camp = MistState(transaction.state).stay
+        ending = FollowUp("camp end" if is_camp else "scene end")
+        raise Refusal(f"{now.scene.name} is still running. End it first:", follow_ups=[ending])
+
+
+def _find_scenes(transaction: Transaction, typed: str) -> list[Sheet]:
+    """Return the matching scenes of the campaign, or else of the libraries or the examples."""
+    if typed.lower().endswith(SUFFIXES):
+        return [transaction.sheet(typed)]
+    finder = transaction.sheets.finder
+    if own := _scenes_called(transaction, typed, finder.sheets_among(finder.own)):
+        return own
+    examples = [path for path in finder.examples if fold(path.stem) == fold(typed)]
+    return _scenes_called(transaction, typed, finder.in_libraries(typed) or examples)
+
+
+def _scenes_called(
+    transaction: Transaction, typed: str, paths: Sequence[Path], *, needed: bool = True
+) -> list[Sheet]:
+    """Return the scenes among `paths` that match `typed`.
+
+    A broken sheet is skipped, unless `needed` is true and the file has exactly that name.
+    """
+    scenes: list[MistSheet] = []
+    for path in map(real_path, paths):
+        try:
+            with transaction.sheets.naming_file(path):
+                model = transaction.sheets.reading(path).model
+            if issubclass(model, Scene):
+                # This is no use of the sheet yet, so the names that it hides stay visible.
+                scenes.append(expect(transaction.sheets.sheet(path, ""), Scene))
+        except Refusal:
+            if needed and fold(path.stem) == fold(typed):
+                raise
+    exact = [scene for scene in scenes if fold(scene.origin.stem) == fold(typed)]
+    return list(exact or sheets_called(typed, scenes))
+
+
+def _free_path(transaction: Transaction, first: Path) -> Path:
+    """Return the first path for a new scene whose name no other sheet has."""
+    taken = transaction.sheets.finder.own_names
+
+    def is_free(path: Path) -> bool:
+        return fold(path.stem) not in taken and not transaction.sheets.exists(path)
+
+    return real_path(next(filter(is_free, _candidate_paths(first))))
+
+
+def _candidate_paths(first: Path) -> Iterator[Path]:
+    """Yield `mill.yaml`, `mill-scene.yaml`, `mill-scene1.yaml` and so on."""
+    yield first
+    yield first.with_stem(f"{first.stem}-scene")
+    for number in count(1):
+        yield first.with_stem(f"{first.stem}-scene{number}")
+
+
+def _warn_of_overcome_foe(transaction: Transaction, foe: MistSheet) -> None:
+    if history.reset_revives(transaction, foe):
+        remedy = FollowUp("mark", foe.handle, reset=True)
+    else:
+        remedy = FollowUp("mark", foe.handle, clear_statuses=True)
+    warning = f"{foe.name} is overcome already. For a fresh one:\n  {command_line(remedy)}"
+    transaction.warnings.append(warning)
+
+
+def _offers_after_scene(transaction: Transaction, stage: Stage) -> tuple[list[str], list[FollowUp]]:
+    """Return notes and follow-ups about removing the story tags that the heroes picked up."""
     notes = []
     offers = []
-    if facts["camp"]:
-        offers = recoveries([(hero, _fellowship(transaction, hero)) for hero in last.heroes])
-        notes = ["Each hero may recover one fellowship or relationship tag."] if offers else []
-    else:
-        for hero, tags in history.picked_up(transaction, last.heroes):
-            notes.append(f"{hero.name} picked up {in_words(tags)} in this scene.")
-            offers.append(FollowUp("mark", hero.handle, remove=tags))
-    return Result(
-        facts, members.draft.changes, changes, notes=notes, follow_ups=offers, offers_all=True
-    )
+    for hero, tags in history.picked_up(transaction, stage.heroes):
+        notes.append(f"{hero.name} picked up {in_words(tags)} in this scene.")
+        offers.append(FollowUp("mark", hero.handle, remove=tags))
+    return notes, offers
 
 
-def outcome(members: Members, state: MistState) -> Result[SceneResult]:
-    now = members.stage()
-    was = loading.running(members.transaction)
-    running = {**(was or {}), "sheet": members.scene.id, "copies": members.copies}
-    return Result(
-        _with_files(members.transaction, board(now, state), members.moved),
-        members.draft.changes,
-        {**state.changes, SCENE: running},
-        notes=[] if now.heroes else ["No hero is in it yet. 'mistroll scene add' brings some in."],
-        follow_ups=[] if now.heroes else [FollowUp("list")],
-    )
+def _offers_after_camp(transaction: Transaction, stage: Stage) -> tuple[list[str], list[FollowUp]]:
+    """Return notes, and for each hero a follow-up to recover a relationship or fellowship tag."""
+    offered: list[Tag] = []
+    for hero in stage.heroes:
+        tags = list(hero.tags)
+        if fellowship := _fellowship_if_readable(transaction, hero):
+            tags += fellowship.tags
+        for tag in tags:
+            if tag.scratched and tag.kind in ("relationship", "fellowship") and tag not in offered:
+                offered.append(tag)
+                break
+    if not offered:
+        return [], []
+    offers = [FollowUp("mark", tag.sheet.handle, recover=tag.name) for tag in offered]
+    return ["Each hero may recover one fellowship or relationship tag."], offers
 
 
-def _fellowship(transaction: Transaction, hero: Hero) -> MistSheet | None:
+def _fellowship_if_readable(transaction: Transaction, hero: Hero) -> MistSheet | None:
     """Return the hero's fellowship. If its sheet is broken, only warn, so the camp can end."""
     try:
         return Loader(transaction).fellowship(hero)
@@ -194,68 +304,13 @@ def _fellowship(transaction: Transaction, hero: Hero) -> MistSheet | None:
         return None
 
 
-def _with_files(transaction: Transaction, facts: Board, members: list[str]) -> SceneResult:
+def _with_files(transaction: Transaction, facts: Board, moved: list[str]) -> SceneResult:
     writes = transaction.sheets.writes()
     label = transaction.paths.label
     return {
         **facts,
         "written": [label(each.path) for each in writes if each.old is None],
         "removed": [label(each.path) for each in writes if each.new is None],
-        "members": members,
+        "members": moved,
         "prepared": True,
     }
-
-
-def add_by_role(
-    members: Members, heroes: Texts, challenges: Texts, count: int | None, side: str = "challenges"
-) -> None:
-    for typed in heroes:
-        members.add(expect(members.transaction.sheet(typed, "hero"), Hero), "heroes")
-    for typed in challenges:
-        foe = expect(members.transaction.newcomer(typed, "challenge"), MistSheet)
-        members.add(foe, side, count)
-
-
-def usual_heroes(transaction: Transaction) -> list[Hero]:
-    """Return the heroes of the last scene, or else the default heroes."""
-    ids = transaction.state.get(LAST_HEROES, list[str]) or []
-    sheets = [transaction.recall(each, "hero") for each in ids if transaction.has(each)] or [
-        sheet for role in ("hero", "with") for sheet in transaction.defaults(role, "mist")
-    ]
-    return [sheet for sheet in sheets if isinstance(sheet, Hero)]
-
-
-def _check_no_scene_running(transaction: Transaction) -> None:
-    if now := loading.load(transaction):
-        ending = FollowUp("camp end" if MistState(transaction.state).stay else "scene end")
-        raise Refusal(f"{now.scene.name} is still running. End it first:", follow_ups=[ending])
-
-
-def _scenes_called(
-    transaction: Transaction, typed: str, paths: Sequence[Path], needed: bool = True
-) -> list[Sheet]:
-    """Return the scenes among `paths` that match `typed`.
-
-    A broken sheet is skipped, unless `needed` is true and the file has exactly that name.
-    """
-    scenes: list[MistSheet] = []
-    for path in map(real_path, paths):
-        ignored = () if needed and fold(path.stem) == fold(typed) else (Refusal,)
-        with suppress(*ignored):
-            with transaction.sheets.naming_file(path):
-                model = transaction.sheets.reading(path).model
-            if issubclass(model, Scene):
-                # This is no use of the sheet yet, so the names that it hides stay visible.
-                scenes.append(expect(transaction.sheets.sheet(path, ""), Scene))
-    whole = [scene for scene in scenes if fold(scene.origin.stem) == fold(typed)]
-    return [*(whole or sheets_called(typed, scenes))]
-
-
-def recoveries(parties: Sequence[tuple[Hero, MistSheet | None]]) -> list[FollowUp]:
-    """Return a follow-up for each hero that recovers one relationship or fellowship tag."""
-    offered: list[Tag] = []
-    for hero, fellowship in parties:
-        tags = [*hero.tags, *(fellowship.tags if fellowship else ())]
-        shared = [t for t in tags if t.scratched and t.kind in ("relationship", "fellowship")]
-        offered += [tag for tag in shared if tag not in offered][:1]
-    return [FollowUp("mark", tag.sheet.handle, recover=tag.name) for tag in offered]

@@ -74,7 +74,8 @@ class SceneCommands(MistCommands):
             warn_of_name(self._transaction, name)
             members = new_scene(self._transaction, name)
             prepared = False
-        result = outcome(members, begin(members, setting))
+        state = begin(members, setting)
+        result = outcome(members, state)
         return result._replace(facts=result.facts | {"prepared": prepared})
 
     @command(saves=True, view=views.MovingView("join"), recap=left_out)
@@ -103,14 +104,21 @@ class SceneCommands(MistCommands):
         if not (sheets or heroes or challenges):
             raise UsageError("scene add needs a SHEET. 'mistroll list' names them.")
         transaction = self._transaction
-        members = running_members(self._transaction)
+        members = running_members(transaction)
         members.hides = hidden
         side = "allies" if ally else "challenges"
-        number = None if count is None else _number_of_copies(str(count), transaction.dice)
-        for sheet in (expect(transaction.newcomer(typed), MistSheet) for typed in sheets):
-            members.add(sheet, "heroes" if isinstance(sheet, Hero) and not ally else side, number)
+        number = None
+        if count is not None:
+            number = _number_of_copies(str(count), transaction.dice)
+        for typed in sheets:
+            sheet = expect(transaction.newcomer(typed), MistSheet)
+            if isinstance(sheet, Hero) and not ally:
+                members.add(sheet, "heroes", number)
+            else:
+                members.add(sheet, side, number)
         add_by_role(members, heroes, challenges, number, side)
-        return outcome(members, MistState(transaction.state))._replace(read_only=not members.moved)
+        result = outcome(members, MistState(transaction.state))
+        return result._replace(read_only=not members.moved)
 
     @command(saves=True, view=views.MovingView("leave"), recap=left_out)
     def drop(
@@ -123,8 +131,9 @@ class SceneCommands(MistCommands):
         """
         members = running_members(self._transaction)
         state = MistState(self._transaction.state)
-        for sheet_id in [each for typed in sheets for each in members.drop(typed)]:
-            state.set_threat(sheet_id, None)
+        for typed in sheets:
+            for sheet_id in members.drop(typed):
+                state.set_threat(sheet_id, None)
         return outcome(members, state)
 
     @command(saves=True, view=views.EndView(), recap=views.tell_end)
@@ -140,7 +149,7 @@ class SceneCommands(MistCommands):
 
         mistroll scene end --tidy
         """
-        return finish(self._transaction, tidy, reset)
+        return finish(self._transaction, removes_copies=tidy, resets=reset)
 
 
 def _number_of_copies(typed: str, dice: Dice) -> int:

@@ -2,8 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from itertools import takewhile
-from typing import Any
+from typing import Any, NamedTuple
 
 from mistroll.engine.transaction import Transaction
 from mistroll.errors import Refusal
@@ -24,8 +23,13 @@ from mistroll.yamledit.text import decode
 STARTS = ("scene start", "camp start")
 _CHANGED_BY_PLAY = ("statuses", "story", "single_use", "scratched")
 
-# The checksum of the edited text, the splices, and whether a merge has moved the journal line.
-Edit = tuple[int, list[Any], bool]
+
+class _Edit(NamedTuple):
+    """What one line of the journal did to the text of a sheet."""
+
+    checksum: int  # of the edited text
+    splices: list[Any]
+    moved: bool  # whether a merge has moved the line
 
 
 def reset(transaction: Transaction, draft: Draft, sheets: Sequence[MistSheet]) -> None:
@@ -38,7 +42,8 @@ def reset(transaction: Transaction, draft: Draft, sheets: Sequence[MistSheet]) -
                 "back to. Use --clear-statuses, --clear-story or --recover-all."
             )
         for entry, value in values.items():
-            draft.set(sheet, entry, value, f"{split_sign(entry[-1])[1]}: reset")
+            _, name = split_sign(entry[-1])
+            draft.set(sheet, entry, value, f"{name}: reset")
 
 
 def reset_revives(transaction: Transaction, foe: MistSheet) -> bool:
@@ -49,9 +54,43 @@ def reset_revives(transaction: Transaction, foe: MistSheet) -> bool:
     return not trial.now(foe).overcome
 
 
+def picked_up(
+    transaction: Transaction, heroes: Sequence[MistSheet]
+) -> Iterator[tuple[MistSheet, list[str]]]:
+    """Yield each hero with the story tags that the hero got in the running scene and still has."""
+    added = _entries_added_in_scene(transaction)
+    for hero in heroes:
+        ids = transaction.state.ids_of(hero.id)
+        names = []
+        for tag in hero.tags:
+            if any((sheet_id, "story", tag.written) in added for sheet_id in ids):
+                names.append(tag.name)
+        if names:
+            yield hero, names
+
+
+def reasons_to_keep(transaction: Transaction, scene: str, copies: list[str]) -> dict[str, str]:
+    """Return, by id, the reason to keep each copy that is still in use or holds the user's work."""
+    if not copies:
+        return {}
+    # Where a copy has several reasons, the last one is given.
+    reasons: dict[str, str] = {}
+    for ids in transaction.default_ids.values():
+        reasons |= dict.fromkeys(ids, "it is a default")
+    for file, named in _references(transaction, scene):
+        reasons[named] = f"{file} names it"
+    unedited = set(_unedited_copies(transaction, copies))
+    reasons |= {each: "it was edited by hand" for each in copies if each not in unedited}
+    reasons |= dict.fromkeys(transaction.state.under(FORMERLY), "it was renamed")
+    return {each: reasons[each] for each in copies if each in reasons}
+
+
 def _when_first_joined(transaction: Transaction, sheet: MistSheet) -> dict[Entry, Any] | None:
     """Return the value that each entry which play has changed had when the sheet first joined."""
-    keys = [*_CHANGED_BY_PLAY, *(["tags"] if isinstance(sheet, Scene) else [])]
+    is_scene = isinstance(sheet, Scene)
+    keys = list(_CHANGED_BY_PLAY)
+    if is_scene:
+        keys.append("tags")
     earliest: dict[Entry, tuple[Entry, Any]] = {}
     found = None
     then = Named(name=sheet.name, handle=sheet.handle, file=sheet.id)
@@ -60,19 +99,20 @@ def _when_first_joined(transaction: Transaction, sheet: MistSheet) -> dict[Entry
         if report["command"] == "rename" and report["new"]["file"] == then["file"]:
             then = report["old"]
             continue
-        is_made = then["file"] in (e["file"] for e in line.record["files"] if e["before"] is None)
-        if is_made or _lists(line, then, isinstance(sheet, Scene)):
+        made = [each["file"] for each in line.record["files"] if each["before"] is None]
+        is_made = then["file"] in made
+        if is_made or _is_on_board(line, then, is_scene=is_scene):
             found = dict(earliest.values())
         if is_made:
             break  # Older lines are about another file of the same name.
         for change in reversed(report["changes"]):
             entry = tuple(change["entry"])
-            if change["file"] == then["file"] and entry[0] in keys and entry[1:]:
+            if change["file"] == then["file"] and entry[0] in keys and len(entry) > 1:
                 earliest[tuple(map(fold, entry))] = entry, change["before"]
     return found
 
 
-def _lists(line: JournalLine, sheet: Named, is_scene: bool) -> bool:
+def _is_on_board(line: JournalLine, sheet: Named, *, is_scene: bool) -> bool:
     """Return whether a line started or joined a scene whose board has the sheet."""
     report = line.record["report"]
     if line.record["call"]["command"] not in (*STARTS, "scene add"):
@@ -81,31 +121,16 @@ def _lists(line: JournalLine, sheet: Named, is_scene: bool) -> bool:
     return sheet["handle"] in handles or (is_scene and report["scene"] == sheet["name"])
 
 
-def picked_up(
-    transaction: Transaction, heroes: Sequence[MistSheet]
-) -> Iterator[tuple[MistSheet, list[str]]]:
-    """Yield each hero with the story tags that the hero got in the running scene and still has."""
-    lines = takewhile(
-        lambda line: line.record["call"]["command"] not in STARTS, log.newest_first(transaction)
-    )
-    changes = (change for line in lines for change in line.record["report"]["changes"])
-    new = {(each["file"], *each["entry"]) for each in changes if each["before"] is None}
-    for hero in heroes:
-        ids = transaction.state.ids_of(hero.id)
-        if names := [t.name for t in hero.tags if any((e, "story", t.written) in new for e in ids)]:
-            yield hero, names
-
-
-def reasons_to_keep(transaction: Transaction, scene: str, copies: list[str]) -> dict[str, str]:
-    """Return, by id, the reason to keep each copy that is still in use or holds the user's work."""
-    if not copies:
-        return {}
-    reasons = {each: "it is a default" for ids in transaction.default_ids.values() for each in ids}
-    reasons |= {named: f"{by} names it" for by, named in _references(transaction, scene)}
-    unedited = set(_unedited(transaction, copies))
-    reasons |= {each: "it was edited by hand" for each in copies if each not in unedited}
-    reasons |= dict.fromkeys(transaction.state.under(FORMERLY), "it was renamed")
-    return {each: reasons[each] for each in copies if each in reasons}
+def _entries_added_in_scene(transaction: Transaction) -> set[tuple[str, ...]]:
+    """Return each entry that was added since the scene started, with its sheet's id before it."""
+    added = set()
+    for line in log.newest_first(transaction):
+        if line.record["call"]["command"] in STARTS:
+            break
+        for change in line.record["report"]["changes"]:
+            if change["before"] is None:
+                added.add((change["file"], *change["entry"]))
+    return added
 
 
 def _references(transaction: Transaction, scene: str) -> Iterator[tuple[str, str]]:
@@ -122,34 +147,39 @@ def _references(transaction: Transaction, scene: str) -> Iterator[tuple[str, str
                     yield paths.label(path), paths.id_of(named)
 
 
-def _unedited(transaction: Transaction, copies: Collection[str]) -> Iterator[str]:
+def _unedited_copies(transaction: Transaction, copies: Collection[str]) -> Iterator[str]:
     """Yield the copies whose text is what the journal's commands made."""
-    edits: dict[str, list[Edit]] = {each: [] for each in copies}  # newest first
+    edits: dict[str, list[_Edit]] = {each: [] for each in copies}  # newest first
     for line in log.newest_first(transaction):
         for edit in line.record["edits"]:
             if edit["sheet"] in edits:
                 moved = was_moved(transaction.records, line)
-                edits[edit["sheet"]].append((edit["crc"], edit["splices"], moved))
+                edits[edit["sheet"]].append(_Edit(edit["crc"], edit["splices"], moved))
         for made in line.record["files"]:
             copy = made["file"]
             first = made["after"]
-            if copy in edits and first and _is_result_of(transaction, copy, first, edits.pop(copy)):
-                yield copy
+            if copy in edits and first:
+                later_edits = edits.pop(copy)
+                if _is_result_of(transaction, copy, first, later_edits):
+                    yield copy
         if not edits:
             return
 
 
-def _is_result_of(transaction: Transaction, copy: str, first: str, edits: list[Edit]) -> bool:
+def _is_result_of(transaction: Transaction, copy: str, first: str, edits: list[_Edit]) -> bool:
+    """Return whether applying the edits to the text `first` gives the copy's present text."""
     try:
         text = decode(first.encode(errors="surrogateescape")).content
         now = decode(transaction.sheets.content(transaction.paths.path_of(copy))).content
     except (Refusal, UnicodeError):
         return False
-    unmoved = {checksum for checksum, _, moved in edits if not moved}
-    for checksum, splices, moved in reversed(edits):
-        if moved and checksum in unmoved:
+    unmoved = {edit.checksum for edit in edits if not edit.moved}
+    for edit in reversed(edits):
+        if edit.moved and edit.checksum in unmoved:
             continue  # Two clones made this edit, and the merge kept one.
-        for splice in (Splice(*each) for each in splices):
-            if placed := splice.if_it_fits(text) or splice.found_in(text):
+        for fields in edit.splices:
+            splice = Splice(*fields)
+            placed = splice.if_it_fits(text) or splice.found_in(text)
+            if placed:
                 text = placed.apply(text)
     return text.splitlines() == now.splitlines()  # git may have changed the line endings.

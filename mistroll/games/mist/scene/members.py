@@ -1,5 +1,7 @@
 """Adding and dropping a scene's members: the names on its sheet, and copies of templates."""
 
+from collections.abc import Iterable
+
 from mistroll.engine.transaction import Transaction, expect, name_on
 from mistroll.errors import Refusal, UsageError
 from mistroll.features.sheets import creation
@@ -29,11 +31,12 @@ class Members:
         self.hides = False  # whether the members who join are hidden from players
 
     def add(self, sheet: MistSheet, key: str, count: int | None = None) -> None:
+        """Add a sheet, or copies of it, to the scene's list `key`."""
         if isinstance(sheet, Scene | Fellowship):
             way_out = "It comes with its heroes" if isinstance(sheet, Fellowship) else "Start it"
             raise Refusal(f"{sheet.name} is a {sheet.kind}, and cannot join. {way_out} instead.")
         if key == "heroes":
-            check_hero(sheet, count)
+            _check_hero(sheet, count)
         if isinstance(sheet, Hero) and (self.hides or key == "allies"):
             raise UsageError(f"{sheet.name} is a hero, and --ally and --hidden are for challenges.")
         if sheet.template or count:
@@ -42,30 +45,35 @@ class Members:
         elif all(sheet.id != each.id for each in self.stage().members):
             self._join(sheet, key)
         else:
-            advice = "" if key == "heroes" else " For more, add --count."
-            self.transaction.warnings.append(f"{sheet.name} is in the scene already.{advice}")
+            warning = f"{sheet.name} is in the scene already."
+            if key != "heroes":
+                warning += " For more, add --count."
+            self.transaction.warnings.append(warning)
 
     def drop(self, typed: str) -> list[str]:
         """Remove the matching members. Return their ids, or the name where a sheet is missing."""
         now = self.draft.now(self.scene)
+        key_of = {name: key for key in MEMBERS for name in now.data[key]}
+        id_of = {name: self._id_of(name) for name in key_of}
+        stage = self.stage()
+        matching_ids = {sheet.id for sheet in stage.called(typed)}
+        names = [name for name in key_of if id_of[name] in matching_ids]
+        is_listed = fold(typed) in map(fold, key_of)
+        if is_listed or not names:
+            names = [pick(typed, list(key_of), f"member of {now.name}")]
+        sheet_names = {sheet.id: sheet.name for sheet in stage.members}
         gone = []
-        listed = {name: key for key in MEMBERS for name in now.data[key]}
-        named = {name: self._id_of(name) for name in listed}
-        on_stage = self.stage()
-        ids = {each.id for each in on_stage.called(typed)}
-        known = {each.id: each.name for each in on_stage.members}
-        is_listed = fold(typed) in map(fold, listed)
-        names = [] if is_listed else [name for name in listed if named[name] in ids]
-        for name in names or [pick(typed, list(listed), f"member of {now.name}")]:
-            self._leave(listed[name], name)
-            self.moved.append(known.get(named[name] or "", name))
-            gone.append(named[name] or name)
+        for name in names:
+            self._leave(key_of[name], name)
+            sheet_id = id_of[name] or ""
+            self.moved.append(sheet_names.get(sheet_id, name))
+            gone.append(sheet_id or name)
         return gone
 
     def copy_templates(self) -> None:
         """Replace each template that the scene's sheet lists with a numbered copy."""
         for _, hero in loading.members(self.transaction, self.scene, "heroes", Hero):
-            check_hero(hero, None)
+            _check_hero(hero, count=None)
         for key in ("challenges", "allies"):
             for name, sheet in loading.members(self.transaction, self.scene, key, MistSheet):
                 if sheet.template:
@@ -75,26 +83,18 @@ class Members:
     def remove_copies(self) -> None:
         """Delete the copies and list their templates again, so that the scene can be replayed."""
         transaction = self.transaction
-        paths = self.transaction.paths
-        now = self.scene
-        files = [
-            e for e in self.copies if transaction.has(e) and paths.holds_sheet(paths.path_of(e))
+        paths = transaction.paths
+        existing = [
+            sheet_id
+            for sheet_id in self.copies
+            if transaction.has(sheet_id) and paths.holds_sheet(paths.path_of(sheet_id))
         ]
-        kept = reasons_to_keep(transaction, now.id, files)
+        kept = reasons_to_keep(transaction, self.scene.id, existing)
         for sheet_id, reason in kept.items():
-            transaction.warnings.append(
-                f"{paths.label(paths.path_of(sheet_id))} is kept: {reason}."
-            )
-        copies = {each: template for each, template in self.copies.items() if each not in kept}
-        names = {self._id_of(name): (key, name) for key in MEMBERS for name in now.data[key]}
-        if now.id not in copies:
-            for sheet_id, template in copies.items():
-                key, name = names.get(sheet_id, ("challenges", ""))
-                if name:
-                    self._leave(key, name)
-                if template:
-                    self.draft.add_name(now, (key,), template, f"{template} is back")
-        for sheet_id in files:
+            label = paths.label(paths.path_of(sheet_id))
+            transaction.warnings.append(f"{label} is kept: {reason}.")
+        self._unlist_copies([sheet_id for sheet_id in self.copies if sheet_id not in kept])
+        for sheet_id in existing:
             if sheet_id not in kept:
                 transaction.sheets.put(paths.path_of(sheet_id), None)
 
@@ -106,6 +106,21 @@ class Members:
     def stage(self) -> Stage:
         now = loading.with_members(self.transaction, self.draft.now(self.scene))
         return now._replace(heroes=tuple(map(self.draft.now, now.heroes)))
+
+    def _unlist_copies(self, copies: list[str]) -> None:
+        """Take the copies off the scene's sheet, and put back the templates that they replaced."""
+        places = {}
+        for key in MEMBERS:
+            for name in self.scene.data[key]:
+                places[self._id_of(name)] = (key, name)
+        if self.scene.id in copies:
+            return  # The scene's own sheet is a copy, and is deleted.
+        for sheet_id in copies:
+            key, name = places.get(sheet_id, ("challenges", ""))
+            if name:
+                self._leave(key, name)
+            if template := self.copies[sheet_id]:
+                self.draft.add_name(self.scene, (key,), template, f"{template} is back")
 
     def _join(self, sheet: MistSheet, key: str) -> None:
         name = name_on(self.transaction, self.scene.id, sheet)
@@ -123,12 +138,6 @@ class Members:
         return self.transaction.paths.id_of(path) if path else None
 
 
-def check_hero(sheet: MistSheet, count: int | None) -> None:
-    if count:
-        raise UsageError(f"{sheet.name} is a hero, and --count is for challenges. Leave it out.")
-    playable(expect(sheet, Hero))
-
-
 def numbered_copy(transaction: Transaction, original: MistSheet) -> MistSheet:
     """Create and return a copy of a sheet, with a drawn name or else the next number."""
     draws = TemplateDraws(transaction)
@@ -137,11 +146,25 @@ def numbered_copy(transaction: Transaction, original: MistSheet) -> MistSheet:
         file = creation.file_name(name)
     else:
         stem = slug(original.origin.stem)
-        others = map(split_tier, taken)
-        number = 1 + max((n or 0 for other, n in others if other == fold(stem)), default=0)
+        number = _next_number(fold(stem), taken)
         name = f"{original.name} {number}"
         file = f"{stem}-{number}.yaml"
     path = real_path(creation.folder_for(transaction, None) / file)
     content = creation.copied(transaction, original, name, Filling(), draws)
     transaction.sheets.put(path, content)
     return expect(transaction.at(path, original.kind), MistSheet)
+
+
+def _next_number(stem: str, taken: Iterable[str]) -> int:
+    """Return one more than the highest number that follows `stem` in a taken name."""
+    highest = 0
+    for name, number in map(split_tier, taken):
+        if name == stem and number:
+            highest = max(highest, number)
+    return highest + 1
+
+
+def _check_hero(sheet: MistSheet, count: int | None) -> None:
+    if count:
+        raise UsageError(f"{sheet.name} is a hero, and --count is for challenges. Leave it out.")
+    playable(expect(sheet, Hero))

@@ -6,7 +6,7 @@ from mistroll.games.mist.common.due import due_for, still_open
 from mistroll.games.mist.common.stage import Stage
 from mistroll.games.mist.common.state import MistState
 from mistroll.games.mist.sheets.kinds import Hero, Scene
-from mistroll.games.mist.sheets.sheet import MistSheet
+from mistroll.games.mist.sheets.sheet import MistSheet, Tag
 from mistroll.games.mist.sheets.statuses import sign_for
 from mistroll.model.annotations import Later
 from mistroll.model.results import Report
@@ -85,63 +85,13 @@ def board(stage: Stage | None, state: MistState, players: bool = False) -> Board
         "camp": state.stay,
         "spotlight": [hero.name for hero in stage.spotlight(state)],
         "tags": [tag.name for tag in stage.scene.tags if not tag.scratched],
-        **_held(stage.scene),
-        **_threatening(stage, state, stage.scene),
-        "heroes": [_hero(state, hero) for hero in stage.heroes],
-        "challenges": [_foe(stage, state, foe, players) for foe in stage.foes],
-        "allies": [_foe(stage, state, ally, players) for ally in stage.allies],
+        **_held_by(stage.scene),
+        **_pending_threat(stage, state, stage.scene),
+        "heroes": [_board_hero(state, hero) for hero in stage.heroes],
+        "challenges": [_board_foe(stage, state, foe, players=players) for foe in stage.foes],
+        "allies": [_board_foe(stage, state, ally, players=players) for ally in stage.allies],
         "proposals": [],
     }
-
-
-def _held(sheet: MistSheet, only_story: bool = False) -> Held:
-    summary = sheet.summary()
-    tags = [
-        tag for tag in sheet.tags if not tag.scratched and (tag.kind == "story" or not only_story)
-    ]
-    is_foe = not (only_story or isinstance(sheet, Scene))
-    return {
-        "statuses": summary["statuses"],
-        "limits": summary["limits"],
-        "signed_tags": [
-            ("" if tag.good is None else sign_for(tag.good)) + tag.name
-            for tag in tags
-            if not (is_foe and tag.kind == "weakness")
-        ],
-    }
-
-
-def _member(sheet: MistSheet, only_story: bool = False) -> Member:
-    held = _held(sheet, only_story)
-    return {"name": sheet.name, "handle": sheet.handle, "overcome": sheet.overcome, **held}
-
-
-def _hero(state: MistState, hero: Hero) -> BoardHero:
-    pool = state.for_effects(hero.id) or state.for_lessening(hero.id)
-    return {
-        **_member(hero, only_story=True),
-        "power_left": pool["power"] if pool else 0,
-        "activities": state.activities(hero.id),
-        "due": [each["number"] for each in due_for(state, hero.id)],
-        "unmet": [each["number"] for each in still_open(state, hero.id)],
-    }
-
-
-def _foe(stage: Stage, state: MistState, foe: MistSheet, players: bool) -> BoardFoe:
-    member = _member(foe)
-    if players:
-        for limit in member["limits"].values():
-            del limit["max"], limit["by"], limit["on_max"]
-    weaknesses = [tag.name for tag in foe.tags if tag.kind == "weakness" and not players]
-    features = [] if players else foe.offers("features")
-    threatening = _threatening(stage, state, foe)
-    return {**member, **threatening, "weaknesses": weaknesses, "features": features}
-
-
-def _threatening(stage: Stage, state: MistState, sheet: MistSheet) -> Threatening:
-    threat = None if sheet.overcome else state.threat(sheet.id)
-    aimed = (hero.name for hero in stage.heroes if threat and hero.id == state.aim(sheet.id))
-    return {"threat": threat["name"] if threat else None, "aimed_at": next(aimed, None)}
 
 
 def merged_scene(current: Any, old: Any, new: Any) -> Any:
@@ -154,6 +104,65 @@ def merged_scene(current: Any, old: Any, new: Any) -> Any:
         return new
     theirs = {copy: name for copy, name in current["copies"].items() if copy not in old["copies"]}
     return new | {"copies": theirs | new["copies"]}
+
+
+def _board_hero(state: MistState, hero: Hero) -> BoardHero:
+    pool = state.for_effects(hero.id) or state.for_lessening(hero.id)
+    return {
+        **_board_member(hero, only_story=True),
+        "power_left": pool["power"] if pool else 0,
+        "activities": state.activities(hero.id),
+        "due": [each["number"] for each in due_for(state, hero.id)],
+        "unmet": [each["number"] for each in still_open(state, hero.id)],
+    }
+
+
+def _board_foe(stage: Stage, state: MistState, foe: MistSheet, *, players: bool) -> BoardFoe:
+    member = _board_member(foe)
+    if players:
+        for limit in member["limits"].values():
+            del limit["max"], limit["by"], limit["on_max"]
+        weaknesses = []
+        features = []
+    else:
+        weaknesses = [tag.name for tag in foe.tags if tag.kind == "weakness"]
+        features = foe.offers("features")
+    threatening = _pending_threat(stage, state, foe)
+    return {**member, **threatening, "weaknesses": weaknesses, "features": features}
+
+
+def _board_member(sheet: MistSheet, *, only_story: bool = False) -> Member:
+    held = _held_by(sheet, only_story=only_story)
+    return {"name": sheet.name, "handle": sheet.handle, "overcome": sheet.overcome, **held}
+
+
+def _held_by(sheet: MistSheet, *, only_story: bool = False) -> Held:
+    summary = sheet.summary()
+    tags = [tag for tag in sheet.tags if not tag.scratched]
+    if only_story:
+        tags = [tag for tag in tags if tag.kind == "story"]
+    elif not isinstance(sheet, Scene):
+        # The board lists a foe's weaknesses separately.
+        tags = [tag for tag in tags if tag.kind != "weakness"]
+    return {
+        "statuses": summary["statuses"],
+        "limits": summary["limits"],
+        "signed_tags": [_signed_name(tag) for tag in tags],
+    }
+
+
+def _signed_name(tag: Tag) -> str:
+    if tag.good is None:
+        return tag.name
+    return sign_for(tag.good) + tag.name
+
+
+def _pending_threat(stage: Stage, state: MistState, sheet: MistSheet) -> Threatening:
+    threat = None if sheet.overcome else state.threat(sheet.id)
+    if not threat:
+        return {"threat": None, "aimed_at": None}
+    targets = (hero.name for hero in stage.heroes if hero.id == state.aim(sheet.id))
+    return {"threat": threat["name"], "aimed_at": next(targets, None)}
 
 
 def _is_scene(value: Any) -> bool:

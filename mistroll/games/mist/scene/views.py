@@ -1,4 +1,4 @@
-"""The board of a scene, and the cards of its start and end."""
+"""The board of a scene, the cards of its start and end, and its line in the prompt's bar."""
 
 from typing import TypeVar, cast
 
@@ -28,24 +28,24 @@ class BoardView(View[B]):
     def title(self, facts: B) -> list[Span]:
         if facts["scene"] is None:
             return [Span("No scene is running. Start one with 'mistroll scene start NAME'.")]
-        label = _camp_label(facts) if _camp_label(facts) != facts["scene"] else ""
-        return joined([Span(facts["scene"], "title"), Span(label, "heading") if label else ""])
+        cells = [Span(facts["scene"], "title")]
+        label = _camp_label(facts)
+        if label and label != facts["scene"]:
+            cells.append(Span(label, "heading"))
+        return joined(cells)
 
     def details(self, card: Card, facts: B) -> None:
-        rows: list[list[Cell]] = []
-        for hero in facts["heroes"]:
-            waited = facts["spotlight"][1:] and hero["name"] == facts["spotlight"][0]
-            spotlight = Span("waited longest", "mixed") if waited else ""
-            rows.append([_name(hero), joined([spotlight, *_hero_cells(hero)])])
         hidden = cast(Board, facts).get("hidden_names", [])
+        rows = [_hero_row(hero, facts["spotlight"]) for hero in facts["heroes"]]
         for ally in facts["allies"]:
-            rows += _challenge_rows(ally, Span("ally", "helps"), hidden)
-        for number, foe in enumerate(facts["challenges"]):
-            if rows and number == 0:
-                rows.append([""])
-            rows += _challenge_rows(foe, "", hidden)
-        if own := joined([_threat(facts), *_limits(facts), *_held(facts)]):
-            rows += [[""], [Span("Scene", "dim"), own]]
+            rows += _challenge_rows(ally, hidden, side=Span("ally", "helps"))
+        if rows and facts["challenges"]:
+            rows.append([""])
+        for foe in facts["challenges"]:
+            rows += _challenge_rows(foe, hidden)
+        if own := joined([_threat_cell(facts), *_limit_cells(facts), *_held_cells(facts)]):
+            rows.append([""])
+            rows.append([Span("Scene", "dim"), own])
         if others := _hidden_things(facts, hidden):
             rows.append([Span("Hidden", "dim"), ", ".join(others)])
         for proposal in facts["proposals"]:
@@ -59,8 +59,9 @@ class BoardView(View[B]):
 
 class StartView(BoardView[SceneResult]):
     def title(self, facts: SceneResult) -> list[Span]:
-        what = "Prepared scene" if facts["prepared"] else _camp_label(facts) or "New scene"
-        return _headline(facts, what, "starts")
+        if facts["prepared"]:
+            return _headline(facts, "Prepared scene", "starts")
+        return _headline(facts, _camp_label(facts) or "New scene", "starts")
 
     def aftermath(self, card: Card, facts: SceneResult) -> None:
         _draw_files(card, facts)
@@ -68,9 +69,12 @@ class StartView(BoardView[SceneResult]):
     def sentence(self, facts: SceneResult) -> list[Part]:
         heroes = [each["name"] for each in facts["heroes"]]
         foes = [each["name"] for each in facts["challenges"]]
-        who = f", with {in_words(heroes)}" if heroes else ""
-        against = f", against {in_words(foes)}" if foes else ""
-        return [Span(facts["scene"] or "", "strong"), f" begins{who}{against}."]
+        text = " begins"
+        if heroes:
+            text += f", with {in_words(heroes)}"
+        if foes:
+            text += f", against {in_words(foes)}"
+        return [Span(facts["scene"] or "", "strong"), f"{text}."]
 
 
 class MovingView(BoardView[SceneResult]):
@@ -88,7 +92,8 @@ class MovingView(BoardView[SceneResult]):
 
     def _who_moved(self, facts: SceneResult) -> str:
         names = facts["members"] or ["nobody"]
-        return f"{in_words(names)} {self.verb}{'' if names[1:] else 's'}"
+        verb = self.verb if len(names) > 1 else f"{self.verb}s"
+        return f"{in_words(names)} {verb}"
 
 
 class EndView(BoardView[SceneResult]):
@@ -96,104 +101,26 @@ class EndView(BoardView[SceneResult]):
         return _headline(facts, _camp_label(facts) or "Scene", "ends")
 
     def details(self, card: Card, facts: SceneResult) -> None:
-        rows: list[list[Cell]] = [["Fell", in_words(_fallen(facts))]] if _fallen(facts) else []
-        rows += [[_name(hero), joined(_held(hero)) or "bears nothing"] for hero in facts["heroes"]]
+        rows: list[list[Cell]] = []
+        if fallen := _fallen_names(facts):
+            rows.append(["Fell", in_words(fallen)])
+        for hero in facts["heroes"]:
+            rows.append([_name_cell(hero), joined(_held_cells(hero)) or "bears nothing"])
         card.grid(rows)
-        if reset := [e["sheet"] for e in facts["changes"] if e["text"].endswith(": reset")]:
-            card.item(f"Reset {in_words(list(dict.fromkeys(reset)))}")
+        resets = [change for change in facts["changes"] if change["text"].endswith(": reset")]
+        if resets:
+            sheets = dict.fromkeys(change["sheet"] for change in resets)
+            card.item(f"Reset {in_words(list(sheets))}")
         _draw_files(card, facts)
 
     def changes(self, facts: SceneResult) -> list[ChangeReport]:
         return []
 
     def sentence(self, facts: SceneResult) -> list[Part]:
-        fell = f" {in_words(_fallen(facts))} fell." if _fallen(facts) else ""
-        return [Span(facts["scene"] or "The scene", "strong"), f" ends.{fell}"]
-
-
-def _challenge_rows(sheet: BoardFoe, side: Cell, hidden: list[str]) -> list[list[Cell]]:
-    unseen = Span("hidden", "dim") if sheet["name"] in hidden else ""
-    first = joined([side, unseen, _overcome(sheet), *_limits(sheet), *_statuses(sheet)])
-    features = [Span(f"feature: {name}", "dim") for name in sheet["features"]]
-    more = [] if sheet["overcome"] else joined([_threat(sheet), *_tags(sheet), *features])
-    return [[_name(sheet), first], ["", more]] if more else [[_name(sheet), first]]
-
-
-def _hidden_things(facts: Board, hidden: list[str]) -> list[str]:
-    """Return the hidden names that are not members, whose own rows say that they are hidden."""
-    members = facts["challenges"] + facts["allies"]
-    names = {fold(name) for each in members for name in (each["name"], each["handle"])}
-    names |= {split_tier(name)[0] for name in names}
-    return [name for name in hidden if fold(name) not in names]
-
-
-def _headline(facts: Board, what: str, verb: str) -> list[Span]:
-    name = Span(facts["scene"] or "", "title")
-    return joined([name if name.text != what else None, Span(f"{what} {verb}", "heading")])
-
-
-def _camp_label(facts: Board) -> str:
-    stay = facts["camp"]
-    return "" if not stay else "Camp" if stay == "night" else f"Sojourn of {stay}"
-
-
-def _name(member: BoardHero | BoardFoe) -> Span:
-    return Span(member["name"], "dim" if member["overcome"] else "strong")
-
-
-def _overcome(member: BoardHero | BoardFoe) -> Cell:
-    return Span("overcome", "bad") if member["overcome"] else ""
-
-
-def _hero_cells(hero: BoardHero) -> list[Cell]:
-    power = Span(f"{hero['power_left']} Power", "good") if hero["power_left"] else ""
-    due = Span(f"due: {', '.join(map(str, hero['unmet']))}", "bad") if hero["unmet"] else ""
-    done = f"done: {', '.join(hero['activities'])}" if hero["activities"] else ""
-    return [_overcome(hero), done, power, due, *_held(hero)]
-
-
-def _threat(sheet: Threatening) -> Cell:
-    aim = f" → {sheet['aimed_at']}" if sheet["aimed_at"] else ""
-    return Span(f"Threat: {threat_name(sheet['threat'])}{aim}", "bad") if sheet["threat"] else ""
-
-
-def _held(sheet: Held) -> list[Cell]:
-    tags = [Span(tag, "weakness" if tag[0] == "-" else "tag") for tag in sheet["signed_tags"]]
-    return [*_statuses(sheet), *tags]
-
-
-def _tags(foe: BoardFoe) -> list[Cell]:
-    signed = foe["signed_tags"]
-    tags = [Span(tag.removeprefix("+"), "tag" if tag[0] == "+" else "weakness") for tag in signed]
-    return [*tags, *(Span(f"weak: {name}", "weakness") for name in foe["weaknesses"])]
-
-
-def _statuses(sheet: Held) -> list[Cell]:
-    return [
-        Span(f"{'+' if each['good'] else ''}{name}-{each['tier']}", "status")
-        for name, each in sheet["statuses"].items()
-    ]
-
-
-def _limits(sheet: Held) -> list[Cell]:
-    """Return a cell for each limit. A limit whose maximum is hidden shows only its tier."""
-    shown: list[Cell] = []
-    for name, limit in sheet["limits"].items():
-        if limit.get("max"):
-            shown.append(Span(f"{name} {boxes(limit['marks'], limit['max']).text}", "track"))
-        elif limit["tier"]:
-            shown.append(Span(f"{name} {limit['tier']}", "track"))
-    return shown
-
-
-def _fallen(facts: Board) -> list[str]:
-    return [each["name"] for each in (*facts["heroes"], *facts["challenges"]) if each["overcome"]]
-
-
-def _draw_files(card: Card, facts: SceneResult) -> None:
-    for verb, paths in (("Wrote", facts["written"]), ("Removed", facts["removed"])):
-        if paths:
-            card.item(Span(f"{verb} {', '.join(paths)}", "dim"))
+        text = " ends."
+        if fallen := _fallen_names(facts):
+            text += f" {in_words(fallen)} fell."
+        return [Span(facts["scene"] or "The scene", "strong"), text]
 
 
 def tell_start(story: Story, result: SceneResult) -> None:
@@ -210,12 +137,137 @@ def status_line(board: Board) -> list[Span]:
             "No scene is running: 'scene start NAME' starts one, and 'help' lists the rest."
         )
     threats = [foe["name"] for foe in board["challenges"] if foe["threat"]]
-    threats += [board["scene"]] if board["threat"] else []
-    cells: list[Cell] = [["Spotlight: ", Span(name, "strong")] for name in board["spotlight"][:1]]
-    cells += [Span(f"Threats: {', '.join(threats)}", "bad")] if threats else []
-    cells += [
-        Span(f"{hero['name']} has {hero['power_left']} Power", "good")
-        for hero in board["heroes"]
-        if hero["power_left"]
-    ]
+    if board["threat"]:
+        threats.append(board["scene"])
+    cells: list[Cell] = []
+    if board["spotlight"]:
+        cells.append(["Spotlight: ", Span(board["spotlight"][0], "strong")])
+    if threats:
+        cells.append(Span(f"Threats: {', '.join(threats)}", "bad"))
+    for hero in board["heroes"]:
+        if hero["power_left"]:
+            cells.append(Span(f"{hero['name']} has {hero['power_left']} Power", "good"))
     return joined(cells)
+
+
+def _hero_row(hero: BoardHero, spotlight: list[str]) -> list[Cell]:
+    cells: list[Cell] = []
+    if len(spotlight) > 1 and hero["name"] == spotlight[0]:
+        cells.append(Span("waited longest", "mixed"))
+    if hero["overcome"]:
+        cells.append(Span("overcome", "bad"))
+    if hero["activities"]:
+        cells.append(f"done: {', '.join(hero['activities'])}")
+    if hero["power_left"]:
+        cells.append(Span(f"{hero['power_left']} Power", "good"))
+    if hero["unmet"]:
+        numbers = ", ".join(map(str, hero["unmet"]))
+        cells.append(Span(f"due: {numbers}", "bad"))
+    cells += _held_cells(hero)
+    return [_name_cell(hero), joined(cells)]
+
+
+def _challenge_rows(sheet: BoardFoe, hidden: list[str], side: Cell = "") -> list[list[Cell]]:
+    """Return a row for the challenge's state, and another for what it can still do."""
+    cells = [side]
+    if sheet["name"] in hidden:
+        cells.append(Span("hidden", "dim"))
+    if sheet["overcome"]:
+        cells.append(Span("overcome", "bad"))
+    cells += _limit_cells(sheet)
+    cells += _status_cells(sheet)
+    rows: list[list[Cell]] = [[_name_cell(sheet), joined(cells)]]
+    if sheet["overcome"]:
+        return rows
+    features = [Span(f"feature: {name}", "dim") for name in sheet["features"]]
+    if abilities := joined([_threat_cell(sheet), *_foe_tag_cells(sheet), *features]):
+        rows.append(["", abilities])
+    return rows
+
+
+def _hidden_things(facts: Board, hidden: list[str]) -> list[str]:
+    """Return the hidden names that are not members, whose own rows say that they are hidden."""
+    members = facts["challenges"] + facts["allies"]
+    names = {fold(member["name"]) for member in members}
+    names |= {fold(member["handle"]) for member in members}
+    names |= {split_tier(name)[0] for name in names}
+    return [name for name in hidden if fold(name) not in names]
+
+
+def _headline(facts: Board, what: str, verb: str) -> list[Span]:
+    name = facts["scene"] or ""
+    heading = Span(f"{what} {verb}", "heading")
+    if name == what:
+        return [heading]
+    return joined([Span(name, "title"), heading])
+
+
+def _camp_label(facts: Board) -> str:
+    stay = facts["camp"]
+    if not stay:
+        return ""
+    if stay == "night":
+        return "Camp"
+    return f"Sojourn of {stay}"
+
+
+def _name_cell(member: BoardHero | BoardFoe) -> Span:
+    return Span(member["name"], "dim" if member["overcome"] else "strong")
+
+
+def _threat_cell(sheet: Threatening) -> Cell:
+    if not sheet["threat"]:
+        return ""
+    text = f"Threat: {threat_name(sheet['threat'])}"
+    if sheet["aimed_at"]:
+        text += f" → {sheet['aimed_at']}"
+    return Span(text, "bad")
+
+
+def _held_cells(sheet: Held) -> list[Cell]:
+    """Return a cell for each status and each tag of a hero or of the scene."""
+    cells = _status_cells(sheet)
+    for tag in sheet["signed_tags"]:
+        tone = "weakness" if tag.startswith("-") else "tag"
+        cells.append(Span(tag, tone))
+    return cells
+
+
+def _foe_tag_cells(foe: BoardFoe) -> list[Cell]:
+    cells: list[Cell] = []
+    for tag in foe["signed_tags"]:
+        tone = "tag" if tag.startswith("+") else "weakness"
+        cells.append(Span(tag.removeprefix("+"), tone))
+    for name in foe["weaknesses"]:
+        cells.append(Span(f"weak: {name}", "weakness"))
+    return cells
+
+
+def _status_cells(sheet: Held) -> list[Cell]:
+    cells: list[Cell] = []
+    for name, status in sheet["statuses"].items():
+        sign = "+" if status["good"] else ""
+        cells.append(Span(f"{sign}{name}-{status['tier']}", "status"))
+    return cells
+
+
+def _limit_cells(sheet: Held) -> list[Cell]:
+    """Return a cell for each limit. A limit whose maximum is hidden shows only its tier."""
+    shown: list[Cell] = []
+    for name, limit in sheet["limits"].items():
+        if limit.get("max"):
+            shown.append(Span(f"{name} {boxes(limit['marks'], limit['max']).text}", "track"))
+        elif limit["tier"]:
+            shown.append(Span(f"{name} {limit['tier']}", "track"))
+    return shown
+
+
+def _fallen_names(facts: Board) -> list[str]:
+    members = (*facts["heroes"], *facts["challenges"])
+    return [member["name"] for member in members if member["overcome"]]
+
+
+def _draw_files(card: Card, facts: SceneResult) -> None:
+    for verb, paths in (("Wrote", facts["written"]), ("Removed", facts["removed"])):
+        if paths:
+            card.item(Span(f"{verb} {', '.join(paths)}", "dim"))
