@@ -55,159 +55,31 @@ class ImportResult(Written):
     skipped_lines: int
 
 
-def import_files(
-    transaction: Transaction,
-    files: Sequence[str],
-    text: str | None,
-    output: str | None,
-    replace: bool,
-) -> Result[ImportResult]:
-    sources = {file: _read(transaction, file, text) for file in files}
-    sheets = [sheet for source in sources.values() for sheet in source.sheets]
-    notes = [remark for source in sources.values() for remark in source.remarks]
-    empty = [f"{file} {_NO_STAT_BLOCK}" for file, source in sources.items() if not source.sheets]
-    if not sheets:
-        raise Refusal("\n".join([*notes[:5], *empty[:5]]) or "Name a file to import.")
-    notes += [f"{file} has no stat block." for file, each in sources.items() if not each.sheets]
-    # When two sheets share a name, a hero or a challenge gets the file name without a number.
-    sheets.sort(key=lambda sheet: sheet.model not in (Hero, Challenge))
-    placed = _placed(sheets, creation.folder_for(transaction, output))
-    _link_fellowships(placed)
-    old = {path: twin for path in placed if (twin := _existing(transaction, path, replace))}
-    contents = {
-        old.get(path, path): creation.written(sheet.model, sheet.finished(), {})
-        for path, sheet in placed.items()
-    }
-    follow_ups: Sequence[FollowUp] = ()
-    if replace:
-        for (path, content), sheet in zip(contents.items(), sheets, strict=True):
-            _replace(transaction, path, content, sheet)
-    else:
-        follow_ups = creation.create(transaction, contents).follow_ups
-    facts: ImportResult = {
-        "written": list(map(transaction.paths.label, contents)),
-        "sheets": [_summary(sheet, path in old) for path, sheet in placed.items()],
-        "skipped_lines": sum(source.skipped_lines for source in sources.values()),
-        # A plain import has saved its files already, and is `read_only` only to the journal.
-        "form": "change",
-        "saved": transaction.store.saves,
-    }
-    notes += [f"{sheet.name}: {remark}" for sheet in sheets for remark in sheet.remarks]
-    return Result(facts, notes=notes, follow_ups=follow_ups, read_only=not replace)
-
-
-def _read(transaction: Transaction, file: str, text: str | None) -> Source:
-    if file == STANDARD_INPUT and text is not None:
-        return read_import(text, "stdin")
-    return read_import(transaction.typed_path(file), file)
-
-
-def _placed(sheets: list[Imported], folder: Path) -> dict[Path, Imported]:
-    """Return a file for each sheet. Later sheets of the same name get numbered files."""
-    placed: dict[Path, Imported] = {}
-    numbered: dict[Path, Iterator[Path]] = {}
-    for sheet in sheets:
-        first = folder / creation.file_name(sheet.name)
-        paths = numbered.setdefault(first, _numbered(first))
-        placed[next(path for path in paths if path not in placed)] = sheet
-    return placed
-
-
-def _existing(transaction: Transaction, path: Path, replace: bool) -> Path | None:
-    twins = (transaction.paths.allowed(path.with_suffix(suffix)) for suffix in SUFFIXES)
-    twin = next(filter(transaction.store.exists, twins), None)
-    if twin and not replace:
-        raise Refusal(
-            f"{transaction.paths.label(twin)} exists already, so nothing was written. Overwrite it "
-            "with --replace, or choose another place with --output.",
-            "file",
-        )
-    return twin
-
-
-def _replace(transaction: Transaction, path: Path, content: bytes, sheet: Imported) -> None:
-    """Queue a file for the journaled commit. Refuse a file that `undo` could not restore."""
-    label = transaction.paths.label(path)
-    sheets = transaction.sheets
-    if not transaction.paths.holds_sheet(path):
-        raise Refusal(f"--replace writes only inside the campaign, and {label} is outside.", "file")
-    path = real_path(path)
-    kind = sheet.model.kind
-    with suppress(SheetError):  # A file that cannot be parsed has no kind to compare.
-        if sheets.exists(path) and (was := sheets.reading(path, kind).model.kind) != kind:
-            raise Refusal(
-                f"{label} is a {was}, and is not replaced by a {kind}. Rename one.", "file"
-            )
-    with sheets.naming_file(path):
-        sheets.put(path, content)
-
-
-def _summary(sheet: Imported, replaced: bool) -> ImportedSheet:
-    data = sheet.data
-    return {
-        "name": sheet.name,
-        "kind": sheet.model.kind,
-        "rating": data.get("rating"),
-        "limits": {limit["name"]: limit["tier"] for limit in data.get("limits", ())},
-        "tags": sum(
-            len(each["tags"]) + len(each["weaknesses"]) for each in [data, *data["themes"]]
-        ),
-        "threats": len(data.get("threats", ())),
-        "replaced": replaced,
-    }
-
-
-def export(transaction: Transaction, typed: str) -> dict[str, Any]:
-    challenge = transaction.sheet(typed, "challenge")
-    if not isinstance(challenge, Challenge):
-        raise Refusal(
-            f"The format holds only challenges of {GAMES[Challenge.system].title}, and "
-            f"{challenge.name} is not one. For a handout, use 'mistroll show --format markdown'."
-        )
-    document, remarks = exported(challenge)
-    transaction.warnings += remarks
-    return document
-
-
-def _link_fellowships(placed: dict[Path, Imported]) -> None:
-    stems = {sheet.id: path.stem for path, sheet in placed.items() if sheet.model is Fellowship}
-    for sheet in (each for each in placed.values() if each.fellowship_id):
-        sheet.data["fellowship"] = stems.get(sheet.fellowship_id)
-        if not sheet.data["fellowship"]:
-            sheet.remark("its fellowship is not in this file. Name it under 'fellowship'.")
-
-
-def _numbered(path: Path) -> Iterator[Path]:
-    yield path
-    yield from (path.with_stem(f"{path.stem}-{number}") for number in count(2))
-
-
 class ExportView(DocumentView):
     def document(self, facts: dict[str, Any], format: str) -> Iterable[str]:
-        return [as_toml(facts)] if format == "toml" else super().document(facts, format)
+        if format == "toml":
+            return [as_toml(facts)]
+        return super().document(facts, format)
 
 
 class ImportView(WrittenView[ImportResult]):
     def details(self, card: Card, facts: ImportResult) -> None:
         for path, sheet in zip(facts["written"], facts["sheets"], strict=False):
-            limits = ", ".join(f"{name} {tier or '–'}" for name, tier in sheet["limits"].items())
-            counts = [counted(sheet["tags"], "tag"), counted(sheet["threats"], "Threat")]
-            stars = "★" * min(sheet["rating"] or 0, 9)
-            parts = [stars, limits, *counts[: 1 if sheet["kind"] in ("hero", "fellowship") else 2]]
-            parts.append("replaced" if sheet["replaced"] else "")
-            card.line(Span(path, "strong"), "  ", " · ".join(filter(None, parts)), indent=2)
+            card.line(Span(path, "strong"), "  ", _summary_line(sheet), indent=2)
         if skipped := facts["skipped_lines"]:
             card.item(f"Skipped {counted(skipped, 'line')} outside any stat block.")
 
 
-def _with_input(terminal: Terminal, request: Request) -> Request:
+def _with_standard_input(terminal: Terminal, request: Request) -> Request:
     if STANDARD_INPUT not in request.get("file", ()):
         return request
     return request | {"stdin": read_standard_input(terminal, IMPORT_LIMIT)}
 
 
 class ImportCommands(Commands):
-    @command(name="import", saves=True, view=ImportView(), recap=left_out, prepare=_with_input)
+    @command(
+        name="import", saves=True, view=ImportView(), recap=left_out, prepare=_with_standard_input
+    )
     def import_(
         self,
         file: Annotated[
@@ -232,7 +104,7 @@ class ImportCommands(Commands):
         mistroll import reed-witch.json
         mistroll import marsh.md foes.txt --replace
         """
-        return import_files(self._transaction, file, stdin, output, replace)
+        return _import_files(self._transaction, file, stdin, output, replace=replace)
 
     @command(view=ExportView(), extras=[FORMAT, TO_FILE])
     def export(
@@ -245,4 +117,158 @@ class ImportCommands(Commands):
         mistroll export market-guard
         mistroll export market-guard --format toml
         """
-        return export(self._transaction, sheet)
+        return _export_challenge(self._transaction, sheet)
+
+
+def _import_files(
+    transaction: Transaction,
+    files: Sequence[str],
+    text: str | None,
+    output: str | None,
+    *,
+    replace: bool,
+) -> Result[ImportResult]:
+    sources = {file: _read_source(transaction, file, text) for file in files}
+    sheets = [sheet for source in sources.values() for sheet in source.sheets]
+    notes = [remark for source in sources.values() for remark in source.remarks]
+    empty_files = [file for file, source in sources.items() if not source.sheets]
+    if not sheets:
+        reasons = notes[:5] + [f"{file} {_NO_STAT_BLOCK}" for file in empty_files[:5]]
+        raise Refusal("\n".join(reasons) or "Name a file to import.")
+    notes += [f"{file} has no stat block." for file in empty_files]
+
+    # When two sheets share a name, a hero or a challenge gets the file name without a number.
+    sheets.sort(key=lambda sheet: sheet.model not in (Hero, Challenge))
+    placed = _choose_paths(sheets, creation.folder_for(transaction, output))
+    _link_fellowships(placed)
+    existing = {path: _file_to_replace(transaction, path, replace=replace) for path in placed}
+    contents = {}
+    for path, sheet in placed.items():
+        target = existing[path] or path
+        contents[target] = creation.written(sheet.model, sheet.finished(), {})
+
+    follow_ups: Sequence[FollowUp] = ()
+    if replace:
+        for (path, content), sheet in zip(contents.items(), sheets, strict=True):
+            _replace_file(transaction, path, content, sheet)
+    else:
+        follow_ups = creation.create(transaction, contents).follow_ups
+
+    facts: ImportResult = {
+        "written": [transaction.paths.label(path) for path in contents],
+        "sheets": [
+            _summary(sheet, replaced=existing[path] is not None) for path, sheet in placed.items()
+        ],
+        "skipped_lines": sum(source.skipped_lines for source in sources.values()),
+        # A plain import has saved its files already, and is `read_only` only to the journal.
+        "form": "change",
+        "saved": transaction.store.saves,
+    }
+    for sheet in sheets:
+        notes += [f"{sheet.name}: {remark}" for remark in sheet.remarks]
+    return Result(facts, notes=notes, follow_ups=follow_ups, read_only=not replace)
+
+
+def _read_source(transaction: Transaction, file: str, text: str | None) -> Source:
+    if file == STANDARD_INPUT and text is not None:
+        return read_import(text, "stdin")
+    return read_import(transaction.typed_path(file), file)
+
+
+def _choose_paths(sheets: list[Imported], folder: Path) -> dict[Path, Imported]:
+    """Return a file for each sheet. Later sheets of the same name get numbered files."""
+    placed: dict[Path, Imported] = {}
+    numbered: dict[Path, Iterator[Path]] = {}
+    for sheet in sheets:
+        first = folder / creation.file_name(sheet.name)
+        paths = numbered.setdefault(first, _numbered_paths(first))
+        free = next(path for path in paths if path not in placed)
+        placed[free] = sheet
+    return placed
+
+
+def _numbered_paths(path: Path) -> Iterator[Path]:
+    yield path
+    for number in count(2):
+        yield path.with_stem(f"{path.stem}-{number}")
+
+
+def _link_fellowships(placed: dict[Path, Imported]) -> None:
+    stems = {sheet.id: path.stem for path, sheet in placed.items() if sheet.model is Fellowship}
+    for sheet in placed.values():
+        if not sheet.fellowship_id:
+            continue
+        sheet.data["fellowship"] = stems.get(sheet.fellowship_id)
+        if not sheet.data["fellowship"]:
+            sheet.remark("its fellowship is not in this file. Name it under 'fellowship'.")
+
+
+def _file_to_replace(transaction: Transaction, path: Path, *, replace: bool) -> Path | None:
+    """Return any file at `path`, with any suffix of a sheet. Without `replace`, refuse one."""
+    twins = (transaction.paths.allowed(path.with_suffix(suffix)) for suffix in SUFFIXES)
+    twin = next(filter(transaction.store.exists, twins), None)
+    if twin and not replace:
+        raise Refusal(
+            f"{transaction.paths.label(twin)} exists already, so nothing was written. Overwrite it "
+            "with --replace, or choose another place with --output.",
+            "file",
+        )
+    return twin
+
+
+def _replace_file(transaction: Transaction, path: Path, content: bytes, sheet: Imported) -> None:
+    """Queue a file for the journaled commit. Refuse a file that `undo` could not restore."""
+    label = transaction.paths.label(path)
+    sheets = transaction.sheets
+    if not transaction.paths.holds_sheet(path):
+        raise Refusal(f"--replace writes only inside the campaign, and {label} is outside.", "file")
+    path = real_path(path)
+    kind = sheet.model.kind
+    with suppress(SheetError):  # A file that cannot be parsed has no kind to compare.
+        if sheets.exists(path):
+            old_kind = sheets.reading(path, kind).model.kind
+            if old_kind != kind:
+                message = f"{label} is a {old_kind}, and is not replaced by a {kind}. Rename one."
+                raise Refusal(message, "file")
+    with sheets.naming_file(path):
+        sheets.put(path, content)
+
+
+def _summary(sheet: Imported, *, replaced: bool) -> ImportedSheet:
+    data = sheet.data
+    tag_holders = [data, *data["themes"]]
+    return {
+        "name": sheet.name,
+        "kind": sheet.model.kind,
+        "rating": data.get("rating"),
+        "limits": {limit["name"]: limit["tier"] for limit in data.get("limits", ())},
+        "tags": sum(len(holder["tags"]) + len(holder["weaknesses"]) for holder in tag_holders),
+        "threats": len(data.get("threats", ())),
+        "replaced": replaced,
+    }
+
+
+def _summary_line(sheet: ImportedSheet) -> str:
+    parts = []
+    if stars := "★" * min(sheet["rating"] or 0, 9):
+        parts.append(stars)
+    if sheet["limits"]:
+        parts.append(", ".join(f"{name} {tier or '–'}" for name, tier in sheet["limits"].items()))
+    parts.append(counted(sheet["tags"], "tag"))
+    if sheet["kind"] not in ("hero", "fellowship"):
+        parts.append(counted(sheet["threats"], "Threat"))
+    if sheet["replaced"]:
+        parts.append("replaced")
+    return " · ".join(parts)
+
+
+def _export_challenge(transaction: Transaction, typed: str) -> dict[str, Any]:
+    challenge = transaction.sheet(typed, "challenge")
+    if not isinstance(challenge, Challenge):
+        raise Refusal(
+            f"The format holds only challenges of {GAMES[Challenge.system].title}, and "
+            f"{challenge.name} is not one. For a handout, use 'mistroll show --format markdown'."
+        )
+    document, remarks = exported(challenge)
+    transaction.warnings += remarks
+    return document

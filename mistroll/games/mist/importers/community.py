@@ -17,8 +17,8 @@ def challenge(document: Foreign) -> Imported:
         sheet.might(might.name(), might.name("level"), might.text("vulnerability"))
     for limit in document.each("limits"):
         if name := limit.name():
-            tier = _tier(sheet, limit, name)
-            sheet.limit(name, tier, limit.text("on_max"), limit.says("is_progress"))
+            tier = _limit_tier(sheet, limit, name)
+            sheet.limit(name, tier, limit.text("on_max"), progress=limit.says("is_progress"))
     for entry in document.texts("tags_and_statuses"):
         sheet.marked(_braced(entry))
     for threat in document.each("threats"):
@@ -33,8 +33,9 @@ def journey(document: Foreign) -> Imported:
     sheet = _new_sheet(Scene, document)
     sheet.rating(None, document.names("type"))
     for tag in document.texts("tags"):
-        if MARKUP.search(_braced(tag)):
-            sheet.marked(_braced(tag))
+        braced = _braced(tag)
+        if MARKUP.search(braced):
+            sheet.marked(braced)
         else:
             sheet.tag(sheet.data["tags"], tag)
     for each in document.each("vignettes"):
@@ -66,11 +67,13 @@ def story_theme(document: Foreign) -> Imported:
 
 def _braced(entry: str) -> str:
     """Put braces around a bare tag or status. Leave markup and whole sentences as they are."""
-    is_bare = MARKUP.fullmatch(f"{{{entry}}}") and not entry.endswith(".")
-    return f"{{{entry}}}" if is_bare else entry
+    braced = f"{{{entry}}}"
+    if MARKUP.fullmatch(braced) and not entry.endswith("."):
+        return braced
+    return entry
 
 
-def _tier(sheet: Imported, limit: Foreign, name: str) -> int | None:
+def _limit_tier(sheet: Imported, limit: Foreign, name: str) -> int | None:
     if not limit.says("is_immune"):
         return sheet.tier_of(limit, "level", name, DEFAULT_LIMIT)
     if limit.label("level") == str(DEFAULT_LIMIT):

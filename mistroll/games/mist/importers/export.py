@@ -28,10 +28,7 @@ def exported(sheet: Challenge) -> tuple[Data, list[str]]:
         "description": export.filled(_braced(data["description"]), sheet.name, "the description"),
         "rating": export.rating(data["rating"]),
         "roles": data["roles"],
-        "tags_and_statuses": [
-            *(f"{{{'' if tag.good else '!'}{tag.name}}}" for tag in sheet.tags),
-            *(f"{{{each.name}-{mark}}}" for each in sheet.statuses for mark in each.marks),
-        ],
+        "tags_and_statuses": _tags_and_statuses(sheet),
         "mights": list(map(export.might, data["mights"])),
         "limits": list(map(export.limit, sheet.limits)),
         "threats": list(map(export.threat, data["threats"])),
@@ -43,15 +40,7 @@ def exported(sheet: Challenge) -> tuple[Data, list[str]]:
     }
     if any(data["credit"].values()):
         document["meta"] = export.meta(data["credit"])
-    for tag in sheet.tags:
-        if [each.kind for each in marked_in(f"{{{tag.name}}}")] != ["tag"]:
-            remark = f"The format will not read '{tag.name}' as a plain tag. Rename it."
-            export.remarks.append(remark)
-    unplaced = [key for key in ("notes", "secrets", "scratched") if data[key]]
-    unplaced += ["the signs of statuses"] if any(each.sign for each in sheet.statuses) else []
-    if unplaced:
-        export.remarks.append(f"Left out, as the format has no place for it: {listed(unplaced)}.")
-    return document, export.remarks
+    return document, export.remarks + _remarks_on_losses(sheet)
 
 
 def as_toml(document: Data) -> str:
@@ -61,13 +50,17 @@ def as_toml(document: Data) -> str:
 
 
 class _Export:
+    """Converts the parts of a challenge, and collects a remark on each value that it changes."""
+
     def __init__(self) -> None:
         self.remarks: list[str] = []
 
     def filled(self, value: Any, default: Any, what: str) -> Any:
-        if not value:
-            self.remarks.append(f"Filled in {what} with '{default}'.")
-        return value or default
+        """Return the value, or else the default with a remark that names it as `what`."""
+        if value:
+            return value
+        self.remarks.append(f"Filled in {what} with '{default}'.")
+        return default
 
     def description(self, record: Data) -> str:
         what = f"the description of '{record['name']}'"
@@ -88,8 +81,13 @@ class _Export:
         if limit.by:
             self.remarks.append(f"Left out what feeds '{limit.name}': {listed(limit.by)}.")
         level = self.filled(limit.most, 1, f"the level of the immune limit '{limit.name}'")
-        fields = {"name": limit.name, "level": level, "is_immune": limit.most is None}
-        fields |= {"is_progress": limit.progress, "on_max": _braced(limit.on_max) or None}
+        fields = {
+            "name": limit.name,
+            "level": level,
+            "is_immune": limit.most is None,
+            "is_progress": limit.progress,
+            "on_max": _braced(limit.on_max) or None,
+        }
         return _without_none(fields)
 
     def threat(self, threat: Data) -> Data:
@@ -97,26 +95,59 @@ class _Export:
         description = tidy(self.description(threat))
         if len(description) > LONGEST_THREAT:
             self.remarks.append(f"Cut the description of '{name}' to {LONGEST_THREAT} characters.")
-        consequences = list(map(_braced, threat["consequences"]))
+        consequences = [_braced(text) for text in threat["consequences"]]
+        if not consequences:
+            consequences = [self.filled("", name, f"the Consequence of '{name}'")]
         return {
             "name": name,
             "description": description[:LONGEST_THREAT],
-            "consequences": consequences or [self.filled("", name, f"the Consequence of '{name}'")],
+            "consequences": consequences,
         }
 
     def meta(self, credit: Data) -> Data:
         kind = credit["type"] if credit["type"] in PUBLICATION_TYPES else None
-        page = credit["page"] or ""
         fields = {
             "publication_type": self.filled(kind, "homebrew", "the publication type"),
             "source": credit["source"],
             "authors": credit["authors"],
-            "page": int(page) or None if page.isdecimal() and len(page) < 10 else None,
+            "page": _page_number(credit["page"]),
         }
         return _without_none(fields)
 
 
+def _tags_and_statuses(sheet: Challenge) -> list[str]:
+    entries = []
+    for tag in sheet.tags:
+        prefix = "" if tag.good else "!"
+        entries.append(f"{{{prefix}{tag.name}}}")
+    for status in sheet.statuses:
+        entries += [f"{{{status.name}-{mark}}}" for mark in status.marks]
+    return entries
+
+
+def _remarks_on_losses(sheet: Challenge) -> list[str]:
+    """Return remarks on the tags that the format will misread, and on what it cannot hold."""
+    remarks = []
+    for tag in sheet.tags:
+        kinds = [mark.kind for mark in marked_in(f"{{{tag.name}}}")]
+        if kinds != ["tag"]:
+            remarks.append(f"The format will not read '{tag.name}' as a plain tag. Rename it.")
+    unplaced = [key for key in ("notes", "secrets", "scratched") if sheet.data[key]]
+    if any(status.sign for status in sheet.statuses):
+        unplaced.append("the signs of statuses")
+    if unplaced:
+        remarks.append(f"Left out, as the format has no place for it: {listed(unplaced)}.")
+    return remarks
+
+
+def _page_number(page: str | None) -> int | None:
+    if page and page.isdecimal() and len(page) < 10:
+        return int(page) or None
+    return None
+
+
 def _braced(prose: str | None) -> str:
+    """Return the prose with its prefixes in words, and with braces around every mark."""
     return MARKUP.sub(lambda found: f"{{{found[1] or found[2]}}}", spelled_out(prose or ""))
 
 

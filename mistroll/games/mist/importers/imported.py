@@ -24,20 +24,18 @@ class TooLong(Refusal):
     """The notes and secrets alone exceed what a sheet may hold."""
 
 
-def _with_colons(*pieces: str) -> str:
-    return ": ".join(filter(None, map(tidy, pieces)))
-
-
 class Imported:
     def __init__(self, model: type[MistSheet], name: str, description: str = "") -> None:
         self.model = model
         self.name = name or f"Unnamed {model.kind}"
         self.data: Data = model.shape.blank() | {"name": self.name, "description": description}
         # The other tool's ids, used to link a hero to a fellowship once the files have names.
-        self.id = self.fellowship_id = ""
+        self.id = ""
+        self.fellowship_id = ""
         self._remarks: list[str] = []
         self._kept: dict[str, list[str]] = {}
-        self._length = self._entries = 0
+        self._length = 0
+        self._entries = 0
         self._scratched_bonds: set[tuple[str, str]] = set()
         self._copies: Counter[tuple[str, str]] = Counter()
         self._records: dict[tuple[str, str], Data] = {}
@@ -48,7 +46,9 @@ class Imported:
         kept = [f"{what.lower()} ({len(texts)})" for what, texts in self._kept.items()]
         if len(kept) > MOST_LISTED:
             kept[MOST_LISTED:] = [f"and {len(kept) - MOST_LISTED} more"]
-        summary = [f"kept only in its notes: {', '.join(kept)}."] if kept else []
+        summary = []
+        if kept:
+            summary.append(f"kept only in its notes: {', '.join(kept)}.")
         if secrets := len(self.data["secrets"]):
             entries = counted(secrets, "entry", "entries")
             summary.append(f"kept from players, in its secrets: {entries}.")
@@ -73,43 +73,51 @@ class Imported:
         for what, texts in self._kept.items():
             notes += [f"{what}:", *(f"• {text}" for text in texts)]
         notes += [remark[0].upper() + remark[1:] for remark in self._remarks]
-        scratched = self.data["scratched"] + [
-            name
-            for other, tag, name in bonds(self.data["relationships"])
-            if (other, tag) in self._scratched_bonds
-        ]
+        scratched = list(self.data["scratched"])
+        for companion, tag, name in bonds(self.data["relationships"]):
+            if (companion, tag) in self._scratched_bonds:
+                scratched.append(name)
         return self.data | {"notes": "\n".join(notes), "scratched": list(dict.fromkeys(scratched))}
 
     def keep(self, what: str, *pieces: str) -> None:
         """Add text that fits no other key of the sheet to the notes, under the heading `what`."""
-        if text := self._count_text(_with_colons(*pieces)):
+        text = _with_colons(*pieces)
+        self._count_text(text)
+        if text:
             self._kept.setdefault(what, []).append(text)
 
     def secret(self, *pieces: str) -> None:
-        if text := self._count_text(_with_colons(*pieces)):
+        text = _with_colons(*pieces)
+        self._count_text(text)
+        if text:
             self.data["secrets"].append(text)
 
     def tag(
-        self, names: list[str], name: str, scratched: bool = False, active: bool = True
+        self, names: list[str], name: str, *, scratched: bool = False, active: bool = True
     ) -> None:
         if not active:
             self.keep("Tags not earned or not packed", name)
         elif name:
             names.append(name)
-            self.data["scratched"] += [name] if scratched else []
+            if scratched:
+                self.data["scratched"].append(name)
 
-    def story(self, name: str, scratched: bool = False, sign: str = "", key: str = "story") -> None:
+    def story(
+        self, name: str, *, scratched: bool = False, sign: str = "", key: str = "story"
+    ) -> None:
         if scratched:
             self.keep("Scratched story tags", name)
         elif name:
-            sign = sign or ("+" if split_sign(name)[0] else "")
+            if not sign and split_sign(name)[0]:
+                sign = "+"  # Without this, the name's first character would be read as its sign.
             self.data[key].append(sign + name)
 
     def status(self, name: str, marks: Sequence[int], sign: str = "") -> None:
         typed = name
         name = split_sign(name)[1].lstrip("+-")
-        if marks and split_tier(name)[1] == max(marks):
-            name = split_tier(name)[0]
+        bare_name, tier_in_name = split_tier(name)
+        if marks and tier_in_name == max(marks):
+            name = bare_name
         if not marks:
             self.keep("Statuses with no tier", name)
         elif not fold(name):
@@ -123,26 +131,30 @@ class Imported:
     def marked(self, prose: str, known: Collection[str] = ()) -> None:
         """Add each tag, status and limit marked up in the prose, except the `known` names."""
         for found in MARKUP.finditer(prose):
-            each = read_mark(found)
-            if not fold(each.name) or fold(each.name) in known:
+            mark = read_mark(found)
+            if not fold(mark.name) or fold(mark.name) in known:
                 continue
-            if each.kind == "status":
-                self.status(each.name, [each.tier] if each.tier else [])
-            elif each.kind == "limit":
-                name, tier = split_tier(each.name)
+            if mark.kind == "status":
+                self.status(mark.name, [mark.tier] if mark.tier else [])
+            elif mark.kind == "limit":
+                name, tier = split_tier(mark.name)
                 if tier is None or self.record("limits", name):
-                    self.keep("Limits named among the tags", each.name)
+                    self.keep("Limits named among the tags", mark.name)
                 else:
                     self.limit(name, tier)
             elif prose.startswith(SINGLE_USE, found.end()):
-                self.story(each.name, key="single_use")
+                self.story(mark.name, key="single_use")
+            elif mark.kind == "weakness":
+                self.tag(self.data["weaknesses"], mark.name)
             else:
-                self.tag(self.data["weaknesses" if each.kind == "weakness" else "tags"], each.name)
-        if words(MARKUP.sub("", prose.replace(SINGLE_USE, ""))):
+                self.tag(self.data["tags"], mark.name)
+        around_marks = MARKUP.sub("", prose.replace(SINGLE_USE, ""))
+        if words(around_marks):
             self.keep("Words around its tags", prose)
 
     def theme(self, name: str, level: str, quest: str, type: str, **tracks: int | None) -> Data:
-        theme = self._add("themes", name or "unnamed theme", might=self._level(level), quest=quest)
+        might = self._might_level(level)
+        theme = self._add("themes", name or "unnamed theme", might=might, quest=quest)
         theme["type"] = type or None
         for track, marks in tracks.items():
             theme[track] = self._clip_marks(marks, THEME_TRACK, f"'{name}' had", track)
@@ -151,7 +163,7 @@ class Imported:
     def story_theme(self, name: str) -> Data:
         return self._add("story_themes", name or "unnamed story theme")
 
-    def special(self, theme: Data, special: Foreign, active: bool) -> None:
+    def special(self, theme: Data, special: Foreign, *, active: bool) -> None:
         text = _with_colons(special.name(), special.text("description"))
         if not active:
             self.keep("Special improvements not taken", text)
@@ -162,9 +174,10 @@ class Imported:
         self.data["promise"] = self._clip_marks(marks, PROMISE_TRACK, "it had", "Promise")
 
     def quintessence(self, name: str, description: str) -> None:
-        self.data["quintessences"] += filter(None, [_with_colons(name, description)])
+        if text := _with_colons(name, description):
+            self.data["quintessences"].append(text)
 
-    def relationship(self, companion: str, name: str, scratched: bool) -> None:
+    def relationship(self, companion: str, name: str, *, scratched: bool) -> None:
         if name:
             companion = companion or name
             bond = self._find_or_add("relationships", companion, {"name": companion, "tags": []})
@@ -189,11 +202,14 @@ class Imported:
             system.drop(key)
 
     def hide(self, name: str) -> None:
-        self.data["hidden"] += filter(None, [self.known_as(name)])
+        if known_name := self.known_as(name):
+            self.data["hidden"].append(known_name)
 
     def known_as(self, name: str) -> str:
         """Return the name on the sheet of what the tool calls `name`, which may include a tier."""
-        status = self.record("statuses", split_tier(split_sign(name)[1])[0])
+        _, unsigned = split_sign(name)
+        bare_name, _ = split_tier(unsigned)
+        status = self.record("statuses", bare_name)
         return status["name"] if status else name
 
     def tier_of(self, limit: Foreign, key: str, name: str, default: int | None) -> int | None:
@@ -209,25 +225,31 @@ class Imported:
         return self._add("limits", name, tier=tier, on_max=on_max, progress=progress)
 
     def capped(self, limit: str, tier: int | None) -> int | None:
-        if tier and tier > TOP_TIER:
+        if not tier:
+            return None
+        if tier > TOP_TIER:
             self.remark(f"the limit '{limit}' was {tier}, and is now {TOP_TIER}.")
-        return min(tier, TOP_TIER) if tier else None
+        return min(tier, TOP_TIER)
 
     def progress(self, limit: Data, tier: int | None) -> None:
         """Record how full a limit is, as a status with the limit's name or else in the notes."""
-        if tier and limit["tier"] and not self.record("statuses", limit["name"]):
-            self.status(limit["name"], [tier], "" if limit["progress"] else "-")
-        elif tier:
+        if not tier:
+            return
+        if limit["tier"] and not self.record("statuses", limit["name"]):
+            sign = "" if limit["progress"] else "-"
+            self.status(limit["name"], [tier], sign)
+        else:
             self.keep("How full limits were", limit["name"], str(tier))
 
     def might(self, name: str, level: str, vulnerability: str = "") -> None:
         if name or level or vulnerability:
             name = name or level or "Might"
-            self._add("mights", name, level=self._level(level), vulnerability=vulnerability)
+            self._add("mights", name, level=self._might_level(level), vulnerability=vulnerability)
 
     def threat(self, name: str, description: str, consequences: list[str]) -> None:
         if name or description:
-            description = "" if description == name else description
+            if description == name:
+                description = ""
             name = name or tidy(description)
             self._add("threats", name, description=description, consequences=consequences)
         else:
@@ -245,15 +267,15 @@ class Imported:
             self.remark(f"{who_had} {counted(marks, 'mark')} of {track}, and now has {most}.")
         return min(marks or 0, most)
 
-    def _count_text(self, text: str) -> str:
-        """Count the text against the limits on notes and secrets, and return the text."""
-        self._length = self._length + len(text)
-        self._entries = self._entries + bool(text)
+    def _count_text(self, text: str) -> None:
+        """Count the text against the limits on notes and secrets."""
+        if text:
+            self._length += len(text)
+            self._entries += 1
         if self._entries > MOST_KEPT:
             raise TooLong(f"it has over {MOST_KEPT:,} values that fit no key of a sheet. Trim it.")
         if self._length > SHEET_LIMIT:
             raise TooLong("it has more text than a sheet may (1 MB). Shorten it.")
-        return text
 
     def _add(self, key: str, name: str, **fields: object) -> Data:
         """Add and return a record under `key`, numbering a repeated name if names must differ."""
@@ -261,7 +283,8 @@ class Imported:
         assert isinstance(shape, Records)
         self._copies[key, fold(name)] += 1
         copy = self._copies[key, fold(name)]
-        name = name if copy == 1 or shape.repeats else f"{name} ({copy})"
+        if copy > 1 and not shape.repeats:
+            name = f"{name} ({copy})"
         record = shape.record.blank() | fields | {"name": name}
         self.data[key].append(record)
         self._records.setdefault((key, fold(name)), record)
@@ -273,8 +296,13 @@ class Imported:
             self.data[key].append(new)
         return self._records[key, fold(name)]
 
-    def _level(self, typed: str) -> str | None:
+    def _might_level(self, typed: str) -> str | None:
         level = typed.lower().removeprefix("litm-")
-        if level not in MIGHT_LEVELS:
-            self.keep("Other levels of Might", typed)
-        return level if level in MIGHT_LEVELS else None
+        if level in MIGHT_LEVELS:
+            return level
+        self.keep("Other levels of Might", typed)
+        return None
+
+
+def _with_colons(*pieces: str) -> str:
+    return ": ".join(piece for piece in map(tidy, pieces) if piece)

@@ -16,15 +16,17 @@ DEFAULT_TIER = 1
 def hero(actor: Foreign) -> Imported:
     sheet = Imported(Hero, actor.name())
     system = actor.at("system")
-    for each in system.each("themes"):
-        _add_tags(sheet, _add_theme(sheet, each.name(), each), each, each.says("titleScratched"))
-    for each in system.each("storyThemes"):
-        _add_tags(sheet, sheet.story_theme(each.name()), each, each.says("titleScratched"))
+    for source in system.each("themes"):
+        theme = _add_theme(sheet, source.name(), source)
+        _add_tags(sheet, theme, source, title_scratched=source.says("titleScratched"))
+    for source in system.each("storyThemes"):
+        theme = sheet.story_theme(source.name())
+        _add_tags(sheet, theme, source, title_scratched=source.says("titleScratched"))
     for tag in system.each("backpack"):
         _add_tag(sheet, sheet.data["backpack"], tag)
     for bond in system.each("relationshipTags"):
         companion = bond.name("companionName") or bond.actor_named("companionId")
-        sheet.relationship(companion, bond.name("tag"), bond.says("scratched"))
+        sheet.relationship(companion, bond.name("tag"), scratched=bond.says("scratched"))
     for each in system.each("quintessences"):
         sheet.quintessence(each.name(), each.text("effect"))
     _add_statuses(sheet, system)
@@ -37,7 +39,7 @@ def fellowship(actor: Foreign) -> Imported:
     sheet = Imported(Fellowship, actor.name())
     system = actor.at("system")
     theme = _add_theme(sheet, system.name("titleTag.name") or sheet.name, system)
-    _add_tags(sheet, theme, system, system.says("titleTag.scratched"))
+    _add_tags(sheet, theme, system, title_scratched=system.says("titleTag.scratched"))
     return sheet
 
 
@@ -53,16 +55,13 @@ def challenge(actor: Foreign) -> Imported:
     for secret in system.each("secrets"):
         sheet.secret(secret.name(), secret.text("description"), secret.text())
     might = system.name("might")
-    sheet.might(might, might if might.lower() in MIGHT_LEVELS else "")
+    level = might if might.lower() in MIGHT_LEVELS else ""
+    sheet.might(might, level)
     for tag in system.each("tags"):
         _add_tag(sheet, sheet.data["tags"], tag)
     _add_statuses(sheet, system)
     for entry in system.each("limits"):
-        if name := entry.name():
-            immune = entry.says("isImmunity")
-            tier = None if immune else sheet.tier_of(entry, "max", name, DEFAULT_LIMIT)
-            limit = sheet.limit(name, tier, entry.text("specialFeature"), entry.says("isProgress"))
-            sheet.progress(limit, entry.tier("current", f"the limit '{name}'"))
+        _add_limit(sheet, entry)
     _add_threats(sheet, system)
     for feature in system.each("specialFeatures"):
         sheet.feature(feature.name(), feature.text("description"))
@@ -76,9 +75,22 @@ def journey(actor: Foreign) -> Imported:
     for tag in system.each("tags"):
         _add_tag(sheet, sheet.data["tags"], tag)
     for each in system.each("vignettes"):
-        sheet.threat(each.name(), each.text("description"), _texts(each.each("consequences")))
-    sheet.data["consequences"] += _texts(system.each("generalDangers"))
+        sheet.threat(
+            each.name(), each.text("description"), _consequence_texts(each.each("consequences"))
+        )
+    sheet.data["consequences"] += _consequence_texts(system.each("generalDangers"))
     return sheet
+
+
+def _add_limit(sheet: Imported, entry: Foreign) -> None:
+    name = entry.name()
+    if not name:
+        return
+    tier = None
+    if not entry.says("isImmunity"):
+        tier = sheet.tier_of(entry, "max", name, DEFAULT_LIMIT)
+    limit = sheet.limit(name, tier, entry.text("specialFeature"), progress=entry.says("isProgress"))
+    sheet.progress(limit, entry.tier("current", f"the limit '{name}'"))
 
 
 def _add_threats(sheet: Imported, system: Foreign) -> None:
@@ -87,14 +99,17 @@ def _add_threats(sheet: Imported, system: Foreign) -> None:
         linked[each.label("linkedThreatId")].append(each)
     general = linked.pop("", [])
     for threat in system.each("threats"):
-        consequences = threat.texts("consequences") + _texts(linked.pop(threat.label("id"), []))
+        consequences = threat.texts("consequences")
+        consequences += _consequence_texts(linked.pop(threat.label("id"), []))
         sheet.threat(threat.name(), threat.text("description"), consequences)
-    sheet.data["consequences"] += _texts(general + [e for held in linked.values() for e in held])
+    for without_threat in linked.values():
+        general += without_threat
+    sheet.data["consequences"] += _consequence_texts(general)
 
 
-def _texts(consequences: list[Foreign]) -> list[str]:
+def _consequence_texts(consequences: list[Foreign]) -> list[str]:
     texts = (tidy(each.text("description") or each.text()) for each in consequences)
-    return list(filter(None, texts))
+    return [text for text in texts if text]
 
 
 def _add_theme(sheet: Imported, name: str, source: Foreign) -> Data:
@@ -107,12 +122,13 @@ def _add_theme(sheet: Imported, name: str, source: Foreign) -> Data:
     return theme
 
 
-def _add_tags(sheet: Imported, theme: Data, source: Foreign, title_scratched: bool) -> None:
-    sheet.data["scratched"] += [theme["name"]] if title_scratched else []
+def _add_tags(sheet: Imported, theme: Data, source: Foreign, *, title_scratched: bool) -> None:
+    if title_scratched:
+        sheet.data["scratched"].append(theme["name"])
     for tag in source.each("powerTags"):
         # Every tag of a fellowship is single-use, so `singleUse` adds no information.
         if sheet.model is Fellowship:
-            sheet.tag(theme["tags"], tag.name(), tag.says("scratched"))
+            sheet.tag(theme["tags"], tag.name(), scratched=tag.says("scratched"))
         else:
             _add_tag(sheet, theme["tags"], tag)
     for tag in source.each("weaknessTags"):
@@ -122,17 +138,24 @@ def _add_tags(sheet: Imported, theme: Data, source: Foreign, title_scratched: bo
 def _add_tag(sheet: Imported, names: list[str], tag: Foreign) -> None:
     name = tag.name() or tag.name("")
     if tag.says("singleUse"):
-        sheet.story(name, tag.says("scratched"), key="single_use")
+        sheet.story(name, scratched=tag.says("scratched"), key="single_use")
     else:
-        sheet.tag(names, name, tag.says("scratched"))
+        sheet.tag(names, name, scratched=tag.says("scratched"))
 
 
 def _add_statuses(sheet: Imported, system: Foreign) -> None:
     for status in system.each("statuses"):
-        if name := status.name():
-            of = f"the status '{name}'"
-            marks = [tier for box in status.each("markedBoxes") if (tier := box.tier("", of))]
-            tier = status.tier("tier", of) if status.has("tier") or marks else DEFAULT_TIER
-            if tier and marks and tier != max(marks):
-                sheet.keep("Tiers that differ from the marked boxes", name, str(tier))
-            sheet.status(name, marks or ([tier] if tier else []))
+        name = status.name()
+        if not name:
+            continue
+        of = f"the status '{name}'"
+        boxes = [box.tier("", of) for box in status.each("markedBoxes")]
+        marks = [box for box in boxes if box]
+        tier: int | None = DEFAULT_TIER
+        if marks or status.has("tier"):
+            tier = status.tier("tier", of)
+        if tier and not marks:
+            marks = [tier]
+        elif tier and tier != max(marks):
+            sheet.keep("Tiers that differ from the marked boxes", name, str(tier))
+        sheet.status(name, marks)

@@ -7,8 +7,10 @@ from mistroll.names import split_tier, tidy
 
 SINGLE_USE = " (single use)"
 
+# This matches `[rope]` or `[/s hurt-2]`. The groups are the code and the rest.
 _ENGINE = re.compile(r"\[ *+(?:/(sn|s|w|l|m[oag]?|b))?([^\[\]{}]{1,200})\]")
 _MIGHTS = {"mo": "Origin", "ma": "Adventure", "mg": "Greatness"}
+# This matches a bare `hurt-2` as group 3. It also matches whole marks, so as to skip over them.
 _BARE_STATUS = re.compile(rf"{MARKUP.pattern}|(?<![\w-])((?:[a-z]++-)++\d)\b")
 
 
@@ -17,7 +19,9 @@ def of_litmv2(text: str) -> str:
         inside = tidy(found[1] or found[2])
         if inside.startswith("-"):
             return f"{{!{inside[1:]}}}"
-        return f"{{{inside[:-1]}}}{SINGLE_USE}" if inside.endswith("!") else found[0]
+        if inside.endswith("!"):
+            return f"{{{inside[:-1]}}}{SINGLE_USE}"
+        return found[0]
 
     return MARKUP.sub(converted, text)
 
@@ -26,8 +30,11 @@ def of_litm(text: str) -> str:
     def converted(found: re.Match[str]) -> str:
         name, tier = split_tier(tidy(found[1] or found[2]))
         if name.startswith("-"):
-            return f"{{{name[1:]}:{'' if tier is None else tier}}}"
-        return f"{{{name}-{tier}}}" if tier is not None and ":" in found[0] else found[0]
+            digits = "" if tier is None else str(tier)
+            return f"{{{name[1:]}:{digits}}}"
+        if tier is not None and ":" in found[0]:
+            return f"{{{name}-{tier}}}"
+        return found[0]
 
     return MARKUP.sub(converted, text)
 
@@ -43,16 +50,32 @@ def of_mist_engine(text: str) -> str:
             return f"{{{name}-{tier or ''}}}"
         if kind == "l":
             return f"{{{name}:{tier or ''}}}"
-        return {"": f"{{{inside}}}", "w": f"{{!{inside}}}"}.get(kind, inside)
+        if kind == "w":
+            return f"{{!{inside}}}"
+        if not kind:
+            return f"{{{inside}}}"
+        return inside
 
     return _ENGINE.sub(converted, text)
 
 
 def of_litm_foundry(text: str) -> str:
-    return MARKUP.sub(lambda found: f"{{{found[1]}:}}" if found[1] else found[0], text)
+    """Convert the system's markup, in which braces mark a limit."""
+
+    def converted(found: re.Match[str]) -> str:
+        if in_braces := found[1]:
+            return f"{{{in_braces}:}}"
+        return found[0]
+
+    return MARKUP.sub(converted, text)
 
 
 def of_litm_foundry_template(text: str) -> str:
     """Convert a template's markup, where the tool's importer reads a bare `hurt-2` as a status."""
-    marked = _BARE_STATUS.sub(lambda found: f"[{found[3]}]" if found[3] else found[0], text)
-    return of_litm_foundry(marked)
+
+    def bracketed(found: re.Match[str]) -> str:
+        if bare_status := found[3]:
+            return f"[{bare_status}]"
+        return found[0]
+
+    return of_litm_foundry(_BARE_STATUS.sub(bracketed, text))

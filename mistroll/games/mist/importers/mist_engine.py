@@ -11,6 +11,7 @@ from mistroll.phrases import listed
 MOST_NUMBERED_TAGS = 20
 
 _MIGHT_BY_POWER = {"3": "adventure", "6": "greatness"}
+_SIGN_BY_GOOD = {True: "+", False: "-", None: ""}
 
 
 def hero(actor: Foreign) -> Imported:
@@ -22,7 +23,7 @@ def hero(actor: Foreign) -> Imported:
         if fold(item.label()) == "backpack":
             item.drop("name")
         for tag in item.each("system.items"):
-            sheet.tag(sheet.data["backpack"], tag.name(), tag.says("burned"), _active(tag))
+            _add_power_tag(sheet, sheet.data["backpack"], tag)
     for item in actor.of_type("items", "quintessence"):
         sheet.quintessence(item.name(), item.text("system.description"))
     for item in actor.of_type("items", "rote"):
@@ -30,7 +31,7 @@ def hero(actor: Foreign) -> Imported:
     for bond in system.each("fellowships"):
         companion = bond.name("companion")
         name = bond.name("relationshipTag")
-        sheet.relationship(companion, name, bond.says("scratched"))
+        sheet.relationship(companion, name, scratched=bond.says("scratched"))
     _add_story_tags(sheet, system)
     sheet.promise(system.number("promises"))
     sheet.fellowship_id = system.label("actorSharedSingleThemecardId")
@@ -54,7 +55,8 @@ def challenge(actor: Foreign) -> Imported:
     _add_opposing_tags(sheet, system)
     for limit in system.each("limits"):
         if name := limit.name():
-            sheet.limit(name, sheet.tier_of(limit, "value", name, None), limit.text("consequence"))
+            tier = sheet.tier_of(limit, "value", name, default=None)
+            sheet.limit(name, tier, limit.text("consequence"))
     for might in system.each("mightyAspects"):
         sheet.might(tidy(might.text("aspect")), might.name("level"))
     for threat in system.each("threatsAndConsequences"):
@@ -87,7 +89,9 @@ def plain_challenge(document: Foreign) -> Imported:
                 sheet.limit(name, tier.tier("", f"the limit '{name}'"))
     for tag in document.each("tags"):
         typed = tag.name("")
-        sheet.marked(document.reading.markup(typed if MARKUP.search(typed) else f"[{typed}]"))
+        if not MARKUP.search(typed):
+            typed = f"[{typed}]"
+        sheet.marked(document.reading.markup(typed))
     for threat in document.each("threats"):
         sheet.threat(threat.name(), threat.text("text"), threat.texts("consequences"))
     for feature in document.each("special_features"):
@@ -108,11 +112,11 @@ def _add_short_challenges(sheet: Imported, actor: Foreign) -> None:
 
 def _add_story_tags(sheet: Imported, system: Foreign) -> None:
     for entry in system.each("floatingTagsAndStatuses"):
-        sign = {None: "", True: "+", False: "-"}[entry.switch("positive")]
+        sign = _SIGN_BY_GOOD[entry.switch("positive")]
         if entry.says("isStatus"):
-            sheet.status(entry.name(), _marks(entry), sign)
+            sheet.status(entry.name(), _marks_of(entry), sign)
         else:
-            sheet.story(entry.name(), entry.says("burned"), sign.strip("+"))
+            sheet.story(entry.name(), scratched=entry.says("burned"), sign=sign.strip("+"))
 
 
 def _add_opposing_tags(sheet: Imported, system: Foreign) -> None:
@@ -123,56 +127,81 @@ def _add_opposing_tags(sheet: Imported, system: Foreign) -> None:
     """
     entries = system.each("floatingTagsAndStatuses")
     known = {fold(entry.label()) for entry in entries}
-    differ = {True, False} <= {entry.switch("positive") for entry in entries}
+    flags = {entry.switch("positive") for entry in entries}
+    flag_counts = True in flags and False in flags
     for entry in system.each("tags_and_statuses"):
         if fold(entry.label()) in known:
             entry.drop("name")
         else:
             entries.append(entry)
     helpful = []
-    is_scene = sheet.model is Scene
     for entry in entries:
         name = entry.name()
-        helps = entry.switch("positive") if differ else None
-        helpful += [name] if helps else []
-        sign = "" if helps is None else "+" if helps == is_scene else "-"
-        if entry.says("isStatus") or (not entry.has("isStatus") and _marks(entry)):
-            sheet.status(name, _marks(entry), sign)
-        elif is_scene and name:
-            sheet.story(name, entry.says("burned"), sign, key="tags")
-        elif helps:
-            sheet.tag(sheet.data["weaknesses"], name)
-        else:
-            sheet.tag(sheet.data["tags"], name, entry.says("burned"))
-        if level := _MIGHT_BY_POWER.get(entry.label("might")):
-            icon = entry.label("mightIcon")
-            sheet.might(name, icon if icon in MIGHT_LEVELS else level)
-            entry.drop("might")
+        helps = entry.switch("positive") if flag_counts else None
+        if helps:
+            helpful.append(name)
+        _add_opposing_tag(sheet, entry, name, helps=helps)
+        _add_might_of_tag(sheet, entry, name)
     if helpful:
         sheet.remark(f"marked positive, so turned to help the heroes: {listed(helpful)}.")
+
+
+def _add_opposing_tag(sheet: Imported, entry: Foreign, name: str, *, helps: bool | None) -> None:
+    """Add one tag or status. `helps` is whether it helps the heroes, or None if that is unknown."""
+    is_scene = sheet.model is Scene
+    good = helps
+    if helps is not None and not is_scene:
+        good = not helps  # What helps the heroes is bad for a challenge.
+    sign = _SIGN_BY_GOOD[good]
+    if _is_status(entry):
+        sheet.status(name, _marks_of(entry), sign)
+    elif is_scene and name:
+        sheet.story(name, scratched=entry.says("burned"), sign=sign, key="tags")
+    elif helps:
+        sheet.tag(sheet.data["weaknesses"], name)
+    else:
+        sheet.tag(sheet.data["tags"], name, scratched=entry.says("burned"))
+
+
+def _add_might_of_tag(sheet: Imported, entry: Foreign, name: str) -> None:
+    level = _MIGHT_BY_POWER.get(entry.label("might"))
+    if not level:
+        return
+    icon = entry.label("mightIcon")
+    if icon in MIGHT_LEVELS:
+        level = icon
+    sheet.might(name, level)
+    entry.drop("might")
 
 
 def _add_theme(sheet: Imported, item: Foreign) -> None:
     system = item.at("system")
     powers = _theme_tags(system, "powertag")
     weaknesses = _theme_tags(system, "weaknesstag")
-    title = next((tag for tag in powers if tag.label() and _active(tag)), None)
+    title = next((tag for tag in powers if tag.label() and _is_active(tag)), None)
     name = (title or item).name()
     if system.says("options.isStoryTheme"):
         theme = sheet.story_theme(name)
     else:
         tracks = {track: system.number(track) for track in ("improve", "milestone", "abandon")}
-        themebook = item.name() if title and sheet.model is Hero else ""
+        themebook = ""
+        if title and sheet.model is Hero:
+            themebook = item.name()
         quest = tidy(system.text("quest"))
         theme = sheet.theme(name, system.name("type"), quest, themebook, **tracks)
         for special in system.each("specialImprovements"):
-            sheet.special(theme, special, special.switch("active") is not False)
-    sheet.data["scratched"] += [theme["name"]] if title and title.says("burned") else []
+            sheet.special(theme, special, active=special.switch("active") is not False)
+    if title and title.says("burned"):
+        sheet.data["scratched"].append(theme["name"])
     for tag in powers:
         if tag is not title:
-            sheet.tag(theme["tags"], tag.name(), tag.says("burned"), _active(tag))
+            _add_power_tag(sheet, theme["tags"], tag)
     for tag in weaknesses:
-        sheet.tag(theme["weaknesses"], tag.name(), active=_active(tag))
+        sheet.tag(theme["weaknesses"], tag.name(), active=_is_active(tag))
+
+
+def _add_power_tag(sheet: Imported, names: list[str], tag: Foreign) -> None:
+    sheet.tag(names, tag.name(), scratched=tag.says("burned"), active=_is_active(tag))
 
 
 def _theme_tags(system: Foreign, key: str) -> list[Foreign]:
@@ -188,12 +217,21 @@ def _theme_tags(system: Foreign, key: str) -> list[Foreign]:
     return system.each(f"{key}s")
 
 
-def _active(tag: Foreign) -> bool:
+def _is_active(tag: Foreign) -> bool:
     return not tag.says("planned", "expired")
 
 
-def _marks(entry: Foreign) -> list[int]:
+def _is_status(entry: Foreign) -> bool:
+    if entry.has("isStatus"):
+        return entry.says("isStatus")
+    return bool(_marks_of(entry))
+
+
+def _marks_of(entry: Foreign) -> list[int]:
     """Return a status's marks, preferring `markings`, from which the tool derives `value`."""
     of = f"the status '{entry.label()}'"
     tier = entry.tier("value", of)
-    return entry.marks("markings", of) or ([tier] if tier else [])
+    marks = entry.marks("markings", of)
+    if tier and not marks:
+        return [tier]
+    return marks

@@ -15,13 +15,21 @@ from mistroll.games.mist.sheets.kinds import Fellowship, Hero, Scene
 from mistroll.phrases import in_words
 from mistroll.yamledit.text import SheetError
 
-_TAG_TYPES = ("power_tag", "weakness_tag", "story_tag", "status_tag", "relationship_tag")
-
 MOST_ACTORS = 2000
+
+_TAG_TYPES = ("power_tag", "weakness_tag", "story_tag", "status_tag", "relationship_tag")
 # The types of an adventure's items that become sheets of their own.
 _SHEET_ITEMS = ("story_theme", "addon", "challenge-addon")
 # The keys of an adventure that hold Foundry's maps, music and scripts, which are not imported.
 _MEDIA_KEYS = ("scenes", "playlists", "macros", "combats")
+
+
+class Source(NamedTuple):
+    """The sheets of one file, with a message for each entry that was skipped or is doubtful."""
+
+    sheets: list[Imported]
+    remarks: list[str]
+    skipped_lines: int = 0
 
 
 class Format(NamedTuple):
@@ -91,113 +99,25 @@ SYSTEMS = {
 }
 
 
-def system_of(actor: Foreign) -> str:
-    return actor.label("_stats.systemId")
-
-
-def by_keys(actor: Foreign) -> Format | None:
-    """Infer an actor's format from its keys, as other games also use `hero` and `challenge`."""
-    kind = actor.kind
-    if kind.startswith("litm-"):
-        return MIST_ENGINE
-    if kind in community.JOURNEY_TYPES:
-        return COMMUNITY
-    return _format_of_actor(actor, kind) if kind else _format_of_plain_file(actor)
-
-
-def _format_of_actor(actor: Foreign, kind: str) -> Format | None:
-    system = actor.at("system")
-    items = actor.every("items")
-    if (
-        system.has("promiseCount", "relationshipTags", "titleTag", "journeyType", "generalDangers")
-        or _any(system, "themes", "powerTags")
-        or _any(system, "limits", "isImmunity", "current")
-        or _any(system, "consequences", "linkedThreatId")
-        or (system.has("role") and system.has("limits", "threats"))
-    ):
-        return LITM_FOUNDRY
-    if system.has("threatsAndConsequences", "floatingTagsAndStatuses"):
-        return MIST_ENGINE
-    if system.has("mightyAspects", "ratingIncrease"):
-        return LITM_FOUNDRY if kind.startswith("challenge") else MIST_ENGINE
-    has_themes = _any(actor, "items", "system.powerTags", "system.theme.powerTags")
-    if kind == "character":
-        return LITM if has_themes or _any(actor, "items", "system.contents") else None
-    has_tags = isinstance(system.raw("tags"), str) and system.has("rating", "category")
-    is_challenge = has_tags or _any(system, "limits", "label", "value")
-    is_newer = system.has("specialFeatures", "might") or _any(system, "limits", "label")
-    is_older = system.has("special", "note") or _any(system, "limits", "name")
-    is_older = is_older or any(item.kind == "threat" for item in items)
-    if kind == "challenge" and is_challenge and is_older and not is_newer:
-        return LITM
-    effects = [effect for holder in (actor, *items) for effect in holder.every("effects")]
-    if (
-        is_challenge
-        or has_themes
-        or system.has("promise", "mof", "fellowshipId", "generalConsequences", "ratingBonus")
-        or _any(actor, "items", "system.themebook", "system.quest.tracks", "system.consequences")
-        or any(effect.kind in _TAG_TYPES for effect in effects)
-    ):
-        return LITMV2
-    return None
-
-
-def _format_of_plain_file(file: Foreign) -> Format | None:
-    if file.label("title_tag"):
-        return STORY_THEME
-    if file.label() and file.has("mightyAspects"):
-        return TEMPLATE
-    if not file.label():
-        return PLAIN_VIGNETTE if file.label("title") and file.every("entries") else None
-    if file.has("roles", "tags_and_statuses", "mights", "general_consequences") or _any(
-        file, "limits", "level", "is_immune", "is_progress"
-    ):
-        return COMMUNITY
-    limits = file.raw("limits")
-    if file.has("rating", "role", "limits", "threats", "special_features", "specialFeatures"):
-        if (
-            file.has("text")
-            or (isinstance(limits, dict) and not _any(file, "limits", "name"))
-            or _any(file, "threats", "text")
-            or _any(file, "special_features", "text")
-            or (any(tag.label("") for tag in file.every("tags")) and not file.has("description"))
-        ):
-            return PLAIN_CHALLENGE
-        is_template = file.has("role", "tags", "statuses", "specialFeatures")
-        return TEMPLATE if is_template or _any(file, "limits", "max", "isImmunity") else COMMUNITY
-    if _any(file, "statuses", "tier") or _any(file, "tags", "singleUse"):
-        return TEMPLATE
-    is_bare = set(file.raw()) <= {"name", "description", "meta", "secrets", "$schema"}
-    return COMMUNITY if is_bare and file.has("description", "meta", "secrets") else None
-
-
-def _any(holder: Foreign, path: str, *keys: str) -> bool:
-    """Return whether any item of the list at `path` has one of the keys."""
-    return any(each.has(*keys) for each in holder.every(path))
-
-
 _FORMATS_HINT = (
     "Give a schema-in-the-mist challenge, or a Foundry VTT actor or adventure of the "
     f"{in_words(list(SYSTEMS), 'or')} system."
 )
 
 
-class Source(NamedTuple):
-    """The sheets of one file, with a message for each entry that was skipped or is doubtful."""
-
-    sheets: list[Imported]
-    remarks: list[str]
-    skipped_lines: int = 0
-
-
 def read_import(source: Path | str, label: str) -> Source:
     """Read a file, or the text that stands for one."""
     try:
-        text, remarks = read_text(source) if isinstance(source, Path) else (source, [])
+        if isinstance(source, Path):
+            text, remarks = read_text(source)
+            title = source.stem
+        else:
+            text = source
+            remarks = []
+            title = ""
         text = re.sub(r"\r\n?", "\n", text)
         if is_json(text) or is_toml(text):
             return _read_document(parse(text), label, remarks)
-        title = source.stem if isinstance(source, Path) else ""
         notes = read_notes(text, title, lambda toml: _read_fenced(toml, label, remarks))
     except SheetError as error:
         raise Refusal(f"{label}:{error.line}: {error}") from None
@@ -214,53 +134,57 @@ def _read_fenced(toml: str, label: str, remarks: list[str]) -> list[Imported]:
 def _read_document(document: Any, label: str, remarks: list[str]) -> Source:
     root = Foreign(document, ActorReading())
     is_adventure = bool(root.raw("actors"))
-    actors = root.every("actors" if is_adventure else "")
     if is_adventure:
+        actors = root.every("actors")
         actors += [item for item in root.every("items") if item.kind in _SHEET_ITEMS]
+    else:
+        actors = root.every()
     if len(actors) > MOST_ACTORS:
         raise Refusal(f"{label} has more than {MOST_ACTORS:,} actors. Split it.")
     cast = {actor.label("_id"): actor.label() for actor in actors if actor.label("_id")}
     sheets = list[Imported]()
     litmv2_sheets = list[Imported]()
-    systems = [system_of(actor) or system_of(root) for actor in actors]
-    for actor, system, format in zip(actors, systems, _formats(actors, systems), strict=True):
+    systems = [_system_of(actor) or _system_of(root) for actor in actors]
+    for actor, system, format in zip(actors, systems, _formats_of(actors, systems), strict=True):
         kind = actor.label("type").lower()
         actor.drop("")
         if format and kind in format.readers:
             try:
-                sheets.append(_read(actor, format, cast))
+                sheet = _read_actor(actor, format, cast)
             except Refusal as refusal:
                 raise Refusal(f"{label}: in '{actor.label()[:60] or kind}', {refusal}") from None
-            litmv2_sheets += sheets[-1:] if format is LITMV2 else []
-        elif system and not format:
-            remarks.append(f"Skipped '{actor.label()}', which is of the system '{system}'.")
-        elif kind or actor.label():
-            whose = f"whose type is '{kind}'" if format else "which is in no format that we know"
-            remarks.append(f"Skipped '{actor.label()}', {whose}.")
-        elif isinstance(actor.raw(), dict):
-            remarks.append("Skipped an entry that has no name.")
+            sheets.append(sheet)
+            if format is LITMV2:
+                litmv2_sheets.append(sheet)
+        elif remark := _remark_on_skipping(actor, system, format):
+            remarks.append(remark)
     if not sheets:
         raise Refusal(" ".join([f"{label} has nothing to import.", *remarks[:5], _FORMATS_HINT]))
     _share_fellowship(litmv2_sheets)
     if is_adventure:
-        _rest_of_adventure(root, sheets, remarks)
+        _add_rest_of_adventure(root, sheets, remarks)
     return Source(sheets, remarks)
 
 
-def _formats(actors: list[Foreign], systems: list[str]) -> list[Format | None]:
-    """Return each actor's format. An empty actor is assumed to share another actor's format."""
-    pairs = list(zip(actors, systems, strict=True))
-    found = [SYSTEMS.get(system) if system else by_keys(actor) for actor, system in pairs]
-    by_type = {kind: each for each in reversed(found) if each for kind in each.readers}
-    return [
-        own if own or system or not actor.label() else by_type.get(actor.label("type").lower())
-        for own, (actor, system) in zip(found, pairs, strict=True)
-    ]
+def _remark_on_skipping(actor: Foreign, system: str, format: Format | None) -> str:
+    """Return why an entry is not imported, or "" if it has no name and is no mapping."""
+    name = actor.label()
+    kind = actor.label("type").lower()
+    if system and not format:
+        return f"Skipped '{name}', which is of the system '{system}'."
+    if kind or name:
+        if format:
+            return f"Skipped '{name}', whose type is '{kind}'."
+        return f"Skipped '{name}', which is in no format that we know."
+    if isinstance(actor.raw(), dict):
+        return "Skipped an entry that has no name."
+    return ""
 
 
-def _read(source: Foreign, format: Format, cast: Mapping[str, str]) -> Imported:
+def _read_actor(source: Foreign, format: Format, cast: Mapping[str, str]) -> Imported:
     actor = Foreign(source.raw(), ActorReading(format.markup, cast))
-    sheet = format.readers[actor.name("type").lower()](actor)
+    reader = format.readers[actor.name("type").lower()]
+    sheet = reader(actor)
     sheet.id = actor.label("_id")
     sheet.sweep(actor)
     return sheet
@@ -269,12 +193,14 @@ def _read(source: Foreign, format: Format, cast: Mapping[str, str]) -> Imported:
 def _share_fellowship(sheets: list[Imported]) -> None:
     """Put heroes that name no fellowship in the world's only fellowship, as litmv2 does."""
     fellowships = [sheet for sheet in sheets if sheet.model is Fellowship]
+    if len(fellowships) != 1:
+        return
     for sheet in sheets:
-        if sheet.model is Hero and len(fellowships) == 1:
-            sheet.fellowship_id = sheet.fellowship_id or fellowships[0].id
+        if sheet.model is Hero and not sheet.fellowship_id:
+            sheet.fellowship_id = fellowships[0].id
 
 
-def _rest_of_adventure(root: Foreign, sheets: list[Imported], remarks: list[str]) -> None:
+def _add_rest_of_adventure(root: Foreign, sheets: list[Imported], remarks: list[str]) -> None:
     """Add a scene for content outside the actors, unless only the adventure's name is left."""
     root.drop(*_MEDIA_KEYS)
     rest = Imported(Scene, root.name() or "Adventure")
@@ -287,3 +213,137 @@ def _rest_of_adventure(root: Foreign, sheets: list[Imported], remarks: list[str]
         sheets.append(rest)
     else:
         sheets[0].keep("The adventure's name", root.name())
+
+
+def _system_of(actor: Foreign) -> str:
+    return actor.label("_stats.systemId")
+
+
+def _formats_of(actors: list[Foreign], systems: list[str]) -> list[Format | None]:
+    """Return each actor's format. An empty actor is assumed to share another actor's format."""
+    formats = []
+    by_type: dict[str, Format] = {}
+    for actor, system in zip(actors, systems, strict=True):
+        format = SYSTEMS.get(system) if system else _format_by_keys(actor)
+        formats.append(format)
+        if format:
+            for kind in format.readers:
+                by_type.setdefault(kind, format)
+    for index, actor in enumerate(actors):
+        if not formats[index] and not systems[index] and actor.label():
+            formats[index] = by_type.get(actor.label("type").lower())
+    return formats
+
+
+def _format_by_keys(actor: Foreign) -> Format | None:
+    """Infer an actor's format from its keys, as other games also use `hero` and `challenge`."""
+    kind = actor.kind
+    if kind.startswith("litm-"):
+        return MIST_ENGINE
+    if kind in community.JOURNEY_TYPES:
+        return COMMUNITY
+    if kind:
+        return _format_of_actor(actor, kind)
+    return _format_of_plain_file(actor)
+
+
+def _format_of_actor(actor: Foreign, kind: str) -> Format | None:
+    system = actor.at("system")
+    if _has_litm_foundry_keys(system):
+        return LITM_FOUNDRY
+    if system.has("threatsAndConsequences", "floatingTagsAndStatuses"):
+        return MIST_ENGINE
+    if system.has("mightyAspects", "ratingIncrease"):
+        return LITM_FOUNDRY if kind.startswith("challenge") else MIST_ENGINE
+    has_themes = _any_item_has(actor, "items", "system.powerTags", "system.theme.powerTags")
+    if kind == "character":
+        has_backpack = _any_item_has(actor, "items", "system.contents")
+        return LITM if has_themes or has_backpack else None
+    has_tags = isinstance(system.raw("tags"), str) and system.has("rating", "category")
+    is_challenge = has_tags or _any_item_has(system, "limits", "label", "value")
+    if kind == "challenge" and is_challenge and _is_older_litm_challenge(actor):
+        return LITM
+    if is_challenge or has_themes or _has_litmv2_keys(actor):
+        return LITMV2
+    return None
+
+
+def _has_litm_foundry_keys(system: Foreign) -> bool:
+    return (
+        system.has("promiseCount", "relationshipTags", "titleTag", "journeyType", "generalDangers")
+        or _any_item_has(system, "themes", "powerTags")
+        or _any_item_has(system, "limits", "isImmunity", "current")
+        or _any_item_has(system, "consequences", "linkedThreatId")
+        or (system.has("role") and system.has("limits", "threats"))
+    )
+
+
+def _is_older_litm_challenge(actor: Foreign) -> bool:
+    """Return whether a challenge has keys of the litm system, and none that litmv2 added."""
+    system = actor.at("system")
+    if system.has("specialFeatures", "might") or _any_item_has(system, "limits", "label"):
+        return False
+    return (
+        system.has("special", "note")
+        or _any_item_has(system, "limits", "name")
+        or any(item.kind == "threat" for item in actor.every("items"))
+    )
+
+
+def _has_litmv2_keys(actor: Foreign) -> bool:
+    system = actor.at("system")
+    if system.has("promise", "mof", "fellowshipId", "generalConsequences", "ratingBonus"):
+        return True
+    item_keys = ("system.themebook", "system.quest.tracks", "system.consequences")
+    if _any_item_has(actor, "items", *item_keys):
+        return True
+    for holder in (actor, *actor.every("items")):
+        if any(effect.kind in _TAG_TYPES for effect in holder.every("effects")):
+            return True
+    return False
+
+
+def _format_of_plain_file(file: Foreign) -> Format | None:
+    if file.label("title_tag"):
+        return STORY_THEME
+    if not file.label():
+        is_vignette = file.label("title") and file.every("entries")
+        return PLAIN_VIGNETTE if is_vignette else None
+    if file.has("mightyAspects"):
+        return TEMPLATE
+    if file.has("roles", "tags_and_statuses", "mights", "general_consequences"):
+        return COMMUNITY
+    if _any_item_has(file, "limits", "level", "is_immune", "is_progress"):
+        return COMMUNITY
+    if file.has("rating", "role", "limits", "threats", "special_features", "specialFeatures"):
+        return _format_of_plain_challenge(file)
+    if _any_item_has(file, "statuses", "tier") or _any_item_has(file, "tags", "singleUse"):
+        return TEMPLATE
+    is_bare = set(file.raw()) <= {"name", "description", "meta", "secrets", "$schema"}
+    if is_bare and file.has("description", "meta", "secrets"):
+        return COMMUNITY
+    return None
+
+
+def _format_of_plain_challenge(file: Foreign) -> Format:
+    """Choose among the three formats that have a challenge's keys at the top level."""
+    limits_are_mapping = isinstance(file.raw("limits"), dict)
+    has_bare_tags = any(tag.label("") for tag in file.every("tags"))
+    if (
+        file.has("text")
+        or (limits_are_mapping and not _any_item_has(file, "limits", "name"))
+        or _any_item_has(file, "threats", "text")
+        or _any_item_has(file, "special_features", "text")
+        or (has_bare_tags and not file.has("description"))
+    ):
+        return PLAIN_CHALLENGE
+    if file.has("role", "tags", "statuses", "specialFeatures"):
+        return TEMPLATE
+    if _any_item_has(file, "limits", "max", "isImmunity"):
+        return TEMPLATE
+    return COMMUNITY
+
+
+def _any_item_has(holder: Foreign, path: str, *keys: str) -> bool:
+    """Return whether any item of the list at `path` has one of the keys."""
+    return any(each.has(*keys) for each in holder.every(path))
