@@ -1,4 +1,5 @@
 import json
+import os
 import shlex
 import subprocess
 import sys
@@ -11,6 +12,9 @@ import pytest
 
 from mistroll.cli.app import attempt
 from mistroll.cli.console import new_console
+
+# Without cached bytecode, each process that a test starts would compile the whole package.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 SHEETS = {
     "ash": """\
