@@ -18,5 +18,6 @@ class cached_property(Generic[T]):
     def __get__(self, instance: object, owner: type | None = None) -> T:
         if instance is None:
             return cast(T, self)
-        value = vars(instance)[self._method.__name__] = self._method(instance)
+        value = self._method(instance)
+        vars(instance)[self._method.__name__] = value
         return value

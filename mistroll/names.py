@@ -16,6 +16,9 @@ DASHES = "-‐‑‒–—−"
 ANY_DASH = re.escape(DASHES)  # for use inside a regex character class
 HYPHENS = str.maketrans(dict.fromkeys(DASHES, "-"))
 
+# A folded name that ends in a number: `b1` or `bandit 12`.
+_NUMBERED = r"(.*?\D) ?(\d+)"
+
 _PLAIN_LETTERS = str.maketrans(
     dict.fromkeys(DASHES + "_", " ")
     | dict.fromkeys("’‘ʼ`´", "'")
@@ -47,14 +50,19 @@ def fold(name: str) -> str:
 def words(name: str) -> tuple[str, ...]:
     """Split a folded name into words. A combining mark, such as a vowel sign, stays in its word."""
     folded = fold(name)
-    breaks = (c for c in set(folded) if not c.isalnum() and unicodedata.category(c)[0] != "M")
-    return tuple(folded.translate(dict.fromkeys(map(ord, breaks), " ")).split())
+    breaks = {}
+    for character in set(folded):
+        if not character.isalnum() and not unicodedata.category(character).startswith("M"):
+            breaks[ord(character)] = " "
+    return tuple(folded.translate(breaks).split())
 
 
 @lru_cache(maxsize=4096)
 def _spellings(name: str) -> tuple[str, str]:
     """Return the words, space-padded for whole-word tests; then the same without apostrophes."""
-    return f" {' '.join(words(name))} ", f" {' '.join(words(fold(name).replace(chr(39), '')))} "
+    as_typed = " ".join(words(name))
+    without_apostrophes = " ".join(words(fold(name).replace("'", "")))
+    return f" {as_typed} ", f" {without_apostrophes} "
 
 
 @lru_cache(maxsize=4096)
@@ -66,15 +74,23 @@ def closeness(typed: str, name: str) -> int:
 
 
 def _phrase_closeness(phrase: str, forms: tuple[str, str]) -> int:
-    if not phrase.strip() or (phrase[:-1] not in forms[0] and phrase[:-1] not in forms[1]):
+    as_typed, without_apostrophes = forms
+    prefix = phrase[:-1]  # Without its closing space, the phrase can end inside a word.
+    if not phrase.strip() or (prefix not in as_typed and prefix not in without_apostrophes):
         return 0
-    return 3 if phrase in forms else 2 if phrase in forms[0] or phrase in forms[1] else 1
+    if phrase in forms:
+        return 3
+    if phrase in as_typed or phrase in without_apostrophes:
+        return 2
+    return 1
 
 
 def closest(candidates: Sequence[T], how_close: Callable[[T], int]) -> list[T]:
     scores = list(map(how_close, candidates))
     best = max(scores, default=0)
-    return [each for each, score in zip(candidates, scores, strict=True) if score == best > 0]
+    if best <= 0:
+        return []
+    return [each for each, score in zip(candidates, scores, strict=True) if score == best]
 
 
 def fits(typed: str, candidates: Sequence[T], name_of: Callable[[T], str] = str) -> list[T]:
@@ -86,10 +102,13 @@ def fits(typed: str, candidates: Sequence[T], name_of: Callable[[T], str] = str)
 
 def sheet_closeness(typed: str, name: str) -> int:
     """Score a match like `closeness`, but also accept `b1` for the numbered copy `bandit-1`."""
-    short = re.fullmatch(r"(.*?\D) ?(\d+)", fold(typed))
-    copy = split_tier(name)
-    is_short = short and str(copy[1]) == short[2] and closeness(short[1], copy[0])
-    return closeness(typed, name) or (2 if is_short else 0)
+    if score := closeness(typed, name):
+        return score
+    short = re.fullmatch(_NUMBERED, fold(typed))
+    original, number = split_tier(name)
+    if short and short[2] == str(number) and closeness(short[1], original):
+        return 2
+    return 0
 
 
 def pick(typed: str, candidates: Sequence[T], what: str, name_of: Callable[[T], str] = str) -> T:
@@ -115,7 +134,10 @@ def none_fits(what: str, typed: str, names: Iterable[str], like: str = "") -> Re
 
 
 def near_misses(typed: str, names: Iterable[str], cutoff: float = 0.75) -> list[str]:
-    owners = {part: name for name in names for part in (*words(name), fold(name))}
+    owners = {}
+    for name in names:
+        for part in (*words(name), fold(name)):
+            owners[part] = name
     close = get_close_matches(fold(typed), owners, cutoff=cutoff)
     return list(dict.fromkeys(owners[part] for part in close))
 
@@ -125,14 +147,17 @@ def hint(typed: str, names: Iterable[str]) -> str:
     choices = list(dict.fromkeys(names))
     if close := near_misses(typed, choices):
         return f"Did you mean {listed(close, 'or')}?"
-    return f"Choose from {listed(choices)}." if choices else "There is none."
+    if choices:
+        return f"Choose from {listed(choices)}."
+    return "There is none."
 
 
 def split_sign(text: str) -> tuple[str, str]:
     """Split off a leading sign: `-blinded` gives ("-", "blinded"), `rope` gives ("", "rope")."""
     text = tidy(text)
     if text and text[0] in "+" + DASHES:
-        return "+" if text[0] == "+" else "-", text[1:].lstrip()
+        sign = "+" if text[0] == "+" else "-"
+        return sign, text[1:].lstrip()
     return "", text
 
 
@@ -140,7 +165,9 @@ def split_sign(text: str) -> tuple[str, str]:
 def split_marker(text: str) -> tuple[str, str]:
     """Split off a sign like `split_sign`, unless it is alone or starts a number: `+2 shield`."""
     sign, name = split_sign(text)
-    return ("", tidy(text)) if not name or name[0].isdigit() else (sign, name)
+    if not name or name[0].isdigit():
+        return "", tidy(text)
+    return sign, name
 
 
 def split_tier(text: str) -> tuple[str, int | None]:
@@ -162,5 +189,7 @@ def split_pair(text: str, usage: str) -> tuple[str, str]:
 
 def slug(name: str) -> str:
     """Return a file stem for a sheet's name, with no characters that could escape the folder."""
-    stem = "-".join(_spellings(name)[1].split())
-    return stem.encode()[:120].decode(errors="ignore").strip("-") or "sheet"
+    _, without_apostrophes = _spellings(name)
+    stem = "-".join(without_apostrophes.split())
+    shortened = stem.encode()[:120].decode(errors="ignore")
+    return shortened.strip("-") or "sheet"

@@ -13,8 +13,16 @@ def listed(names: Iterable[str], last: str = "and") -> str:
 
 
 def in_words(names: Sequence[str], last: str = "and") -> str:
-    return f" {last} ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
+    if not names:
+        return ""
+    leading = ", ".join(names[:-1])
+    final = names[-1]
+    if leading and final:
+        return f"{leading} {last} {final}"
+    return leading or final
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+    if number != 1:
+        noun = plural or f"{noun}s"
+    return f"{number:,} {noun}"

@@ -51,26 +51,35 @@ def unwrapped(annotation: Any) -> tuple[Any, tuple[Any, ...]]:
 
 
 def span_of(marks: Sequence[Any]) -> Within | None:
-    return next((mark for mark in marks if isinstance(mark, Within)), None)
+    for mark in marks:
+        if isinstance(mark, Within):
+            return mark
+    return None
 
 
 def options_of(annotation: Any) -> list[str]:
     """Return the values that a `Literal` allows, including a `Literal` inside a union."""
-    if (origin := get_origin(annotation)) is Literal:
+    origin = get_origin(annotation)
+    if origin is Literal:
         return list(get_args(annotation))
-    is_union = origin in (Union, UnionType)
-    return [word for each in get_args(annotation) for word in options_of(each)] if is_union else []
+    options = []
+    if origin in (Union, UnionType):
+        for member in get_args(annotation):
+            options += options_of(member)
+    return options
 
 
 def blank(annotation: Any) -> Any:
     """Return a type's blank value: None, False, 0, an empty value, or a Literal's first value."""
-    bare = unwrapped(annotation)[0]
+    bare, _ = unwrapped(annotation)
     origin = get_origin(bare) or bare
     if origin is Literal:
         return get_args(bare)[0]
     if origin is Sequence:
         return ()
-    return origin() if origin in (list, dict, bool, int, str) else None
+    if origin in (list, dict, bool, int, str):
+        return origin()
+    return None
 
 
 @cache
@@ -82,31 +91,47 @@ def conformer(annotation: Any) -> Callable[[Any], Any]:
     if bare is Any:
         return lambda value: value
     if is_typeddict(bare):
-        return _typed_dict(bare.__annotations__, bare.__required_keys__)
+        return _typed_dict_conformer(bare.__annotations__, bare.__required_keys__)
     if origin in (Union, UnionType):
-        return _union([conformer(each) for each in arguments])
+        return _union_conformer([conformer(each) for each in arguments])
     if origin in (list, Sequence):
-        item = conformer(arguments[0])
-        return lambda value: [item(each) for each in _check(value, type(value) in (list, tuple))]
+        return _list_conformer(conformer(arguments[0]))
     if origin is dict:
-        item = conformer(arguments[1])
-        return lambda value: {k: item(v) for k, v in _check(value, type(value) is dict).items()}
+        return _dict_conformer(conformer(arguments[1]))
     if origin is Literal:
-        return lambda value: _check(value, value in arguments)
+        return lambda value: _checked(value, value in arguments)
     if span := span_of(marks):
-        return lambda value: _check(value, type(value) is int and span.low <= value <= span.high)
-    return lambda value: _check(
-        value, type(value) is bare or (bare is str and isinstance(value, str))
-    )
+        return lambda value: _checked(value, type(value) is int and span.low <= value <= span.high)
+    if bare is str:
+        return lambda value: _checked(value, isinstance(value, str))
+    return lambda value: _checked(value, type(value) is bare)
 
 
-def _check(value: Any, is_valid: bool) -> Any:
+def _checked(value: Any, is_valid: bool) -> Any:
     if not is_valid:
         raise Mismatch
     return value
 
 
-def _union(options: list[Callable[[Any], Any]]) -> Callable[[Any], Any]:
+def _list_conformer(conform_item: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    def conformed(value: Any) -> Any:
+        if type(value) not in (list, tuple):
+            raise Mismatch
+        return [conform_item(item) for item in value]
+
+    return conformed
+
+
+def _dict_conformer(conform_item: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    def conformed(value: Any) -> Any:
+        if type(value) is not dict:
+            raise Mismatch
+        return {key: conform_item(item) for key, item in value.items()}
+
+    return conformed
+
+
+def _union_conformer(options: list[Callable[[Any], Any]]) -> Callable[[Any], Any]:
     def conformed(value: Any) -> Any:
         for option in options:
             try:
@@ -118,11 +143,16 @@ def _union(options: list[Callable[[Any], Any]]) -> Callable[[Any], Any]:
     return conformed
 
 
-def _typed_dict(annotations: Mapping[str, Any], required: frozenset[str]) -> Callable[[Any], Any]:
+def _typed_dict_conformer(
+    annotations: Mapping[str, Any], required: frozenset[str]
+) -> Callable[[Any], Any]:
     keys = [(key, conformer(each), unwrapped(each)[1]) for key, each in annotations.items()]
 
     def conformed(value: Any) -> Any:
-        result = dict(_check(value, type(value) is dict))
+        if type(value) is not dict:
+            raise Mismatch
+        result = dict(value)
+
         for key, conform, marks in keys:
             if key in result:
                 result[key] = conform(result[key])

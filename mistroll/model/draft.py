@@ -35,7 +35,8 @@ class Draft:
 
     def now(self, sheet: S) -> S:
         if sheet.id in self._pending:
-            self._sheets[sheet.id] = self._sheets[sheet.id].changed_in(*self._pending.pop(sheet.id))
+            holder, values = self._pending.pop(sheet.id)
+            self._sheets[sheet.id] = self._sheets[sheet.id].changed_in(holder, values)
         return cast(S, self._sheets.get(sheet.id, sheet))
 
     def at(self, sheet: Sheet, entry: Entry) -> Any:
@@ -44,7 +45,9 @@ class Draft:
         if holder != entry[:-1]:
             return self.now(sheet).at(entry)
         name = self._first_spelling(sheet, entry)[-1]
-        return values[name] if name in values else self._sheets[sheet.id].at(entry)
+        if name in values:
+            return values[name]
+        return self._sheets[sheet.id].at(entry)
 
     def original(self, sheet: S) -> S:
         return cast(S, self._originals.get(sheet.id, sheet))
@@ -57,7 +60,8 @@ class Draft:
         self._changes[sheet.id, entry] = Change(sheet, entry, before, value, text)
         self._originals.setdefault(sheet.id, sheet)
         self._sheets.setdefault(sheet.id, sheet)
-        self._pending.setdefault(sheet.id, (entry[:-1], {}))[1][entry[-1]] = value
+        _, pending_values = self._pending.setdefault(sheet.id, (entry[:-1], {}))
+        pending_values[entry[-1]] = value
 
     def add_name(self, sheet: Sheet, key: Entry, name: str, text: str) -> None:
         copies = self.at(sheet, (*key, name)) or []

@@ -15,17 +15,23 @@ from mistroll.model.sheet import FORMAT, Entry, Sheet
 TEXT = {"$ref": "#/$defs/text"}
 
 
+# A status that ends in its tier: `wounded-2` or `on fire 3`.
+_STATUS = r"\D[-–— _:]+[1-6]\s*$"
+
+
 def json_schema(kinds_by_system: Mapping[str, Mapping[str, type[Sheet]]], usual: str) -> Data:
     """Return the schema of all sheets. `usual` is the system of a sheet that states none."""
     games = []
     definitions = {"text": {"type": ["string", "number", "boolean", "null"]}}
     for system, kinds in kinds_by_system.items():
-        sheets = {k: _Kind(each, definitions).schema(each.shape, ()) for k, each in kinds.items()}
-        rules = [{"if": _has("kind", kind), "then": sheet} for kind, sheet in sheets.items()]
+        sheets = {}
+        for kind, model in kinds.items():
+            sheets[kind] = _SchemaBuilder(model, definitions).schema(model.shape, ())
+        rules = [{"if": _key_equals("kind", kind), "then": sheet} for kind, sheet in sheets.items()]
         rules.append({"if": {"not": {"required": ["kind"]}}, "then": _either(*sheets.values())})
         games.append(
             {
-                "if": _has("system", system, implied=system == usual),
+                "if": _key_equals("system", system, implied=system == usual),
                 "then": {"properties": {"kind": {"enum": list(kinds)}}, "allOf": rules},
             }
         )
@@ -46,7 +52,7 @@ def descriptions_beside(model: type[Sheet]) -> dict[str, str]:
     return dict(line.split(": ", 1) for line in lines if line and not line.startswith("#"))
 
 
-class _Kind:
+class _SchemaBuilder:
     """A builder of one kind of sheet's schema. Equal parts share an entry of `definitions`."""
 
     def __init__(self, model: type[Sheet], definitions: Data) -> None:
@@ -56,24 +62,28 @@ class _Kind:
 
     def schema(self, shape: Shape, at: Entry) -> Data:
         if isinstance(shape, Record):
-            fields = {key: self._key(field, (*at, key)) for key, field in shape.fields.items()}
+            fields = {
+                key: self._key_schema(field, (*at, key)) for key, field in shape.fields.items()
+            }
             record = {"type": ["object", "null"], "properties": fields}
-            return self._defined(record, at, "keys")
+            return self._define(record, at, "keys")
         if isinstance(shape, Records):
-            return self._defined(self._records(shape, at), at, "list")
-        value = _value(shape)
-        return self._defined(value, at, "value") if "anyOf" in value else value
+            return self._define(self._records_schema(shape, at), at, "list")
+        value = _value_schema(shape)
+        if "anyOf" in value:
+            return self._define(value, at, "value")
+        return value
 
-    def _key(self, shape: Shape, at: Entry) -> Data:
+    def _key_schema(self, shape: Shape, at: Entry) -> Data:
         path = ".".join(at)
         text = self._descriptions.get(f"{self._model.kind}/{path}") or self._descriptions.get(path)
         return {"description": text or "", **self.schema(shape, at)}
 
-    def _records(self, shape: Records, at: Entry) -> Data:
+    def _records_schema(self, shape: Records, at: Entry) -> Data:
         short = shape.record.short or "name"
         brief = self.schema(shape.record.fields[short], (*at, short))
         if isinstance(shape, shapes.Tracks):
-            status = {"type": ["string", "null"], "pattern": r"\D[-–— _:]+[1-6]\s*$"}
+            status = {"type": ["string", "null"], "pattern": _STATUS}
             tiers = {"type": "object", "additionalProperties": _either(brief, _list_of(brief))}
             return _either(status, _list_of(_either(status, tiers)), tiers)
         record = self.schema(shape.record, at)
@@ -83,15 +93,20 @@ class _Kind:
         named = record | {"required": ["name"]}
         return _either(TEXT, _list_of(_either(TEXT, named, unnamed)), keyed)
 
-    def _defined(self, schema: Data, at: Entry, role: str) -> Data:
-        new_name = ".".join((self._model.system, self._model.kind, *at, role))
-        name = next((name for name, each in self._definitions.items() if each == schema), new_name)
+    def _define(self, schema: Data, at: Entry, role: str) -> Data:
+        """Return a reference to a schema, and define the schema unless an equal one is defined."""
+        name = ".".join((self._model.system, self._model.kind, *at, role))
+        for known_name, known in self._definitions.items():
+            if known == schema:
+                name = known_name
+                break
         self._definitions[name] = schema
         return {"$ref": f"#/$defs/{name}"}
 
 
-def _has(key: str, value: str, implied: bool = False) -> Data:
-    return {"properties": {key: {"const": value}}, "required": [] if implied else [key]}
+def _key_equals(key: str, value: str, implied: bool = False) -> Data:
+    required = [] if implied else [key]
+    return {"properties": {key: {"const": value}}, "required": required}
 
 
 def _either(*schemas: Data) -> Data:
@@ -102,19 +117,25 @@ def _list_of(schema: Data) -> Data:
     return {"type": "array", "items": schema}
 
 
-def _value(shape: Shape) -> Data:
+def _value_schema(shape: Shape) -> Data:
     if isinstance(shape, shapes.Names):
         described = {"type": "object", "required": ["name"]}
         bundle = {"type": "object", "maxProperties": 1, "additionalProperties": _list_of(TEXT)}
-        items: list[Data] = [TEXT, described, bundle] if shape.bundles else [TEXT, described]
+        items: list[Data] = [TEXT, described]
+        if shape.bundles:
+            items.append(bundle)
         return _either(TEXT, _list_of(_either(*items)))
     if isinstance(shape, shapes.Prose):
         return _either(TEXT, _list_of(TEXT))
     if isinstance(shape, shapes.Number):
         spans = [(shape.low, shape.high)]
-        spans += [(-shape.high, -1)] if isinstance(shape, shapes.Adjustable) else []
-        numbers = ({"type": "integer", "minimum": low, "maximum": high} for low, high in spans)
-        return _either(*numbers, {"enum": [*(word or "-" for word in shape.nothing), None]})
+        if isinstance(shape, shapes.Adjustable):
+            spans.append((-shape.high, -1))
+        numbers = [{"type": "integer", "minimum": low, "maximum": high} for low, high in spans]
+        words = [word or "-" for word in shape.nothing]
+        return _either(*numbers, {"enum": [*words, None]})
     if isinstance(shape, shapes.Choice):
         return {"enum": [*shape.options, None]}
-    return {"type": ["boolean", "null"]} if isinstance(shape, shapes.YesNo) else TEXT
+    if isinstance(shape, shapes.YesNo):
+        return {"type": ["boolean", "null"]}
+    return TEXT

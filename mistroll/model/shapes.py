@@ -6,6 +6,7 @@ key, `Names` a list of strings, and `Records` and `Tracks` a list of dicts that 
 
 import re
 from collections.abc import Callable
+from itertools import chain, pairwise
 from typing import Any, Self
 
 from mistroll.names import ANY_DASH, DASHES, HYPHENS, fold, tidy
@@ -22,13 +23,18 @@ LARGEST = 1_000_000
 _TIERED = r"(.{0,200}?[^\s=(:_-])[\s=(:_-]{1,9}([1-6]|(?i:immune)|(?<=[\s=(])[-~])\)?\s*(?::(.*))?"
 
 BULLETS = "•·◦▪‣●"
-# A separator does not count inside brackets, curly quotes or a number such as 1,000.
+# A separator, in group 1, or a text in which a separator does not count: `(a, b)`, `[a, b]`,
+# `1,000`, or anything in curly quotes.
 _TOKEN = (
     r"\([^()]{0,200}\)|\[[^\[\]]{0,200}\]|“[^“”]{0,200}”|‘[^‘’]{0,200}’(?!\w)"
     r"|(?<![\d,])\d{1,3}(?:,\d{3})+(?!\d)|([,;，、；•])"
 )
+# The gap between a tier and the next name: the space before `scare` in `harm 4 scare 2`.
 _AFTER_A_TIER = rf"(?<=[\s={ANY_DASH}(][1-6])\)? +(?=[+{ANY_DASH}]?[^\W\d])"
+# The end of `harm-4`, `harm (4)`, `charm=immune` or `charm -`.
 _ENDS_IN_A_TIER = rf"(?:[\s={ANY_DASH}(][1-6]|[\s=(](?:[{ANY_DASH}~]|(?i:immune)))\)?$"
+# A name with parts: `long bow: [barbed arrows, -bulky]`.
+_BUNDLE = r"([^:]*[^:\s]) ?: ?\[(.*)\]"
 _NOTHING = ("none", "n/a", "nothing", *DASHES)
 
 
@@ -160,15 +166,18 @@ class Record(Shape):
         self.short = short
         self.closed = closed
         self.required_keys = [key for key, shape in fields.items() if shape.required]
-        self.keys = {
-            fold(word): key for key, shape in fields.items() for word in (*shape.also, key)
-        }
+        self.keys: dict[str, str] = {}  # the key for each folded spelling
+        for key, shape in fields.items():
+            for word in (*shape.also, key):
+                self.keys[fold(word)] = key
 
     def blank(self) -> Data:
         return {key: shape.blank() for key, shape in self.fields.items()}
 
     def at(self, entry: tuple[str, ...]) -> Shape:
-        return self.fields[entry[0]].at(entry[1:]) if entry else self
+        if not entry:
+            return self
+        return self.fields[entry[0]].at(entry[1:])
 
 
 class Records(Collection):
@@ -202,19 +211,32 @@ class Records(Collection):
 
     def bare(self, text: str) -> Data:
         """Parse a record that is written as one line of text, as on the command line."""
-        if self.tiered and (found := re.fullmatch(_TIERED, text.translate(HYPHENS))):
-            tier = int(found[2]) if found[2].isdigit() else None
-            feeders = text[found.start(3) :].split(",") if found[3] else []
-            by = [name for name in map(tidy, feeders) if name]
-            if "by" in self.record.fields or (tier and not by):
-                return {"name": text[: found.end(1)], "tier": tier} | ({"by": by} if by else {})
+        if self.tiered and (record := self._parse_tiered(text)):
+            return record
         name, _, rest = map(tidy, text.partition(":"))
         if self.record.short == "consequences" and name and re.search(r"[{\[]", rest):
             return {"name": name, "consequences": [rest]}
         return {"name": text}
 
+    def _parse_tiered(self, text: str) -> Data | None:
+        """Parse a text such as `harm=4:mauled,burned`, or return None if it is no such record."""
+        found = re.fullmatch(_TIERED, text.translate(HYPHENS))
+        if not found:
+            return None
+        tier = int(found[2]) if found[2].isdigit() else None
+        record: Data = {"name": text[: found.end(1)], "tier": tier}
+        if found[3]:
+            feeders = text[found.start(3) :].split(",")
+            if by := [name for name in map(tidy, feeders) if name]:
+                record["by"] = by
+        if "by" in self.record.fields or (tier and "by" not in record):
+            return record
+        return None
+
     def at(self, entry: tuple[str, ...]) -> Shape:
-        return self.record.at(entry[1:]) if entry else self
+        if not entry:
+            return self
+        return self.record.at(entry[1:])
 
     def typed(self, record: Data) -> Data:
         """Return a record as a user would write it, omitting fields left at their default."""
@@ -230,7 +252,9 @@ class Records(Collection):
         """Return the value that follows a record's name when records are written as a mapping."""
         rest = {key: value for key, value in typed.items() if key != "name"}
         short = self.record.short
-        return rest[short] if short and list(rest) == [short] else rest
+        if short and list(rest) == [short]:
+            return rest[short]
+        return rest
 
 
 class Tracks(Records):
@@ -259,7 +283,10 @@ def stack(marks: list[int], *tiers: int) -> list[int]:
     """Return the marks after adding tiers. Each marks its box or the next empty box, if any."""
     boxes = set(marks)
     for tier in tiers:
-        boxes.update([box for box in range(tier, TOP_TIER + 1) if box not in boxes][:1])
+        for box in range(tier, TOP_TIER + 1):
+            if box not in boxes:
+                boxes.add(box)
+                break
     return sorted(boxes)
 
 
@@ -270,24 +297,36 @@ def lower(marks: list[int], tiers: int) -> list[int]:
 
 def split(text: str, tiered: bool = False) -> list[str]:
     """Split text such as `nimble, quick` into names. With `tiered`, also split `harm 4 scare 2`."""
-    cuts = [found.start() for found in re.finditer(_TOKEN, text) if found[1]]
-    parts = [text[a + 1 : b] for a, b in zip([-1, *cuts], [*cuts, len(text)], strict=True)]
+    parts = []
+    start = 0
+    for token in re.finditer(_TOKEN, text):
+        if token[1]:
+            parts.append(text[start : token.start()])
+            start = token.end()
+    parts.append(text[start:])
     names = [name for name in map(unmarked, parts) if name]
-    return [each for name in names for each in _split_after_tiers(name)] if tiered else names
+    if tiered:
+        return list(chain.from_iterable(map(_split_after_tiers, names)))
+    return names
 
 
 def split_item(text: str) -> list[str]:
     """Split a list item into parts that each have a tier. Return [] if the item is one name."""
-    parts = split(text, tiered=True) if any(map(str.isdigit, text)) else []
-    is_several = parts[1:] and all(re.search(_ENDS_IN_A_TIER, part) for part in parts)
-    return parts if is_several else []
+    if not any(map(str.isdigit, text)):
+        return []
+    parts = split(text, tiered=True)
+    if len(parts) > 1 and all(re.search(_ENDS_IN_A_TIER, part) for part in parts):
+        return parts
+    return []
 
 
 def as_bundle(text: str) -> Bundle:
     """Parse a typed item such as `long bow: [barbed arrows, -bulky]`. Other text has no parts."""
-    found = re.fullmatch(r"([^:]*[^:\s]) ?: ?\[(.*)\]", text)
-    bundle = Bundle(found[1] if found else text)
-    bundle.parts = tuple(split(found[2])) if found else ()
+    found = re.fullmatch(_BUNDLE, text)
+    if not found:
+        return Bundle(text)
+    bundle = Bundle(found[1])
+    bundle.parts = tuple(split(found[2]))
     return bundle
 
 
@@ -299,8 +338,9 @@ def unmarked(text: str) -> str:
     """Return a name without its leading bullet or its enclosing curly quotes."""
     name = tidy(text)
     name = name.lstrip(BULLETS + " ") or name
-    is_quoted = name.startswith("“") and re.fullmatch("“[^“”]+”", name)
-    return name[1:-1].strip() if is_quoted else name
+    if name.startswith("“") and re.fullmatch("“[^“”]+”", name):
+        return name[1:-1].strip()
+    return name
 
 
 def is_nothing(text: str) -> bool:
@@ -309,6 +349,8 @@ def is_nothing(text: str) -> bool:
 
 def _split_after_tiers(name: str) -> list[str]:
     """Split `name` after each tier. The ambiguous `level 2 curse 4` is read as two names."""
-    ends = [found.end() for found in re.finditer(_AFTER_A_TIER, name)]
-    parts = [name[a:b].strip() for a, b in zip([0, *ends], [*ends, len(name)], strict=True)]
-    return parts if re.search(_ENDS_IN_A_TIER, parts[-1]) else [name]
+    cuts = [found.end() for found in re.finditer(_AFTER_A_TIER, name)]
+    parts = [name[start:end].strip() for start, end in pairwise([0, *cuts, len(name)])]
+    if re.search(_ENDS_IN_A_TIER, parts[-1]):
+        return parts
+    return [name]

@@ -93,14 +93,17 @@ class Sheet:
     @classmethod
     def detached(cls, data: Data, stem: str = "", settings: Data | None = None) -> Self:
         """Return a sheet that is not tied to a file, and so has no id and no handle."""
-        return cls(Origin("", "", stem, settings=settings or {}), data)
+        origin = Origin(id="", handle="", stem=stem, settings=settings or {})
+        return cls(origin, data)
 
     def at(self, entry: Entry) -> Any:
         """Return the entry's value, or None. A name in a list gives its copies: `["rope"]`."""
         value: Any = self.data
         for step in entry:
-            if value is not None:
-                value = value[step] if isinstance(value, dict) else self._member(value, step)
+            if isinstance(value, dict):
+                value = value[step]
+            elif value is not None:
+                value = self._find_member(value, step)
         return value
 
     def changed(self, entry: Entry, value: Any) -> Self:
@@ -109,23 +112,31 @@ class Sheet:
     def changed_in(self, holder: Entry, values: Mapping[str, Any]) -> Self:
         """Return a copy with new values for several members of the record or list at `holder`."""
         held = self.at(holder)
-        new: Any = {**held, **values} if isinstance(held, dict) else _with_members(held, values)
-        return self.changed(holder, new) if holder else type(self)(self.origin, new)
+        if not isinstance(held, dict):
+            return self.changed(holder, _with_members(held, values))
+        new = {**held, **values}
+        if holder:
+            return self.changed(holder, new)
+        return type(self)(self.origin, new)
 
-    def _member(self, members: list[Any], name: str) -> Any:
+    def _find_member(self, members: list[Any], name: str) -> Any:
+        """Return the record with a name, the copies of a plain name, or None."""
         if id(members) not in self._members:
-            index = self._members[id(members)] = {}
-            for each in members:
-                index.setdefault(fold(name_of(each)), []).append(each)
+            index: dict[str, list[Any]] = {}
+            for member in members:
+                index.setdefault(fold(name_of(member)), []).append(member)
+            self._members[id(members)] = index
         found = self._members[id(members)].get(fold(name))
-        return found[0] if found and isinstance(found[0], dict) else found
+        if found and isinstance(found[0], dict):
+            return found[0]
+        return found
 
     def unqualified(self, typed: str) -> str:
         """Remove the `SHEET/` prefix from a typed name, if the prefix names this sheet."""
         prefix, _, name = typed.rpartition("/")
-        return (
-            name if prefix and fits(prefix, [self.origin.stem, self.name, self.handle]) else typed
-        )
+        if prefix and fits(prefix, [self.origin.stem, self.name, self.handle]):
+            return name
+        return typed
 
     def pick(self, typed: str, among: Sequence[T], what: str, name: Callable[[T], str] = str) -> T:
         """Return the item of this sheet, such as a theme, that a typed name matches, or refuse."""
@@ -181,20 +192,34 @@ class Sheet:
     def offers(self, what: str) -> list[str]:
         """Return the Tab completions from this sheet's list `what`, such as "enemies"."""
         held = self.data.get(what)
-        return [name_of(each) for each in held] if isinstance(held, list) else []
+        if not isinstance(held, list):
+            return []
+        return [name_of(each) for each in held]
 
 
 def name_of(member: str | Mapping[str, object]) -> str:
     """Return the name of a list member, which is either a string or a record with a `name`."""
-    return member if isinstance(member, str) else str(member["name"])
+    if isinstance(member, str):
+        return member
+    return str(member["name"])
 
 
 def _with_members(members: list[Any], values: Mapping[str, Any]) -> list[Any]:
     """Return the list with each value replacing the members of the same name, or appended."""
-    new = {fold(name): [each] if isinstance(each, dict) else each for name, each in values.items()}
-    changed = set(new)
-    kept = list[Any]()
+    replacements: dict[str, list[Any]] = {}
+    for name, value in values.items():
+        if isinstance(value, dict):
+            replacements[fold(name)] = [value]
+        else:
+            replacements[fold(name)] = value or []
+    changed = set(replacements)
+    result = []
     for member in members:
         name = fold(name_of(member))
-        kept += (new.pop(name, None) or ()) if name in changed else [member]
-    return kept + [member for each in new.values() for member in each or ()]
+        if name not in changed:
+            result.append(member)
+        elif name in replacements:
+            result += replacements.pop(name)
+    for added in replacements.values():
+        result += added
+    return result

@@ -44,7 +44,8 @@ class State:
 
     def ids_of(self, sheet_id: str) -> list[str]:
         """Return the ids that a sheet had before it was renamed, and then its present id."""
-        return [*(self.get(FORMERLY + sheet_id, list[str]) or ()), sheet_id]
+        former_ids = self.get(FORMERLY + sheet_id, list[str]) or []
+        return [*former_ids, sheet_id]
 
     def changed(self, changes: StateChanges) -> "State":
         return State({**self.values, **changes}, self._damaged)

@@ -73,8 +73,10 @@ class Story:
 
     def latest_moment(self, *heroes: str | None) -> Moment | None:
         """Return the latest moment in the current chapter that has one of the heroes."""
-        moments = reversed(self.chapter["moments"])
-        return next((each for each in moments if set(heroes) & set(each["heroes"])), None)
+        for moment in reversed(self.chapter["moments"]):
+            if any(hero in moment["heroes"] for hero in heroes):
+                return moment
+        return None
 
 
 R = TypeVar("R")
@@ -87,4 +89,5 @@ def left_out(story: Story, result: object) -> None:
 
 def as_sentence(story: Story, result: Any) -> None:
     """Add the command to recaps, using the sentence that its view writes for the log."""
-    story.add_moment([], result.get("outcome", ""))["other"] = result
+    moment = story.add_moment(heroes=[], outcome=result.get("outcome", ""))
+    moment["other"] = result

@@ -75,7 +75,9 @@ def read_if_there(path: Path) -> bytes | None:
 
 
 def checksum(content: bytes | None) -> int | None:
-    return None if content is None else crc32(content)
+    if content is None:
+        return None
+    return crc32(content)
 
 
 def beside(path: Path) -> Path:
@@ -109,44 +111,55 @@ def recover(paths: Paths) -> tuple[list[str], dict[Path, str]]:
     Refuse if this campaign's commit cannot be recovered. Return warnings, and a message for each
     file of another campaign's commit that cannot be recovered.
     """
-    notes = _notes(paths.home)
-    folders = [paths.records] if _leftovers(paths.records) else []
+    notes = _unfinished_notes(paths.home)
+    folders = list(notes.values())
+    if _leftover_plans(paths.records):
+        folders.insert(0, paths.records)
     warnings = []
     blocked = dict[Path, str]()
-    for folder in dict.fromkeys([*folders, *notes.values()]):
+    for folder in dict.fromkeys(folders):
         try:
             warnings += settle(folder)
-            for note in (each for each in notes if notes[each] == folder):
-                _discard(note)
+            _discard(*(note for note, named in notes.items() if named == folder))
         except OSError as error:
-            leftover = next(iter(_leftovers(folder)), folder / INTENT)
-            message = (
-                f"An interrupted save cannot be finished: "
-                f"{error.filename2 or error.filename or folder}: {reason(error)}. Put that right "
-                f"and run the command again. To give up that save instead, move {leftover} away, "
-                "and compare the sheets with the end of the log."
-            )
+            leftovers = _leftover_plans(folder) or [folder / INTENT]
+            message = _cannot_finish_message(error, leftovers[0])
             if folder == paths.records:
                 raise Refusal(message, "file") from error
             with suppress(OSError):
-                if plan := _parse_plan(folder, leftover.read_bytes()):
+                if plan := _parse_plan(folder, leftovers[0].read_bytes()):
                     blocked |= dict.fromkeys(plan.files, message)
     return warnings, blocked
 
 
-def _leftovers(records: Path) -> list[Path]:
+def _cannot_finish_message(error: OSError, leftover: Path) -> str:
+    culprit = error.filename2 or error.filename or leftover.parent
+    return (
+        f"An interrupted save cannot be finished: {culprit}: {reason(error)}. Put that right "
+        f"and run the command again. To give up that save instead, move {leftover} away, "
+        "and compare the sheets with the end of the log."
+    )
+
+
+def _leftover_plans(records: Path) -> list[Path]:
     return [records / name for name in (PLAN, INTENT) if os.path.lexists(records / name)]
 
 
-def _notes(home: Path) -> dict[Path, Path]:
+def _unfinished_notes(home: Path) -> dict[Path, Path]:
     """Return the user's notes of unfinished commits, each with the records folder that it names."""
     notes = {}
     with suppress(OSError):
         for note in [home / name for name in os.listdir(home) if name.startswith(UNFINISHED)]:
             with suppress(OSError):
-                named = os.readlink(note) if note.is_symlink() else os.fsdecode(note.read_bytes())
-                notes[note] = home / named.partition("\0")[0]  # A power cut can leave zeros.
+                notes[note] = home / _read_note(note)
     return notes
+
+
+def _read_note(note: Path) -> str:
+    if note.is_symlink():
+        return os.readlink(note)
+    named, _, _ = os.fsdecode(note.read_bytes()).partition("\0")  # A power cut can leave zeros.
+    return named
 
 
 def _discard(*leftovers: Path) -> None:
@@ -159,17 +172,22 @@ def _discard(*leftovers: Path) -> None:
 def settle(records: Path) -> list[str]:
     """Roll back the plan or complete the intent in a records folder, and return warnings."""
     warnings = []
-    for name, finish in ((PLAN, _roll_back), (INTENT, _carry_out)):
-        if (content := read_if_there(records / name)) is not None:
-            if plan := _parse_plan(records, content):
-                warnings += finish(records, plan)
-            elif name == INTENT or parsed(content) is not None:
-                # A plan that is not JSON was cut off before any other write, so needs no warning.
-                warnings.append(
-                    f"{records / name} is damaged, and was dropped. If a save was cut short, "
-                    "compare your sheets with the end of the log."
-                )
-            os.unlink(records / name)
+    for name in (PLAN, INTENT):
+        content = read_if_there(records / name)
+        if content is None:
+            continue
+        plan = _parse_plan(records, content)
+        if plan and name == PLAN:
+            _roll_back(records, plan)
+        elif plan:
+            warnings += _carry_out(plan)
+        elif name == INTENT or parsed(content) is not None:
+            # A plan that is not JSON was cut off before any other write, so needs no warning.
+            warnings.append(
+                f"{records / name} is damaged, and was dropped. If a save was cut short, "
+                "compare your sheets with the end of the log."
+            )
+        os.unlink(records / name)
     return warnings
 
 
@@ -193,7 +211,8 @@ def _parse_plan(records: Path, content: bytes) -> Plan | None:
         return None
     base = records.parent
     checksums = {base / name: old for name, old in pairs}
-    return Plan(checksums, {base / name for name in removed}, added.encode(), old_tail)
+    removed_paths = {base / name for name in removed}
+    return Plan(files=checksums, removed=removed_paths, added=added.encode(), old_tail=old_tail)
 
 
 def _is_file_name(name: object) -> bool:
@@ -203,19 +222,31 @@ def _is_file_name(name: object) -> bool:
         return False
 
 
-def _roll_back(records: Path, plan: Plan) -> list[str]:
+def _roll_back(records: Path, plan: Plan) -> None:
     for path in plan.files:
         _discard(beside(path), spare(path))
     journal = read_if_there(records / JOURNAL) or b""
-    mended = _restore_tail(journal, *plan.old_tail) if plan.old_tail else _drop_lines(journal, plan)
+    mended = _journal_before(journal, plan)
     if mended != journal:
-        pairs = enumerate(zip(journal, mended, strict=False))
-        start = next((at for at, (was, now) in pairs if was != now), min(len(journal), len(mended)))
+        start = _first_difference(journal, mended)
         with open(records / JOURNAL, "r+b") as file:
             file.seek(start)
             file.write(mended[start:])
             file.truncate()
-    return []
+
+
+def _first_difference(one: bytes, other: bytes) -> int:
+    for index, (one_byte, other_byte) in enumerate(zip(one, other, strict=False)):
+        if one_byte != other_byte:
+            return index
+    return min(len(one), len(other))
+
+
+def _journal_before(journal: bytes, plan: Plan) -> bytes:
+    """Return the journal as it would be without the plan's commit."""
+    if plan.old_tail:
+        return _restore_tail(journal, *plan.old_tail)
+    return _drop_lines(journal, plan)
 
 
 def _drop_lines(journal: bytes, plan: Plan) -> bytes:
@@ -231,20 +262,22 @@ def _drop_lines(journal: bytes, plan: Plan) -> bytes:
 
 def _restore_tail(journal: bytes, offset: int, tail: bytes) -> bytes:
     later = journal[offset:].splitlines(keepends=True)
-    return journal[:offset] + tail + b"".join(e for e in later if e.startswith(b'{"format":'))
+    kept = [line for line in later if line.startswith(b'{"format":')]
+    return journal[:offset] + tail + b"".join(kept)
 
 
-def _carry_out(records: Path, plan: Plan) -> list[str]:
+def _carry_out(plan: Plan) -> list[str]:
     warnings = []
     for path, old in plan.files.items():
         removes = path in plan.removed
         _discard(spare(path))
-        if (pending := read_if_there(path if removes else beside(path))) is None:
+        pending = read_if_there(path if removes else beside(path))
+        if pending is None:
             continue
         now = read_if_there(path)
         # A rollback that was cut short can leave the new content in both places.
         if checksum(now) == old or (now == pending and not removes):
-            put_in_place(path, removes)
+            put_in_place(path, remove=removes)
             continue
         warning = f"{path} was edited while a save was interrupted. Your edit is kept"
         if not removes:
@@ -274,7 +307,8 @@ def commit(paths: Paths, writes: Sequence[Write], addition: bytes = b"") -> None
         for write in writes:
             current_path = write.path
             if write.new is not None:
-                _write(beside(write.path), write.new, None if write.old is None else write.path)
+                original = None if write.old is None else write.path
+                _write_and_flush(beside(write.path), write.new, access_from=original)
         if addition:
             current_path = paths.journal
             with open(paths.journal, "ab") as file:
@@ -292,17 +326,7 @@ def commit(paths: Paths, writes: Sequence[Write], addition: bytes = b"") -> None
             put_in_place(write.path, remove=write.new is None)
             replaced.append(write)
     except (OSError, Refusal) as error:
-        with suppress(OSError):
-            # On a network disk, a rename can take effect and still report an error.
-            if outcome == TO_BE_FINISHED or os.path.isfile(records / INTENT):
-                outcome = TO_BE_FINISHED
-                for write in replaced:
-                    _take_back(write)
-                os.rename(records / INTENT, records / PLAN)
-                outcome = TO_BE_DROPPED
-            settle(records)
-            outcome = NOT_SAVED
-            os.unlink(note_of(paths))
+        outcome = _abandon(paths, replaced, outcome)
         if isinstance(error, Refusal):
             raise Refusal(f"{error} {outcome}", error.code) from None
         cause = f"Could not write {paths.label(current_path)}: {reason(error)}."
@@ -312,24 +336,44 @@ def commit(paths: Paths, writes: Sequence[Write], addition: bytes = b"") -> None
         os.unlink(note_of(paths))
 
 
+def _abandon(paths: Paths, replaced: list[Write], outcome: str) -> str:
+    """Undo as much of a failed commit as possible, and return the outcome that is then true."""
+    records = paths.records
+    with suppress(OSError):
+        # On a network disk, a rename can take effect and still report an error.
+        if outcome == TO_BE_FINISHED or os.path.isfile(records / INTENT):
+            outcome = TO_BE_FINISHED
+            for write in replaced:
+                _take_back(write)
+            os.rename(records / INTENT, records / PLAN)
+            outcome = TO_BE_DROPPED
+        settle(records)
+        outcome = NOT_SAVED
+        os.unlink(note_of(paths))
+    return outcome
+
+
 def _take_back(write: Write) -> None:
     """Restore a file, having first put its new content beside it, where the intent expects it."""
     path = write.path
     if write.old is None:
         system.replace(path, beside(path))
         return
+    original = None if write.new is None else path
     for target, content in ((beside(path), write.new), (path, write.old)):
         if content is not None:
-            _write(spare(path), content, None if write.new is None else path)
+            _write_and_flush(spare(path), content, access_from=original)
             system.replace(spare(path), target)
 
 
 def _path_in_plan(paths: Paths, path: Path) -> str:
     base = paths.records.parent
-    return str(path.relative_to(base) if path.is_relative_to(base) else path)
+    if path.is_relative_to(base):
+        return str(path.relative_to(base))
+    return str(path)
 
 
-def _write(path: Path, content: bytes, access_from: Path | None) -> None:
+def _write_and_flush(path: Path, content: bytes, access_from: Path | None) -> None:
     if access_from is None:
         path.parent.mkdir(parents=True, exist_ok=True)
     path.unlink(missing_ok=True)

@@ -1,4 +1,4 @@
-"""Finds a sheet's file from a typed name or path, and tells sheets from the files beside them."""
+"""Finding the files of sheets and random tables, and telling sheets from the files beside them."""
 
 import os
 import re
@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 from mistroll.caching import cached_property
 from mistroll.errors import Refusal
@@ -28,16 +29,26 @@ from mistroll.yamledit.reader import is_foreign, name_in, read_sheet
 from mistroll.yamledit.text import SHEET_LIMIT, SheetError, decode, read_bytes
 from mistroll.yamledit.tree import parse
 
-# The suffixes that Dropbox, Nextcloud, Syncthing, ownCloud and Seafile give conflicted copies.
+# The suffixes that Dropbox, Nextcloud, Syncthing, ownCloud and Seafile give conflicted copies:
+# `ash (conflicted copy 2024-05-01)`, `ash.sync-conflict-20240501` or `ash_conflict-20240501`.
 _CONFLICT_MARK = (
     r"(?i) ?\([^()]*(conflicted copy|SFConflict).*\)$|\.sync-conflict-\d.*|_conflict-\d.*"
 )
 
 WHOLE_NAME = 3  # the closeness of names that differ only in punctuation
 
+# The folder and the suffix of the files of random tables.
 FOLDER = "tables"
 SUFFIX = ".md"
+# The ranks of those folders, in the order of searching.
 OWN, LIBRARY, BUNDLED = range(3)
+
+
+class _Header(NamedTuple):
+    """What a search needs to know of a file's content."""
+
+    is_foreign: bool = False  # whether the file belongs to another program
+    name: str = ""  # the `name:` in the file
 
 
 def original_name(name: str) -> str | None:
@@ -46,7 +57,9 @@ def original_name(name: str) -> str | None:
         return None
     stem, suffix = os.path.splitext(name)
     mark = re.search(_CONFLICT_MARK, stem)
-    return stem[: mark.start()] + suffix if mark and mark.start() else None
+    if mark and mark.start() > 0:
+        return stem[: mark.start()] + suffix
+    return None
 
 
 def conflict_warning(paths: Paths, copy: Path) -> str:
@@ -62,8 +75,9 @@ def conflict_advice(copy: Path) -> str:
 
 def journal_conflicts(paths: Paths) -> Iterator[str]:
     """Yield a warning for each other `journal*` file, since sync services name copies freely."""
-    names = os.listdir(paths.records) if os.path.isdir(paths.records) else []
-    for name in sorted(names):
+    if not os.path.isdir(paths.records):
+        return
+    for name in sorted(os.listdir(paths.records)):
         if name.lower().startswith("journal") and name != JOURNAL:
             yield paths.located(
                 paths.records / name,
@@ -85,7 +99,9 @@ def sheet_files(
                 entries = [entry for entry in listing if not entry.name.startswith(".")]
         except OSError:
             continue
-        for entry in (each for each in entries if links or not each.is_symlink()):
+        for entry in entries:
+            if not links and entry.is_symlink():
+                continue
             if not os.path.isdir(entry):
                 if entry.name.lower().endswith(suffixes) and entry.name != MARKER:
                     found.append(entry.path)
@@ -96,7 +112,13 @@ def sheet_files(
 
 
 def _is_challenge(path: Path) -> bool:
-    return read_sheet(read_bytes(path, SHEET_LIMIT), "challenge").model.kind == "challenge"
+    reading = read_sheet(read_bytes(path, SHEET_LIMIT), role="challenge")
+    return reading.model.kind == "challenge"
+
+
+def _closest_stems(name: str, files: list[Path]) -> list[Path]:
+    found = fits(name, files, lambda path: path.stem)
+    return found or closest(files, lambda path: sheet_closeness(name, path.stem))
 
 
 def _by_stem(paths: Iterable[Path]) -> dict[str, list[Path]]:
@@ -119,7 +141,7 @@ class Finder:
         self._found: dict[str, Path] = {}
         self._nearby: dict[tuple[str, str], Path | None] = {}
         self._origins: dict[Path, Origin] = {}
-        self._headers: dict[Path, tuple[bool, str]] = {}
+        self._headers: dict[Path, _Header] = {}
 
     @cached_property
     def own(self) -> list[Path]:
@@ -138,16 +160,16 @@ class Finder:
 
     def sheets_among(self, files: Iterable[Path]) -> list[Path]:
         """Drop conflicted copies and other programs' files, which only a whole name may match."""
-        return [path for path in files if not (original_name(path.name) or self._header(path)[0])]
+        originals = [path for path in files if not original_name(path.name)]
+        return [path for path in originals if not self._read_header(path).is_foreign]
 
-    def _header(self, path: Path) -> tuple[bool, str]:
-        """Return whether the file belongs to another program, and the `name:` in the file."""
+    def _read_header(self, path: Path) -> _Header:
         if path not in self._headers:
-            self._headers[path] = False, ""
+            self._headers[path] = _Header()
             with suppress(SheetError, Refusal):  # An unreadable file may still be a sheet.
                 self.paths.allowed(path, or_example=True)
                 root = parse(decode(read_bytes(path, SHEET_LIMIT)).content)
-                self._headers[path] = is_foreign(root), name_in(root)
+                self._headers[path] = _Header(is_foreign(root), name_in(root))
         return self._headers[path]
 
     @cached_property
@@ -157,7 +179,9 @@ class Finder:
     @property
     def examples(self) -> list[Path]:
         """The examples on offer. If a campaign turns them off, only a whole name finds one."""
-        return self.bundled if self.settings.get("examples", True) else []
+        if self.settings.get("examples", True):
+            return self.bundled
+        return []
 
     @cached_property
     def own_names(self) -> dict[str, list[Path]]:
@@ -178,8 +202,8 @@ class Finder:
 
     def in_libraries(self, name: str) -> list[Path]:
         """Return the library files that have a whole name."""
-        for folder in self.paths.libraries[:1]:  # The usual case needs no listing.
-            path = folder / f"{slug(name)}.yaml"
+        if self.paths.libraries:  # The usual case needs no listing.
+            path = self.paths.libraries[0] / f"{slug(name)}.yaml"
             if fold(path.stem) == fold(name) and os.path.isfile(path) and not path.is_symlink():
                 return [path]
         return self.library.get(fold(name), [])
@@ -193,12 +217,14 @@ class Finder:
         if fold(typed) in self.own_names:
             return None
         found = self.in_libraries(typed) or self._in_examples(typed)
-        if found[1:]:
+        if not found:
+            return None
+        if len(found) > 1:
             raise too_many(typed, map(self.paths.label, found))
         with suppress(SheetError):  # Loading a broken template reports its problem.
-            if found and not _is_challenge(found[0]):
+            if not _is_challenge(found[0]):
                 return None
-        return real_path(found[0]) if found else None
+        return real_path(found[0])
 
     def find(self, typed: str) -> Path:
         """Return the real path of the sheet that a typed path or name refers to."""
@@ -208,18 +234,18 @@ class Finder:
 
     def find_near(self, typed: str, sheet_id: str) -> Path:
         """Find a sheet that the sheet `sheet_id` names, searching that sheet's folder first."""
-        return self._near(typed, sheet_id) or self.foe_template(typed) or self.find(typed)
+        return self._find_beside(typed, sheet_id) or self.foe_template(typed) or self.find(typed)
 
     def concerns(self, typed: str, sheet_id: str) -> list[str]:
         """Return a warning if a name on a sheet finds a sheet that may not be the one meant."""
-        if self._near(typed, sheet_id) or sheet_id.startswith(EXAMPLE):
+        if self._find_beside(typed, sheet_id) or sheet_id.startswith(EXAMPLE):
             return []
         path = self.find_near(typed, sheet_id)
         last = Path(typed)
         name = last.stem if last.suffix.lower() in SUFFIXES else last.name
         if fold(name) in self.own_names and not path.is_relative_to(self.paths.examples):
             return []
-        title = self._header(path)[1] or path.stem
+        title = self._read_header(path).name or path.stem
         if self.paths.is_campaign and path.is_relative_to(self.paths.examples):
             return [
                 f"'{typed}' is no sheet of this campaign, so the bundled example {title} is used. "
@@ -232,21 +258,28 @@ class Finder:
             f"Restore the sheet that was meant, or write '{self.handle(path)}'."
         ]
 
-    def _near(self, typed: str, sheet_id: str) -> Path | None:
+    def _find_beside(self, typed: str, sheet_id: str) -> Path | None:
         if (typed, sheet_id) not in self._nearby:
             folder = self.paths.path_of(sheet_id).parent
-            names = [typed, *(stem + end for stem in (typed, slug(typed)) for end in SUFFIXES)]
-            paths = (Path(os.path.normpath(folder / name)) for name in names)
-            near = next(filter(self._is_file, paths), None)
-            self._nearby[typed, sheet_id] = real_path(near) if near else None
+            self._nearby[typed, sheet_id] = self._find_in_folder(typed, folder)
         return self._nearby[typed, sheet_id]
+
+    def _find_in_folder(self, typed: str, folder: Path) -> Path | None:
+        names = [typed]
+        for stem in (typed, slug(typed)):
+            names += [stem + suffix for suffix in SUFFIXES]
+        for name in names:
+            path = Path(os.path.normpath(folder / name))
+            if self._is_file(path):
+                return real_path(path)
+        return None
 
     def origin(self, path: Path) -> Origin:
         if path not in self._origins:
             self._origins[path] = Origin(
-                self.paths.id_of(path),
-                self.handle(path),
-                path.stem,
+                id=self.paths.id_of(path),
+                handle=self.handle(path),
+                stem=path.stem,
                 bundled=path.is_relative_to(self.paths.examples),
                 shared=self.paths.in_library(path),
             )
@@ -254,51 +287,63 @@ class Finder:
 
     def handle(self, path: Path) -> str:
         """Return the shortest name or path that a user can type to load the sheet."""
-        try:
-            alike = self.own_names.get(fold(path.stem), ())
-            # A search for each of a library's sheets would make `list` quadratic.
-            if self.paths.in_library(path) and not self._own_prefixes.issuperset(words(path.stem)):
-                alike = self.in_libraries(path.stem)
-            if path.stem[0].isalnum() and (
-                all(real_path(each) == path for each in alike)
-                if alike
-                else self.find(path.stem) == path
-            ):
+        with suppress(Refusal):
+            if path.stem[0].isalnum() and self._is_found_by_stem(path):
                 return path.stem
-        except Refusal:
-            pass
         label = self.paths.label(path)
-        return label if label[0].isalnum() or label[0] in "./" else f"./{label}"
+        if label[0].isalnum() or label[0] in "./":
+            return label
+        return f"./{label}"
+
+    def _is_found_by_stem(self, path: Path) -> bool:
+        alike = self.own_names.get(fold(path.stem), ())
+        # A search for each of a library's sheets would make `list` quadratic.
+        if self.paths.in_library(path) and not self._own_prefixes.issuperset(words(path.stem)):
+            alike = self.in_libraries(path.stem)
+        if alike:
+            return all(real_path(each) == path for each in alike)
+        return self.find(path.stem) == path
 
     @cached_property
     def _own_prefixes(self) -> set[str]:
-        own_words = {word for name in self.own_names for word in words(name)}
-        return {word[: end + 1] for word in own_words for end in range(len(word))}
+        """Every start of every word in the names of the user's own sheet files."""
+        own_words = set(chain.from_iterable(map(words, self.own_names)))
+        prefixes = set[str]()
+        for word in own_words:
+            prefixes.update(word[: end + 1] for end in range(len(word)))
+        return prefixes
 
     def fitting(self, name: str, folder: str = "") -> list[Path]:
         """Return the files that best match a name: the user's own files, or else examples.
 
         If no file name matches, the `name:` keys inside the user's own files are tried.
         """
-        found = self._match(name, folder, self.own) or self._match(name, folder, self.examples)
-        return found or self._titled(name, folder)
-
-    def _titled(self, name: str, folder: str) -> list[Path]:
-        sheets = [] if folder else self.sheets_among(self.own)
-        return fits(name, sheets, lambda path: self._header(path)[1])
-
-    def _with_libraries(self, name: str, folder: str) -> list[Path]:
-        """Return the best matches like `fitting`, but try the libraries before the examples."""
         return (
-            self._match(name, folder, self.own)
-            or ([] if folder else self.in_libraries(name))
-            or self._titled(name, folder)
-            or self._match(name, folder, [*chain(*self.library.values()), *self.examples])
+            self._match_stems(name, folder, self.own)
+            or self._match_stems(name, folder, self.examples)
+            or self._match_titles(name, folder)
         )
+
+    def _match_titles(self, name: str, folder: str) -> list[Path]:
+        if folder:
+            return []
+        return fits(name, self.sheets_among(self.own), lambda path: self._read_header(path).name)
+
+    def _fitting_with_libraries(self, name: str, folder: str) -> list[Path]:
+        """Return the best matches like `fitting`, but try the libraries before the examples."""
+        found = self._match_stems(name, folder, self.own)
+        if not found and not folder:
+            found = self.in_libraries(name) or self._match_titles(name, folder)
+        if found:
+            return found
+        library_files = chain.from_iterable(self.library.values())
+        return self._match_stems(name, folder, [*library_files, *self.examples])
 
     def _is_file(self, path: Path) -> bool:
         self.paths.allowed(path, or_example=True)
-        return self.unsaved[path] if path in self.unsaved else os.path.isfile(path)
+        if path in self.unsaved:
+            return self.unsaved[path]
+        return os.path.isfile(path)
 
     def _search(self, typed: str) -> Path:
         path = self.paths.here / typed
@@ -306,34 +351,42 @@ class Finder:
         has_suffix = typed.lower().endswith(SUFFIXES)
         if (has_suffix or "/" in typed) and self._is_file(path):
             return real_path(path)
-        folder, _, name = (typed.rpartition(".")[0] if has_suffix else typed).rpartition("/")
-        search = self._with_libraries if self.paths.libraries else self.fitting
-        found = search(name, folder) or ([] if folder else self._in_examples(name))
+        without_suffix = typed.rpartition(".")[0] if has_suffix else typed
+        folder, _, name = without_suffix.rpartition("/")
+        if self.paths.libraries:
+            found = self._fitting_with_libraries(name, folder)
+        else:
+            found = self.fitting(name, folder)
+        if not found and not folder:
+            found = self._in_examples(name)
         real = list(dict.fromkeys(map(real_path, found)))
         if len(real) > 1:
             raise too_many(typed, map(self.paths.label, found))
-        if real or self._is_file(path):
-            return real[0] if real else real_path(path)
+        if real:
+            return real[0]
+        if self._is_file(path):
+            return real_path(path)
         names = [each.stem for each in self.sheets_among(self.own) + self.examples]
         names += [paths[0].stem for paths in self.library.values()]
         raise none_fits("sheet", typed, names, like=name)
 
-    def _match(self, name: str, folder: str, files: list[Path]) -> list[Path]:
+    def _match_stems(self, name: str, folder: str, files: list[Path]) -> list[Path]:
+        """Return the best matches that are sheets. A whole name also matches any other file."""
         if folder:
-            files = [
-                path for path in files if fold(path.parent.as_posix()).endswith(fold(f"/{folder}"))
-            ]
-        while found := fits(name, files, lambda path: path.stem) or closest(
-            files, lambda path: sheet_closeness(name, path.stem)
-        ):
-            sheets = self.sheets_among(found) if fold(found[0].stem) != fold(name) else found
-            if sheets:
+            ending = fold(f"/{folder}")
+            files = [path for path in files if fold(path.parent.as_posix()).endswith(ending)]
+        while found := _closest_stems(name, files):
+            if fold(found[0].stem) == fold(name):
+                return found
+            if sheets := self.sheets_among(found):
                 return sheets
             files = sorted(set(files) - set(found))
         return []
 
 
 class PlayersFinder(Finder):
+    """A finder that sees only the files which a player may see."""
+
     def __init__(self, finder: Finder, audience: Audience) -> None:
         super().__init__(finder.paths)
         self.settings = finder.settings
@@ -354,8 +407,10 @@ class PlayersFinder(Finder):
 
 def folders(paths: Paths) -> dict[Path, int]:
     """Return the rank of each folder of tables, in the order of searching."""
-    ranks = dict.fromkeys((paths.here, paths.root), OWN) | dict.fromkeys(paths.libraries, LIBRARY)
-    return {each / FOLDER: rank for each, rank in (ranks | {paths.examples: BUNDLED}).items()}
+    ranks = dict.fromkeys((paths.here, paths.root), OWN)
+    ranks |= dict.fromkeys(paths.libraries, LIBRARY)
+    ranks[paths.examples] = BUNDLED
+    return {parent / FOLDER: rank for parent, rank in ranks.items()}
 
 
 def files_in(folder: Path) -> list[Path]:
@@ -365,8 +420,9 @@ def files_in(folder: Path) -> list[Path]:
 def is_table_file(paths: Paths, path: Path) -> bool:
     """Return whether tables are read from a path, or would be once the file exists."""
     real = real_path(path)
-    return any(
-        (real.suffix.lower() == SUFFIX and real.is_relative_to(real_path(folder)))
-        or real in map(real_path, files_in(folder))
-        for folder in folders(paths)
-    )
+    for folder in folders(paths):
+        if real.suffix.lower() == SUFFIX and real.is_relative_to(real_path(folder)):
+            return True
+        if real in map(real_path, files_in(folder)):
+            return True
+    return False

@@ -49,12 +49,13 @@ class Journal:
     def addition(self, records: Iterable[Fields]) -> bytes:
         """Return the bytes to append for the records, giving each a new id and the time."""
         now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
-        stamped = (
-            {"format": RECORDS_FORMAT, "id": os.urandom(8).hex(), "time": now, **record}
-            for record in records
-        )
-        text = "".join(_COMPACT.encode(each) + "\n" for each in stamped)
-        return (b"\n" if self._ends_mid_line() else b"") + text.encode()
+        text = ""
+        if self._ends_mid_line():
+            text = "\n"
+        for record in records:
+            stamped = {"format": RECORDS_FORMAT, "id": os.urandom(8).hex(), "time": now, **record}
+            text += _COMPACT.encode(stamped) + "\n"
+        return text.encode()
 
     def _ends_mid_line(self) -> bool:
         return self.size > 0 and self.read(self.size - 1, self.size) != b"\n"

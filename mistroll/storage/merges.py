@@ -4,6 +4,7 @@ Each journal line stores, as `follows`, how many lines its writer had. Those cou
 commands made in two copies from commands that were repeated after an edit by hand.
 """
 
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -60,7 +61,9 @@ class History:
 
     def add(self, position: int, record: Fields) -> None:
         """Add a line. `position` is the number of distinct lines before the line."""
-        follows = record["follows"] if type(record.get("follows")) is int else position
+        follows = record.get("follows")
+        if type(follows) is not int:
+            follows = position
         branch = self._branches.pop(follows, Branch(follows, position))
         self._branches[follows + 1] = branch
         self._cancelled.add(record.get("cancels"))
@@ -68,30 +71,38 @@ class History:
             return
         with suppress(LookupError, TypeError):  # The log reports a damaged record.
             kinds = {edit["sheet"]: str(edit["kind"]) for edit in record["edits"]}
-            for each in record["report"]["changes"]:
-                if each["file"] in kinds:
-                    key = str(each["file"]), kinds[each["file"]], tuple(map(str, each["entry"]))
-                    step = Step(record["id"], position, branch, each["before"], each["after"])
-                    self._steps.setdefault(key, []).append(step)
+            for change in record["report"]["changes"]:
+                sheet = change["file"]
+                if sheet in kinds:
+                    entry = tuple(map(str, change["entry"]))
+                    step = Step(record["id"], position, branch, change["before"], change["after"])
+                    self._steps.setdefault((str(sheet), kinds[sheet], entry), []).append(step)
 
     def lost(self) -> list[Lost]:
         """Return the entries that two copies changed from one value, and no command since."""
         found = []
-        for key, every in self._steps.items():
-            steps = [each for each in every if each.line_id not in self._cancelled]
-            if not steps:
-                continue
-            branch = steps[-1].branch
-            ours = [each for each in steps if each.branch == branch]
-            theirs = [e for e in steps if e.branch != branch and e.position >= branch.follows]
-            starts = [
-                n for n, each in enumerate(ours) if theirs and each.before == theirs[0].before
-            ]
-            if starts:
-                found.append(Lost(*key, ours[-1].after, theirs))
-                if theirs[-1].after != ours[-1].after:  # The user chose a side in a conflict.
-                    found.append(Lost(*key, theirs[-1].after, ours[starts[0] :]))
+        for (sheet, kind, entry), every in self._steps.items():
+            steps = [step for step in every if step.line_id not in self._cancelled]
+            for value, missing in _missing_steps(steps):
+                found.append(Lost(sheet, kind, entry, value, missing))
         return found
+
+
+def _missing_steps(steps: list[Step]) -> Iterator[tuple[Any, list[Step]]]:
+    """Yield each value that a merge may have left in an entry, with the steps that it lacks."""
+    if not steps:
+        return
+    branch = steps[-1].branch
+    ours = [step for step in steps if step.branch == branch]
+    theirs = [step for step in steps if step.branch != branch and step.position >= branch.follows]
+    if not theirs:
+        return
+    starts = [place for place, step in enumerate(ours) if step.before == theirs[0].before]
+    if not starts:
+        return
+    yield ours[-1].after, theirs
+    if theirs[-1].after != ours[-1].after:  # The user chose a side in a conflict.
+        yield theirs[-1].after, ours[starts[0] :]
 
 
 def _later_session(current: Any, new: Any) -> Any:

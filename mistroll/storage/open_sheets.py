@@ -30,7 +30,9 @@ class OpenSheets:
         self._edited: dict[Path, bytes | None] = {}
 
     def exists(self, path: Path) -> bool:
-        return self._edited[path] is not None if path in self._edited else self.store.exists(path)
+        if path in self._edited:
+            return self._edited[path] is not None
+        return self.store.exists(path)
 
     def content(self, path: Path) -> bytes:
         if path not in self._original:
@@ -81,10 +83,13 @@ class OpenSheets:
         """Set a file's content, creating the file if needed. A content of None removes the file."""
         if content is not None:
             self.paths.check_place(path)
+        exists = self.exists(path)
+        will_exist = content is not None
         if path not in self._original:
-            self._original[path] = self.store.read_sheet(path) if self.exists(path) else None
-        if self.exists(path) != (content is not None):
-            self.finder = Finder(self.paths, self.finder.unsaved | {path: content is not None})
+            self._original[path] = self.store.read_sheet(path) if exists else None
+        if exists != will_exist:
+            self.finder = Finder(self.paths, self.finder.unsaved | {path: will_exist})
+
             self.finder.settings = self.store.settings
         self._edited[path] = content
 

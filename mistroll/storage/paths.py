@@ -22,7 +22,9 @@ _OTHER_CASE = str.maketrans(ascii_letters, ascii_letters.swapcase())
 def shipped(folder: str) -> Path:
     """Return a bundled data folder: inside the installed package, or beside it in a checkout."""
     package = real_path(__file__).parent.parent
-    return package / folder if (package / folder).is_dir() else package.parent / folder
+    if (package / folder).is_dir():
+        return package / folder
+    return package.parent / folder
 
 
 class Paths:
@@ -47,11 +49,11 @@ class Paths:
         self.confined = confined
         self.is_campaign = campaign is not None
         self.root = as_listed(campaign or here)
-        drive = here.drive and re.sub(r"\W+", "-", here.drive).strip("-")
-        outside = self.home / "folders" / drive / here.relative_to(here.anchor)
-        owner = self.root if campaign else outside
         self.marker = self.root / MARKER
-        self.records = owner / ".mistroll"
+        if campaign:
+            self.records = self.root / ".mistroll"
+        else:
+            self.records = _stand_in_folder(here, home) / ".mistroll"
         self.journal = self.records / JOURNAL
         self.cache = self.records / "cache.json"
         self.state = self.records / "state.json"
@@ -98,8 +100,9 @@ class Paths:
         """Return a file's id in the journal: relative if possible, so that a campaign can move."""
         if real_path.is_relative_to(self.examples):
             return EXAMPLE + real_path.relative_to(self.examples).as_posix()
-        inside = real_path.is_relative_to(self.root)
-        return (real_path.relative_to(self.root) if inside else real_path).as_posix()
+        if real_path.is_relative_to(self.root):
+            return real_path.relative_to(self.root).as_posix()
+        return real_path.as_posix()
 
     def path_of(self, sheet_id: str) -> Path:
         if sheet_id.startswith(EXAMPLE):
@@ -110,7 +113,9 @@ class Paths:
         """Return the path, but refuse any path outside a confined campaign, existing or not."""
         if not self.confined:
             return path
-        folders = [self.root, self.examples, *self._granted] if or_example else [self.root]
+        folders = [self.root]
+        if or_example:
+            folders += [self.examples, *self._granted]
         # Check the path as written before resolving symlinks, so that nothing outside is touched.
         for resolved in (os.path.normpath, os.path.realpath):
             if not any(map(Path(resolved(path)).is_relative_to, folders)):
@@ -146,8 +151,9 @@ class Paths:
     def label(self, path: Path) -> str:
         """Return the path for display: relative if nearby, with slashes that suit every shell."""
         near = any(map(path.is_relative_to, (self.root, self.here, *self.libraries)))
-        near = near and path.drive == self.here.drive
-        return (Path(os.path.relpath(path, self.here)) if near else path).as_posix()
+        if near and path.drive == self.here.drive:
+            return Path(os.path.relpath(path, self.here)).as_posix()
+        return path.as_posix()
 
     def located(self, path: Path, line: int, message: str) -> str:
         """Return the message prefixed with a file's path and a line number."""
@@ -171,18 +177,28 @@ def as_listed(path: Path) -> Path:
         if not os.path.lexists(os.path.join(folder, other_case)):
             return path
         with suppress(OSError):
-            alike = _listing(folder, os.stat(folder).st_mtime_ns).get(_caseless(name), [name])
-            name = name if name in alike else alike[0]
+            listing = _names_in_folder(folder, os.stat(folder).st_mtime_ns)
+            alike = listing.get(_caseless(name))
+            if alike and name not in alike:
+                name = alike[0]
     return as_listed(path.parent) / name
 
 
 @lru_cache(maxsize=32)
-def _listing(folder: str, modified: int) -> dict[str, list[str]]:
+def _names_in_folder(folder: str, modified: int) -> dict[str, list[str]]:
     """Return a folder's names by their caseless form. `modified` only keeps the cache fresh."""
     names: dict[str, list[str]] = {}
     for name in os.listdir(folder):
         names.setdefault(_caseless(name), []).append(name)
     return names
+
+
+def _stand_in_folder(here: Path, home: Path) -> Path:
+    """Return the place in the user's state folder for a folder that is outside any campaign."""
+    drive = ""
+    if here.drive:
+        drive = re.sub(r"\W+", "-", here.drive).strip("-")
+    return home / "folders" / drive / here.relative_to(here.anchor)
 
 
 def _caseless(name: str) -> str:
@@ -195,4 +211,7 @@ def is_campaign(folder: Path) -> bool:
 
 def campaign_around(folder: Path) -> Path | None:
     """Return the nearest campaign folder at or above `folder`, or None."""
-    return next(filter(is_campaign, (folder, *folder.parents)), None)
+    for candidate in (folder, *folder.parents):
+        if is_campaign(candidate):
+            return candidate
+    return None

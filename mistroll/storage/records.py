@@ -43,13 +43,20 @@ class StoredRecords:
     def extended(self, lines: Sequence[Fields]) -> tuple[bytes, Summary]:
         """Return the bytes that append the lines to the journal, and the resulting summary."""
         was = self.summary
-        after = {key: pair[1] for line in lines for key, pair in line["state"].items()}
+        state = dict(was.state)
+        for line in lines:
+            for key, (_, after) in line["state"].items():
+                state[key] = after
         if not was.migrated and (was.lines or was.state):
             lines = [{"base": was.state, "state": {}}, *lines]
         known = was.lines - len(was.repeats)
         lines = [{"follows": count, **line} for count, line in enumerate(lines, known)]
-        state = without_blanks(was.state | after)
-        now = Summary(state, was.lines + len(lines), was.repeats, migrated=True)
+        now = Summary(
+            state=without_blanks(state),
+            lines=was.lines + len(lines),
+            repeats=was.repeats,
+            migrated=True,
+        )
         return self.journal.addition(lines), now
 
 
@@ -61,7 +68,9 @@ def stamp_of(paths: Paths, journal: Journal) -> list[int]:
     """Return a fingerprint of the journal: size, modification time and last line's checksum."""
     if not journal.size:
         return []
-    return [journal.size, os.stat(paths.journal).st_mtime_ns, crc32(next(journal.backwards()))]
+    modified = os.stat(paths.journal).st_mtime_ns
+    last_line = next(journal.backwards())
+    return [journal.size, modified, crc32(last_line)]
 
 
 def cached(paths: Paths, stamp: list[int]) -> Summary | None:
@@ -90,14 +99,20 @@ def _cache_content(stamp: list[int], summary: object) -> Fields:
 def old_state(paths: Paths, migrated: bool, warnings: list[str]) -> dict[str, Any]:
     """Return release 1.0's state from `state.json`. Refuse a file from a newer release."""
     content = read_if_there(paths.state)
-    stored = {"format": RECORDS_FORMAT} if content is None else parsed(content)
-    version = stored.pop("format", 1) if isinstance(stored, dict) else None
+    if content is None:
+        return {}
+    stored = parsed(content)
+    version = None
+    if isinstance(stored, dict):
+        version = stored.pop("format", 1)
     if type(version) is int and version > RECORDS_FORMAT:
         raise Refusal(f"{paths.state} was made by a newer release. Upgrade mistroll.", "file")
     if version == 1 and not migrated:
         return dict(stored)
     if version != RECORDS_FORMAT or stored:
-        loss = "the journal stands in for it" if migrated else "defaults and Power start afresh"
+        loss = "defaults and Power start afresh"
+        if migrated:
+            loss = "the journal stands in for it"
         warnings.append(f"{paths.label(paths.state)} is damaged: {loss}.")
     return {}
 
@@ -105,10 +120,12 @@ def old_state(paths: Paths, migrated: bool, warnings: list[str]) -> dict[str, An
 def upkeep(paths: Paths) -> list[Write]:
     """Return the writes that create or repair the supporting files of a format 2 journal."""
     state = read_if_there(paths.state)
-    writes = [] if state == STATE_TEXT else [Write(paths.state, state, STATE_TEXT)]
+    writes = []
+    if state != STATE_TEXT:
+        writes.append(Write(paths.state, old=state, new=STATE_TEXT))
     for name, content in FOR_GIT.items():
         if paths.is_campaign and not os.path.lexists(paths.records / name):
-            writes.append(Write(paths.records / name, None, content))
+            writes.append(Write(paths.records / name, old=None, new=content))
     return writes
 
 
@@ -132,12 +149,12 @@ def replay(journal: Journal, damaged: Damaged) -> Summary:
     migrated = False
     history = History()
     for number, content in enumerate(journal.forwards(), 1):
-        line = _line(number, content, damaged)
+        line = _parse_line(number, content, damaged)
         if line is None:
             continue
         cancels = line.record.get("cancels")
+        identity = _identity(line, content)
         # Release 1.0 can write identical lines, but never writes after a line of format 2.
-        identity = hash(content.strip()) if line.after is None else (cancels, cancels or line.id)
         if identity in seen and migrated:
             repeats.append(number)
         elif line.after is not None:
@@ -147,7 +164,16 @@ def replay(journal: Journal, damaged: Damaged) -> Summary:
             changed |= _apply_line(line.id, after, cancels, setters)
             history.add(number - 1 - len(repeats), line.record)
         seen.add(identity)
-    return Summary(without_blanks(base | changed), number, repeats, migrated, history.lost())
+    state = without_blanks(base | changed)
+    return Summary(state, lines=number, repeats=repeats, migrated=migrated, lost=history.lost())
+
+
+def _identity(line: JournalLine, content: bytes) -> object:
+    """Return a value that is equal for a line and for any duplicate that a merge made of it."""
+    if line.after is None:
+        return hash(content.strip())
+    cancels = line.record.get("cancels")
+    return cancels, cancels or line.id
 
 
 def _merged_changes(before: Fields, after: Fields, state: Fields) -> Fields:
@@ -196,8 +222,10 @@ def newest_first(records: StoredRecords, damaged: Damaged) -> Iterator[JournalLi
     cancelled = set[str | None]()
     skipped = set[str | None]()
     repeats = set(records.summary.repeats)
-    for number, content in (each for each in numbered if each[0] not in repeats):
-        line = _line(number, content, damaged) or _placeholder(number, content)
+    for number, content in numbered:
+        if number in repeats:
+            continue
+        line = _parse_line(number, content, damaged) or _placeholder_for_damaged(number, content)
         if line is None:
             continue
         cancelled.add(line.record.get("cancels"))
@@ -208,25 +236,32 @@ def newest_first(records: StoredRecords, damaged: Damaged) -> Iterator[JournalLi
 
 def oldest_first(records: StoredRecords, damaged: Damaged) -> Iterator[JournalLine]:
     """Yield the commands that were not cancelled, oldest first."""
-    cancelled = {
-        line.record.get("cancels")
-        for number, content in _numbered_lines(records)
-        if b'"cancels"' in content and (line := _line(number, content, lambda *_: None))
-    }
+    cancelled = _cancelled_ids(records)
     for number, content in _numbered_lines(records):
-        line = _line(number, content, damaged)
+        line = _parse_line(number, content, damaged)
         if line and _is_command(line) and line.id not in cancelled:
             yield line
 
 
-def _placeholder(number: int, content: bytes) -> JournalLine | None:
+def _cancelled_ids(records: StoredRecords) -> set[str | None]:
+    cancelled = set()
+    for number, content in _numbered_lines(records):
+        if b'"cancels"' not in content:
+            continue
+        if line := _parse_line(number, content, damaged=lambda number, content: None):
+            cancelled.add(line.record.get("cancels"))
+    return cancelled
+
+
+def _placeholder_for_damaged(number: int, content: bytes) -> JournalLine | None:
     """Give a damaged line an id, so that `undo --skip` can refer to it.
 
     A conflict marker was never a command, and a line that is cut short was never saved.
     """
     if not content.rstrip().endswith(b"}"):
         return None
-    return JournalLine(number, f"damaged-{crc32(content.strip()):x}", {}, {}, {})
+    line_id = f"damaged-{crc32(content.strip()):x}"
+    return JournalLine(number, line_id, record={}, before={}, after={})
 
 
 def _is_command(line: JournalLine) -> bool:
@@ -236,25 +271,38 @@ def _is_command(line: JournalLine) -> bool:
 def _numbered_lines(records: StoredRecords) -> Iterator[tuple[int, bytes]]:
     """Yield each line's number and content, without the lines that a merge has duplicated."""
     repeats = set(records.summary.repeats)
-    return (each for each in enumerate(records.journal.forwards(), 1) if each[0] not in repeats)
+    for number, content in enumerate(records.journal.forwards(), 1):
+        if number not in repeats:
+            yield number, content
 
 
-def _line(number: int, content: bytes, damaged: Damaged) -> JournalLine | None:
+def _parse_line(number: int, content: bytes, damaged: Damaged) -> JournalLine | None:
     record = parsed(content)
-    version = record.get("format", 1) if isinstance(record, dict) else None
+    if isinstance(record, dict) and (line := _line_of_record(number, record)):
+        return line
+    if content.strip():
+        damaged(number, content)
+    return None
+
+
+def _line_of_record(number: int, record: Fields) -> JournalLine | None:
+    """Return the line for a record of any known format, or None if the record is damaged."""
+    version = record.get("format", 1)
     if type(version) is int and version > RECORDS_FORMAT:
         message = f"Line {number} of the journal was made by a newer release. Upgrade mistroll."
         raise Refusal(message, "file")
-    state = record.get("state") if version else None
-    if isinstance(state, dict) and version == 1 and "id" not in record:
-        line = JournalLine(number, str(number), record, state, None, bool(record.get("skipped")))
+    state = record.get("state")
+    if not isinstance(state, dict):
+        return None
+    if version == 1 and "id" not in record:
+        skipped = bool(record.get("skipped"))
+        line = JournalLine(number, str(number), record, before=state, after=None, skipped=skipped)
         if _is_command(line):
             return line
-    if isinstance(state, dict) and version == RECORDS_FORMAT and _is_well_formed(record):
-        before, after = ({key: pair[side] for key, pair in state.items()} for side in (0, 1))
+    if version == RECORDS_FORMAT and _is_well_formed(record):
+        before = {key: old for key, (old, _) in state.items()}
+        after = {key: new for key, (_, new) in state.items()}
         return JournalLine(number, record["id"], record, before, after)
-    if content.strip():
-        damaged(number, content)
     return None
 
 

@@ -59,6 +59,7 @@ class Store:
         self.blocked: dict[Path, str] = {}
         self.settings: Data = {}
         self.settings_problems: list[Problem] = []
+        # The journal's fingerprint when it was last read or written, and its summary then.
         self._latest: tuple[list[int], Summary] = ([], Summary({}))
 
     @contextmanager
@@ -74,7 +75,7 @@ class Store:
             try:
                 if saving:
                     home.mkdir(parents=True, exist_ok=True)
-                self._lock(system.open_lock(home, home, saving), held)
+                self._lock(system.open_lock(home, records=home, make=saving), held)
             except OSError as error:
                 if saving:  # When only reading, the error means that nothing was ever saved.
                     raise Refusal(
@@ -84,7 +85,8 @@ class Store:
                     ) from error
             if self.paths.is_campaign:
                 with suppress(OSError):
-                    self._lock(system.open_lock(self.paths.root, self.paths.records, saving), held)
+                    descriptor = system.open_lock(self.paths.root, self.paths.records, make=saving)
+                    self._lock(descriptor, held)
             warnings, blocked = recover(self.paths)
             self.blocked.clear()
             self.blocked.update(blocked)
@@ -101,10 +103,11 @@ class Store:
         except SheetError as error:
             problems = [Problem(error.line, str(error), fatal=False)]
         unusable = self.paths.set_libraries(self.settings.get("library", ()))
-        self.settings_problems = problems = problems + [
+        problems = problems + [
             Problem(1, f"the library '{name}' is left out: {problem}.", fatal=False)
             for name, problem in unusable.items()
         ]
+        self.settings_problems = problems
         messages = [self.paths.located(marker, each.line, each.message) for each in problems]
         if any(each.fatal for each in problems):
             raise Refusal(messages[0], "file")
@@ -133,18 +136,29 @@ class Store:
 
     def records(self, warnings: list[str], caches: bool = False) -> StoredRecords:
         """Return the journal and its summary. With `caches`, save a replay's result to disk."""
-        journal = self._journal(journal_size(self.paths))
+        journal = self._journal_of_size(journal_size(self.paths))
         stamp = stamp_of(self.paths, journal)
-        summary = self._latest[1] if stamp == self._latest[0] else cached(self.paths, stamp)
+
+        def warn_of_damage(number: int, content: bytes) -> None:
+            warnings.append(damage_warning(self.paths, number, content))
+
+        summary = self._known_summary(stamp)
         if summary is None:
-            summary = replay(
-                journal, lambda *line: warnings.append(damage_warning(self.paths, *line))
-            )
+            summary = replay(journal, warn_of_damage)
             if caches and summary.migrated:
                 cache(self.paths, stamp, summary)
         self._latest = stamp, summary
         old = old_state(self.paths, summary.migrated, warnings)
-        return StoredRecords(journal, summary if summary.migrated else summary._replace(state=old))
+        if not summary.migrated:
+            summary = summary._replace(state=old)
+        return StoredRecords(journal, summary)
+
+    def _known_summary(self, stamp: list[int]) -> Summary | None:
+        """Return the summary for a journal's fingerprint, from memory or else from the cache."""
+        latest_stamp, latest_summary = self._latest
+        if stamp == latest_stamp:
+            return latest_summary
+        return cached(self.paths, stamp)
 
     def commit(self, writes: Sequence[Write]) -> None:
         self._commit(writes, b"")
@@ -157,9 +171,10 @@ class Store:
         self._commit([*writes, *upkeep(self.paths)], addition)
         with suppress(OSError):
             # Use the expected size, so that lines added by a sync invalidate the cache.
-            journal = self._journal(records.journal.size + len(addition))
-            self._latest = stamp_of(self.paths, journal), summary
-            cache(self.paths, *self._latest)
+            journal = self._journal_of_size(records.journal.size + len(addition))
+            stamp = stamp_of(self.paths, journal)
+            self._latest = stamp, summary
+            cache(self.paths, stamp, summary)
 
     def _commit(self, writes: Sequence[Write], addition: bytes) -> None:
         for write in writes:
@@ -168,7 +183,7 @@ class Store:
                 raise Refusal(message, "file")
         commit.commit(self.paths, writes, addition)
 
-    def _journal(self, size: int) -> Journal:
+    def _journal_of_size(self, size: int) -> Journal:
         return Journal(size, partial(read_span, self.paths.journal))
 
 
@@ -200,11 +215,15 @@ class DryRunStore(Store):
         return self._finder
 
     def exists(self, path: Path) -> bool:
-        return self._files[path] is not None if path in self._files else self._under.exists(path)
+        if path in self._files:
+            return self._files[path] is not None
+        return self._under.exists(path)
 
     def read_sheet(self, path: Path) -> bytes:
         content = self._files.get(path)
-        return self._under.read_sheet(path) if content is None else content
+        if content is None:
+            return self._under.read_sheet(path)
+        return content
 
     def records(self, warnings: list[str], caches: bool = False) -> StoredRecords:
         return self._records or self._under.records(warnings)
@@ -221,10 +240,12 @@ class DryRunStore(Store):
     ) -> None:
         self.commit(writes)
         addition, summary = records.extended(lines)
-        base = self._base_journal = self._base_journal or records.journal
+        if self._base_journal is None:
+            self._base_journal = records.journal
         self._spool.seek(0, os.SEEK_END)
         size = records.journal.size + self._spool.write(addition)
-        self._records = StoredRecords(Journal(size, partial(self._read_journal, base)), summary)
+        journal = Journal(size, partial(self._read_journal, self._base_journal))
+        self._records = StoredRecords(journal, summary)
 
     def _read_journal(self, base: Journal, start: int, end: int) -> bytes:
         self._spool.seek(max(0, start - base.size))

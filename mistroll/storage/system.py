@@ -11,13 +11,15 @@ from typing import TextIO
 
 from mistroll import quoting
 
+_DEVICE_DIGITS = "0123456789¹²³"
 # Windows treats these names as devices, with any extension. Any campaign may be copied to Windows.
 _RESERVED = {
     "con",
     "prn",
     "aux",
     "nul",
-    *(f"{a}{n}" for a in ("com", "lpt") for n in "0123456789¹²³"),
+    *(f"com{digit}" for digit in _DEVICE_DIGITS),
+    *(f"lpt{digit}" for digit in _DEVICE_DIGITS),
 }
 
 
@@ -42,9 +44,11 @@ if sys.platform == "win32":
 
     def open_lock(folder: Path, records: Path, make: bool) -> int:
         """Open a lock file in the records folder, because Windows cannot lock a folder."""
+        flags = os.O_RDWR
         if make:
             records.mkdir(exist_ok=True)
-        return os.open(records / "lock", os.O_RDWR | (os.O_CREAT if make else 0))
+            flags |= os.O_CREAT
+        return os.open(records / "lock", flags)
 
     def lock(descriptor: int, wait: bool) -> bool:
         while True:
@@ -72,9 +76,9 @@ if sys.platform == "win32":
         deadline = time.monotonic() + _PATIENCE
         while time.monotonic() < deadline:
             with suppress(PermissionError):
-                return _replace(source, target)
+                return _move_or_delete(source, target)
             time.sleep(0.02)
-        return _replace(source, target)
+        return _move_or_delete(source, target)
 
     def flush_folder(folder: Path) -> None:
         """Do nothing, because Windows cannot open a folder to flush it."""
@@ -109,8 +113,12 @@ else:
         return os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
 
     def lock(descriptor: int, wait: bool) -> bool:
+        operation = fcntl.LOCK_EX
+        if not wait:
+            operation |= fcntl.LOCK_NB
         with suppress(BlockingIOError):
-            fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+            fcntl.flock(descriptor, operation)
+
             return True
         return False
 
@@ -125,7 +133,7 @@ else:
 
     def replace(source: Path, target: Path | None) -> None:
         """Move `source` to `target`, or delete `source` if `target` is None."""
-        _replace(source, target)
+        _move_or_delete(source, target)
 
     def flush_folder(folder: Path) -> None:
         """Make the folder's renames survive a power cut, on the file systems that allow it."""
@@ -149,7 +157,7 @@ else:
         return True
 
 
-def _replace(source: Path, target: Path | None) -> None:
+def _move_or_delete(source: Path, target: Path | None) -> None:
     if target is None:
         os.unlink(source)
     else:

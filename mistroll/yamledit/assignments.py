@@ -29,21 +29,26 @@ from mistroll.yamledit.text import SheetError
 _FIXED = ("format", "system", "kind")
 # The values of these keys are left out of the journal's descriptions of changes.
 _PRIVATE = (SECRETS, "notes")
-# A step of a path that is meant as a position or a wildcard, and so never names a new member.
+# A key, an operator and a value: `themes.forester.improve += 1`.
+_ASSIGNMENT = r"(?s)([^=]*?[^=\s.])\s*([+-]?)=(.*)"
+# A step of a path that is meant as a position or a wildcard, and so never names a new member:
+# `2`, `#2`, `[2]` or `*`.
 _SELECTOR = r"[-+#\[]?\d+\]?|.*\*.*"
 
 
 def assign(draft: Draft, sheet: Sheet, typed: str) -> None:
-    found = re.fullmatch(r"(?s)([^=]*?[^=\s.])\s*([+-]?)=(.*)", typed)
+    found = re.fullmatch(_ASSIGNMENT, typed)
     if not found:
+        keys = _assignable_keys(sheet.shape)
         raise UsageError(
             f"--set takes KEY=VALUE, KEY+=VALUE or KEY-=VALUE, not '{typed}'. "
-            f"{sheet.name} has {listed(_keys(sheet.shape))}.",
-            _keys(sheet.shape),
+            f"{sheet.name} has {listed(keys)}.",
+            keys,
         )
-    assignment = _Assignment(draft, sheet, found[2], found[3].strip())
+    path, operator, text = found.groups()
+    assignment = _Assignment(draft, sheet, operator, text.strip())
     try:
-        assignment.in_record(sheet.shape, (), found[1].split("."))
+        assignment.in_record(sheet.shape, (), path.split("."))
     except SheetError as error:
         raise Refusal(f"{sheet.name}: {error}", "rule", assignment.choices) from None
 
@@ -62,7 +67,7 @@ def check_whole(draft: Draft, sheet: Sheet) -> None:
                     )
 
 
-def _keys(record: Record) -> list[str]:
+def _assignable_keys(record: Record) -> list[str]:
     return [key for key in record.fields if key not in _FIXED]
 
 
@@ -76,12 +81,13 @@ class _Assignment:
 
     def in_record(self, record: Record, at: Entry, steps: list[str]) -> None:
         if not steps and not record.short:
-            keys = _keys(record)
+            keys = _assignable_keys(record)
             raise Refusal(f"Say which key of '{at[-1]}': {listed(keys, 'or')}.", "unknown", keys)
         step, *rest = steps or [str(record.short)]
-        key = record.keys.get(fold(step)) or pick(
-            step, _keys(record), f"key of {at[-1] if at else self.sheet.name}"
-        )
+        key = record.keys.get(fold(step))
+        if not key:
+            owner = at[-1] if at else self.sheet.name
+            key = pick(step, _assignable_keys(record), f"key of {owner}")
         if key in _FIXED:
             raise Refusal(f"A sheet's {key} cannot be changed. Make another with 'mistroll new'.")
         shape = record.fields[key]
@@ -100,20 +106,13 @@ class _Assignment:
     def _in_member(self, shape: Records, at: Entry, steps: list[str]) -> None:
         """Assign within the member that `steps` selects by number or by name (dots allowed)."""
         held = list(map(name_of, self.draft.at(self.sheet, at)))
-        is_key = steps[1:] and fits(steps[-1], list(shape.record.keys))
-        whole = fold(".".join(steps)) in map(fold, held)
-        is_member = steps[1:] and (steps[0].isdecimal() or fits(steps[0], held))
-        rest = steps[-1:] if (is_key or is_member) and not whole else []
-        name = tidy(".".join(steps[: len(steps) - len(rest)]))
+        name, rest = _split_off_member(shape, steps, held)
         if not fold(name):
             raise UsageError(f"A name is missing after '{at[-1]}.'. Give one, or its number.")
-        key = shape.record.keys.get(fold(rest[0]), "") if rest else shape.record.short
-        can_be_new = shape.keyed or not rest or (key and shape.record.fields[key].required)
-        if key == "name" or any(re.fullmatch(_SELECTOR, step.strip()) for step in steps):
-            can_be_new = False
+        can_be_new = self.operator != "-" and _can_add_member(shape, steps, rest)
         if name.isdecimal() and name not in held and 0 < int(name[:9]) <= len(held):
             name = held[int(name) - 1]
-        elif fits(name, held) or near_misses(name, held) or self.operator == "-" or not can_be_new:
+        elif not can_be_new or fits(name, held) or near_misses(name, held):
             name = pick(name, held, f"name in {at[-1]}")
         elif not isinstance(shape, Tracks):
             self._set((*at, name), shape.record.blank() | {"name": name}, f"{at[-1]}: added {name}")
@@ -124,59 +123,78 @@ class _Assignment:
 
     def _assign_value(self, shape: Shape, entry: Entry) -> None:
         was = self.draft.at(self.sheet, entry)
-        called = f"'{entry[-1]}'"
-        self.choices = shape.options if isinstance(shape, shapes.Choice) else ()
-        if self.operator and not isinstance(shape, shapes.Number):
-            raise UsageError(f"{called} is no number and no list, so it takes only =.")
-        if isinstance(shape, shapes.Number) and self.operator:
-            amount = scalar(self.text, shapes.Number(), "the amount", 0)
-            now = (was or 0) + (amount if self.operator == "+" else -amount)
-            if now < shape.low or (now > shape.high and not shape.carries) or now > LARGEST:
-                raise SheetError(
-                    0,
-                    f"{called} is {was or 0}, and goes from {shape.low:,} to {shape.high:,}. "
-                    f"It cannot be {now}.",
-                )
-        elif self.text:
-            text = self.text if isinstance(shape, shapes.Prose) else tidy(self.text)
-            now = scalar(text, shape, called, 0)
-        elif shape.required:
-            raise UsageError(f"{called} cannot be empty. Give it a value.")
-        else:
-            now = shape.blank()
-        if entry[2:] and entry[-1] == "name":
+        if isinstance(shape, shapes.Choice):
+            self.choices = shape.options
+        now = self._new_value(shape, was, f"'{entry[-1]}'")
+        if len(entry) > 2 and entry[-1] == "name":
             rename(self.draft, self.sheet, entry[:-1], str(now))
         else:
-            self._set(entry, now, f"{_label(entry)}: {_display(was)} → {_display(now)}")
+            change = f"{_value_text(was)} → {_value_text(now)}"
+            self._set(entry, now, f"{_entry_label(entry)}: {change}")
+
+    def _new_value(self, shape: Shape, was: Any, called: str) -> Any:
+        if self.operator:
+            if not isinstance(shape, shapes.Number):
+                raise UsageError(f"{called} is no number and no list, so it takes only =.")
+            return self._adjusted_number(shape, was or 0, called)
+        if not self.text:
+            if shape.required:
+                raise UsageError(f"{called} cannot be empty. Give it a value.")
+            return shape.blank()
+        if isinstance(shape, shapes.Prose):
+            return self.text
+        return scalar(tidy(self.text), shape, called, line=0)
+
+    def _adjusted_number(self, shape: shapes.Number, was: int, called: str) -> int:
+        amount: int = scalar(self.text, shapes.Number(), "the amount", line=0)
+        now = was + amount if self.operator == "+" else was - amount
+        is_too_high = now > LARGEST or (now > shape.high and not shape.carries)
+        if now < shape.low or is_too_high:
+            span = f"from {shape.low:,} to {shape.high:,}"
+            raise SheetError(0, f"{called} is {was}, and goes {span}. It cannot be {now}.")
+        return now
 
     def _assign_list(self, shape: Collection, at: Entry) -> None:
         held = list(dict.fromkeys(map(name_of, self.draft.at(self.sheet, at))))
-        label = _label(at)
         if self.operator and not fold(self.text):
             raise UsageError(f"{self.operator}= needs a name after it.")
         if self.operator == "-":
-            typed = split_tier(self.text)[0] if isinstance(shape, Tracks) else self.text
-            is_secret = at[0] == SECRETS
-            name = _secret(typed, held) if is_secret else pick(typed, held, f"name in {at[-1]}")
-            copies = self.draft.at(self.sheet, (*at, name))
-            left = copies[1:] or None if isinstance(shape, Names) else None
-            self._set((*at, name), left, f"{label}: removed {name}")
+            self._remove_member(shape, at, held)
             return
-        is_one = self.operator or shape.sentences or (":" in self.text and _takes_colon(shape))
-        typed_names = [self.text] if is_one else split(self.text)
-        names = [name for name in map(tidy, typed_names) if name]
         if not self.operator:
+            label = _entry_label(at)
             for name in held:
                 self._set((*at, name), None, f"{label}: removed {name}")
-        for name in names:
-            self._add(shape, at, name)
+        for name in map(tidy, self._typed_members(shape)):
+            if name:
+                self._add_member(shape, at, name)
 
-    def _add(self, shape: Collection, at: Entry, name: str) -> None:
+    def _typed_members(self, shape: Collection) -> list[str]:
+        if self.operator or shape.sentences or (":" in self.text and _takes_colon(shape)):
+            return [self.text]
+        return split(self.text)
+
+    def _remove_member(self, shape: Collection, at: Entry, held: list[str]) -> None:
+        """Remove the member that the text names, or one copy of it from a list of names."""
+        typed = self.text
+        if isinstance(shape, Tracks):
+            typed, _ = split_tier(typed)
+        if at[0] == SECRETS:
+            name = _pick_secret(typed, held)
+        else:
+            name = pick(typed, held, f"name in {at[-1]}")
+        copies = self.draft.at(self.sheet, (*at, name))
+        left = None
+        if isinstance(shape, Names) and len(copies) > 1:
+            left = copies[1:]
+        self._set((*at, name), left, f"{_entry_label(at)}: removed {name}")
+
+    def _add_member(self, shape: Collection, at: Entry, name: str) -> None:
         if isinstance(shape, Names) and shape.bundles and (bundle := as_bundle(name)).parts:
             add_bundle(self.draft, self.sheet, at, bundle)
         elif not isinstance(shape, Records):
             copies = self.draft.at(self.sheet, (*at, name)) or ()
-            self._set((*at, name), [*copies, name], f"{_label(at)}: added {name}")
+            self._set((*at, name), [*copies, name], f"{_entry_label(at)}: added {name}")
         elif shape.tiered:
             bare, tier = split_tier(name.replace("=", "-"))
             if tier is None:
@@ -190,42 +208,80 @@ class _Assignment:
     def _add_record(self, shape: Records, at: Entry, typed: str) -> None:
         """Add a record typed as `NAME`, `NAME: TEXT` or `NAME: [TAG, TAG]`."""
         short = shape.record.fields.get(shape.record.short or "")
-        name = typed
-        values = list[str]()
-        if _takes_colon(shape):
-            name, _, text = map(tidy, typed.partition(":"))
-            values = [text] if text else []
-        elif isinstance(short, Names):
-            name = str(as_bundle(typed))
-            values = list(as_bundle(typed).parts)
+        name, values = _split_record(shape, typed)
         if not fold(name):
             raise UsageError(f"A name is missing before the colon in '{typed}'.")
         held = self.draft.at(self.sheet, (*at, name))
         if not held:
             record = shape.record.blank() | {"name": name}
-            self._set((*at, name), record, f"{_label(at)}: added {name}")
+            self._set((*at, name), record, f"{_entry_label(at)}: added {name}")
         elif not (values and isinstance(short, Names)):
             raise Refusal(f"{self.sheet.name} has '{name}' in {at[-1]} already. Pick another name.")
+        if held:
+            name = held["name"]
+        operator = "+" if isinstance(short, Names) else ""
         for value in values:
-            inner = _Assignment(
-                self.draft, self.sheet, "+" if isinstance(short, Names) else "", value
-            )
-            inner.in_record(shape.record, (*at, held["name"] if held else name), [])
+            inner = _Assignment(self.draft, self.sheet, operator, value)
+            inner.in_record(shape.record, (*at, name), [])
 
     def _assign_tier(self, shape: Tracks, at: Entry, typed: str) -> None:
         """Change a status: `=` marks only the given tier, `+=` stacks it, and `-=` reduces."""
         sign, name = split_sign(typed)
         track = self.draft.at(self.sheet, (*at, name)) or {"name": name, "sign": "", "marks": []}
-        tier = scalar(self.text, shape.record.fields["tier"], f"the tier of '{name}'", 0)
-        was = track["marks"]
-        marks = {"": [tier], "+": stack(was, tier), "-": lower(was, tier)}[self.operator]
-        now = track | {"sign": sign or track["sign"], "marks": marks} if marks else None
-        self._set((*at, name), now, f"{name}-{marks[-1]}" if marks else f"{name}: gone")
+        tier = scalar(self.text, shape.record.fields["tier"], f"the tier of '{name}'", line=0)
+        if self.operator == "+":
+            marks = stack(track["marks"], tier)
+        elif self.operator == "-":
+            marks = lower(track["marks"], tier)
+        else:
+            marks = [tier]
+        if marks:
+            now = track | {"sign": sign or track["sign"], "marks": marks}
+            self._set((*at, name), now, f"{name}-{marks[-1]}")
+        else:
+            self._set((*at, name), None, f"{name}: gone")
 
     def _set(self, entry: Entry, value: Any, text: str) -> None:
-        self.draft.set(
-            self.sheet, entry, value, f"{entry[0]}: changed" if entry[0] in _PRIVATE else text
-        )
+        if entry[0] in _PRIVATE:
+            text = f"{entry[0]}: changed"
+        self.draft.set(self.sheet, entry, value, text)
+
+
+def _split_off_member(shape: Records, steps: list[str], held: list[str]) -> tuple[str, list[str]]:
+    """Return the member's name that a path starts with, and the steps after the name."""
+    whole = ".".join(steps)
+    if len(steps) > 1 and fold(whole) not in map(fold, held):
+        ends_with_key = fits(steps[-1], list(shape.record.keys))
+        starts_with_member = steps[0].isdecimal() or fits(steps[0], held)
+        if ends_with_key or starts_with_member:
+            return tidy(".".join(steps[:-1])), steps[-1:]
+    return tidy(whole), []
+
+
+def _can_add_member(shape: Records, steps: list[str], rest: list[str]) -> bool:
+    """Return whether a path may name a new member. `rest` is the part after the member's name."""
+    key = shape.record.short
+    if rest:
+        key = shape.record.keys.get(fold(rest[0]))
+    if key == "name" or any(re.fullmatch(_SELECTOR, step.strip()) for step in steps):
+        return False
+    if shape.keyed or not rest:
+        return True
+    return key in shape.record.required_keys
+
+
+def _split_record(shape: Records, typed: str) -> tuple[str, list[str]]:
+    """Return a typed record's name, and the values for its `short` key."""
+    if _takes_colon(shape):
+        name, _, text = map(tidy, typed.partition(":"))
+        if not text:
+            return name, []
+        return name, [text]
+    short = shape.record.fields.get(shape.record.short or "")
+    if isinstance(short, Names):
+        bundle = as_bundle(typed)
+        return str(bundle), list(bundle.parts)
+    return typed, []
 
 
 def _takes_colon(shape: Collection) -> bool:
@@ -236,20 +292,26 @@ def _takes_colon(shape: Collection) -> bool:
     return short.sentences or isinstance(short, shapes.Choice)
 
 
-def _secret(typed: str, secrets: list[str]) -> str:
+def _pick_secret(typed: str, secrets: list[str]) -> str:
     """Return the only secret that fits, or refuse without quoting any secret."""
     found = fits(typed, secrets)
     if len(found) == 1:
         return found[0]
-    told = f"'{typed}' fits several secrets." if found else f"No secret fits '{typed}'."
-    raise Refusal(f"{told} 'mistroll show' prints them.", "ambiguous" if found else "unknown")
+    advice = "'mistroll show' prints them."
+    if found:
+        raise Refusal(f"'{typed}' fits several secrets. {advice}", "ambiguous")
+    raise Refusal(f"No secret fits '{typed}'. {advice}", "unknown")
 
 
-def _label(entry: Entry) -> str:
-    return " ".join(entry[1:] if entry[2:] else entry)
+def _entry_label(entry: Entry) -> str:
+    if len(entry) > 2:
+        return " ".join(entry[1:])
+    return " ".join(entry)
 
 
-def _display(value: object) -> str:
+def _value_text(value: object) -> str:
     if value in (None, ""):
         return "nothing"
-    return str(value).lower() if isinstance(value, bool) else str(value)
+    if isinstance(value, bool):
+        return str(value).lower()
+    return str(value)

@@ -39,10 +39,15 @@ from mistroll.yamledit.layout import (
 )
 from mistroll.yamledit.reader import Reading, read_tree
 from mistroll.yamledit.splices import Source, Splice, is_plain, render
-from mistroll.yamledit.text import SHEET_LIMIT, SheetError, check_size, line_at
+from mistroll.yamledit.text import SHEET_LIMIT, SheetError, Text, check_size, line_at
 from mistroll.yamledit.tree import Node, parse
 
 _OPPOSITE = dict(zip(YES + NO, NO + YES, strict=True))
+
+# The line break before each indented line.
+_BREAK_BEFORE_INDENT = r"(\r\n?|\n)(?= )"
+# The space or long dash before a status's tier, as in `hurt 2`.
+_TIER_SEPARATOR = r"([ –—])\d+$"
 
 MOST_STEPS = 200
 
@@ -58,15 +63,17 @@ def check_own(*nodes: Node | None) -> None:
 
 
 def set_scalar(source: Source, node: Node, value: Any) -> Splice | None:
-    now = tidy(node.value).lower()
     if isinstance(value, bool):
-        if now in (YES if value else NO):
+        now = tidy(node.value).lower()
+        spellings = YES if value else NO
+        if now in spellings:
             return None
         return source.replace(node, _OPPOSITE[now])
     if tidy(node.value) == str(value):
         return None
-    written = render(str(value), node.style) if node.style else render(value)
-    return source.replace(node, written)
+    if node.style:
+        return source.replace(node, render(str(value), node.style))
+    return source.replace(node, render(value))
 
 
 def add_member(source: Source, node: Node, shape: Collection, name: str) -> Splice:
@@ -106,11 +113,12 @@ def rejoin(source: Source, node: Node, shape: Collection, names: list[str]) -> S
     if len(names) == 1 and node.style in ("'", '"'):
         return source.replace(node, render(names[0], node.style))
     tiered = isinstance(shape, Records) and shape.tiered
-    reads_back = split(", ".join(names), tiered) == names and not is_nothing(", ".join(names))
-    commas = node.plain and (len(names) == 1 or len(pieces(node, shape)) > 1)
+    joined = ", ".join(names)
+    reads_back = split(joined, tiered=tiered) == names and not is_nothing(joined)
+    suits_commas = node.plain and (len(names) == 1 or len(pieces(node, shape)) > 1)
     all_plain = all(is_plain(name) and "(" not in name and not has_parts(name) for name in names)
-    if names and commas and all_plain and reads_back:
-        return source.replace(node, ", ".join(names))
+    if names and suits_commas and all_plain and reads_back:
+        return source.replace(node, joined)
     return source.replace(node, render(names))
 
 
@@ -123,14 +131,17 @@ def add_keyed(source: Source, node: Node, shape: Records, name: str, body: Any) 
 def _as_list(source: Source, node: Node) -> Splice:
     """Convert a single record that was typed in place of a list into a list of one item."""
     typed = source.text[node.start : node.end]
-    listed = f"[{typed}]" if node.style else "- " + re.sub(r"(\r\n?|\n)(?= )", r"\1  ", typed)
-    return Splice(node.start, typed, listed)
+    if node.style:
+        return Splice(node.start, typed, f"[{typed}]")
+    indented = re.sub(_BREAK_BEFORE_INDENT, r"\1  ", typed)
+    return Splice(node.start, typed, f"- {indented}")
 
 
 def status_text(sign: str, name: str, tier: int, like: str = "") -> str:
     """Format a status, separating the name and the tier as the neighbouring status `like` does."""
-    separator = re.search(r"([ –—])\d+$", like)
-    return f"{sign}{name}{separator[1] if separator else '-'}{tier}"
+    found = re.search(_TIER_SEPARATOR, like)
+    separator = found[1] if found else "-"
+    return f"{sign}{name}{separator}{tier}"
 
 
 class _Mark(NamedTuple):
@@ -141,31 +152,50 @@ class _Mark(NamedTuple):
 
 def in_tracks(source: Source, node: Node, shape: Tracks, name: str, track: Data) -> Splice | None:
     """Return the next splice for a status. Marks keep their order, to stay by their comments."""
-    read = [(slot, *marks_in(slot, shape)) for slot in slots(node, shape)]
-    matches = [
-        (slot, sign, tiers) for slot, sign, label, tiers in read if fold(label) == fold(name)
-    ]
-    typed = [_Mark(tier, slot, at) for slot, _, tiers in matches for at, tier in enumerate(tiers)]
+    typed = []
+    signs = []
+    for slot in slots(node, shape):
+        sign, label, tiers = marks_in(slot, shape)
+        if tiers and fold(label) == fold(name):
+            typed += [_Mark(tier, slot, place) for place, tier in enumerate(tiers)]
+            signs.append((slot, sign))
     typed.sort(key=lambda mark: mark.tier)
     wanted = track["marks"]
-    current = stack([], *(m.tier for m in typed))
+    current = stack([], *(mark.tier for mark in typed))
     if len(typed) > len(wanted):
         return _move_mark(source, typed[0], None, shape)
     if not set(current) <= set(wanted):
-        pairs = list(zip(typed, wanted[len(wanted) - len(typed) :], strict=True))
-        falling = [pair for pair in pairs if pair[0].tier > pair[1]]
-        rising = [pair for pair in reversed(pairs) if pair[0].tier < pair[1]]
-        mark, tier = (falling + rising)[0]
+        mark, tier = _next_move(typed, wanted)
         return _move_mark(source, mark, tier, shape)
-    if missing := [mark for mark in wanted if mark not in current]:
+    if missing := [tier for tier in wanted if tier not in current]:
         return _add_marks(source, node, shape, track, missing, [mark.slot for mark in typed])
-    signs = [(slot, sign) for slot, sign, tiers in matches if tiers]
-    wrong = [slot for slot, sign in signs if sign not in ("", track["sign"])]
-    if not wrong and all(sign != track["sign"] for _, sign in signs):
-        wrong = [signs[0][0]]
-    if not wrong:
+    return _correct_sign(source, signs, track["sign"], shape)
+
+
+def _next_move(typed: list[_Mark], wanted: list[int]) -> tuple[_Mark, int]:
+    """Return the lowest mark that must fall, or else the highest that must rise, and its tier."""
+    highest = wanted[len(wanted) - len(typed) :]
+    moves = list(zip(typed, highest, strict=True))
+    falling = [(mark, tier) for mark, tier in moves if mark.tier > tier]
+    if falling:
+        return falling[0]
+    rising = [(mark, tier) for mark, tier in moves if mark.tier < tier]
+    return rising[-1]
+
+
+def _correct_sign(
+    source: Source, signs: list[tuple[Slot, str]], wanted: str, shape: Tracks
+) -> Splice | None:
+    """Return a splice towards the wanted sign. `signs` has each slot of a status, with its sign."""
+    wrong = [slot for slot, sign in signs if sign not in ("", wanted)]
+    if wrong:
+        slot = wrong[0]
+    elif all(sign != wanted for _, sign in signs):
+        slot, _ = signs[0]
+    else:
         return None
-    return rename_member(source, wrong[0], shape, track["sign"] + split_sign(wrong[0].name)[1])
+    _, name = split_sign(slot.name)
+    return rename_member(source, slot, shape, wanted + name)
 
 
 def _move_mark(source: Source, mark: _Mark, tier: int | None, shape: Tracks) -> Splice | None:
@@ -178,11 +208,10 @@ def _move_mark(source: Source, mark: _Mark, tier: int | None, shape: Tracks) -> 
         return remove_member(source, mark.slot, shape)
     if node is None:
         sign, name, _ = marks_in(mark.slot, shape)
-        return rename_member(
-            source, mark.slot, shape, status_text(sign, name, tier, mark.slot.name)
-        )
+        moved = status_text(sign, name, tier, like=mark.slot.name)
+        return rename_member(source, mark.slot, shape, moved)
     check_own(mark.slot.holder, mark.slot.body, node, numbers[mark.place].label)
-    if node.kind == "scalar" and numbers[1:]:
+    if node.kind == "scalar" and len(numbers) > 1:
         return rename_member(source, numbers[mark.place], Names(), str(tier))
     return set_scalar(source, numbers[mark.place].label, tier)
 
@@ -195,19 +224,22 @@ def _add_marks(
             check_own(slot.holder, slot.body, held)
             if held.kind == "list":
                 return source.add_item(held, missing[0])
-            return source.replace(held, render(sorted(marks_in(slot, shape)[2] + missing)))
+            _, _, tiers = marks_in(slot, shape)
+            return source.replace(held, render(sorted(tiers + missing)))
     label = track["sign"] + track["name"]
-    marks = missing if missing[1:] else missing[0]
+    marks = missing if len(missing) > 1 else missing[0]
     typed = slots(node, shape)
     for slot in typed:
         if slot.holder.kind == "map" and not slot.body and fold(slot.name) == fold(label):
             return remove_member(source, slot, shape)  # An empty `hurt:` would be a duplicate key.
     if node.kind == "map":
         return add_keyed(source, node, shape, label, marks)
-    neighbour = next(reversed(matches or typed), None)
-    if neighbour and neighbour.body and neighbour.body.kind != "map":
-        return source.add_item(node, {label: marks})
-    like = neighbour.name if neighbour else ""
+    like = ""
+    if typed:
+        neighbour = (matches or typed)[-1]
+        if neighbour.body and neighbour.body.kind != "map":
+            return source.add_item(node, {label: marks})
+        like = neighbour.name
     return add_member(source, node, shape, status_text("", label, missing[0], like))
 
 
@@ -227,24 +259,34 @@ class Step:
         rest = entry[1:]
         shape = record.fields[key]
         pair = known_pairs(node, record).get(key)
+        if pair is None:
+            return self._set_first_value(node, key, None, _first_value(shape, rest, value))
         if pair in node.inherited:
-            check_own(
-                *node.children[1::2], *(each for held in node.children for each in held.children)
-            )
-        if pair is None or pair[1].empty:
-            check_own(pair and pair[1])
-            first = self._first_value(shape, rest, value)
-            if first is None:
-                return None
-            return self.source.set_value(node, key, pair[1] if pair else None, first)
-        if value is None and not rest and not (isinstance(shape, Number) and shape.nothing):
+            check_own(*node.children[1::2])
+            for child in node.children:
+                check_own(*child.children)
+        _, held = pair
+        if held.empty:
+            check_own(held)
+            return self._set_first_value(node, key, held, _first_value(shape, rest, value))
+        has_word_for_none = isinstance(shape, Number) and shape.nothing
+        if value is None and not rest and not has_word_for_none:
             return self.source.remove(node, node.pairs.index(pair))
-        return self._in_value(pair[1], shape, rest, value)
+        return self._in_value(held, shape, rest, value)
+
+    def _set_first_value(
+        self, holder: Node, key: str, empty: Node | None, value: Any
+    ) -> Splice | None:
+        if value is None:
+            return None
+        return self.source.set_value(holder, key, empty, value)
 
     def _in_value(self, node: Node, shape: Shape, rest: Entry, value: Any) -> Splice | None:
         check_own(node)
+        if isinstance(shape, Collection) and shape.sentences:
+            node = braced(node)
         if isinstance(value, Without) and isinstance(shape, Collection) and not rest:
-            return self._without(braced(node) if shape.sentences else node, shape, value)
+            return self._remove_names(node, shape, value)
         if isinstance(shape, Record):
             return self.in_record(node, shape, rest, value)
         if isinstance(shape, Tracks):
@@ -252,24 +294,13 @@ class Step:
         if isinstance(shape, Records):
             return self._in_records(node, shape, rest, value)
         if isinstance(shape, Names):
-            return self._in_names(braced(node) if shape.sentences else node, shape, rest[0], value)
+            return self._in_names(node, shape, rest[0], value)
         if isinstance(shape, Number) and value is None:
             value = shape.nothing[0]
         return set_scalar(self.source, node, value)
 
-    def _first_value(self, shape: Shape, rest: Entry, value: Any) -> Any:
-        if isinstance(value, Without):
-            return None
-        if value is None or isinstance(shape, Names):
-            return value
-        if isinstance(shape, Tracks):
-            return [status_text(value["sign"], value["name"], mark) for mark in value["marks"]]
-        if isinstance(shape, Records):
-            return {} if shape.keyed else [shape.typed(value)]
-        return {rest[0]: value} if isinstance(shape, Record) else value
-
-    def _without(self, node: Node, shape: Collection, names: set[str]) -> Splice | None:
-        to_remove = [slot for slot in slots(node, shape) if self._name(slot, shape) in names]
+    def _remove_names(self, node: Node, shape: Collection, names: set[str]) -> Splice | None:
+        to_remove = [slot for slot in slots(node, shape) if _folded_name(slot, shape) in names]
         if not to_remove:
             return None
         if node.kind == "scalar":
@@ -281,31 +312,34 @@ class Step:
 
     def _in_names(self, node: Node, shape: Names, name: str, copies: list[str]) -> Splice | None:
         """Return a splice towards `copies` of `name`. A differently named copy is a rename."""
-        missing = Counter(copies)
         if copies and fold(copies[0]) != fold(name):
-            old = next((slot for slot in slots(node, shape) if fold(slot.name) == fold(name)), None)
-            return rename_member(self.source, old, shape, copies[0]) if old else None
+            old = _find_member(node, shape, name)
+            if old is None:
+                return None
+            return rename_member(self.source, old, shape, copies[0])
+        missing = Counter(copies)
         for slot in slots(node, shape):
             if fold(slot.name) == fold(name):
                 if not missing[slot.name]:
                     return remove_member(self.source, slot, shape)
                 missing[slot.name] -= 1
         absent = next(missing.elements(), None)
-        return add_member(self.source, node, shape, absent) if absent else None
+        if not absent:
+            return None
+        return add_member(self.source, node, shape, absent)
 
     def _in_records(self, node: Node, shape: Records, entry: Entry, value: Any) -> Splice | None:
         name = entry[0]
         rest = entry[1:]
-        named = (each for each in slots(node, shape) if self._name(each, shape) == fold(name))
-        slot = next(named, None)
-        if rest == ("name",) and not (
-            slot and slot.body is None and shape.bare(slot.name).keys() - {"name"}
-        ):
+        slot = _find_member(node, shape, name)
+        if rest == ("name",) and not (slot and _has_fields_in_name(slot, shape)):
             if slot is None or slot.name == value:
                 return None
             return rename_member(self.source, slot, shape, value)
         if slot is None:
-            return self._add_record(node, shape, shape.typed(value)) if value else None
+            if not value:
+                return None
+            return self._add_record(node, shape, shape.typed(value))
         check_own(slot.holder, slot.body)
         if not rest:
             return None
@@ -315,19 +349,10 @@ class Step:
         if slot.body and short:
             if rest[0] == short:
                 return self._in_value(slot.body, shape.record.fields[short], rest[1:], value)
-            return self._nest(slot.body, short, shape.record.fields[short])
+            return self._nest_under_key(slot.body, short, shape.record.fields[short])
         return self._expand_bare_name(slot, shape)
 
-    def _name(self, slot: Slot, shape: Collection) -> str | None:
-        """Return the folded name of the member in `slot`, or None for a status with no marks."""
-        if isinstance(shape, Tracks):
-            _, name, tiers = marks_in(slot, shape)
-            return fold(name) if tiers else None
-        if isinstance(shape, Records) and slot.body is None:
-            return fold(shape.bare(slot.name)["name"])
-        return fold(slot.name)
-
-    def _nest(self, body: Node, key: str, shape: Shape) -> Splice:
+    def _nest_under_key(self, body: Node, key: str, shape: Shape) -> Splice:
         """Put a shorthand value under its implied key, so that other keys can be added."""
         if body.kind == "list" and not body.style:
             return self.source.nest_block(body, key)
@@ -360,14 +385,48 @@ class Step:
         return add_keyed(self.source, node, shape, name_of(record), shape.body(record))
 
 
+def _first_value(shape: Shape, rest: Entry, value: Any) -> Any:
+    """Return what to write under a key that has no value yet, or None to write nothing."""
+    if value is None or isinstance(value, Without):
+        return None
+    if isinstance(shape, Tracks):
+        return [status_text(value["sign"], value["name"], mark) for mark in value["marks"]]
+    if isinstance(shape, Records):
+        if shape.keyed:
+            return {}
+        return [shape.typed(value)]
+    if isinstance(shape, Record):
+        return {rest[0]: value}
+    return value
+
+
+def _find_member(node: Node, shape: Collection, name: str) -> Slot | None:
+    for slot in slots(node, shape):
+        if _folded_name(slot, shape) == fold(name):
+            return slot
+    return None
+
+
+def _folded_name(slot: Slot, shape: Collection) -> str | None:
+    """Return the folded name of the member in `slot`, or None for a status with no marks."""
+    if isinstance(shape, Tracks):
+        _, name, tiers = marks_in(slot, shape)
+        return fold(name) if tiers else None
+    if isinstance(shape, Records) and slot.body is None:
+        return fold(shape.bare(slot.name)["name"])
+    return fold(slot.name)
+
+
+def _has_fields_in_name(slot: Slot, shape: Records) -> bool:
+    """Return whether a record is one text that has more than a name, such as `harm-4`."""
+    return slot.body is None and len(shape.bare(slot.name)) > 1
+
+
 def edit(reading: Reading, values: Values) -> tuple[Reading, list[Splice]]:
     """Set each entry to its new value. Return the edited sheet and the splices that were made."""
+    _check_left_alone(reading, values)
     source = Source(reading.text.content, reading.root)
     made = list[Splice]()
-    for kept in reading.left_alone:
-        if any(entry[: len(kept)] == kept for entry, _ in values):
-            message = f"'{kept[-1]}' holds something of your own, which is never overwritten."
-            raise SheetError(reading.nodes[kept].line, f"{message} Rename that key first.")
     wanted = reading.model.detached(reading.data)
     for entry, value in _group_removals(wanted, values):
         if isinstance(value, Without):
@@ -379,20 +438,34 @@ def edit(reading: Reading, values: Values) -> tuple[Reading, list[Splice]]:
             if splice is None:
                 break
             made.append(splice.anchored(source.text))
-            source = _spliced(source.text, splice)
-    text = source.text
-    edited = read_tree(reading.text._replace(content=text), source.root, reading.model.kind)
+            source = _apply_splice(source.text, splice)
+    edited = read_tree(reading.text._replace(content=source.text), source.root, reading.model.kind)
     if any(each.fatal for each in edited.problems) or not same(edited.data, wanted.data):
-        raise _unsafe_edit_error(line_at(text, made[-1].start) if made else 1)
-    try:
-        check_size(len(edited.text.encode()), SHEET_LIMIT)
-    except UnicodeEncodeError as error:
-        message = f"this file's encoding has no '{text[error.start]}'. Save it as UTF-8 first."
-        raise SheetError(line_at(text, error.start), message) from None
+        last_start = made[-1].start if made else 0
+        raise _unsafe_edit_error(line_at(source.text, last_start))
+    _check_can_be_saved(edited.text)
     return edited, made
 
 
-def _spliced(text: str, splice: Splice) -> Source:
+def _check_left_alone(reading: Reading, values: Values) -> None:
+    """Refuse to change a key that holds the user's own data."""
+    for kept in reading.left_alone:
+        if any(entry[: len(kept)] == kept for entry, _ in values):
+            message = f"'{kept[-1]}' holds something of your own, which is never overwritten."
+            raise SheetError(reading.nodes[kept].line, f"{message} Rename that key first.")
+
+
+def _check_can_be_saved(text: Text) -> None:
+    """Refuse a text that is too large, or that has a character which its encoding lacks."""
+    try:
+        check_size(len(text.encode()), SHEET_LIMIT)
+    except UnicodeEncodeError as error:
+        character = text.content[error.start]
+        message = f"this file's encoding has no '{character}'. Save it as UTF-8 first."
+        raise SheetError(line_at(text.content, error.start), message) from None
+
+
+def _apply_splice(text: str, splice: Splice) -> Source:
     text = splice.apply(text)
     try:
         return Source(text, parse(text))
@@ -404,13 +477,17 @@ def _group_removals(sheet: Sheet, values: Values) -> Iterator[tuple[Entry, Any]]
     """Merge consecutive removals from one list, so that clearing the list takes only one parse."""
 
     def removed_from(pair: tuple[Entry, Any]) -> Entry | None:
-        holder = pair[0][:-1]
-        is_removal = pair[1] is None and isinstance(sheet.shape.at(holder), Collection)
-        return holder if is_removal else None
+        entry, value = pair
+        holder = entry[:-1]
+        if value is None and isinstance(sheet.shape.at(holder), Collection):
+            return holder
+        return None
 
     for holder, group in groupby(values, removed_from):
-        pairs = list(group)
-        yield from [(holder, Without({fold(e[-1]) for e, _ in pairs}))] if holder else pairs
+        if holder:
+            yield holder, Without(fold(entry[-1]) for entry, _ in group)
+        else:
+            yield from group
 
 
 def same(one: Any, other: Any) -> bool:
@@ -423,7 +500,10 @@ def _normalized(value: Any) -> Any:
         return sorted((key, repr(_normalized(each))) for key, each in value.items())
     if isinstance(value, list):
         return sorted(repr(_normalized(each)) for each in value)
-    return (split_sign(value)[0], fold(value)) if isinstance(value, str) else value
+    if isinstance(value, str):
+        sign, _ = split_sign(value)
+        return sign, fold(value)
+    return value
 
 
 def _unsafe_edit_error(line: int) -> SheetError:

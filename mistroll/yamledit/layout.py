@@ -28,9 +28,15 @@ Pair = tuple[Node, Node]
 # The shape of a list item that has a description as well as a name.
 DESCRIBED = Record(fields={"name": Name("title", "tag"), "description": Prose("notes", "note")})
 
+# Two rows of an unquoted list need one of these separators between them.
+_ROW_ENDINGS = tuple(",;，、")
+_ROW_STARTS = tuple(",•")
 _RUN_TOGETHER = (
     "these lines run together as one name. Start each item with '- ', all equally indented."
 )
+
+# A whole number of up to nine digits: `3` or `3.0`.
+_WHOLE_NUMBER = r"[0-9]{1,9}(\.0+)?"
 
 YES = ("true", "yes", "on", "y", "1")
 NO = ("false", "no", "off", "n", "0")
@@ -53,24 +59,36 @@ def known_pairs(node: Node, record: Record) -> dict[str, Pair]:
         return dict(node.read_as[1])
     found: dict[str, Pair] = {}
     for pair in node.pairs:
-        key = record.keys.get(fold(pair[0].value))
+        typed_key, value = pair
+        key = record.keys.get(fold(typed_key.value))
         if key is None:
-            head, colon, rest = pair[0].value.partition(":")
-            if colon and pair[1].blank and fold(head) in record.keys:
-                raise SheetError(pair[0].line, f"put a space after the colon: '{head}: {rest}'.")
-            continue
-        if found.setdefault(key, pair) is pair or pair in node.inherited:
-            continue
-        first = found[key][0]
-        allows_synonyms = isinstance(record.fields[key], Name | Prose) or record.fields[key].is_new
-        same_spelling = fold(first.value) == fold(pair[0].value) and not record.fields[key].is_new
-        if same_spelling or not allows_synonyms:
-            raise duplicate(pair[0], first)
-        # The canonical spelling wins: if `name` is present, `title` is the user's own key.
-        if fold(pair[0].value) == fold(key):
+            head, colon, rest = typed_key.value.partition(":")
+            if colon and value.blank and fold(head) in record.keys:
+                raise SheetError(typed_key.line, f"put a space after the colon: '{head}: {rest}'.")
+        elif key not in found:
             found[key] = pair
+        elif pair not in node.inherited:
+            first_key, _ = found[key]
+            _check_repeated_key(typed_key, first_key, record.fields[key])
+            # The canonical spelling wins: if `name` is present, `title` is the user's own key.
+            if fold(typed_key.value) == fold(key):
+                found[key] = pair
     node.read_as = record, found
     return found
+
+
+def known_value(node: Node, record: Record, key: str) -> Node | None:
+    """Return the value that the map has for one of the keys of `record`, or None."""
+    pair = known_pairs(node, record).get(key)
+    return pair[1] if pair else None
+
+
+def _check_repeated_key(key: Node, first: Node, shape: Shape) -> None:
+    """Refuse a second key for one value, unless one of the two may be the user's own key."""
+    if shape.is_new:
+        return
+    if fold(first.value) == fold(key.value) or not isinstance(shape, Name | Prose):
+        raise duplicate(key, first)
 
 
 def pieces(node: Node, shape: Collection) -> list[str]:
@@ -81,13 +99,15 @@ def pieces(node: Node, shape: Collection) -> list[str]:
     if shape.sentences or node.style in ("'", '"'):
         return [tidy(node.value)]
     if node.style:  # A block scalar is split line by line.
-        lines = (re.sub(r"^[-*] ", "", row) for row in node.rows)
-        return [name for line in lines for name in shapes.split(line, tiered)]
-    ends = tuple(",;，、")
-    starts = tuple(",•")
-    if any(not (a.endswith(ends) or b.startswith(starts)) for a, b in pairwise(node.rows)):
-        raise SheetError(node.line, _RUN_TOGETHER)
-    return shapes.split(node.value, tiered)
+        names = []
+        for row in node.rows:
+            line = re.sub(r"^[-*] ", "", row)
+            names += shapes.split(line, tiered=tiered)
+        return names
+    for above, below in pairwise(node.rows):
+        if not above.endswith(_ROW_ENDINGS) and not below.startswith(_ROW_STARTS):
+            raise SheetError(node.line, _RUN_TOGETHER)
+    return shapes.split(node.value, tiered=tiered)
 
 
 def braced(node: Node) -> Node:
@@ -97,59 +117,80 @@ def braced(node: Node) -> Node:
     key, value = node.pairs[0]
     if value.start != value.end or value.start > key.end + 1 or node.start == key.start:
         return node
-    text = Node("scalar", node.line, node.start, node.end, f"{{{key.value}}}", '"')
+    text = Node("scalar", node.line, node.start, node.end, f"{{{key.value}}}", style='"')
     text.shared = node.shared
     return text
 
 
 def slots(node: Node, shape: Collection) -> list[Slot]:
     if not isinstance(shape, Records):
-        return _slots(braced(node) if shape.sentences else node, shape, None)
+        if shape.sentences:
+            node = braced(node)
+        return _find_slots(node, shape, record=None)
     if node.read_as[0] is not shape:
-        node.read_as = shape, _named_records(node, shape)
+        node.read_as = shape, _record_slots(node, shape)
     return list(node.read_as[1])
 
 
-def _named_records(node: Node, shape: Records) -> list[Slot]:
-    found = _slots(node, shape, shape.record)
-    if shape.record.short and shape.record.fields[shape.record.short].sentences:
-        found = [each._replace(body=braced(each.body)) if each.body else each for each in found]
-    if not shape.own_names:
-        return found
-    for place, slot in enumerate(found):
-        own = known_pairs(slot.body, shape.record).get("name") if slot.body else None
-        if own and own[1] is not slot.label and own[1].kind == "scalar" and not own[1].blank:
-            found[place] = slot._replace(name=tidy(own[1].value), label=own[1])
+def _record_slots(node: Node, shape: Records) -> list[Slot]:
+    record = shape.record
+    found = _find_slots(node, shape, record)
+    if record.short and record.fields[record.short].sentences:
+        for place, slot in enumerate(found):
+            if slot.body:
+                found[place] = slot._replace(body=braced(slot.body))
+    if shape.own_names:
+        for place, slot in enumerate(found):
+            own = slot.body and _stated_name(slot.body, record)
+            if own and own is not slot.label:
+                found[place] = slot._replace(name=tidy(own.value), label=own)
     return found
 
 
-def _slots(node: Node, shape: Collection, record: Record | None) -> list[Slot]:
+def _find_slots(node: Node, shape: Collection, record: Record | None) -> list[Slot]:
     if node.kind == "scalar":
-        return [Slot(name, node, None, node, at) for at, name in enumerate(pieces(node, shape))]
-    if node.kind == "map":
-        if record is None:
-            raise SheetError(node.line, "expected a list of names, such as [one, two].")
-        keys = [record.keys.get(fold(key.value)) for key, _ in node.pairs]
-        keys = [key if key and not record.fields[key].is_new else None for key in keys]
-        # In a collection usually written as a mapping, `name` may be a member, such as a limit.
-        is_usual = isinstance(shape, Records) and shape.keyed
-        if is_usual and not ("name" in keys and all(keys) and keys[1:]):
-            return _keyed(node)
-        return _mapped_item(node, record, node, -1) if any(keys) else _keyed(node)
+        names = pieces(node, shape)
+        return [Slot(name, node, None, node, place) for place, name in enumerate(names)]
+    if node.kind == "list":
+        return _list_slots(node, shape, record)
+    if record is None:
+        raise SheetError(node.line, "expected a list of names, such as [one, two].")
+    if _is_single_record(node, shape, record):
+        return _slots_of_mapping(node, record, holder=node, place=-1)
+    return _keyed_slots(node)
+
+
+def _is_single_record(node: Node, shape: Collection, record: Record) -> bool:
+    """Return whether a mapping holds the fields of one record, and not a member under each key."""
+    keys = []
+    for typed_key, _ in node.pairs:
+        key = record.keys.get(fold(typed_key.value))
+        if key and not record.fields[key].is_new:
+            keys.append(key)
+    # In a collection usually written as a mapping, `name` may be a member, such as a limit.
+    if isinstance(shape, Records) and shape.keyed:
+        return "name" in keys and len(keys) > 1 and len(keys) == len(node.pairs)
+    return bool(keys)
+
+
+def _list_slots(node: Node, shape: Collection, record: Record | None) -> list[Slot]:
     found = []
-    for place, child in enumerate(node.children):
-        item = braced(child) if shape.sentences else child
+    for place, item in enumerate(node.children):
+        if shape.sentences:
+            item = braced(item)
         if item.rows and item.plain and any(row.startswith("-") for row in item.rows[1:]):
             raise SheetError(item.line, _RUN_TOGETHER)
         if item.kind == "scalar":
-            for name in (names := _names_in_item(item.value, item.style, shape)):
-                found.append(Slot(name, item, None, node, place, names if names[1:] else ()))
-        elif not record and (described := _described_name(item)):
+            names = _names_in_item(item.value, item.style, shape)
+            neighbours = names if len(names) > 1 else ()
+            for name in names:
+                found.append(Slot(name, item, None, node, place, neighbours))
+        elif not record and (described := _stated_name(item, DESCRIBED)):
             found.append(Slot(tidy(described.value), described, item, node, place))
         elif isinstance(shape, Names) and shape.bundles and _is_bundle(item):
-            found.append(_keyed(item)[0]._replace(holder=node, place=place))
+            found.append(_keyed_slots(item)[0]._replace(holder=node, place=place))
         elif item.kind == "map" and record:
-            found += _mapped_item(item, record, node, place)
+            found += _slots_of_mapping(item, record, node, place)
         else:
             raise SheetError(
                 item.line, "expected text here. Put quotes around it if it has : [ { or -."
@@ -161,42 +202,53 @@ def _slots(node: Node, shape: Collection, record: Record | None) -> list[Slot]:
 def _names_in_item(text: str, style: str, shape: Collection) -> tuple[str, ...]:
     if not text.strip() or (not style and (text.strip() == "~" or shapes.is_nothing(text))):
         return ()
+    if isinstance(shape, Records) and shape.tiered and (parts := shapes.split_item(text)):
+        return tuple(parts)
     # Inside straight quotes, a bullet or a curly quote is part of the name.
-    whole = tidy if shape.sentences or style in ("'", '"') else shapes.unmarked
-    is_tiered = isinstance(shape, Records) and shape.tiered
-    return tuple((is_tiered and shapes.split_item(text)) or [whole(text)])
+    if shape.sentences or style in ("'", '"'):
+        return (tidy(text),)
+    return (shapes.unmarked(text),)
 
 
-def _described_name(item: Node) -> Node | None:
+def _stated_name(item: Node, record: Record) -> Node | None:
     """Return the name node of an item such as `{name: old lantern, description: ...}`, or None."""
-    name = known_pairs(item, DESCRIBED).get("name") if item.kind == "map" else None
-    return name[1] if name and name[1].kind == "scalar" and not name[1].blank else None
+    name = known_value(item, record, "name")
+    if name and name.kind == "scalar" and not name.blank:
+        return name
+    return None
 
 
 def _is_bundle(item: Node) -> bool:
     return len(item.pairs) == 1 and item.pairs[0][1].kind == "list"
 
 
-def _mapped_item(item: Node, record: Record, holder: Node, place: int) -> list[Slot]:
+def _slots_of_mapping(item: Node, record: Record, holder: Node, place: int) -> list[Slot]:
     known = known_pairs(item, record)
-    if "name" in known and known["name"][1].kind == "scalar":
-        return [Slot(tidy(known["name"][1].value), known["name"][1], item, holder, place)]
+    if "name" in known:
+        _, name = known["name"]
+        if name.kind == "scalar":
+            return [Slot(tidy(name.value), name, item, holder, place)]
     if any(not record.fields[key].is_new for key in known):
         raise SheetError(item.line, "this item has no name. Start it with 'name: ...'.")
-    inner = _keyed(item)
-    return [inner[0]._replace(holder=holder, place=place)] if len(inner) == 1 else inner
+    inner = _keyed_slots(item)
+    if len(inner) == 1:
+        return [inner[0]._replace(holder=holder, place=place)]
+    return inner
 
 
-def _keyed(node: Node) -> list[Slot]:
-    return [
-        Slot(tidy(key.value), key, None if value.empty else value, node, place)
-        for place, (key, value) in enumerate(node.pairs)
-    ]
+def _keyed_slots(node: Node) -> list[Slot]:
+    found = []
+    for place, (key, value) in enumerate(node.pairs):
+        body = None if value.empty else value
+        found.append(Slot(tidy(key.value), key, body, node, place))
+    return found
 
 
 def scalar(text: str, shape: Shape, called: str, line: int) -> Any:
     if isinstance(shape, shapes.Number):
-        return None if fold(text) in shape.nothing else _number(text, shape, called, line)
+        if fold(text) in shape.nothing:
+            return None
+        return _parse_number(text, shape, called, line)
     if isinstance(shape, shapes.YesNo):
         if text.lower() not in YES + NO:
             raise SheetError(line, f"{called} is true or false, not '{text}'.")
@@ -213,55 +265,65 @@ def signed(text: str, shape: Shape) -> shapes.Signed | None:
     if not isinstance(shape, shapes.Adjustable):
         return None
     sign, digits = split_sign(text)
-    is_amount = sign and re.fullmatch("[0-9]{1,9}", digits) and int(digits) <= shape.high
-    return shapes.Signed(sign + digits) if is_amount else None
+    if sign and re.fullmatch("[0-9]{1,9}", digits) and int(digits) <= shape.high:
+        return shapes.Signed(sign + digits)
+    return None
 
 
 def negative_limits(data: Data, nodes: Mapping[Entry, Node]) -> Iterator[tuple[int, str]]:
     """Yield a line and an error for each negative limit, unless the sheet is plainly an add-on."""
     if data["template"] or isinstance(data.get("rating"), shapes.Signed):
         return
-    for name, tier in ((each["name"], each["tier"]) for each in data.get("limits", ())):
+    for limit in data.get("limits", ()):
+        name = limit["name"]
+        tier = limit["tier"]
         if tier and tier < 0 and fold(name) != shapes.EACH:
             usual = f"the tier of '{name}' is a whole number from 1 to 6 or 'immune', not '{tier}'."
             yield nodes["limits", name].line, f"{usual} For an add-on, add 'template: true'."
 
 
-def _number(text: str, shape: shapes.Number, called: str, line: int) -> int:
+def _parse_number(text: str, shape: shapes.Number, called: str, line: int) -> int:
     sign, digits = split_sign(text)
-    if re.fullmatch(r"[0-9]{1,9}(\.0+)?", digits):
+    if re.fullmatch(_WHOLE_NUMBER, digits):
         number = int(sign + digits.partition(".")[0])
         if shape.low <= number <= shape.high:
             return number
-    span = f"from {shape.low:,} to {shape.high:,}"
-    otherwise = f" or '{shape.nothing[0]}'" if shape.nothing else ""
-    raise SheetError(line, f"{called} is a whole number {span}{otherwise}, not '{text}'.")
+    allowed = f"from {shape.low:,} to {shape.high:,}"
+    if shape.nothing:
+        allowed += f" or '{shape.nothing[0]}'"
+    raise SheetError(line, f"{called} is a whole number {allowed}, not '{text}'.")
 
 
 def marks_in(slot: Slot, shape: Tracks) -> tuple[str, str, list[int]]:
     """Return the sign, the name and the tiers of the status in `slot`."""
+    line = slot.label.line
     sign, name = split_sign(slot.name)
-    node = tiers_node(slot, shape)
-    if node is None:
-        bare = shape.bare(name)
-        name, tier = (bare["name"], bare["tier"]) if "tier" in bare else split_tier(name)
-        if tier is None and slot.holder.kind == "map":
-            return sign, name, []
-        typed = [str(tier)] if tier is not None else []
+    typed = []
+    if node := tiers_node(slot, shape):
+        typed = [each.name for each in slots(node, Names())]
     else:
-        typed = [each.name for each in slots(node, shapes.Names())]
+        name, tier = _split_bare_status(name, shape)
+        if tier is not None:
+            typed = [str(tier)]
+        elif slot.holder.kind == "map":
+            return sign, name, []
     if not name or not typed:
-        raise SheetError(
-            slot.label.line, f"'{slot.name}' needs a name and a tier, as in 'wounded-2'."
-        )
+        raise SheetError(line, f"'{slot.name}' needs a name and a tier, as in 'wounded-2'.")
     tier_shape = shape.record.fields["tier"]
     assert isinstance(tier_shape, shapes.Number)
-    line = slot.label.line
-    return sign, name, [_number(each, tier_shape, f"the tier of '{name}'", line) for each in typed]
+    called = f"the tier of '{name}'"
+    return sign, name, [_parse_number(each, tier_shape, called, line) for each in typed]
+
+
+def _split_bare_status(text: str, shape: Tracks) -> tuple[str, int | None]:
+    """Return the name and the tier of a status that is written as one text, such as `hurt-2`."""
+    bare = shape.bare(text)
+    if "tier" in bare:
+        return bare["name"], bare["tier"]
+    return split_tier(text)
 
 
 def tiers_node(slot: Slot, shape: Tracks) -> Node | None:
     if slot.body is None or slot.body.kind != "map":
         return slot.body
-    pair = known_pairs(slot.body, shape.record).get("tier")
-    return pair[1] if pair else None
+    return known_value(slot.body, shape.record, "tier")

@@ -10,13 +10,35 @@ from mistroll.yamledit.layout import known_pairs
 from mistroll.yamledit.tree import Node
 
 # Sheet keys that are such common words that users may also use them for their own data.
-_COMMON = {"name", "title", "description", "notes", "note", "kind", "system", "format", "template"}
+_COMMON = {
+    "author",
+    "authors",
+    "by",
+    "description",
+    "format",
+    "kind",
+    "level",
+    "max",
+    "name",
+    "note",
+    "notes",
+    "page",
+    "role",
+    "source",
+    "system",
+    "template",
+    "title",
+    "type",
+    "value",
+}
 
+# A comment that starts with a digit: the ` #2` of `Guard #2`.
 _NUMBER_COMMENT = re.compile(r"[ \t]*(#\d[^\r\n]{0,40})")
+# What joins the keys in a heading: `tags & statuses` or `tags and statuses`.
+_KEY_JOINER = r"[&+/,]| and "
+# A letter, a dash and one last character: the end of `enraged-3`.
+_DASHED_ENDING = rf"[^\W\d][{ANY_DASH}].$"
 _QUOTE_IT = "If it is text, put quotes around the value."
-
-
-_COMMON |= {"level", "value", "max", "by", "source", "page", "type", "author", "authors", "role"}
 
 
 def strays(node: Node, record: Record, sheet: Record) -> Iterator[tuple[Node, str]]:
@@ -26,27 +48,29 @@ def strays(node: Node, record: Record, sheet: Record) -> Iterator[tuple[Node, st
         if known := record.keys.get(fold(key.value)):
             above = known, value
             continue
-        advice = (
-            advice_on(key.value, record)
-            or _misplaced(fold(key.value), record, sheet)
-            or (above and _unindented(key, value, record, *above))
-            or _contains_sheet_keys(fold(key.value), value, sheet)
-            or (record.closed and hint(key.value, record.fields))
-        )
+        advice = advice_on(key.value, record) or _advice_on_place(fold(key.value), record, sheet)
+        if not advice and above:
+            advice = _advice_on_indent(key, value, record, *above)
+        if not advice:
+            advice = _advice_on_contents(fold(key.value), value, sheet)
+        if not advice and record.closed:
+            advice = hint(key.value, record.fields)
         if advice:
             yield key, advice
 
 
-def _misplaced(key: str, record: Record, sheet: Record) -> str | None:
+def _advice_on_place(key: str, record: Record, sheet: Record) -> str | None:
     if record is not sheet:
-        return "It belongs at the top level of the sheet." if _is_distinctive(key, sheet) else None
+        if _is_distinctive(key, sheet):
+            return "It belongs at the top level of the sheet."
+        return None
     for name, inner in record.fields.items():
         if isinstance(inner, Records) and not inner.keyed and _is_distinctive(key, inner.record):
             return f"It belongs inside an entry of '{name}'."
     return None
 
 
-def _unindented(key: Node, value: Node, record: Record, above: str, held: Node) -> str | None:
+def _advice_on_indent(key: Node, value: Node, record: Record, above: str, held: Node) -> str | None:
     shape = record.fields[above]
     if not isinstance(shape, Records) or held.style:
         return None
@@ -57,25 +81,30 @@ def _unindented(key: Node, value: Node, record: Record, above: str, held: Node) 
     return None
 
 
-def _contains_sheet_keys(key: str, value: Node, sheet: Record) -> str | None:
+def _advice_on_contents(key: str, value: Node, sheet: Record) -> str | None:
     """Return advice if an unknown key contains sheet keys, unless an alias uses its value."""
-    inside = [] if value.shared else _keys_inside(value, sheet)
+    if value.shared:
+        return None
+    inside = _keys_inside(value, sheet)
     is_a_heading = key.rstrip("0123456789 #") in (*sheet.keys, "hero", "character", "challenge")
-    if is_a_heading and key not in sheet.keys and not value.shared:
-        inside += [k.value for k, _ in value.pairs if fold(k.value) in ("name", "title")]
+    if is_a_heading and key not in sheet.keys:
+        inside += [name.value for name, _ in value.pairs if fold(name.value) in ("name", "title")]
     if not inside:
         return None
     return f"It holds {listed(dict.fromkeys(inside))}: move that out, or rename it."
 
 
 def _keys_inside(node: Node, record: Record) -> list[str]:
-    records = [
-        record,
-        *(each.record for each in record.fields.values() if isinstance(each, Records)),
-    ]
-    records += [each for each in record.fields.values() if isinstance(each, Record)]
-    maps = [each for each in (node, *node.children) if each.kind == "map"]
-    keys = (key.value for each in maps for key, _ in each.pairs)
+    """Return the keys in a node or its children that belong to `record` or a record inside it."""
+    records = [record]
+    for shape in record.fields.values():
+        if isinstance(shape, Records):
+            records.append(shape.record)
+        elif isinstance(shape, Record):
+            records.append(shape)
+    keys = []
+    for holder in (node, *node.children):
+        keys += [key.value for key, _ in holder.pairs]
     return [key for key in keys if any(_is_distinctive(fold(key), each) for each in records)]
 
 
@@ -91,38 +120,45 @@ def advice_on(key: str, record: Record) -> str | None:
     if keys := _joined_keys(key, record):
         return f"Split it into {listed(keys)}."
     for name, inner in record.fields.items():
-        if isinstance(inner, Record) and isinstance(
-            inner.fields.get(inner.keys.get(typed, "")), Number
-        ):
-            return f"It belongs under '{name}'."
-    old = {word: known for word, known in record.keys.items() if not record.fields[known].is_new}
-    meant = next((known for word, known in old.items() if _is_misspelling(typed, word)), None)
-    return meant and f"Did you mean '{meant}'?"
+        if isinstance(inner, Record) and typed in inner.keys:
+            shape = inner.fields[inner.keys[typed]]
+            if isinstance(shape, Number):
+                return f"It belongs under '{name}'."
+    for word, known in record.keys.items():
+        if not record.fields[known].is_new and _is_misspelling(typed, word):
+            return f"Did you mean '{known}'?"
+    return None
 
 
 def has_any_key(node: Node, record: Record, keys: tuple[str, ...]) -> bool:
     """Return whether a map has one of the keys, alone or in a heading that joins several."""
-    joined = [each for key, _ in node.pairs for each in _joined_keys(key.value, record)]
-    return any(key in keys for key in (*known_pairs(node, record), *joined))
+    present = set(known_pairs(node, record))
+    for key, _ in node.pairs:
+        present.update(_joined_keys(key.value, record))
+    return not present.isdisjoint(keys)
 
 
 def _joined_keys(key: str, record: Record) -> list[str]:
     """Return the keys that a heading such as `Tags & Statuses` joins, or else an empty list."""
-    parts = [part.strip() for part in re.split(r"[&+/,]| and ", fold(key))]
-    is_joined = parts[1:] and all(part in record.keys for part in parts) and set(parts) - _COMMON
-    return [record.keys[part] for part in parts] if is_joined else []
+    parts = [part.strip() for part in re.split(_KEY_JOINER, fold(key))]
+    if len(parts) < 2 or _COMMON.issuperset(parts):
+        return []
+    if not all(part in record.keys for part in parts):
+        return []
+    return [record.keys[part] for part in parts]
 
 
 def advice_on_tag(tag: str, label: Node, shape: Names) -> str | None:
     """Return advice for a tag that looks like a status, such as `enraged-3`, or else None."""
     if not shape.is_status or not tag.rstrip("}]").endswith(tuple("123456")):
         return None
-    name, tier = split_tier(split_sign(tag.strip("{}[]"))[1])
+    _, unsigned = split_sign(tag.strip("{}[]"))
+    name, tier = split_tier(unsigned)
     told = f"'{tag}' looks like a status, but is a tag worth 1 here. Move it to 'statuses'"
     if tier and tier < 10 and shape.is_status(name):
         return f"{told}, or use --status."
     # In a backpack, `torch-2` is more likely a count.
-    if label.plain and not shape.bundles and re.search(rf"[^\W\d][{ANY_DASH}].$", tag):
+    if label.plain and not shape.bundles and re.search(_DASHED_ENDING, tag):
         return f"{told}, or use --status. If it is a tag, put it in quotes on the sheet."
     return None
 
@@ -144,10 +180,10 @@ def _within_typos(one: str, other: str, typos: int) -> bool:
     if one == other or not typos:
         return one == other
     guesses = (
-        (one[1:], other),
-        (one, other[1:]),
-        (one[1:], other[1:]),
-        (one[1::-1] + one[2:], other),
+        (one[1:], other),  # an extra letter
+        (one, other[1:]),  # a missing letter
+        (one[1:], other[1:]),  # a wrong letter
+        (one[1::-1] + one[2:], other),  # two swapped letters
     )
     return any(_within_typos(*guess, typos - 1) for guess in guesses)
 
@@ -156,7 +192,8 @@ def lost_text(text: str, node: Node) -> Iterator[tuple[Node, str]]:
     """Yield warnings for a value or its items: `Guard #2` has a comment, `&more` an anchor."""
     values = node.children if node.kind == "list" else [node]
     for each in values:
-        cut = _NUMBER_COMMENT.match(text, each.end) if each.plain else None
+        cut = each.plain and _NUMBER_COMMENT.match(text, each.end)
+
         if cut and (each.blank or cut[0][:2] == " #"):
             yield each, f"'{cut[1].strip()}' is read as a comment. {_QUOTE_IT}"
         elif each.plain and each is not node and _is_cut_at_a_comma(text, each):

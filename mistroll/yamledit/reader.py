@@ -1,6 +1,7 @@
 """Conversion of a YAML tree to a sheet's plain data, recording each problem with its line."""
 
 import re
+from itertools import product
 from typing import Any, NamedTuple
 
 from mistroll.catalog import GAMES, MAIN_GAME, game_of, kinds_of
@@ -13,6 +14,7 @@ from mistroll.yamledit.layout import (
     Slot,
     braced,
     known_pairs,
+    known_value,
     marks_in,
     negative_limits,
     scalar,
@@ -29,12 +31,16 @@ _SETTINGS: dict[str, Shape] = {
     "examples": shapes.YesNo(default=True),
     "library": shapes.Names("libraries", sentences=True),
 }
+# Nine words and a full stop: `She keeps bees, and sells their honey in town.`
 _A_SENTENCE = r"(\S+ ){8}\S+\.$"
+# A text that is only a status: `wounded-2`.
+_A_STATUS = r"\S+-[1-6]"
 _HOLDS_TEXT = (shapes.Name, shapes.Prose, shapes.Collection)
 _FOREIGN = (
     "this looks like another program's file. If it is a sheet, add 'kind: hero', or its kind."
 )
 _IN_SECRET = "a secret is not read as it is typed. Make each one a list item in quotes."
+# YAML's own tags for plain data, such as `tag:yaml.org,2002:str`, which is typed as `!!str`.
 _HARMLESS_TAGS = r"tag:yaml\.org,2002:(str|int|float|bool|null|seq|map)"
 
 
@@ -66,33 +72,39 @@ def read_tree(text: Text, root: Node, role: str) -> Reading:
     reader = _Reader(text.content)
     model = reader.model(root, role)
     data = reader.read(root, model.shape, ())
-    reader.problems += (Problem(*each) for each in negative_limits(data, reader.nodes))
+    for line, message in negative_limits(data, reader.nodes):
+        reader.problems.append(Problem(line, message))
     if text.encoding == LEGACY:
         reader.problems.append(Problem(1, LEGACY_WARNING, fatal=False))
     if is_foreign(root):
         reader.problems.append(Problem(1, _FOREIGN, fatal=False))
     return Reading(
-        text, root, model, data, sorted(reader.problems), reader.nodes, reader.left_alone
+        text=text,
+        root=root,
+        model=model,
+        data=data,
+        problems=sorted(reader.problems),
+        nodes=reader.nodes,
+        left_alone=reader.left_alone,
     )
 
 
 def is_foreign(root: Node) -> bool:
     """Return whether the file has unknown keys and no sheet keys beyond a name or a title."""
     keys = [key.value for key, _ in root.pairs if _HEADER.keys.get(fold(key.value)) != "name"]
-    ours = [model.shape for model in kinds_of(MAIN_GAME).values()]
-    known = (
-        shape.fields[name] for key in keys for shape in ours if (name := shape.keys.get(fold(key)))
-    )
-    if not keys or not all(field.is_new for field in known):
+    if not keys:
         return False
-    return not any(
-        advice_on(key, shape) for key in keys for shape in ours if fold(key) not in shape.keys
-    )
+    ours = [model.shape for model in kinds_of(MAIN_GAME).values()]
+    for key, shape in product(keys, ours):
+        known = shape.keys.get(fold(key))
+        if known and not shape.fields[known].is_new:
+            return False
+    return not any(advice_on(key, shape) for key, shape in product(keys, ours))
 
 
 def name_in(root: Node) -> str:
-    pair = known_pairs(root, _HEADER).get("name")
-    return pair[1].value if pair else ""
+    name = known_value(root, _HEADER, "name")
+    return name.value if name else ""
 
 
 def read_settings(content: bytes) -> tuple[Data, list[Problem]]:
@@ -108,11 +120,12 @@ def read_settings(content: bytes) -> tuple[Data, list[Problem]]:
     except SheetError as error:
         return {}, [Problem(error.line, str(error), fatal=False)]
     if settings["format"] > FORMAT:
-        return {}, [Problem(reader.nodes["format",].line, _too_new(settings["format"]))]
+        line = reader.nodes[("format",)].line
+        return {}, [Problem(line, _too_new_message(settings["format"]))]
     return settings, [each._replace(fatal=False) for each in reader.problems]
 
 
-def _too_new(version: int) -> str:
+def _too_new_message(version: int) -> str:
     return f"format {version} was made by a newer release. Upgrade mistroll to read it."
 
 
@@ -131,10 +144,15 @@ class _Reader:
         header = known_pairs(root, _HEADER)
 
         def stated(key: str, shape: Shape) -> Any:
-            return self._value(header[key][1], shape, (key,)) if key in header else shape.default
+            if key not in header:
+                return shape.default
+            _, value = header[key]
+            return self._read_value(value, shape, (key,))
 
-        if (version := stated("format", _HEADER.fields["format"])) > FORMAT:
-            raise SheetError(header["format"][0].line, _too_new(version))
+        version = stated("format", _HEADER.fields["format"])
+        if version > FORMAT:
+            format_key, _ = header["format"]
+            raise SheetError(format_key.line, _too_new_message(version))
         kinds = kinds_of(stated("system", _HEADER.fields["system"]))
         if kind := stated("kind", shapes.Choice(of=tuple(kinds))):
             return kinds[kind]
@@ -144,25 +162,28 @@ class _Reader:
         return kinds.get(role) or next(iter(kinds.values()))
 
     def read(self, node: Node, shape: Shape, entry: Entry) -> Any:
-        self.nodes[entry], known = node, len(self.problems)
+        """Return the entry's value. If it cannot be read, record the problem and return a blank."""
+        self.nodes[entry] = node
+        earlier = len(self.problems)
         try:
-            value = self._value(node, shape, entry)
+            value = self._read_value(node, shape, entry)
         except SheetError as error:
             self.problems.append(Problem(error.line, str(error)))
             value = shape.blank()
-        if entry == (SECRETS,):
-            self.problems[known:] = [e._replace(message=_IN_SECRET) for e in self.problems[known:]]
-        fault = shape.is_new and next((each for each in self.problems[known:] if each.fatal), None)
-        if not fault:
+        if len(self.problems) == earlier:
             return value
-        warning = (
-            f"'{entry[-1]}' is left alone and not used: {fault.message} If it is yours, rename it."
-        )
-        self.problems[known:] = [Problem(fault.line, warning, fatal=False)]
-        self.left_alone.add(entry)
-        return shape.blank()
+        problems = self.problems[earlier:]
+        if entry == (SECRETS,):
+            problems = [problem._replace(message=_IN_SECRET) for problem in problems]
+        faults = [problem for problem in problems if problem.fatal]
+        if shape.is_new and faults:
+            problems = [_left_alone_warning(entry, faults[0])]
+            self.left_alone.add(entry)
+            value = shape.blank()
+        self.problems[earlier:] = problems
+        return value
 
-    def _value(self, node: Node, shape: Shape, entry: Entry) -> Any:
+    def _read_value(self, node: Node, shape: Shape, entry: Entry) -> Any:
         if self._may_have_tags:
             _refuse_tags(node)
         if self._may_lose_text and isinstance(shape, _HOLDS_TEXT):
@@ -170,15 +191,15 @@ class _Reader:
         if node.kind == "scalar" and node.empty and (node.blank or entry[-1:] != ("name",)):
             return shape.blank()
         if isinstance(shape, shapes.Names):
-            return self._names(node, shape, entry)
+            return self._read_names(node, shape, entry)
         if isinstance(shape, Record):
-            return self._record(node, shape, entry)
+            return self._read_record(node, shape, entry)
         if isinstance(shape, Records):
             if isinstance(shape, Tracks):
-                return self._tracks(node, shape, entry)
-            return self._records(node, shape, entry)
+                return self._read_tracks(node, shape, entry)
+            return self._read_records(node, shape, entry)
         if isinstance(shape, shapes.Prose):
-            return _prose(braced(node))
+            return _read_prose(braced(node))
         if node.kind != "scalar":
             raise SheetError(
                 node.line, f"'{entry[-1]}' takes one value. If it is text, use quotes."
@@ -186,24 +207,28 @@ class _Reader:
         text = tidy(node.value)
         return signed(text, shape) or scalar(text, shape, _describe_entry(entry), node.line)
 
-    def _names(self, node: Node, shape: shapes.Names, entry: Entry) -> list[str]:
+    def _read_names(self, node: Node, shape: shapes.Names, entry: Entry) -> list[str]:
         if shape.is_new and node.kind == "scalar" and fold(node.value) in ("true", "false"):
             raise SheetError(node.line, f"'{entry[-1]}' lists names, and is not true or false.")
-        names = []
+        names: list[str] = []
         for slot in slots(node, shape):
             self.nodes[*entry, slot.name] = slot.label
             if slot.body or shape.sentences:
                 self._check_member(slot, entry)
             if advice := advice_on_tag(slot.name, slot.label, shape):
                 self._warn(slot.label, advice)
-            names.append(_bundle(slot.name, slot.body) if slot.body else slot.name)
-        if node.kind == "scalar" and names[1:] and re.search(_A_SENTENCE, node.value[-200:]):
+            if slot.body:
+                names.append(_read_bundle(slot.name, slot.body))
+            else:
+                names.append(slot.name)
+        if node.kind == "scalar" and len(names) > 1 and re.search(_A_SENTENCE, node.value[-200:]):
             self._warn(node, f"this is read as {len(names)} names. Prose belongs in 'notes'.")
         return names
 
-    def _record(self, node: Node, record: Record, entry: Entry) -> Data:
+    def _read_record(self, node: Node, record: Record, entry: Entry) -> Data:
         data = record.blank()
-        self._sheet = self._sheet if entry else record
+        if not entry:
+            self._sheet = record
         if node.kind == "map":
             known = known_pairs(node, record)
             for key, (_, value) in known.items():
@@ -227,32 +252,26 @@ class _Reader:
             self._warn(stray, f"'{stray.value}' is ignored. {advice}")
 
     def _check_member(self, slot: Slot, entry: Entry) -> None:
+        name = slot.name
         if slot.body and slot.body.kind == "map":
             self._check_strays(slot.body, DESCRIBED)
-        elif (
-            entry[-1] == "consequences"
-            and slot.label.plain
-            and re.fullmatch(r"\S+-[1-6]", slot.name)
-        ):
-            self._warn(
-                slot.label,
-                f"'{slot.name}' is only text here. For a status, write '{{{slot.name}}}'.",
-            )
+        elif entry[-1] == "consequences" and slot.label.plain and re.fullmatch(_A_STATUS, name):
+            self._warn(slot.label, f"'{name}' is only text here. For a status, write '{{{name}}}'.")
 
     def _warn(self, node: Node, message: str) -> None:
         self.problems.append(Problem(node.line, message, fatal=False))
 
-    def _records(self, node: Node, shape: Records, entry: Entry) -> list[Data]:
+    def _read_records(self, node: Node, shape: Records, entry: Entry) -> list[Data]:
         records = []
         seen = dict[str, Slot]()
         for slot in slots(node, shape):
             line = slot.label.line
-            known = len(self.problems)
-            record = self._slot(slot, shape, entry)
+            earlier = len(self.problems)
+            record = self._read_member(slot, shape, entry)
             name = record["name"]
             self.nodes[*entry, name] = slot.label
             missing = [key for key in shape.record.required_keys if record[key] in (None, "")]
-            if missing and not any(problem.fatal for problem in self.problems[known:]):
+            if missing and not any(problem.fatal for problem in self.problems[earlier:]):
                 message = f"'{name}' in '{entry[-1]}' has no {missing[0]}. Add '{missing[0]}: ...'."
                 self.problems.append(Problem(line, message))
             if seen.setdefault(fold(name), slot) is not slot and not shape.repeats:
@@ -261,48 +280,50 @@ class _Reader:
             records.append(record)
         return records
 
-    def _slot(self, slot: Slot, shape: Records, entry: Entry) -> Data:
-        name = slot.name
-        body = slot.body
-        if body is None and shape.is_new:
-            raise SheetError(
-                slot.label.line, f"each of these starts with 'name:', as '{name}' does not."
-            )
-        if body is None and len(bare := shape.bare(name)) > 1:
-            return shape.record.blank() | bare
-        if body and shape.tiered and "=" in name:
-            self._warn(
-                slot.label, f"'{name}' is taken as a name. Write 'harm: {{tier: 4, by: [cut]}}'."
-            )
-        own = known_pairs(body, shape.record).get("name") if body else None
-        if own and own[1].kind == "scalar" and fold(own[1].value) != fold(name):
-            self._warn(own[0], f"'{own[0].value}' is ignored: this one is called '{name}'.")
-        if body is None and shape.tiered:
-            if split_tier(name)[1] is None and (slot.holder.kind != "map" or "=" in name):
-                self._warn(
-                    slot.label,
-                    f"'{name}' has no tier from 1 to 6, so it is immune. "
-                    "Write 'harm: 3' or 'harm: immune'.",
-                )
-            if name.isdigit():
-                raise SheetError(
-                    slot.label.line, f"'{entry[-1]}' takes names with tiers: 'harm: 4'."
-                )
-            name, tier = split_tier(name)
-            if tier is not None:
-                body = Node("scalar", slot.label.line, 0, 0, str(tier))
-        elif body and body.kind == "map" and shape.tiered:
-            stated = known_pairs(body, shape.record)
-            if "tier" not in stated and "immune" not in stated:
-                self._warn(
-                    body, f"'{name}' has no tier, so it is immune. Add 'tier: 3' or 'tier: immune'."
-                )
-        record: Data = (
-            self.read(body, shape.record, (*entry, name)) if body else shape.record.blank()
-        )
-        return record | {"name": name}
+    def _read_member(self, slot: Slot, shape: Records, entry: Entry) -> Data:
+        if slot.body is None:
+            return self._read_bare_member(slot, shape, entry)
+        self._check_body(slot, slot.body, shape)
+        record: Data = self.read(slot.body, shape.record, (*entry, slot.name))
+        return record | {"name": slot.name}
 
-    def _tracks(self, node: Node, shape: Tracks, entry: Entry) -> list[Data]:
+    def _read_bare_member(self, slot: Slot, shape: Records, entry: Entry) -> Data:
+        """Read a record that is written as one text, such as `Squeal` or `harm-4`."""
+        line = slot.label.line
+        if shape.is_new:
+            raise SheetError(line, f"each of these starts with 'name:', as '{slot.name}' does not.")
+        bare = shape.bare(slot.name)
+        if len(bare) > 1 or not shape.tiered:
+            return shape.record.blank() | bare
+        name, tier = split_tier(slot.name)
+        if tier is not None:
+            body = Node("scalar", line, start=0, end=0, value=str(tier))
+            record: Data = self.read(body, shape.record, (*entry, name))
+            return record | {"name": name}
+        if slot.holder.kind != "map" or "=" in name:
+            advice = "Write 'harm: 3' or 'harm: immune'."
+            self._warn(slot.label, f"'{name}' has no tier from 1 to 6, so it is immune. {advice}")
+        if name.isdigit():
+            raise SheetError(line, f"'{entry[-1]}' takes names with tiers: 'harm: 4'.")
+        return shape.record.blank() | {"name": name}
+
+    def _check_body(self, slot: Slot, body: Node, shape: Records) -> None:
+        """Warn if a record's name or tier is probably not read as it was meant."""
+        name = slot.name
+        if shape.tiered and "=" in name:
+            advice = "Write 'harm: {tier: 4, by: [cut]}'."
+            self._warn(slot.label, f"'{name}' is taken as a name. {advice}")
+        stated = known_pairs(body, shape.record)
+        if "name" in stated:
+            key, own_name = stated["name"]
+            if own_name.kind == "scalar" and fold(own_name.value) != fold(name):
+                self._warn(key, f"'{key.value}' is ignored: this one is called '{name}'.")
+        has_tier = "tier" in stated or "immune" in stated
+        if shape.tiered and body.kind == "map" and not has_tier:
+            advice = "Add 'tier: 3' or 'tier: immune'."
+            self._warn(body, f"'{name}' has no tier, so it is immune. {advice}")
+
+    def _read_tracks(self, node: Node, shape: Tracks, entry: Entry) -> list[Data]:
         tracks: dict[str, Data] = {}
         for slot in slots(node, shape):
             try:
@@ -316,34 +337,46 @@ class _Reader:
             if sign and track["sign"] not in ("", sign):
                 message = f"'{name}' is marked both + and -. Keep one sign."
                 self.problems.append(Problem(slot.label.line, message))
-            track.update(sign=track["sign"] or sign, marks=shapes.stack(track["marks"], *tiers))
+            track["sign"] = track["sign"] or sign
+            track["marks"] = shapes.stack(track["marks"], *tiers)
             self.nodes.setdefault((*entry, name), slot.label)
         return list(tracks.values())
 
 
+def _left_alone_warning(entry: Entry, fault: Problem) -> Problem:
+    message = f"'{entry[-1]}' is left alone and not used: {fault.message}"
+    return Problem(fault.line, f"{message} If it is yours, rename it.", fatal=False)
+
+
 def _refuse_tags(node: Node) -> None:
-    nodes = (node, *node.children) if node.kind == "list" else (node,)
+    nodes = [node]
+    if node.kind == "list":
+        nodes += node.children
     for each in nodes:
         if each.tag and not re.fullmatch(_HARMLESS_TAGS, each.tag):
             raise SheetError(each.line, f"'{each.tag}' is a YAML tag. If it is text, use quotes.")
 
 
-def _bundle(name: str, body: Node) -> shapes.Bundle:
+def _read_bundle(name: str, body: Node) -> shapes.Bundle:
     bundle = shapes.Bundle(name)
     if body.kind == "list":
         bundle.parts = tuple(part.name for part in slots(body, shapes.Names()))
-    elif description := known_pairs(body, DESCRIBED).get("description"):
-        bundle.description = _prose(description[1])
+    elif description := known_value(body, DESCRIBED, "description"):
+        bundle.description = _read_prose(description)
     return bundle
 
 
 def _describe_entry(entry: Entry) -> str:
-    return f"the {entry[-1]} of '{entry[-2]}'" if len(entry) > 1 else f"'{entry[-1]}'"
+    if len(entry) > 1:
+        return f"the {entry[-1]} of '{entry[-2]}'"
+    return f"'{entry[-1]}'"
 
 
-def _prose(node: Node) -> str:
+def _read_prose(node: Node) -> str:
     if node.kind == "map":
-        return "\n".join(f"{_prose(key)}: {_prose(value)}" for key, value in node.pairs)
+        return "\n".join(f"{_read_prose(key)}: {_read_prose(value)}" for key, value in node.pairs)
     if node.kind == "list":
-        return "\n".join(filter(None, map(_prose, node.children)))
+        paragraphs = map(_read_prose, node.children)
+        return "\n".join(paragraph for paragraph in paragraphs if paragraph)
+
     return node.value.strip()

@@ -15,7 +15,9 @@ MOST_VALUES = 100_000
 
 _Loader: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _ENDS = {yaml.SequenceEndEvent, yaml.MappingEndEvent}
+# The anchor and the tag before a value: `&base !!str `.
 _PROPERTIES = r"(?:[&!][^\s,\]}]*\s*)+"
+# A dash that is a whole value: the end of `charm: -` or `{charm: -}`.
 _LONE_DASH = r"-[ \t]*(?:[\r\n,}]|[ \t]#|\Z)"
 _MOST_LONE_DASHES = 64
 _NULLS = ("", "~", "null")
@@ -27,9 +29,12 @@ _FIXES = {
     "simple key": "Write 'key: value', with a space after the colon.",
 }
 _TOO_DEEP = f"nested more than {DEEPEST} levels deep. Flatten it."
+# An unusual space where YAML needs a plain one: `name:\xa0Ash` or `-\xa0rope`.
 _ODD_SPACE = r"(?m)^ *+(?:-|[\w ]++:)?[\xa0\u2000-\u200a\u202f\u3000]"
 _NO_BREAK_SPACE = "this has a no-break space, as text from a web page does. Type a plain one."
+# The first marker of a merge conflict, at the start of a line: `<<<<<<< HEAD`.
 _CONFLICT = r"(?<![^\r\n])<{7}(?!\S)"
+# Its other markers: `=======`, `>>>>>>> main` or `||||||| base`.
 _ANY_MARKER = r"(?<![^\r\n])(={7}|>{7}|\|{7})(?!\S)"
 _UNMERGED = (
     "this is a conflict marker from a merge. Keep what you want of each side, and delete the "
@@ -78,13 +83,19 @@ class Node:
 
     @property
     def blank(self) -> bool:
-        return self.kind == "scalar" and self.value.strip() in ("", "~" if self.plain else "")
+        if self.kind != "scalar":
+            return False
+        text = self.value.strip()
+        return not text or (text == "~" and not self.style)
 
     @property
     def empty(self) -> bool:
         """Whether the node is blank or `null`, which means no value but may still be a name."""
-        nothing = ("",) if self.style else _NULLS
-        return self.kind == "scalar" and self.value.strip().lower() in nothing
+        if self.kind != "scalar":
+            return False
+        if self.style:
+            return not self.value.strip()
+        return self.value.strip().lower() in _NULLS
 
     def scalars(self) -> Iterator["Node"]:
         if self.kind == "scalar":
@@ -108,7 +119,7 @@ def parse(text: str) -> Node:
             at = error.problem_mark.index if error.problem_mark else 0
             dashes += 1
             if dashes > _MOST_LONE_DASHES or not _is_lone_dash(text, at):
-                raise _explain(error, text, at) from None
+                raise _explain_error(error, text, at) from None
             # `charm: -` is invalid YAML, but it is how the game prints an immune limit.
             text = f"{text[:at]}~{text[at + 1 :]}"
 
@@ -117,7 +128,7 @@ def _is_lone_dash(text: str, at: int) -> bool:
     return bool(re.compile(_LONE_DASH).match(text, at)) and text[:at].rstrip(" \t").endswith(":")
 
 
-def _explain(error: yaml.MarkedYAMLError, text: str, at: int) -> SheetError:
+def _explain_error(error: yaml.MarkedYAMLError, text: str, at: int) -> SheetError:
     description = f"{error.context or ''} {error.problem}"
     if marker := re.search(_ANY_MARKER, text):
         return SheetError(line_at(text, marker.start()), _UNMERGED)
@@ -131,10 +142,13 @@ def _explain(error: yaml.MarkedYAMLError, text: str, at: int) -> SheetError:
         )
     if "nesting depth" in description:
         return SheetError(line_at(text, at), _TOO_DEEP)
-    cause = next((words for words in _FIXES if words in description), "")
-    if cause and error.context_mark:
-        at = error.context_mark.index
-    fix = _FIXES.get(cause, _USUAL_FIX)
+    fix = _USUAL_FIX
+    for cause in _FIXES:
+        if cause in description:
+            fix = _FIXES[cause]
+            if error.context_mark:
+                at = error.context_mark.index
+            break
     return SheetError(line_at(text, at), f"broken YAML ({error.problem}). {fix}")
 
 
@@ -145,22 +159,24 @@ class _Builder:
         self._text = text
         self._anchors: dict[str, Node] = {}
         self._aliased = 0
-        self._next: Callable[[], Any] = _Loader(text).get_event
+        self._next_event: Callable[[], Any] = _Loader(text).get_event
 
     def build(self) -> Node:
-        self._next()
+        self._next_event()
         roots = []
-        while type(event := self._next()) is not yaml.StreamEndEvent:
-            node = self._node(self._next(), 0)
+        while type(event := self._next_event()) is not yaml.StreamEndEvent:
+            node = self._build_node(self._next_event(), 0)
             if not node.empty:
                 roots.append(node)
             if len(roots) > 1:
                 message = "a second document starts here. Keep each sheet in a file of its own."
                 raise SheetError(event.start_mark.line + 1, message)
-            self._next()
-        return roots[0] if roots else Node("map", 1, len(self._text), len(self._text))
+            self._next_event()
+        if roots:
+            return roots[0]
+        return Node("map", line=1, start=len(self._text), end=len(self._text))
 
-    def _node(self, event: Any, depth: int) -> Node:
+    def _build_node(self, event: Any, depth: int) -> Node:
         first = event.start_mark
         last = event.end_mark
         line = first.line + 1
@@ -169,11 +185,13 @@ class _Builder:
             if node.style or last.line >= line:
                 self._find_rows(node)
         elif type(event) is AliasEvent:
-            return self._alias(str(event.anchor), (line, first.index, last.index), depth)
+            return self._copy_for_alias(event, depth)
         else:
             kind: Kind = "list" if type(event) is SequenceStartEvent else "map"
-            node = Node(kind, line, first.index, last.index, "", "flow" if event.flow_style else "")
-            self._fill(node, depth + 1)
+            node = Node(kind, line, first.index, last.index)
+            if event.flow_style:
+                node.style = "flow"
+            self._read_children(node, depth + 1)
         if event.anchor or event.tag:
             node.tag = event.tag
             node.anchor = event.anchor
@@ -184,36 +202,45 @@ class _Builder:
         return node
 
     def _find_rows(self, scalar: Node) -> None:
-        if scalar.style not in ("'", '"'):
-            typed = self._text[scalar.start : scalar.end].rstrip()
-            lines = typed.splitlines()[1 if scalar.style else 0 :]
-            scalar.end = scalar.start + len(typed) if scalar.style else scalar.end
-            scalar.rows = list(filter(None, map(str.strip, lines)))
+        if scalar.style in ("'", '"'):
+            return
+        typed = self._text[scalar.start : scalar.end].rstrip()
+        lines = typed.splitlines()
+        if scalar.style:  # The first line of a block scalar has only its indicator.
+            lines = lines[1:]
+            scalar.end = scalar.start + len(typed)
+        scalar.rows = [row for row in map(str.strip, lines) if row]
 
-    def _fill(self, node: Node, depth: int) -> None:
+    def _read_children(self, node: Node, depth: int) -> None:
         _check_depth(node.line, depth)
-        node.children = children = []
-        while type(event := self._next()) not in _ENDS:
-            children.append(self._node(event, depth))
-        bracketed = event.end_mark.index > event.start_mark.index
-        node.end = event.end_mark.index if bracketed else node.children[-1].end
+        children = []
+        while type(event := self._next_event()) not in _ENDS:
+            children.append(self._build_node(event, depth))
+        node.children = children
+        if event.end_mark.index > event.start_mark.index:  # The event is a closing bracket.
+            node.end = event.end_mark.index
+        else:
+            node.end = children[-1].end
         if node.kind == "map":
             _resolve_pairs(node)
 
-    def _alias(self, anchor: str, place: tuple[int, int, int], depth: int) -> Node:
-        target = self._anchors.get(anchor)
+    def _copy_for_alias(self, event: Any, depth: int) -> Node:
+        line = event.start_mark.line + 1
+        target = self._anchors.get(event.anchor)
         if target is None:
             # The word is not quoted, since it may be the start of a secret.
             message = "a * refers to no finished & anchor. If it is text, put it in quotes."
-            raise SheetError(place[0], message)
+            raise SheetError(line, message)
         count, height = _count_and_depth(target)
         self._aliased += count
         if self._aliased > MOST_VALUES:
-            raise SheetError(place[0], f"aliases expand past {MOST_VALUES:,} values. Use fewer.")
-        _check_depth(place[0], depth + height)
+            raise SheetError(line, f"aliases expand past {MOST_VALUES:,} values. Use fewer.")
+        _check_depth(line, depth + height)
         target.shared = True
         node = copy(target)
-        node.line, node.start, node.end = place
+        node.line = line
+        node.start = event.start_mark.index
+        node.end = event.end_mark.index
         return node
 
 
@@ -223,9 +250,11 @@ def _count_and_depth(node: Node) -> tuple[int, int]:
     height = 0
     level = [node]
     while nested := [each for each in level if each.kind != "scalar"]:
-        level = [child for each in nested for child in each.children]
-        count = count + len(level)
-        height = height + 1
+        level = []
+        for each in nested:
+            level += each.children
+        count += len(level)
+        height += 1
     return count, height
 
 
@@ -242,7 +271,11 @@ def _resolve_pairs(node: Node) -> None:
         key, value = pair
         name = key.value
         if name == "<<" and key.plain:
-            merged += value.children if value.kind == "list" else [value]
+            if value.kind == "list":
+                merged += value.children
+            else:
+                merged.append(value)
+
         elif name[:1].isspace() and key.plain:
             raise SheetError(key.line, _NO_BREAK_SPACE)
         elif key.kind == "scalar" and seen.setdefault(name, key) is not key:

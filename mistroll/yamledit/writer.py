@@ -1,6 +1,6 @@
 """Formatting of a new sheet as YAML, laid out as a person would write it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from mistroll.catalog import MAIN_GAME
@@ -15,33 +15,41 @@ _LAST = ("notes",)
 
 def write_sheet(model: type[Sheet], data: Data, comments: Mapping[str, str]) -> str:
     """Return a sheet's YAML text. Omit keys at their defaults, unless they are in `comments`."""
-    lines = [f"system: {model.system}"] if model.system != MAIN_GAME else []
+    lines = []
+    if model.system != MAIN_GAME:
+        lines.append(f"system: {model.system}")
     lines.append(f"kind: {model.kind}")
-    for key in sorted(model.shape.fields, key=_LAST.__contains__):
+    for key in sorted(model.shape.fields, key=lambda key: key in _LAST):
         shape = model.shape.fields[key]
         value = data[key]
         blank = value in (shape.blank(), "")
         if key in ("system", "kind") or (blank and key not in comments):
             continue
         comment, *example = comments.get(key, "").split("\n")
-        lines += ["", f"# {comment}"] if comment else []
+        if comment:
+            lines += ["", f"# {comment}"]
         if blank and example:
-            lines += [f"{key}:", *(f"{INDENT}# {line}" for line in example)]
+            lines.append(f"{key}:")
+            lines += _indented(f"# {line}" for line in example)
         else:
-            lines += _pair(key, value, shape)
+            lines += _pair_lines(key, value, shape)
     return "\n".join(lines) + "\n"
 
 
-def _pair(key: str, value: Any, shape: Shape) -> list[str]:
+def _pair_lines(key: str, value: Any, shape: Shape) -> list[str]:
     head = f"{render(key)}:"
     if value is None:
         return [head]
     if isinstance(shape, Tracks):
-        return _pair(
-            key, [f"{t['sign']}{t['name']}-{m}" for t in value for m in t["marks"]], Names()
-        )
+        statuses = []
+        for track in value:
+            statuses += [f"{track['sign']}{track['name']}-{mark}" for mark in track["marks"]]
+        return _pair_lines(key, statuses, Names())
     if isinstance(shape, Records) and value:
-        return [head, *_indented(line for record in value for line in _record(record, shape))]
+        lines = [head]
+        for record in value:
+            lines += _indented(_record_lines(record, shape))
+        return lines
     if isinstance(shape, Prose) and "\n" in value and all(map(str.isprintable, value.split("\n"))):
         return [f"{head} |-", *_indented(value.split("\n"))]
     if isinstance(shape, Record):
@@ -52,14 +60,18 @@ def _pair(key: str, value: Any, shape: Shape) -> list[str]:
     return [line]
 
 
-def _record(record: Data, shape: Records) -> list[str]:
+def _record_lines(record: Data, shape: Records) -> list[str]:
     fields = shape.record.fields
     typed = shape.typed(record)
     if shape.keyed:
         return [f"{render(record['name'])}: {render(shape.body(typed))}"]
-    first, *rest = [line for key, value in typed.items() for line in _pair(key, value, fields[key])]
+    lines = []
+    for key, value in typed.items():
+        lines += _pair_lines(key, value, fields[key])
+    first, *rest = lines
     return [f"- {first}", *_indented(rest)]
 
 
-def _indented(lines: Iterator[str] | list[str]) -> list[str]:
+def _indented(lines: Iterable[str]) -> list[str]:
+
     return [INDENT + line if line else "" for line in lines]
