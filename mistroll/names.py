@@ -58,31 +58,11 @@ def words(name: str) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=4096)
-def _spellings(name: str) -> tuple[str, str]:
-    """Return the words, space-padded for whole-word tests; then the same without apostrophes."""
-    as_typed = " ".join(words(name))
-    without_apostrophes = " ".join(words(fold(name).replace("'", "")))
-    return f" {as_typed} ", f" {without_apostrophes} "
-
-
-@lru_cache(maxsize=4096)
 def closeness(typed: str, name: str) -> int:
     """Score a match: 4 whole name, 3 ignoring punctuation, 2 whole words, 1 word prefix, or 0."""
     if fold(typed) == fold(name):
         return 4
     return max(_phrase_closeness(phrase, _spellings(name)) for phrase in set(_spellings(typed)))
-
-
-def _phrase_closeness(phrase: str, forms: tuple[str, str]) -> int:
-    as_typed, without_apostrophes = forms
-    prefix = phrase[:-1]  # Without its closing space, the phrase can end inside a word.
-    if not phrase.strip() or (prefix not in as_typed and prefix not in without_apostrophes):
-        return 0
-    if phrase in forms:
-        return 3
-    if phrase in as_typed or phrase in without_apostrophes:
-        return 2
-    return 1
 
 
 def closest(candidates: Sequence[T], how_close: Callable[[T], int]) -> list[T]:
@@ -193,3 +173,23 @@ def slug(name: str) -> str:
     stem = "-".join(without_apostrophes.split())
     shortened = stem.encode()[:120].decode(errors="ignore")
     return shortened.strip("-") or "sheet"
+
+
+@lru_cache(maxsize=4096)
+def _spellings(name: str) -> tuple[str, str]:
+    """Return the words, space-padded for whole-word tests; then the same without apostrophes."""
+    as_typed = " ".join(words(name))
+    without_apostrophes = " ".join(words(fold(name).replace("'", "")))
+    return f" {as_typed} ", f" {without_apostrophes} "
+
+
+def _phrase_closeness(phrase: str, forms: tuple[str, str]) -> int:
+    as_typed, without_apostrophes = forms
+    prefix = phrase[:-1]  # Without its closing space, the phrase can end inside a word.
+    if not phrase.strip() or (prefix not in as_typed and prefix not in without_apostrophes):
+        return 0
+    if phrase in forms:
+        return 3
+    if phrase in as_typed or phrase in without_apostrophes:
+        return 2
+    return 1

@@ -44,6 +44,112 @@ class Write(NamedTuple):
     new: bytes | None  # None to remove the file
 
 
+class Plan(NamedTuple):
+    files: dict[Path, int | None]  # maps each path to the checksum of its old content
+    removed: set[Path]
+    added: bytes
+    # Release 1.0 rewrote the journal's end. Its plan holds the offset and the bytes to restore.
+    old_tail: tuple[int, bytes] | None = None
+
+
+def commit(paths: Paths, writes: Sequence[Write], addition: bytes = b"") -> None:
+    """Apply the writes and append `addition` to the journal, or refuse and say what was saved."""
+    for write in writes:
+        _check_writable(paths, write)
+    records = paths.records
+    current_path = paths.records
+    plan = {
+        "files": [[_path_in_plan(paths, each.path), checksum(each.old)] for each in writes],
+        "removed": [_path_in_plan(paths, each.path) for each in writes if each.new is None],
+        "added": addition.decode(),
+    }
+    replaced: list[Write] = []
+    outcome = NOT_SAVED  # what is true if the rollback fails too
+    try:
+        records.mkdir(parents=True, exist_ok=True)
+        note_of(paths).write_bytes(os.fsencode(records))
+        (records / PLAN).write_text(json.dumps(plan))
+        for write in writes:
+            current_path = write.path
+            if write.new is not None:
+                original = None if write.old is None else write.path
+                _write_and_flush(beside(write.path), write.new, access_from=original)
+        if addition:
+            current_path = paths.journal
+            with open(paths.journal, "ab") as file:
+                outcome = TO_BE_DROPPED
+                file.write(addition)
+                file.flush()
+                os.fsync(file.fileno())
+        for write in writes:
+            _check_unchanged(paths, write)
+        os.rename(records / PLAN, records / INTENT)
+        outcome = TO_BE_FINISHED
+        system.flush_folder(records)
+        for write in writes:
+            current_path = write.path
+            put_in_place(write.path, remove=write.new is None)
+            replaced.append(write)
+    except (OSError, Refusal) as error:
+        outcome = _abandon(paths, replaced, outcome)
+        if isinstance(error, Refusal):
+            raise Refusal(f"{error} {outcome}", error.code) from None
+        cause = f"Could not write {paths.label(current_path)}: {reason(error)}."
+        raise Refusal(f"{cause} {outcome}", "file") from error
+    with suppress(OSError):  # The save is complete; the next command can delete these files.
+        os.unlink(records / INTENT)
+        os.unlink(note_of(paths))
+
+
+def recover(paths: Paths) -> tuple[list[str], dict[Path, str]]:
+    """Recover the commits left unfinished in this campaign and in the user's other campaigns.
+
+    Refuse if this campaign's commit cannot be recovered. Return warnings, and a message for each
+    file of another campaign's commit that cannot be recovered.
+    """
+    notes = _unfinished_notes(paths.home)
+    folders = list(notes.values())
+    if _leftover_plans(paths.records):
+        folders.insert(0, paths.records)
+    warnings = []
+    blocked = dict[Path, str]()
+    for folder in dict.fromkeys(folders):
+        try:
+            warnings += settle(folder)
+            _discard(*(note for note, named in notes.items() if named == folder))
+        except OSError as error:
+            leftovers = _leftover_plans(folder) or [folder / INTENT]
+            message = _cannot_finish_message(error, leftovers[0])
+            if folder == paths.records:
+                raise Refusal(message, "file") from error
+            with suppress(OSError):
+                if plan := _parse_plan(folder, leftovers[0].read_bytes()):
+                    blocked |= dict.fromkeys(plan.files, message)
+    return warnings, blocked
+
+
+def settle(records: Path) -> list[str]:
+    """Roll back the plan or complete the intent in a records folder, and return warnings."""
+    warnings = []
+    for name in (PLAN, INTENT):
+        content = read_if_there(records / name)
+        if content is None:
+            continue
+        plan = _parse_plan(records, content)
+        if plan and name == PLAN:
+            _roll_back(records, plan)
+        elif plan:
+            warnings += _carry_out(plan)
+        elif name == INTENT or parsed(content) is not None:
+            # A plan that is not JSON was cut off before any other write, so needs no warning.
+            warnings.append(
+                f"{records / name} is damaged, and was dropped. If a save was cut short, "
+                "compare your sheets with the end of the log."
+            )
+        os.unlink(records / name)
+    return warnings
+
+
 def note_of(paths: Paths) -> Path:
     """Return the file in the user's state folder that names the records during a commit.
 
@@ -97,41 +203,6 @@ def put_in_place(path: Path, remove: bool) -> None:
         system.replace(beside(path), path)
 
 
-class Plan(NamedTuple):
-    files: dict[Path, int | None]  # maps each path to the checksum of its old content
-    removed: set[Path]
-    added: bytes
-    # Release 1.0 rewrote the journal's end. Its plan holds the offset and the bytes to restore.
-    old_tail: tuple[int, bytes] | None = None
-
-
-def recover(paths: Paths) -> tuple[list[str], dict[Path, str]]:
-    """Recover the commits left unfinished in this campaign and in the user's other campaigns.
-
-    Refuse if this campaign's commit cannot be recovered. Return warnings, and a message for each
-    file of another campaign's commit that cannot be recovered.
-    """
-    notes = _unfinished_notes(paths.home)
-    folders = list(notes.values())
-    if _leftover_plans(paths.records):
-        folders.insert(0, paths.records)
-    warnings = []
-    blocked = dict[Path, str]()
-    for folder in dict.fromkeys(folders):
-        try:
-            warnings += settle(folder)
-            _discard(*(note for note, named in notes.items() if named == folder))
-        except OSError as error:
-            leftovers = _leftover_plans(folder) or [folder / INTENT]
-            message = _cannot_finish_message(error, leftovers[0])
-            if folder == paths.records:
-                raise Refusal(message, "file") from error
-            with suppress(OSError):
-                if plan := _parse_plan(folder, leftovers[0].read_bytes()):
-                    blocked |= dict.fromkeys(plan.files, message)
-    return warnings, blocked
-
-
 def _cannot_finish_message(error: OSError, leftover: Path) -> str:
     culprit = error.filename2 or error.filename or leftover.parent
     return (
@@ -167,28 +238,6 @@ def _discard(*leftovers: Path) -> None:
     for path in leftovers:
         with suppress(OSError):
             os.unlink(path)
-
-
-def settle(records: Path) -> list[str]:
-    """Roll back the plan or complete the intent in a records folder, and return warnings."""
-    warnings = []
-    for name in (PLAN, INTENT):
-        content = read_if_there(records / name)
-        if content is None:
-            continue
-        plan = _parse_plan(records, content)
-        if plan and name == PLAN:
-            _roll_back(records, plan)
-        elif plan:
-            warnings += _carry_out(plan)
-        elif name == INTENT or parsed(content) is not None:
-            # A plan that is not JSON was cut off before any other write, so needs no warning.
-            warnings.append(
-                f"{records / name} is damaged, and was dropped. If a save was cut short, "
-                "compare your sheets with the end of the log."
-            )
-        os.unlink(records / name)
-    return warnings
 
 
 def _parse_plan(records: Path, content: bytes) -> Plan | None:
@@ -285,55 +334,6 @@ def _carry_out(plan: Plan) -> list[str]:
             warning += f", and what the command would have saved is in {path.name}.unsaved"
         warnings.append(f"{warning}.")
     return warnings
-
-
-def commit(paths: Paths, writes: Sequence[Write], addition: bytes = b"") -> None:
-    """Apply the writes and append `addition` to the journal, or refuse and say what was saved."""
-    for write in writes:
-        _check_writable(paths, write)
-    records = paths.records
-    current_path = paths.records
-    plan = {
-        "files": [[_path_in_plan(paths, each.path), checksum(each.old)] for each in writes],
-        "removed": [_path_in_plan(paths, each.path) for each in writes if each.new is None],
-        "added": addition.decode(),
-    }
-    replaced: list[Write] = []
-    outcome = NOT_SAVED  # what is true if the rollback fails too
-    try:
-        records.mkdir(parents=True, exist_ok=True)
-        note_of(paths).write_bytes(os.fsencode(records))
-        (records / PLAN).write_text(json.dumps(plan))
-        for write in writes:
-            current_path = write.path
-            if write.new is not None:
-                original = None if write.old is None else write.path
-                _write_and_flush(beside(write.path), write.new, access_from=original)
-        if addition:
-            current_path = paths.journal
-            with open(paths.journal, "ab") as file:
-                outcome = TO_BE_DROPPED
-                file.write(addition)
-                file.flush()
-                os.fsync(file.fileno())
-        for write in writes:
-            _check_unchanged(paths, write)
-        os.rename(records / PLAN, records / INTENT)
-        outcome = TO_BE_FINISHED
-        system.flush_folder(records)
-        for write in writes:
-            current_path = write.path
-            put_in_place(write.path, remove=write.new is None)
-            replaced.append(write)
-    except (OSError, Refusal) as error:
-        outcome = _abandon(paths, replaced, outcome)
-        if isinstance(error, Refusal):
-            raise Refusal(f"{error} {outcome}", error.code) from None
-        cause = f"Could not write {paths.label(current_path)}: {reason(error)}."
-        raise Refusal(f"{cause} {outcome}", "file") from error
-    with suppress(OSError):  # The save is complete; the next command can delete these files.
-        os.unlink(records / INTENT)
-        os.unlink(note_of(paths))
 
 
 def _abandon(paths: Paths, replaced: list[Write], outcome: str) -> str:

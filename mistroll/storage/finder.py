@@ -51,83 +51,6 @@ class _Header(NamedTuple):
     name: str = ""  # the `name:` in the file
 
 
-def original_name(name: str) -> str | None:
-    """Return the original file's name if `name` is a conflicted copy, or else None."""
-    if "conflict" not in name.lower():
-        return None
-    stem, suffix = os.path.splitext(name)
-    mark = re.search(_CONFLICT_MARK, stem)
-    if mark and mark.start() > 0:
-        return stem[: mark.start()] + suffix
-    return None
-
-
-def conflict_warning(paths: Paths, copy: Path) -> str:
-    return paths.located(copy, 1, conflict_advice(copy))
-
-
-def conflict_advice(copy: Path) -> str:
-    return (
-        f"this is a sync's conflicted copy of {original_name(copy.name)}. "
-        "Bring over what you want of it, and delete it."
-    )
-
-
-def journal_conflicts(paths: Paths) -> Iterator[str]:
-    """Yield a warning for each other `journal*` file, since sync services name copies freely."""
-    if not os.path.isdir(paths.records):
-        return
-    for name in sorted(os.listdir(paths.records)):
-        if name.lower().startswith("journal") and name != JOURNAL:
-            yield paths.located(
-                paths.records / name,
-                1,
-                f"this looks like a sync's conflicted copy of {JOURNAL}, and is not read. "
-                "Paste all of it at the end of the journal, and delete it.",
-            )
-
-
-def sheet_files(
-    folder: Path, deep: bool = True, links: bool = True, suffixes: tuple[str, ...] = SUFFIXES
-) -> list[Path]:
-    found = []
-    folders = [str(folder)]
-    seen = set[str]()
-    while folders:
-        try:
-            with os.scandir(folders.pop()) as listing:
-                entries = [entry for entry in listing if not entry.name.startswith(".")]
-        except OSError:
-            continue
-        for entry in entries:
-            if not links and entry.is_symlink():
-                continue
-            if not os.path.isdir(entry):
-                if entry.name.lower().endswith(suffixes) and entry.name != MARKER:
-                    found.append(entry.path)
-            elif deep and (real := os.path.realpath(entry)) not in seen:
-                seen.add(real)
-                folders.append(entry.path)
-    return [Path(path) for path in sorted(found)]
-
-
-def _is_challenge(path: Path) -> bool:
-    reading = read_sheet(read_bytes(path, SHEET_LIMIT), role="challenge")
-    return reading.model.kind == "challenge"
-
-
-def _closest_stems(name: str, files: list[Path]) -> list[Path]:
-    found = fits(name, files, lambda path: path.stem)
-    return found or closest(files, lambda path: sheet_closeness(name, path.stem))
-
-
-def _by_stem(paths: Iterable[Path]) -> dict[str, list[Path]]:
-    files: dict[str, list[Path]] = {}
-    for path in paths:
-        files.setdefault(fold(path.stem), []).append(path)
-    return files
-
-
 class Finder:
     """A cached view of the sheet files that a command can find.
 
@@ -405,6 +328,66 @@ class PlayersFinder(Finder):
         return path in self.own
 
 
+def sheet_files(
+    folder: Path, deep: bool = True, links: bool = True, suffixes: tuple[str, ...] = SUFFIXES
+) -> list[Path]:
+    found = []
+    folders = [str(folder)]
+    seen = set[str]()
+    while folders:
+        try:
+            with os.scandir(folders.pop()) as listing:
+                entries = [entry for entry in listing if not entry.name.startswith(".")]
+        except OSError:
+            continue
+        for entry in entries:
+            if not links and entry.is_symlink():
+                continue
+            if not os.path.isdir(entry):
+                if entry.name.lower().endswith(suffixes) and entry.name != MARKER:
+                    found.append(entry.path)
+            elif deep and (real := os.path.realpath(entry)) not in seen:
+                seen.add(real)
+                folders.append(entry.path)
+    return [Path(path) for path in sorted(found)]
+
+
+def original_name(name: str) -> str | None:
+    """Return the original file's name if `name` is a conflicted copy, or else None."""
+    if "conflict" not in name.lower():
+        return None
+    stem, suffix = os.path.splitext(name)
+    mark = re.search(_CONFLICT_MARK, stem)
+    if mark and mark.start() > 0:
+        return stem[: mark.start()] + suffix
+    return None
+
+
+def conflict_warning(paths: Paths, copy: Path) -> str:
+    return paths.located(copy, 1, conflict_advice(copy))
+
+
+def conflict_advice(copy: Path) -> str:
+    return (
+        f"this is a sync's conflicted copy of {original_name(copy.name)}. "
+        "Bring over what you want of it, and delete it."
+    )
+
+
+def journal_conflicts(paths: Paths) -> Iterator[str]:
+    """Yield a warning for each other `journal*` file, since sync services name copies freely."""
+    if not os.path.isdir(paths.records):
+        return
+    for name in sorted(os.listdir(paths.records)):
+        if name.lower().startswith("journal") and name != JOURNAL:
+            yield paths.located(
+                paths.records / name,
+                1,
+                f"this looks like a sync's conflicted copy of {JOURNAL}, and is not read. "
+                "Paste all of it at the end of the journal, and delete it.",
+            )
+
+
 def folders(paths: Paths) -> dict[Path, int]:
     """Return the rank of each folder of tables, in the order of searching."""
     ranks = dict.fromkeys((paths.here, paths.root), OWN)
@@ -426,3 +409,20 @@ def is_table_file(paths: Paths, path: Path) -> bool:
         if real in map(real_path, files_in(folder)):
             return True
     return False
+
+
+def _is_challenge(path: Path) -> bool:
+    reading = read_sheet(read_bytes(path, SHEET_LIMIT), role="challenge")
+    return reading.model.kind == "challenge"
+
+
+def _closest_stems(name: str, files: list[Path]) -> list[Path]:
+    found = fits(name, files, lambda path: path.stem)
+    return found or closest(files, lambda path: sheet_closeness(name, path.stem))
+
+
+def _by_stem(paths: Iterable[Path]) -> dict[str, list[Path]]:
+    files: dict[str, list[Path]] = {}
+    for path in paths:
+        files.setdefault(fold(path.stem), []).append(path)
+    return files

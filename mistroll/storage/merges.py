@@ -14,18 +14,6 @@ from mistroll.model.state import SESSION
 from mistroll.storage.journal import Fields
 
 
-def merged(key: str, current: Any, old: Any, new: Any) -> Any:
-    """Return a state key's value after a change from `old` to `new`, if it now holds `current`.
-
-    `current` differs from `old` after a merge of two clones. For most keys, `new` wins.
-    """
-    if current == old:
-        return new
-    if key == SESSION:
-        return _later_session(current, new)
-    return game_of(MAIN_GAME).merged_state(key, current, old, new)
-
-
 class Branch(NamedTuple):
     """A series of lines that one copy wrote without a merge in between."""
 
@@ -86,6 +74,18 @@ class History:
             for value, missing in _missing_steps(steps):
                 found.append(Lost(sheet, kind, entry, value, missing))
         return found
+
+
+def merged(key: str, current: Any, old: Any, new: Any) -> Any:
+    """Return a state key's value after a change from `old` to `new`, if it now holds `current`.
+
+    `current` differs from `old` after a merge of two clones. For most keys, `new` wins.
+    """
+    if current == old:
+        return new
+    if key == SESSION:
+        return _later_session(current, new)
+    return game_of(MAIN_GAME).merged_state(key, current, old, new)
 
 
 def _missing_steps(steps: list[Step]) -> Iterator[tuple[Any, list[Step]]]:

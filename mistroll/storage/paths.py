@@ -19,14 +19,6 @@ LONGEST_NAME = 255  # in bytes, on the usual file systems
 _OTHER_CASE = str.maketrans(ascii_letters, ascii_letters.swapcase())
 
 
-def shipped(folder: str) -> Path:
-    """Return a bundled data folder: inside the installed package, or beside it in a checkout."""
-    package = real_path(__file__).parent.parent
-    if (package / folder).is_dir():
-        return package / folder
-    return package.parent / folder
-
-
 class Paths:
     """The paths of the sheets and records of a campaign, or of a folder outside any campaign.
 
@@ -160,6 +152,26 @@ class Paths:
         return f"{self.label(path)}:{line}: {message}"
 
 
+def is_campaign(folder: Path) -> bool:
+    return os.path.isfile(folder / MARKER)
+
+
+def campaign_around(folder: Path) -> Path | None:
+    """Return the nearest campaign folder at or above `folder`, or None."""
+    for candidate in (folder, *folder.parents):
+        if is_campaign(candidate):
+            return candidate
+    return None
+
+
+def shipped(folder: str) -> Path:
+    """Return a bundled data folder: inside the installed package, or beside it in a checkout."""
+    package = real_path(__file__).parent.parent
+    if (package / folder).is_dir():
+        return package / folder
+    return package.parent / folder
+
+
 def real_path(path: str | Path) -> Path:
     return as_listed(Path(os.path.realpath(path)))
 
@@ -203,15 +215,3 @@ def _stand_in_folder(here: Path, home: Path) -> Path:
 
 def _caseless(name: str) -> str:
     return normalize("NFD", name).casefold()
-
-
-def is_campaign(folder: Path) -> bool:
-    return os.path.isfile(folder / MARKER)
-
-
-def campaign_around(folder: Path) -> Path | None:
-    """Return the nearest campaign folder at or above `folder`, or None."""
-    for candidate in (folder, *folder.parents):
-        if is_campaign(candidate):
-            return candidate
-    return None

@@ -35,6 +35,15 @@ class Summary(NamedTuple):
     lost: Sequence[Lost] = ()  # never cached, so that only the first command after a merge warns
 
 
+class JournalLine(NamedTuple):
+    number: int
+    id: str
+    record: Fields
+    before: dict[str, Any]
+    after: dict[str, Any] | None  # None in format 1
+    skipped: bool = False
+
+
 class StoredRecords:
     def __init__(self, journal: Journal, summary: Summary) -> None:
         self.journal = journal
@@ -58,6 +67,72 @@ class StoredRecords:
             migrated=True,
         )
         return self.journal.addition(lines), now
+
+
+def replay(journal: Journal, damaged: Damaged) -> Summary:
+    """Apply the journal's lines in file order, ignoring lines that a merge has duplicated."""
+    base: dict[str, Any] = {}
+    changed: dict[str, Any] = {}
+    setters: dict[str, list[str]] = {}  # for each key, the ids of the uncancelled lines that set it
+    seen = set[object]()
+    repeats = list[int]()
+    number = 0
+    migrated = False
+    history = History()
+    for number, content in enumerate(journal.forwards(), 1):
+        line = _parse_line(number, content, damaged)
+        if line is None:
+            continue
+        cancels = line.record.get("cancels")
+        identity = _identity(line, content)
+        # Release 1.0 can write identical lines, but never writes after a line of format 2.
+        if identity in seen and migrated:
+            repeats.append(number)
+        elif line.after is not None:
+            migrated = True
+            base |= line.record.get("base", {})
+            after = _merged_changes(line.before, line.after, changed)
+            changed |= _apply_line(line.id, after, cancels, setters)
+            history.add(number - 1 - len(repeats), line.record)
+        seen.add(identity)
+    state = without_blanks(base | changed)
+    return Summary(state, lines=number, repeats=repeats, migrated=migrated, lost=history.lost())
+
+
+def newest_first(records: StoredRecords, damaged: Damaged) -> Iterator[JournalLine]:
+    """Yield the commands that were not cancelled, newest first.
+
+    A damaged line may have been a command, so it is yielded too, with an empty record.
+    """
+    numbered = zip(range(records.summary.lines, 0, -1), records.journal.backwards(), strict=False)
+    cancelled = set[str | None]()
+    skipped = set[str | None]()
+    repeats = set(records.summary.repeats)
+    for number, content in numbered:
+        if number in repeats:
+            continue
+        line = _parse_line(number, content, damaged) or _placeholder_for_damaged(number, content)
+        if line is None:
+            continue
+        cancelled.add(line.record.get("cancels"))
+        skipped.add(line.record.get("skips"))
+        if _is_command(line) and line.id not in cancelled:
+            yield line._replace(skipped=line.skipped or line.id in skipped)
+
+
+def oldest_first(records: StoredRecords, damaged: Damaged) -> Iterator[JournalLine]:
+    """Yield the commands that were not cancelled, oldest first."""
+    cancelled = _cancelled_ids(records)
+    for number, content in _numbered_lines(records):
+        line = _parse_line(number, content, damaged)
+        if line and _is_command(line) and line.id not in cancelled:
+            yield line
+
+
+def was_moved(records: StoredRecords, line: JournalLine) -> bool:
+    """Return whether a merge has put lines before this line that its writer did not have."""
+    position = line.number - 1 - bisect(records.summary.repeats, line.number)
+    return bool(line.record.get("follows", position) != position)
 
 
 def without_blanks(state: dict[str, Any]) -> dict[str, Any]:
@@ -90,10 +165,6 @@ def cache(paths: Paths, stamp: list[int], summary: Summary) -> None:
     ):
         file.write(json.dumps(_cache_content(stamp, summary[:-1])).encode())
         file.truncate()
-
-
-def _cache_content(stamp: list[int], summary: object) -> Fields:
-    return {"journal": stamp, "checksum": crc32(json.dumps(summary).encode()), "summary": summary}
 
 
 def old_state(paths: Paths, migrated: bool, warnings: list[str]) -> dict[str, Any]:
@@ -129,43 +200,17 @@ def upkeep(paths: Paths) -> list[Write]:
     return writes
 
 
-class JournalLine(NamedTuple):
-    number: int
-    id: str
-    record: Fields
-    before: dict[str, Any]
-    after: dict[str, Any] | None  # None in format 1
-    skipped: bool = False
+def damage_warning(paths: Paths, number: int, content: bytes) -> str:
+    is_marker = content.startswith((b"<<<<<<<", b"=======", b">>>>>>>", b"|||||||"))
+    what = "a conflict marker from a merge" if is_marker else "damaged"
+    remedy = "To be rid of this warning, leave the line empty."
+    return paths.located(
+        paths.journal, number, f"this line is {what}, and is passed over. {remedy}"
+    )
 
 
-def replay(journal: Journal, damaged: Damaged) -> Summary:
-    """Apply the journal's lines in file order, ignoring lines that a merge has duplicated."""
-    base: dict[str, Any] = {}
-    changed: dict[str, Any] = {}
-    setters: dict[str, list[str]] = {}  # for each key, the ids of the uncancelled lines that set it
-    seen = set[object]()
-    repeats = list[int]()
-    number = 0
-    migrated = False
-    history = History()
-    for number, content in enumerate(journal.forwards(), 1):
-        line = _parse_line(number, content, damaged)
-        if line is None:
-            continue
-        cancels = line.record.get("cancels")
-        identity = _identity(line, content)
-        # Release 1.0 can write identical lines, but never writes after a line of format 2.
-        if identity in seen and migrated:
-            repeats.append(number)
-        elif line.after is not None:
-            migrated = True
-            base |= line.record.get("base", {})
-            after = _merged_changes(line.before, line.after, changed)
-            changed |= _apply_line(line.id, after, cancels, setters)
-            history.add(number - 1 - len(repeats), line.record)
-        seen.add(identity)
-    state = without_blanks(base | changed)
-    return Summary(state, lines=number, repeats=repeats, migrated=migrated, lost=history.lost())
+def _cache_content(stamp: list[int], summary: object) -> Fields:
+    return {"journal": stamp, "checksum": crc32(json.dumps(summary).encode()), "summary": summary}
 
 
 def _identity(line: JournalLine, content: bytes) -> object:
@@ -187,12 +232,6 @@ def _merged_changes(before: Fields, after: Fields, state: Fields) -> Fields:
     return changes
 
 
-def was_moved(records: StoredRecords, line: JournalLine) -> bool:
-    """Return whether a merge has put lines before this line that its writer did not have."""
-    position = line.number - 1 - bisect(records.summary.repeats, line.number)
-    return bool(line.record.get("follows", position) != position)
-
-
 def _apply_line(
     line_id: str, after: Fields, cancels: str | None, setters: dict[str, list[str]]
 ) -> Fields:
@@ -211,36 +250,6 @@ def _apply_line(
             standing.pop()
         in_effect[key] = value
     return in_effect
-
-
-def newest_first(records: StoredRecords, damaged: Damaged) -> Iterator[JournalLine]:
-    """Yield the commands that were not cancelled, newest first.
-
-    A damaged line may have been a command, so it is yielded too, with an empty record.
-    """
-    numbered = zip(range(records.summary.lines, 0, -1), records.journal.backwards(), strict=False)
-    cancelled = set[str | None]()
-    skipped = set[str | None]()
-    repeats = set(records.summary.repeats)
-    for number, content in numbered:
-        if number in repeats:
-            continue
-        line = _parse_line(number, content, damaged) or _placeholder_for_damaged(number, content)
-        if line is None:
-            continue
-        cancelled.add(line.record.get("cancels"))
-        skipped.add(line.record.get("skips"))
-        if _is_command(line) and line.id not in cancelled:
-            yield line._replace(skipped=line.skipped or line.id in skipped)
-
-
-def oldest_first(records: StoredRecords, damaged: Damaged) -> Iterator[JournalLine]:
-    """Yield the commands that were not cancelled, oldest first."""
-    cancelled = _cancelled_ids(records)
-    for number, content in _numbered_lines(records):
-        line = _parse_line(number, content, damaged)
-        if line and _is_command(line) and line.id not in cancelled:
-            yield line
 
 
 def _cancelled_ids(records: StoredRecords) -> set[str | None]:
@@ -312,13 +321,4 @@ def _is_well_formed(record: Fields) -> bool:
         all(isinstance(each, str) for each in ids)
         and isinstance(record.get("base", {}), dict)
         and all(isinstance(pair, list) and len(pair) == 2 for pair in record["state"].values())
-    )
-
-
-def damage_warning(paths: Paths, number: int, content: bytes) -> str:
-    is_marker = content.startswith((b"<<<<<<<", b"=======", b">>>>>>>", b"|||||||"))
-    what = "a conflict marker from a merge" if is_marker else "damaged"
-    remedy = "To be rid of this warning, leave the line empty."
-    return paths.located(
-        paths.journal, number, f"this line is {what}, and is passed over. {remedy}"
     )

@@ -67,10 +67,6 @@ def check_whole(draft: Draft, sheet: Sheet) -> None:
                     )
 
 
-def _assignable_keys(record: Record) -> list[str]:
-    return [key for key in record.fields if key not in _FIXED]
-
-
 class _Assignment:
     def __init__(self, draft: Draft, sheet: Sheet, operator: str, text: str) -> None:
         self.draft = draft
@@ -245,6 +241,10 @@ class _Assignment:
         if entry[0] in _PRIVATE:
             text = f"{entry[0]}: changed"
         self.draft.set(self.sheet, entry, value, text)
+
+
+def _assignable_keys(record: Record) -> list[str]:
+    return [key for key in record.fields if key not in _FIXED]
 
 
 def _split_off_member(shape: Records, steps: list[str], held: list[str]) -> tuple[str, list[str]]:

@@ -54,94 +54,8 @@ MOST_STEPS = 200
 Values = Sequence[tuple[Entry, Any]]
 
 
-def check_own(*nodes: Node | None) -> None:
-    """Refuse to edit a node that is shared through a YAML alias."""
-    for node in nodes:
-        if node and node.shared:
-            message = "this value is shared through an alias, so an edit would change others too."
-            raise SheetError(node.line, f"{message} Write it out in full.")
-
-
-def set_scalar(source: Source, node: Node, value: Any) -> Splice | None:
-    if isinstance(value, bool):
-        now = tidy(node.value).lower()
-        spellings = YES if value else NO
-        if now in spellings:
-            return None
-        return source.replace(node, _OPPOSITE[now])
-    if tidy(node.value) == str(value):
-        return None
-    if node.style:
-        return source.replace(node, render(str(value), node.style))
-    return source.replace(node, render(value))
-
-
-def add_member(source: Source, node: Node, shape: Collection, name: str) -> Splice:
-    if node.kind == "scalar":
-        return rejoin(source, node, shape, [*pieces(node, shape), name])
-    return source.add_item(node, name)
-
-
-def rename_member(source: Source, slot: Slot, shape: Collection, name: str) -> Splice:
-    check_own(slot.holder, slot.label)
-    if slot.neighbours:
-        return source.split_item(slot.holder, slot.label, slot.neighbours)
-    if slot.holder.kind != "scalar":
-        return source.replace(slot.label, render(name, slot.label.style))
-    names = pieces(slot.holder, shape)
-    names[slot.place] = name
-    return rejoin(source, slot.holder, shape, names)
-
-
-def remove_member(source: Source, slot: Slot, shape: Collection) -> Splice:
-    check_own(slot.holder, slot.label, slot.body)
-    if slot.neighbours:
-        return source.split_item(slot.holder, slot.label, slot.neighbours)
-    if slot.place < 0:
-        return _as_list(source, slot.holder)
-    if slot.holder.kind != "scalar":
-        if slot.holder.kind == "map" and slot.place >= len(slot.holder.children) // 2:
-            check_own(*slot.holder.children)
-        return source.remove(slot.holder, slot.place)
-    names = pieces(slot.holder, shape)
-    del names[slot.place]
-    return rejoin(source, slot.holder, shape, names)
-
-
-def rejoin(source: Source, node: Node, shape: Collection, names: list[str]) -> Splice:
-    """Replace a scalar with `names`: as `a, b` if that reads back correctly, or else as a list."""
-    if len(names) == 1 and node.style in ("'", '"'):
-        return source.replace(node, render(names[0], node.style))
-    tiered = isinstance(shape, Records) and shape.tiered
-    joined = ", ".join(names)
-    reads_back = split(joined, tiered=tiered) == names and not is_nothing(joined)
-    suits_commas = node.plain and (len(names) == 1 or len(pieces(node, shape)) > 1)
-    all_plain = all(is_plain(name) and "(" not in name and not has_parts(name) for name in names)
-    if names and suits_commas and all_plain and reads_back:
-        return source.replace(node, joined)
-    return source.replace(node, render(names))
-
-
-def add_keyed(source: Source, node: Node, shape: Records, name: str, body: Any) -> Splice:
-    if any(slot.place < 0 for slot in slots(node, shape)):
-        return _as_list(source, node)
-    return source.set_value(node, name, None, body)
-
-
-def _as_list(source: Source, node: Node) -> Splice:
-    """Convert a single record that was typed in place of a list into a list of one item."""
-    typed = source.text[node.start : node.end]
-    if node.style:
-        return Splice(node.start, typed, f"[{typed}]")
-    indented = re.sub(_BREAK_BEFORE_INDENT, r"\1  ", typed)
-    return Splice(node.start, typed, f"- {indented}")
-
-
-def status_text(sign: str, name: str, tier: int, like: str = "") -> str:
-    """Format a status, separating the name and the tier as the neighbouring status `like` does."""
-    found = re.search(_TIER_SEPARATOR, like)
-    separator = found[1] if found else "-"
-    return f"{sign}{name}{separator}{tier}"
+class Without(set[str]):
+    """The folded names to remove from a list, passed in place of the list's new value."""
 
 
 class _Mark(NamedTuple):
@@ -150,101 +64,34 @@ class _Mark(NamedTuple):
     place: int  # the mark's index among the tiers in `slot`
 
 
-def in_tracks(source: Source, node: Node, shape: Tracks, name: str, track: Data) -> Splice | None:
-    """Return the next splice for a status. Marks keep their order, to stay by their comments."""
-    typed = []
-    signs = []
-    for slot in slots(node, shape):
-        sign, label, tiers = marks_in(slot, shape)
-        if tiers and fold(label) == fold(name):
-            typed += [_Mark(tier, slot, place) for place, tier in enumerate(tiers)]
-            signs.append((slot, sign))
-    typed.sort(key=lambda mark: mark.tier)
-    wanted = track["marks"]
-    current = stack([], *(mark.tier for mark in typed))
-    if len(typed) > len(wanted):
-        return _move_mark(source, typed[0], None, shape)
-    if not set(current) <= set(wanted):
-        mark, tier = _next_move(typed, wanted)
-        return _move_mark(source, mark, tier, shape)
-    if missing := [tier for tier in wanted if tier not in current]:
-        return _add_marks(source, node, shape, track, missing, [mark.slot for mark in typed])
-    return _correct_sign(source, signs, track["sign"], shape)
+def edit(reading: Reading, values: Values) -> tuple[Reading, list[Splice]]:
+    """Set each entry to its new value. Return the edited sheet and the splices that were made."""
+    _check_left_alone(reading, values)
+    source = Source(reading.text.content, reading.root)
+    made = list[Splice]()
+    wanted = reading.model.detached(reading.data)
+    for entry, value in _group_removals(wanted, values):
+        if isinstance(value, Without):
+            wanted = wanted.changed_in(entry, dict.fromkeys(value))
+        else:
+            wanted = wanted.changed(entry, value)
+        for _ in range(MOST_STEPS):
+            splice = Step(source).in_record(source.root, reading.model.shape, entry, value)
+            if splice is None:
+                break
+            made.append(splice.anchored(source.text))
+            source = _apply_splice(source.text, splice)
+    edited = read_tree(reading.text._replace(content=source.text), source.root, reading.model.kind)
+    if any(each.fatal for each in edited.problems) or not same(edited.data, wanted.data):
+        last_start = made[-1].start if made else 0
+        raise _unsafe_edit_error(line_at(source.text, last_start))
+    _check_can_be_saved(edited.text)
+    return edited, made
 
 
-def _next_move(typed: list[_Mark], wanted: list[int]) -> tuple[_Mark, int]:
-    """Return the lowest mark that must fall, or else the highest that must rise, and its tier."""
-    highest = wanted[len(wanted) - len(typed) :]
-    moves = list(zip(typed, highest, strict=True))
-    falling = [(mark, tier) for mark, tier in moves if mark.tier > tier]
-    if falling:
-        return falling[0]
-    rising = [(mark, tier) for mark, tier in moves if mark.tier < tier]
-    return rising[-1]
-
-
-def _correct_sign(
-    source: Source, signs: list[tuple[Slot, str]], wanted: str, shape: Tracks
-) -> Splice | None:
-    """Return a splice towards the wanted sign. `signs` has each slot of a status, with its sign."""
-    wrong = [slot for slot, sign in signs if sign not in ("", wanted)]
-    if wrong:
-        slot = wrong[0]
-    elif all(sign != wanted for _, sign in signs):
-        slot, _ = signs[0]
-    else:
-        return None
-    _, name = split_sign(slot.name)
-    return rename_member(source, slot, shape, wanted + name)
-
-
-def _move_mark(source: Source, mark: _Mark, tier: int | None, shape: Tracks) -> Splice | None:
-    """Move a mark to `tier`, or remove the mark if `tier` is None."""
-    node = tiers_node(mark.slot, shape)
-    numbers = slots(node, Names()) if node else []
-    if tier is None:
-        if len(numbers) > 1:
-            return remove_member(source, numbers[mark.place], Names())
-        return remove_member(source, mark.slot, shape)
-    if node is None:
-        sign, name, _ = marks_in(mark.slot, shape)
-        moved = status_text(sign, name, tier, like=mark.slot.name)
-        return rename_member(source, mark.slot, shape, moved)
-    check_own(mark.slot.holder, mark.slot.body, node, numbers[mark.place].label)
-    if node.kind == "scalar" and len(numbers) > 1:
-        return rename_member(source, numbers[mark.place], Names(), str(tier))
-    return set_scalar(source, numbers[mark.place].label, tier)
-
-
-def _add_marks(
-    source: Source, node: Node, shape: Tracks, track: Data, missing: list[int], matches: list[Slot]
-) -> Splice:
-    for slot in matches:
-        if held := tiers_node(slot, shape):
-            check_own(slot.holder, slot.body, held)
-            if held.kind == "list":
-                return source.add_item(held, missing[0])
-            _, _, tiers = marks_in(slot, shape)
-            return source.replace(held, render(sorted(tiers + missing)))
-    label = track["sign"] + track["name"]
-    marks = missing if len(missing) > 1 else missing[0]
-    typed = slots(node, shape)
-    for slot in typed:
-        if slot.holder.kind == "map" and not slot.body and fold(slot.name) == fold(label):
-            return remove_member(source, slot, shape)  # An empty `hurt:` would be a duplicate key.
-    if node.kind == "map":
-        return add_keyed(source, node, shape, label, marks)
-    like = ""
-    if typed:
-        neighbour = (matches or typed)[-1]
-        if neighbour.body and neighbour.body.kind != "map":
-            return source.add_item(node, {label: marks})
-        like = neighbour.name
-    return add_member(source, node, shape, status_text("", label, missing[0], like))
-
-
-class Without(set[str]):
-    """The folded names to remove from a list, passed in place of the list's new value."""
+def same(one: Any, other: Any) -> bool:
+    """Return whether two values are equivalent, ignoring list order and the case of names."""
+    return bool(one == other or _normalized(one) == _normalized(other))
 
 
 class Step:
@@ -385,6 +232,189 @@ class Step:
         return add_keyed(self.source, node, shape, name_of(record), shape.body(record))
 
 
+def check_own(*nodes: Node | None) -> None:
+    """Refuse to edit a node that is shared through a YAML alias."""
+    for node in nodes:
+        if node and node.shared:
+            message = "this value is shared through an alias, so an edit would change others too."
+            raise SheetError(node.line, f"{message} Write it out in full.")
+
+
+def set_scalar(source: Source, node: Node, value: Any) -> Splice | None:
+    if isinstance(value, bool):
+        now = tidy(node.value).lower()
+        spellings = YES if value else NO
+        if now in spellings:
+            return None
+        return source.replace(node, _OPPOSITE[now])
+    if tidy(node.value) == str(value):
+        return None
+    if node.style:
+        return source.replace(node, render(str(value), node.style))
+    return source.replace(node, render(value))
+
+
+def add_member(source: Source, node: Node, shape: Collection, name: str) -> Splice:
+    if node.kind == "scalar":
+        return rejoin(source, node, shape, [*pieces(node, shape), name])
+    return source.add_item(node, name)
+
+
+def rename_member(source: Source, slot: Slot, shape: Collection, name: str) -> Splice:
+    check_own(slot.holder, slot.label)
+    if slot.neighbours:
+        return source.split_item(slot.holder, slot.label, slot.neighbours)
+    if slot.holder.kind != "scalar":
+        return source.replace(slot.label, render(name, slot.label.style))
+    names = pieces(slot.holder, shape)
+    names[slot.place] = name
+    return rejoin(source, slot.holder, shape, names)
+
+
+def remove_member(source: Source, slot: Slot, shape: Collection) -> Splice:
+    check_own(slot.holder, slot.label, slot.body)
+    if slot.neighbours:
+        return source.split_item(slot.holder, slot.label, slot.neighbours)
+    if slot.place < 0:
+        return _as_list(source, slot.holder)
+    if slot.holder.kind != "scalar":
+        if slot.holder.kind == "map" and slot.place >= len(slot.holder.children) // 2:
+            check_own(*slot.holder.children)
+        return source.remove(slot.holder, slot.place)
+    names = pieces(slot.holder, shape)
+    del names[slot.place]
+    return rejoin(source, slot.holder, shape, names)
+
+
+def rejoin(source: Source, node: Node, shape: Collection, names: list[str]) -> Splice:
+    """Replace a scalar with `names`: as `a, b` if that reads back correctly, or else as a list."""
+    if len(names) == 1 and node.style in ("'", '"'):
+        return source.replace(node, render(names[0], node.style))
+    tiered = isinstance(shape, Records) and shape.tiered
+    joined = ", ".join(names)
+    reads_back = split(joined, tiered=tiered) == names and not is_nothing(joined)
+    suits_commas = node.plain and (len(names) == 1 or len(pieces(node, shape)) > 1)
+    all_plain = all(is_plain(name) and "(" not in name and not has_parts(name) for name in names)
+    if names and suits_commas and all_plain and reads_back:
+        return source.replace(node, joined)
+    return source.replace(node, render(names))
+
+
+def add_keyed(source: Source, node: Node, shape: Records, name: str, body: Any) -> Splice:
+    if any(slot.place < 0 for slot in slots(node, shape)):
+        return _as_list(source, node)
+    return source.set_value(node, name, None, body)
+
+
+def status_text(sign: str, name: str, tier: int, like: str = "") -> str:
+    """Format a status, separating the name and the tier as the neighbouring status `like` does."""
+    found = re.search(_TIER_SEPARATOR, like)
+    separator = found[1] if found else "-"
+    return f"{sign}{name}{separator}{tier}"
+
+
+def in_tracks(source: Source, node: Node, shape: Tracks, name: str, track: Data) -> Splice | None:
+    """Return the next splice for a status. Marks keep their order, to stay by their comments."""
+    typed = []
+    signs = []
+    for slot in slots(node, shape):
+        sign, label, tiers = marks_in(slot, shape)
+        if tiers and fold(label) == fold(name):
+            typed += [_Mark(tier, slot, place) for place, tier in enumerate(tiers)]
+            signs.append((slot, sign))
+    typed.sort(key=lambda mark: mark.tier)
+    wanted = track["marks"]
+    current = stack([], *(mark.tier for mark in typed))
+    if len(typed) > len(wanted):
+        return _move_mark(source, typed[0], None, shape)
+    if not set(current) <= set(wanted):
+        mark, tier = _next_move(typed, wanted)
+        return _move_mark(source, mark, tier, shape)
+    if missing := [tier for tier in wanted if tier not in current]:
+        return _add_marks(source, node, shape, track, missing, [mark.slot for mark in typed])
+    return _correct_sign(source, signs, track["sign"], shape)
+
+
+def _as_list(source: Source, node: Node) -> Splice:
+    """Convert a single record that was typed in place of a list into a list of one item."""
+    typed = source.text[node.start : node.end]
+    if node.style:
+        return Splice(node.start, typed, f"[{typed}]")
+    indented = re.sub(_BREAK_BEFORE_INDENT, r"\1  ", typed)
+    return Splice(node.start, typed, f"- {indented}")
+
+
+def _next_move(typed: list[_Mark], wanted: list[int]) -> tuple[_Mark, int]:
+    """Return the lowest mark that must fall, or else the highest that must rise, and its tier."""
+    highest = wanted[len(wanted) - len(typed) :]
+    moves = list(zip(typed, highest, strict=True))
+    falling = [(mark, tier) for mark, tier in moves if mark.tier > tier]
+    if falling:
+        return falling[0]
+    rising = [(mark, tier) for mark, tier in moves if mark.tier < tier]
+    return rising[-1]
+
+
+def _correct_sign(
+    source: Source, signs: list[tuple[Slot, str]], wanted: str, shape: Tracks
+) -> Splice | None:
+    """Return a splice towards the wanted sign. `signs` has each slot of a status, with its sign."""
+    wrong = [slot for slot, sign in signs if sign not in ("", wanted)]
+    if wrong:
+        slot = wrong[0]
+    elif all(sign != wanted for _, sign in signs):
+        slot, _ = signs[0]
+    else:
+        return None
+    _, name = split_sign(slot.name)
+    return rename_member(source, slot, shape, wanted + name)
+
+
+def _move_mark(source: Source, mark: _Mark, tier: int | None, shape: Tracks) -> Splice | None:
+    """Move a mark to `tier`, or remove the mark if `tier` is None."""
+    node = tiers_node(mark.slot, shape)
+    numbers = slots(node, Names()) if node else []
+    if tier is None:
+        if len(numbers) > 1:
+            return remove_member(source, numbers[mark.place], Names())
+        return remove_member(source, mark.slot, shape)
+    if node is None:
+        sign, name, _ = marks_in(mark.slot, shape)
+        moved = status_text(sign, name, tier, like=mark.slot.name)
+        return rename_member(source, mark.slot, shape, moved)
+    check_own(mark.slot.holder, mark.slot.body, node, numbers[mark.place].label)
+    if node.kind == "scalar" and len(numbers) > 1:
+        return rename_member(source, numbers[mark.place], Names(), str(tier))
+    return set_scalar(source, numbers[mark.place].label, tier)
+
+
+def _add_marks(
+    source: Source, node: Node, shape: Tracks, track: Data, missing: list[int], matches: list[Slot]
+) -> Splice:
+    for slot in matches:
+        if held := tiers_node(slot, shape):
+            check_own(slot.holder, slot.body, held)
+            if held.kind == "list":
+                return source.add_item(held, missing[0])
+            _, _, tiers = marks_in(slot, shape)
+            return source.replace(held, render(sorted(tiers + missing)))
+    label = track["sign"] + track["name"]
+    marks = missing if len(missing) > 1 else missing[0]
+    typed = slots(node, shape)
+    for slot in typed:
+        if slot.holder.kind == "map" and not slot.body and fold(slot.name) == fold(label):
+            return remove_member(source, slot, shape)  # An empty `hurt:` would be a duplicate key.
+    if node.kind == "map":
+        return add_keyed(source, node, shape, label, marks)
+    like = ""
+    if typed:
+        neighbour = (matches or typed)[-1]
+        if neighbour.body and neighbour.body.kind != "map":
+            return source.add_item(node, {label: marks})
+        like = neighbour.name
+    return add_member(source, node, shape, status_text("", label, missing[0], like))
+
+
 def _first_value(shape: Shape, rest: Entry, value: Any) -> Any:
     """Return what to write under a key that has no value yet, or None to write nothing."""
     if value is None or isinstance(value, Without):
@@ -420,31 +450,6 @@ def _folded_name(slot: Slot, shape: Collection) -> str | None:
 def _has_fields_in_name(slot: Slot, shape: Records) -> bool:
     """Return whether a record is one text that has more than a name, such as `harm-4`."""
     return slot.body is None and len(shape.bare(slot.name)) > 1
-
-
-def edit(reading: Reading, values: Values) -> tuple[Reading, list[Splice]]:
-    """Set each entry to its new value. Return the edited sheet and the splices that were made."""
-    _check_left_alone(reading, values)
-    source = Source(reading.text.content, reading.root)
-    made = list[Splice]()
-    wanted = reading.model.detached(reading.data)
-    for entry, value in _group_removals(wanted, values):
-        if isinstance(value, Without):
-            wanted = wanted.changed_in(entry, dict.fromkeys(value))
-        else:
-            wanted = wanted.changed(entry, value)
-        for _ in range(MOST_STEPS):
-            splice = Step(source).in_record(source.root, reading.model.shape, entry, value)
-            if splice is None:
-                break
-            made.append(splice.anchored(source.text))
-            source = _apply_splice(source.text, splice)
-    edited = read_tree(reading.text._replace(content=source.text), source.root, reading.model.kind)
-    if any(each.fatal for each in edited.problems) or not same(edited.data, wanted.data):
-        last_start = made[-1].start if made else 0
-        raise _unsafe_edit_error(line_at(source.text, last_start))
-    _check_can_be_saved(edited.text)
-    return edited, made
 
 
 def _check_left_alone(reading: Reading, values: Values) -> None:
@@ -488,11 +493,6 @@ def _group_removals(sheet: Sheet, values: Values) -> Iterator[tuple[Entry, Any]]
             yield holder, Without(fold(entry[-1]) for entry, _ in group)
         else:
             yield from group
-
-
-def same(one: Any, other: Any) -> bool:
-    """Return whether two values are equivalent, ignoring list order and the case of names."""
-    return bool(one == other or _normalized(one) == _normalized(other))
 
 
 def _normalized(value: Any) -> Any:

@@ -83,14 +83,6 @@ def known_value(node: Node, record: Record, key: str) -> Node | None:
     return pair[1] if pair else None
 
 
-def _check_repeated_key(key: Node, first: Node, shape: Shape) -> None:
-    """Refuse a second key for one value, unless one of the two may be the user's own key."""
-    if shape.is_new:
-        return
-    if fold(first.value) == fold(key.value) or not isinstance(shape, Name | Prose):
-        raise duplicate(key, first)
-
-
 def pieces(node: Node, shape: Collection) -> list[str]:
     """Split a scalar into member names. For example, `nimble, quick` has two members."""
     if node.empty or (node.plain and shapes.is_nothing(node.value)):
@@ -130,6 +122,79 @@ def slots(node: Node, shape: Collection) -> list[Slot]:
     if node.read_as[0] is not shape:
         node.read_as = shape, _record_slots(node, shape)
     return list(node.read_as[1])
+
+
+def scalar(text: str, shape: Shape, called: str, line: int) -> Any:
+    if isinstance(shape, shapes.Number):
+        if fold(text) in shape.nothing:
+            return None
+        return _parse_number(text, shape, called, line)
+    if isinstance(shape, shapes.YesNo):
+        if text.lower() not in YES + NO:
+            raise SheetError(line, f"{called} is true or false, not '{text}'.")
+        return text.lower() in YES
+    if isinstance(shape, shapes.Choice):
+        if fold(text) not in shape.options:
+            raise SheetError(line, f"{called} cannot be '{text}'. {hint(text, shape.options)}")
+        return fold(text)
+    return text
+
+
+def signed(text: str, shape: Shape) -> shapes.Signed | None:
+    """Return the amount that an add-on adds or subtracts, or None if the text is no such amount."""
+    if not isinstance(shape, shapes.Adjustable):
+        return None
+    sign, digits = split_sign(text)
+    if sign and re.fullmatch("[0-9]{1,9}", digits) and int(digits) <= shape.high:
+        return shapes.Signed(sign + digits)
+    return None
+
+
+def negative_limits(data: Data, nodes: Mapping[Entry, Node]) -> Iterator[tuple[int, str]]:
+    """Yield a line and an error for each negative limit, unless the sheet is plainly an add-on."""
+    if data["template"] or isinstance(data.get("rating"), shapes.Signed):
+        return
+    for limit in data.get("limits", ()):
+        name = limit["name"]
+        tier = limit["tier"]
+        if tier and tier < 0 and fold(name) != shapes.EACH:
+            usual = f"the tier of '{name}' is a whole number from 1 to 6 or 'immune', not '{tier}'."
+            yield nodes["limits", name].line, f"{usual} For an add-on, add 'template: true'."
+
+
+def marks_in(slot: Slot, shape: Tracks) -> tuple[str, str, list[int]]:
+    """Return the sign, the name and the tiers of the status in `slot`."""
+    line = slot.label.line
+    sign, name = split_sign(slot.name)
+    typed = []
+    if node := tiers_node(slot, shape):
+        typed = [each.name for each in slots(node, Names())]
+    else:
+        name, tier = _split_bare_status(name, shape)
+        if tier is not None:
+            typed = [str(tier)]
+        elif slot.holder.kind == "map":
+            return sign, name, []
+    if not name or not typed:
+        raise SheetError(line, f"'{slot.name}' needs a name and a tier, as in 'wounded-2'.")
+    tier_shape = shape.record.fields["tier"]
+    assert isinstance(tier_shape, shapes.Number)
+    called = f"the tier of '{name}'"
+    return sign, name, [_parse_number(each, tier_shape, called, line) for each in typed]
+
+
+def tiers_node(slot: Slot, shape: Tracks) -> Node | None:
+    if slot.body is None or slot.body.kind != "map":
+        return slot.body
+    return known_value(slot.body, shape.record, "tier")
+
+
+def _check_repeated_key(key: Node, first: Node, shape: Shape) -> None:
+    """Refuse a second key for one value, unless one of the two may be the user's own key."""
+    if shape.is_new:
+        return
+    if fold(first.value) == fold(key.value) or not isinstance(shape, Name | Prose):
+        raise duplicate(key, first)
 
 
 def _record_slots(node: Node, shape: Records) -> list[Slot]:
@@ -244,44 +309,6 @@ def _keyed_slots(node: Node) -> list[Slot]:
     return found
 
 
-def scalar(text: str, shape: Shape, called: str, line: int) -> Any:
-    if isinstance(shape, shapes.Number):
-        if fold(text) in shape.nothing:
-            return None
-        return _parse_number(text, shape, called, line)
-    if isinstance(shape, shapes.YesNo):
-        if text.lower() not in YES + NO:
-            raise SheetError(line, f"{called} is true or false, not '{text}'.")
-        return text.lower() in YES
-    if isinstance(shape, shapes.Choice):
-        if fold(text) not in shape.options:
-            raise SheetError(line, f"{called} cannot be '{text}'. {hint(text, shape.options)}")
-        return fold(text)
-    return text
-
-
-def signed(text: str, shape: Shape) -> shapes.Signed | None:
-    """Return the amount that an add-on adds or subtracts, or None if the text is no such amount."""
-    if not isinstance(shape, shapes.Adjustable):
-        return None
-    sign, digits = split_sign(text)
-    if sign and re.fullmatch("[0-9]{1,9}", digits) and int(digits) <= shape.high:
-        return shapes.Signed(sign + digits)
-    return None
-
-
-def negative_limits(data: Data, nodes: Mapping[Entry, Node]) -> Iterator[tuple[int, str]]:
-    """Yield a line and an error for each negative limit, unless the sheet is plainly an add-on."""
-    if data["template"] or isinstance(data.get("rating"), shapes.Signed):
-        return
-    for limit in data.get("limits", ()):
-        name = limit["name"]
-        tier = limit["tier"]
-        if tier and tier < 0 and fold(name) != shapes.EACH:
-            usual = f"the tier of '{name}' is a whole number from 1 to 6 or 'immune', not '{tier}'."
-            yield nodes["limits", name].line, f"{usual} For an add-on, add 'template: true'."
-
-
 def _parse_number(text: str, shape: shapes.Number, called: str, line: int) -> int:
     sign, digits = split_sign(text)
     if re.fullmatch(_WHOLE_NUMBER, digits):
@@ -294,36 +321,9 @@ def _parse_number(text: str, shape: shapes.Number, called: str, line: int) -> in
     raise SheetError(line, f"{called} is a whole number {allowed}, not '{text}'.")
 
 
-def marks_in(slot: Slot, shape: Tracks) -> tuple[str, str, list[int]]:
-    """Return the sign, the name and the tiers of the status in `slot`."""
-    line = slot.label.line
-    sign, name = split_sign(slot.name)
-    typed = []
-    if node := tiers_node(slot, shape):
-        typed = [each.name for each in slots(node, Names())]
-    else:
-        name, tier = _split_bare_status(name, shape)
-        if tier is not None:
-            typed = [str(tier)]
-        elif slot.holder.kind == "map":
-            return sign, name, []
-    if not name or not typed:
-        raise SheetError(line, f"'{slot.name}' needs a name and a tier, as in 'wounded-2'.")
-    tier_shape = shape.record.fields["tier"]
-    assert isinstance(tier_shape, shapes.Number)
-    called = f"the tier of '{name}'"
-    return sign, name, [_parse_number(each, tier_shape, called, line) for each in typed]
-
-
 def _split_bare_status(text: str, shape: Tracks) -> tuple[str, int | None]:
     """Return the name and the tier of a status that is written as one text, such as `hurt-2`."""
     bare = shape.bare(text)
     if "tier" in bare:
         return bare["name"], bare["tier"]
     return split_tier(text)
-
-
-def tiers_node(slot: Slot, shape: Tracks) -> Node | None:
-    if slot.body is None or slot.body.kind != "map":
-        return slot.body
-    return known_value(slot.body, shape.record, "tier")

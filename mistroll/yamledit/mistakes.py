@@ -59,6 +59,62 @@ def strays(node: Node, record: Record, sheet: Record) -> Iterator[tuple[Node, st
             yield key, advice
 
 
+def advice_on(key: str, record: Record) -> str | None:
+    """Return advice for a key that is misspelt or belongs under another key, or else None."""
+    typed = fold(key)
+    if typed in record.keys:
+        return None
+    if keys := _joined_keys(key, record):
+        return f"Split it into {listed(keys)}."
+    for name, inner in record.fields.items():
+        if isinstance(inner, Record) and typed in inner.keys:
+            shape = inner.fields[inner.keys[typed]]
+            if isinstance(shape, Number):
+                return f"It belongs under '{name}'."
+    for word, known in record.keys.items():
+        if not record.fields[known].is_new and _is_misspelling(typed, word):
+            return f"Did you mean '{known}'?"
+    return None
+
+
+def has_any_key(node: Node, record: Record, keys: tuple[str, ...]) -> bool:
+    """Return whether a map has one of the keys, alone or in a heading that joins several."""
+    present = set(known_pairs(node, record))
+    for key, _ in node.pairs:
+        present.update(_joined_keys(key.value, record))
+    return not present.isdisjoint(keys)
+
+
+def advice_on_tag(tag: str, label: Node, shape: Names) -> str | None:
+    """Return advice for a tag that looks like a status, such as `enraged-3`, or else None."""
+    if not shape.is_status or not tag.rstrip("}]").endswith(tuple("123456")):
+        return None
+    _, unsigned = split_sign(tag.strip("{}[]"))
+    name, tier = split_tier(unsigned)
+    told = f"'{tag}' looks like a status, but is a tag worth 1 here. Move it to 'statuses'"
+    if tier and tier < 10 and shape.is_status(name):
+        return f"{told}, or use --status."
+    # In a backpack, `torch-2` is more likely a count.
+    if label.plain and not shape.bundles and re.search(_DASHED_ENDING, tag):
+        return f"{told}, or use --status. If it is a tag, put it in quotes on the sheet."
+    return None
+
+
+def lost_text(text: str, node: Node) -> Iterator[tuple[Node, str]]:
+    """Yield warnings for a value or its items: `Guard #2` has a comment, `&more` an anchor."""
+    values = node.children if node.kind == "list" else [node]
+    for each in values:
+        cut = each.plain and _NUMBER_COMMENT.match(text, each.end)
+
+        if cut and (each.blank or cut[0][:2] == " #"):
+            yield each, f"'{cut[1].strip()}' is read as a comment. {_QUOTE_IT}"
+        elif each.plain and each is not node and _is_cut_at_a_comma(text, each):
+            advice = "Put straight quotes around the whole name."
+            yield each, f"a comma splits '{each.value}' from the rest of its name. {advice}"
+        elif each.anchor and each.kind == "scalar" and not each.shared:
+            yield each, f"'&{each.anchor}' is read as an anchor. {_QUOTE_IT}"
+
+
 def _advice_on_place(key: str, record: Record, sheet: Record) -> str | None:
     if record is not sheet:
         if _is_distinctive(key, sheet):
@@ -112,32 +168,6 @@ def _is_distinctive(key: str, record: Record) -> bool:
     return key in record.keys and key not in _COMMON and not record.fields[record.keys[key]].is_new
 
 
-def advice_on(key: str, record: Record) -> str | None:
-    """Return advice for a key that is misspelt or belongs under another key, or else None."""
-    typed = fold(key)
-    if typed in record.keys:
-        return None
-    if keys := _joined_keys(key, record):
-        return f"Split it into {listed(keys)}."
-    for name, inner in record.fields.items():
-        if isinstance(inner, Record) and typed in inner.keys:
-            shape = inner.fields[inner.keys[typed]]
-            if isinstance(shape, Number):
-                return f"It belongs under '{name}'."
-    for word, known in record.keys.items():
-        if not record.fields[known].is_new and _is_misspelling(typed, word):
-            return f"Did you mean '{known}'?"
-    return None
-
-
-def has_any_key(node: Node, record: Record, keys: tuple[str, ...]) -> bool:
-    """Return whether a map has one of the keys, alone or in a heading that joins several."""
-    present = set(known_pairs(node, record))
-    for key, _ in node.pairs:
-        present.update(_joined_keys(key.value, record))
-    return not present.isdisjoint(keys)
-
-
 def _joined_keys(key: str, record: Record) -> list[str]:
     """Return the keys that a heading such as `Tags & Statuses` joins, or else an empty list."""
     parts = [part.strip() for part in re.split(_KEY_JOINER, fold(key))]
@@ -146,21 +176,6 @@ def _joined_keys(key: str, record: Record) -> list[str]:
     if not all(part in record.keys for part in parts):
         return []
     return [record.keys[part] for part in parts]
-
-
-def advice_on_tag(tag: str, label: Node, shape: Names) -> str | None:
-    """Return advice for a tag that looks like a status, such as `enraged-3`, or else None."""
-    if not shape.is_status or not tag.rstrip("}]").endswith(tuple("123456")):
-        return None
-    _, unsigned = split_sign(tag.strip("{}[]"))
-    name, tier = split_tier(unsigned)
-    told = f"'{tag}' looks like a status, but is a tag worth 1 here. Move it to 'statuses'"
-    if tier and tier < 10 and shape.is_status(name):
-        return f"{told}, or use --status."
-    # In a backpack, `torch-2` is more likely a count.
-    if label.plain and not shape.bundles and re.search(_DASHED_ENDING, tag):
-        return f"{told}, or use --status. If it is a tag, put it in quotes on the sheet."
-    return None
 
 
 def _is_misspelling(typed: str, word: str) -> bool:
@@ -186,21 +201,6 @@ def _within_typos(one: str, other: str, typos: int) -> bool:
         (one[1::-1] + one[2:], other),  # two swapped letters
     )
     return any(_within_typos(*guess, typos - 1) for guess in guesses)
-
-
-def lost_text(text: str, node: Node) -> Iterator[tuple[Node, str]]:
-    """Yield warnings for a value or its items: `Guard #2` has a comment, `&more` an anchor."""
-    values = node.children if node.kind == "list" else [node]
-    for each in values:
-        cut = each.plain and _NUMBER_COMMENT.match(text, each.end)
-
-        if cut and (each.blank or cut[0][:2] == " #"):
-            yield each, f"'{cut[1].strip()}' is read as a comment. {_QUOTE_IT}"
-        elif each.plain and each is not node and _is_cut_at_a_comma(text, each):
-            advice = "Put straight quotes around the whole name."
-            yield each, f"a comma splits '{each.value}' from the rest of its name. {advice}"
-        elif each.anchor and each.kind == "scalar" and not each.shared:
-            yield each, f"'&{each.anchor}' is read as an anchor. {_QUOTE_IT}"
 
 
 def _is_cut_at_a_comma(text: str, item: Node) -> bool:

@@ -125,10 +125,6 @@ def read_settings(content: bytes) -> tuple[Data, list[Problem]]:
     return settings, [each._replace(fatal=False) for each in reader.problems]
 
 
-def _too_new_message(version: int) -> str:
-    return f"format {version} was made by a newer release. Upgrade mistroll to read it."
-
-
 class _Reader:
     def __init__(self, text: str) -> None:
         self._text = text
@@ -341,6 +337,10 @@ class _Reader:
             track["marks"] = shapes.stack(track["marks"], *tiers)
             self.nodes.setdefault((*entry, name), slot.label)
         return list(tracks.values())
+
+
+def _too_new_message(version: int) -> str:
+    return f"format {version} was made by a newer release. Upgrade mistroll to read it."
 
 
 def _left_alone_warning(entry: Entry, fault: Problem) -> Problem:

@@ -68,55 +68,6 @@ class Splice(NamedTuple):
         return self._replace(old=self.new, new=self.old)
 
 
-def _end_of_blanks(blanks: re.Pattern[str], text: str, at: int) -> int:
-    found = blanks.match(text, at)
-    return found.end() if found else at
-
-
-def is_plain(text: str) -> bool:
-    """Return whether `text` can be written without quotes, even inside brackets."""
-    return bool(text) and text.isprintable() and not re.search(_NEEDS_QUOTES, text)
-
-
-def render(value: Any, quote: str = "") -> str:
-    """Format a value as one line of YAML that every YAML parser reads as the same value."""
-    if has_parts(value):
-        value = {str(value): list(value.parts)}
-    if isinstance(value, list):
-        return f"[{', '.join(render(each, quote) for each in value)}]"
-    if isinstance(value, dict):
-        return "{" + ", ".join(_render_pair(key, each) for key, each in value.items()) + "}"
-    if isinstance(value, Signed):
-        return str(value)
-    if not isinstance(value, str):
-        return json.dumps(value)
-    if quote not in ("'", '"') and is_plain(value) and not re.fullmatch(_NON_STRING, value):
-        return value
-    if quote == "'" and value.isprintable():
-        return "'" + value.replace("'", "''") + "'"
-    escaped = json.dumps(value, ensure_ascii=False)
-    return "".join(map(_escape_unprintable, escaped))
-
-
-def _escape_unprintable(character: str) -> str:
-    if character.isprintable() or character == _JOINER:
-        return character
-    return f"\\U{ord(character):08x}"
-
-
-def _render_pair(key: str, value: Any, quote: str = "") -> str:
-    return f"{render(key, quote)}: {render(value, quote)}"
-
-
-def _common_quote(nodes: Sequence[Node]) -> str:
-    """Return the quote style that all `nodes` share, unless they all need their quotes."""
-    styles = {node.style for node in nodes}
-    is_optional = any(render(node.value) == node.value for node in nodes)
-    if len(styles) == 1 and is_optional:
-        return styles.pop()
-    return ""
-
-
 class Source:
     def __init__(self, text: str, root: Node) -> None:
         self.text = text
@@ -365,3 +316,52 @@ class Source:
 
     def _starts_line(self, at: int) -> bool:
         return _end_of_blanks(_BLANKS, self.text, self._line_start(at)) >= at
+
+
+def is_plain(text: str) -> bool:
+    """Return whether `text` can be written without quotes, even inside brackets."""
+    return bool(text) and text.isprintable() and not re.search(_NEEDS_QUOTES, text)
+
+
+def render(value: Any, quote: str = "") -> str:
+    """Format a value as one line of YAML that every YAML parser reads as the same value."""
+    if has_parts(value):
+        value = {str(value): list(value.parts)}
+    if isinstance(value, list):
+        return f"[{', '.join(render(each, quote) for each in value)}]"
+    if isinstance(value, dict):
+        return "{" + ", ".join(_render_pair(key, each) for key, each in value.items()) + "}"
+    if isinstance(value, Signed):
+        return str(value)
+    if not isinstance(value, str):
+        return json.dumps(value)
+    if quote not in ("'", '"') and is_plain(value) and not re.fullmatch(_NON_STRING, value):
+        return value
+    if quote == "'" and value.isprintable():
+        return "'" + value.replace("'", "''") + "'"
+    escaped = json.dumps(value, ensure_ascii=False)
+    return "".join(map(_escape_unprintable, escaped))
+
+
+def _end_of_blanks(blanks: re.Pattern[str], text: str, at: int) -> int:
+    found = blanks.match(text, at)
+    return found.end() if found else at
+
+
+def _escape_unprintable(character: str) -> str:
+    if character.isprintable() or character == _JOINER:
+        return character
+    return f"\\U{ord(character):08x}"
+
+
+def _render_pair(key: str, value: Any, quote: str = "") -> str:
+    return f"{render(key, quote)}: {render(value, quote)}"
+
+
+def _common_quote(nodes: Sequence[Node]) -> str:
+    """Return the quote style that all `nodes` share, unless they all need their quotes."""
+    styles = {node.style for node in nodes}
+    is_optional = any(render(node.value) == node.value for node in nodes)
+    if len(styles) == 1 and is_optional:
+        return styles.pop()
+    return ""

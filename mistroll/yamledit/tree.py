@@ -124,32 +124,9 @@ def parse(text: str) -> Node:
             text = f"{text[:at]}~{text[at + 1 :]}"
 
 
-def _is_lone_dash(text: str, at: int) -> bool:
-    return bool(re.compile(_LONE_DASH).match(text, at)) and text[:at].rstrip(" \t").endswith(":")
-
-
-def _explain_error(error: yaml.MarkedYAMLError, text: str, at: int) -> SheetError:
-    description = f"{error.context or ''} {error.problem}"
-    if marker := re.search(_ANY_MARKER, text):
-        return SheetError(line_at(text, marker.start()), _UNMERGED)
-    if text[at : at + 1] == "\t" or "tab character" in description:
-        return SheetError(line_at(text, at), "YAML cannot be indented with a tab. Use spaces.")
-    if odd := re.search(_ODD_SPACE, text):
-        return SheetError(line_at(text, odd.end()), _NO_BREAK_SPACE)
-    if text[at : at + 3] == "```":
-        return SheetError(
-            line_at(text, at), "a Markdown fence (```) is no part of a sheet. Delete it."
-        )
-    if "nesting depth" in description:
-        return SheetError(line_at(text, at), _TOO_DEEP)
-    fix = _USUAL_FIX
-    for cause in _FIXES:
-        if cause in description:
-            fix = _FIXES[cause]
-            if error.context_mark:
-                at = error.context_mark.index
-            break
-    return SheetError(line_at(text, at), f"broken YAML ({error.problem}). {fix}")
+def duplicate(key: Node, first: Node) -> SheetError:
+    message = f"duplicate key '{key.value}': line {first.line} has '{first.value}'. Join the two."
+    return SheetError(key.line, message)
 
 
 class _Builder:
@@ -244,6 +221,34 @@ class _Builder:
         return node
 
 
+def _is_lone_dash(text: str, at: int) -> bool:
+    return bool(re.compile(_LONE_DASH).match(text, at)) and text[:at].rstrip(" \t").endswith(":")
+
+
+def _explain_error(error: yaml.MarkedYAMLError, text: str, at: int) -> SheetError:
+    description = f"{error.context or ''} {error.problem}"
+    if marker := re.search(_ANY_MARKER, text):
+        return SheetError(line_at(text, marker.start()), _UNMERGED)
+    if text[at : at + 1] == "\t" or "tab character" in description:
+        return SheetError(line_at(text, at), "YAML cannot be indented with a tab. Use spaces.")
+    if odd := re.search(_ODD_SPACE, text):
+        return SheetError(line_at(text, odd.end()), _NO_BREAK_SPACE)
+    if text[at : at + 3] == "```":
+        return SheetError(
+            line_at(text, at), "a Markdown fence (```) is no part of a sheet. Delete it."
+        )
+    if "nesting depth" in description:
+        return SheetError(line_at(text, at), _TOO_DEEP)
+    fix = _USUAL_FIX
+    for cause in _FIXES:
+        if cause in description:
+            fix = _FIXES[cause]
+            if error.context_mark:
+                at = error.context_mark.index
+            break
+    return SheetError(line_at(text, at), f"broken YAML ({error.problem}). {fix}")
+
+
 def _count_and_depth(node: Node) -> tuple[int, int]:
     """Return the number of values in `node` and their nesting depth, with aliases expanded."""
     count = 1
@@ -290,8 +295,3 @@ def _resolve_pairs(node: Node) -> None:
         seen.update((key.value, key) for key, _ in source.pairs)
     node.pairs = own + inherited
     node.inherited = inherited
-
-
-def duplicate(key: Node, first: Node) -> SheetError:
-    message = f"duplicate key '{key.value}': line {first.line} has '{first.value}'. Join the two."
-    return SheetError(key.line, message)
