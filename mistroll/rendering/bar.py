@@ -9,6 +9,8 @@ from mistroll.rendering.parts import percent
 from mistroll.rendering.view import View
 
 LONGEST_HINT = 150
+# The space in "It is unknown. Try again."
+_BETWEEN_SENTENCES = re.compile(r"(?<=[.?]) (?=[A-Z])")
 
 
 def odds(view: View[Any], result: Mapping[str, Any]) -> list[Span]:
@@ -27,5 +29,9 @@ def outcome(view: View[Any], result: Mapping[str, Any]) -> list[Span]:
 
 def hint(message: str) -> list[Span]:
     """Return the first two sentences of a message, dimmed and limited in length."""
-    text = " ".join(re.split(r"(?<=[.?]) (?=[A-Z])", message.partition("\n")[0])[:2])
-    return [Span(text if len(text) <= LONGEST_HINT else f"{text[:LONGEST_HINT]}...", "dim")]
+    first_line = message.partition("\n")[0]
+    sentences = _BETWEEN_SENTENCES.split(first_line)
+    text = " ".join(sentences[:2])
+    if len(text) > LONGEST_HINT:
+        text = f"{text[:LONGEST_HINT]}..."
+    return [Span(text, "dim")]

@@ -34,28 +34,6 @@ class Grid:
         self.headed = False  # whether the first row names the columns
 
 
-def spans(cell: Cell) -> list[Span]:
-    if isinstance(cell, Span):
-        return [cell]
-    if isinstance(cell, str):
-        return [Span(cell)]
-    return [Span(part) if isinstance(part, str) else part for part in cell]
-
-
-def plain(cell: Cell) -> str:
-    return "".join(span.text for span in spans(cell))
-
-
-def shareable(cell: Cell) -> list[Span]:
-    """Return a cell's spans for Markdown or HTML, which never show a span that is a secret."""
-    return [Span("(not shown)") if span.tone == "secret" else span for span in spans(cell)]
-
-
-def joined(cells: Iterable[Cell | None], joint: str = " · ") -> list[Span]:
-    filled = [e for e in map(spans, filter(None, cells)) if e[0].text or plain(e)]
-    return [span for cell in filled for span in (Span(joint, "dim"), *cell)][1:]
-
-
 class Card:
     """The output of a command, as a list of grids. A `tight` card uses fewer lines."""
 
@@ -77,8 +55,9 @@ class Card:
         self.add(*parts, indent=2, hang=2)
 
     def grid(self, rows: Iterable[Sequence[Cell]], right: tuple[int, ...] = ()) -> None:
-        if cells := [[spans(cell) for cell in row] for row in rows]:
-            self.grids.append(Grid(cells, 2, right))
+        cells = [[spans(cell) for cell in row] for row in rows]
+        if cells:
+            self.grids.append(Grid(cells, indent=2, right=right))
 
     def table(
         self, headings: Sequence[str], rows: Iterable[Sequence[Cell]], right: tuple[int, ...] = ()
@@ -96,4 +75,35 @@ class Card:
 
     def gap(self) -> None:
         if self.grids and self.grids[-1].rows and not self.tight:
-            self.grids.append(Grid([], 0))
+            self.grids.append(Grid([], indent=0))
+
+
+def spans(cell: Cell) -> list[Span]:
+    if isinstance(cell, Span):
+        return [cell]
+    if isinstance(cell, str):
+        return [Span(cell)]
+    return [Span(part) if isinstance(part, str) else part for part in cell]
+
+
+def plain(cell: Cell) -> str:
+    return "".join(span.text for span in spans(cell))
+
+
+def shareable(cell: Cell) -> list[Span]:
+    """Return a cell's spans for Markdown or HTML, which never show a span that is a secret."""
+    return [Span("(not shown)") if span.tone == "secret" else span for span in spans(cell)]
+
+
+def joined(cells: Iterable[Cell | None], joint: str = " · ") -> list[Span]:
+    """Return the spans of the cells that have text, with a dim `joint` between the cells."""
+    line: list[Span] = []
+    for cell in cells:
+        if not cell:
+            continue
+        parts = spans(cell)
+        if parts[0].text or plain(parts):  # The first span usually settles it, and is quicker.
+            if line:
+                line.append(Span(joint, "dim"))
+            line += parts
+    return line

@@ -24,11 +24,11 @@ def handout(pages: Sequence[Page]) -> str:
 
 def cards(pages: Sequence[Page]) -> str:
     """Return the pages as cards, four to a sheet of paper."""
-    articles = "".join(_article(page, _size(page)) for page in pages)
+    articles = "".join(_article(page, _card_class(page)) for page in pages)
     return _document(pages, articles, "handout.css", "cards.css")
 
 
-def _size(page: Page) -> str:
+def _card_class(page: Page) -> str:
     """Return the class for a card's estimated length. A wrong guess only makes the card taller."""
     texts = [page.title * 2, page.description]  # The title is twice as large.
     for section in page.sections:
@@ -40,7 +40,9 @@ def _size(page: Page) -> str:
 
     if lines(LETTERS) <= LINES:
         return "card"
-    return "card long" if lines(SMALL_LETTERS) <= SMALL_LINES else "card wide"
+    if lines(SMALL_LETTERS) <= SMALL_LINES:
+        return "card long"
+    return "card wide"
 
 
 def _document(pages: Sequence[Page], body: str, *styles: str) -> str:
@@ -51,7 +53,7 @@ def _document(pages: Sequence[Page], body: str, *styles: str) -> str:
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{_text(", ".join(page.title for page in pages))}</title>
+<title>{_escaped(", ".join(page.title for page in pages))}</title>
 <style>
 {style}</style>
 </head>
@@ -63,29 +65,31 @@ def _document(pages: Sequence[Page], body: str, *styles: str) -> str:
 
 def _article(page: Page, classes: str = "") -> str:
     opening = f'<article class="{classes}">' if classes else "<article>"
-    banner = f' <strong class="banner">{_text(page.banner)}</strong>' if page.banner else ""
-    description = (
-        f'<p class="description">{_text(page.description)}</p>\n' if page.description else ""
-    )
-    return (
-        f"{opening}\n<header><h1>{_text(page.title)}</h1>"
-        f'<p class="dim">{_text(page.subtitle)}{banner}</p></header>\n{description}'
-        f'<div class="sections">\n{"".join(map(_section, page.sections))}</div>\n</article>\n'
-    )
+    subtitle = _escaped(page.subtitle)
+    if page.banner:
+        subtitle += f' <strong class="banner">{_escaped(page.banner)}</strong>'
+    header = f'<header><h1>{_escaped(page.title)}</h1><p class="dim">{subtitle}</p></header>\n'
+    if page.description:
+        header += f'<p class="description">{_escaped(page.description)}</p>\n'
+    sections = "".join(map(_section, page.sections))
+    return f'{opening}\n{header}<div class="sections">\n{sections}</div>\n</article>\n'
 
 
 def _section(section: Section) -> str:
-    blocks = [f"<p>{_inline(section.lead)}</p>\n"] if plain(section.lead) else []
+    blocks = []
+    if plain(section.lead):
+        blocks.append(f"<p>{_inline(section.lead)}</p>\n")
     for labelled, rows in groupby(section.filled, lambda row: bool(plain(row[0]))):
         if labelled:
             pairs = (f"<dt>{_inline(name)}</dt><dd>{_inline(text)}</dd>\n" for name, text in rows)
             blocks += ["<dl>\n", *pairs, "</dl>\n"]
         else:
             blocks += [f"<p>{_inline(text)}</p>\n" for _, text in rows]
+    body = "".join(blocks)
+    if not plain(section.heading) and not plain(section.aside):
+        return f'<div class="untitled">\n{body}</div>\n'
     heading = f"<h2>{_inline(section.heading)} <small>{_inline(section.aside)}</small></h2>"
-    if not (plain(section.heading) or plain(section.aside)):
-        return f'<div class="untitled">\n{"".join(blocks)}</div>\n'
-    return f"<section>{heading}\n{''.join(blocks)}</section>\n"
+    return f"<section>{heading}\n{body}</section>\n"
 
 
 def _inline(cell: Cell) -> str:
@@ -93,14 +97,18 @@ def _inline(cell: Cell) -> str:
 
 
 def _span(span: Span) -> str:
-    text = span.text
+    text = _escaped(span.text)
     if span.tone == "track":
-        boxes = _text(text).replace(FULL, '<i class="full"></i>').replace(EMPTY, "<i></i>")
-        return f'<span class="track" role="img" aria-label="{_text(text)}">{boxes}</span>'
+        boxes = text.replace(FULL, '<i class="full"></i>').replace(EMPTY, "<i></i>")
+        return f'<span class="track" role="img" aria-label="{text}">{boxes}</span>'
+    if not span.tone or not span.text:
+        return text
+    classes = span.tone
     # A status is not broken before its tier, unless it is so long that it could overflow.
-    tone = "status whole" if span.tone == "status" and len(text) < LETTERS / 2 else span.tone
-    return f'<span class="{tone}">{_text(text)}</span>' if tone and text else _text(text)
+    if span.tone == "status" and len(span.text) < LETTERS / 2:
+        classes += " whole"
+    return f'<span class="{classes}">{text}</span>'
 
 
-def _text(text: str) -> str:
+def _escaped(text: str) -> str:
     return "<br>".join(escape(harmless(line)) for line in text.split("\n"))

@@ -10,14 +10,27 @@ from mistroll.rendering import terminal
 from mistroll.rendering.card import Card, Cell, Grid, joined, plain, shareable, spans
 from mistroll.rendering.page import Page
 
-_MARKS = {"title": "**", "strong": "**", "good": "**", "mixed": "**", "bad": "**"}
-_MARKS |= {"tag": "*", "weakness": "*", "status": "*", "scratched": "~~"}
+_MARKS = {
+    "title": "**",
+    "strong": "**",
+    "good": "**",
+    "mixed": "**",
+    "bad": "**",
+    "tag": "*",
+    "weakness": "*",
+    "status": "*",
+    "scratched": "~~",
+}
+# A character that has a meaning in Markdown or in a chat program, such as "*" or "|".
+_SPECIAL = re.compile(r"[\\`*_\[\]#|~$&<>]")
+# The start of a line that would be a list or a horizontal rule: "-", "+", "1." or "2)".
+_LIST_START = re.compile(r"^(\d*)([-+=.)])")
 
 
 def escape(text: str) -> str:
     """Escape text with backslashes, since chat programs show entities such as `&amp;` literally."""
     text = harmless(re.sub(r"\s+", " ", text))
-    return re.sub(r"[\\`*_\[\]#|~$&<>]", r"\\\g<0>", text)
+    return _SPECIAL.sub(r"\\\g<0>", text)
 
 
 def inline(cell: Cell) -> str:
@@ -30,69 +43,97 @@ def inline(cell: Cell) -> str:
         # The marks of two adjacent spans would be read as one mark, so the second span has none.
         mark = _MARKS.get(span.tone, "") if fits and not mark else ""
         pieces.append(mark + text + mark)
-    # Escape a leading character that would start a list or a horizontal rule.
-    return re.sub(r"^(\d*)([-+=.)])", r"\1\\\2", "".join(pieces).strip())
-
-
-def _can_mark(inside: str, outside: str) -> bool:
-    """Return whether CommonMark lets emphasis start or end between two characters."""
-    return inside.isalnum() or (inside != " " and unicodedata.category(outside)[0] in "PZ")
-
-
-def _without_bullet(cell: Cell) -> Cell:
-    parts = spans(cell)
-    return parts[1:] if plain(parts[:1]) == "• " else parts
+    line = "".join(pieces).strip()
+    return _LIST_START.sub(r"\1\\\2", line)
 
 
 def card(drawn: Card) -> str:
     """Render a card as Markdown. Few chat apps draw tables, so a table is a code block."""
     lines = [line for grid in drawn.grids for line in _lines(grid)]
-    text = "".join(
-        line + ("\n" if line.startswith("- ") and after.startswith("- ") else "\n\n")
-        for line, after in pairwise([*lines, ""])
-    )
-    return text.removesuffix("\n")
+    pieces = []
+    for line, after in pairwise([*lines, ""]):
+        pieces.append(f"{line}\n")
+        in_one_list = line.startswith("- ") and after.startswith("- ")
+        if not in_one_list:
+            pieces.append("\n")
+    return "".join(pieces).removesuffix("\n")
+
+
+def handout(pages: Sequence[Page]) -> str:
+    blocks = []
+    for page in pages:
+        blocks += [block for block in _blocks(page) if block]
+    return "\n\n".join(blocks) + "\n"
+
+
+def _can_mark(inside: str, outside: str) -> bool:
+    """Return whether CommonMark lets emphasis start or end between two characters."""
+    if inside.isalnum():
+        return True
+    is_punctuation_or_space = unicodedata.category(outside)[0] in "PZ"
+    return inside != " " and is_punctuation_or_space
 
 
 def _lines(grid: Grid) -> Iterator[str]:
-    if grid.headed or grid.right[1:]:
-        table = Card()
-        table.grids.append(Grid(grid.rows, 0, grid.right))
-        text = terminal.render(table, terminal.Medium())
-        yield f"{_fence(text, 3)}\n{text}{_fence(text, 3)}"
+    if grid.headed or len(grid.right) > 1:
+        yield _code_block(grid)
         return
+    joint = " " if grid.right else " · "
     for row in grid.rows:
         if not grid.wraps and row[0][0].tone == "command":
-            text = harmless(plain(row[0]))
-            text = _fence(text, 1) + text + (" " if text.endswith("`") else "") + _fence(text, 1)
+            text = _code_span(harmless(plain(row[0])))
         else:
             cells = [cell for cell in row if plain(cell).strip()]
-            text = inline(_without_bullet(joined(cells, " " if grid.right else " · ")))
+            text = inline(_without_bullet(joined(cells, joint)))
         if text:
             yield f"- {text}" if grid.indent else text
 
 
+def _code_block(grid: Grid) -> str:
+    """Return a grid as the terminal draws it, between fences."""
+    alone = Card()
+    alone.grids.append(Grid(grid.rows, indent=0, right=grid.right))
+    text = terminal.render(alone, terminal.Medium())
+    fence = _fence(text, least=3)
+    return f"{fence}\n{text}{fence}"
+
+
+def _code_span(text: str) -> str:
+    fence = _fence(text, least=1)
+    if text.endswith("`"):
+        text += " "
+    return f"{fence}{text}{fence}"
+
+
 def _fence(text: str, least: int) -> str:
     """Return a run of at least `least` backticks that is longer than any run in the text."""
-    return "`" * max([least, *(len(each) + 1 for each in re.findall("`+", text))])
-
-
-def handout(pages: Sequence[Page]) -> str:
-    return "\n\n".join(block for page in pages for block in _blocks(page) if block) + "\n"
+    longest = max(map(len, re.findall("`+", text)), default=0)
+    return "`" * max(least, longest + 1)
 
 
 def _blocks(page: Page) -> Iterator[str]:
     yield f"# {inline(page.title)}"
-    yield inline(" · ".join(filter(None, (page.subtitle, page.banner))))
+    yield inline(" · ".join(text for text in (page.subtitle, page.banner) if text))
     yield from map(inline, page.description.splitlines())
     for section in page.sections:
-        aside = inline(section.aside)
-        yield f"## {inline(section.heading)}" + (f" ({aside})" if aside else "")
+        heading = inline(section.heading)
+        if aside := inline(section.aside):
+            heading += f" ({aside})"
+        yield f"## {heading}"
         yield inline(section.lead)
-        yield "\n".join(_row(label, value) for label, value in section.filled)
+        yield "\n".join(_list_item(label, value) for label, value in section.filled)
 
 
-def _row(label: Cell, value: Cell) -> str:
+def _list_item(label: Cell, value: Cell) -> str:
     name = escape(plain(label)).strip()
     text = inline(_without_bullet(value))
-    return f"- **{name}:** {text}" if name else f"- {text}"
+    if name:
+        return f"- **{name}:** {text}"
+    return f"- {text}"
+
+
+def _without_bullet(cell: Cell) -> Cell:
+    parts = spans(cell)
+    if parts and parts[0].text == "• ":
+        return parts[1:]
+    return parts

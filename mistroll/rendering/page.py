@@ -41,15 +41,10 @@ def draw_title(card: Card, page: Page) -> None:
 
 
 def draw_rows(card: Card, rows: Sequence[Row]) -> None:
-    padded = (
-        [
-            *(Span(b.text, b.tone or "dim") for b in spans(label)),
-            Span(" " * (LABEL_WIDTH - len(plain(label)))),
-        ]
-        for label, _ in rows
-    )
-    labelled = any(plain(label) for label, _ in rows)
-    card.grid([label if labelled else "", row[1]] for label, row in zip(padded, rows, strict=True))
+    if any(plain(label) for label, _ in rows):
+        card.grid([_padded_label(label), text] for label, text in rows)
+    else:
+        card.grid(["", text] for _, text in rows)
 
 
 def draw(card: Card, page: Page) -> None:
@@ -60,5 +55,14 @@ def draw(card: Card, page: Page) -> None:
         card.gap()
         heading = [Span(span.text, span.tone or "heading") for span in spans(section.heading)]
         card.add(*joined([heading, section.aside], "  "), hang=2)
-        lead: list[Row] = [("", section.lead)] if plain(section.lead) else []
-        draw_rows(card, [*lead, *section.filled])
+        rows = section.filled
+        if plain(section.lead):
+            rows = [("", section.lead), *rows]
+        draw_rows(card, rows)
+
+
+def _padded_label(label: Cell) -> list[Span]:
+    """Return a row's label, dim unless it has a tone, and at least `LABEL_WIDTH` wide."""
+    dimmed = [Span(span.text, span.tone or "dim") for span in spans(label)]
+    padding = " " * (LABEL_WIDTH - len(plain(label)))
+    return [*dimmed, Span(padding)]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 
-from mistroll.rendering.card import Card, Cell, Part, Span, joined
+from mistroll.rendering.card import Card, Part, Span, joined
 
 BAR = 30
 MOST_BARS = 60
@@ -17,22 +17,31 @@ MOST_BOXES = 12
 
 def for_and_against(named: Sequence[tuple[str, int]]) -> list[Part]:
     """Return the phrase ", with a, b, against c" for names with positive and negative values."""
+    helping = [Span(name, "tag") for name, value in named if value > 0]
+    hindering = [Span(name, "tag") for name, value in named if value < 0]
     parts: list[Part] = []
-    for words, sign in ((", with ", 1), (", against ", -1)):
-        if side := [Span(name, "tag") for name, value in named if value * sign > 0]:
-            parts += [words, *joined(side, ", ")]
+    if helping:
+        parts += [", with ", *joined(helping, ", ")]
+    if hindering:
+        parts += [", against ", *joined(hindering, ", ")]
     return parts
 
 
 def signed(value: int) -> Span:
-    return Span(
-        f"{value:+}" if value else "0", "helps" if value > 0 else "hinders" if value else "dim"
-    )
+    if value > 0:
+        return Span(f"+{value}", "helps")
+    if value < 0:
+        return Span(str(value), "hinders")
+    return Span("0", "dim")
 
 
 def plus(value: int) -> str:
     """Format a value as the last term of a sum, such as " - 2". Zero gives an empty string."""
-    return f" {'+' if value > 0 else '-'} {abs(value)}" if value else ""
+    if value > 0:
+        return f" + {value}"
+    if value < 0:
+        return f" - {-value}"
+    return ""
 
 
 def d6(face: int) -> str:
@@ -45,29 +54,24 @@ def d6_sum(faces: Sequence[int], bonus: int) -> str:
 
 def factors(card: Card, listed: Sequence[tuple[int, str, Sequence[str | None]]]) -> None:
     """Add a roll's factors to the card. Each has a value, a name and notes on its source."""
-    rows = [
-        (signed(value), Span(name, "" if value else "dim"), ", ".join(filter(None, more)))
-        for value, name, more in listed
-    ]
-    if not card.tight:
-        card.grid(([value, name, Span(source, "dim")] for value, name, source in rows), right=(0,))
+    if card.tight:
+        card.item(*_factors_by_source(listed))
         return
-    by_source: dict[str, list[Cell]] = {}
-    for value, name, source in rows:
-        by_source.setdefault(source, []).append(Span(f"{value.text} {name.text}", value.tone))
-    groups = (
-        [*joined(named, ", "), Span(source and f" ({source})", "dim")]
-        for source, named in by_source.items()
-    )
-    card.item(*joined(groups))
+    rows = []
+    for value, name, notes in listed:
+        tone = "" if value else "dim"
+        rows.append([signed(value), Span(name, tone), Span(_source_text(notes), "dim")])
+    card.grid(rows, right=(0,))
 
 
 def percent(chance: Fraction | float | str) -> str:
     """Format a chance as a percentage, never rounding an uncertain chance to 0% or 100%."""
     share = Fraction(chance)
     text = f"{float(share):.1%}"
-    if 0 < share < 1 and text in ("0.0%", "100.0%"):
-        return "<0.1%" if text == "0.0%" else ">99.9%"
+    if text == "0.0%" and share > 0:
+        return "<0.1%"
+    if text == "100.0%" and share < 1:
+        return ">99.9%"
     return text
 
 
@@ -80,50 +84,91 @@ def progress(lines: int, share: float | None) -> str:
     """Return a batch's progress line. `share` is None for a piped script of unknown length."""
     if share is None:
         return f"{lines:,} lines"
-    return f"[{'#' * round(share * BAR):.<{BAR}}] {share:4.0%}  {lines:,} lines"
+    done = "#" * round(share * BAR)
+    return f"[{done.ljust(BAR, '.')}] {share:4.0%}  {lines:,} lines"
 
 
 def chart(card: Card, rows: Sequence[tuple[Span, Fraction, str]], relative: bool) -> None:
     """Add a bar chart of (label, share, exact figure) rows. `relative` fills the longest bar."""
-    longest = max(share for _, share, _ in rows) if relative else 1
-    card.grid(
-        (
-            [
-                label,
-                percent(share),
-                Span(exact, "dim"),
-                Span(bar(share / longest), _BAR_TONES.get(label.tone, "")),
-            ]
-            for label, share, exact in rows
-        ),
-        right=(0, 1, 2) if relative else (1, 2),
-    )
+    right: tuple[int, ...]
+    if relative:
+        longest = max(share for _, share, _ in rows)
+        right = (0, 1, 2)
+    else:
+        longest = Fraction(1)
+        right = (1, 2)
+    lines: list[list[Part]] = []
+    for label, share, exact in rows:
+        drawn = Span(bar(share / longest), _BAR_TONES.get(label.tone, ""))
+        lines.append([label, percent(share), Span(exact, "dim"), drawn])
+    card.grid(lines, right=right)
 
 
 def odds(card: Card, chances: Mapping[str, str], labels: Mapping[str, Span]) -> None:
     card.add(Span("Exact odds", "heading"))
-    _outcomes(card, {key: Fraction(chance) for key, chance in chances.items()}, 0, labels)
+    shares = {outcome: Fraction(chance) for outcome, chance in chances.items()}
+    _chart_outcomes(card, shares, labels)
 
 
 def counts(card: Card, tally: Mapping[str, int], times: int, labels: Mapping[str, Span]) -> None:
     card.add(Span(f"{times:,} rolls", "heading"))
-    _outcomes(card, {key: Fraction(count, times) for key, count in tally.items()}, times, labels)
+    shares = {outcome: Fraction(count, times) for outcome, count in tally.items()}
+    _chart_outcomes(card, shares, labels, times=times)
 
 
-def _outcomes(
-    card: Card, shares: dict[str, Fraction], times: int, labels: Mapping[str, Span]
+def boxes(marks: Iterable[int], size: int) -> Span:
+    marked = set(marks)
+    highest = max([size, *marked])
+    shown = range(1, min(highest, MOST_BOXES) + 1)
+    return Span("".join(FULL if box in marked else EMPTY for box in shown), "track")
+
+
+def filled(count: int, size: int) -> Span:
+    return boxes(range(1, min(count, MOST_BOXES) + 1), size)
+
+
+def _factors_by_source(listed: Sequence[tuple[int, str, Sequence[str | None]]]) -> list[Span]:
+    """Return the factors as one paragraph, in which each source is named once."""
+    by_source: dict[str, list[Span]] = {}
+    for value, name, notes in listed:
+        number = signed(value)
+        factor = Span(f"{number.text} {name}", number.tone)
+        by_source.setdefault(_source_text(notes), []).append(factor)
+    groups = []
+    for source, its_factors in by_source.items():
+        group = joined(its_factors, ", ")
+        if source:
+            group.append(Span(f" ({source})", "dim"))
+        groups.append(group)
+    return joined(groups)
+
+
+def _source_text(notes: Sequence[str | None]) -> str:
+    return ", ".join(note for note in notes if note)
+
+
+def _chart_outcomes(
+    card: Card, shares: dict[str, Fraction], labels: Mapping[str, Span], times: int = 0
 ) -> None:
     """Add a chart of the outcomes' shares. Without `labels`, the outcomes are numeric totals."""
+    shown = shares if labels else _banded(shares)
     rows = []
-    for key, share in (shares if labels else _banded(shares)).items():
-        exact = (
-            f"{int(share * times):,}" if times else str(share) if share.denominator < 10**7 else ""
-        )
-        rows.append((labels.get(key, Span(key)), share, exact))
+    for outcome, share in shown.items():
+        label = labels.get(outcome, Span(outcome))
+        rows.append((label, share, _exact_figure(share, times)))
     chart(card, rows, relative=not labels)
     if not labels:
         mean = sum(int(total) * share for total, share in shares.items())
         card.item(Span(f"Mean {float(mean):,.2f}", "strong"))
+
+
+def _exact_figure(share: Fraction, times: int) -> str:
+    """Return a share as a count of `times` rolls, or else as a fraction if that is short."""
+    if times:
+        return f"{int(share * times):,}"
+    if share.denominator < 10**7:
+        return str(share)
+    return ""
 
 
 def _banded(shares: dict[str, Fraction]) -> dict[str, Fraction]:
@@ -140,13 +185,3 @@ def _banded(shares: dict[str, Fraction]) -> dict[str, Fraction]:
         label = f"{start} to {min(start + step - 1, highest)}"
         bands[label] = bands.get(label, 0) + share
     return bands
-
-
-def boxes(marks: Iterable[int], size: int) -> Span:
-    marked = set(marks)
-    shown = range(1, min(max((size, *marked)), MOST_BOXES) + 1)
-    return Span("".join(FULL if box in marked else EMPTY for box in shown), "track")
-
-
-def filled(count: int, size: int) -> Span:
-    return boxes(range(1, min(count, MOST_BOXES) + 1), size)

@@ -25,7 +25,9 @@ class PageView(View[F]):
         return card
 
     def document(self, facts: F, format: str) -> Iterable[str]:
-        return [(html if format == "html" else markdown).handout(self.pages(facts))]
+        if format == "html":
+            return [html.handout(self.pages(facts))]
+        return [markdown.handout(self.pages(facts))]
 
 
 class SheetView:
@@ -53,29 +55,6 @@ class SheetView:
         return [row for section in self.sections(sheet) for row in section.filled]
 
 
-def sheet_view(system: str) -> SheetView:
-    return game_of(system).sheet_view()
-
-
-def page_of(sheet: Data, secrets: bool = False, as_card: bool = False) -> Page:
-    view = sheet_view(sheet["system"])
-    game = [] if sheet["system"] == MAIN_GAME else [sheet["system"]]
-    about = [" ".join([*game, sheet["kind"]]), *view.subtitle(sheet)]
-    shown_secrets = sheet.get("secrets", ()) if secrets else ()
-    sections = [
-        *(view.card_sections(sheet) if as_card else view.sections(sheet)),
-        Section("Secrets", [("", view.free_text(each)) for each in shown_secrets]),
-        Section("Notes", [("", view.free_text(e)) for e in (sheet["notes"] or "").splitlines()]),
-    ]
-    return Page(
-        sheet["name"],
-        " · ".join([*about, "template"] if sheet["template"] and not as_card else about),
-        plain(view.free_text(sheet["description"] or "")),
-        [each for each in sections if each.filled or plain(each.aside)],
-        view.banner(sheet),
-    )
-
-
 class SheetsView(PageView[Data]):
     """The view that shows one sheet in full, or an overview of several sheets."""
 
@@ -84,11 +63,11 @@ class SheetsView(PageView[Data]):
         return [{key: value for key, value in facts.items() if key != "warnings"}]
 
     def pages(self, facts: Data) -> list[Page]:
-        return list(map(page_of, _sheets(facts)))
+        return list(map(page_of, _sheets_in(facts)))
 
     def document(self, facts: Data, format: str) -> Iterable[str]:
         if format == "cards":
-            return [html.cards([page_of(sheet, as_card=True) for sheet in _sheets(facts)])]
+            return [html.cards([page_of(sheet, as_card=True) for sheet in _sheets_in(facts)])]
         return super().document(facts, format)
 
     def card(self, facts: Data, tight: bool = False) -> Card:
@@ -98,9 +77,43 @@ class SheetsView(PageView[Data]):
             return card
         for sheet in facts["sheets"]:
             page.draw_title(card, page_of(sheet))
-            page.draw_rows(card, Section("", sheet_view(sheet["system"]).glance(sheet)).filled)
+            rows = sheet_view(sheet["system"]).glance(sheet)
+            page.draw_rows(card, Section("", rows).filled)
         return card
 
 
-def _sheets(facts: Data) -> list[Data]:
-    return [facts] if facts["form"] == "sheet" else facts["sheets"]
+def sheet_view(system: str) -> SheetView:
+    return game_of(system).sheet_view()
+
+
+def page_of(sheet: Data, *, secrets: bool = False, as_card: bool = False) -> Page:
+    view = sheet_view(sheet["system"])
+    kind = sheet["kind"]
+    if sheet["system"] != MAIN_GAME:
+        kind = f"{sheet['system']} {kind}"
+    about = [kind, *view.subtitle(sheet)]
+    if sheet["template"] and not as_card:
+        about.append("template")
+    lay_out = view.card_sections if as_card else view.sections
+    sections = list(lay_out(sheet))
+    if secrets:
+        sections.append(_text_section(view, "Secrets", sheet.get("secrets", ())))
+    notes = sheet["notes"] or ""
+    sections.append(_text_section(view, "Notes", notes.splitlines()))
+    return Page(
+        title=sheet["name"],
+        subtitle=" · ".join(about),
+        description=plain(view.free_text(sheet["description"] or "")),
+        sections=[section for section in sections if section.filled or plain(section.aside)],
+        banner=view.banner(sheet),
+    )
+
+
+def _text_section(view: SheetView, heading: str, texts: Iterable[str]) -> Section:
+    return Section(heading, [("", view.free_text(text)) for text in texts])
+
+
+def _sheets_in(facts: Data) -> list[Data]:
+    if facts["form"] == "sheet":
+        return [facts]
+    return list(facts["sheets"])

@@ -30,6 +30,7 @@ _JOINED = (
 )
 # A mapping with one of these keys has a column for each outcome, with this prefix.
 _SPREAD = {"chances": "", "counts": "", "expected": "expected_"}
+# "3", "-2", "+1.5" or "0,25".
 _NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?")
 
 
@@ -52,13 +53,15 @@ class Spreadsheet:
         """Yield the CSV a row at a time, and discard the rows. With no rows, yield nothing."""
         first = [name for name in _FIRST if name in self._results]
         results = [*first, *(name for name in self._results if name not in first)]
-        renamed = (f"result_{name}" if name in self._inputs else name for name in results)
+        header = list(self._inputs)
+        for name in results:
+            header.append(f"result_{name}" if name in self._inputs else name)
         with self._rows:
             self._rows.seek(0)
             if results:
-                yield _line([*self._inputs, *renamed])
+                yield _csv_line(header)
             for inputs, row in map(json.loads, self._rows):
-                yield _line([*map(inputs.get, self._inputs), *map(row.get, results)])
+                yield _csv_line([*map(inputs.get, self._inputs), *map(row.get, results)])
 
 
 def _columns(result: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
@@ -67,44 +70,55 @@ def _columns(result: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
             for outcome, each in value.items():
                 column = _SPREAD[key] + outcome
                 # A table's row can have any text, including the name of another column.
-                yield f"{key}_{outcome}" if column in result else column, each
+                if column in result:
+                    column = f"{key}_{outcome}"
+                yield column, each
         elif key == "threat" and isinstance(value, dict):
             yield key, value["name"]
         elif key == "mean_power" and value:
             yield key, float(Fraction(value))
         elif key == "dice" and isinstance(value, list):
-            yield key, str(value) if value else None  # Without brackets, 3,4 can turn into a date.
+            faces = str(value) if value else None  # Without brackets, 3,4 can turn into a date.
+            yield key, faces
         elif key in _JOINED and isinstance(value, dict):
-            yield key, "; ".join(f"{name} {_size(each)}" for name, each in value.items())
+            yield key, "; ".join(f"{name} {_limit_tier(each)}" for name, each in value.items())
         elif key in _JOINED and isinstance(value, list):
-            yield key, "; ".join(map(_item, value))
+            yield key, "; ".join(map(_item_text, value))
         elif key not in _LEFT_OUT and not isinstance(value, list | dict):
             yield key, value
 
 
-def _size(limit: Any) -> object:
-    return (limit["max"] if isinstance(limit, dict) else limit) or "immune"
+def _limit_tier(limit: Any) -> object:
+    if isinstance(limit, dict):
+        limit = limit["max"]
+    return limit or "immune"
 
 
-def _item(item: Any) -> str:
+def _item_text(item: Any) -> str:
     if not isinstance(item, dict):
         return str(item)
     if "initiative" in item:
         return f"{item['hero']} {item['initiative']}"
     if "text" in item:
         return f"{item['sheet']}: {item['text']}"
-    return f"{item['name']} {item['value']:+}" if "value" in item else str(item["name"])
+    if "value" in item:
+        return f"{item['name']} {item['value']:+}"
+    return str(item["name"])
 
 
-def _line(values: list[Any]) -> str:
+def _csv_line(values: list[Any]) -> str:
     line = StringIO()
-    csv.writer(line, lineterminator="\n").writerow(map(_cell, values))
+    csv.writer(line, lineterminator="\n").writerow(map(_cell_text, values))
     return line.getvalue()
 
 
-def _cell(value: Any) -> str:
+def _cell_text(value: Any) -> str:
+    if value is None:
+        return ""
     if not isinstance(value, str):
-        return "" if value is None else json.dumps(value)
+        return json.dumps(value)
     text = "\n".join(map(harmless, value.split("\n")))
     is_formula = text.lstrip().startswith(("=", "+", "-", "@")) and not _NUMBER.fullmatch(text)
-    return f"'{text}" if is_formula else text
+    if is_formula:
+        return f"'{text}"
+    return text

@@ -46,6 +46,8 @@ _ASCII = {
     "…": "...",
 }
 _ASCII |= dict.fromkeys("▏▎▍▌▋▊▉", "|") | dict.fromkeys("–—", "-") | dict.fromkeys("“”", '"')
+# A line break, a run of spaces or a word: "\n", "  " or "nimble,".
+_PIECE = re.compile(r"\n| +|[^ \n]+")
 
 Spans = list[Span]
 Paint = Callable[["_Text"], str]
@@ -62,9 +64,14 @@ class Medium(NamedTuple):
 def render(card: Card, medium: Medium) -> str:
     width = max(NARROWEST, min(medium.columns or USUAL, WIDEST))
     paint: Paint = _in_colour if medium.colour else attrgetter("plain")
-    grids = card.grids[:-1] if card.grids and not card.grids[-1].rows else card.grids
-    encoding = None if medium.encoding.lower().startswith("utf") else medium.encoding
-    lines = [line for grid in grids for line in _lines(grid, width, encoding, paint)]
+    grids = card.grids
+    if grids and not grids[-1].rows:  # A card does not end with a gap.
+        grids = grids[:-1]
+    is_unicode = medium.encoding.lower().startswith("utf")
+    encoding = None if is_unicode else medium.encoding
+    lines = []
+    for grid in grids:
+        lines += _lines(grid, width, encoding, paint)
     if len(lines) > TALLEST and card.shorter:
         return render(card.shorter(), medium)
     return "".join([line.rstrip() + "\n" for line in lines])
@@ -73,37 +80,14 @@ def render(card: Card, medium: Medium) -> str:
 def complaint(label: str, lines: list[str]) -> Card:
     """Return the card for an error or a warning. Indented lines are commands to paste."""
     card = Card()
-    card.add(Span(f"{label}:", "bad" if label == "Error" else "mixed"), f" {lines[0]}")
+    tone = "bad" if label == "Error" else "mixed"
+    card.add(Span(f"{label}:", tone), f" {lines[0]}")
     for line in lines[1:]:
         if line.startswith("  "):
             card.command(line[2:])
         else:
             card.add(line)
     return card
-
-
-def _plain_text(line: Spans) -> str:
-    return "".join([span.text for span in line])
-
-
-def _in_colour(line: "_Text") -> str:
-    from rich.style import Style
-
-    styled = ((Style.parse(STYLES.get(span.tone, "none")), span.text) for span in line.spans)
-    return "".join(style.render(text) for style, text in styled)
-
-
-@lru_cache(maxsize=1024)
-def _width(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    from rich.cells import cell_len
-
-    return cell_len(text)
-
-
-def _line_width(line: Spans) -> int:
-    return _width(_plain_text(line))
 
 
 class _Text:
@@ -122,22 +106,9 @@ class _Text:
         return self.width <= room and "\n" not in self.plain
 
     def wrapped(self, room: int, hang: int) -> list["_Text"]:
-        return [self] if self.fits(room) else list(map(_Text, _wrap(self.spans, room, hang)))
-
-
-def _printable(text: str, encoding: str | None) -> str:
-    text = "\n".join(map(harmless, text.split("\n")))
-    if encoding is None:
-        return text
-    return "".join(_encodable(each, encoding) for each in re.sub("[⚀-⚅] ", "", text))
-
-
-@cache
-def _encodable(character: str, encoding: str) -> str:
-    if character.encode(encoding, "ignore"):
-        return character
-    unaccented = unicodedata.normalize("NFKD", character).encode("ascii", "ignore").decode()
-    return _ASCII.get(character) or unaccented or "?"
+        if self.fits(room):
+            return [self]
+        return [_Text(line) for line in _wrap(self.spans, room, hang)]
 
 
 def _lines(grid: Grid, width: int, encoding: str | None, paint: Paint) -> list[str]:
@@ -160,27 +131,22 @@ def _in_columns(grid: Grid, rows: list[list[_Text]], room: int, paint: Paint) ->
         for line in _wrap_row(row, widths):
             cells = []
             for column, cell in enumerate(line):
-                if widths[column]:
-                    text = paint(cell)
-                    padding = " " * (widths[column] - cell.width)
-                    cells.append(padding + text if column in grid.right else text + padding)
+                if not widths[column]:
+                    continue
+                padding = " " * (widths[column] - cell.width)
+                if column in grid.right:
+                    cells.append(padding + paint(cell))
+                else:
+                    cells.append(paint(cell) + padding)
             yield GUTTER.join(cells)
-
-
-def _wrap_row(row: list[_Text], widths: list[int]) -> Iterable[Sequence[_Text]]:
-    """Wrap a row's cells, and return the cells of each resulting line."""
-    if all(map(_Text.fits, row, widths)):
-        return [row]
-    columns = list(zip(row, widths, strict=False))
-    wrapped = [cell.wrapped(room, 2 if cell.plain[:2] == "• " else 0) for cell, room in columns]
-    return zip_longest(*wrapped, fillvalue=_Text([]))
 
 
 def _column_widths(rows: list[list[_Text]], room: int) -> list[int]:
     """Return column widths that fit in `room`, narrowing the widest columns first."""
     all_widths = ([cell.width for cell in row] for row in rows)
     wanted = list(map(max, zip_longest(*all_widths, fillvalue=0)))
-    room -= len(GUTTER) * (sum(map(bool, wanted)) - 1)
+    shown_columns = len(wanted) - wanted.count(0)
+    room -= len(GUTTER) * (shown_columns - 1)
     if sum(wanted) <= room:
         return wanted
     most = max(min(room, max(wanted)), 2)
@@ -189,21 +155,34 @@ def _column_widths(rows: list[list[_Text]], room: int) -> list[int]:
     return [min(each, most) for each in wanted]
 
 
+def _wrap_row(row: list[_Text], widths: list[int]) -> Iterable[Sequence[_Text]]:
+    """Wrap a row's cells, and return the cells of each resulting line."""
+    if all(map(_Text.fits, row, widths)):
+        return [row]
+    wrapped = []
+    for cell, room in zip(row, widths, strict=False):
+        hang = 2 if cell.plain.startswith("• ") else 0
+        wrapped.append(cell.wrapped(room, hang))
+    return zip_longest(*wrapped, fillvalue=_Text([]))
+
+
 def _wrap(cell: Spans, room: int, hang: int) -> list[Spans]:
     lines: list[Spans] = [[]]
     used = 0
     space = list[Span]()
     for word in _words(cell, room - hang):
+        is_break = word[0].text == "\n"
         blank = word[0].text.isspace()
-        if word[0].text == "\n" or (not blank and used and used + _line_width(space + word) > room):
+        overflows = not blank and used > 0 and used + _line_width(space + word) > room
+        if is_break or overflows:
             lines.append([Span(" " * hang)])
             used = hang
             space = []
         if not blank:
             lines[-1] += space + word
-            used = used + _line_width(space + word)
+            used += _line_width(space + word)
             space = []
-        elif word[0].text != "\n":
+        elif not is_break:
             space += word
     return lines
 
@@ -212,10 +191,7 @@ def _words(cell: Spans, room: int) -> Iterator[Spans]:
     """Yield a cell's unbreakable words and the spaces between. Punctuation stays with its word."""
     word: Spans = []
     for span in cell:
-        whole = (
-            span.tone in _KEPT_WHOLE and _width(span.text) <= room // 2 and "\n" not in span.text
-        )
-        for piece in [span.text] if whole else re.findall(r"\n| +|[^ \n]+", span.text):
+        for piece in _pieces(span, room):
             if word and (piece.isspace() or _line_width(word) + _width(piece) > room):
                 yield word
                 word = []
@@ -223,10 +199,18 @@ def _words(cell: Spans, room: int) -> Iterator[Spans]:
                 yield [Span(piece, span.tone)]
                 continue
             *full, rest = _chopped(piece, room)
-            yield from ([Span(each, span.tone)] for each in full)
+            for each in full:
+                yield [Span(each, span.tone)]
             word.append(Span(rest, span.tone))
     if word:
         yield word
+
+
+def _pieces(span: Span, room: int) -> list[str]:
+    """Split a span into words and spaces, unless it is a short name that is kept whole."""
+    if span.tone in _KEPT_WHOLE and _width(span.text) <= room // 2 and "\n" not in span.text:
+        return [span.text]
+    return _PIECE.findall(span.text)
 
 
 def _chopped(word: str, room: int) -> list[str]:
@@ -235,3 +219,45 @@ def _chopped(word: str, room: int) -> list[str]:
     from rich.cells import chop_cells
 
     return chop_cells(word, max(room, 2))
+
+
+def _in_colour(line: "_Text") -> str:
+    from rich.style import Style
+
+    pieces = []
+    for span in line.spans:
+        style = Style.parse(STYLES.get(span.tone, "none"))
+        pieces.append(style.render(span.text))
+    return "".join(pieces)
+
+
+def _printable(text: str, encoding: str | None) -> str:
+    text = "\n".join(map(harmless, text.split("\n")))
+    if encoding is None:
+        return text
+    return "".join(_encodable(each, encoding) for each in re.sub("[⚀-⚅] ", "", text))
+
+
+@cache
+def _encodable(character: str, encoding: str) -> str:
+    if character.encode(encoding, "ignore"):
+        return character
+    unaccented = unicodedata.normalize("NFKD", character).encode("ascii", "ignore").decode()
+    return _ASCII.get(character) or unaccented or "?"
+
+
+def _plain_text(line: Spans) -> str:
+    return "".join([span.text for span in line])
+
+
+def _line_width(line: Spans) -> int:
+    return _width(_plain_text(line))
+
+
+@lru_cache(maxsize=1024)
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)

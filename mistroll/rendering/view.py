@@ -120,9 +120,11 @@ class View(Generic[F]):
         """Return a line for each change, with the sheet's name unless the title has the name."""
         lines = []
         for change in self.changes(facts):
-            owner: list[Part] = [Span(change["sheet"], "strong"), Span(" · ", "dim")]
-            is_subject = change["sheet"] == self.subject(facts)
-            lines.append([*(() if is_subject else owner), *self.change(change)])
+            line: list[Part] = []
+            if change["sheet"] != self.subject(facts):
+                line += [Span(change["sheet"], "strong"), Span(" · ", "dim")]
+            line += self.change(change)
+            lines.append(line)
         return lines
 
     def _draw_chances(self, card: Card, facts: Any) -> None:
@@ -162,16 +164,18 @@ class PlayedView(View[P]):
         return self.subject(facts)
 
     def title(self, facts: P) -> list[Span]:
-        who = self.heading(facts)
+        who = Span(self.heading(facts) or "", "title")
         action = tidy(facts["action"] or "")
-        return joined([who and Span(who, "title"), action, Span(self.name(facts), "heading")])
+        return joined([who, action, Span(self.name(facts), "heading")])
 
     def opening(self, facts: P) -> list[Part]:
         """Return the start of the result's sentence: the hero, the action and the command."""
         action = facts["action"]
         name = self.name(facts)
-        told = f": {action.rstrip('. ')} ({name})" if action else f": {name}"
-        return [Span(facts["hero"] or "The table", "strong"), told]
+        who = Span(facts["hero"] or "The table", "strong")
+        if action:
+            return [who, f": {action.rstrip('. ')} ({name})"]
+        return [who, f": {name}"]
 
     def total(self, facts: P) -> int | None:
         """Return the number that the result's sentence shows after the verdict, if any."""
@@ -180,8 +184,12 @@ class PlayedView(View[P]):
     def sentence(self, facts: P) -> list[Part]:
         verdict = self.verdict(facts)
         total = self.total(facts)
-        ending: list[Part] = [". ", *verdict, "" if total is None else f" ({total})"]
-        return [*self.opening(facts), *(ending if verdict else ()), "."]
+        sentence = list(self.opening(facts))
+        if verdict:
+            sentence += [". ", *verdict]
+            if total is not None:
+                sentence.append(f" ({total})")
+        return [*sentence, "."]
 
 
 class DocumentView(View[dict[str, Any]]):
@@ -194,18 +202,20 @@ class DocumentView(View[dict[str, Any]]):
 
 
 def correction(result: Mapping[str, Any]) -> list[Span]:
+    """Return a remark that gives the original faces, if `amend` has corrected the dice."""
+    if not result["misread"]:
+        return []
     faces = ", ".join(map(str, result["misread"]))
-    return [Span(f"(dice corrected from {faces})", "dim")] if faces else []
+    return [Span(f"(dice corrected from {faces})", "dim")]
 
 
 def _draw_notes(card: Card, result: Mapping[str, Any]) -> None:
     for note in result["notes"]:
         card.item(Span(note, "dim"))
-    templates = list(dict.fromkeys(c["sheet"] for c in result["changes"] if c["template"]))
+    templates = dict.fromkeys(change["sheet"] for change in result["changes"] if change["template"])
     if result["form"] == "change" and not result["saved"]:
         card.item(Span("Dry run: nothing was saved.", "dim"))
     elif templates:
-        are = "are templates" if templates[1:] else "is a template"
-        card.item(
-            Span(f"Not saved: {listed(templates)} {are}. 'mistroll init' makes copies.", "dim")
-        )
+        are = "are templates" if len(templates) > 1 else "is a template"
+        note = f"Not saved: {listed(templates)} {are}. 'mistroll init' makes copies."
+        card.item(Span(note, "dim"))
