@@ -52,7 +52,8 @@ def roll_of(line: JournalLine) -> Amendable:
             f"The latest saved command is '{call['command']}', and only a roll can be amended. "
             "Take it back first with 'mistroll undo'."
         )
-    request = command.signature.request((), restored(call["given"], command.signature.fields))
+    given = restored(call["given"], command.signature.fields)
+    request = command.signature.request((), given)
     return Amendable(command, request, line.record["report"])
 
 
@@ -62,12 +63,13 @@ def amend(transaction: Transaction, added: Request, drops: Sequence[str]) -> dic
     line = undoing.latest(transaction)
     roll = roll_of(line)
     request = amended(roll, added, drops)
-    hero = roll.report["hero"] if "hero" in added else None
-    if hero and [transaction.sheet(request["hero"]).id] != line.record["about"][:1]:
-        raise Refusal(
-            f"The latest roll is {hero}'s, and only that one can be amended. If it was made "
-            "for the wrong hero, undo it and roll again with --dice."
-        )
+    if "hero" in added and roll.report["hero"]:
+        named = transaction.sheet(request["hero"])
+        if line.record["about"][:1] != [named.id]:
+            raise Refusal(
+                f"The latest roll is {roll.report['hero']}'s, and only that one can be amended. "
+                "If it was made for the wrong hero, undo it and roll again with --dice."
+            )
     transaction.release()  # The roll runs in a transaction of its own.
     reopen = partial(undoing.reopen, line=line)
     report: dict[str, Any] = roll.command.run(transaction.context, (), request, reopen)
@@ -81,12 +83,11 @@ def amended(roll: Amendable, added: Request, drops: Sequence[str]) -> Request:
                 f"amend keeps the same dice, so it takes no --{name}. Undo, and roll again."
             )
     signature = roll.command.signature
-    report = roll.report
     given = {name: value for name, value in roll.request.items() if name not in _DICE_FIELDS}
     for typed in drops:
-        if given.get("all_statuses") and _matching(typed, _statuses(report), name_of):
+        if given.get("all_statuses") and _matching(typed, _statuses(roll.report), name_of):
             given = _with_statuses_listed(given, roll)
-        for piece in _dropped(typed, list(pieces(given, roll))):
+        for piece in _pieces_to_drop(typed, list(pieces(given, roll))):
             if piece.typed is None:
                 given.pop(piece.field, None)
             else:
@@ -108,17 +109,28 @@ def pieces(given: Request, roll: Amendable) -> Iterator[Piece]:
     for name, value in given.items():
         if name in _NOT_DROPPED or value == []:
             continue
-        yield Piece(roll.command.signature.fields[name].label.lstrip("-"), name)
-        is_list = isinstance(value, list)
-        for typed in filter(lambda each: isinstance(each, str), value if is_list else [value]):
-            found = set(_matching(typed, factors, str))
-            full = found.pop() if len(found) == 1 else split_sign(typed)[1]
-            yield Piece(full, name, typed if is_list else None, _sheet_in(typed))
+        flag = roll.command.signature.fields[name].label
+        yield Piece(flag.lstrip("-"), name)
+        if isinstance(value, str):
+            yield Piece(_full_name(value, factors), name, sheet=_sheet_in(value))
+        elif isinstance(value, list):
+            for typed in value:
+                if isinstance(typed, str):
+                    yield Piece(_full_name(typed, factors), name, typed, _sheet_in(typed))
 
 
-def _dropped(typed: str, among: list[Piece]) -> list[Piece]:
+def _full_name(typed: str, factors: list[str]) -> str:
+    """Return the one factor that a typed name matches, or else the name without its sign."""
+    found = set(_matching(typed, factors, str))
+    if len(found) == 1:
+        return found.pop()
+    return split_sign(typed)[1]
+
+
+def _pieces_to_drop(typed: str, among: list[Piece]) -> list[Piece]:
     found = _matching(typed, among, lambda piece: piece.name)
-    found = [each for each in found if each.sheet and each.sheet == _sheet_in(typed)] or found
+    on_typed_sheet = [each for each in found if each.sheet and each.sheet == _sheet_in(typed)]
+    found = on_typed_sheet or found
     if len({(fold(each.name), each.sheet) for each in found}) > 1:
         raise too_many(typed, dict.fromkeys(each.typed or each.name for each in found))
     if not found:
@@ -129,10 +141,11 @@ def _dropped(typed: str, among: list[Piece]) -> list[Piece]:
 def _with_statuses_listed(given: Request, roll: Amendable) -> Request:
     """Replace `all_statuses` with a list of the statuses, so that a status can be dropped."""
     named = {each.name for each in pieces(given, roll) if each.field in ("statuses", "against")}
-    others = [
-        f"{s['source']}/{s['name']}" for s in _statuses(roll.report) if s["name"] not in named
-    ]
-    return given | {"all_statuses": False, "statuses": [*given.get("statuses", ()), *others]}
+    statuses = list(given.get("statuses", ()))
+    for status in _statuses(roll.report):
+        if status["name"] not in named:
+            statuses.append(f"{status['source']}/{status['name']}")
+    return given | {"all_statuses": False, "statuses": statuses}
 
 
 def _statuses(report: Report) -> list[Report]:
@@ -151,4 +164,6 @@ def _matching(typed: str, among: Sequence[T], name: Callable[[T], str]) -> list[
 
 
 def _sheet_in(typed: str) -> str:
-    return fold(split_sign(typed)[1].rpartition("/")[0])
+    """Return the folded sheet of a name such as `boar/tusks`, or "" if it has none."""
+    _, unsigned = split_sign(typed)
+    return fold(unsigned.rpartition("/")[0])

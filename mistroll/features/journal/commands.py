@@ -72,7 +72,7 @@ class JournalCommands(Commands):
 
         mistroll undo
         """
-        return Result(undoing.undo(self._transaction, skip, hero))
+        return Result(undoing.undo(self._transaction, skip=skip, hero=hero))
 
     @command(
         view=views.AmendView(), extras=[FLAGS, *TABULAR, DRY_RUN], prepare=_with_the_rolls_flags
@@ -92,8 +92,9 @@ class JournalCommands(Commands):
 
         mistroll amend -s hastened-2 --drop nimble
         """
-        added = fields if description is None else {"description": description, **fields}
-        return amending.amend(self._transaction, added, drop)
+        if description is not None:
+            fields = {"description": description, **fields}
+        return amending.amend(self._transaction, fields, drop)
 
     @command(name="log", view=views.LogView(), extras=TABULAR)
     def _log(

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from itertools import islice
-from typing import Any, TypedDict
+from typing import Any, NamedTuple, TypedDict
 
 from mistroll.engine.registry import command_at
 from mistroll.engine.transaction import Transaction
@@ -27,6 +27,7 @@ _NOT_SEARCHED = (
     "left_out",
     "mights_left_out",
 )
+_SPLICE_TYPES = (int, str, str, str, str)
 
 
 class StoredCall(TypedDict):
@@ -60,6 +61,14 @@ class StoredCommand(TypedDict):
     files: Later[list[StoredFile]]
 
 
+class _SessionLine(NamedTuple):
+    """A line of the journal, with the facts that decide which session it belongs to."""
+
+    line: JournalLine
+    starts: int | None  # the number of the session that the line starts
+    was_moved: bool
+
+
 def newest_first(transaction: Transaction) -> Iterator[JournalLine]:
     return (line for line in all_lines(transaction) if line.record)
 
@@ -71,38 +80,18 @@ def all_lines(transaction: Transaction) -> Iterator[JournalLine]:
 
 def of_session(transaction: Transaction, number: int | None) -> list[JournalLine]:
     """Return a session's lines, oldest first. None means the latest; 0 precedes the first."""
-    lines = list[tuple[JournalLine, int | None, bool]]()
-    seen = set[int]()
-    for line in newest_first(transaction):
-        is_start = line.record["call"]["command"] == "session"
-        starts = line.record["report"]["number"] if is_start else None
-        moved = records.was_moved(transaction.records, line)
-        lines.append((line, starts, moved))
-        if starts is not None:
-            seen.add(starts)
-            # Two clones can start the same session, so read on to the start of an earlier one.
-            wanted = max(seen) if number is None else number
-            if wanted in seen and starts < wanted and not moved:
-                break
-    if number and number not in seen:
-        hint = f"The latest is {max(seen)}." if seen else "'mistroll session' starts one."
-        raise Refusal(f"There is no session {number}. {hint}", "unknown", map(str, sorted(seen)))
-    sessions = dict[int, list[JournalLine]]()
+    sessions: dict[int, list[JournalLine]] = {}
     current = 0
     highest = 0
-    for line, starts, moved in reversed(lines):
-        current = starts or (current if moved else highest)
+    for line, starts, was_moved in reversed(_back_to_session(transaction, number)):
+        if starts:
+            current = starts
+        elif not was_moved:
+            current = highest
         highest = max(highest, current)
         sessions.setdefault(current, []).append(line)
-    return sessions.get(highest if number is None else number, [])
-
-
-def _mentions(value: object, text: str) -> bool:
-    if isinstance(value, dict):
-        value = [each for key, each in value.items() if key not in _NOT_SEARCHED]
-    if isinstance(value, list):
-        return any(_mentions(each, text) for each in value)
-    return isinstance(value, str) and text in fold(value)
+    wanted = highest if number is None else number
+    return sessions.get(wanted, [])
 
 
 def entries(
@@ -123,7 +112,9 @@ def entries(
     # With `last`, the lines are filtered from the newest, and put back in order at the end.
     lines: Iterable[JournalLine]
     if session is not None:
-        lines = of_session(transaction, session)[:: 1 if last is None else -1]
+        lines = of_session(transaction, session)
+        if last is not None:
+            lines = reversed(lines)
     elif last is None:
         lines = (line for line in _read(transaction, records.oldest_first, warn) if line.record)
     else:
@@ -141,7 +132,8 @@ def is_about(transaction: Transaction, hero: str) -> Callable[[JournalLine], boo
     """Return a test for a hero's lines, by sheet or else by name, as the sheet may be gone."""
 
     def is_named(line: JournalLine) -> bool:
-        return bool(fits(hero, [str(line.record["report"].get("hero") or "")]))
+        name = line.record["report"].get("hero") or ""
+        return bool(fits(hero, [str(name)]))
 
     try:
         origin = transaction.sheets.finder.origin(transaction.find(hero))
@@ -150,7 +142,45 @@ def is_about(transaction: Transaction, hero: str) -> Callable[[JournalLine], boo
             raise
         return is_named
     ids = set(transaction.state.ids_of(origin.id))
-    return lambda line: bool(ids & {*line.record["about"]}) or (origin.bundled and is_named(line))
+
+    def has_sheet(line: JournalLine) -> bool:
+        if ids.intersection(line.record["about"]):
+            return True
+        return origin.bundled and is_named(line)
+
+    return has_sheet
+
+
+def _back_to_session(transaction: Transaction, number: int | None) -> list[_SessionLine]:
+    """Return the lines from the newest until all of a session is read. Refuse an unknown one."""
+    lines = []
+    seen = set[int]()
+    for line in newest_first(transaction):
+        starts = None
+        if line.record["call"]["command"] == "session":
+            starts = line.record["report"]["number"]
+        was_moved = records.was_moved(transaction.records, line)
+        lines.append(_SessionLine(line, starts, was_moved))
+        if starts is not None:
+            seen.add(starts)
+            # Two clones can start the same session, so read on to the start of an earlier one.
+            wanted = max(seen) if number is None else number
+            if wanted in seen and starts < wanted and not was_moved:
+                break
+    if number and number not in seen:
+        hint = "'mistroll session' starts one."
+        if seen:
+            hint = f"The latest is {max(seen)}."
+        raise Refusal(f"There is no session {number}. {hint}", "unknown", map(str, sorted(seen)))
+    return lines
+
+
+def _mentions(value: object, text: str) -> bool:
+    if isinstance(value, dict):
+        value = [each for key, each in value.items() if key not in _NOT_SEARCHED]
+    if isinstance(value, list):
+        return any(_mentions(each, text) for each in value)
+    return isinstance(value, str) and text in fold(value)
 
 
 def _read(
@@ -179,14 +209,17 @@ def _validated(stored: Fields) -> Fields:
     command = command_at(record["call"]["command"])
     if command is None or command.recap is None:
         raise Mismatch
-    report = record["report"] = conformer(command.result_type)(record["report"])
-    kinds = (tuple(map(type, splice)) for edit in record["edits"] for splice in edit["splices"])
-    if (
-        (report["system"], report.get("command"))
-        != (command.system, command.path.removeprefix(f"{command.system} "))
-        or not {"changes", "saved"} <= report.keys()
-        or any(each != (int, str, str, str, str) for each in kinds)
-        or not 1971 < datetime.fromisoformat(record["time"]).year < 3000
-    ):
+    report = conformer(command.result_type)(record["report"])
+    record["report"] = report
+    name = command.path.removeprefix(f"{command.system} ")
+    if report["system"] != command.system or report.get("command") != name:
+        raise Mismatch
+    if "changes" not in report or "saved" not in report:
+        raise Mismatch
+    for edit in record["edits"]:
+        for splice in edit["splices"]:
+            if tuple(map(type, splice)) != _SPLICE_TYPES:
+                raise Mismatch
+    if not 1971 < datetime.fromisoformat(record["time"]).year < 3000:
         raise Mismatch
     return record

@@ -42,8 +42,9 @@ class _Tally:
             for outcome, chance in predict(roll).items():
                 self.expected[outcome] = self.expected.get(outcome, 0) + chance
             self.powers.append(roll["power"])
-        own = (each for each in roll.get("factors", ()) if each.get("source") == roll["hero"])
-        self.tags.update(each["name"] for each in own if each["kind"] == "tag")
+        for factor in roll.get("factors", ()):
+            if factor.get("source") == roll["hero"] and factor["kind"] == "tag":
+                self.tags[factor["name"]] += 1
 
 
 def statistics(transaction: Transaction, entries: Iterable[LogEntry]) -> Statistics:
@@ -58,13 +59,17 @@ def _summary(transaction: Transaction, name: str, tally: _Tally) -> HeroStatisti
     tags: list[str] = []
     with suppress(Refusal):  # The hero's sheet may be gone.
         sheet = transaction.sheet(name, "hero")
-        tags = sheet.summary().get("tags", []) if sheet.name == name else []
+        if sheet.name == name:
+            tags = sheet.summary().get("tags", [])
+    mean_power = None
+    if tally.powers:
+        mean_power = sum(tally.powers) / len(tally.powers)
     return {
         "name": name,
         "rolls": tally.counts.total(),
         "counts": dict.fromkeys(tally.expected, 0) | tally.counts,
         "expected": {outcome: float(count) for outcome, count in tally.expected.items()},
-        "mean_power": sum(tally.powers) / len(tally.powers) if tally.powers else None,
+        "mean_power": mean_power,
         "most_used": [tag for tag, _ in tally.tags.most_common(MOST_USED)],
         "never_used": [tag for tag in tags if tag not in tally.tags],
     }

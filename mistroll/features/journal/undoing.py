@@ -37,13 +37,12 @@ class Undone(Report):
 
 def latest(transaction: Transaction) -> JournalLine:
     """Return the newest line that is not an aside, and refuse if it is missing or unreadable."""
-    lines = log.all_lines(transaction)
-    line = next((e for e in lines if not (e.record and command_of(e.record["report"]).aside)), None)
-    if line is None:
-        raise Refusal("There is nothing to amend: the journal has no action. Roll for one first.")
-    if not line.record:
-        raise Refusal(f"{_unreadable(line)} Nothing was amended. Roll again instead.", "file")
-    return line
+    for line in log.all_lines(transaction):
+        if not line.record:
+            raise Refusal(f"{_unreadable(line)} Nothing was amended. Roll again instead.", "file")
+        if not command_of(line.record["report"]).aside:
+            return line
+    raise Refusal("There is nothing to amend: the journal has no action. Roll for one first.")
 
 
 def take_back(transaction: Transaction, line: JournalLine, way_out: str) -> None:
@@ -52,8 +51,9 @@ def take_back(transaction: Transaction, line: JournalLine, way_out: str) -> None
         for made_or_removed in line.record["files"]:
             _restore_file(transaction, made_or_removed)
         for edit in line.record["edits"]:
-            changes = [c for c in line.record["report"]["changes"] if c["file"] == edit["sheet"]]
-            _revert_edit(transaction, edit, changes)
+            changes = line.record["report"]["changes"]
+            its_changes = [change for change in changes if change["file"] == edit["sheet"]]
+            _revert_edit(transaction, edit, its_changes)
     except Refusal as refusal:
         raise Refusal(f"{refusal}\n{way_out}", refusal.code) from None
     # State that a later, skipped command set keeps the value that the later command gave.
@@ -62,7 +62,8 @@ def take_back(transaction: Transaction, line: JournalLine, way_out: str) -> None
     before = {key: was for key, was in line.before.items() if key not in settled}
     now = transaction.state.values
     if line.after is not None:
-        before = {k: merged(k, now.get(k), line.after[k], was) for k, was in before.items()}
+        for key, was in before.items():
+            before[key] = merged(key, now.get(key), line.after[key], was)
     transaction.add_line({"cancels": line.id}, before)
 
 
@@ -78,34 +79,53 @@ def reopen(transaction: Transaction, line: JournalLine) -> None:
     transaction.own_hero = line.record["call"]["hero"]
 
 
-def undo(transaction: Transaction, skip: bool, hero: str | None) -> Undone:
-    line = next((each for each in log.all_lines(transaction) if not each.skipped), None)
-    if line is None:
-        raise Refusal("There is nothing to undo: the journal has no command left to take back.")
-    if not (line.record or skip):
+def undo(transaction: Transaction, *, skip: bool, hero: str | None) -> Undone:
+    line = _next_to_undo(transaction)
+    if not line.record and not skip:
         way_out = "Upgrade mistroll, or pass over that line with 'mistroll undo --skip'."
         raise Refusal(f"{_unreadable(line)} Nothing was undone. {way_out}", "file")
     report = line.record.get("report", UNREADABLE)
     saved = transaction.store.saves
     if hero is not None and line.record and not log.is_about(transaction, hero)(line):
-        names = [report.get("hero"), *(change["sheet"] for change in report["changes"])]
-        whose = next((f"{name}'s" for name in names if name), "the table's")
         raise Refusal(
-            f"The latest command is {whose} '{line.record['call']['command']}', and is not about "
-            f"{hero}. Nothing was undone. To take it back all the same, leave out --hero.",
+            f"The latest command is {_owner(report)}'s '{line.record['call']['command']}', and is "
+            f"not about {hero}. Nothing was undone. To take it back all the same, leave out "
+            "--hero.",
             "conflict",
         )
     if skip:
         transaction.add_line({"skips": line.id}, {})
+        changes = []
     else:
         take_back(transaction, line, WAY_OUT)
+        changes = _reversed_changes(report["changes"], saved=saved)
     transaction.save()
-    reversed_changes: list[ChangeReport] = [
+    return {"undone": report, "skipped": skip, "changes": changes, "saved": saved}
+
+
+def _next_to_undo(transaction: Transaction) -> JournalLine:
+    for line in log.all_lines(transaction):
+        if not line.skipped:
+            return line
+    raise Refusal("There is nothing to undo: the journal has no command left to take back.")
+
+
+def _owner(report: LogEntry) -> str:
+    """Return the name of a command's hero, or else of the first sheet that it changed."""
+    names = [report.get("hero"), *(change["sheet"] for change in report["changes"])]
+    for name in names:
+        if name:
+            return str(name)
+    return "the table"
+
+
+def _reversed_changes(changes: list[ChangeReport], *, saved: bool) -> list[ChangeReport]:
+    """Return the opposite of each change, latest first. A template's changes were never saved."""
+    return [
         change | {"before": change["after"], "after": change["before"], "saved": saved}
-        for change in reversed(report["changes"])
-        if not skip and not change["template"]
+        for change in reversed(changes)
+        if not change["template"]
     ]
-    return {"undone": report, "skipped": skip, "changes": reversed_changes, "saved": saved}
 
 
 def _unreadable(line: JournalLine) -> str:
@@ -116,21 +136,26 @@ def _restore_file(transaction: Transaction, stored: Fields) -> None:
     """Remove a file that the command created, or restore a file that the command removed."""
     path = _sheet_file(transaction, stored["file"])
     sheets = transaction.sheets
-    before, after = (_as_bytes(stored[side]) for side in ("before", "after"))
+    before = _as_bytes(stored["before"])
+    after = _as_bytes(stored["after"])
     with sheets.naming_file(path):
         now = sheets.content(path) if sheets.exists(path) else None
-    # git may have changed the line endings.
-    if now is not None and (after is None or now.splitlines() != after.splitlines()):
-        happened = "has been made again" if after is None else "was edited"
-        raise Refusal(f"{transaction.paths.label(path)} {happened} after that command.", "conflict")
+    if now is not None:
+        label = transaction.paths.label(path)
+        if after is None:
+            raise Refusal(f"{label} has been made again after that command.", "conflict")
+        if now.splitlines() != after.splitlines():  # git may have changed the line endings.
+            raise Refusal(f"{label} was edited after that command.", "conflict")
     if not transaction.paths.holds_sheet(path):
         raise Refusal(f"{path} is no sheet of this campaign.", "file")
     sheets.put(path, before)
 
 
 def _as_bytes(text: str | None) -> bytes | None:
+    if text is None:
+        return None
     try:
-        return None if text is None else text.encode(errors="surrogateescape")
+        return text.encode(errors="surrogateescape")
     except UnicodeError:
         raise Refusal(DAMAGED, "file") from None
 
@@ -171,15 +196,9 @@ def _revert_by_value(
     draft = Draft()
     values = [(_entry_after(change), change["before"]) for change in reversed(changes)]
     for change, (entry, before) in zip(reversed(changes), values, strict=True):
-        orphaned = sheet.kind != kind or (entry[2:] and draft.at(sheet, entry[:2]) is None)
+        orphaned = sheet.kind != kind or (len(entry) > 2 and draft.at(sheet, entry[:2]) is None)
         if orphaned or not same(draft.at(sheet, entry), change["after"]):
-            shown = " / ".join(entry)
-            told = f" ({change['text']})"
-            if entry[0] == SECRETS:
-                shown = SECRETS
-                told = ""
-            place = f"{transaction.paths.label(path)}: {shown}"
-            raise Refusal(f"{place} was edited by hand after that command{told}.", "conflict")
+            raise _edited_by_hand(transaction.paths.label(path), entry, change)
         draft.set(sheet, entry, before, "")
     restored = _unspliced(transaction.sheets.content(path), backwards, Splice.found_in)
     reading = None if restored is None else _valid_reading(restored, kind)
@@ -190,18 +209,31 @@ def _revert_by_value(
         transaction.warnings += _lost_details(transaction.paths.label(path), changes, backwards)
 
 
+def _edited_by_hand(label: str, entry: Entry, change: ChangeReport) -> Refusal:
+    """Return the refusal for an entry that has changed since. It never quotes a secret."""
+    edited = "was edited by hand after that command"
+    if entry[0] == SECRETS:
+        return Refusal(f"{label}: {SECRETS} {edited}.", "conflict")
+    return Refusal(f"{label}: {' / '.join(entry)} {edited} ({change['text']}).", "conflict")
+
+
 def _lost_details(label: str, changes: list[ChangeReport], backwards: list[Splice]) -> list[str]:
     """Return warnings for names restored without their description or an item's own tags."""
-    public = (each for each in changes if each["entry"][0] != SECRETS)
-    removed = (each["before"] for each in public if isinstance(each["before"], list))
-    names = [name for copies in removed for name in copies if isinstance(name, str)]
-    return [
-        f"{label} was edited there since, so '{name}' is back by its name alone. "
-        f"It was: {tidy(splice.new)}"
-        for name in names
-        for splice in backwards
-        if ":" in splice.new.partition(name)[2].partition(" #")[0]
-    ]
+    names = []
+    for change in changes:
+        if change["entry"][0] != SECRETS and isinstance(change["before"], list):
+            names += [name for name in change["before"] if isinstance(name, str)]
+    warnings = []
+    for name in names:
+        for splice in backwards:
+            after_name = splice.new.partition(name)[2]
+            before_comment = after_name.partition(" #")[0]
+            if ":" in before_comment:
+                warnings.append(
+                    f"{label} was edited there since, so '{name}' is back by its name alone. "
+                    f"It was: {tidy(splice.new)}"
+                )
+    return warnings
 
 
 def _entry_after(change: ChangeReport) -> Entry:
@@ -235,4 +267,6 @@ def _valid_reading(content: bytes, kind: str) -> Reading | None:
         reading = read_sheet(content, kind)
     except Refusal:
         return None
-    return None if any(each.fatal for each in reading.problems) else reading
+    if any(problem.fatal for problem in reading.problems):
+        return None
+    return reading

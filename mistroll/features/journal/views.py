@@ -23,14 +23,19 @@ Logged = Iterable[LogEntry] | Statistics
 
 class LogView(View[Logged]):
     def json_lines(self, facts: Logged) -> Iterable[object]:
-        return [facts] if isinstance(facts, dict) else facts
+        if isinstance(facts, dict):
+            return [facts]
+        return facts
 
     def rows(self, result: Any) -> Iterable[Any]:
-        return [result] if "time" in result else list(result["heroes"])
+        is_entry = "time" in result
+        if is_entry:
+            return [result]
+        return list(result["heroes"])
 
     def cards(self, facts: Any) -> Iterator[Card]:
         if isinstance(facts, dict):
-            yield _statistics(facts["heroes"])
+            yield _statistics_card(facts["heroes"])
             return
         last_day = None
         for entry, time, day in _dated(facts):
@@ -59,7 +64,8 @@ class LogView(View[Logged]):
         for entry, _, day in _dated(facts):
             entry = without_hidden(entry, entry.get("hidden_names", ()))
             view = command_of(entry).view
-            if not (sentence := view.sentence(entry)):
+            sentence = view.sentence(entry)
+            if not sentence:
                 continue
             if day != last_day:
                 yield f"\n## {day}\n"
@@ -71,25 +77,6 @@ class LogView(View[Logged]):
             yield f"\n{EMPTY}\n"
 
 
-def _statistics(heroes: list[HeroStatistics]) -> Card:
-    card = Card()
-    for hero in heroes:
-        power = "" if hero["mean_power"] is None else f"mean Power {hero['mean_power']:+.1f}"
-        card.gap()
-        card.add(*joined([Span(hero["name"], "title"), counted(hero["rolls"], "roll"), power]))
-        expected = {key: f"{count:.1f} expected" for key, count in hero["expected"].items()}
-        rows: Iterator[list[Cell]] = (
-            [key, str(n), Span(expected.get(key, ""), "dim")] for key, n in hero["counts"].items()
-        )
-        card.grid(rows, right=(1, 2))
-        for label, tags in (("Used most", hero["most_used"]), ("Never used", hero["never_used"])):
-            if tags:
-                card.item(Span(f"{label}: ", "dim"), ", ".join(tags))
-    if not heroes:
-        card.add("No hero has rolled.")
-    return card
-
-
 class UndoView(View[Undone]):
     def title(self, facts: Undone) -> list[Span]:
         lead = Span("Passed over: " if facts["skipped"] else "Undone: ", "heading")
@@ -99,8 +86,12 @@ class UndoView(View[Undone]):
 
     def arithmetic(self, facts: Undone) -> list[Part]:
         undone = facts["undone"]
-        was = undone["command"] and plain(command_of(undone).view.gist(undone))
-        return [Span(f"It was: {was}", "dim")] if was else []
+        if not undone["command"]:
+            return []
+        gist = plain(command_of(undone).view.gist(undone))
+        if not gist:
+            return []
+        return [Span(f"It was: {gist}", "dim")]
 
     def change(self, change: ChangeReport) -> list[Part]:
         return [Span("taken back: ", "dim"), change["text"]]
@@ -115,10 +106,40 @@ class AmendView(View[dict[str, Any]]):
         return command_of(facts).view.card(facts, tight)
 
 
+def _statistics_card(heroes: list[HeroStatistics]) -> Card:
+    card = Card()
+    for hero in heroes:
+        _draw_hero_statistics(card, hero)
+    if not heroes:
+        card.add("No hero has rolled.")
+    return card
+
+
+def _draw_hero_statistics(card: Card, hero: HeroStatistics) -> None:
+    heading: list[Part] = [Span(hero["name"], "title"), counted(hero["rolls"], "roll")]
+    if hero["mean_power"] is not None:
+        heading.append(f"mean Power {hero['mean_power']:+.1f}")
+    card.gap()
+    card.add(*joined(heading))
+    expected = {outcome: f"{count:.1f} expected" for outcome, count in hero["expected"].items()}
+    rows: list[list[Cell]] = []
+    for outcome, count in hero["counts"].items():
+        rows.append([outcome, str(count), Span(expected.get(outcome, ""), "dim")])
+    card.grid(rows, right=(1, 2))
+    if hero["most_used"]:
+        card.item(Span("Used most: ", "dim"), ", ".join(hero["most_used"]))
+    if hero["never_used"]:
+        card.item(Span("Never used: ", "dim"), ", ".join(hero["never_used"]))
+
+
 def _source(entry: LogEntry) -> str:
     """Return who gave the command, if a player did, and whether its dice were typed."""
-    seat = f"by {entry['by']}'s player" if entry["by"] else ""
-    return ", ".join(filter(None, (seat, "dice typed" if entry["typed_dice"] else "")))
+    remarks = []
+    if entry["by"]:
+        remarks.append(f"by {entry['by']}'s player")
+    if entry["typed_dice"]:
+        remarks.append("dice typed")
+    return ", ".join(remarks)
 
 
 def _changes_and_events(view: View[Any], entry: LogEntry) -> list[list[Part]]:

@@ -18,12 +18,14 @@ from mistroll.names import tidy
 
 MOST_SEAT_DICE = 100
 MOST_SEAT_WORK = 1_000_000
+# The start of notation that looks like a flag: "-2+d6", "-(d4)", "-d6" or "-max(d4,d6)".
 _NEGATED = r"-+([\d({]|[dD][\d%fF]|(?i:ceil|floor|max|min)\()"
 
 
 def _check_for_a_seat(request: Request) -> None:
-    """Refuse dice that would flood a chat, or whose odds would keep the table waiting."""
-    size = size_of(read(split_description(request.get("expression", "0"))[0])[0])
+    """Refuse dice that would flood a chat, or whose odds would keep the group waiting."""
+    expression, _ = split_description(request.get("expression", "0"))
+    size = size_of(read(expression).term)
     if size.pieces > MOST_SEAT_DICE or size.work > MOST_SEAT_WORK:
         raise Refusal(f"A player rolls at most {MOST_SEAT_DICE} dice, and no huge ones. Use fewer.")
 

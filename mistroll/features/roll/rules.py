@@ -31,13 +31,16 @@ def check(typed: str) -> Check[evaluation.Rolled, NotationResult]:
 
     judge = partial(evaluation.roll, term)
     trials = partial(NotationTrials, term, size)
-    return Check(inputs, (), judge, settle, (), partial(_cuts, size, inputs["notes"]), trials)
+    advice = partial(_advice_on_cuts, size, inputs["notes"])
+    return Check(inputs, outcomes=(), judge=judge, settle=settle, advice=advice, trials=trials)
 
 
-def _cuts(size: Size, notes: list[str]) -> dict[str, object]:
-    cuts = sorted(size.cuts)
-    cut_notes = [
-        f"The tail is cut: a {name} explodes at most {counted(depth, 'time')} in these odds."
-        for _, name, depth in cuts
-    ]
-    return {"cut": {cut.name: cut.depth for cut in cuts} or None, "notes": [*notes, *cut_notes]}
+def _advice_on_cuts(size: Size, notes: list[str]) -> dict[str, object]:
+    """Return the facts that say how often each exploding die explodes in the odds."""
+    depths = {}
+    cut_notes = []
+    for cut in sorted(size.cuts):
+        depths[cut.name] = cut.depth
+        times = counted(cut.depth, "time")
+        cut_notes.append(f"The tail is cut: a {cut.name} explodes at most {times} in these odds.")
+    return {"cut": depths or None, "notes": [*notes, *cut_notes]}

@@ -10,7 +10,9 @@ class NotationView(View["NotationResult"]):
     outcomes: dict[str, Span] = {}
 
     def title(self, facts: "NotationInputs") -> list[Span]:
-        text = " : ".join(filter(None, [facts["expression"], facts["action"]]))
+        text = facts["expression"]
+        if facts["action"]:
+            text += f" : {facts['action']}"
         return [Span(text, "heading")]
 
     def arithmetic(self, facts: "NotationResult") -> list[Part]:
@@ -19,28 +21,34 @@ class NotationView(View["NotationResult"]):
             if isinstance(step, str):
                 parts.append(step)
             else:
-                parts += ["[", *joined(map(_die, step), ", "), "]"]
+                parts += ["[", *joined(map(_die_span, step), ", "), "]"]
         return parts
 
     def verdict(self, facts: "NotationResult") -> list[Part]:
         return ["= ", Span(str(facts["total"]), "good")]
 
     def sentence(self, facts: "NotationResult") -> list[Part]:
-        action = f" ({facts['action']})" if facts["action"] else ""
-        return [
-            Span("A roll", "strong"),
-            f" of {facts['expression']}{action} came to {facts['total']}.",
-        ]
+        rolled = facts["expression"]
+        if facts["action"]:
+            rolled += f" ({facts['action']})"
+        return [Span("A roll", "strong"), f" of {rolled} came to {facts['total']}."]
 
 
-def _die(die: "DieFacts") -> Span:
+def _die_span(die: "DieFacts") -> Span:
     """Format a die's faces, with `!` after an explosion and `r` after a reroll, as in 6!1r4."""
     *earlier, last = die["faces"]
     rerolled = set(die.get("rerolled", ()))
-    text = "".join(f"{face}{'r' if at in rerolled else '!'}" for at, face in enumerate(earlier))
-    text += f"{last} as {die['counts_as']}" if "counts_as" in die else str(last)
+    text = ""
+    for place, face in enumerate(earlier):
+        mark = "r" if place in rerolled else "!"
+        text += f"{face}{mark}"
+    text += str(last)
+    if "counts_as" in die:
+        text += f" as {die['counts_as']}"
     if die.get("hit"):
         return Span(f"{text} hit", "strong")
     if die.get("failed"):
         return Span(f"{text} failed", "bad")
-    return Span(text) if die["kept"] else Span(f"{text} dropped", "dim")
+    if not die["kept"]:
+        return Span(f"{text} dropped", "dim")
+    return Span(text)

@@ -62,7 +62,7 @@ def with_answers(terminal: Terminal, request: Request) -> Request:
         replay = _Replay(answers)
         try:
             name = request.get("name") or replay.ask("Name")
-            fields = _fields(interview, replay)
+            fields = _answered_fields(interview, replay)
             if name or answers:
                 _try_sheet(terminal, kind, name, Filling(**fields), request.get("output"))
         except Refusal as refusal:
@@ -72,20 +72,27 @@ def with_answers(terminal: Terminal, request: Request) -> Request:
             answers.pop()
             continue
         if not replay.question:
-            joined = {key: [*each, *request.get(key, ())] for key, each in fields.items()}
-            return request | joined | {"name": name}
+            for key, values in fields.items():
+                values.extend(request.get(key, ()))
+            return request | fields | {"name": name}
         for remark in replay.remarks:
             terminal.say(remark)
         answer = terminal.ask(replay.question)
-        answers = answers[:-1] if answer == BACK else [*answers, answer]
+        if answer != BACK:
+            answers.append(answer)
+        elif answers:
+            answers.pop()
 
 
-def _fields(questions: Callable[[Dialogue], list[str]], user: Dialogue) -> Request:
+def _answered_fields(questions: Callable[[Dialogue], list[str]], user: Dialogue) -> Request:
     """Return the fields of `new` that the answers fill."""
     fields: Request = {key: [] for key in (*_AS_FLAGS, "set")}
     for assignment in questions(user):
         key, _, value = assignment.partition("+=")
-        fields[key if key in _AS_FLAGS else "set"].append(value if key in _AS_FLAGS else assignment)
+        if key in _AS_FLAGS:
+            fields[key].append(value)
+        else:
+            fields["set"].append(assignment)
     return fields
 
 
@@ -96,4 +103,4 @@ def _try_sheet(
     if not name:
         raise UsageError("A sheet needs a name.")
     with Transaction(terminal.context.quiet().dry_run(), "new", None, "write") as trial:
-        creation.new(trial, kind, name, filling, None, (), None, output)
+        creation.new(trial, kind, name, filling, output=output)

@@ -54,7 +54,7 @@ class SheetCommands(Commands):
 
         mistroll init our-table
         """
-        return creation.start_campaign(self._context, folder, empty)
+        return creation.start_campaign(self._context, folder, empty=empty)
 
     @command(saves=True, view=views.UseView(), recap=left_out)
     def use(
@@ -77,9 +77,13 @@ class SheetCommands(Commands):
 
         mistroll use -H wren -c market-guard
         """
-        typed = {"hero": [hero] if hero else [], "challenge": challenges}
-        typed |= {"with": allies, "map": [map] if map else []}
-        return defaults.use(self._transaction, typed, no_challenge, clear)
+        typed = {
+            "hero": _as_list(hero),
+            "challenge": challenges,
+            "with": allies,
+            "map": _as_list(map),
+        }
+        return defaults.use(self._transaction, typed, no_challenge=no_challenge, clear=clear)
 
     @command(
         view=SheetsView(),
@@ -103,8 +107,8 @@ class SheetCommands(Commands):
         mistroll show market-guard --format html
         mistroll show drowned-chapel mire-hound --format cards
         """
-        typed = [*sheets, *([hero] if hero else [])]
-        return inspection.show(self._transaction, typed, players, foes)
+        typed = [*sheets, *_as_list(hero)]
+        return inspection.show(self._transaction, typed, players=players, foes=foes)
 
     @command(view=views.ListingView(), extras=TABULAR)
     def list(
@@ -147,7 +151,7 @@ class SheetCommands(Commands):
 
         mistroll delete weir-keeper --force
         """
-        return renaming.delete(self._transaction, name, force)
+        return renaming.delete(self._transaction, name, force=force)
 
     @command(view=views.ValidationView())
     def validate(
@@ -167,7 +171,7 @@ class SheetCommands(Commands):
 
         mistroll validate
         """
-        return Result(inspection.problems(self._transaction, paths))
+        return Result(inspection.validate(self._transaction, paths))
 
     @command(view=DocumentView(), extras=[TO_FILE])
     def schema(self) -> dict[str, Any]:
@@ -219,5 +223,19 @@ class SheetCommands(Commands):
         """
         fields: dict[str, Any] = {**contents}
         theme = fields.pop("theme")
-        filling = Filling([theme] if theme else [], **fields)
-        return creation.new(self._transaction, kind, name, filling, system, sources, count, output)
+        filling = Filling(themes=_as_list(theme), **fields)
+        return creation.new(
+            self._transaction,
+            kind,
+            name,
+            filling,
+            system=system,
+            sources=sources,
+            count=count,
+            output=output,
+        )
+
+
+def _as_list(name: str | None) -> list[str]:
+    """Return the value of a flag that does not repeat as a list of one name, or of none."""
+    return [name] if name else []

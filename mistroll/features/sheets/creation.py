@@ -36,45 +36,36 @@ format: {FORMAT}
 """
 NO_EXAMPLES = "examples: false   # the bundled examples are not listed or offered\n"
 
+# A whole line such as "template: true  # a comment", in an example's bytes.
+_TEMPLATE_ON = re.compile(rb"(?m)^template: true.*\n")
+# The whole line "template: false".
+_TEMPLATE_OFF = re.compile(r"(?m)^template: false\r?\n")
 
-def start_campaign(context: Context, folder: str, empty: bool) -> Result[Started]:
+
+def start_campaign(context: Context, folder: str, *, empty: bool) -> Result[Started]:
     """Create a campaign, with playable examples unless `empty`. Existing files are kept."""
-    around = Paths(context.here(), None, context.home, context.confined)
-    root = real_path(around.allowed(around.here / os.path.expanduser(folder)))
-    if os.path.exists(root) and not root.is_dir():
-        raise Refusal(f"{folder} is a file, and a campaign is a folder. Pick another name.", "file")
-    around.check_place(root / MARKER)
-    context.check_outside_libraries(root)
+    root = _campaign_root(context, folder)
     paths = Paths(context.here(), root, context.home)
     store = Store(paths, context.warn)
-    store = store if context.saves else DryRunStore(store)
-    taken = {fold(path.stem) for path in sheet_files(root, deep=False) + sheet_files(paths.sheets)}
-    marker = MARKER_TEXT + (NO_EXAMPLES if empty else "") + game_of(MAIN_GAME).settings_as_comments
-    files = {paths.marker: marker.encode()}
-    if not empty:
-        for example in sheet_files(paths.examples):
-            content = example.read_bytes()
-            if not (signed_numbers(read_sheet(content).data) or b"[[" in content):
-                content = re.sub(rb"(?m)^template: true.*\n", b"", content)
-            files[paths.sheets / example.relative_to(paths.examples)] = content
+    if not context.saves:
+        store = DryRunStore(store)
+    existing = sheet_files(root, deep=False) + sheet_files(paths.sheets)
+    taken = {fold(path.stem) for path in existing}
+    files = _campaign_files(paths, empty=empty)
     warnings = store.read_settings()
     with store.locked(writing=True) as recovered:
         kept = [path for path in files if store.exists(path) or fold(path.stem) in taken]
-        store.commit([Write(path, None, text) for path, text in files.items() if path not in kept])
-    go_there = [f"cd {shell_word(paths.label(root))}"] if root != paths.here else []
-    tour = [FollowUp("show", "wren"), FollowUp("scene start", "drowned-chapel"), FollowUp("play")]
-    first = [FollowUp("new", "hero", ask=True)] if empty else tour[len(go_there) :]
-    return Result(
-        {
-            "campaign": str(root),
-            "folder": paths.label(root),
-            "written": [paths.label(path) for path in files if path not in kept],
-            "empty": empty,
-            "kept": [paths.label(path) for path in kept],
-            "next": [*go_there, *map(command_line, first)],
-        },
-        warnings=[*warnings, *recovered],
-    )
+        missing = [path for path in files if path not in kept]
+        store.commit([Write(path, None, files[path]) for path in missing])
+    facts: Started = {
+        "campaign": str(root),
+        "folder": paths.label(root),
+        "written": [paths.label(path) for path in missing],
+        "empty": empty,
+        "kept": [paths.label(path) for path in kept],
+        "next": _first_commands(paths, root, empty=empty),
+    }
+    return Result(facts, warnings=[*warnings, *recovered])
 
 
 def new(
@@ -82,76 +73,44 @@ def new(
     kind: str,
     name: str | None,
     filling: Filling,
-    system: str | None,
-    sources: Sequence[str],
-    count: int | None,
-    output: str | None,
+    *,
+    system: str | None = None,
+    sources: Sequence[str] = (),
+    count: int | None = None,
+    output: str | None = None,
 ) -> Result[Written]:
+    """Write new sheets. Each is a copy of the first source with the others merged in, or blank."""
     originals = [transaction.sheet(each, kind) for each in sources]
-    original = next(iter(originals), None)
+    original = originals[0] if originals else None
     draws = TemplateDraws(transaction)
-    model = model_for(kind, system or (original.system if original else None))
-    for other in originals:
-        if not isinstance(other, model):
-            raise Refusal(
-                f"{other.name} is a {other.kind} of {GAMES[other.system].title}, and so is "
-                f"its copy. Ask for 'new {other.kind}', with no other --system."
-            )
+    if original and not system:
+        system = original.system
+    model = model_for(kind, system)
+    _check_originals(originals, model)
     filling = filling._replace(merged=originals[1:])
     if name:
-        path = _path(transaction, output, tidy(name))
-        names = {}
-        for ending in [f" {number}" for number in range(1, count + 1)] if count else [""]:
-            names[path.with_stem(path.stem + ending.replace(" ", "-"))] = tidy(name) + ending
+        names = _numbered_names(transaction, tidy(name), count, output)
     else:
         names = _drawn_names(transaction, draws, original, count or 1, output)
+    first_path = next(iter(names))
     if filling.heroes or filling.challenges:
-        filling = names_for(transaction, filling, transaction.paths.id_of(next(iter(names))))
-    files = {
-        path: copied(transaction, original, each, filling, draws)
-        if original
-        else fresh(model, each, filling)
-        for path, each in names.items()
-    }
-    warnings = filling.remarks() + _validation_warnings(transaction, *next(iter(files.items())))
+        filling = names_for(transaction, filling, transaction.paths.id_of(first_path))
+    files = {}
+    for path, sheet_name in names.items():
+        if original:
+            files[path] = copied(transaction, original, sheet_name, filling, draws)
+        else:
+            files[path] = fresh(model, sheet_name, filling)
+    warnings = filling.remarks()
+    warnings += _validation_warnings(transaction, first_path, files[first_path])
     warnings += merge_warnings(originals)
-    notes = [model.advice] if model.advice else []
-    result = create(transaction, files)._replace(warnings=warnings, notes=notes)
+    result = create(transaction, files)._replace(warnings=warnings)
+    if model.advice:
+        result = result._replace(notes=[model.advice])
     if "heroes" not in model.shape.fields:
         return result
     starts = [FollowUp("scene start", *each.arguments) for each in result.follow_ups]
     return result._replace(follow_ups=[*result.follow_ups, *starts])
-
-
-def _drawn_names(
-    transaction: Transaction,
-    draws: TemplateDraws,
-    source: Sheet | None,
-    count: int,
-    output: str | None,
-) -> dict[Path, str]:
-    """Return a file and a name for each copy. No name is one that a sheet's file has already."""
-    names = dict[Path, str]()
-    taken = set(transaction.sheets.finder.own_names)
-    for _ in range(count):
-        name = draws.name(source, folded_stem, taken) if source else None
-        if name is None:
-            raise UsageError("new needs NAME. See 'mistroll new --help'.")
-        if (path := _path(transaction, output, name)) in names:
-            raise UsageError("Each drawn name needs its own file. Give --output a folder/.")
-        names[path] = name
-        taken.add(folded_stem(name))
-    return names
-
-
-def folded_stem(name: str) -> str:
-    return fold(Path(file_name(name)).stem)
-
-
-def _validation_warnings(transaction: Transaction, path: Path, content: bytes) -> list[str]:
-    """Return the problems that `validate` would report, so that they are seen before play."""
-    found = problems_of(transaction, path, read_sheet(content))
-    return [transaction.paths.located(path, each.line, each.message) for each in found]
 
 
 def model_for(kind: str, system: str | None) -> type[Sheet]:
@@ -159,87 +118,16 @@ def model_for(kind: str, system: str | None) -> type[Sheet]:
     for value, options in ((kind, KINDS), (system, tuple(GAMES))):
         if value is not None and value not in options:
             raise UsageError(f"'{value}' is not one of {listed(options, 'or')}.", options)
-    system = system or next(name for name, game in GAMES.items() if kind in game.kinds)
+    if not system:
+        system = next(name for name, game in GAMES.items() if kind in game.kinds)
     kinds = kinds_of(system)
-    model = kinds.get(kind) or next((each for each in kinds.values() if kind in each.also), None)
-    if model is None:
-        raise UsageError(
-            f"{GAMES[system].title} has no {kind}. Its kinds of sheet: {listed(kinds)}.", kinds
-        )
-    return model
-
-
-def _path(transaction: Transaction, typed: str | None, name: str) -> Path:
-    path = folder_for(transaction, typed)
-    if typed is None or typed.endswith(("/", os.sep)) or os.path.isdir(path):
-        return path / file_name(name)
-    return path if path.suffix.lower() in SUFFIXES else path.with_name(f"{path.name}.yaml")
-
-
-def fresh(model: type[Sheet], name: str, filling: Filling) -> bytes:
-    sheet = model.detached(model.shape.blank() | {"name": name})
-    return written(model, filled(sheet, filling)[0].data, model.comments)
-
-
-def copied(
-    transaction: Transaction, source: Sheet, name: str, filling: Filling, draws: TemplateDraws
-) -> bytes:
-    """Return a renamed, filled copy of a sheet's text, with comments and without `template`."""
-    path = transaction.paths.path_of(source.id)
-    transaction.warnings += source.copy_warnings()
-    values: list[tuple[Entry, Any]] = [(("name",), name), (("kind",), source.kind)]
-    values += [(("template",), False)] if source.template else []
-    source, drawn = draws.applied(source)
-    filling = filling._replace(merged=[draws.applied(each)[0] for each in filling.merged])
-    with transaction.sheets.naming_file(path):
-        reading = transaction.sheets.reading(path, source.kind)
-        text = edit(reading, values + drawn + filled(source, filling)[1])[0].text
-    return text._replace(content=re.sub(r"(?m)^template: false\r?\n", "", text.content)).encode()
-
-
-def written(model: type[Sheet], data: Data, comments: dict[str, str]) -> bytes:
-    content = write_sheet(model, data, comments).encode()
-    try:
-        check_size(len(content), SHEET_LIMIT)
-        errors = [each.message for each in read_sheet(content).problems if each.fatal]
-    except SheetError as error:
-        errors = [str(error)]
-    if errors:
-        raise Refusal(f"'{data['name'][:60]}' would not make a valid sheet: {errors[0]}")
-    return content
-
-
-def folder_for(transaction: Transaction, typed: str | None) -> Path:
-    if typed is not None:
-        return transaction.typed_path(typed)
-    return transaction.paths.sheets if transaction.paths.is_campaign else transaction.paths.here
-
-
-def file_name(name: str) -> str:
-    plain = Path(f"{slug(name)}.yaml")
-    return f"{plain.stem}-sheet.yaml" if plain.name == MARKER or is_reserved(plain) else plain.name
-
-
-def create(transaction: Transaction, files: dict[Path, bytes]) -> Result[Written]:
-    """Write all of the new files, or refuse and write none."""
-    for path in map(transaction.paths.allowed, files):
-        transaction.paths.check_place(path)
-        if is_reserved(path):
-            raise Refusal(f"Windows cannot hold a file named {path.name}. Choose another name.")
-        for twin in (path, *(path.with_suffix(suffix) for suffix in SUFFIXES)):
-            if transaction.store.exists(twin):
-                raise Refusal(
-                    f"{transaction.paths.label(twin)} exists already, and is never overwritten. "
-                    "Nothing was written. Move it, or choose another name or place (--output).",
-                    "file",
-                )
-        if path.name == MARKER:
-            raise Refusal(f"{MARKER} marks a campaign, and cannot be a sheet. Choose another name.")
-    transaction.store.commit([Write(path, None, content) for path, content in files.items()])
-    first = transaction.store.finder().handle(real_path(next(iter(files))))
-    return Result(
-        {"written": [transaction.paths.label(path) for path in files]},
-        follow_ups=[FollowUp("show", first)] if transaction.store.saves else [],
+    if kind in kinds:
+        return kinds[kind]
+    for model in kinds.values():
+        if kind in model.also:
+            return model
+    raise UsageError(
+        f"{GAMES[system].title} has no {kind}. Its kinds of sheet: {listed(kinds)}.", kinds
     )
 
 
@@ -256,3 +144,187 @@ def names_for(transaction: Transaction, filling: Filling, sheet_id: str) -> Fill
         heroes=[name_on(transaction, sheet_id, each) for each in heroes],
         challenges=[name_on(transaction, sheet_id, each) for each in foes],
     )
+
+
+def fresh(model: type[Sheet], name: str, filling: Filling) -> bytes:
+    blank = model.detached(model.shape.blank() | {"name": name})
+    sheet, _ = filled(blank, filling)
+    return written(model, sheet.data, model.comments)
+
+
+def copied(
+    transaction: Transaction, source: Sheet, name: str, filling: Filling, draws: TemplateDraws
+) -> bytes:
+    """Return a renamed, filled copy of a sheet's text, with comments and without `template`."""
+    path = transaction.paths.path_of(source.id)
+    transaction.warnings += source.copy_warnings()
+    values: list[tuple[Entry, Any]] = [(("name",), name), (("kind",), source.kind)]
+    if source.template:
+        values.append((("template",), False))
+    source, drawn = draws.applied(source)
+    filling = filling._replace(merged=[draws.applied(each)[0] for each in filling.merged])
+    with transaction.sheets.naming_file(path):
+        reading = transaction.sheets.reading(path, source.kind)
+        _, filled_in = filled(source, filling)
+        edited, _ = edit(reading, values + drawn + filled_in)
+    content = _TEMPLATE_OFF.sub("", edited.text.content)
+    return edited.text._replace(content=content).encode()
+
+
+def written(model: type[Sheet], data: Data, comments: dict[str, str]) -> bytes:
+    content = write_sheet(model, data, comments).encode()
+    try:
+        check_size(len(content), SHEET_LIMIT)
+        errors = [each.message for each in read_sheet(content).problems if each.fatal]
+    except SheetError as error:
+        errors = [str(error)]
+    if errors:
+        raise Refusal(f"'{data['name'][:60]}' would not make a valid sheet: {errors[0]}")
+    return content
+
+
+def create(transaction: Transaction, files: dict[Path, bytes]) -> Result[Written]:
+    """Write all of the new files, or refuse and write none."""
+    for path in files:
+        _check_new_file(transaction, transaction.paths.allowed(path))
+    transaction.store.commit([Write(path, None, content) for path, content in files.items()])
+    first_path = real_path(next(iter(files)))
+    handle = transaction.store.finder().handle(first_path)
+    facts: Written = {"written": [transaction.paths.label(path) for path in files]}
+    if not transaction.store.saves:
+        return Result(facts)
+    return Result(facts, follow_ups=[FollowUp("show", handle)])
+
+
+def folder_for(transaction: Transaction, typed: str | None) -> Path:
+    if typed is not None:
+        return transaction.typed_path(typed)
+    if transaction.paths.is_campaign:
+        return transaction.paths.sheets
+    return transaction.paths.here
+
+
+def file_name(name: str) -> str:
+    plain = Path(f"{slug(name)}.yaml")
+    if plain.name == MARKER or is_reserved(plain):
+        return f"{plain.stem}-sheet.yaml"
+    return plain.name
+
+
+def folded_stem(name: str) -> str:
+    return fold(Path(file_name(name)).stem)
+
+
+def _campaign_root(context: Context, folder: str) -> Path:
+    """Return the real path of a typed folder, and refuse one that cannot hold a campaign."""
+    around = Paths(context.here(), None, context.home, context.confined)
+    root = real_path(around.allowed(around.here / os.path.expanduser(folder)))
+    if os.path.exists(root) and not root.is_dir():
+        raise Refusal(f"{folder} is a file, and a campaign is a folder. Pick another name.", "file")
+    around.check_place(root / MARKER)
+    context.check_outside_libraries(root)
+    return root
+
+
+def _campaign_files(paths: Paths, *, empty: bool) -> dict[Path, bytes]:
+    """Return the content of each file of a new campaign."""
+    settings = game_of(MAIN_GAME).settings_as_comments
+    if empty:
+        return {paths.marker: (MARKER_TEXT + NO_EXAMPLES + settings).encode()}
+    files = {paths.marker: (MARKER_TEXT + settings).encode()}
+    for example in sheet_files(paths.examples):
+        content = example.read_bytes()
+        stays_template = signed_numbers(read_sheet(content).data) or b"[[" in content
+        if not stays_template:
+            content = _TEMPLATE_ON.sub(b"", content)
+        files[paths.sheets / example.relative_to(paths.examples)] = content
+    return files
+
+
+def _first_commands(paths: Paths, root: Path, *, empty: bool) -> list[str]:
+    """Return the command lines to suggest in a new campaign."""
+    lines = []
+    if root != paths.here:
+        lines.append(f"cd {shell_word(paths.label(root))}")
+    elif not empty:
+        lines.append(command_line(FollowUp("show", "wren")))
+    if empty:
+        lines.append(command_line(FollowUp("new", "hero", ask=True)))
+    else:
+        lines.append(command_line(FollowUp("scene start", "drowned-chapel")))
+        lines.append(command_line(FollowUp("play")))
+    return lines
+
+
+def _check_originals(originals: list[Sheet], model: type[Sheet]) -> None:
+    for original in originals:
+        if not isinstance(original, model):
+            raise Refusal(
+                f"{original.name} is a {original.kind} of {GAMES[original.system].title}, and so "
+                f"is its copy. Ask for 'new {original.kind}', with no other --system."
+            )
+
+
+def _numbered_names(
+    transaction: Transaction, name: str, count: int | None, output: str | None
+) -> dict[Path, str]:
+    """Return a file and a name for each sheet. With a `count`, both end in a number."""
+    path = _output_path(transaction, output, name)
+    if not count:
+        return {path: name}
+    numbers = range(1, count + 1)
+    return {path.with_stem(f"{path.stem}-{number}"): f"{name} {number}" for number in numbers}
+
+
+def _drawn_names(
+    transaction: Transaction,
+    draws: TemplateDraws,
+    source: Sheet | None,
+    count: int,
+    output: str | None,
+) -> dict[Path, str]:
+    """Return a file and a name for each copy. No name is one that a sheet's file has already."""
+    names = dict[Path, str]()
+    taken = set(transaction.sheets.finder.own_names)
+    for _ in range(count):
+        name = draws.name(source, folded_stem, taken) if source else None
+        if name is None:
+            raise UsageError("new needs NAME. See 'mistroll new --help'.")
+        path = _output_path(transaction, output, name)
+        if path in names:
+            raise UsageError("Each drawn name needs its own file. Give --output a folder/.")
+        names[path] = name
+        taken.add(folded_stem(name))
+    return names
+
+
+def _output_path(transaction: Transaction, typed: str | None, name: str) -> Path:
+    path = folder_for(transaction, typed)
+    if typed is None or typed.endswith(("/", os.sep)) or os.path.isdir(path):
+        return path / file_name(name)
+    if path.suffix.lower() in SUFFIXES:
+        return path
+    return path.with_name(f"{path.name}.yaml")
+
+
+def _validation_warnings(transaction: Transaction, path: Path, content: bytes) -> list[str]:
+    """Return the problems that `validate` would report, so that they are seen before play."""
+    found = problems_of(transaction, path, read_sheet(content))
+    return [transaction.paths.located(path, each.line, each.message) for each in found]
+
+
+def _check_new_file(transaction: Transaction, path: Path) -> None:
+    """Refuse a path that is taken, or that cannot be a sheet's."""
+    transaction.paths.check_place(path)
+    if is_reserved(path):
+        raise Refusal(f"Windows cannot hold a file named {path.name}. Choose another name.")
+    twins = [path.with_suffix(suffix) for suffix in SUFFIXES]
+    for other in (path, *twins):
+        if transaction.store.exists(other):
+            raise Refusal(
+                f"{transaction.paths.label(other)} exists already, and is never overwritten. "
+                "Nothing was written. Move it, or choose another name or place (--output).",
+                "file",
+            )
+    if path.name == MARKER:
+        raise Refusal(f"{MARKER} marks a campaign, and cannot be a sheet. Choose another name.")

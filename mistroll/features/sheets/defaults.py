@@ -15,21 +15,26 @@ def use(
     transaction: Transaction, typed: Mapping[str, Sequence[str]], no_challenge: bool, clear: bool
 ) -> Result[Defaults]:
     check_challenges(typed["challenge"], no_challenge)
-    dropped = ROLES if clear else ("challenge",) if no_challenge else ()
+    dropped: Sequence[str] = ()
+    if clear:
+        dropped = ROLES
+    elif no_challenge:
+        dropped = ("challenge",)
     if dropped or any(typed.values()):
-        return _change(transaction, typed, dropped)
+        return _set_defaults(transaction, typed, dropped)
     result = _described(transaction, transaction.default_ids)
     facts: Defaults = {**result.facts, "saved": transaction.context.saves}
     return result._replace(facts=facts, read_only=True)
 
 
-def _change(
+def _set_defaults(
     transaction: Transaction, typed: Mapping[str, Sequence[str]], dropped: Sequence[str]
 ) -> Result[Defaults]:
     """Set the typed defaults. Other roles keep each sheet that is not dropped or reassigned."""
     chosen = {role: [_load_as(transaction, name, role) for name in typed[role]] for role in ROLES}
-    check_distinct(sheet for sheets in chosen.values() for sheet in sheets)
-    moved = {sheet.id for sheets in chosen.values() for sheet in sheets}
+    all_chosen = [sheet for sheets in chosen.values() for sheet in sheets]
+    check_distinct(all_chosen)
+    moved = {sheet.id for sheet in all_chosen}
     old = {role: ids for role, ids in transaction.default_ids.items() if role not in dropped}
     if not chosen["hero"] and moved & set(old.get("hero", ())):
         raise Refusal(
@@ -38,8 +43,10 @@ def _change(
     defaults = {}
     for role in ROLES:
         kept = [sheet_id for sheet_id in old.get(role, ()) if sheet_id not in moved]
-        if ids := [sheet.id for sheet in chosen[role]] or kept:
-            defaults[role] = ids
+        if chosen[role]:
+            defaults[role] = [sheet.id for sheet in chosen[role]]
+        elif kept:
+            defaults[role] = kept
     return _described(transaction, defaults)._replace(state={DEFAULTS: defaults or None})
 
 
@@ -68,6 +75,7 @@ def _described(transaction: Transaction, defaults: dict[str, list[str]]) -> Resu
         "allies": names["with"],
         "map": next(iter(names["map"]), None),
     }
-    own = transaction.own_hero
-    notes = [f"MISTROLL_HERO is '{own}', which comes before the default hero."] if own else []
+    notes = []
+    if own := transaction.own_hero:
+        notes.append(f"MISTROLL_HERO is '{own}', which comes before the default hero.")
     return Result(facts, notes=notes)

@@ -36,6 +36,12 @@ ClockFlags = Annotated[
     Texts, Option("--clock NAME=TIER", "A progress limit: 'fire=4:The roof falls.' Repeats.")
 ]
 
+# The values to put at entries of a sheet, in order.
+Edits = list[tuple[Entry, Any]]
+
+# A clock's name and tier: "fire=4" or "rising water - 3".
+_CLOCK = re.compile(r"(?P<name>.+?)\s*[=-]\s*(?P<tier>[1-6])")
+
 
 class Contents(TypedDict, total=False):
     """The fields that `new` writes on a sheet."""
@@ -72,54 +78,69 @@ class Filling(NamedTuple):
     merged: Sequence[Sheet] = ()  # sheets to merge in, applied first
 
     def remarks(self) -> list[str]:
-        feeders = (fold(name) for typed in self.limits for name in _limit(typed)["by"])
-        warning = "'progress' is taken as a status that feeds the limit. For a clock, use --clock."
-        return [warning] if "progress" in feeders else []
+        """Return a warning if a `--limit` seems to be meant as a clock."""
+        for typed in self.limits:
+            if "progress" in map(fold, _parse_limit(typed)["by"]):
+                return [
+                    "'progress' is taken as a status that feeds the limit. "
+                    "For a clock, use --clock."
+                ]
+        return []
 
 
-def filled(sheet: Sheet, filling: Filling) -> tuple[Sheet, list[tuple[Entry, Any]]]:
+def filled(sheet: Sheet, filling: Filling) -> tuple[Sheet, Edits]:
     """Return the sheet with the filling's values, and the edits that put the values there."""
-    values = []
-    theme = next(map(tidy, filling.themes), None)
+    edits: Edits = []
+    theme = tidy(filling.themes[0]) if filling.themes else None
     sheet = sheet.changed(("template",), False)  # A copy is a template only if --set says so.
     for other in filling.merged:
-        for entry, value in list(_additions(sheet, other)):
-            values.append((entry, value))
+        for entry, value in list(_merge_edits(sheet, other)):
+            edits.append((entry, value))
             sheet = sheet.changed(entry, value)
-    for key, typed in filling._replace(set=(), merged=())._asdict().items():
-        if typed and ("limits" if key == "clocks" else key) not in sheet.shape.fields:
-            lack = f"A {sheet.kind} of {GAMES[sheet.system].title} has no {key}."
+    for field, typed in _typed_values(filling):
+        if _key_of(field) not in sheet.shape.fields:
+            lack = f"A {sheet.kind} of {GAMES[sheet.system].title} has no {field}."
             raise UsageError(f"{lack} Leave that flag out. {sheet.advice}".strip())
-        for each in [typed] if isinstance(typed, int) else typed or ():
-            for entry, value in _entries(sheet, key, each, theme):
-                values.append((entry, value))
-                sheet = sheet.changed(entry, value)
+        for entry, value in _flag_edits(sheet, field, typed, theme):
+            edits.append((entry, value))
+            sheet = sheet.changed(entry, value)
     draft = Draft()
     for assignment in filling.set:
         assign(draft, sheet, assignment)
     check_whole(draft, sheet)
-    return draft.now(sheet), values + [(change.entry, change.after) for change in draft.changes]
+    edits += [(change.entry, change.after) for change in draft.changes]
+    return draft.now(sheet), edits
 
 
-def _additions(sheet: Sheet, other: Sheet) -> Iterator[tuple[Entry, Any]]:
+def merge_warnings(sources: Sequence[Sheet]) -> Iterator[str]:
+    """Yield a warning for each signed number of the `--from` sheets that is added to nothing."""
+    for place, other in enumerate(sources[1:], 1):
+        if not signed_numbers(other.data):
+            continue
+        sheet, _ = filled(sources[0], Filling(merged=sources[1:place]))
+        used = {fold(limit["name"]) for limit in _limits_to_merge(sheet, other)}
+        used.add(EACH)
+        for name in map(name_of, other.data["limits"]):
+            if fold(name) not in used:
+                yield f"{other.name} changes '{name}', but that limit is missing or immune."
+
+
+def _merge_edits(sheet: Sheet, other: Sheet) -> Iterator[tuple[Entry, Any]]:
     """Yield the edits that merge in `other`: lists join, and the higher limit or status wins."""
     for key, shape in sheet.shape.fields.items():
         ours = sheet.data[key]
         theirs = other.data[key]
         if isinstance(shape, Collection):
-            theirs = _limits_to_merge(sheet, other) if key == "limits" else theirs
-            for name, member in {name_of(each): each for each in theirs}.items():
-                held = sheet.at((key, name))
-                if held is None:
-                    yield (key, name), member if isinstance(member, dict) else [member]
-                elif isinstance(held, dict):
-                    yield from _merged_record((key, name_of(held)), held, member)
+            if key == "limits":
+                theirs = _limits_to_merge(sheet, other)
+            yield from _merge_members(sheet, key, theirs)
         elif isinstance(theirs, Signed):
-            yield (key,), _added(ours or 0, theirs, TOP_RATING)
+            yield (key,), _bounded_sum(ours or 0, theirs, TOP_RATING)
         elif key == "rating" and (theirs or 0) > (ours or 0):
             yield (key,), theirs
         elif isinstance(shape, Prose) and theirs and theirs != ours:
-            yield (key,), f"{ours}\n{theirs}" if ours else theirs
+            text = f"{ours}\n{theirs}" if ours else theirs
+            yield (key,), text
 
 
 def _limits_to_merge(sheet: Sheet, other: Sheet) -> list[Data]:
@@ -132,32 +153,36 @@ def _limits_to_merge(sheet: Sheet, other: Sheet) -> list[Data]:
     theirs = {fold(each["name"]): each for each in other.data["limits"]}
     if every := theirs.pop(EACH, None):
         theirs = {key: every | {"name": name} for key, name in numbered.items()} | theirs
-    return [e for key, e in theirs.items() if key in numbered or not isinstance(e["tier"], Signed)]
+    return [
+        limit
+        for key, limit in theirs.items()
+        if key in numbered or not isinstance(limit["tier"], Signed)
+    ]
 
 
-def _added(number: int, amount: int, top: int) -> int:
-    """Return the sum, kept from 1 to `top`. A number that is already above `top` is not cut."""
-    return max(1, min(number + amount, max(top, int(number))))
+def _merge_members(sheet: Sheet, key: str, members: list[Any]) -> Iterator[tuple[Entry, Any]]:
+    """Yield the edits that merge another sheet's members into one of the sheet's lists."""
+    by_name = {name_of(member): member for member in members}
+    for name, member in by_name.items():
+        held = sheet.at((key, name))
+        if isinstance(held, dict):
+            yield from _merge_record((key, name_of(held)), held, member)
+        elif held is None and isinstance(member, dict):
+            yield (key, name), member
+        elif held is None:
+            yield (key, name), [member]
 
 
-def merge_warnings(sources: Sequence[Sheet]) -> Iterator[str]:
-    """Yield a warning for each signed number of the `--from` sheets that is added to nothing."""
-    for place, other in enumerate(sources[1:], 1):
-        if signed_numbers(other.data):
-            sheet = filled(sources[0], Filling(merged=sources[1:place]))[0]
-            used = {EACH, *(fold(each["name"]) for each in _limits_to_merge(sheet, other))}
-            for name in (n for n in map(name_of, other.data["limits"]) if fold(n) not in used):
-                yield f"{other.name} changes '{name}', but that limit is missing or immune."
-
-
-def _merged_record(at: Entry, ours: Data, theirs: Data) -> Iterator[tuple[Entry, Any]]:
+def _merge_record(at: Entry, ours: Data, theirs: Data) -> Iterator[tuple[Entry, Any]]:
+    """Yield the edits that merge two records of one name, such as two statuses or two limits."""
     if "marks" in ours:
-        yield at, max(ours, theirs, key=lambda track: track["marks"][-1]) | {"name": ours["name"]}
+        higher = max(ours, theirs, key=lambda status: status["marks"][-1])
+        yield at, higher | {"name": ours["name"]}
         return
-    # An immune limit counts as tier 0, so any numbered limit replaces it.
-    our_tier, their_tier = (0 if e.get("immune") else e.get("tier") or 0 for e in (ours, theirs))
+    our_tier = _tier_of(ours)
+    their_tier = _tier_of(theirs)
     if isinstance(their_tier, Signed):
-        yield (*at, "tier"), _added(our_tier, their_tier, TOP_TIER)
+        yield (*at, "tier"), _bounded_sum(our_tier, their_tier, TOP_TIER)
     elif their_tier > our_tier:
         yield (*at, "tier"), their_tier
         if ours["immune"]:
@@ -165,38 +190,66 @@ def _merged_record(at: Entry, ours: Data, theirs: Data) -> Iterator[tuple[Entry,
     for key, value in theirs.items():
         if isinstance(value, list):
             known = set(map(fold, ours[key]))
-            yield from (((*at, key, name), [name]) for name in value if fold(name) not in known)
+            for name in value:
+                if fold(name) not in known:
+                    yield (*at, key, name), [name]
         elif key not in ("tier", "immune") and value and not ours[key]:
             yield (*at, key), value
 
 
-def _entries(sheet: Sheet, key: str, typed: Any, theme: str | None) -> Iterator[tuple[Entry, Any]]:
-    read = {"limits": _limit, "clocks": _clock, "threats": _threat}.get(key)
-    key = "limits" if key == "clocks" else key
+def _tier_of(record: Data) -> int:
+    """Return a record's tier. An immune limit counts as 0, so any numbered limit replaces it."""
+    if record.get("immune"):
+        return 0
+    return record.get("tier") or 0
+
+
+def _bounded_sum(number: int, amount: int, top: int) -> int:
+    """Return the sum, kept from 1 to `top`. A number that is already above `top` is not cut."""
+    highest = max(top, int(number))
+    return max(1, min(number + amount, highest))
+
+
+def _typed_values(filling: Filling) -> Iterator[tuple[str, str | int]]:
+    """Yield the field and the value of each flag that was given, except `--set` and `--from`."""
+    flags = filling._replace(set=(), merged=())
+    for field, typed in flags._asdict().items():
+        if isinstance(typed, int):
+            yield field, typed
+        elif typed:
+            for each in typed:
+                yield field, each
+
+
+def _key_of(field: str) -> str:
+    """Return the key of a sheet that holds a field of the filling."""
+    return "limits" if field == "clocks" else field
+
+
+def _flag_edits(
+    sheet: Sheet, field: str, typed: Any, theme: str | None
+) -> Iterator[tuple[Entry, Any]]:
+    """Yield the edits that put one value of a flag on the sheet."""
+    key = _key_of(field)
     shape = sheet.shape.fields[key]
     if key == "challenges":  # A scene may list the same template several times.
-        yield (key, typed), [*(sheet.at((key, typed)) or ()), typed]
+        copies = sheet.at((key, typed)) or ()
+        yield (key, typed), [*copies, typed]
     elif key == "rating":
         yield (key,), typed
     elif key == "statuses":
-        yield _status(sheet, typed)
+        yield _status_edit(sheet, typed)
     elif isinstance(shape, Records):
-        fields = read(typed) if read else {"name": tidy(typed)}
-        held = sheet.at((key, fields["name"]))
-        if held is None:
-            yield (key, fields["name"]), shape.record.blank() | fields
-            return
-        for field, value in fields.items():
-            entry = (key, held["name"], field)
-            if isinstance(value, list):
-                yield from (((*entry, name), [name]) for name in value)
-            elif field != "name" and value != held[field]:
-                yield entry, value
+        yield from _record_edits(sheet, key, shape, _parse_record(field, typed))
     else:
-        yield (*(("themes", theme) if theme else ()), key, tidy(typed)), [tidy(typed)]
+        name = tidy(typed)
+        entry: Entry = (key, name)
+        if theme:
+            entry = ("themes", theme, key, name)
+        yield entry, [name]
 
 
-def _status(sheet: Sheet, typed: str) -> tuple[Entry, Data]:
+def _status_edit(sheet: Sheet, typed: str) -> tuple[Entry, Data]:
     sign, rest = split_sign(typed)
     name, tier = split_tier(rest)
     if tier is None or not 1 <= tier <= TOP_TIER:
@@ -208,7 +261,34 @@ def _status(sheet: Sheet, typed: str) -> tuple[Entry, Data]:
     return ("statuses", name), held | {"sign": sign or held["sign"], "marks": marks}
 
 
-def _limit(typed: str) -> Data:
+def _record_edits(
+    sheet: Sheet, key: str, shape: Records, record: Data
+) -> Iterator[tuple[Entry, Any]]:
+    """Yield the edits that add a record, or that update the sheet's record of that name."""
+    held = sheet.at((key, record["name"]))
+    if held is None:
+        yield (key, record["name"]), shape.record.blank() | record
+        return
+    for field, value in record.items():
+        entry = (key, held["name"], field)
+        if isinstance(value, list):
+            for name in value:
+                yield (*entry, name), [name]
+        elif field != "name" and value != held[field]:
+            yield entry, value
+
+
+def _parse_record(field: str, typed: str) -> Data:
+    if field == "limits":
+        return _parse_limit(typed)
+    if field == "clocks":
+        return _parse_clock(typed)
+    if field == "threats":
+        return _parse_threat(typed)
+    return {"name": tidy(typed)}
+
+
+def _parse_limit(typed: str) -> Data:
     limits = cast(Records, kinds_of(MAIN_GAME)["challenge"].shape.fields["limits"])
     fields = limits.bare(tidy(typed))
     if "tier" not in fields or not fold(fields["name"]):
@@ -219,22 +299,25 @@ def _limit(typed: str) -> Data:
     return {"immune": False, "by": []} | fields
 
 
-def _clock(typed: str) -> Data:
+def _parse_clock(typed: str) -> Data:
     head, _, text = typed.partition(":")
-    found = re.fullmatch(r"(.+?)\s*[=-]\s*([1-6])", tidy(head))
-    if not found or not fold(found[1]):
+    found = _CLOCK.fullmatch(tidy(head))
+    if not found or not fold(found["name"]):
         raise UsageError(
             f"--clock takes a name, a tier from 1 to {TOP_TIER} and what happens then, such as "
             f"'fire=4:The roof comes down.', not '{typed}'."
         )
-    clock = {"name": found[1], "tier": int(found[2]), "immune": False, "progress": True}
-    return clock | ({"on_max": tidy(text)} if text.strip() else {})
+    clock = {"name": found["name"], "tier": int(found["tier"]), "immune": False, "progress": True}
+    if text.strip():
+        clock["on_max"] = tidy(text)
+    return clock
 
 
-def _threat(typed: str) -> Data:
+def _parse_threat(typed: str) -> Data:
     name, _, consequence = map(tidy, typed.partition(":"))
     if not name:
         raise UsageError(
             f"--threat takes a name first, as in 'Smash: {{wounded-3}}', not '{typed}'."
         )
-    return {"name": name, "consequences": [consequence] if consequence else []}
+    consequences = [consequence] if consequence else []
+    return {"name": name, "consequences": consequences}

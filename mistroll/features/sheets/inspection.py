@@ -37,116 +37,63 @@ NO_SHEETS = "There is no sheet here or in sheets/. 'mistroll new hero NAME' writ
 
 
 def for_format(terminal: Terminal, request: Request) -> Request:
-    return request | {"foes": True} if terminal.format == "cards" else request
+    """Add `foes` to a request for cards, which show a scene's foes instead of the scene."""
+    if terminal.format == "cards":
+        return request | {"foes": True}
+    return request
 
 
-def with_foes(transaction: Transaction, sheets: list[Sheet]) -> list[Sheet]:
-    """Replace each scene that has foes with them. Only a template can come more than once."""
-    found: list[Sheet] = []
-    for sheet in sheets:
-        names = [name for entry, name in sheet.references() if entry[0] == "challenges"]
-        foes = [transaction.at(follow(transaction, sheet, name), "challenge") for name in names]
-        found += foes or [sheet]
-    return list({n if each.template else each.id: each for n, each in enumerate(found)}.values())
-
-
-def show(transaction: Transaction, typed: Sequence[str], players: bool, foes: bool) -> Shown:
+def show(transaction: Transaction, typed: Sequence[str], *, players: bool, foes: bool) -> Shown:
     warn_after_a_merge(transaction)
-    found = [transaction.sheet(each) for each in typed] or own_sheets(transaction)
-    if not found:
+    named = [transaction.sheet(each) for each in typed]
+    sheets = named or own_sheets(transaction)
+    if not sheets:
         raise Refusal(NO_SHEETS, "unknown")
     if foes:
-        challenges = [] if typed else [sheet for sheet in found if sheet.kind == "challenge"]
-        found = with_foes(transaction, challenges or found)
-    summaries = [sheet.for_players() if players else sheet.summary() for sheet in found]
-    facts = (
-        summaries[0] | {"form": "sheet"}
-        if len(typed) == 1 and not foes
-        else {"form": "sheets", "sheets": summaries}
-    )
+        challenges = [sheet for sheet in sheets if sheet.kind == "challenge"]
+        if challenges and not typed:
+            sheets = challenges
+        sheets = _with_foes(transaction, sheets)
+    if players:
+        summaries = [sheet.for_players() for sheet in sheets]
+    else:
+        summaries = [sheet.summary() for sheet in sheets]
+    if len(typed) == 1 and not foes:
+        facts = summaries[0] | {"form": "sheet"}
+    else:
+        facts = {"form": "sheets", "sheets": summaries}
     report = transaction.report(Result(facts))
     if not report["warnings"]:
         del report["warnings"]  # A sheet's normal form has no such key.
     return report
 
 
-def warn_after_a_merge(transaction: Transaction) -> None:
-    """Read the journal for its warnings. A journal that cannot be read hides no sheet."""
-    if transaction.paths.is_campaign:
-        with suppress(Refusal, OSError):
-            _ = transaction.records
-
-
-def own_sheets(transaction: Transaction) -> list[Sheet]:
-    sheets = []
-    for path in own_files(transaction):
-        try:
-            sheets.append(transaction.at(path))
-        except Refusal as refusal:
-            transaction.warnings.append(f"Left out: {refusal}")
-    return sorted(sheets, key=lambda sheet: rank(sheet.system, sheet.kind))
-
-
-def problems(transaction: Transaction, typed: Sequence[str]) -> Validation:
-    files = [path for each in typed for path in _files(transaction, each)]
-    files = files or [*transaction.sheets.finder.own, *own_table_files(transaction)]
+def validate(transaction: Transaction, typed: Sequence[str]) -> Validation:
+    """Return the problems in the typed sheets, tables and folders, or else in the user's own."""
+    files = []
+    for each in typed:
+        files += _files_named(transaction, each)
+    if not files:
+        files = [*transaction.sheets.finder.own, *own_table_files(transaction)]
     if not files:
         raise Refusal(NO_SHEETS, "unknown")
-    tables = table_problems(transaction, [each for each in files if each.suffix.lower() == SUFFIX])
-    paths = _distinct([each for each in files if each.suffix.lower() != SUFFIX])
-    checked = {path: list(_problems(transaction, path)) for path in paths}
+    table_files = [path for path in files if _is_markdown(path)]
+    in_tables = table_problems(transaction, table_files)
+    paths = _distinct([path for path in files if not _is_markdown(path)])
+    in_sheets = {path: list(_file_problems(transaction, path)) for path in paths}
     for path, problem in [*_shared_names(transaction, paths), *_lost_changes(transaction, paths)]:
-        checked[path].append(problem)
+        in_sheets[path].append(problem)
     if not typed:
-        checked = {transaction.paths.marker: _settings_problems(transaction), **checked}
-    found: list[Finding] = [
-        {
-            "file": transaction.paths.label(path),
-            "line": line,
-            "message": message,
-            "level": "error" if fatal else "warning",
-        }
-        for path, its_problems in (checked | tables).items()
-        for line, message, fatal in sorted(its_problems)
-    ]
-    errors = sum(each["level"] == "error" for each in found)
+        in_sheets = {transaction.paths.marker: _settings_problems(transaction), **in_sheets}
+    findings = list(_findings(transaction, in_sheets | in_tables))
+    errors = [finding for finding in findings if finding["level"] == "error"]
     return {
         "checked": len(paths),
-        "table_files": len(tables),
-        "errors": errors,
-        "warnings": len(found) - errors,
-        "problems": found,
+        "table_files": len(in_tables),
+        "errors": len(errors),
+        "warnings": len(findings) - len(errors),
+        "problems": findings,
     }
-
-
-def rank(system: str | None, kind: str | None) -> tuple[int, int]:
-    """Return a sort key: by game, then by kind with heroes first. Broken sheets come last."""
-    if system is None or kind is None:
-        return len(GAMES), 0
-    return list(GAMES).index(system), GAMES[system].kinds.index(kind)
-
-
-def _files(transaction: Transaction, typed: str) -> list[Path]:
-    path = transaction.typed_path(typed)
-    if path.suffix.lower() == SUFFIX and os.path.isfile(path):
-        return [path]
-    if not os.path.isdir(path):
-        return [transaction.find(typed)]
-    tables = [each for each in files_in(path) if FOLDER in each.relative_to(path.parent).parts]
-    if files := sheet_files(path) + tables:
-        return files
-    raise Refusal(f"There is no .yaml or .yml file in {typed}. Name another folder.")
-
-
-def _problems(transaction: Transaction, path: Path) -> Iterator[Problem]:
-    if original_name(path.name):
-        yield Problem(1, conflict_advice(path), fatal=False)
-    try:
-        reading = transaction.sheets.reading(path)
-    except SheetError as error:
-        yield Problem(error.line, str(error))
-    else:
-        yield from problems_of(transaction, path, reading)
 
 
 def problems_of(transaction: Transaction, path: Path, reading: Reading) -> Iterator[Problem]:
@@ -159,7 +106,95 @@ def problems_of(transaction: Transaction, path: Path, reading: Reading) -> Itera
             messages = link_concerns(transaction, name, transaction.paths.id_of(path))
         except Refusal as refusal:
             messages = [str(refusal)]
-        yield from (_warning_at(reading, entry, f"its {entry[0]}: {each}") for each in messages)
+        for message in messages:
+            yield _warning_at(reading, entry, f"its {entry[0]}: {message}")
+
+
+def own_sheets(transaction: Transaction) -> list[Sheet]:
+    sheets = []
+    for path in own_files(transaction):
+        try:
+            sheets.append(transaction.at(path))
+        except Refusal as refusal:
+            transaction.warnings.append(f"Left out: {refusal}")
+    return sorted(sheets, key=lambda sheet: rank(sheet.system, sheet.kind))
+
+
+def own_files(transaction: Transaction) -> list[Path]:
+    finder = transaction.sheets.finder
+    for copies in finder.conflicted.values():
+        transaction.warnings += [conflict_warning(finder.paths, each) for each in copies]
+    return _distinct(finder.sheets_among(finder.own))
+
+
+def rank(system: str | None, kind: str | None) -> tuple[int, int]:
+    """Return a sort key: by game, then by kind with heroes first. Broken sheets come last."""
+    if system is None or kind is None:
+        return len(GAMES), 0
+    return list(GAMES).index(system), GAMES[system].kinds.index(kind)
+
+
+def warn_after_a_merge(transaction: Transaction) -> None:
+    """Read the journal for its warnings. A journal that cannot be read hides no sheet."""
+    if transaction.paths.is_campaign:
+        with suppress(Refusal, OSError):
+            _ = transaction.records
+
+
+def _with_foes(transaction: Transaction, sheets: list[Sheet]) -> list[Sheet]:
+    """Replace each scene that has foes with them. Only a template can come more than once."""
+    found: list[Sheet] = []
+    for sheet in sheets:
+        names = [name for entry, name in sheet.references() if entry[0] == "challenges"]
+        foes = [transaction.at(follow(transaction, sheet, name), "challenge") for name in names]
+        found += foes or [sheet]
+    distinct: dict[int | str, Sheet] = {}
+    for place, sheet in enumerate(found):
+        key = place if sheet.template else sheet.id
+        distinct[key] = sheet
+    return list(distinct.values())
+
+
+def _files_named(transaction: Transaction, typed: str) -> list[Path]:
+    path = transaction.typed_path(typed)
+    if _is_markdown(path) and os.path.isfile(path):
+        return [path]
+    if not os.path.isdir(path):
+        return [transaction.find(typed)]
+    tables = [each for each in files_in(path) if FOLDER in each.relative_to(path.parent).parts]
+    if files := sheet_files(path) + tables:
+        return files
+    raise Refusal(f"There is no .yaml or .yml file in {typed}. Name another folder.")
+
+
+def _is_markdown(path: Path) -> bool:
+    return path.suffix.lower() == SUFFIX
+
+
+def _distinct(paths: Sequence[Path]) -> list[Path]:
+    return list(dict.fromkeys(map(real_path, paths)))
+
+
+def _findings(transaction: Transaction, by_file: dict[Path, list[Problem]]) -> Iterator[Finding]:
+    for path, problems in by_file.items():
+        for problem in sorted(problems):
+            yield {
+                "file": transaction.paths.label(path),
+                "line": problem.line,
+                "message": problem.message,
+                "level": "error" if problem.fatal else "warning",
+            }
+
+
+def _file_problems(transaction: Transaction, path: Path) -> Iterator[Problem]:
+    if original_name(path.name):
+        yield Problem(1, conflict_advice(path), fatal=False)
+    try:
+        reading = transaction.sheets.reading(path)
+    except SheetError as error:
+        yield Problem(error.line, str(error))
+    else:
+        yield from problems_of(transaction, path, reading)
 
 
 def _shared_names(transaction: Transaction, paths: list[Path]) -> Iterator[tuple[Path, Problem]]:
@@ -187,12 +222,11 @@ def _lost_changes(transaction: Transaction, paths: list[Path]) -> Iterator[tuple
         journal = transaction.store.records([]).journal
         for lost in replay(journal, lambda *_: None).lost:
             path = by_id.get(lost.sheet)
-            if path and (advice := game_of(MAIN_GAME).lost_change_advice(transaction.sheets, lost)):
+            if path is None:
+                continue
+            advice = game_of(MAIN_GAME).lost_change_advice(transaction.sheets, lost)
+            if advice:
                 yield path, _warning_at(transaction.sheets.reading(path), lost.entry, advice)
-
-
-def _warning_at(reading: Reading, entry: Entry, message: str) -> Problem:
-    return Problem(reading.nodes.get(entry, reading.nodes[()]).line, message, fatal=False)
 
 
 def _settings_problems(transaction: Transaction) -> list[Problem]:
@@ -204,12 +238,6 @@ def _settings_problems(transaction: Transaction) -> list[Problem]:
     return found
 
 
-def own_files(transaction: Transaction) -> list[Path]:
-    finder = transaction.sheets.finder
-    for copies in finder.conflicted.values():
-        transaction.warnings += [conflict_warning(finder.paths, each) for each in copies]
-    return _distinct(finder.sheets_among(finder.own))
-
-
-def _distinct(paths: Sequence[Path]) -> list[Path]:
-    return list(dict.fromkeys(map(real_path, paths)))
+def _warning_at(reading: Reading, entry: Entry, message: str) -> Problem:
+    node = reading.nodes.get(entry, reading.nodes[()])
+    return Problem(node.line, message, fatal=False)

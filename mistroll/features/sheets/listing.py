@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain
 from pathlib import Path
 
 from mistroll.engine.transaction import Transaction
@@ -13,6 +12,9 @@ from mistroll.model.shapes import LARGEST, Bundle
 from mistroll.model.sheet import Sheet
 from mistroll.names import fits, fold
 
+# A rating or a range of ratings: "3", "2..4", "4.." or "..2".
+_RATINGS = re.compile(r"\d{1,6}|\d{0,6}\.\.\d{0,6}")
+
 
 def listing(
     transaction: Transaction,
@@ -21,36 +23,49 @@ def listing(
     role: str | None,
     rating: int | str | None,
 ) -> Listing:
-    ratings = None if rating is None else _ratings(str(rating))
+    ratings = None
+    if rating is not None:
+        ratings = _parse_ratings(str(rating))
     warn_after_a_merge(transaction)
-    finder = transaction.sheets.finder
-    shared = [p for name, ps in finder.library.items() if name not in finder.own_names for p in ps]
-    hidden = finder.own_names.keys() | finder.library.keys()
-    examples = [path for path in finder.examples if fold(path.stem) not in hidden]
     rows = []
-    for path in chain(own_files(transaction), finder.sheets_among(shared), examples):
-        row, sheet = _row(transaction, path)
-        text = fold(" ".join(_texts([path.stem, sheet and sheet.data]))) if words else ""
-        if (
-            all(fold(word) in text for word in words)
-            and kind in (None, row["kind"])
-            and (role is None or fits(role, row["roles"]))
-            and (ratings is None or (row["rating"] is not None and row["rating"] in ratings))
-        ):
-            rows.append(row)
+    for path in _findable_files(transaction):
+        row, sheet = _load_row(transaction, path)
+        if words and not _has_words(path, sheet, words):
+            continue
+        if kind is not None and row["kind"] != kind:
+            continue
+        if role is not None and not fits(role, row["roles"]):
+            continue
+        if ratings is not None and (row["rating"] is None or row["rating"] not in ratings):
+            continue
+        rows.append(row)
     rows.sort(key=lambda row: (row["example"], row["library"], rank(row["system"], row["kind"])))
     return {"sheets": rows}
 
 
-def _ratings(typed: str) -> range:
-    if re.fullmatch(r"\d{1,6}|\d{0,6}\.\.\d{0,6}", typed):
+def _parse_ratings(typed: str) -> range:
+    if _RATINGS.fullmatch(typed):
         ends = typed.split("..")
-        if ratings := range(int(ends[0] or 0), int(ends[-1] or LARGEST) + 1):
-            return ratings
+        lowest = int(ends[0] or 0)
+        highest = int(ends[-1] or LARGEST)
+        if lowest <= highest:
+            return range(lowest, highest + 1)
     raise UsageError(f"--rating takes a number or a range, such as 3, 2..4 or 4.., not '{typed}'.")
 
 
-def _row(transaction: Transaction, path: Path) -> tuple[ListedSheet, Sheet | None]:
+def _findable_files(transaction: Transaction) -> list[Path]:
+    """Return the user's sheets, then the libraries' and the examples whose names are not taken."""
+    finder = transaction.sheets.finder
+    shared: list[Path] = []
+    for name, paths in finder.library.items():
+        if name not in finder.own_names:
+            shared += paths
+    taken = finder.own_names.keys() | finder.library.keys()
+    examples = [path for path in finder.examples if fold(path.stem) not in taken]
+    return [*own_files(transaction), *finder.sheets_among(shared), *examples]
+
+
+def _load_row(transaction: Transaction, path: Path) -> tuple[ListedSheet, Sheet | None]:
     origin = transaction.sheets.finder.origin(path)
     row: ListedSheet = {
         "name": path.stem,
@@ -68,8 +83,10 @@ def _row(transaction: Transaction, path: Path) -> tuple[ListedSheet, Sheet | Non
     try:
         sheet = transaction.at(path)
     except Refusal:
-        which = f" {origin.handle}" if origin.shared else ""
-        transaction.warnings.append(f"{row['path']} is broken. See 'mistroll validate{which}'.")
+        command = "mistroll validate"
+        if origin.shared:
+            command += f" {origin.handle}"
+        transaction.warnings.append(f"{row['path']} is broken. See '{command}'.")
         return row, None
     state = "template" if sheet.template else sheet.state()
     row |= {"name": sheet.name, "kind": sheet.kind, "system": sheet.system, "state": state}
@@ -77,12 +94,25 @@ def _row(transaction: Transaction, path: Path) -> tuple[ListedSheet, Sheet | Non
     return row, sheet
 
 
+def _has_words(path: Path, sheet: Sheet | None, words: Sequence[str]) -> bool:
+    """Return whether each word is in the file's name or, unless it is broken, in the sheet."""
+    texts = [path.stem]
+    if sheet:
+        texts += _texts(sheet.data)
+    text = fold(" ".join(texts))
+    return all(fold(word) in text for word in words)
+
+
 def _texts(value: object) -> Iterator[str]:
     """Yield a sheet's text without its keys and comments, which most sheets have in common."""
     if isinstance(value, str):
         yield value
     if isinstance(value, Bundle):
-        yield from (value.description, *value.parts)
-    elif isinstance(value, dict | list):
-        for each in value.values() if isinstance(value, dict) else value:
+        yield value.description
+        yield from value.parts
+    elif isinstance(value, dict):
+        for each in value.values():
+            yield from _texts(each)
+    elif isinstance(value, list):
+        for each in value:
             yield from _texts(each)

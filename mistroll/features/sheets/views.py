@@ -24,14 +24,20 @@ class UseView(View[Defaults]):
         return [Span("Defaults", "heading")]
 
     def arithmetic(self, facts: Defaults) -> list[Part]:
-        roles = {"hero": [facts["hero"] or ""], "against": facts["challenges"]}
-        roles |= {"with": facts["allies"], "map": [facts["map"] or ""]}
-        set_up: list[Cell] = [
-            [f"{role} ", *joined((Span(name, "strong") for name in names), ", ")]
-            for role, names in roles.items()
-            if any(names)
-        ]
-        return [*joined(set_up)] or ["None. Set them with 'mistroll use -H HERO -c CHALLENGE'."]
+        roles = {
+            "hero": [facts["hero"] or ""],
+            "against": facts["challenges"],
+            "with": facts["allies"],
+            "map": [facts["map"] or ""],
+        }
+        phrases: list[Cell] = []
+        for role, names in roles.items():
+            if any(names):
+                in_bold = [Span(name, "strong") for name in names]
+                phrases.append([f"{role} ", *joined(in_bold, ", ")])
+        if not phrases:
+            return ["None. Set them with 'mistroll use -H HERO -c CHALLENGE'."]
+        return [*joined(phrases)]
 
 
 class WrittenView(View[W]):
@@ -48,14 +54,18 @@ class WrittenView(View[W]):
 
 class InitView(View[Started]):
     def title(self, facts: Started) -> list[Span]:
-        folder = "this folder" if facts["folder"] == "." else facts["folder"]
+        folder = facts["folder"]
+        if folder == ".":
+            folder = "this folder"
         return [Span(f"A campaign in {folder}", "heading")]
 
     def details(self, card: Card, facts: Started) -> None:
         files = counted(len(facts["written"]), "file")
         written = "written" if facts["saved"] else "to write"
-        examples = "" if facts["empty"] else ": the examples in sheets/ are yours to play and edit"
-        card.item(f"{files} {written}{examples}.")
+        if facts["empty"]:
+            card.item(f"{files} {written}.")
+        else:
+            card.item(f"{files} {written}: the examples in sheets/ are yours to play and edit.")
         if facts["kept"]:
             card.item(f"{counted(len(facts['kept']), 'file')} left alone, being there already.")
 
@@ -67,41 +77,18 @@ class ListingView(View[Listing]):
         return [Span(counted(len(facts["sheets"]), "sheet"), "heading")]
 
     def details(self, card: Card, facts: Listing) -> None:
-        shown = [each for each in facts["sheets"] if not each["example"]] or facts["sheets"]
-        if others := [_listed(each) for each in shown if not _is_foe(each)]:
+        sheets = facts["sheets"]
+        without_examples = [sheet for sheet in sheets if not sheet["example"]]
+        shown = without_examples or sheets
+        others = [_sheet_row(sheet) for sheet in shown if not _is_foe(sheet)]
+        if others:
             card.table(("Sheet", "Kind", "Game", "State"), others)
-        if foes := [_listed_foe(each) for each in shown if _is_foe(each)]:
+        foes = [_foe_row(sheet) for sheet in shown if _is_foe(sheet)]
+        if foes:
             card.table(("Challenge", "Rating", "Roles", "Limits", "State"), foes)
-        if folded := len(facts["sheets"]) - len(shown):
-            card.item(Span(f"and {counted(folded, 'bundled example')}, which --json lists", "dim"))
-
-
-def _is_foe(sheet: ListedSheet) -> bool:
-    return bool(sheet["rating"] or sheet["roles"] or sheet["limits"])
-
-
-def _listed(sheet: ListedSheet) -> list[Cell]:
-    """Return a row of the listing. A user's sheet shows its path, with the name to type bold."""
-    folder, stem, suffix = sheet["path"].rpartition(sheet["handle"])
-    place = [Span(folder, "dim"), Span(stem, "strong"), Span(suffix, "dim")]
-    state = "bundled example" if sheet["example"] else sheet["state"]
-    return [
-        Span(sheet["handle"], "strong") if sheet["example"] else place,
-        sheet["kind"] or "",
-        sheet["system"] or "",
-        Span(state, "bad" if state in ("overcome", "broken") else ""),
-    ]
-
-
-def _listed_foe(sheet: ListedSheet) -> list[Cell]:
-    state = "example" if sheet["example"] else "library" if sheet["library"] else sheet["state"]
-    return [
-        Span(sheet["handle"], "strong"),
-        str(sheet["rating"] or ""),
-        ", ".join(sheet["roles"]),
-        ", ".join(f"{name} {each['max'] or 'immune'}" for name, each in sheet["limits"].items()),
-        Span(state, "bad" if state == "overcome" else ""),
-    ]
+        if len(shown) < len(sheets):
+            examples = counted(len(sheets) - len(shown), "bundled example")
+            card.item(Span(f"and {examples}, which --json lists", "dim"))
 
 
 class RenamedView(View[Renamed]):
@@ -125,13 +112,61 @@ class ValidationView(View[Validation]):
         return 1 if facts["errors"] else 0
 
     def inputs(self, card: Card, facts: Validation) -> None:
-        for each in facts["problems"]:
-            level = Span("warning: ", "mixed") if each["level"] == "warning" else Span("")
-            card.line(Span(f"{each['file']}:{each['line']}: ", "strong"), level, each["message"])
+        for problem in facts["problems"]:
+            place = Span(f"{problem['file']}:{problem['line']}: ", "strong")
+            if problem["level"] == "warning":
+                card.line(place, Span("warning: ", "mixed"), problem["message"])
+            else:
+                card.line(place, problem["message"])
 
     def verdict(self, facts: Validation) -> list[Part]:
+        checked = counted(facts["checked"], "sheet")
+        if table_files := facts.get("table_files"):
+            checked += f" and {counted(table_files, 'file')} of tables"
         found = f"{counted(facts['errors'], 'error')}, {counted(facts['warnings'], 'warning')}"
-        tone = "bad" if facts["errors"] else "mixed" if facts["warnings"] else "good"
-        files = facts.get("table_files")
-        tables = f" and {counted(files, 'file')} of tables" if files else ""
-        return [f"{counted(facts['checked'], 'sheet')}{tables}: ", Span(found, tone)]
+        if facts["errors"]:
+            tone = "bad"
+        elif facts["warnings"]:
+            tone = "mixed"
+        else:
+            tone = "good"
+        return [f"{checked}: ", Span(found, tone)]
+
+
+def _is_foe(sheet: ListedSheet) -> bool:
+    return bool(sheet["rating"] or sheet["roles"] or sheet["limits"])
+
+
+def _sheet_row(sheet: ListedSheet) -> list[Cell]:
+    """Return a row of the listing. A user's sheet shows its path, with the name to type bold."""
+    if sheet["example"]:
+        place = [Span(sheet["handle"], "strong")]
+        state = "bundled example"
+    else:
+        folder, stem, suffix = sheet["path"].rpartition(sheet["handle"])
+        place = [Span(folder, "dim"), Span(stem, "strong"), Span(suffix, "dim")]
+        state = sheet["state"]
+    return [place, sheet["kind"] or "", sheet["system"] or "", _state_span(state)]
+
+
+def _foe_row(sheet: ListedSheet) -> list[Cell]:
+    if sheet["example"]:
+        state = "example"
+    elif sheet["library"]:
+        state = "library"
+    else:
+        state = sheet["state"]
+    limits = [f"{name} {limit['max'] or 'immune'}" for name, limit in sheet["limits"].items()]
+    return [
+        Span(sheet["handle"], "strong"),
+        str(sheet["rating"] or ""),
+        ", ".join(sheet["roles"]),
+        ", ".join(limits),
+        _state_span(state),
+    ]
+
+
+def _state_span(state: str) -> Span:
+    if state in ("overcome", "broken"):
+        return Span(state, "bad")
+    return Span(state)

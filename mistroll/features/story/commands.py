@@ -25,7 +25,8 @@ class StoryCommands(Commands):
 
         mistroll session The harvest fair
         """
-        number = (self._transaction.state.get(SESSION, int) or 0) + 1
+        previous = self._transaction.state.get(SESSION, int) or 0
+        number = previous + 1
         return Result({"number": number, "title": title}, state={SESSION: number})
 
     @command(saves=True, view=views.NoteView(), recap=views.tell_note, aside=True)

@@ -33,22 +33,19 @@ class Recap(Report):
 
 def recap_of(transaction: Transaction, session: int | None) -> Recap:
     lines = log.of_session(transaction, session)
-    about = list(dict.fromkeys(sheet_id for line in lines for sheet_id in line.record["about"]))
-    sheets = [sheet for sheet_id in about if (sheet := _loaded(transaction, sheet_id))]
-    entries = list(map(_entry, lines))
+    sheets = _sheets_about(transaction, lines)
+    entries = [_entry_of(line) for line in lines]
     hidden = {*_never_revealed(entries), *transaction.hidden_names()}
     entries = [without_hidden(entry, hidden) for entry in entries]
-    opening = entries[0] if entries and entries[0]["command"] == "session" else {}
-    story = Story()
-    for entry in entries:
-        if "dice" in entry and "scene" in entry:
-            _turn_to(story, entry["scene"])
-        (command_of(entry).recap or left_out)(story, entry)
-    chapters = {id(each): each for each in story.chapters}.values()
+    opening: LogEntry = {}
+    if entries and entries[0]["command"] == "session":
+        opening = entries[0]
+    story = _story_of(entries)
+    distinct_chapters = {id(chapter): chapter for chapter in story.chapters}.values()
     return {
         "session": opening.get("number", 0),
         "title": opening.get("title"),
-        "scenes": [each for each in chapters if each["moments"] or each["scene"]],
+        "scenes": [each for each in distinct_chapters if each["moments"] or each["scene"]],
         "discoveries": story.discoveries,
         "remarks": story.remarks,
         "growth": [entry for entry in story.growth if _changes_a_players_sheet(transaction, entry)],
@@ -56,17 +53,40 @@ def recap_of(transaction: Transaction, session: int | None) -> Recap:
     }
 
 
-def _entry(line: JournalLine) -> LogEntry:
+def _sheets_about(transaction: Transaction, lines: list[JournalLine]) -> list[Sheet]:
+    """Return the sheets that the lines are about, without those that cannot be loaded."""
+    sheet_ids = []
+    for line in lines:
+        sheet_ids += line.record["about"]
+    sheets = (_loaded(transaction, sheet_id) for sheet_id in dict.fromkeys(sheet_ids))
+    return [sheet for sheet in sheets if sheet]
+
+
+def _story_of(entries: list[LogEntry]) -> Story:
+    story = Story()
+    for entry in entries:
+        if "dice" in entry and "scene" in entry:
+            _turn_to(story, entry["scene"])
+        tell = command_of(entry).recap or left_out
+        tell(story, entry)
+    return story
+
+
+def _entry_of(line: JournalLine) -> LogEntry:
     """Return a line's result. Add `no_hero` to a roll for nobody, which only its request shows."""
     entry: LogEntry = line.record["report"]
-    return entry | {"no_hero": True} if line.record["call"]["given"].get("no_hero") else entry
+    if line.record["call"]["given"].get("no_hero"):
+        return entry | {"no_hero": True}
+    return entry
 
 
 def _never_revealed(entries: list[LogEntry]) -> set[str]:
     """Return the names that were hidden during a session, even if their sheets are gone now."""
     hidden = set[str]()
     before = set[str]()
-    for entry in (each for each in entries if each["system"]):
+    for entry in entries:
+        if not entry["system"]:
+            continue
         now = set(entry.get("hidden_names", ()))
         edited = {each["entry"][-1] for each in entry["changes"] if each["entry"][0] == HIDDEN}
         # A `mark` that edits the hidden names reveals whatever it no longer hides.
@@ -82,24 +102,31 @@ def _turn_to(story: Story, scene: str | None) -> None:
 
     A chapter that is resumed appears in `story.chapters` again.
     """
-    if story.chapter["scene"] == scene or not story.chapters[1:]:
+    if story.chapter["scene"] == scene or len(story.chapters) <= 1:
         return
-    if chapter := next((each for each in reversed(story.chapters) if each["scene"] == scene), None):
-        story.chapters.append(chapter)
-    else:
-        story.start_chapter(scene)
+    for chapter in reversed(story.chapters):
+        if chapter["scene"] == scene:
+            story.chapters.append(chapter)
+            return
+    story.start_chapter(scene)
 
 
 def _changes_a_players_sheet(transaction: Transaction, entry: LogEntry) -> bool:
     """Return whether an entry changes a hero or fellowship. A foe's growth reveals weaknesses."""
-    sheets = (_loaded(transaction, change["file"]) for change in entry["changes"][:1])
-    return any(sheet and sheet.kind in ("hero", "fellowship") for sheet in sheets)
+    if not entry["changes"]:
+        return False
+    sheet = _loaded(transaction, entry["changes"][0]["file"])
+    return sheet is not None and sheet.kind in ("hero", "fellowship")
 
 
 def _heroes_now(sheets: list[Sheet], entries: list[LogEntry]) -> list[HeroNow]:
     """Return the present state of the heroes who acted."""
-    names = {name for entry in entries for name in (entry.get("hero"), *entry.get("together", ()))}
-    return [now for sheet in sheets if sheet.name in names and (now := sheet.for_recap())]
+    names = set()
+    for entry in entries:
+        names.add(entry.get("hero"))
+        names.update(entry.get("together", ()))
+    states = (sheet.for_recap() for sheet in sheets if sheet.name in names)
+    return [state for state in states if state]
 
 
 def _loaded(transaction: Transaction, sheet_id: str) -> Sheet | None:

@@ -25,29 +25,68 @@ WENT_OFTEN = {"success": "went well", "mixed": "had a cost", "failure": "went ba
 IN_CAMP = {"rest": "rested", "reflect": "reflected"}
 
 
+class SessionView(View[Session]):
+    def title(self, facts: Session) -> list[Span]:
+        return joined([Span(f"Session {facts['number']}", "heading"), facts["title"]])
+
+    def sentence(self, facts: Session) -> list[Part]:
+        session = Span(f"Session {facts['number']}", "strong")
+        if facts["title"]:
+            return [session, f": {facts['title']}"]
+        return [session, " begins."]
+
+
+class NoteView(View[Note]):
+    def title(self, facts: Note) -> list[Span]:
+        if facts["secret"]:
+            return joined([Span("Secret", "heading"), Span(facts["text"], "secret")])
+        return joined([Span("Note", "heading"), facts["text"]])
+
+    def sentence(self, facts: Note) -> list[Part]:
+        if facts["secret"]:
+            return []
+        return [Span("Note", "strong"), f": {facts['text']}"]
+
+
+class RecapView(PageView[Recap]):
+    def pages(self, facts: Recap) -> list[Page]:
+        return [_page(facts)]
+
+
+def tell_note(story: Story, result: Note) -> None:
+    if not result["secret"]:
+        story.remarks.append(result["text"])
+        as_sentence(story, result)
+
+
 def _page(recap: Recap) -> Page:
-    number = f"Session {recap['session']}" if recap["session"] else ""
     sections = [
-        *map(_chapter, recap["scenes"]),
-        Section("Discovered", [("", _as_sentence(each)) for each in recap["discoveries"]]),
+        *map(_chapter_section, recap["scenes"]),
+        Section("Discovered", [("", _punctuated(each)) for each in recap["discoveries"]]),
         Section("Growth", [("", command_of(each).view.sentence(each)) for each in recap["growth"]]),
         Section("Where each stands now", list(map(_hero_row, recap["heroes"]))),
     ]
     shown = [section for section in sections if section.filled]
-    title = recap["title"] or number or "The story so far"
-    return Page(
-        title, number if recap["title"] else "", "" if shown else "Nothing has happened yet.", shown
-    )
+    description = "" if shown else "Nothing has happened yet."
+    number = f"Session {recap['session']}" if recap["session"] else ""
+    if recap["title"]:
+        return Page(recap["title"], subtitle=number, description=description, sections=shown)
+    return Page(number or "The story so far", subtitle="", description=description, sections=shown)
 
 
-def _chapter(chapter: Chapter) -> Section:
+def _chapter_section(chapter: Chapter) -> Section:
     moments = chapter["moments"]
     # A foe is not called "convinced" until the moment at which that status overcomes it.
-    how = {name: status for each in moments for name, status in each["overcome_by"].items()}
-    rows: list[Row] = [("", ["• ", *_told(group, how)]) for group in _grouped(moments)]
+    overcome_by: dict[str, str] = {}
+    for moment in moments:
+        overcome_by |= moment["overcome_by"]
+    rows: list[Row] = [("", ["• ", *_sentences(group, overcome_by)]) for group in _grouped(moments)]
+    if not rows:
+        rows = [("", "Nothing was rolled.")]
     name = chapter["scene"] or "Meanwhile"
-    needs_label = chapter["camp"] and "camp" not in name.lower()
-    return Section(name, rows or [("", "Nothing was rolled.")], "camp" if needs_label else "")
+    if chapter["camp"] and "camp" not in name.lower():
+        return Section(name, rows, aside="camp")
+    return Section(name, rows)
 
 
 def _grouped(moments: list[Moment]) -> Iterator[list[Moment]]:
@@ -55,42 +94,24 @@ def _grouped(moments: list[Moment]) -> Iterator[list[Moment]]:
     for _, run in groupby(moments, key=lambda moment: bool(moment["other"])):
         groups: dict[object, list[Moment]] = {}
         for moment in run:
-            merges = moment["targets"] and moment["outcome"] in WENT_OFTEN
-            key = (*moment["heroes"], "against", *moment["targets"]) if merges else id(moment)
-            groups[key] = [*groups.pop(key, ()), moment]
+            key: object = id(moment)
+            if moment["targets"] and moment["outcome"] in WENT_OFTEN:
+                key = (*moment["heroes"], "against", *moment["targets"])
+            earlier = groups.pop(key, [])
+            groups[key] = [*earlier, moment]
         yield from groups.values()
 
 
-def _told(moments: list[Moment], how: dict[str, str]) -> list[Part]:
-    """Return the sentences for a group of moments. `how` has the status that overcame each foe."""
+def _sentences(moments: list[Moment], overcome_by: dict[str, str]) -> list[Part]:
+    """Return the sentences for a group of moments. `overcome_by` has a status for each foe."""
     if other := moments[0]["other"]:
-        is_note = other["command"] == "note"
-        return [other["text"]] if is_note else command_of(other).view.sentence(other)
-    fallen = [name for each in moments for name in each["fell"]]
-    fell = [name for name in fallen if name not in how]
-    ends = [f"{in_words(fell)} fell"] if fell else []
-    ends += [f"{name} was {how[name]}" for name in fallen if name in how]
-    ends += [clock for each in moments for clock in each["clocks"]]
-    sentences: list[Cell] = [
-        _deed(moments),
-        _left_with(moments, how),
-        *(Span(_as_sentence(each), "strong") for each in ends),
-    ]
+        if other["command"] == "note":
+            return [other["text"]]
+        return command_of(other).view.sentence(other)
+    sentences: list[Cell] = [_deed(moments), _left_with(moments, overcome_by)]
+    for ending in _endings(moments, overcome_by):
+        sentences.append(Span(_punctuated(ending), "strong"))
     return [*joined(sentences, " ")]
-
-
-def _left_with(moments: list[Moment], how: dict[str, str]) -> str:
-    """Return a sentence such as "Wren was left hurt and Boar scared.", or an empty string."""
-    borne: dict[str, list[str]] = {}
-    for moment in moments:
-        for name, statuses in moment["left"].items():
-            known = borne.setdefault(name, [])
-            known += [each for each in statuses if each not in known and each != how.get(name)]
-    clauses = [
-        f"{name} {'' if place else 'was left '}{in_words(borne[name])}"
-        for place, name in enumerate(filter(borne.get, borne))
-    ]
-    return f"{in_words(clauses)}." if clauses else ""
 
 
 def _deed(moments: list[Moment]) -> list[Part]:
@@ -103,63 +124,80 @@ def _deed(moments: list[Moment]) -> list[Part]:
     if not first["heroes"]:
         return []
     deed = f" faced {targets}" if targets else " acted"
-    went = WENT.get(first["outcome"], "It was tried")
-    if moments[1:]:
+    if len(moments) > 1:
         deed += f" {_times(len(moments))}"
-        outcomes = Counter(each["outcome"] for each in moments)
-        tally = [
-            f"{words} {_times(outcomes[key])}" for key, words in WENT_OFTEN.items() if outcomes[key]
-        ]
-        went = f"It {in_words(tally)}" if tally[1:] else f"{went} each time"
-    if actions := [f"“{each['action'].rstrip('. ')}”" for each in moments if each["action"]]:
-        deed = f"{deed if targets else ''}: {', '.join(actions)}"
-    elif tags := list(dict.fromkeys(tag for each in moments for tag in each["tags"])):
+    actions = [f"“{each['action'].rstrip('. ')}”" for each in moments if each["action"]]
+    tags = list(dict.fromkeys(tag for moment in moments for tag in moment["tags"]))
+    if actions and targets:
+        deed += f": {', '.join(actions)}"
+    elif actions:
+        deed = f": {', '.join(actions)}"
+    elif tags:
         deed += f", drawing on {in_words(tags)}"
-    return [heroes, f"{deed}. {went}."]
+    return [heroes, f"{deed}. {_how_it_went(moments)}."]
+
+
+def _how_it_went(moments: list[Moment]) -> str:
+    """Return words such as "It went badly", or "It went well twice and had a cost once"."""
+    went = WENT.get(moments[0]["outcome"], "It was tried")
+    if len(moments) == 1:
+        return went
+    counts = Counter(moment["outcome"] for moment in moments)
+    tally = []
+    for outcome, words in WENT_OFTEN.items():
+        if counts[outcome]:
+            tally.append(f"{words} {_times(counts[outcome])}")
+    if len(tally) > 1:
+        return f"It {in_words(tally)}"
+    return f"{went} each time"
+
+
+def _left_with(moments: list[Moment], overcome_by: dict[str, str]) -> str:
+    """Return a sentence such as "Wren was left hurt and Boar scared.", or an empty string."""
+    borne: dict[str, list[str]] = {}
+    for moment in moments:
+        for name, statuses in moment["left"].items():
+            known = borne.setdefault(name, [])
+            new = [each for each in statuses if each not in known]
+            known += [each for each in new if each != overcome_by.get(name)]
+    clauses: list[str] = []
+    for name, statuses in borne.items():
+        if statuses:
+            subject = name if clauses else f"{name} was left"
+            clauses.append(f"{subject} {in_words(statuses)}")
+    if not clauses:
+        return ""
+    return f"{in_words(clauses)}."
+
+
+def _endings(moments: list[Moment], overcome_by: dict[str, str]) -> Iterator[str]:
+    """Yield the clauses that say who fell, who was overcome by a status, and what clocks did."""
+    fallen = [name for moment in moments for name in moment["fell"]]
+    without_status = [name for name in fallen if name not in overcome_by]
+    if without_status:
+        yield f"{in_words(without_status)} fell"
+    for name in fallen:
+        if name in overcome_by:
+            yield f"{name} was {overcome_by[name]}"
+    for moment in moments:
+        yield from moment["clocks"]
+
+
+def _hero_row(hero: HeroNow) -> Row:
+    state: list[Part] = []
+    if hero["overcome"]:
+        state.append("overcome")
+    state += [Span(name, "status") for name in hero["statuses"]]
+    state += [Span(name, "tag") for name in hero["tags"]]
+    return Span(hero["name"], "strong"), joined(state, ", ") or "unharmed"
 
 
 def _times(count: int) -> str:
     return {1: "once", 2: "twice"}.get(count, f"{count} times")
 
 
-def _hero_row(hero: HeroNow) -> Row:
-    statuses = [Span(name, "status") for name in hero["statuses"]]
-    tags = [Span(name, "tag") for name in hero["tags"]]
-    state = joined(["overcome" if hero["overcome"] else "", *statuses, *tags], ", ")
-    return Span(hero["name"], "strong"), state or "unharmed"
-
-
-def _as_sentence(text: str) -> str:
-    return text[0].upper() + text[1:] + ("" if text.endswith((".", "!", "?")) else ".")
-
-
-class SessionView(View[Session]):
-    def title(self, facts: Session) -> list[Span]:
-        return joined([Span(f"Session {facts['number']}", "heading"), facts["title"]])
-
-    def sentence(self, facts: Session) -> list[Part]:
-        return [
-            Span(f"Session {facts['number']}", "strong"),
-            f": {facts['title']}" if facts["title"] else " begins.",
-        ]
-
-
-class NoteView(View[Note]):
-    def title(self, facts: Note) -> list[Span]:
-        if facts["secret"]:
-            return joined([Span("Secret", "heading"), Span(facts["text"], "secret")])
-        return joined([Span("Note", "heading"), facts["text"]])
-
-    def sentence(self, facts: Note) -> list[Part]:
-        return [] if facts["secret"] else [Span("Note", "strong"), f": {facts['text']}"]
-
-
-class RecapView(PageView[Recap]):
-    def pages(self, facts: Recap) -> list[Page]:
-        return [_page(facts)]
-
-
-def tell_note(story: Story, result: Note) -> None:
-    if not result["secret"]:
-        story.remarks.append(result["text"])
-        as_sentence(story, result)
+def _punctuated(text: str) -> str:
+    capitalized = text[0].upper() + text[1:]
+    if text.endswith((".", "!", "?")):
+        return capitalized
+    return f"{capitalized}."

@@ -22,8 +22,11 @@ class _Links(NamedTuple):
 
 
 def own_table_files(transaction: Transaction) -> list[Path]:
-    own = (folder for folder, rank in folders(transaction.paths).items() if rank == OWN)
-    return [path for folder in own for path in files_in(folder)]
+    files: list[Path] = []
+    for folder, rank in folders(transaction.paths).items():
+        if rank == OWN:
+            files += files_in(folder)
+    return files
 
 
 def table_problems(transaction: Transaction, files: Sequence[Path]) -> dict[Path, list[Problem]]:
@@ -32,17 +35,22 @@ def table_problems(transaction: Transaction, files: Sequence[Path]) -> dict[Path
         return {}
     tables = Tables(transaction, files)
     wanted = set(map(real_path, files))
-    links = {table: [_links(tables, table, row) for row in table.rows] for table in tables.all}
+    links = {table: [_links_in(tables, table, row) for row in table.rows] for table in tables.all}
     ending = _tables_that_end(links)
     found = {path: list[Problem]() for path in tables.by_file if path in wanted}
     for path, problems in found.items():
         if error := tables.unreadable.get(path):
             problems.append(Problem(error.line, str(error)))
         for table in tables.by_file[path]:
-            problems += [*_faults(table), *(e for row in links[table] for e in row.problems)]
+            problems += _numbering_problems(table)
+            for row_links in links[table]:
+                problems += row_links.problems
             if table not in ending:
-                message = f"every row of '{table.name}' leads into an endless loop, or nests over"
-                problems.append(Problem(table.line, f"{message} {DEEPEST} deep. Remove a link."))
+                message = (
+                    f"every row of '{table.name}' leads into an endless loop, or nests over "
+                    f"{DEEPEST} deep. Remove a link."
+                )
+                problems.append(Problem(table.line, message))
     return found
 
 
@@ -51,25 +59,31 @@ def _tables_that_end(links: dict[Table, list[_Links]]) -> set[Table]:
     ending: set[Table] = set()
     # Each round adds the tables that have a row whose links are all known to end.
     for _ in range(DEEPEST + 1):
-        ending |= {t for t, rows in links.items() if any(ending >= row.tables for row in rows)}
+        known = ending.copy()
+        for table, rows in links.items():
+            if any(row.tables <= known for row in rows):
+                ending.add(table)
     return ending
 
 
-def _links(tables: Tables, table: Table, row: Row) -> _Links:
-    links = _Links(set(), [])
+def _links_in(tables: Tables, table: Table, row: Row) -> _Links:
+    links = _Links(tables=set(), problems=[])
     for found in LINK.finditer("\n".join(row.cells)):
         try:
-            if each := target(tables, found, table, None):
-                links.tables.add(each[0])
+            if linked := target(tables, found, near=table, row=None):
+                links.tables.add(linked.table)
         except Refusal as refusal:
             links.problems.append(Problem(row.line, str(refusal)))
     return links
 
 
-def _faults(table: Table) -> Iterator[Problem]:
-    yield from (Problem(*each) for each in table.unread_rows())
+def _numbering_problems(table: Table) -> Iterator[Problem]:
+    """Yield the table's rows without a number, its overlaps and its gaps."""
+    for line, message in table.unread_rows():
+        yield Problem(line, message)
     try:
-        yield from (Problem(*each) for each in table.faults())
+        for line, message in table.faults():
+            yield Problem(line, message)
     except Refusal as refusal:  # The numbers may be years or prices, so this is only a warning.
         message = str(refusal).removeprefix(f"{table.file}:{table.line}: ")
         yield Problem(table.line, message, fatal=False)

@@ -21,11 +21,13 @@ DEEPEST = 20
 MOST_DRAWS = 10_000
 MOST_DICE = 100_000
 LONGEST = 1_000_000
+# "[[names]]", "[[names|alias]]", "[[2d6]]", "`dice: [[names#^id]]|First`" or "`dice: 2d6`".
 # A link's alias is ignored. Inside `dice:`, a word after the link names a column.
 LINK = re.compile(
     r"(`dice: *)?\[\[(?P<link>[^\[\]|]{1,200})(?:\|[^\[\]]{0,200})?\]\]"
     r"(?(1)(?:\|(?P<column>[^`]{1,200}))? *`)|`dice: *(?P<dice>[^`]{1,200})`"
 )
+# The start of "2d6", "d%", "10 * (d4" or "max(d6".
 _STARTS_WITH_DICE = re.compile(r"(?i)(?:[-+*\d\s({]|max|min)*d[\d%f]")
 _HOLE = "\ufffc"  # This stands for a link while the emphasis around the link is removed.
 
@@ -40,6 +42,13 @@ class Step(NamedTuple):
     text: str
 
 
+class Target(NamedTuple):
+    """The table that a link leads to, and the places of the columns that the link draws."""
+
+    table: Table
+    columns: Sequence[int]
+
+
 class Drawer:
     """Draws results from tables, and refuses a result that nests or rolls too much."""
 
@@ -48,7 +57,8 @@ class Drawer:
         self.dice = dice
         self.steps: list[Step] = []
         self.used: dict[Table, None] = {}
-        self._rolled = self._length = 0
+        self._rolled = 0  # the dice in the current result
+        self._length = 0  # the characters in the current result
 
     def start(self) -> None:
         """Begin a new result."""
@@ -58,16 +68,17 @@ class Drawer:
 
     def draw(self, table: Table, columns: Sequence[int], modifier: int = 0, depth: int = 0) -> str:
         """Roll on a table, and return the text of the row's columns."""
-        rolled = roll(table.die[0], self.dice).total
+        term, size = table.die
+        rolled = roll(term, self.dice).total
         place = len(self.steps)
         row = table.row_for(rolled, modifier)
         self.used[table] = None
         self.steps.append(Step(depth, table.handle, table.dice, rolled + modifier, ""))
-        self._rolled += table.die[1].pieces
+        self._rolled += size.pieces
         self._length += sum(len(row.cells[at]) for at in columns)
-        self._check(table, row, depth)
+        self._check_limits(table, row, depth)
         text = text_of(row, columns, lambda found: self.follow(found, table, row, depth + 1))
-        self._check(table, row, depth)
+        self._check_limits(table, row, depth)
         self.steps[place] = self.steps[place]._replace(text=text)
         return text
 
@@ -80,7 +91,7 @@ class Drawer:
     ) -> str:
         """Return what a link draws or rolls, or the link itself if it is neither table nor dice."""
         if linked := target(self.tables, found, near, row):
-            return self.draw(*linked, depth=depth)
+            return self.draw(linked.table, linked.columns, depth=depth)
         text = (found["link"] or found["dice"]).strip()
         if not _STARTS_WITH_DICE.match(text):
             return found[0]
@@ -91,9 +102,11 @@ class Drawer:
         self._rolled += size.pieces
         if self._rolled > MOST_DICE:
             message = f"one result rolls over {MOST_DICE:,} dice. Use fewer."
-            raise near.refusal(row.line, message) if near and row else Refusal(message.capitalize())
+            if near and row:
+                raise near.refusal(row.line, message)
+            raise Refusal(message.capitalize())
         total = roll(term, self.dice).total
-        self.steps.append(Step(depth, None, text, total, str(total)))
+        self.steps.append(Step(depth, table=None, dice=text, total=total, text=str(total)))
         return str(total)
 
     def unrepeated(
@@ -103,55 +116,29 @@ class Drawer:
         effort = 0
         while effort < 2 * MOST_DRAWS + 20 * sum(len(table.rows) for table in self.used):
             self.start()
-            if key(result := make()) not in seen:
+            result = make()
+            if key(result) not in seen:
                 return result
             effort += 1 + self._rolled + self._length // 100
         return None
 
-    def _check(self, table: Table, row: Row, depth: int) -> None:
-        for is_over, what in (
-            (depth > DEEPEST, f"nests tables over {DEEPEST} deep, as an endless loop does"),
-            (len(self.steps) > MOST_DRAWS + 1, f"takes over {MOST_DRAWS:,} nested draws"),
-            (self._rolled > MOST_DICE, f"rolls over {MOST_DICE:,} dice"),
-            (self._length > LONGEST, f"has over {LONGEST:,} characters"),
-        ):
-            if is_over:
-                message = f"a result with '{table.handle}' {what}. Use fewer links."
-                raise table.refusal(row.line, message)
-
-
-def text_of(row: Row, columns: Sequence[int], follow: Callable[[re.Match[str]], str]) -> str:
-    """Return a row's columns as one plain text, with each link replaced by `follow`."""
-    texts = []
-    for cell in (row.cells[at].replace(_HOLE, "") for at in columns):
-        first, *rest = plain(LINK.sub(_HOLE, cell)).split(_HOLE)
-        pairs = zip(LINK.finditer(cell), rest, strict=False)
-        texts.append(first + "".join(follow(found) + after for found, after in pairs))
-    return "; ".join(filter(None, texts))
-
-
-def columns_of(table: Table, typed: str | None) -> Sequence[int]:
-    """Return the place of the column that a name or a number means, or else of every column."""
-    places = range(len(table.columns))
-    if typed is None:
-        return places
-    return [
-        pick(typed, places, f"column of {table.name}", lambda at: table.columns[at] or str(at + 1))
-    ]
-
-
-def target(
-    tables: Tables, found: re.Match[str], near: Table | None, row: Row | None
-) -> tuple[Table, Sequence[int]] | None:
-    """Return the table and the columns that a link in a row leads to."""
-    try:
-        table = tables.linked(found["link"], near) if found["link"] else None
-        return (table, columns_of(table, found["column"])) if table else None
-    except Refusal as refusal:
-        raise near.refusal(row.line, str(refusal)) if near and row else refusal from None
+    def _check_limits(self, table: Table, row: Row, depth: int) -> None:
+        if depth > DEEPEST:
+            excess = f"nests tables over {DEEPEST} deep, as an endless loop does"
+        elif len(self.steps) > MOST_DRAWS + 1:
+            excess = f"takes over {MOST_DRAWS:,} nested draws"
+        elif self._rolled > MOST_DICE:
+            excess = f"rolls over {MOST_DICE:,} dice"
+        elif self._length > LONGEST:
+            excess = f"has over {LONGEST:,} characters"
+        else:
+            return
+        raise table.refusal(row.line, f"a result with '{table.handle}' {excess}. Use fewer links.")
 
 
 class TemplateDraws:
+    """Fills in the links and the dice on a template, for each copy that is made of it."""
+
     def __init__(self, transaction: Transaction) -> None:
         # Faces given with --dice belong to the command's own roll.
         self._drawer = Drawer(Tables(transaction), RandomDice(transaction.random))
@@ -170,7 +157,9 @@ class TemplateDraws:
 
     def applied(self, sheet: Sheet) -> tuple[Sheet, list[tuple[Entry, Any]]]:
         """Return the sheet with everything but its name drawn, and the edits that make it so."""
-        edits = list(self._edits((), sheet.data | {"name": None})) if sheet.template else []
+        if not sheet.template:
+            return sheet, []
+        edits = list(self._edits((), sheet.data | {"name": None}))
         for entry, value in edits:
             sheet = sheet.changed(entry, value)
         return sheet, edits
@@ -185,8 +174,10 @@ class TemplateDraws:
                 yield from self._edits((*entry, key), each)
         elif isinstance(value, list):
             yield from self._list_edits(entry, value)
-        elif isinstance(value, str) and (drawn := self._drawn(value)) != value:
-            yield entry, drawn
+        elif isinstance(value, str):
+            drawn = self._drawn(value)
+            if drawn != value:
+                yield entry, drawn
 
     def _list_edits(self, entry: Entry, members: list[Any]) -> Iterator[tuple[Entry, Any]]:
         """Yield the edits of a list. A name that the list has already is drawn again."""
@@ -194,7 +185,8 @@ class TemplateDraws:
         taken = {fold(name_of(each)) for each in members}
         copies: dict[str, list[str]] = {}
         for member in members:
-            name = new = name_of(member)
+            name = name_of(member)
+            new = name
             if self._drawn(name) != name:
                 again = partial(self._drawn, name)
                 new = tidy(self._drawer.unrepeated(again, fold, taken) or again())
@@ -204,10 +196,58 @@ class TemplateDraws:
                 yield (*entry, new), member | {"name": new}
             elif isinstance(member, dict):
                 yield from self._edits((*entry, name), member | {"name": None})
-                yield from [((*entry, name, "name"), new)] if new != name else []
+                if new != name:
+                    yield (*entry, name, "name"), new
             elif new != name:
                 copies.setdefault(name, []).append(new)
         for name, drawn in copies.items():
             # The editor replaces only a lone name in place. Several copies are added at the end.
-            yield (*entry, name), None if drawn[1:] else drawn
-            yield from (((*entry, new), [new]) for new in drawn if drawn[1:])
+            if len(drawn) == 1:
+                yield (*entry, name), drawn
+            else:
+                yield (*entry, name), None
+                for new in drawn:
+                    yield (*entry, new), [new]
+
+
+def text_of(row: Row, columns: Sequence[int], follow: Callable[[re.Match[str]], str]) -> str:
+    """Return a row's columns as one plain text, with each link replaced by `follow`."""
+    texts = []
+    for column in columns:
+        cell = row.cells[column].replace(_HOLE, "")
+        with_holes = plain(LINK.sub(_HOLE, cell))
+        text, *after_links = with_holes.split(_HOLE)
+        for link, after in zip(LINK.finditer(cell), after_links, strict=False):
+            text += follow(link) + after
+        if text:
+            texts.append(text)
+    return "; ".join(texts)
+
+
+def columns_of(table: Table, typed: str | None) -> Sequence[int]:
+    """Return the place of the column that a name or a number means, or else of every column."""
+    places = range(len(table.columns))
+    if typed is None:
+        return places
+
+    def name_at(place: int) -> str:
+        return table.columns[place] or str(place + 1)
+
+    return [pick(typed, places, f"column of {table.name}", name_at)]
+
+
+def target(
+    tables: Tables, found: re.Match[str], near: Table | None, row: Row | None
+) -> Target | None:
+    """Return the table and the columns that a link in a row leads to."""
+    if not found["link"]:
+        return None
+    try:
+        table = tables.linked(found["link"], near)
+        if table is None:
+            return None
+        return Target(table, columns_of(table, found["column"]))
+    except Refusal as refusal:
+        if near and row:
+            raise near.refusal(row.line, str(refusal)) from None
+        raise

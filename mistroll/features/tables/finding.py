@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 from mistroll.caching import cached_property
 from mistroll.engine.completion import Candidate, Completer, matching, paths_starting
@@ -20,6 +21,16 @@ from mistroll.yamledit.text import LEGACY, LEGACY_WARNING, SheetError, decode
 
 # The kinds of name that a table has. Of two names that fit equally well, the later kind wins.
 _HANDLE, _COLUMN, _FILE, _HEADING = range(4)
+# A link's file and its place in the file: "lore/names#First names", "names#^id" or "^id".
+_FILE_AND_PLACE = re.compile(r"(?P<file>[^#^]*)#?(?P<place>.*)", re.DOTALL)
+
+
+class _Fit(NamedTuple):
+    """How well one of a table's names fits a typed name. A greater value is a better fit."""
+
+    closeness: int
+    kind: int
+    name: str
 
 
 class Tables:
@@ -36,8 +47,11 @@ class Tables:
         """The tables of each file, by the file's real path."""
         paths = self._transaction.paths
         found = dict[Path, list[Table]]()
-        files = [(path, rank) for top, rank in folders(paths).items() for path in files_in(top)]
-        for path, rank in [*files, *((path, OWN) for path in self._named)]:
+        files = []
+        for folder, rank in folders(paths).items():
+            files += [(path, rank) for path in files_in(folder)]
+        files += [(path, OWN) for path in self._named]
+        for path, rank in files:
             try:
                 real = real_path(paths.allowed(path, or_example=True))
             except Refusal:
@@ -54,7 +68,9 @@ class Tables:
 
     def _new_handle(self, stem: str, block: Block) -> str:
         """Return a table's `file/name`, with a number after it if another table has that."""
-        handle = start = f"{slug(stem)}/{slug(block.heading or block.columns[0] or stem)}"
+        name = block.heading or block.columns[0] or stem
+        start = f"{slug(stem)}/{slug(name)}"
+        handle = start
         while self._handles[handle]:
             self._handles[start] += 1
             handle = f"{start}-{self._handles[start]}"
@@ -89,22 +105,13 @@ class Tables:
     def _by_name(self) -> dict[str, list[Table]]:
         named: dict[str, list[Table]] = {}
         for table in self.all:
-            places = [
-                f"{file}#{place}"
-                for file in (fold(table.stem), "")
-                for place in (fold(table.heading), f"^{fold(table.id)}")
-            ]
-            for name in {fold(table.heading), fold(table.stem), fold(table.handle), *places} - {""}:
+            for name in _link_names(table):
                 named.setdefault(name, []).append(table)
         return named
 
     def linked(self, link: str, near: Table | None = None) -> Table | None:
         """Return the table with a link's whole name. `near` is the table that has the link."""
-        found = self._by_name.get(fold(link), [])
-        if not found and (parts := re.fullmatch(r"([^#^]*)#?(.*)", link, re.DOTALL)):
-            file = fold(parts[1].rpartition("/")[2].removesuffix(SUFFIX))
-            found = self._by_name.get(f"{file}#{fold(parts[2])}" if parts[2] else file, [])
-            found = [e for e in found if fold(e.stem) == file or (not file and _beside(e, near))]
+        found = self._by_name.get(fold(link)) or self._at_path(link, near)
 
         def merit(table: Table) -> tuple[int, ...]:
             is_heading = fold(table.heading) == fold(link)
@@ -112,11 +119,28 @@ class Tables:
 
         return _best(link, found, merit)
 
+    def _at_path(self, link: str, near: Table | None) -> list[Table]:
+        """Return the tables that a link means if it is read as a file and a place in that file."""
+        parts = _FILE_AND_PLACE.fullmatch(link)
+        if parts is None:
+            return []
+        file_name = parts["file"].rpartition("/")[2]
+        stem = fold(file_name.removesuffix(SUFFIX))
+        name = stem
+        if parts["place"]:
+            name += f"#{fold(parts['place'])}"
+        return [
+            table
+            for table in self._by_name.get(name, [])
+            if fold(table.stem) == stem or (not stem and _beside(table, near))
+        ]
+
     def called(self, typed: str) -> tuple[Table, str | None]:
         """Return the table that a typed name means, and the column if the name is a column's."""
         among = self.all
         if self._named:
-            among, part = self.by_file[real_path(self._named[0])], typed.partition("#")[2]
+            among = self.by_file[real_path(self._named[0])]
+            part = typed.partition("#")[2]
             if not among:
                 raise Refusal(f"{typed} has no table. Name a file with a numbered table.", "file")
             if not part and len(among) == 1:
@@ -124,46 +148,32 @@ class Tables:
             if not part:
                 raise too_many(typed, (f"{typed}#{table.handle}" for table in among))
             typed = part
-        if table := next((e for e in among if typed in (e.handle, f"^{e.id}")), None):
-            return table, None
-        if re.search("[#^]", typed) and (table := self.linked(typed)):
-            return table, None
+        for table in among:
+            if typed in (table.handle, f"^{table.id}"):
+                return table, None
+        is_link = "#" in typed or "^" in typed
+        if is_link and (linked := self.linked(typed)):
+            return linked, None
         return _closest(typed, among)
 
 
-def _closest(typed: str, among: list[Table]) -> tuple[Table, str | None]:
-    """Return the table whose heading, file or column best fits a name, and any such column."""
+class TableCompleter(Completer):
+    """Completes the name or the file of a table, and the table's columns."""
 
-    def fit(table: Table) -> tuple[int, int, str]:
-        names = [(_HEADING, table.heading), (_FILE, table.stem)]
-        names += [(_COLUMN, each) for each in table.columns]
-        names += [(_HANDLE, table.handle)] if "/" in typed else []
-        return max((closeness(typed, name), kind, name) for kind, name in names)
-
-    fits = {table: each for table in among if (each := fit(table))[0]}
-    table = _best(typed, list(fits), lambda each: (-each.rank, *fits[each][:2]))
-    if table is None:
-        raise none_fits("table", typed, (each.name for each in among))
-    _, kind, name = fits[table]
-    return table, name if kind == _COLUMN else None
-
-
-def _beside(table: Table, other: Table | None) -> bool:
-    return other is not None and table.file == other.file
-
-
-def _best(name: str, found: list[Table], merit: Callable[[Table], tuple[int, ...]]) -> Table | None:
-    most = max(map(merit, found), default=None)
-    best = [table for table in found if merit(table) == most]
-    if best[1:]:
-        raise too_many(name, (table.handle for table in best))
-    return next(iter(best), None)
-
-
-def file_in(typed: str) -> str | None:
-    """Return the path that a typed name starts with, or None if the name is not a path."""
-    file = typed.partition("#")[0]
-    return file if file.lower().endswith(SUFFIX) else None
+    def of(self, field: Field, word: str) -> list[Candidate]:
+        what = field.option.complete
+        if what not in ("table", "column"):
+            return super().of(field, word)
+        if what == "table" and "/" in word:
+            paths = paths_starting(word, (SUFFIX,))
+            if paths:
+                return paths
+        typed = " ".join(self.given.get("name", []))
+        tables = open_tables(self.transaction, typed)
+        if what == "table":
+            return matching(word, _table_candidates(tables.offered))
+        table, _ = tables.called(typed)
+        return matching(word, [Candidate(column) for column in table.columns if column])
 
 
 def open_tables(transaction: Transaction, typed: str) -> Tables:
@@ -177,26 +187,72 @@ def open_tables(transaction: Transaction, typed: str) -> Tables:
     return Tables(transaction, [path])
 
 
-class TableCompleter(Completer):
-    """Completes the name or the file of a table, and the table's columns."""
-
-    def of(self, field: Field, word: str) -> list[Candidate]:
-        what = field.option.complete
-        if what not in ("table", "column"):
-            return super().of(field, word)
-        if what == "table" and "/" in word and (paths := paths_starting(word, (SUFFIX,))):
-            return paths
-        return matching(word, _candidates(self.transaction, what, self.given.get("name", [])))
+def file_in(typed: str) -> str | None:
+    """Return the path that a typed name starts with, or None if the name is not a path."""
+    file = typed.partition("#")[0]
+    if file.lower().endswith(SUFFIX):
+        return file
+    return None
 
 
-def _candidates(transaction: Transaction, what: str, typed: list[str]) -> list[Candidate]:
-    """Return what Tab offers: the columns of the typed table, or each table's name or handle."""
-    tables = open_tables(transaction, " ".join(typed))
-    if what == "column":
-        return [Candidate(name) for name in tables.called(" ".join(typed))[0].columns if name]
-    alike = Counter((slug(table.name), table.rank) for table in tables.offered)
-    words = {
-        slug(e.name) if alike[slug(e.name), e.rank] == 1 else e.handle: e
-        for e in reversed(tables.offered)
-    }
-    return sorted(Candidate(word, f"{each.dice}, {each.stem}") for word, each in words.items())
+def _link_names(table: Table) -> set[str]:
+    """Return the folded names by which a link can lead to a table."""
+    stem = fold(table.stem)
+    heading = fold(table.heading)
+    names = {heading, stem, fold(table.handle)}
+    for place in (heading, f"^{fold(table.id)}"):
+        names.add(f"{stem}#{place}")
+        names.add(f"#{place}")
+    names.discard("")
+    return names
+
+
+def _closest(typed: str, among: list[Table]) -> tuple[Table, str | None]:
+    """Return the table whose heading, file or column best fits a name, and any such column."""
+    fits = {table: _best_fit(typed, table) for table in among}
+    fitting = [table for table, fit in fits.items() if fit.closeness]
+
+    def merit(table: Table) -> tuple[int, ...]:
+        return -table.rank, fits[table].closeness, fits[table].kind
+
+    best = _best(typed, fitting, merit)
+    if best is None:
+        raise none_fits("table", typed, (table.name for table in among))
+    if fits[best].kind == _COLUMN:
+        return best, fits[best].name
+    return best, None
+
+
+def _best_fit(typed: str, table: Table) -> _Fit:
+    names = [(_HEADING, table.heading), (_FILE, table.stem)]
+    names += [(_COLUMN, column) for column in table.columns]
+    if "/" in typed:
+        names.append((_HANDLE, table.handle))
+    return max(_Fit(closeness(typed, name), kind, name) for kind, name in names)
+
+
+def _best(name: str, found: list[Table], merit: Callable[[Table], tuple[int, ...]]) -> Table | None:
+    """Return the table with the most merit, or None if there is none. Refuse a tie."""
+    if not found:
+        return None
+    most = max(map(merit, found))
+    best = [table for table in found if merit(table) == most]
+    if len(best) > 1:
+        raise too_many(name, (table.handle for table in best))
+    return best[0]
+
+
+def _beside(table: Table, other: Table | None) -> bool:
+    return other is not None and table.file == other.file
+
+
+def _table_candidates(tables: list[Table]) -> list[Candidate]:
+    """Return each table's name for Tab, or its handle if a table of its rank has that name too."""
+    namesakes = Counter((slug(table.name), table.rank) for table in tables)
+    by_word: dict[str, Table] = {}
+    for table in tables:
+        word = slug(table.name)
+        if namesakes[word, table.rank] > 1:
+            word = table.handle
+        by_word.setdefault(word, table)
+    return sorted(Candidate(word, f"{table.dice}, {table.stem}") for word, table in by_word.items())

@@ -4,35 +4,39 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from mistroll.features.tables.table import ENDLESS, Block, Row
 from mistroll.names import HYPHENS, fold, tidy
 from mistroll.yamledit.text import SheetError
 
-# A line's number and its cells.
-Line = tuple[int, list[str]]
-
 MOST_CELLS = 500_000
 
+# "---\ntags: lore\n---" at the start of a file.
 _FRONT_MATTER = re.compile(r"(?s)\A---[ \t]*\n(?=[\w-]+:).*?\n---[ \t]*$", re.MULTILINE)
+# "^first-names", which may be in a quotation: "> ^first-names".
 _BLOCK_ID = re.compile(r"[ \t>]*\^([\w-]+)\s*")
+# "d6", "d%", "4dF", "2d20kh1", "d6!" or "2d6 + d4 - 1".
 _DIE = re.compile(r"(?i)\b\d*d(?:\d+|%|f\b)(?:[kd][hl]\d*|!| ?[-+*] ?(?:\d*d)?\d+)*")
+# "3", "3.", "2-4", "2 to 4", "10+", "10 or more", "6-" or "6 or less".
 _RANGE = re.compile(
-    r"(?i)(-?\d{1,9})(?: ?(?:-|to) ?(-?\d{1,9})"
-    r"| ?(\+|or (?:more|higher))| ?(-|or (?:less|lower)))?\.?"
+    r"(?i)(?P<low>-?\d{1,9})(?: ?(?:-|to) ?(?P<high>-?\d{1,9})"
+    r"| ?(?P<or_more>\+|or (?:more|higher))| ?(?P<or_less>-|or (?:less|lower)))?\.?"
 )
+# "≤ 6" or "<=6".
+_AT_MOST = re.compile(r"^(?:≤|<=) ?(.*)")
+# "≥ 10" or ">=10".
+_AT_LEAST = re.compile(r"^(?:≥|>=) ?(.*)")
 _MARKUP = re.compile(r"[*_`\\<&\[]")
-_FORMATTING = re.compile(r"(?i)</?(?:b|i|u|em|strong)>|(<br ?/?>)")
+# "<b>", "</em>" or "<br />".
+_FORMATTING = re.compile(r"(?i)</?(?:b|i|u|em|strong)>|(?P<line_break><br ?/?>)")
 
 
-@cache
-def _parser(inline: bool) -> Any:
-    from markdown_it import MarkdownIt
+class Line(NamedTuple):
+    """A row of a pipe table, or an item of a list, with the number of its line in the file."""
 
-    # HTML blocks are off, or a `<br>` on a line would hide the table below it.
-    parser = MarkdownIt("commonmark").enable("table").disable("html_block")
-    return parser if inline else parser.disable("inline")
+    number: int
+    cells: list[str]
 
 
 @lru_cache(maxsize=4096)
@@ -40,23 +44,24 @@ def plain(markdown: str) -> str:
     """Return the text without emphasis, the addresses of links, or line breaks."""
     if not _MARKUP.search(markdown):
         return tidy(markdown)
-    pieces = []
-    for token in _parser(True).parseInline(markdown)[0].children:
-        tag = _FORMATTING.fullmatch(token.content) if token.type == "html_inline" else None
-        is_break = token.type.endswith("break") or (tag and tag[1])
-        pieces.append(" " if is_break else "" if tag else token.content)
-    return tidy("".join(pieces))
+    tokens = _parser(inline=True).parseInline(markdown)[0].children
+    return tidy("".join(map(_token_text, tokens)))
 
 
 @lru_cache(maxsize=512)
 def blocks_in(text: str) -> list[Block]:
     """Return the pipe tables that are numbered, and the lists that are directly under a heading."""
     text = re.sub(r"\r\n?", "\n", text)
-    lines = _FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), text).split("\n")
+    text = _FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), text)
+    lines = text.split("\n")
     check_table_width(lines, MOST_CELLS)
     # An id directly under a table would be read as a row, so it is taken out before parsing.
-    ids = {at: mark[1] for at, line in enumerate(lines) if (mark := _BLOCK_ID.fullmatch(line))}
-    tokens = _parser(False).parse("\n".join("" if at in ids else e for at, e in enumerate(lines)))
+    ids = {}
+    for at, line in enumerate(lines):
+        if mark := _BLOCK_ID.fullmatch(line):
+            ids[at] = mark[1]
+            lines[at] = ""
+    tokens = _parser(inline=False).parse("\n".join(lines))
     starts = [
         at
         for at, token in enumerate(tokens)
@@ -66,19 +71,18 @@ def blocks_in(text: str) -> list[Block]:
     heading = ""
     for start, end in pairwise([*starts, len(tokens)]):
         token = tokens[start]
+        is_under_heading = start == 0 or tokens[start - 1].type == "heading_close"
         found = list[Block]()
         if token.type == "heading_open":
             heading = plain(tokens[start + 1].content)
         elif token.type == "table_open":
             found = list(_pipe_tables(heading, _lines(tokens[start:end], "tr_open")))
-        elif "list" in token.type and (not start or tokens[start - 1].type == "heading_close"):
-            items = _lines(tokens[start:end], "list_item_open")
-            rows = [Row(n, n, ["; ".join(texts)], at) for n, (at, texts) in enumerate(items, 1)]
-            found = [Block(heading, token.map[0] + 1, f"d{len(rows)}", [""], rows)]
+        elif "list" in token.type and is_under_heading:
+            found = [_list_block(heading, tokens[start:end])]
         if found:
-            below = range(token.map[0], tokens[end].map[0] if end < len(tokens) else len(lines))
-            block_id = next((ids[at] for at in below if at in ids), "")
-            blocks += (each._replace(id=block_id) for each in found)
+            end_line = tokens[end].map[0] if end < len(tokens) else len(lines)
+            block_id = _first_id(ids, range(token.map[0], end_line))
+            blocks += (block._replace(id=block_id) for block in found)
     return blocks
 
 
@@ -86,7 +90,44 @@ def check_table_width(lines: Sequence[str], most_cells: int) -> None:
     """Refuse a very wide table, since the parser fills each short row up to the table's width."""
     widths = {at: line.count("|") for at, line in enumerate(lines, 1) if not line.strip("|-:> \t")}
     if max(widths.values(), default=0) * len(lines) > most_cells:
-        raise SheetError(max(widths, key=widths.__getitem__), "this table is too wide. Split it.")
+        widest_line = max(widths, key=lambda at: widths[at])
+        raise SheetError(widest_line, "this table is too wide. Split it.")
+
+
+@cache
+def _parser(*, inline: bool) -> Any:
+    from markdown_it import MarkdownIt
+
+    # HTML blocks are off, or a `<br>` on a line would hide the table below it.
+    parser = MarkdownIt("commonmark").enable("table").disable("html_block")
+    if not inline:
+        parser.disable("inline")
+    return parser
+
+
+def _token_text(token: Any) -> str:
+    """Return an inline token's text. A line break is a space, and a formatting tag is nothing."""
+    if token.type.endswith("break"):
+        return " "
+    if token.type == "html_inline" and (tag := _FORMATTING.fullmatch(token.content)):
+        return " " if tag["line_break"] else ""
+    return str(token.content)
+
+
+def _first_id(ids: dict[int, str], lines: range) -> str:
+    for at in lines:
+        if at in ids:
+            return ids[at]
+    return ""
+
+
+def _list_block(heading: str, tokens: Sequence[Any]) -> Block:
+    """Return a list as a table of one column, with a row for each item."""
+    rows = []
+    for number, (line, texts) in enumerate(_lines(tokens, "list_item_open"), 1):
+        rows.append(Row(low=number, high=number, cells=["; ".join(texts)], line=line))
+    first_line = tokens[0].map[0] + 1
+    return Block(heading, first_line, dice=f"d{len(rows)}", columns=[""], rows=rows)
 
 
 def _lines(tokens: Sequence[Any], opening: str) -> list[Line]:
@@ -94,9 +135,9 @@ def _lines(tokens: Sequence[Any], opening: str) -> list[Line]:
     lines: list[Line] = []
     for token in tokens:
         if token.type == opening and token.level <= tokens[0].level + 2:
-            lines.append((token.map[0] + 1, []))
+            lines.append(Line(token.map[0] + 1, []))
         elif token.type == "inline" and lines:
-            lines[-1][1].append(token.content)
+            lines[-1].cells.append(token.content)
         elif token.type == "table_close":
             break
     return lines
@@ -104,28 +145,24 @@ def _lines(tokens: Sequence[Any], opening: str) -> list[Line]:
 
 def _pipe_tables(heading: str, lines: list[Line]) -> Iterator[Block]:
     """Yield the tables that stand side by side. Halves that share one run of numbers are joined."""
-    first = lines[0][0]
-    width = len(lines[0][1])
-    lines = [line for line in lines if any(line[1])]
+    first_line = lines[0].number
+    width = len(lines[0].cells)
+    lines = [line for line in lines if any(line.cells)]
     header = [""] * width
-    if lines and not _ranges(lines[0][1][0]):
-        header = list(map(plain, lines.pop(0)[1]))
+    if lines and not _ranges(lines[0].cells[0]):
+        header = [plain(cell) for cell in lines.pop(0).cells]
     blocks: list[Block] = []
     for start, end in pairwise([*_first_columns(header, lines), width]):
-        part = [(at, cells[start:end]) for at, cells in lines if any(cells[start:end])]
-        rows = [Row(*each, cells[1:], at) for at, cells in part for each in _ranges(cells[0])]
-        unread = [at for at, cells in part if not _ranges(cells[0])]
-        die = _DIE.search(header[start].translate(HYPHENS))
+        rows, unread = _read_rows(lines, start, end)
+        die = _die_in(header[start].translate(HYPHENS))
         columns = header[start + 1 : end]
         if not rows or not columns or (not die and len(unread) >= len(rows)):
             continue
-        last = blocks[-1] if blocks else None
-        if last and len(last.columns) == len(columns) and last.rows[0].low != rows[0].low:
-            blocks[-1] = last._replace(rows=[*last.rows, *rows], unread=[*last.unread, *unread])
-        else:
-            blocks.append(
-                Block(heading, first, die[0].lower() if die else "", columns, rows, unread)
-            )
+        block = Block(heading, first_line, dice=die, columns=columns, rows=rows, unread=unread)
+        if blocks and _continues(block, blocks[-1]):
+            last = blocks.pop()
+            block = last._replace(rows=[*last.rows, *rows], unread=[*last.unread, *unread])
+        blocks.append(block)
     for block in blocks:
         rows = sorted(block.rows, key=lambda row: row.low)
         yield block._replace(rows=rows, dice=block.dice or _implied_die(heading, rows))
@@ -141,30 +178,74 @@ def _first_columns(header: list[str], lines: list[Line]) -> list[int]:
     return starts
 
 
+def _read_rows(lines: list[Line], start: int, end: int) -> tuple[list[Row], list[int]]:
+    """Return the rows in the columns from `start` to `end`, and the lines that have no number."""
+    rows = []
+    unread = []
+    for line in lines:
+        cells = line.cells[start:end]
+        if not any(cells):
+            continue
+        ranges = _ranges(cells[0])
+        if not ranges:
+            unread.append(line.number)
+        for low, high in ranges:
+            rows.append(Row(low, high, cells[1:], line.number))
+    return rows, unread
+
+
+def _continues(block: Block, earlier: Block) -> bool:
+    """Return whether a block is the second half of the table to its left."""
+    same_width = len(block.columns) == len(earlier.columns)
+    return same_width and block.rows[0].low != earlier.rows[0].low
+
+
 @lru_cache(maxsize=4096)
 def _ranges(cell: str) -> list[tuple[int, int]]:
     """Return the totals that a first cell stands for. `00` is 100, and `9-0` ends at 10."""
-    text = re.sub(r"^(?:≤|<=) ?(.*)", r"\1-", plain(cell).translate(HYPHENS))
+    text = plain(cell).translate(HYPHENS)
+    text = _AT_MOST.sub(r"\1-", text)
+    text = _AT_LEAST.sub(r"\1+", text)
     ranges = []
-    for part in re.sub(r"^(?:≥|>=) ?(.*)", r"\1+", text).split(", "):
-        if not (found := _RANGE.fullmatch(part)):
+    for part in text.split(", "):
+        found = _RANGE.fullmatch(part)
+        if not found:
             return []
-        low = int(found[1])
-        high = int(found[2] or found[1])
-        if found[1] == "00":
-            ranges += [(100, 100), (1, high)] if high else [(100, 100)]
+        low = int(found["low"])
+        high = int(found["high"] or found["low"])
+        if found["low"] == "00":
+            ranges.append((100, 100))
+            if high:
+                ranges.append((1, high))
             continue
-        high = 10 ** len(found[2]) if found[2] and low > high == 0 else high
+        if low > 0 and high == 0:
+            high = 10 ** len(found["high"])
         if low > high:
             return []
-        ranges.append((-ENDLESS if found[4] else low, ENDLESS if found[3] else high))
+        if found["or_less"]:
+            low = -ENDLESS
+        if found["or_more"]:
+            high = ENDLESS
+        ranges.append((low, high))
     return ranges
 
 
+def _die_in(text: str) -> str:
+    """Return the first dice notation in a text, or "" if it has none."""
+    found = _DIE.search(text)
+    return found[0].lower() if found else ""
+
+
 def _implied_die(heading: str, rows: list[Row]) -> str:
-    if die := _DIE.search(heading):
-        return die[0].lower()
-    ends = sorted(end for row in rows for end in row[:2] if end < ENDLESS)
-    if (ends[0], ends[-1]) == (11, 66) and all(1 <= end % 10 <= 6 for end in ends):
+    """Return the die that the heading names or that the numbers fit, or "" if neither tells."""
+    if die := _die_in(heading):
+        return die
+    ends = [row.low for row in rows]
+    ends += [row.high for row in rows if row.high < ENDLESS]
+    lowest = min(ends)
+    highest = max(ends)
+    if lowest == 11 and highest == 66 and all(1 <= end % 10 <= 6 for end in ends):
         return "d66"
-    return f"d{ends[-1]}" if ends[0] == 1 else ""
+    if lowest == 1:
+        return f"d{highest}"
+    return ""

@@ -99,8 +99,14 @@ def check(tables: Tables, typed: str, request: DrawRequest) -> Check[Drawn, Draw
     if request["mix"] and request["column"]:
         raise UsageError("--mix and --column do not go together. Pick one.")
     table, column = tables.called(typed)
-    columns = columns_of(table, request["column"] or (None if request["mix"] else column))
-    groups = [[at] for at in columns] if request["mix"] else [columns]
+    # Each group of columns gets a roll of its own.
+    groups: list[Sequence[int]]
+    if request["mix"]:
+        columns = columns_of(table, None)
+        groups = [[at] for at in columns]
+    else:
+        columns = columns_of(table, request["column"] or column)
+        groups = [columns]
     inputs: DrawResult = {
         "table": table.name,
         "handle": table.handle,
@@ -108,41 +114,10 @@ def check(tables: Tables, typed: str, request: DrawRequest) -> Check[Drawn, Draw
         "modifier": request["modifier"],
         "columns": [table.columns[at] for at in columns],
     }
-
-    def judge(dice: Dice) -> Drawn:
-        drawer = Drawer(tables, dice)
-        draws = []
-        seen = set[str]()
-
-        def one() -> str:
-            texts = [drawer.draw(table, group, request["modifier"]) for group in groups]
-            return "; ".join(filter(None, texts))
-
-        for done in range(request["count"] or 1):
-            if (text := drawer.unrepeated(one, fold, seen)) is None:
-                found = counted(done, "different result")
-                raise Refusal(f"'{table.name}' gave only {found}. Draw fewer, or drop --unique.")
-            draws.append((text, tuple(drawer.steps)))
-            seen.update([fold(text)] if request["unique"] else [])
-        unread = (str(each.refusal(*row)) for each in drawer.used for row in each.unread_rows())
-        return Drawn(tuple(draws), tuple(unread))
-
+    judge = partial(_draw_all, tables, table, groups, request)
+    settle = partial(_settle, inputs)
     trials = partial(_RowTrials, table, columns, request)
-    return Check(inputs, (), judge, partial(_settle, inputs), trials=trials)
-
-
-def _settle(inputs: DrawResult, drawn: Drawn) -> Result[DrawResult]:
-    draws: list[Draw] = [
-        {
-            "total": steps[0].total,
-            "text": text,
-            "steps": [cast(DrawStep, e._asdict()) for e in steps],
-        }
-        for text, steps in drawn.draws
-    ]
-    offers = game_of(MAIN_GAME).effect_offers(drawn.outcome) if "{" in drawn.outcome else []
-    facts: DrawResult = {**inputs, "draws": draws, "text": drawn.outcome}
-    return Result(facts, warnings=drawn.warnings, follow_ups=offers)
+    return Check(inputs, outcomes=(), judge=judge, settle=settle, trials=trials)
 
 
 def listing(tables: Tables) -> Check[Drawn, DrawResult]:
@@ -159,8 +134,53 @@ def listing(tables: Tables) -> Check[Drawn, DrawResult]:
         for each in tables.offered
     ]
     result = Result[DrawResult]({"tables": listed}, read_only=True)
-    return Check({}, (), lambda _: Drawn(), lambda _: result, trials=_no_table)
+    return Check(
+        inputs={},
+        outcomes=(),
+        judge=lambda _: Drawn(),
+        settle=lambda _: result,
+        trials=_refuse_trials,
+    )
 
 
-def _no_table() -> Trials:
+def _draw_all(
+    tables: Tables, table: Table, groups: list[Sequence[int]], request: DrawRequest, dice: Dice
+) -> Drawn:
+    """Draw as many results as the request asks for."""
+    drawer = Drawer(tables, dice)
+
+    def draw_one() -> str:
+        texts = [drawer.draw(table, group, request["modifier"]) for group in groups]
+        return "; ".join(text for text in texts if text)
+
+    draws = []
+    seen = set[str]()
+    for done in range(request["count"] or 1):
+        text = drawer.unrepeated(draw_one, fold, seen)
+        if text is None:
+            found = counted(done, "different result")
+            raise Refusal(f"'{table.name}' gave only {found}. Draw fewer, or drop --unique.")
+        draws.append((text, tuple(drawer.steps)))
+        if request["unique"]:
+            seen.add(fold(text))
+    warnings = []
+    for used in drawer.used:
+        for line, message in used.unread_rows():
+            warnings.append(str(used.refusal(line, message)))
+    return Drawn(tuple(draws), tuple(warnings))
+
+
+def _settle(inputs: DrawResult, drawn: Drawn) -> Result[DrawResult]:
+    draws: list[Draw] = []
+    for text, steps in drawn.draws:
+        reported = [cast(DrawStep, step._asdict()) for step in steps]
+        draws.append({"total": steps[0].total, "text": text, "steps": reported})
+    facts: DrawResult = {**inputs, "draws": draws, "text": drawn.outcome}
+    if "{" not in drawn.outcome:
+        return Result(facts, warnings=drawn.warnings)
+    offers = game_of(MAIN_GAME).effect_offers(drawn.outcome)
+    return Result(facts, warnings=drawn.warnings, follow_ups=offers)
+
+
+def _refuse_trials() -> Trials:
     raise UsageError("--odds and --times need a table's name. 'mistroll draw' lists the tables.")

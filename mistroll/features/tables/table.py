@@ -17,6 +17,9 @@ from mistroll.dice.terms import Term
 from mistroll.errors import Refusal
 
 ENDLESS = 10**100  # the open end of a range such as `10+`
+MOST_GAPS_SHOWN = 10
+# "d66", "1d66" or "D666".
+_DIGIT_DIE = re.compile(r"(?i)\b1?d(666?)\b")
 
 
 class Row(NamedTuple):
@@ -42,7 +45,13 @@ class Table:
     """A block and its file. `rank` is 0 for the user's own, 1 for a library and 2 for bundled."""
 
     def __init__(self, block: Block, file: str, stem: str, handle: str, rank: int) -> None:
-        self.heading, self.line, self.dice, self.columns, self.rows, self.unread, self.id = block
+        self.heading = block.heading
+        self.line = block.line
+        self.dice = block.dice
+        self.columns = block.columns
+        self.rows = block.rows
+        self.unread = block.unread
+        self.id = block.id
         self.file = file
         self.stem = stem
         self.handle = handle
@@ -63,7 +72,9 @@ class Table:
 
     def totals(self) -> dict[int, Fraction]:
         """Return the chance of each total of the table's die."""
-        return {int(total): chance for total, chance in NotationTrials(*self.die).odds().items()}
+        term, size = self.die
+        odds = NotationTrials(term, size).odds()
+        return {int(total): chance for total, chance in odds.items()}
 
     @cached_property
     def _reach(self) -> list[int]:
@@ -76,7 +87,7 @@ class Table:
 
     def row_for(self, rolled: int, modifier: int) -> Row:
         """Return the row for a roll. A modifier that leads past an end of the table stops there."""
-        size = self.die[1]
+        _, size = self.die
         lowest = min(self.rows[0].low, size.lowest)
         highest = max(self._reach[-1], size.highest)
         total = max(lowest, min(rolled + modifier, highest))
@@ -93,8 +104,10 @@ class Table:
         """Yield the line and the message of each overlap, and of the gaps."""
         for place, row in enumerate(self.rows[1:], 1):
             if row.low <= self._reach[place - 1]:
-                yield self._overlap(place, row.low if row.low > -ENDLESS else row.high)
-        if missing := [total for total in self.totals() if not self.covers(total)]:
+                shared_total = row.low if row.low > -ENDLESS else row.high
+                yield self._overlap(place, shared_total)
+        missing = [total for total in self.totals() if not self.covers(total)]
+        if missing:
             yield self._gap(missing)
 
     def unread_rows(self) -> list[tuple[int, str]]:
@@ -102,8 +115,12 @@ class Table:
         return [(line, message) for line in self.unread]
 
     def _gap(self, totals: list[int]) -> tuple[int, str]:
-        line = next((row.line for row in self.rows if row.low > totals[0]), self.rows[-1].line)
-        shown = ", ".join(map(str, totals[:10])) + (" and more" if totals[10:] else "")
+        """Return the line of the row after a gap, or else of the last row, and a message."""
+        next_place = bisect_right(self.rows, totals[0], key=lambda row: row.low)
+        line = self.rows[min(next_place, len(self.rows) - 1)].line
+        shown = ", ".join(map(str, totals[:MOST_GAPS_SHOWN]))
+        if len(totals) > MOST_GAPS_SHOWN:
+            shown += " and more"
         return line, f"'{self.name}' has a gap: no row for {shown}. Add a row, or widen one."
 
     def _overlap(self, place: int, total: int) -> tuple[int, str]:
@@ -115,6 +132,6 @@ class Table:
 @lru_cache(maxsize=256)
 def read_dice(text: str) -> tuple[Term, Size]:
     """Parse dice notation in which d66 and d666 have a d6 for each digit."""
-    digits = re.sub(r"(?i)\b1?d(666?)\b", lambda found: f"({DIGIT_DICE[int(found[1])]})", text)
+    digits = _DIGIT_DIE.sub(lambda found: f"({DIGIT_DICE[int(found[1])]})", text)
     term = notation.read(digits).term
     return term, size_of(term)

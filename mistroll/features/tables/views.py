@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from mistroll.features.tables.rules import DrawResult
+from mistroll.features.tables.rules import Draw, DrawResult, ListedTable
 from mistroll.phrases import counted
 from mistroll.rendering.card import Card, Part, Span, joined
 from mistroll.rendering.parts import plus
@@ -29,24 +29,10 @@ class DrawView(View[DrawResult]):
         return joined([Span(facts["table"], "heading"), "; ".join(columns), die])
 
     def details(self, card: Card, facts: DrawResult) -> None:
-        card.grid(
-            [
-                Span(each["handle"], "strong"),
-                each["dice"],
-                Span("bundled" if each["example"] else f"{each['path']}:{each['line']}", "dim"),
-            ]
-            for each in facts.get("tables", ())
-        )
-        rows: list[list[Part]] = []
+        card.grid(map(_listed_row, facts.get("tables", ())))
+        rows = []
         for draw in facts.get("draws", ()):
-            totals = ", ".join(str(step["total"]) for step in draw["steps"] if not step["depth"])
-            rows.append([totals, Span(draw["text"], "strong")])
-            nested = [step for step in draw["steps"] if step["depth"]]
-            for step in nested[:MOST_STEPS]:
-                rolled = f"{step['table']} {step['total']}" if step["table"] else step["dice"]
-                rows.append(["", Span(f"{'› ' * step['depth']}{rolled}: {step['text']}", "dim")])
-            if more := len(nested[MOST_STEPS:]):
-                rows.append(["", Span(f"and {more:,} more, which --json lists", "dim")])
+            rows += _draw_rows(draw)
         card.grid(rows, right=(0,))
 
     def gist(self, facts: DrawResult) -> list[Span]:
@@ -54,3 +40,27 @@ class DrawView(View[DrawResult]):
 
     def sentence(self, facts: DrawResult) -> list[Part]:
         return [Span(facts["table"], "strong"), ": ", *self.gist(facts)]
+
+
+def _listed_row(table: ListedTable) -> list[Part]:
+    place = f"{table['path']}:{table['line']}"
+    if table["example"]:
+        place = "bundled"
+    return [Span(table["handle"], "strong"), table["dice"], Span(place, "dim")]
+
+
+def _draw_rows(draw: Draw) -> list[list[Part]]:
+    """Return a row for a draw's totals and text, and a row for each of its first nested steps."""
+    totals = ", ".join(str(step["total"]) for step in draw["steps"] if not step["depth"])
+    rows: list[list[Part]] = [[totals, Span(draw["text"], "strong")]]
+    nested = [step for step in draw["steps"] if step["depth"]]
+    for step in nested[:MOST_STEPS]:
+        indent = "› " * step["depth"]
+        rolled = step["dice"]
+        if step["table"]:
+            rolled = f"{step['table']} {step['total']}"
+        rows.append(["", Span(f"{indent}{rolled}: {step['text']}", "dim")])
+    if len(nested) > MOST_STEPS:
+        more = len(nested) - MOST_STEPS
+        rows.append(["", Span(f"and {more:,} more, which --json lists", "dim")])
+    return rows
