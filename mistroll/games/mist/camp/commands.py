@@ -88,9 +88,10 @@ class CampCommands(MistCommands):
         mistroll camp rest wren --heal 1
         """
         who, sheet = self._camper(hero)
-        result = rules.rest(who, sheet, self._transaction.state, heal, reduce, free)
-        is_decided = self._transaction.request.keys() & {"heal", "reduce"}
-        return result if is_decided else result._replace(doubts=rules.unhealed(sheet))
+        result = rules.rest(who, sheet, self._transaction.state, heal, reduce, free=free)
+        if self._transaction.request.keys() & {"heal", "reduce"}:
+            return result
+        return result._replace(doubts=rules.unhealed(sheet))
 
     @command(saves=True, view=views.ActivityView(), recap=views.tell_activity)
     def reflect(
@@ -124,11 +125,9 @@ class CampCommands(MistCommands):
 
     def _check_in_camp(self) -> None:
         if not self._loader.state.stay:
-            way_out = (
-                "End the scene with 'mistroll scene end', and make"
-                if self._loader.stage
-                else "Make"
-            )
+            way_out = "Make"
+            if self._loader.stage:
+                way_out = "End the scene with 'mistroll scene end', and make"
             raise Refusal(f"The heroes are not in camp. {way_out} one with 'mistroll camp start'.")
 
     def _camper(self, typed: str | None) -> tuple[Participants, Hero]:

@@ -35,13 +35,15 @@ def rest(
     for status in ledger.draft.now(hero).statuses:
         if heal and status.good is False:
             ledger.reduce(status, heal)
-    return _result(ledger, who, hero, stored, "rest", free)
+    return _record_activity(ledger, who, hero, stored, "rest", free)
 
 
 def unhealed(hero: Hero) -> list[Doubt]:
     """Return a doubt about a rest that leaves the hero's bad statuses as they are."""
     bad = in_words([f"{each.name}-{each.tier}" for each in hero.statuses if each.good is False])
-    return [Doubt(f"Should {hero.name} keep {bad} after resting?", {"heal": 1})] if bad else []
+    if not bad:
+        return []
+    return [Doubt(f"Should {hero.name} keep {bad} after resting?", {"heal": 1})]
 
 
 def reflect(
@@ -56,22 +58,24 @@ def reflect(
         edits.earn_improvements(ledger.draft, playable(sheet), theme, 1)
     else:
         edits.improve(ledger.draft, playable(sheet), theme)
-    return _result(ledger, who, hero, stored, "reflect", free)
+    return _record_activity(ledger, who, hero, stored, "reflect", free)
 
 
 def expire(draft: Draft, heroes: Sequence[Hero], keep: Sequence[str]) -> None:
     """Remove the heroes' story tags, except the tags named in `keep`."""
     tags = [tag for hero in heroes for tag in hero.every_tag if tag.kind == "story"]
     kept = []
-    for said in (mention(typed, heroes) for typed in keep):
+    for typed in keep:
+        said = mention(typed, heroes)
         theirs = [tag for tag in tags if tag.sheet in said.scope(heroes)]
         name = pick(said.name, list(dict.fromkeys(map(held_name, theirs))), "story tag")
         kept += [tag for tag in theirs if tag.name == name]
-    for tag in (each for each in tags if each not in kept):
-        edits.scratch(draft, tag, "expired")
+    for tag in tags:
+        if tag not in kept:
+            edits.scratch(draft, tag, "expired")
 
 
-def _result(
+def _record_activity(
     ledger: Ledger, who: Participants, hero: Hero, stored: State, activity: str, free: bool
 ) -> Result[ActivityResult]:
     state = MistState(stored)

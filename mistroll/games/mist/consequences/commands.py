@@ -137,10 +137,14 @@ class ConsequenceCommands(MistCommands):
             raise UsageError(
                 "--lessen and --on are about what is coming. Name it with --suffer or --take."
             )
-        coming = load_consequences(self._loader, who, effects, request) if is_named else None
+        coming = None
+        if is_named:
+            coming = load_consequences(self._loader, who, effects, request)
         framing = Framing(description, request["stance"])
         state = self._transaction.state
-        return suffering.reaction(who, state, invoked, framing, request["fresh"], coming)
+        return suffering.reaction(
+            who, state, invoked, framing, fresh=request["fresh"], coming=coming
+        )
 
     @command(
         saves=True,
@@ -172,17 +176,25 @@ def load_consequences(
     """Return what a hero faces. With `follows`, a hero of the group took the shared Effects."""
     state = loader.state
     on = loader.bearers(who, request["on"])
-    group = [loader.transaction.recall(hero, "hero") for hero in state.group(who.key) if not on]
+    group = []
+    if not on:
+        group = [loader.transaction.recall(hero, "hero") for hero in state.group(who.key)]
     others = [hero for hero in group if isinstance(hero, Hero) and hero.id != who.key]
     taker = Taker(who, on, others, has_picked=follows or bool(effects["scratch"]))
     taken = take(taker, state, request["take"], loader.owner_of)
     others_took = {number for hero in state.group(who.key) for number in state.taken(hero)}
     only_own = follows or (bool(others_took & set(request["take"])) and not on)
-    arrivals = [] if only_own else list(_arrivals(loader, who, taken))
-    return Consequences(effects, on, request["lessen"], (), taken, only_own, arrivals)
+    arrivals = []
+    if not only_own:
+        arrivals = list(_copy_arrivals(loader, who, taken))
+    return Consequences(
+        effects, on, lessen=request["lessen"], taken=taken, only_own=only_own, arrivals=arrivals
+    )
 
 
-def _arrivals(loader: Loader, who: Participants, taken: Taken) -> Iterator[tuple[str, MistSheet]]:
+def _copy_arrivals(
+    loader: Loader, who: Participants, taken: Taken
+) -> Iterator[tuple[str, MistSheet]]:
     """Copy each challenge that the Consequences bring in, and yield its name for the scene."""
     transaction = loader.transaction
     for mark in taken.arrivals:
@@ -205,13 +217,18 @@ def all_facing(
 ) -> list[tuple[Participants, Consequences]]:
     """Pair each hero with their Consequences, skipping heroes who have reacted or taken them."""
     state = loader.state
-    numbers = set(request["take"])
-    group = [] if request["on"] else state.group(who.key)
-    group = [hero for hero in group if not numbers & set(state.taken(hero))]
-    heroes = [loader.recall_hero(hero) for hero in sorted(group, key=lambda hero: hero != who.key)]
-    first, *others = [
-        who if each.id == who.key else loader.around(each, who.challenges) for each in heroes
-    ] or [who]
+    group = []
+    if not request["on"]:
+        numbers = set(request["take"])
+        group = [hero for hero in state.group(who.key) if numbers.isdisjoint(state.taken(hero))]
+    group.sort(key=lambda hero: hero != who.key)
+    facing = []
+    for hero in map(loader.recall_hero, group):
+        if hero.id == who.key:
+            facing.append(who)
+        else:
+            facing.append(loader.around(hero, who.challenges))
+    first, *others = facing or [who]
     # These flags name something on a single sheet, so they apply only with the first hero.
     repeated = request | {"reduce": (), "scratch": (), "recover": ()}
     whole = load_consequences(loader, first, request, request)._replace(
@@ -226,7 +243,7 @@ def threat(
 ) -> Result[ThreatResult]:
     if request["drop"] and (request["land"] or request["hero"]):
         raise UsageError("--drop withdraws a Threat, so it takes no --land and no --hero.")
-    sheet, name = _owner(loader, foe, name, request["challenge"])
+    sheet, name = _threat_owner(loader, foe, name, request["challenge"])
     transaction = loader.transaction
     typed_hero = request["hero"]
     if request["drop"]:
@@ -235,16 +252,30 @@ def threat(
         raise Refusal(f"{sheet.name} is overcome, and threatens nobody. Reduce its statuses first.")
     if not request["land"]:
         aim = loader.hero(typed_hero) if typed_hero else None
-        waiting = loader.stage.spotlight(loader.state) if loader.stage and not aim else ()
-        next_hero = aim or next(iter(waiting), None)
+        next_hero = aim or _next_in_spotlight(loader)
         return threats.establish(sheet, transaction.state, name, transaction.dice, aim, next_hero)
-    known = None if typed_hero else loader.state.aim(sheet.id) or loader.state.last_to_act()
-    hero = loader.recall_hero(known) if known else loader.hero(typed_hero)
-    who = loader.around(hero, [] if isinstance(sheet, Scene) else [sheet])
+    hero = _struck_hero(loader, sheet, typed_hero)
+    challenges = [] if isinstance(sheet, Scene) else [sheet]
+    who = loader.around(hero, challenges)
     return threats.land(sheet, transaction.state, name, transaction.dice, who)
 
 
-def _owner(
+def _next_in_spotlight(loader: Loader) -> Hero | None:
+    if not loader.stage:
+        return None
+    return next(iter(loader.stage.spotlight(loader.state)), None)
+
+
+def _struck_hero(loader: Loader, challenge: MistSheet, typed: str | None) -> Hero | None:
+    """Return the named hero, or else the Threat's target, the last to act or the default hero."""
+    if not typed:
+        known = loader.state.aim(challenge.id) or loader.state.last_to_act()
+        if known:
+            return loader.recall_hero(known)
+    return loader.hero(typed)
+
+
+def _threat_owner(
     loader: Loader, foe: str | None, name: str | None, challenge: str | None
 ) -> tuple[MistSheet, str | None]:
     """Return the sheet that owns the Threat, and the Threat's name as the user typed it.
@@ -254,17 +285,25 @@ def _owner(
     """
     if challenge and name and foe:
         raise UsageError("Name the challenge once: before the Threat, or with --challenge.")
-    typed, name = (challenge, foe or name) if challenge else (foe, name)
-    usual = [] if challenge or (foe and name) else _default_foes(loader)
+    typed = challenge or foe
+    usual = []
+    if challenge:
+        name = foe or name
+    elif not (foe and name):
+        usual = _default_foes(loader)
     owners = [sheet for sheet in usual if typed and threats.names_threat(sheet, typed)]
     if typed and owners and not _is_a_sheet(loader, typed):
-        typed, name, usual = None, typed, owners
+        name = typed
+        typed = None
+        usual = owners
     if typed is None and len(usual) != 1:
         handles = [sheet.handle for sheet in usual]
         among = f" Choose from {listed(handles)}." if handles else ""
         message = f"Whose Threat is it?{among} Name one challenge: mistroll threat CHALLENGE [NAME]"
         raise Refusal(message, "ambiguous", handles)
-    return loader.called(typed, "challenge") if typed else usual[0], name
+    if typed:
+        return loader.called(typed, "challenge"), name
+    return usual[0], name
 
 
 def _default_foes(loader: Loader) -> list[MistSheet]:
@@ -275,5 +314,6 @@ def _default_foes(loader: Loader) -> list[MistSheet]:
 
 def _is_a_sheet(loader: Loader, typed: str) -> bool:
     if loader.stage and not typed.isdecimal():
-        return fold(typed) == SCENE or any(closeness_to(typed, e) > 1 for e in loader.stage.foes)
+        foes = loader.stage.foes
+        return fold(typed) == SCENE or any(closeness_to(typed, foe) > 1 for foe in foes)
     return fold(typed) in loader.transaction.sheets.finder.own_names

@@ -6,7 +6,8 @@ from mistroll.games.mist.sheets.markup import ANY_TAG, MARKUP, Marked, read_mark
 
 def for_effects(text: str) -> list[FollowUp]:
     marks = (read_mark(found) for found in MARKUP.finditer(text) if found[1])
-    return [offer for mark in dict.fromkeys(marks) if (offer := _offer(mark))]
+    offers = map(_offer, dict.fromkeys(marks))
+    return [offer for offer in offers if offer]
 
 
 def _offer(mark: Marked) -> FollowUp | None:
@@ -17,7 +18,13 @@ def _offer(mark: Marked) -> FollowUp | None:
         return None
     if mark.kind == "status" and not mark.tier:
         return None
-    name = f"{mark.name}-{mark.tier}" if mark.tier else "-" * (mark.kind == "weakness") + mark.name
+    flag = "tag"
+    name = mark.name
+    if mark.tier:
+        flag = "status"
+        name = f"{name}-{mark.tier}"
+    elif mark.kind == "weakness":
+        name = f"-{name}"
     offer = FollowUp("suffer", on="scene" if mark.bearer == "scene" else None)
-    offer.flags = {mark.verb or ("status" if mark.tier else "tag"): name, **offer.flags}
+    offer.flags = {mark.verb or flag: name, **offer.flags}
     return offer

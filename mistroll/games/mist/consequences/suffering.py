@@ -88,10 +88,13 @@ def suffer(
     """
     who, coming = facing[0]
     ledger = Ledger(draft, coming.effects.get("limit"), in_scene=bool(who.scene))
-    lessened, left = zip(*(_suffer_one(*each, state, ledger) for each in facing), strict=True)
+    payments = [_suffer_one(*each, state, ledger) for each in facing]
+    lessened, left = zip(*payments, strict=True)
     taken = coming.taken.due if coming.taken else []
     description = description or "; ".join(due["text"] for due in taken) or None
-    group = [each.hero.name for each, _ in facing if each.hero and facing[1:]]
+    group = []
+    if len(facing) > 1:
+        group = [each.hero.name for each, _ in facing if each.hero]
     facts: SufferResult = {
         **ledger.applied(description, who.hero_name),
         "lessened": sum(lessened),
@@ -101,7 +104,9 @@ def suffer(
         "due": due_for(state, who.key),
     }
     unspent = state.for_effects(who.key)
-    to_spend = unspent["power"] if unspent and unspent["seats"] == who.roles() else 0
+    to_spend = 0
+    if unspent and unspent["seats"] == who.roles():
+        to_spend = unspent["power"]
     return ledger.result(facts, state, suggestions.spending(who, to_spend))
 
 
@@ -112,13 +117,17 @@ def _suffer_one(
     pool = state.for_lessening(who.key)
     power = pool["power"] if pool else 0
     lessening = _Lessening(Targeting(ledger.draft, who, coming.on, for_heroes=False), ledger)
-    lessening.only = who.key if coming.only_own else None
-    lessening.budget = power if coming.lessen is None else min(power, coming.lessen)
+    lessening.budget = power
+    if coming.lessen is not None:
+        lessening.budget = min(power, coming.lessen)
     taken = coming.taken or Taken()
     ledger.notes += taken.notes
-    ledger.doubts += [] if coming.only_own else taken.doubts
-    own = [e for e in taken.landings if not e.on or who.key in (sheet.id for sheet in e.on)]
-    landings = own if coming.only_own else taken.landings
+    landings = taken.landings
+    if coming.only_own:
+        lessening.only = who.key
+        landings = [each for each in landings if _may_land_on(each, who)]
+    else:
+        ledger.doubts += taken.doubts
     for effects, on, lessened in [*landings, Landing(coming.effects, coming.on)]:
         lessening.targeting.on = on
         lessening.applies = lessened
@@ -140,10 +149,15 @@ def _suffer_one(
         state.update(who.key, pool, pool | {"power": left, "touched": touched})
     if taken.due:
         met = [threat | {"met": True} for threat in state.due(who.key)]
-        state.set_due(who.key, met, [*state.taken(who.key), *(e["number"] for e in taken.due)])
+        numbers = [due["number"] for due in taken.due]
+        state.set_due(who.key, met, [*state.taken(who.key), *numbers])
     else:
         state.set_due(who.key, [])
     return lessening.used, left
+
+
+def _may_land_on(landing: Landing, who: Participants) -> bool:
+    return not landing.on or any(sheet.id == who.key for sheet in landing.on)
 
 
 def _invoke_weakness(ledger: Ledger, sheets: Sequence[MistSheet], typed: str) -> None:
@@ -183,7 +197,8 @@ def reaction(
 ) -> Check[Roll, ReactionResult]:
     invoked = in_card_order(who, invoked)
     spent = [] if fresh else MistState(stored).helped(who)
-    if again := [each.name for each in invoked.tags if each.helps and each.identity in spent]:
+    again = [each.name for each in invoked.tags if each.helps and each.identity in spent]
+    if again:
         raise Refusal(
             f"What helped the action cannot help its reaction too: {listed(again)}. "
             "Use other tags, or add --fresh if this is a new danger."
@@ -210,11 +225,7 @@ def reaction(
         }
         doubts: Sequence[Doubt] = ()
         if coming is None:
-            follow_ups = suggestions.suffering(who, facts["due"])
-            limits = [limit for sheet in who.opponents for limit in sheet.limits]
-            is_nonviolent = limits and not any(limit.is_fed_by("hurt") for limit in limits)
-            if not (follow_ups or is_nonviolent) and who.hero and not who.hero.template:
-                follow_ups = [suggestions.for_hero(who, "suffer", status="hurt-2")]
+            follow_ups = _ways_to_suffer(who, facts["due"])
             follow_ups += suggestions.spending(who, roll.to_spend if succeeds else 0)
         else:
             suffered = suffer([(who, coming)], state, draft, framing.description)
@@ -228,17 +239,45 @@ def reaction(
                 facts["power_left"] = 0  # Any remaining Power belongs to an earlier reaction.
             if succeeds and facts["lessened"]:
                 follow_ups.append(FollowUp("amend", lessen=0))
-        doubts = [*invoked.doubts, *doubts]
-        return Result(facts, draft.changes, state.changes, (), notes, follow_ups, doubts)
+        return Result(
+            facts,
+            changes=draft.changes,
+            state=state.changes,
+            notes=notes,
+            follow_ups=follow_ups,
+            doubts=[*invoked.doubts, *doubts],
+        )
 
     if coming:
         # Do a dry run, so that --odds refuses the same requests as a real roll.
         suffer([(who, coming)], MistState(stored), Draft(), None)
-    warnings = warnings_of(who, invoked, framing) + [
+    warnings = warnings_of(who, invoked, framing)
+    if who.hero and not coming:
+        warnings = warnings + _misplaced_status_warnings(invoked)
+    return Check(
+        inputs,
+        OUTCOMES,
+        judge=terms.judge,
+        settle=settle,
+        warnings=warnings,
+        advice=partial(advice, who, invoked, terms),
+    )
+
+
+def _ways_to_suffer(who: Participants, due: list[Due]) -> list[FollowUp]:
+    """Suggest taking what is due, or else a wound, unless the conflict is not a violent one."""
+    follow_ups = suggestions.suffering(who, due)
+    limits = [limit for sheet in who.opponents for limit in sheet.limits]
+    is_nonviolent = limits and not any(limit.is_fed_by("hurt") for limit in limits)
+    if follow_ups or is_nonviolent or not who.hero or who.hero.template:
+        return follow_ups
+    return [suggestions.for_hero(who, "suffer", status="hurt-2")]
+
+
+def _misplaced_status_warnings(invoked: Invoked) -> list[str]:
+    """Warn of each hindering status that is on no sheet, as it may be the Consequence."""
+    return [
         f"{each.name}-{each.tier} hinders this roll. If it is what is coming, use --suffer instead."
         for each in invoked.statuses
-        if who.hero and not (each.helps or each.sheet or coming)
+        if not (each.helps or each.sheet)
     ]
-    return Check(
-        inputs, OUTCOMES, terms.judge, settle, warnings, partial(advice, who, invoked, terms)
-    )

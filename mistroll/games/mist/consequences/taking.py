@@ -60,15 +60,17 @@ def take(
     taken = Taken()
     owed = numbered(state.due(who.key))
     for number in numbers:
-        open_numbers = [e["number"] for e in due_for(state, who.key) if e not in taken.due]
+        still_due = [each for each in due_for(state, who.key) if each not in taken.due]
+        open_numbers = [each["number"] for each in still_due]
         if number not in open_numbers:
             raise _not_due(who, number, open_numbers)
         threat, due, marks = owed[number - 1]
         taken.due.append(due)
         if not marks:
             taken.notes.append(f"Consequence {number} has nothing in braces, so it has no Effect.")
-        for mark in (each for each in marks if each.kind != "limit"):
-            _Effect(taker, taken, owner_of(threat), mark).land(threat["shift"])
+        for mark in marks:
+            if mark.kind != "limit":
+                _Effect(taker, taken, owner_of(threat), mark).land(threat["shift"])
     # Sort statuses first, so that they are lessened before tags.
     taken.landings.sort(key=lambda landing: not landing.effects.get("statuses"))
     return taken
@@ -77,13 +79,11 @@ def take(
 def _not_due(who: Participants, number: int, open_numbers: list[int]) -> Refusal:
     hero = who.hero_name or "The hero"
     choices = list(map(str, open_numbers))
-    way_out = (
-        f"Take {' or '.join(choices)}."
-        if choices
-        else "Nothing is due: name another with --hero, or give Effects with --status."
-    )
     told = f"No Consequence {number} is due for {hero}."
-    short = "" if choices else f"{told} Nothing is due: add -H HERO, or type a status: take hurt-2."
+    if choices:
+        return Refusal(f"{told} Take {' or '.join(choices)}.", "unknown", choices)
+    way_out = "Nothing is due: name another with --hero, or give Effects with --status."
+    short = f"{told} Nothing is due: add -H HERO, or type a status: take hurt-2."
     return Refusal(f"{told} {way_out}", "unknown", choices, short=short)
 
 
@@ -97,7 +97,8 @@ class _Effect:
         self.owner = owner
         self.mark = mark
         self.sign, self.name = split_sign(mark.name)
-        self.sign = "-" if mark.kind == "weakness" else self.sign
+        if mark.kind == "weakness":
+            self.sign = "-"
         # The sheets that the text or --on names. With none, the kind of Effect decides.
         self.named = self._named_by_text()
         if taker.on and (self.named or mark.bearer or mark.verb):
@@ -112,18 +113,26 @@ class _Effect:
         elif verb:
             self._take_away()
         else:
-            bearers = self._give_status(shift) if self.mark.kind == "status" else self._give_tag()
+            if self.mark.kind == "status":
+                bearers = self._give_status(shift)
+            else:
+                bearers = self._give_tag()
             if self.mark.bearer == UNCLEAR and not self.taker.on:
                 self._doubt_the_bearer(bearers)
 
     def _named_by_text(self) -> Sequence[MistSheet]:
         who = self.who
-        hero: list[MistSheet] = [who.hero] if who.hero else []
-        if self.mark.bearer == "all":
+        bearer = self.mark.bearer
+        if bearer == "all":
             return self._every_hero()
-        if self.mark.bearer:
-            scene: list[MistSheet] = [who.scene] if who.scene else hero
-            return {"hero": hero, "foe": [self.owner], "scene": scene}.get(self.mark.bearer, [])
+        if bearer == "foe":
+            return [self.owner]
+        if bearer == "scene" and who.scene:
+            return [who.scene]
+        if bearer in ("hero", "scene") and who.hero:
+            return [who.hero]
+        if bearer:
+            return []
         prefix, slash, rest = self.name.partition("/")
         if slash and len(sheets := sheets_called(prefix, who.reach)) == 1:
             inner_sign, self.name = split_sign(rest)
@@ -143,50 +152,64 @@ class _Effect:
         places = {fold(name): place for place, name in enumerate(names)}
         heroes = sorted(who.heroes, key=lambda hero: places.get(fold(hero.origin.stem), 0))
         others = {each.id for each in self.taker.others}
-        return [e for e in heroes if (not e.overcome or e is who.hero) and e.id not in others]
+        standing = [hero for hero in heroes if not hero.overcome or hero is who.hero]
+        return [hero for hero in standing if hero.id not in others]
 
     def _bearers(self) -> Sequence[MistSheet]:
-        return self.named or self.taker.on or ([self.who.hero] if self.who.hero else [])
+        bearers = self.named or self.taker.on
+        if not bearers and self.who.hero:
+            return [self.who.hero]
+        return bearers
 
-    def _opposing(self) -> list[MistSheet]:
+    def _opposing_bearers(self) -> list[MistSheet]:
         sheet = opposing_bearer(self.who, self.owner, self.mark)
         return [sheet] if sheet else []
 
     def _holders(self) -> list[MistSheet]:
         """Return the sheets that could lose a tag: the bearers, and a hero's fellowship."""
         bearers = self._bearers()
-        shared = [e for e in self.who.allies if isinstance(e, Fellowship)]
-        return [*bearers, *(shared if not self.named or self.who.hero in bearers else ())]
+        holders = list(bearers)
+        if not self.named or self.who.hero in bearers:
+            holders += [ally for ally in self.who.allies if isinstance(ally, Fellowship)]
+        return holders
 
     def _held_by(self, sheets: Sequence[MistSheet]) -> list[Tag]:
         """Return each sheet's helpful tag that has the mark's name."""
-        tags = (tag for sheet in sheets for tag in reversed(sheet.tags) if tag.good is not False)
-        return list({t.sheet.id: t for t in tags if fold(t.name) == fold(self.name)}.values())
+        name = fold(self.name)
+        by_sheet: dict[str, Tag] = {}
+        for sheet in sheets:
+            for tag in sheet.tags:
+                if tag.good is not False and fold(tag.name) == name:
+                    by_sheet.setdefault(tag.sheet.id, tag)
+        return list(by_sheet.values())
 
-    def _add(self, effects: Effects, bearers: Sequence[MistSheet]) -> None:
+    def _add_landings(self, effects: Effects, bearers: Sequence[MistSheet]) -> None:
         is_shared = self.mark.bearer == "all" and not self.taker.on
-        self.taken.landings += [
-            Landing(effects, [sheet], not is_shared or sheet.id == self.who.key)
-            for sheet in bearers
-        ] or [Landing(effects)]
+        if not bearers:
+            self.taken.landings.append(Landing(effects))
+        for sheet in bearers:
+            lessened = not is_shared or sheet.id == self.who.key
+            self.taken.landings.append(Landing(effects, [sheet], lessened=lessened))
 
     def _give_status(self, shift: int) -> Sequence[MistSheet]:
         who = self.who
         name = self.name
         asked = self.mark.tier
-        bearers = self.named or self._opposing() or self.taker.on
+        bearers = self.named or self._opposing_bearers() or self.taker.on
         if asked is None:
             on = [sheet.handle for sheet in bearers]
             line = for_hero(who, "suffer", status=f"{self.sign}{name}-2", on=on)
             raise Refusal(f"'{name}' has no tier there. Fill one in:", follow_ups=[line])
-        spares_heroes = bearers is not self.taker.on and not any(e in who.heroes for e in bearers)
-        tier = min(TOP_TIER, max(0, asked + (0 if bearers and spares_heroes else shift)))
+        hits_a_hero = any(sheet in who.heroes for sheet in bearers)
+        if bearers and bearers is not self.taker.on and not hits_a_hero:
+            shift = 0
+        tier = min(TOP_TIER, max(0, asked + shift))
         if tier != asked:
             shifted = f"tier {tier}" if tier else "nothing"
             self.taken.notes.append(f"Might makes {name}-{asked} {shifted}.")
         if tier:
             status = f"{self._sign_on(bearers)}{name}-{tier}"
-            self._add(Effects(statuses=[status]), bearers)
+            self._add_landings(Effects(statuses=[status]), bearers)
         return bearers or self._bearers()
 
     def _give_tag(self) -> Sequence[MistSheet]:
@@ -194,10 +217,12 @@ class _Effect:
         if is_for_heroes and self._held_by([*self._holders(), *self.taker.others]):
             self._scratch(self._held_by(self._holders()))
             return self._bearers()
-        bearers = self.named or self._opposing() or self._bearers()
+        bearers = self.named or self._opposing_bearers() or self._bearers()
         is_for_the_foe = self.mark.bearer == "foe" and not self.taker.on
-        sign = self._sign_on(bearers) or ("+" if is_for_the_foe else "")
-        self._add(Effects(tags=[sign + self.name]), bearers)
+        sign = self._sign_on(bearers)
+        if is_for_the_foe and not sign:
+            sign = "+"
+        self._add_landings(Effects(tags=[sign + self.name]), bearers)
         return bearers
 
     def _sign_on(self, bearers: Sequence[MistSheet]) -> str:
@@ -212,36 +237,43 @@ class _Effect:
         bearers = self._bearers()
         if not bearers:
             raise Refusal(f"'{name}' is taken from the hero, who has no sheet here. Use --hero.")
-        borne = [s for e in bearers for s in [e.status(name) or self._kindred(e)] if s]
+        matches = [sheet.status(name) or self._similar_status(sheet) for sheet in bearers]
+        borne = [status for status in matches if status]
         if mark.verb == "reduce" or (mark.verb == LOSE and (mark.tier or borne)):
             for status in borne:
                 reduction = f"{status.name}-{mark.tier or 1}"
-                self._add(Effects(reduce=[reduction]), [status.sheet])
-            lacking = [each.name for each in bearers if each not in [s.sheet for s in borne]]
+                self._add_landings(Effects(reduce=[reduction]), [status.sheet])
+            having = [status.sheet for status in borne]
+            lacking = [each.name for each in bearers if each not in having]
         else:
-            self._scratch(held := self._held_by(self._holders()))
+            held = self._held_by(self._holders())
+            self._scratch(held)
             is_met = held or self.taker.has_picked or self._held_by(self.taker.others)
             lacking = [] if is_met else [each.name for each in bearers]
             if lacking and mark.verb == "scratch" and self._scratchable():
                 raise self._pick_a_tag(f"{in_words(lacking)} has no tag '{name}' to scratch.")
         self.taken.notes += [f"{each} has no '{name}', so nothing changes." for each in lacking]
 
-    def _kindred(self, sheet: MistSheet) -> Status | None:
-        return next((each for each in sheet.statuses if same_word(each.name, self.name)), None)
+    def _similar_status(self, sheet: MistSheet) -> Status | None:
+        for status in sheet.statuses:
+            if same_word(status.name, self.name):
+                return status
+        return None
 
     def _scratch(self, tags: Sequence[Tag]) -> None:
         for tag in tags:
             if tag.scratched:
                 self.taken.notes.append(f"{tag.sheet.name}'s '{tag.name}' is scratched already.")
             else:
-                self._add(Effects(scratch=[tag.name]), [tag.sheet])
+                self._add_landings(Effects(scratch=[tag.name]), [tag.sheet])
 
     def _scratchable(self) -> list[str]:
         tags = (tag for sheet in self._bearers() for tag in sheet.tags)
         return [tag.name for tag in tags if tag.good and not tag.scratched]
 
     def _ask_for_a_tag(self) -> None:
-        if self.taker.has_picked or not (tags := self._scratchable()):
+        tags = self._scratchable()
+        if self.taker.has_picked or not tags:
             return
         if self.mark.verb != LOSE_SOME_TAG:
             raise self._pick_a_tag("The Narrator picks the tag to scratch.")
@@ -255,7 +287,7 @@ class _Effect:
         return Refusal(f"{cause} Add --scratch with {listed(tags, 'or')}.", "ambiguous", tags)
 
     def _doubt_the_bearer(self, bearers: Sequence[MistSheet]) -> None:
-        readings = [e for e in (self.owner, self.who.hero) if e and e not in bearers]
+        readings = [each for each in (self.owner, self.who.hero) if each and each not in bearers]
         names = in_words([each.name for each in bearers]) or "the hero"
         question = (
             f"The text does not say clearly who gets '{self.name}', and no --on says so. "

@@ -27,15 +27,17 @@ def establish(
 ) -> Result[ThreatResult]:
     """Make a Threat pending. `up` is the hero likely to face it, named in the follow-up."""
     state = MistState(stored)
-    threat = _choose(challenge, typed, dice)
+    threat = _choose_threat(challenge, typed, dice)
     replaced = state.threat(challenge.id)
-    was = replaced and unmarked(replaced["name"])
+    notes = []
+    if replaced and replaced != threat and (was := unmarked(replaced["name"])):
+        notes.append(f"It replaces '{was}'.")
     state.set_threat(challenge.id, threat, aim.id if aim else None)
     target = None if isinstance(challenge, Scene) else challenge.handle
     return Result(
-        _facts(challenge, threat) | {"aimed_at": aim.name if aim else None},
+        _pending_result(challenge, threat) | {"aimed_at": aim.name if aim else None},
         state=state.changes,
-        notes=[f"It replaces '{was}'."] if replaced != threat and was else [],
+        notes=notes,
         follow_ups=[FollowUp("detailed", hero=up.handle if up else None, challenge=target)],
     )
 
@@ -45,34 +47,44 @@ def land(
 ) -> Result[ThreatResult]:
     """Bring the named or pending Threat due now. Consequences already due keep their numbers."""
     state = MistState(stored)
-    threat = _choose(challenge, typed, dice) if typed else _pending(challenge, state)
+    threat = _choose_threat(challenge, typed, dice) if typed else _pending_threat(challenge, state)
     if threat == state.threat(challenge.id):
         state.set_threat(challenge.id, None)
-    earlier = (state.due(who.key), state.taken(who.key)) if due_for(state, who.key) else ([], [])
-    state.set_due(who.key, [*earlier[0], located(who, due_from(challenge, threat))], earlier[1])
+    has_due = bool(due_for(state, who.key))
+    earlier = state.due(who.key) if has_due else []
+    taken = state.taken(who.key) if has_due else []
+    landed = located(who, due_from(challenge, threat))
+    state.set_due(who.key, [*earlier, landed], taken)
     state.follow(who)
     due = due_for(state, who.key)
+    earlier_count = len(numbered(earlier))
+    newly_due = [each for each in due if each["number"] > earlier_count]
     return Result(
-        _facts(challenge, threat) | {"fate": "landed", "aimed_at": who.hero_name, "due": due},
+        _pending_result(challenge, threat)
+        | {"fate": "landed", "aimed_at": who.hero_name, "due": due},
         state=state.changes,
-        follow_ups=facing(who, [e for e in due if e["number"] > len(numbered(earlier[0]))]),
+        follow_ups=facing(who, newly_due),
     )
 
 
 def drop(challenge: MistSheet, stored: State) -> Result[ThreatResult]:
     state = MistState(stored)
-    facts = _facts(challenge, _pending(challenge, state))
+    facts = _pending_result(challenge, _pending_threat(challenge, state))
     state.set_threat(challenge.id, None)
     return Result(facts | {"fate": "dropped"}, state=state.changes)
 
 
-def _pending(challenge: MistSheet, state: MistState) -> Threat:
+def names_threat(challenge: MistSheet, typed: str) -> bool:
+    return typed.isdecimal() or bool(fits(challenge.unqualified(typed), challenge.threats, name_of))
+
+
+def _pending_threat(challenge: MistSheet, state: MistState) -> Threat:
     if threat := state.threat(challenge.id):
         return threat
     raise Refusal(f"{challenge.name} has no pending Threat. Establish one first, or name it.")
 
 
-def _facts(challenge: MistSheet, threat: Threat) -> ThreatResult:
+def _pending_result(challenge: MistSheet, threat: Threat) -> ThreatResult:
     return {
         "action": None,
         "hero": None,
@@ -84,13 +96,10 @@ def _facts(challenge: MistSheet, threat: Threat) -> ThreatResult:
     }
 
 
-def names_threat(challenge: MistSheet, typed: str) -> bool:
-    return typed.isdecimal() or bool(fits(challenge.unqualified(typed), challenge.threats, name_of))
-
-
-def _choose(challenge: MistSheet, typed: str | None, dice: Dice) -> Threat:
+def _choose_threat(challenge: MistSheet, typed: str | None, dice: Dice) -> Threat:
     threats = challenge.threats
-    typed = typed and challenge.unqualified(typed)
+    if typed:
+        typed = challenge.unqualified(typed)
     if not threats:
         raise Refusal(f"{challenge.name} has no Threats. Add some under 'threats:' on its sheet.")
     if typed is None:

@@ -20,8 +20,11 @@ class ThreatView(PlayedView[results.ThreatResult]):
 
     def name(self, facts: results.ThreatResult) -> str:
         fate = {"pending": "Threat", "landed": "Threat lands", "dropped": "Threat withdrawn"}
-        word = " on " if facts["fate"] == "landed" else " to "
-        return fate[facts["fate"]] + (word + facts["aimed_at"] if facts["aimed_at"] else "")
+        name = fate[facts["fate"]]
+        if not facts["aimed_at"]:
+            return name
+        preposition = "on" if facts["fate"] == "landed" else "to"
+        return f"{name} {preposition} {facts['aimed_at']}"
 
     def inputs(self, card: Card, facts: results.ThreatResult) -> None:
         if facts["fate"] != "dropped":
@@ -35,14 +38,17 @@ class ThreatView(PlayedView[results.ThreatResult]):
 
     def opening(self, facts: results.ThreatResult) -> list[Part]:
         deed = {"pending": "threatens", "landed": "strikes", "dropped": "gives up"}[facts["fate"]]
-        whom = f" {facts['aimed_at']}" if facts["aimed_at"] else ""
+        if facts["aimed_at"]:
+            deed += f" {facts['aimed_at']}"
         name = threat_name(facts["threat"]["name"])
-        return [Span(facts["challenge"], "strong"), f" {deed}{whom}: {name}"]
+        return [Span(facts["challenge"], "strong"), f" {deed}: {name}"]
 
 
 class SufferView(EffectsView[SufferResult]):
     def deed(self, facts: SufferResult) -> str:
-        return f"suffer{'' if facts['on'][1:] else 's'} Consequences"
+        if len(facts["on"]) > 1:
+            return "suffer Consequences"
+        return "suffers Consequences"
 
     def name(self, facts: SufferResult) -> str:
         return "Consequences"
@@ -88,8 +94,12 @@ class ReactionView(RollView[ReactionResult], EffectsView[ReactionResult]):
 
     def details(self, card: Card, facts: ReactionResult) -> None:
         if gained := facts["power_gained"]:
-            used = f", {facts['lessened']} used to lessen" if facts["lessened"] else ""
-            left = f", {facts['power_left']} left" if used and facts["power_left"] else ""
+            used = ""
+            left = ""
+            if facts["lessened"]:
+                used = f", {facts['lessened']} used to lessen"
+                if facts["power_left"]:
+                    left = f", {facts['power_left']} left"
             card.item(Span(f"{gained} Power", "strong"), used, left)
         if facts["lessened"]:
             effect_rows(card, facts)

@@ -79,22 +79,20 @@ class EffectCommands(MistCommands):
 def mark(loader: Loader, sheets: Sequence[str], request: Mark) -> Result[MarkResult]:
     transaction = loader.transaction
     draft = Draft()
-    typed = [*sheets, *request["on"], *filter(None, [request["hero"]])]
-    only_sets = not any(
-        value for name, value in request.items() if name not in ("set", "on", "hero")
-    )
-    named = [sheet for name in typed for sheet in _sheets_named(loader, name, only_sets)]
-    named = named or _default_sheets(loader, only_sets)
+    named = _sheets_to_mark(loader, sheets, request)
     check_distinct(map(transaction.acting, named))
-    switches = {sheet.id: _template_switch(sheet, request["set"]) for sheet in named}
-    named = [switch.sheet if (switch := switches[each.id]) else each for each in named]
+    switches: dict[str, Change] = {}
+    for place, sheet in enumerate(named):
+        if switch := _template_switch(sheet, request["set"]):
+            switches[sheet.id] = switch
+            named[place] = switch.sheet
     for sheet in named:
         for assignment in request["set"]:
             assign(draft, playable(sheet), assignment)
             if isinstance(sheet, MistSheet):
                 carry_over(draft, sheet)
         check_whole(draft, sheet)
-        if switches[sheet.id]:
+        if sheet.id in switches:
             draft.set(sheet, _TEMPLATE, False, "")  # The switch is saved after the other changes.
         if request["set"]:
             _warn_of_concerns(transaction, draft.now(sheet), sheet)
@@ -105,9 +103,22 @@ def mark(loader: Loader, sheets: Sequence[str], request: Mark) -> Result[MarkRes
     result = marking.mark(mist_sheets, loader.around(None, ()), transaction.state, request, draft)
     return result._replace(
         facts=result.facts | {"sheets": [sheet.name for sheet in named]},
-        changes=(*result.changes, *filter(None, switches.values())),
+        changes=(*result.changes, *switches.values()),
         reveals=True,
     )
+
+
+def _sheets_to_mark(loader: Loader, sheets: Sequence[str], request: Mark) -> list[Sheet]:
+    """Return the named sheets, or the default one. --set alone takes a sheet of any game."""
+    names = [*sheets, *request["on"]]
+    if request["hero"]:
+        names.append(request["hero"])
+    given = {field for field, value in request.items() if value}
+    only_sets = given <= {"set", "on", "hero"}
+    named: list[Sheet] = []
+    for name in names:
+        named += _sheets_named(loader, name, of_any_game=only_sets)
+    return named or _default_sheets(loader, of_any_game=only_sets)
 
 
 def _template_switch(sheet: Sheet, assignments: Sequence[str]) -> Change | None:
@@ -125,7 +136,9 @@ def _template_switch(sheet: Sheet, assignments: Sequence[str]) -> Change | None:
 
 def _warn_of_concerns(transaction: Transaction, now: Sheet, before: Sheet) -> None:
     known = set(before.concerns())
-    transaction.warnings += [f"{now.name}: {d[1]}" for d in now.concerns() if d not in known]
+    for concern in now.concerns():
+        if concern not in known:
+            transaction.warnings.append(f"{now.name}: {concern[1]}")
 
 
 def _warn_of_references(transaction: Transaction, now: Sheet, before: Sheet) -> None:

@@ -319,7 +319,10 @@ EFFECTS = _declared_kinds()
 
 def kind_of(effect: Effect) -> EffectKind | None:
     """Return a result's kind of Effect. A foe's arrival and an invoked weakness have none."""
-    return next((kind for kind in EFFECTS.values() if kind.name == effect["effect"]), None)
+    for kind in EFFECTS.values():
+        if kind.name == effect["effect"]:
+            return kind
+    return None
 
 
 def check_has_effect(command: str, request: Mapping[str, object]) -> None:

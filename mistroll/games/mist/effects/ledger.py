@@ -20,6 +20,16 @@ from mistroll.names import closeness, fold, near_misses, split_tier, words
 F = TypeVar("F")
 
 
+# What a new tag is called, by the key of the list that gets it.
+_TAG_KINDS = {
+    "story": "story tag",
+    "single_use": "single-use tag",
+    "backpack": "backpack tag",
+    "tags": "power tag",
+    "weaknesses": "weakness",
+}
+
+
 class Effect(TypedDict):
     """An Effect. A status has `tier`; `spend` adds `cost`, and `suffer` adds `lessened`."""
 
@@ -95,28 +105,27 @@ class Ledger:
             self.link(sheet, addition.name, self._limit)
             sheet = self.draft.now(sheet)
         fed = [limit for limit in sheet.limits if limit.is_fed_by(addition.name)]
-        if immune := next((limit for limit in fed if limit.most is None), None):
-            raise Refusal(
-                f"{sheet.name} is immune to '{addition.name}' (limit '{immune.name}'). "
-                "Try another status."
-            )
+        for limit in fed:
+            if limit.most is None:
+                raise Refusal(
+                    f"{sheet.name} is immune to '{addition.name}' (limit '{limit.name}'). "
+                    "Try another status."
+                )
         held = sheet.status(addition.name)
         marks = stack(held.marks if held else [], tier)
         if held and marks == held.marks:
             self.notes.append(f"{sheet.name}'s {held.name} has no empty box from tier {tier} up.")
-        needs_sign = addition.signed or sheet.rules.side_of("", addition.name) != addition.good
-        new_sign = sign_for(addition.good) if needs_sign else ""
-        sign = held.sign if held and held.good == addition.good else new_sign
-        edits.set_marks(self.draft, sheet, held.name if held else addition.name, sign, marks)
+        name = held.name if held else addition.name
+        edits.set_marks(self.draft, sheet, name, _sign_to_write(sheet, addition, held), marks)
         self._affected[sheet.id] = sheet
-        if not fed and not addition.good:
+        if addition.good:
+            return
+        if not fed:
             self._link_or_advise(sheet, addition.name)
-        if isinstance(sheet, Hero) and not addition.good and not sheet.data["limit"]:
-            limits = sorted((sheet.limit, HERO_LIMIT))
-            if limits[0] <= marks[-1] < limits[1]:
-                self.notes.append(f"House rule: a hero's limit is {sheet.limit}.")
-        if isinstance(sheet, Hero) and not held and not addition.good:
-            self._offer_merge(sheet, addition.name)
+        if isinstance(sheet, Hero):
+            self._note_house_limit(sheet, marks[-1])
+            if not held:
+                self._offer_merge(sheet, addition.name)
 
     def merge(self, status: Status, into: Status) -> None:
         if status.name == into.name or status.good != into.good:
@@ -159,11 +168,12 @@ class Ledger:
         name, tier = split_tier(addition.name)
         if tier and sheet.rules.is_status(name):
             self.notes.append(f"'{addition.name}' is a tag here. For a status, use --status.")
-        kind = {"story": "story tag", "single_use": "single-use tag", "backpack": "backpack tag"}
-        kind |= {"tags": "power tag", "weaknesses": "weakness"}
-        hinders = not addition.good and key[-1] != "weaknesses"
-        text = f"{addition.name}: new {'hindering ' if hinders else ''}{kind[key[-1]]}"
-        sign = "-" if hinders else ""
+        kind = _TAG_KINDS[key[-1]]
+        sign = ""
+        if not addition.good and key[-1] != "weaknesses":
+            kind = f"hindering {kind}"
+            sign = "-"
+        text = f"{addition.name}: new {kind}"
         if isinstance(sheet, Scene) and key == ("story",):
             key = ("tags",)
             sign = sign_for(addition.good)
@@ -190,9 +200,13 @@ class Ledger:
         for sheet in self._affected.values():
             if self._in_scene and self.draft.now(sheet).overcome:
                 state.set_threat(sheet.id, None)
-        offered = [*self.follow_ups, *follow_ups]
         return Result(
-            facts, self.draft.changes, state.changes, (), self.notes, offered, self.doubts
+            facts,
+            changes=self.draft.changes,
+            state=state.changes,
+            notes=self.notes,
+            follow_ups=[*self.follow_ups, *follow_ups],
+            doubts=self.doubts,
         )
 
     def applied(self, description: str | None = None, hero: str | None = None) -> Applied:
@@ -201,24 +215,29 @@ class Ledger:
             raise Refusal(
                 "--limit links a --status to a challenge's limit, and none was given to one."
             )
-        pairs = [(self.draft.original(s), self.draft.now(s)) for s in self._affected.values()]
+        limits: list[NamedLimit] = []
+        overcome = []
+        for sheet in self._affected.values():
+            was = self.draft.original(sheet)
+            now = self.draft.now(sheet)
+            limits += _changed_limits(was, now)
+            if _newly_overcome(was, now):
+                overcome.append(_fallen(now))
         return {
             "action": description,
             "hero": hero,
             "effects": self.entries,
-            "limits": [
-                {
-                    "sheet": now.name,
-                    "name": limit.name,
-                    **limit.summary(),
-                    "features": _features_about(now, limit),
-                }
-                for was, now in pairs
-                for old, limit in zip(was.limits, now.limits, strict=True)
-                if old.marks != limit.marks
-            ],
-            "overcome": [_fallen(now) for was, now in pairs if _newly_overcome(was, now)],
+            "limits": limits,
+            "overcome": overcome,
         }
+
+    def _note_house_limit(self, hero: Hero, tier: int) -> None:
+        """Mention the house rule if it decides whether this tier overcomes the hero."""
+        if hero.data["limit"]:
+            return
+        lowest, highest = sorted((hero.limit, HERO_LIMIT))
+        if lowest <= tier < highest:
+            self.notes.append(f"House rule: a hero's limit is {hero.limit}.")
 
     def _link_or_advise(self, sheet: MistSheet, status: str) -> None:
         """Link an unlinked status to a fitting limit, or outside a scene suggest the link."""
@@ -230,16 +249,43 @@ class Ledger:
             self.notes.append(f"'{status}' feeds none of {sheet.name}'s limits. It can be linked.")
             self.follow_ups.append(FollowUp("mark", sheet.handle, link=f"{status}={limit.name}"))
         elif names:
-            close = [] if sheet.rules.is_status(status) else near_misses(status, built_in(), 0.85)
-            advice = f" If you meant '{close[0]}', undo this." if close else ""
-            advice = advice or f" 'mistroll mark' with --link {status}=LIMIT makes it count."
+            advice = f" 'mistroll mark' with --link {status}=LIMIT makes it count."
+            if not sheet.rules.is_status(status):
+                close = near_misses(status, built_in(), 0.85)
+                if close:
+                    advice = f" If you meant '{close[0]}', undo this."
             self.notes.append(f"'{status}' feeds none of {sheet.name}'s limits ({names}).{advice}")
 
     def _offer_merge(self, hero: Hero, status: str) -> None:
-        kin = (s for s in hero.statuses if s.good is False and are_kin(status, s.name, hero.rules))
-        if other := next(kin, None):
-            self.notes.append(f"'{status}' is much like '{other.name}'. They can share a track.")
-            self.follow_ups.append(FollowUp("mark", hero.handle, merge=f"{status}={other.name}"))
+        for other in hero.statuses:
+            if other.good is False and are_kin(status, other.name, hero.rules):
+                note = f"'{status}' is much like '{other.name}'. They can share a track."
+                self.notes.append(note)
+                merging = FollowUp("mark", hero.handle, merge=f"{status}={other.name}")
+                self.follow_ups.append(merging)
+                return
+
+
+def _sign_to_write(sheet: MistSheet, addition: Addition, held: Status | None) -> str:
+    """Return the status's sign, which is left out if the name alone shows the right side."""
+    if held and held.good == addition.good:
+        return held.sign
+    if addition.signed or sheet.rules.side_of("", addition.name) != addition.good:
+        return sign_for(addition.good)
+    return ""
+
+
+def _changed_limits(was: MistSheet, now: MistSheet) -> list[NamedLimit]:
+    return [
+        {
+            "sheet": now.name,
+            "name": limit.name,
+            **limit.summary(),
+            "features": _features_about(now, limit),
+        }
+        for old, limit in zip(was.limits, now.limits, strict=True)
+        if old.marks != limit.marks
+    ]
 
 
 def _newly_overcome(was: MistSheet, now: MistSheet) -> bool:
@@ -255,11 +301,10 @@ def _fallen(sheet: MistSheet) -> Fallen:
 
 def _features_about(sheet: MistSheet, limit: Limit) -> list[str]:
     """Return the text of each of the sheet's features that mentions a word for the limit."""
-    features = sheet.data.get("features", ())
-    texts = (": ".join(filter(None, (each["name"], each["description"]))) for each in features)
-    return [
-        text
-        for text in texts
-        if any(map(limit.is_fed_by, words(text)))
-        or any(closeness(word, text) > 1 for word in limit.words)
-    ]
+    texts = []
+    for feature in sheet.data.get("features", ()):
+        text = ": ".join(part for part in (feature["name"], feature["description"]) if part)
+        names_a_status = any(map(limit.is_fed_by, words(text)))
+        if names_a_status or any(closeness(word, text) > 1 for word in limit.words):
+            texts.append(text)
+    return texts

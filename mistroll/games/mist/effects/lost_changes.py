@@ -19,7 +19,7 @@ def advice(sheets: OpenSheets, lost: Lost) -> str | None:
         sheet = sheets.sheet(sheets.paths.path_of(lost.sheet), lost.kind)
         flags: dict[str, list[str]] = {}
         for step in lost.steps:
-            for flag, value in _flags(lost.entry, step.before, step.after):
+            for flag, value in _repeating_flags(lost.entry, step.before, step.after):
                 flags.setdefault(flag, []).append(value)
         is_used_up = not (lost.value or lost.steps[-1].after)  # Both sides removed or reset it.
         if flags and not is_used_up and same(sheet.at(lost.entry), lost.value):
@@ -32,16 +32,26 @@ def advice(sheets: OpenSheets, lost: Lost) -> str | None:
     return None
 
 
-def _flags(entry: Entry, before: Any, after: Any) -> Iterator[tuple[str, str]]:
+def _repeating_flags(entry: Entry, before: Any, after: Any) -> Iterator[tuple[str, str]]:
     """Yield the flags that repeat a change. Only counts and statuses add up when repeated."""
     if type(before) is int and type(after) is int:
         if entry[0] == "themes" and entry[-1] == "improve" and after > before:
             yield from [("improve", entry[1])] * min(after - before, 3)
         else:
-            yield "set", f"{'.'.join(entry)}{'+' if after > before else '-'}={abs(after - before)}"
+            sign = "+" if after > before else "-"
+            yield "set", f"{'.'.join(entry)}{sign}={abs(after - before)}"
     elif entry[:-1] == ("statuses",):
-        old, new = (set(each["marks"] if each else ()) for each in (before, after))
-        if (fall := max(old, default=0) - max(new, default=0)) > 0:
+        old = _marks_of(before)
+        new = _marks_of(after)
+        fall = max(old, default=0) - max(new, default=0)
+        if fall > 0:
             yield "reduce", f"{entry[-1]}-{fall}"
         else:
-            yield from (("status", f"{after['sign']}{entry[-1]}-{n}") for n in sorted(new - old))
+            for tier in sorted(new - old):
+                yield "status", f"{after['sign']}{entry[-1]}-{tier}"
+
+
+def _marks_of(status: Any) -> set[int]:
+    if not status:
+        return set()
+    return set(status["marks"])

@@ -75,15 +75,20 @@ def mark(
     parts = {sheet.id: _upkeep_for(request, sheet, sheets) for sheet in sheets}
     for sheet in sheets:
         _clear(ledger, playable(draft.now(sheet)), parts[sheet.id])
-    for said in (mention(typed, sheets) for typed in request["remove"]):
+    for typed in request["remove"]:
+        said = mention(typed, sheets)
         scope = [draft.now(sheet) for sheet in said.scope(sheets)]
-        for sheet in [each for each in scope if _removable(each, said)] or scope:
+        holders = [sheet for sheet in scope if _removable(sheet, said)]
+        for sheet in holders or scope:
             _remove(ledger, sheet, said)
     payment = Payment(Targeting(ledger.draft, around, sheets, for_heroes=None), ledger)
-    payment.apply(request if request["theme"] is None else request | {"tags": ()})
+    if request["theme"] is None:
+        payment.apply(request)
+    else:
+        payment.apply(request | {"tags": ()})  # The tags go into the theme, below.
     payment.apply(request, last=True)
     for sheet in sheets:
-        _add(ledger, draft.now(sheet), parts[sheet.id], request["tags"])
+        _apply_additions(ledger, draft.now(sheet), parts[sheet.id], request["tags"])
         _hide_and_reveal(draft, draft.now(sheet), parts[sheet.id])
     facts: MarkResult = {**ledger.applied(), "sheets": [sheet.name for sheet in sheets]}
     return ledger.result(facts, MistState(stored))
@@ -96,6 +101,9 @@ def _upkeep_for(upkeep: Upkeep, sheet: MistSheet, sheets: Sequence[MistSheet]) -
         mentions = [mention(each, sheets) for each in typed]
         return [said.sign + said.name for said in mentions if said.sheet in (None, sheet)]
 
+    theme = None
+    if upkeep["theme"] and (themes := own([upkeep["theme"]])):
+        theme = themes[0]
     return upkeep | Upkeep(
         improve=own(upkeep["improve"]),
         milestone=own(upkeep["milestone"]),
@@ -105,7 +113,7 @@ def _upkeep_for(upkeep: Upkeep, sheet: MistSheet, sheets: Sequence[MistSheet]) -
         merge=own(upkeep["merge"]),
         hide=own(upkeep["hide"]),
         reveal=own(upkeep["reveal"]),
-        theme=next(iter(own([upkeep["theme"]] if upkeep["theme"] else [])), None),
+        theme=theme,
     )
 
 
@@ -123,33 +131,48 @@ def _clear(ledger: Ledger, sheet: MistSheet, upkeep: Upkeep) -> None:
             ledger.reduce(status, status.tier)
 
 
-def _add(ledger: Ledger, sheet: MistSheet, upkeep: Upkeep, tags: Sequence[str]) -> None:
+def _apply_additions(ledger: Ledger, sheet: MistSheet, upkeep: Upkeep, tags: Sequence[str]) -> None:
     if upkeep["theme"] is not None:
         theme = sheet.theme_named(upkeep["theme"])
         for said in map(new_name, tags):
-            key = "weaknesses" if said.sign == "-" else "tags"
-            ledger.give_tag(Addition(sheet, said.name, key == "tags"), ("themes", theme, key))
+            good = said.sign != "-"
+            key = "tags" if good else "weaknesses"
+            ledger.give_tag(Addition(sheet, said.name, good=good), ("themes", theme, key))
     for said in map(new_name, upkeep["backpack"]):
         if said.sign == "-":
             raise Refusal(f"A backpack holds helpful tags. For a burden, use --tag '-{said.name}'.")
-        if (item := as_bundle(said.name)).parts:
+        item = as_bundle(said.name)
+        if item.parts:
             add_bundle(ledger.draft, sheet, ("backpack",), item)
         else:
-            ledger.give_tag(Addition(sheet, said.name, True), ("backpack",))
+            ledger.give_tag(Addition(sheet, said.name, good=True), ("backpack",))
     for typed in upkeep["improve"]:
         edits.improve(ledger.draft, sheet, sheet.theme_named(typed))
-    for track, themes in (("milestone", upkeep["milestone"]), ("abandon", upkeep["abandon"])):
-        for typed in themes:
-            _advance_track(ledger, sheet, sheet.theme_named(typed), track)
+    for typed in upkeep["milestone"]:
+        _advance_track(ledger, sheet, sheet.theme_named(typed), "milestone")
+    for typed in upkeep["abandon"]:
+        _advance_track(ledger, sheet, sheet.theme_named(typed), "abandon")
     for typed in upkeep["link"]:
-        status, limit = split_pair(typed, "--link takes STATUS=LIMIT, such as scorched=harm")
-        name = split_tier(split_sign(status)[1])[0]
-        held = fits(name, ledger.draft.now(sheet).statuses, held_name)
-        ledger.link(sheet, held[0].name if len(held) == 1 else name, limit)
+        _link_status(ledger, sheet, typed)
     for typed in upkeep["merge"]:
-        pair = split_pair(typed, "--merge takes two statuses, such as hurt=wounded")
-        now = ledger.draft.now(sheet)
-        ledger.merge(*(now.pick(split_tier(e)[0], now.statuses, "status", held_name) for e in pair))
+        _merge_statuses(ledger, ledger.draft.now(sheet), typed)
+
+
+def _link_status(ledger: Ledger, sheet: MistSheet, typed: str) -> None:
+    status, limit = split_pair(typed, "--link takes STATUS=LIMIT, such as scorched=harm")
+    _, unsigned = split_sign(status)
+    name, _ = split_tier(unsigned)
+    held = fits(name, ledger.draft.now(sheet).statuses, held_name)
+    if len(held) == 1:
+        name = held[0].name
+    ledger.link(sheet, name, limit)
+
+
+def _merge_statuses(ledger: Ledger, sheet: MistSheet, typed: str) -> None:
+    first, second = split_pair(typed, "--merge takes two statuses, such as hurt=wounded")
+    status = sheet.pick(split_tier(first)[0], sheet.statuses, "status", held_name)
+    into = sheet.pick(split_tier(second)[0], sheet.statuses, "status", held_name)
+    ledger.merge(status, into)
 
 
 def _hide_and_reveal(draft: Draft, sheet: MistSheet, upkeep: Upkeep) -> None:
@@ -173,7 +196,9 @@ def _with_copies(typed: str, names: Sequence[str], what: str) -> list[str]:
     typed = split_sign(typed)[1]
     found = fits(typed, names) or fits(split_tier(typed)[0], names)
     originals = {split_tier(each)[0] for each in found}
-    return found if len(originals) == 1 else [pick(typed, names, what)]
+    if len(originals) == 1:
+        return found
+    return [pick(typed, names, what)]
 
 
 def _advance_track(ledger: Ledger, sheet: MistSheet, theme: str, track: str) -> None:
@@ -181,10 +206,8 @@ def _advance_track(ledger: Ledger, sheet: MistSheet, theme: str, track: str) -> 
     title = track.capitalize()
     marks = ledger.draft.now(sheet).at(entry) + 1
     if marks > THEME_TRACK:
-        raise Refusal(
-            f"The {title} track of '{theme}' is full. "
-            f"Use 'mistroll theme {'evolve' if track == 'milestone' else 'replace'}'."
-        )
+        verb = "evolve" if track == "milestone" else "replace"
+        raise Refusal(f"The {title} track of '{theme}' is full. Use 'mistroll theme {verb}'.")
     ledger.draft.set(sheet, entry, marks, f"{theme}: {title} {marks}/{THEME_TRACK}")
 
 
@@ -192,7 +215,10 @@ def _removable(sheet: MistSheet, said: Mention) -> list[Tag | Status]:
     held: list[Tag | Status] = [*sheet.tags, *sheet.statuses]
     found = fits(said.name, held, held_name)
     found = found or [*fits(split_tier(said.name)[0], sheet.statuses, held_name)]
-    return [each for each in found if said.sign and each.good == (said.sign == "+")] or found
+    if not said.sign:
+        return found
+    good = said.sign == "+"
+    return [each for each in found if each.good == good] or found
 
 
 def _remove(ledger: Ledger, sheet: MistSheet, said: Mention) -> None:
@@ -217,15 +243,18 @@ def _remove(ledger: Ledger, sheet: MistSheet, said: Mention) -> None:
 def _remove_tag(draft: Draft, tag: Tag) -> None:
     sheet = tag.sheet
     text = f"{tag.name}: removed"
-    parts = (each for each in sheet.tags if each.story_theme == tag.name)
     if tag.kind == "relationship" and len(draft.now(sheet).at(tag.key)) < 2:
         draft.set(sheet, tag.key[:-1], None, text)
     elif tag.key == ("story_themes",):
         draft.set(sheet, (*tag.key, tag.written), None, text)
     else:
         draft.remove_name(sheet, tag.key, tag.written, text)
-    for gone in [tag, *(parts if tag.story_theme == tag.name else ())]:
-        if gone.scratched and not any(
-            each.scratched and fold(each.name) == fold(gone.name) for each in draft.now(sheet).tags
-        ):
+    removed = [tag]
+    if tag.story_theme == tag.name:
+        removed += [each for each in sheet.tags if each.story_theme == tag.name]
+    for gone in removed:
+        if not gone.scratched:
+            continue
+        still_scratched = {fold(each.name) for each in draft.now(sheet).tags if each.scratched}
+        if fold(gone.name) not in still_scratched:
             edits.recover(draft, sheet, gone.name, "off the scratched list")

@@ -36,7 +36,9 @@ class _Bill(Payment):
     def give_status(self, additions: list[Addition], asked: int) -> None:
         super().give_status(additions, asked)
         for each in additions:
-            if not each.good and any(each.sheet.id == e.id for e in self.targeting.who.heroes):
+            if not each.good and any(
+                each.sheet.id == hero.id for hero in self.targeting.who.heroes
+            ):
                 self.harmed.append(each.sheet)
                 self.ledger.notes.append(f"{each.sheet.name} bears '{each.name}', which is bad.")
 
@@ -76,7 +78,7 @@ def spend(
     left = power - bill.total
     if not power:
         ledger.notes.append("There was no Power to spend, so no sheet has changed.")
-    ledger.doubts += _doubts(who, state, power, bill.harmed)
+    ledger.doubts += _spending_doubts(who, state, power, bill.harmed)
     if pool and bill.total:
         state.update(who.key, pool, pool | {"power": left, "touched": True})
     if not left and (earlier := state.for_effects(who.key)):
@@ -108,19 +110,27 @@ def _check_is_last_point(power: int) -> None:
         )
 
 
-def _doubts(
+def _spending_doubts(
     who: Participants, state: MistState, power: int, harmed: Sequence[MistSheet]
 ) -> Iterator[Doubt]:
     spender = who.hero_name or "The hero"
     for hero in harmed:
-        pool = state.for_effects(hero.id)
-        targets = [e.name for e in who.reach if pool and e.id in pool["seats"].get("challenge", ())]
-        meant = f" {hero.name} has Power to spend on {in_words(targets)}." if targets else ""
         question = f"Should {spender} spend Power to harm {hero.name}?"
-        yield Doubt(f"{meant} {question}".strip(), {"hero": hero.handle, "on": ()})
+        if targets := _targets_of_unspent_power(who, state, hero):
+            question = f"{hero.name} has Power to spend on {in_words(targets)}. {question}"
+        yield Doubt(question.strip(), {"hero": hero.handle, "on": ()})
     if not (power or harmed):
         others = ({"hero": each.handle} for each in who.heroes if state.for_effects(each.id))
         yield Doubt(f"{spender} has no Power. Spend nothing?", *others)
+
+
+def _targets_of_unspent_power(who: Participants, state: MistState, hero: MistSheet) -> list[str]:
+    """Return the names of the challenges against which the hero won Power that is still left."""
+    pool = state.for_effects(hero.id)
+    if not pool:
+        return []
+    challenges = pool["seats"].get("challenge", ())
+    return [sheet.name for sheet in who.reach if sheet.id in challenges]
 
 
 def _not_enough_power(who: Participants, state: MistState, bill: _Bill, power: int) -> Refusal:
@@ -154,8 +164,10 @@ def refuse_harm_to_others(who: Participants, changes: Sequence[Change]) -> None:
 def _advantages(sheet: MistSheet) -> dict[str, int]:
     """Return how much each tag and status helps its sheet. What the sheet lacks counts as 0."""
     worth = defaultdict[str, int](int)
-    for tag in (each for each in sheet.every_tag if not each.scratched):
-        worth[tag.name] += 1 if tag.good else -1
+    for tag in sheet.every_tag:
+        if not tag.scratched:
+            worth[tag.name] += 1 if tag.good else -1
     for status in sheet.statuses:
-        worth[status.name] += sum(2**mark for mark in status.marks) * (1 if status.good else -1)
+        weight = sum(2**mark for mark in status.marks)
+        worth[status.name] += weight if status.good else -weight
     return worth

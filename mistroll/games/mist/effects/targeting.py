@@ -62,33 +62,46 @@ class Targeting:
         """Yield each status to reduce, with the requested reduction capped at its tier."""
         said = self._mention(typed)
         whole = any(sheet.status(said.name) for sheet in self._sheets())
-        name, tiers = (said.name, None) if whole else split_tier(said.name)
+        name = said.name
+        tiers = None
+        if not whole:
+            name, tiers = split_tier(said.name)
         if tiers == 0:
             raise Refusal(f"'{typed}' reduces by nothing. Give 1 or more.")
-        for status in self._find(said._replace(name=name), "status", statuses_of, removes=True):
+        for status in self._find_held(
+            said._replace(name=name), "status", statuses_of, removes=True
+        ):
             yield status, min(tiers or 1, status.tier)
 
     def to_scratch(self, typed: str) -> Iterator[Tag]:
         def objection(tag: Tag) -> str:
             if tag.kind == "weakness":
                 return "is a weakness, which cannot be scratched"
-            return "is scratched already" if tag.scratched else ""
+            if tag.scratched:
+                return "is scratched already"
+            return ""
 
-        return self._find(self._mention(typed), "tag", tags_of, True, objection)
+        said = self._mention(typed)
+        return self._find_held(said, "tag", tags_of, removes=True, objection=objection)
 
     def to_recover(self, typed: str) -> Iterator[Tag]:
         def objection(tag: Tag) -> str:
-            return "" if tag.scratched else "is not scratched, so there is nothing to recover"
+            if not tag.scratched:
+                return "is not scratched, so there is nothing to recover"
+            return ""
 
-        return self._find(self._mention(typed), "tag", tags_of, False, objection)
+        said = self._mention(typed)
+        return self._find_held(said, "tag", tags_of, removes=False, objection=objection)
 
     def _sheets(self) -> list[MistSheet]:
         sheets = self.on or self.who._replace(challenges=self.who.opponents).sheets
         return [self.draft.now(sheet) for sheet in sheets]
 
     def _mention(self, typed: str) -> Mention:
-        scene = [self.who.scene] if self.who.scene and self.who.scene not in self.on else []
-        named = [*self.on, *scene] if self.on else self.who.reach
+        named = list(self.on or self.who.reach)
+        scene = self.who.scene
+        if self.on and scene and scene not in self.on:
+            named.append(scene)
         said = mention(typed, [self.draft.now(sheet) for sheet in named])
         if said.in_scene and not said.sheet:
             raise Refusal(
@@ -105,9 +118,9 @@ class Targeting:
         if held.good is None:
             return False
         helps_them = held.good == self._favoured(held.sheet)
-        return not helps_them if removing else helps_them
+        return helps_them != removing
 
-    def _find(
+    def _find_held(
         self,
         said: Mention,
         what: str,
@@ -120,7 +133,10 @@ class Targeting:
         if self.for_heroes is None:  # `mark` skips the sheets that have no usable match.
             matches = {sheet: fits(said.name, held_by([sheet]), held_name) for sheet in sheets}
             sheets = [each for each in sheets if not all(map(objection, matches[each]))] or sheets
-        for scope in [[sheet] for sheet in sheets] if named else [sheets]:
+        scopes = [sheets]
+        if named:
+            scopes = [[sheet] for sheet in sheets]
+        for scope in scopes:
             held = held_by([self.draft.now(sheet) for sheet in scope])
             candidates = [each for each in held if named or self._gains_by(each, removes)]
             found = fits(said.name, candidates, held_name)
@@ -128,7 +144,8 @@ class Targeting:
             if usable := [each for each in found if not objection(each)]:
                 yield only(said.name, usable)
                 continue
-            if other := next(iter(found or fits(said.name, held, held_name)), None):
+            if unusable := found or fits(said.name, held, held_name):
+                other = unusable[0]
                 aside = f"is changed only if its sheet is named. Add '--on {other.sheet.handle}'"
                 raise Refusal(f"{other.sheet.name}'s '{other.name}' {objection(other) or aside}.")
             names = [each.name for each in candidates if not objection(each)]
@@ -148,11 +165,13 @@ class Targeting:
                     f"{sheet.name} has '{held.name}' as a {_side_name(not good)} status, "
                     f"and this one would be {_side_name(good)}. Pick another name, or use --reduce."
                 )
-        return [Addition(sheet, said.name, good, bool(said.sign)) for sheet, good in sides]
+        return [Addition(sheet, said.name, good, signed=bool(said.sign)) for sheet, good in sides]
 
     def _is_good_for(self, sheet: MistSheet, said: Mention, is_status: bool) -> bool:
-        held = sheet.status(said.name) if is_status and not said.sign else None
-        good = held.good if held else self.who.rules.side_of(said.sign, said.name)
+        if is_status and not said.sign and (held := sheet.status(said.name)):
+            good = held.good
+        else:
+            good = self.who.rules.side_of(said.sign, said.name)
         if good is not None:
             return good
         if self.for_heroes is not None:
@@ -171,8 +190,11 @@ class Targeting:
     def _is_good(self, said: Mention, is_status: bool) -> bool:
         if is_status and not said.sign:
             bearers = [sheet for sheet in (self.who.hero, *self.who.opponents) if sheet]
-            held = [self.draft.now(sheet).status(said.name) for sheet in bearers]
-            sides = {bool(s.good) for s in held if s and s.good == self._favoured(s.sheet)}
+            sides = set()
+            for sheet in bearers:
+                held = self.draft.now(sheet).status(said.name)
+                if held and held.good == self._favoured(held.sheet):
+                    sides.add(bool(held.good))
             if len(sides) > 1:
                 told = f"Both sides have '{said.name}'."
                 short = f"{told} Put the sheet whose status grows before it."
@@ -194,10 +216,13 @@ class Targeting:
         if len(self.who.opponents) != 1:
             foes = [sheet.handle for sheet in self.who.challenges or self.who.foes]
             had = "several" if self.who.challenges else "none"
-            say = "Say " + " or ".join(f"'--on {handle}'" for handle in foes)
-            way_out = say if foes else "Name a bearer with --on"
+            if foes:
+                way_out = "Say " + " or ".join(f"'--on {handle}'" for handle in foes)
+                short = f"{start} a foe. Put {listed(foes, 'or')} before it."
+            else:
+                way_out = "Name a bearer with --on"
+                short = ""
             message = f"{start} the roll's challenge, and it had {had}. {way_out}."
-            short = f"{start} a foe. Put {listed(foes, 'or')} before it." if foes else ""
             raise Refusal(message, "ambiguous", foes, short=short)
         return self.draft.now(self.who.opponents[0])
 

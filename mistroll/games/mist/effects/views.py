@@ -32,8 +32,10 @@ class EffectsView(MistView[A]):
         if facts["overcome"]:
             card.gap()
         for fallen in facts["overcome"]:
-            beyond = ", and past the limit: killed or transformed" if fallen["beyond_limit"] else ""
-            card.add(Span(f"{fallen['name']} is overcome{beyond}", "bad"))
+            text = f"{fallen['name']} is overcome"
+            if fallen["beyond_limit"]:
+                text += ", and past the limit: killed or transformed"
+            card.add(Span(text, "bad"))
 
     def events(self, facts: A) -> list[str]:
         events = []
@@ -69,7 +71,9 @@ class MarkView(EffectsView[MarkResult]):
         return [Span(in_words(facts["sheets"]), "strong"), ", between the rolls"]
 
     def sentence(self, facts: MarkResult) -> list[Part]:
-        return super().sentence(facts) if facts["changes"] else []
+        if not facts["changes"]:
+            return []
+        return super().sentence(facts)
 
 
 def effect_rows(card: Card, facts: Applied) -> None:
@@ -128,11 +132,12 @@ def _tell_outcomes(telling: Telling) -> None:
 
 
 def _overcome_by(result: Applied) -> dict[str, str]:
-    reached = (each for each in result["limits"] if each["reached"] and not each["progress"])
-    return {
-        limit["sheet"]: effect["name"]
-        for limit in reached
-        for effect in result["effects"]
-        if effect["on"] == limit["sheet"] and feeds(effect["name"], limit["name"], limit["by"])
-        if not feeds("hurt", limit["name"], limit["by"])
-    }
+    """Return the status that overcame each sheet, unless it was plain harm."""
+    causes = {}
+    for limit in result["limits"]:
+        if not limit["reached"] or limit["progress"] or feeds("hurt", limit["name"], limit["by"]):
+            continue
+        for effect in result["effects"]:
+            if effect["on"] == limit["sheet"] and feeds(effect["name"], limit["name"], limit["by"]):
+                causes[limit["sheet"]] = effect["name"]
+    return causes

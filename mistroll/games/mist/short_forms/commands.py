@@ -26,7 +26,9 @@ _BARE_FLAGS = {
 def in_the_shell(follow_up: FollowUp, transaction: Transaction) -> str:
     """Return a follow-up as a line for the shell, in short form if it has one."""
     short = _shortened(follow_up, transaction)
-    return command_line(follow_up if short.command == follow_up.command else short)
+    if short.command == follow_up.command:
+        return command_line(follow_up)
+    return command_line(short)
 
 
 def at_the_prompt(follow_up: FollowUp, transaction: Transaction) -> str:
@@ -49,7 +51,9 @@ def _shortened(follow_up: FollowUp, transaction: Transaction) -> FollowUp:
     for name in bare_flags:
         words += follow_up.values_of(name)
         flags.pop(name, None)
-    return FollowUp(short if words else follow_up.command, *words, **flags)
+    if not words:
+        return FollowUp(follow_up.command, **flags)
+    return FollowUp(short, *words, **flags)
 
 
 def _followed_hero(transaction: Transaction) -> str | None:

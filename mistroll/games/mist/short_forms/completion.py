@@ -1,6 +1,6 @@
 """Tab completion for Legend in the Mist: the scene's members, and the names a roll can use."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from mistroll.caching import cached_property
@@ -29,26 +29,28 @@ class ReachCompleter(Completer):
 
     def sheets(self, what: str, role: str, word: str) -> list[Candidate]:
         """Offer only a running scene's members, unless `what` starts with `any-`."""
-        members = self.members(role) if what == role != "scene" else None
-        return self.sheets_in_folder(role, word) if members is None else matching(word, members)
+        if what == role and role != "scene":
+            members = self.members(role)
+            if members is not None:
+                return matching(word, members)
+        return self.sheets_in_folder(role, word)
 
     def members(self, role: str) -> list[Candidate] | None:
         """Return the scene's members for a role, or None if the folder's sheets apply instead."""
         stage = self.loader.stage
         if stage is None:
-            return None if role != "member" else []
-        heroes = list(dict.fromkeys([*stage.spotlight(self.loader.state), *stage.heroes]))
-        foes = sorted(stage.foes, key=lambda foe: foe.overcome)
-        sheets = [
-            *(() if role in ("hero", "with") else foes),
-            *(() if role == "challenge" else heroes),
-            *(() if role in ("hero", "challenge") else stage.allies),
-        ]
-        found = [Candidate(s.handle, ", ".join(filter(None, (s.name, s.state())))) for s in sheets]
-        takes_scene = role == "sheet" or (
-            role == "challenge" and self.command.scope is Scope.THREATENING
-        )
-        return [*found, Candidate(SCENE, stage.scene.name)] if takes_scene else found
+            return [] if role == "member" else None
+        sheets: list[MistSheet] = []
+        if role not in ("hero", "with"):
+            sheets += sorted(stage.foes, key=lambda foe: foe.overcome)
+        if role != "challenge":
+            sheets += dict.fromkeys([*stage.spotlight(self.loader.state), *stage.heroes])
+        if role not in ("hero", "challenge"):
+            sheets += stage.allies
+        found = [_member_candidate(sheet) for sheet in sheets]
+        if role == "sheet" or (role == "challenge" and self.command.scope is Scope.THREATENING):
+            found.append(Candidate(SCENE, stage.scene.name))
+        return found
 
     def held(self, what: str, word: str, sign: str) -> list[Candidate]:
         if what == "might-words":
@@ -62,7 +64,7 @@ class ReachCompleter(Completer):
         if what == "new-status":
             return [each._replace(word=f"{each.word}-") for each in self.new_statuses(word)]
         tells_apart = what != "limits" and self.command.scope is not Scope.NAMED_SHEETS
-        return qualified(word, list(self.on_sheets(what, sign)), tells_apart)
+        return qualified(word, list(self.on_sheets(what, sign)), tells_apart=tells_apart)
 
     @cached_property
     def said(self) -> dict[str, list[str]]:
@@ -83,11 +85,7 @@ class ReachCompleter(Completer):
             with suppress(Refusal):
                 typed = flags | {"suffer": [], "words": words[:length]}
                 request = self.command.expand(self.transaction, typed)
-                return {
-                    k: [v] if isinstance(v, str) else v
-                    for k, v in request.items()
-                    if isinstance(v, str | list)
-                }
+                return _names_by_field(request)
         return given
 
     @cached_property
@@ -115,7 +113,9 @@ class ReachCompleter(Completer):
                 if foes := [*said.get("challenge", ()), *said.get("foe", ())]:
                     return [self.loader.called(foes[0], "challenge")]
             return [each for each in self.who.reach if each.threats]
-        return self.who.friends[:1] if self.command.scope is Scope.NAMED_SHEETS else self.who.reach
+        if self.command.scope is Scope.NAMED_SHEETS:
+            return self.who.friends[:1]
+        return self.who.reach
 
     def on_sheets(self, what: str, sign: str) -> Iterator[tuple[MistSheet, Candidate]]:
         who = self.who
@@ -142,30 +142,17 @@ class ReachCompleter(Completer):
         if named:
             targets = self._usable_sheets
         elif self.command.scope is Scope.UNSPENT_POWER:
-            scene = [self.who.scene] if self.who.scene and not self.who.challenges else []
-            targets = [*scene, *self.who.opponents]
-        found = [
-            Candidate(name, f"{sheet.name} {limit.name} {limit.tier}/{limit.most}")
-            for sheet in targets
-            for limit in sheet.limits
-            if limit.most
-            for name in statuses_for(limit)
-        ]
+            targets = self.who.opponents
+            if self.who.scene and not self.who.challenges:
+                targets = [self.who.scene, *targets]
+        found = list(_statuses_for_limits(targets))
         near = self._usable_sheets if named else self.who.sheets
-        found += [Candidate(s.name, f"{s.sheet.name} has tier {s.tier}") for s in statuses_of(near)]
-        sides = sorted(built_in().items()) if word else []
-        found += [
-            Candidate(name.replace(" ", "-"), "good" if good else "bad") for name, good in sides
-        ]
+        for status in statuses_of(near):
+            found.append(Candidate(status.name, f"{status.sheet.name} has tier {status.tier}"))
+        if word:
+            for name, good in sorted(built_in().items()):
+                found.append(Candidate(name.replace(" ", "-"), "good" if good else "bad"))
         return [each for each in found if fold(each.word).startswith(fold(word))]
-
-
-def _signed_value(who: Participants, held: Tag | Status, sign: str) -> str:
-    size = held.tier if isinstance(held, Status) else 1
-    if held.good is None and not sign:
-        return f"±{size}"
-    helps = sign == "+" if sign else held.good != who.opposes(held.sheet)
-    return f"{'+' if helps else '-'}{size}"
 
 
 class MistCompleter(ReachCompleter):
@@ -174,21 +161,26 @@ class MistCompleter(ReachCompleter):
             return super().held(what, word, sign)
         if self.command is T:
             return _complete_threat(self, word)
-        complete = _complete_effects if self.command in (S, TAKE) else _complete_roll
-        return complete(self, word, sign)
+        if self.command in (S, TAKE):
+            return _complete_effects(self, word, sign)
+        return _complete_roll(self, word, sign)
 
 
 def _complete_threat(line: ReachCompleter, word: str) -> list[Candidate]:
     if not line.given["words"]:
         return line.sheets("challenge", "challenge", word) or line.held("threats", word, "")
     threats = [each for _, each in line.on_sheets("threats", "")]
-    return _continuations(line, word, threats) or (
-        line.sheets("hero", "hero", word) if line.given["words"][1:] else matching(word, threats)
-    )
+    if rests := _continuations(line, word, threats):
+        return rests
+    if len(line.given["words"]) > 1:
+        return line.sheets("hero", "hero", word)
+    return matching(word, threats)
 
 
 def _complete_effects(line: ReachCompleter, word: str, sign: str) -> list[Candidate]:
-    bearers = line.sheets("sheet", "sheet", word) if word and not line.given["words"] else []
+    bearers = []
+    if word and not line.given["words"]:
+        bearers = line.sheets("sheet", "sheet", word)
     if line.command is S:
         return line.new_statuses(word) + bearers
     return line.held("due", word, sign) + line.held("new-status", word, sign) + bearers
@@ -198,7 +190,9 @@ def _complete_roll(line: ReachCompleter, word: str, sign: str) -> list[Candidate
     said = line.said
     who = line.who
     reacts = line.command is R
-    found = line.held("due", word, sign) if reacts and not said.get("take") else []
+    found = []
+    if reacts and not said.get("take"):
+        found += line.held("due", word, sign)
     leading = not (sign or said.keys() & set(INVOKED_FIELDS))
     if leading and not who.hero:
         found += line.sheets("hero", "hero", word)
@@ -223,6 +217,44 @@ def _continuations(line: ReachCompleter, word: str, among: Sequence[Candidate]) 
         return []
     for count in (3, 2, 1):
         start = fold(" ".join(line.given["words"][-count:]))
-        if rests := [e for e in among if fold(e.word).startswith(f"{start} {fold(word)}")]:
-            return [e._replace(word=" ".join(e.word.split()[len(start.split()) :])) for e in rests]
+        prefix = f"{start} {fold(word)}"
+        found = [each for each in among if fold(each.word).startswith(prefix)]
+        if found:
+            typed = len(start.split())
+            return [each._replace(word=" ".join(each.word.split()[typed:])) for each in found]
     return []
+
+
+def _member_candidate(sheet: MistSheet) -> Candidate:
+    parts = [part for part in (sheet.name, sheet.state()) if part]
+    return Candidate(sheet.handle, ", ".join(parts))
+
+
+def _names_by_field(request: Mapping[str, object]) -> dict[str, list[str]]:
+    """Return the request's texts and lists, with each single text as a list of one."""
+    names = {}
+    for field, value in request.items():
+        if isinstance(value, str):
+            names[field] = [value]
+        elif isinstance(value, list):
+            names[field] = value
+    return names
+
+
+def _statuses_for_limits(sheets: Sequence[MistSheet]) -> Iterator[Candidate]:
+    for sheet in sheets:
+        for limit in sheet.limits:
+            if limit.most:
+                for name in statuses_for(limit):
+                    yield Candidate(name, f"{sheet.name} {limit.name} {limit.tier}/{limit.most}")
+
+
+def _signed_value(who: Participants, held: Tag | Status, sign: str) -> str:
+    size = held.tier if isinstance(held, Status) else 1
+    if sign:
+        helps = sign == "+"
+    elif held.good is None:
+        return f"±{size}"
+    else:
+        helps = held.good != who.opposes(held.sheet)
+    return f"+{size}" if helps else f"-{size}"

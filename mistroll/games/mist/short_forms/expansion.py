@@ -42,6 +42,11 @@ Kind = Literal["sheet", "tag", "status", "might"]
 # The most words that are read as one name. Without a bound, a long line takes quadratic time.
 LONGEST_NAME = 30
 
+# A number that is short enough to be a modifier or a Consequence's number, such as "12".
+_NUMBER = r"[0-9]{1,9}"
+# The field of a roll's request that takes each kind of name.
+_FIELDS = {"tag": "tags", "status": "statuses", "might": "mights"}
+
 
 class Known(NamedTuple):
     """A name that typed words may refer to. For a sheet's name, `owner` is that sheet."""
@@ -73,14 +78,16 @@ def known_in_reach(who: Participants) -> list[Known]:
 
 def phrase_at(typed: Sequence[str], among: Sequence[Known]) -> Phrase:
     """Return the longest run of leading words that matches the words of one name, in order."""
-    phrase = Phrase(1, typed[0], closest(among, partial(_closeness, typed[0])))
+    phrase = Phrase(1, typed[0], closest(among, partial(_closeness_to_known, typed[0])))
     for length in range(2, len(typed) + 1):
         text = " ".join(typed[:length])
         prefixes = words(text)
         among = [each for each in among if _in_order(prefixes, each.name)]
         if not among:
             break
-        phrase = Phrase(length, text, closest(among, partial(_closeness, text)) or list(among))
+        phrase = Phrase(
+            length, text, closest(among, partial(_closeness_to_known, text)) or list(among)
+        )
     return phrase
 
 
@@ -89,8 +96,10 @@ def is_plain(word: str) -> bool:
     return not split_sign(word)[0] and not is_throw(word)
 
 
-def _closeness(text: str, known: Known) -> int:
-    return (sheet_closeness if known.kind == "sheet" else closeness)(text, known.name)
+def _closeness_to_known(text: str, known: Known) -> int:
+    if known.kind == "sheet":
+        return sheet_closeness(text, known.name)
+    return closeness(text, known.name)
 
 
 def _in_order(prefixes: Sequence[str], name: str) -> bool:
@@ -98,8 +107,10 @@ def _in_order(prefixes: Sequence[str], name: str) -> bool:
 
     Words may be skipped, so `knows alley` matches `knows every alley`.
     """
-    theirs = iter(words(name))
-    return bool(prefixes[1:]) and all(any(w.startswith(each) for w in theirs) for each in prefixes)
+    if len(prefixes) < 2:
+        return False
+    remaining = iter(words(name))  # Each search resumes where the one before it stopped.
+    return all(any(word.startswith(prefix) for word in remaining) for prefix in prefixes)
 
 
 def read_action(transaction: Transaction, words: Sequence[str], given: Request) -> Request:
@@ -149,7 +160,7 @@ class _Reader:
             self._add("on", self._handle_of(phrase, groups=True))
             del self.words[: phrase.length]
         while self.words:
-            if not spends and re.fullmatch(r"[0-9]{1,9}", self.words[0]):
+            if not spends and re.fullmatch(_NUMBER, self.words[0]):
                 self._add("take", int(self.words.pop(0)))
             else:
                 self._add("statuses", self._read_status(who, spends))
@@ -158,28 +169,42 @@ class _Reader:
     def threat(self) -> Request:
         """Read the foe, the Threat and the targeted hero, in that order. Each is optional."""
         if self.words and "challenge" not in self.request and not self.words[0].isdecimal():
-            foes = [e for e in self._sheets(with_scene=True) if e.owner.threats]
-            phrase = phrase_at(self.words, foes)
-            if not phrase.found and self.words[1:] and (stage := self.loader.stage):
-                phrase = phrase_at(self.words, known_sheets([stage.scene]))
-            if phrase.found and self.words[phrase.length :]:
-                self.request["challenge"] = self._handle_of(phrase)
-                del self.words[: phrase.length]
-            elif phrase.length > 1:
-                self.words = [self._handle_of(phrase)]
-        may_name_a_hero = self.words[1:] or (self.words and "challenge" in self.request)
+            self._read_threatener()
+        may_name_a_hero = len(self.words) > 1 or (self.words and "challenge" in self.request)
         if may_name_a_hero and "hero" not in self.request:
-            last = self.words[-1]
-            owner = self.request.get("challenge")
-            heroes = [each for each in self._sheets(last) if isinstance(each.owner, Hero)]
-            foes_at_hand = [self.loader.called(owner, "challenge")] if owner else self._who().reach
-            is_threat = any(fits(" ".join(self.words), e.threats, name_of) for e in foes_at_hand)
-            if not is_threat and (aim := phrase_at([last], heroes)).found:
-                self.request["hero"] = self._handle_of(aim)
-                self.words.pop()
+            self._read_threatened_hero()
         if self.words:
             self.request["foe"] = " ".join(self.words)
         return self.request
+
+    def _read_threatener(self) -> None:
+        """Consume the leading words if they name a sheet with Threats, and more words follow."""
+        foes = [each for each in self._sheets(with_scene=True) if each.owner.threats]
+        phrase = phrase_at(self.words, foes)
+        if not phrase.found and len(self.words) > 1 and (stage := self.loader.stage):
+            phrase = phrase_at(self.words, known_sheets([stage.scene]))
+        if phrase.found and len(self.words) > phrase.length:
+            self.request["challenge"] = self._handle_of(phrase)
+            del self.words[: phrase.length]
+        elif phrase.length > 1:
+            self.words = [self._handle_of(phrase)]
+
+    def _read_threatened_hero(self) -> None:
+        """Consume the last word if it names a hero and is not part of a Threat's name."""
+        last = self.words[-1]
+        heroes = [each for each in self._sheets(last) if isinstance(each.owner, Hero)]
+        foes: Sequence[MistSheet]
+        if owner := self.request.get("challenge"):
+            foes = [self.loader.called(owner, "challenge")]
+        else:
+            foes = self._who().reach
+        text = " ".join(self.words)
+        if any(fits(text, foe.threats, name_of) for foe in foes):
+            return
+        aim = phrase_at([last], heroes)
+        if aim.found:
+            self.request["hero"] = self._handle_of(aim)
+            self.words.pop()
 
     def _read_number(self, reacts: bool) -> bool:
         """Consume dice, a modifier, a Consequence's number or a tag like `+2 shield`, if next."""
@@ -187,15 +212,17 @@ class _Reader:
         sign, digits = split_sign(word)
         if is_throw(word):
             self._set("dice", word)
-        elif sign and re.fullmatch(r"[0-9]{1,9}", digits):
-            written = [e for e in known_in_reach(self._who()) if e.name.startswith(f"{word} ")]
+        elif sign and re.fullmatch(_NUMBER, digits):
+            known = known_in_reach(self._who())
+            written = [each for each in known if each.name.startswith(f"{word} ")]
             phrase = phrase_at(self._name_words(), written)
             if phrase.length > 1:
-                self._add("burn" if phrase.text.endswith("!") else "tags", phrase.found[0].name)
+                field = "burn" if phrase.text.endswith("!") else "tags"
+                self._add(field, phrase.found[0].name)
                 del self.words[: phrase.length]
                 return True
             self.request["modifier"] = self.request.get("modifier", 0) + int(sign + digits)
-        elif reacts and re.fullmatch(r"[0-9]{1,9}", word):
+        elif reacts and re.fullmatch(_NUMBER, word):
             self._add("take", int(word))
         else:
             return False
@@ -205,19 +232,22 @@ class _Reader:
     def _read_sheet(self, who: Participants, reacts: bool) -> bool:
         """Consume the leading words if they name a sheet in the roll; return whether they did."""
         phrase = phrase_at(self._name_words(), [*self._sheets(), *known_in_reach(who)])
-        phrase = phrase if reacts else self._foe_before_tags(phrase)
+        if not reacts:
+            phrase = self._foe_before_tags(phrase)
         sheets = [each for each in phrase.found if each.kind == "sheet"]
         if not sheets or not is_plain(self.words[0]) or self.words[phrase.length - 1].endswith("!"):
             return False
         if len(sheets) < len(phrase.found):
-            names = (e.owner.handle if e.kind == "sheet" else e.name for e in phrase.found)
+            names = (
+                each.owner.handle if each.kind == "sheet" else each.name for each in phrase.found
+            )
             raise too_many(phrase.text, dict.fromkeys(names))
         handle = self._handle_of(phrase)
         sheet = sheets[0].owner
         stage = self.loader.stage
         if stage and sheet in stage.allies:
             self._add("allies", handle)
-        elif isinstance(sheet, Challenge) or (stage and sheet.id in (e.id for e in stage.foes)):
+        elif isinstance(sheet, Challenge) or (stage and sheet.id in (foe.id for foe in stage.foes)):
             self._add("challenges", handle)
         elif isinstance(sheet, Hero) and "hero" not in self.request:
             self.request["hero"] = handle
@@ -229,17 +259,23 @@ class _Reader:
     def _foe_before_tags(self, phrase: Phrase) -> Phrase:
         """Prefer a foe to a tag for the words in the foe's place, unless only the tag fits well."""
         stage = self.loader.stage
-        tags = [e for e in phrase.found if e.kind != "sheet"]
+        tags = [each for each in phrase.found if each.kind != "sheet"]
         if not (stage and tags) or "no_challenge" in self.request:
             return phrase
         if "challenges" in self.request:  # A foe that is named already is not meant again.
             named = self.request["challenges"]
-            others = [e for e in phrase.found if e.kind != "sheet" or e.owner.handle not in named]
+            others = [
+                each
+                for each in phrase.found
+                if each.kind != "sheet" or each.owner.handle not in named
+            ]
             return phrase._replace(found=others)
         foe = phrase_at(self._name_words(), known_sheets(stage.standing_foes))
         fit = max((closeness_to(foe.text, each.owner) for each in foe.found), default=0)
         is_as_good = fit > 1 or fit >= closeness(phrase.text, tags[0].name)
-        return foe if foe.found and foe.length >= phrase.length and is_as_good else phrase
+        if foe.found and foe.length >= phrase.length and is_as_good:
+            return foe
+        return phrase
 
     def _read_invoked(self, who: Participants, among: list[Known]) -> None:
         said = mention(self.words[0], who.reach)
@@ -253,8 +289,7 @@ class _Reader:
         kinds = {each.kind for each in found}
         names = {fold(each.name) for each in found}
         if len(kinds) > 1 or (phrase.length > 1 and len(names) > 1):
-            told = (e.name if e.kind == "tag" else f"{e.name} (a {e.kind})" for e in found)
-            raise too_many(name, dict.fromkeys(told))
+            raise too_many(name, dict.fromkeys(map(_name_with_kind, found)))
         if not (found or said.sign or has_tier(name)):
             if who.scene and who.party and not who.hero:
                 self.loader.hero(None)
@@ -265,14 +300,25 @@ class _Reader:
                 "unknown",
                 refusal.choices,
             )
-        kind = found[0].kind if found else "status" if has_tier(name) else "tag"
-        owner = "scene/" if said.in_scene else f"{said.sheet.handle}/" if said.sheet else ""
-        field = "burn" if burns else {"tag": "tags", "status": "statuses", "might": "mights"}[kind]
-        self._add(field, said.sign + owner + (found[0].name if phrase.length > 1 else name))
+        if burns:
+            field = "burn"
+        elif found:
+            field = _FIELDS[found[0].kind]
+        elif has_tier(name):
+            field = "statuses"
+        else:
+            field = "tags"
+        if phrase.length > 1:
+            name = found[0].name
+        if said.in_scene:
+            name = f"scene/{name}"
+        elif said.sheet:
+            name = f"{said.sheet.handle}/{name}"
+        self._add(field, said.sign + name)
 
     def _hint_for(self, who: Participants, word: str) -> str:
         """Return a hint if a word that matches no tag looks like something else, or else ''."""
-        if re.fullmatch(r",?\d,?", word):
+        if re.fullmatch(r",?\d,?", word):  # One die of a throw with a space in it, such as "4,".
             return f"'{word}' fits no tag. Dice are written with a comma and no space: 4,5."
         if word.endswith(":"):
             return f"'{word}' fits no tag. Put a space before the colon that starts a description."
@@ -296,7 +342,7 @@ class _Reader:
 
     def _take_only_due(self, who: Participants) -> None:
         due = due_for(self.loader.state, who.key)
-        if due[1:]:
+        if len(due) > 1:
             choices = [str(each["number"]) for each in due]
             told = "".join(f"\n{each['number']}: {each['text']}" for each in due)
             message = (
@@ -306,8 +352,7 @@ class _Reader:
         self.request["take"] = [each["number"] for each in due]
 
     def _read_status(self, who: Participants, spends: bool) -> str:
-        runs = (n for n in (3, 2) if n <= len(self.words))
-        length = next((n for n in runs if self._is_known_status(who, " ".join(self.words[:n]))), 1)
+        length = self._status_length(who)
         word = " ".join(self.words[:length])
         del self.words[:length]
         if not self._is_status(who, word) and not (self.words and self.words[0].isdecimal()):
@@ -326,11 +371,21 @@ class _Reader:
             return word
         if self.words and self.words[0].isdecimal():
             return f"{word}-{self.words.pop(0)}"
-        return f"{word}-{ALL_THAT_IS_LEFT}" if spends else word
+        if spends:
+            return f"{word}-{ALL_THAT_IS_LEFT}"
+        return word
+
+    def _status_length(self, who: Participants) -> int:
+        """Return how many of the next words are the name of one status."""
+        for length in (3, 2):
+            name = " ".join(self.words[:length])
+            if length <= len(self.words) and self._is_known_status(who, name):
+                return length
+        return 1
 
     def _is_status(self, who: Participants, word: str) -> bool:
         numbered = split_tier(word)[1] is not None and not any(
-            closeness_to(word, e.owner) > 1 for e in self._sheets()
+            closeness_to(word, each.owner) > 1 for each in self._sheets()
         )
         return numbered or bool(before_max(word)) or self._is_known_status(who, word)
 
@@ -359,8 +414,10 @@ class _Reader:
         stage = self.loader.stage
         transaction = self.loader.transaction
         if stage:
-            scene = [Known("sheet", SCENE, stage.scene)] if with_scene else []
-            return known_sheets(stage.members) + scene
+            members = known_sheets(stage.members)
+            if with_scene:
+                members.append(Known("sheet", SCENE, stage.scene))
+            return members
         sheets = []
         for path in transaction.sheets.finder.fitting(word or next(iter(self.words), "")):
             if isinstance(sheet := transaction.at(real_path(path)), MistSheet):
@@ -371,14 +428,19 @@ class _Reader:
         """Return the matching sheet's handle. With `groups`, keep a name shared by copies."""
         sheets = list({each.owner.id: each.owner for each in phrase.found}.values())
         standing = [each for each in sheets if not (self.loader.stage and each.overcome)] or sheets
-        if standing[1:] and not (groups and self.loader.stage):
-            raise too_many(phrase.text, (sheet.handle for sheet in standing))
-        return phrase.text if standing[1:] else standing[0].handle
+        if len(standing) <= 1:
+            return standing[0].handle
+        if groups and self.loader.stage:
+            return phrase.text
+        raise too_many(phrase.text, (sheet.handle for sheet in standing))
 
     def _name_words(self) -> list[str]:
         """Return the next word, and the following words that could belong to the same name."""
         run = [self.words[0], *takewhile(is_plain, self.words[1:LONGEST_NAME])]
-        return run[: next((n for n, word in enumerate(run, 1) if word.endswith("!")), len(run))]
+        for length, word in enumerate(run, 1):
+            if word.endswith("!"):
+                return run[:length]
+        return run
 
     def _add(self, field: str, value: object) -> None:
         self.request.setdefault(field, []).append(value)
@@ -387,3 +449,9 @@ class _Reader:
         if field in self.request:
             raise UsageError(f"--{field} is given twice, and takes one value. Drop one.")
         self.request[field] = value
+
+
+def _name_with_kind(known: Known) -> str:
+    if known.kind == "tag":
+        return known.name
+    return f"{known.name} (a {known.kind})"
