@@ -125,7 +125,10 @@ class ActionCommands(MistCommands):
         outcome = request["outcome"]
         if request["impossible"] and outcome not in (None, "failure"):
             raise UsageError(f"--impossible is a failure, and --outcome says {outcome}. Pick one.")
-        outcome = "failure" if request["impossible"] else outcome or "success"
+        if request["impossible"]:
+            outcome = "failure"
+        elif outcome is None:
+            outcome = "success"
         who, invoked = load_invoked(self._loader, request)
         framing = _framing(description, request)
         return rules.simple(who, self._transaction.state, invoked, framing, outcome)
@@ -255,8 +258,8 @@ class ActionCommands(MistCommands):
         who = who._replace(together=together)
         for hero in who.actors:
             self._transaction.acting(hero)
-        return rules.action(who, self._transaction.state, invoked, framing, terms, free)
+        return rules.action(who, self._transaction.state, invoked, framing, terms, free=free)
 
 
 def _framing(description: str | None, request: Acting) -> Framing:
-    return Framing(description, request["stance"], request["ignore_threat"])
+    return Framing(description, stance=request["stance"], ignore_threat=request["ignore_threat"])

@@ -34,10 +34,12 @@ def with_targets(who: Participants, typed: Invocation) -> Participants:
         found.append(resolver.tags_fitting(mention(name, who.reach)))
     for name in typed["statuses"]:
         found.append(resolver.statuses_fitting(mention(name, who.reach))[0])
-    for said in (mention(name, who.reach) for name in typed["against"]):
+    for name in typed["against"]:
+        said = mention(name, who.reach)
         found.append(resolver.held_fitting(said) or resolver.statuses_fitting(said)[0])
-    if typed["mights"]:
-        found += [power.named(who, name) for name in typed["mights"] if not power.level_word(name)]
+    for name in typed["mights"] or ():
+        if not power.level_word(name):
+            found.append(power.named(who, name))
     owners = [{each.sheet.id for each in fitting} for fitting in found]
     return who._replace(challenges=tuple(foe for foe in who.foes if {foe.id} in owners))
 
@@ -50,19 +52,21 @@ def resolve(who: Participants, typed: Invocation) -> Invoked:
     statuses = [resolver.status(mention(name, resolver.reach)) for name in typed["statuses"]]
     statuses += [each for each in against if isinstance(each, InvokedStatus)]
     named = {(each.sheet, fold(each.name)) for each in statuses}
-    left_out = [s for s in statuses_of(who.sheets) if (s.sheet, fold(s.name)) not in named]
+    left_out = [
+        held for held in statuses_of(who.sheets) if (held.sheet, fold(held.name)) not in named
+    ]
     if typed["all_statuses"]:
         statuses += [resolver.status(Mention("", each.name, each.sheet)) for each in left_out]
         left_out = []
     weighed = power.weigh(who, typed["mights"]) if typed["mights"] else Might("", 0)
     return Invoked(
-        resolver.with_burn(tags, typed["burn"]),
-        statuses,
-        left_out,
-        weighed,
-        typed["modifier"],
-        resolver.warnings,
-        resolver.doubts,
+        tags=resolver.with_burn(tags, typed["burn"]),
+        statuses=statuses,
+        left_out=left_out,
+        might=weighed,
+        modifier=typed["modifier"],
+        warnings=resolver.warnings,
+        doubts=resolver.doubts,
     )
 
 
@@ -84,16 +88,18 @@ class _Resolver:
     def statuses_fitting(self, said: Mention) -> tuple[list[Status], str, int | None]:
         """Return the matching statuses, the name without its tier, and the tier if typed."""
         held = self.who.statuses_in(said.scope(self.reach))
-        whole = any(fold(each.name) == fold(said.name) for each in held)
-        name, tier = (said.name, None) if whole else with_tier(said.name)
+        if any(fold(each.name) == fold(said.name) for each in held):
+            return fits(said.name, held, held_name), said.name, None
+        name, tier = with_tier(said.name)
         return fits(name, held, held_name), name, tier
 
     def _nearest(self, found: Sequence[H]) -> Sequence[H]:
         """Return the preferred matches. A status on both hero and target stays ambiguous."""
         sides = [*self.who.opponents, self.who.hero]
         borne = [each for each in found if isinstance(each, Status) and each.sheet in sides]
-        both = self.who.scene and any(self.who.opposes(each.sheet) for each in borne)
-        return borne if both else self.who.nearest(found, lambda each: each.sheet)
+        if self.who.scene and any(self.who.opposes(each.sheet) for each in borne):
+            return borne
+        return self.who.nearest(found, lambda each: each.sheet)
 
     def opposing(self, typed: str) -> InvokedTag | InvokedStatus:
         said = mention(typed, self.reach)
@@ -129,7 +135,9 @@ class _Resolver:
             raise _needs_sign(tag.name)
         if tag.used_once:
             self._doubt_choice(said.name, tag, "Use up", self.who.tags_in(said.scope(self.reach)))
-        return InvokedTag(tag.name, said.sign == "+" if said.sign else self._helps(tag), tag)
+        if said.sign:
+            return InvokedTag(tag.name, helps=said.sign == "+", tag=tag)
+        return InvokedTag(tag.name, helps=self._helps(tag), tag=tag)
 
     def with_burn(self, tags: list[InvokedTag], burns: Sequence[str]) -> list[InvokedTag]:
         if not burns:
@@ -141,8 +149,9 @@ class _Resolver:
         found = self.tags_fitting(said)
         if hero and any(tag.sheet is hero for tag in found):
             # If a power tag and a weakness share the name, burn the power tag.
-            helpful = any(tag.good for tag in found if tag.sheet is hero)
-            said = said._replace(sheet=hero, sign=said.sign or ("+" if helpful else ""))
+            said = said._replace(sheet=hero)
+            if not said.sign and any(tag.good for tag in found if tag.sheet is hero):
+                said = said._replace(sign="+")
         factor = self.tag(said)
         if factor.tag:
             burnable = [tag for tag in factor.tag.sheet.tags if tag.good and not tag.used_once]
@@ -164,26 +173,23 @@ class _Resolver:
             sheet = status.sheet
             good = status.good
         elif tier is None:
-            close = near_misses(name, map(held_name, held))
-            meant = f" Did you mean {listed(close, 'or')}?" if close else ""
-            lacks = f"{sheet.name} does not have" if sheet else "No sheet in play has"
-            raise Refusal(
-                f"{lacks} the status '{name}', so it needs a tier: '{name}-2'.{meant}",
-                "unknown",
-                close,
-            )
+            raise _needs_tier(name, sheet, held)
         else:
-            good = sheet.presumed_good if good is None and sheet else good
-            self._warn_if_mistaken(said, name, [each.name for each in held if good is None], scope)
+            if good is None and sheet:
+                good = sheet.presumed_good
+            candidates = [each.name for each in held] if good is None else []
+            self._warn_if_mistaken(said, name, candidates, scope)
         if said.sign:
-            return InvokedStatus(name, said.sign == "+", tier, sheet)
+            return InvokedStatus(name, helps=said.sign == "+", tier=tier, sheet=sheet)
         if good is None:
             raise _needs_sign(f"{name}-{tier}")
-        return InvokedStatus(name, good != bool(sheet and self.who.opposes(sheet)), tier, sheet)
+        is_on_opponent = bool(sheet and self.who.opposes(sheet))
+        return InvokedStatus(name, helps=good != is_on_opponent, tier=tier, sheet=sheet)
 
     def _doubt_choice(self, typed: str, chosen: Tag, verb: str, among: Sequence[Tag]) -> None:
         """Raise a doubt if part of a name, which costs the chosen tag, fits other tags as well."""
-        others = [t for t in among if t != chosen and not t.scratched and closeness(typed, t.name)]
+        available = [tag for tag in among if tag != chosen and not tag.scratched]
+        others = [tag for tag in available if closeness(typed, tag.name)]
         if others and fold(typed) != fold(chosen.name):
             fitting = listed(f"{tag.sheet.handle}/{tag.name}" for tag in others)
             self.doubts.append(Doubt(f"'{typed}' also fits {fitting}. {verb} '{chosen.name}'?"))
@@ -218,7 +224,7 @@ class _Resolver:
         if mights:
             self.warnings.append(f"'{said.name}' counts as a tag. For a Might, use --might.")
         self._warn_if_mistaken(said, said.name, names, scope)
-        return InvokedTag(said.name, said.sign != "-")
+        return InvokedTag(said.name, helps=said.sign != "-")
 
     def _warn_if_mistaken(
         self, said: Mention, name: str, names: list[str], scope: Sequence[MistSheet]
@@ -249,3 +255,12 @@ def _needs_sign(name: str) -> Refusal:
         "ambiguous",
         [f"+{name}", f"-{name}"],
     )
+
+
+def _needs_tier(name: str, sheet: MistSheet | None, held: Sequence[Status]) -> Refusal:
+    lacks = f"{sheet.name} does not have" if sheet else "No sheet in play has"
+    message = f"{lacks} the status '{name}', so it needs a tier: '{name}-2'."
+    close = near_misses(name, map(held_name, held))
+    if close:
+        message += f" Did you mean {listed(close, 'or')}?"
+    return Refusal(message, "unknown", close)

@@ -99,7 +99,9 @@ class Terms:
         if self.rules.doubles:
             return []
         usual = replace(self, rules=replace(self.rules, doubles=True))
-        throws = [roll.dice] if roll else [DOUBLE_ONES, DOUBLE_SIXES]
+        throws: list[tuple[int, ...]] = [DOUBLE_ONES, DOUBLE_SIXES]
+        if roll:
+            throws = [roll.dice]
         for faces in throws:
             if self.judge(PhysicalDice(faces)).outcome != usual.judge(PhysicalDice(faces)).outcome:
                 return notes_on_odds(self.rules)

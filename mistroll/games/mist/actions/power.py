@@ -29,7 +29,9 @@ class InvokedTag(NamedTuple):
 
     @property
     def value(self) -> int:
-        return BURNED if self.burned else 1 if self.helps else -1
+        if self.burned:
+            return BURNED
+        return 1 if self.helps else -1
 
     @property
     def typed(self) -> str:
@@ -40,8 +42,9 @@ class InvokedTag(NamedTuple):
     @property
     def identity(self) -> str:
         """A key that identifies the tag and stays the same from one command to the next."""
-        owner = f"{self.tag.sheet.id}/{self.tag.good}" if self.tag else ""
-        return f"{owner}/{fold(self.name)}"
+        if self.tag is None:
+            return f"/{fold(self.name)}"
+        return f"{self.tag.sheet.id}/{self.tag.good}/{fold(self.name)}"
 
 
 class InvokedStatus:
@@ -54,14 +57,14 @@ class InvokedStatus:
     @property
     def typed(self) -> str:
         """The text that invokes exactly this status, at its sheet's tier if that is its tier."""
-        held = self.sheet and self.sheet.status(self.name)
-        tier = "" if held and held.tier == self.tier else f"-{self.tier}"
-        return (
-            sign_for(self.helps)
-            + (f"{self.sheet.handle}/" if self.sheet else "")
-            + self.name
-            + tier
-        )
+        sign = sign_for(self.helps)
+        if self.sheet is None:
+            return f"{sign}{self.name}-{self.tier}"
+        text = f"{sign}{self.sheet.handle}/{self.name}"
+        held = self.sheet.status(self.name)
+        if held and held.tier == self.tier:
+            return text
+        return f"{text}-{self.tier}"
 
 
 class Might:
@@ -74,6 +77,14 @@ class Might:
         self.value = value
         self.reason = reason
         self.named = named
+
+
+class Aspect(NamedTuple):
+    """A challenge's Might, or a theme."""
+
+    sheet: MistSheet
+    name: str
+    level: str | None
 
 
 class Invoked(NamedTuple):
@@ -100,7 +111,7 @@ class Invoked(NamedTuple):
 
     @property
     def power(self) -> int:
-        return self.without_statuses + self.highest(True) - self.highest(False)
+        return self.without_statuses + self.highest(helps=True) - self.highest(helps=False)
 
 
 def in_card_order(who: Participants, invoked: Invoked) -> Invoked:
@@ -115,43 +126,30 @@ def in_card_order(who: Participants, invoked: Invoked) -> Invoked:
     if not who.no_hero:
         _refuse_extra_ally_tags(who, invoked.tags)
     written = tags_of(who.reach)
+
+    def tag_order(each: InvokedTag) -> tuple[int, bool, str]:
+        place = written.index(each.tag) if each.tag else len(written)
+        return place, not each.helps, each.name
+
+    def status_order(each: InvokedStatus) -> tuple[bool, int, str, str]:
+        owner = each.sheet.id if each.sheet else ""
+        return not each.helps, -each.tier, each.name, owner
+
     return invoked._replace(
-        tags=sorted(
-            invoked.tags,
-            key=lambda f: (written.index(f.tag) if f.tag else len(written), not f.helps, f.name),
-        ),
-        statuses=sorted(
-            invoked.statuses,
-            key=lambda f: (not f.helps, -f.tier, f.name, f.sheet.id if f.sheet else ""),
-        ),
+        tags=sorted(invoked.tags, key=tag_order),
+        statuses=sorted(invoked.statuses, key=status_order),
     )
 
 
 def factors(invoked: Invoked) -> list[Factor]:
     """Return the factors of Power. Only the first helping and first hindering status count."""
-    found: list[Factor] = [
-        {
-            "name": each.name,
-            "kind": "tag",
-            "source": each.tag.sheet.name if each.tag else None,
-            "value": each.value,
-            "tag_kind": each.tag.kind if each.tag else None,
-            "burned": each.burned,
-        }
-        for each in invoked.tags
-    ]
-    sides = set[bool]()
+    found = [_tag_factor(each) for each in invoked.tags]
+    counted_sides = set[bool]()
     for status in invoked.statuses:
-        name = status.name
-        helps = status.helps
-        tier = status.tier
-        value = 0 if helps in sides else tier if helps else -tier
-        sides.add(helps)
-        source = status.sheet.name if status.sheet else None
-        found.append(
-            {"name": name, "kind": "status", "tier": tier, "source": source, "value": value}
-        )
-    if (might := invoked.might).level:
+        found.append(_status_factor(status, counts=status.helps not in counted_sides))
+        counted_sides.add(status.helps)
+    might = invoked.might
+    if might.level:
         found.append(
             {"name": might.level, "kind": "might", "source": might.reason, "value": might.value}
         )
@@ -164,79 +162,88 @@ def factors(invoked: Invoked) -> list[Factor]:
 def burn_objection(who: Participants, invoked: InvokedTag) -> str | None:
     """Return the reason why the tag cannot be burned, or None if the tag can be burned."""
     tag = invoked.tag
-    hinders = None if invoked.helps else "it hinders this roll"
     if tag is None:
-        return f"it is not on {who.hero.name}'s sheet" if who.hero else hinders
-    if tag.sheet not in who.actors:
+        if who.hero:
+            return f"it is not on {who.hero.name}'s sheet"
+    elif tag.sheet not in who.actors:
         return f"it is {tag.sheet.name}'s, and a hero burns only their own tags"
-    if tag.kind == "weakness":
+    elif tag.kind == "weakness":
         return "it is a weakness"
-    return f"it is a {tag.kind} tag" if tag.used_once else hinders
-
-
-def _refuse_extra_ally_tags(who: Participants, tags: Sequence[InvokedTag]) -> None:
-    rule = (
-        "Acting together, each gives one tag" if who.together else "An ally lends one helpful tag"
-    )
-    for ally in who.friends if who.together else who.allies:
-        theirs = [each.tag for each in tags if each.helps and each.tag and each.tag.sheet is ally]
-        lent = [tag.name for tag in theirs if not (who.scene and tag.kind == "story")]
-        if len(lent) > 1 and not isinstance(ally, Fellowship):
-            raise Refusal(f"{rule}, and {ally.name} has {listed(lent)}. Pick one.", choices=lent)
-
-
-class Aspect(NamedTuple):
-    """A challenge's Might, or a theme."""
-
-    sheet: MistSheet
-    name: str
-    level: str | None
+    elif tag.used_once:
+        return f"it is a {tag.kind} tag"
+    if not invoked.helps:
+        return "it hinders this roll"
+    return None
 
 
 def aspects_of(sheets: Sequence[MistSheet]) -> list[Aspect]:
     """Return the sheets' Mights and themes. A theme that states no Might counts as Origin."""
-    return [
-        Aspect(sheet, each["name"], each["level"] if "level" in each else each["might"] or "origin")
-        for sheet in sheets
-        for each in (*sheet.data.get("mights", ()), *sheet.data["themes"])
-    ]
+    aspects = []
+    for sheet in sheets:
+        for might in sheet.data.get("mights", ()):
+            aspects.append(Aspect(sheet, might["name"], might["level"]))
+        for theme in sheet.data["themes"]:
+            aspects.append(Aspect(sheet, theme["name"], theme["might"] or "origin"))
+    return aspects
 
 
 def named(who: Participants, typed: str) -> list[Aspect]:
     """Return the Mights and themes in reach of the roll that match the typed name."""
     said = mention(typed, who.reach)
-    return fits(said.name, aspects_of(said.scope(who.sheets + who.bystanders)), lambda a: a.name)
+    aspects = aspects_of(said.scope(who.sheets + who.bystanders))
+    return fits(said.name, aspects, lambda aspect: aspect.name)
 
 
 def level_word(typed: str) -> str | None:
-    return next((word for word in MIGHT_WORDS if fold(word) == fold(typed)), None)
+    for word in MIGHT_WORDS:
+        if fold(word) == fold(typed):
+            return word
+    return None
 
 
 def weigh(who: Participants, typed: Sequence[str]) -> Might:
-    if word := next(filter(None, map(level_word, typed)), None):
-        if typed[1:]:
-            raise UsageError(f"'{word}' says it all, so it takes no other --might. Drop one.")
-        return Might(word, MIGHT_WORDS[word] * POWER_A_LEVEL)
-    aspects = [_aspect(who, each) for each in typed]
-    ours, theirs = (
-        max((a for a in aspects if who.opposes(a.sheet) == side), key=_rank, default=None)
-        for side in (False, True)
-    )
+    for name in typed:
+        if word := level_word(name):
+            if len(typed) > 1:
+                raise UsageError(f"'{word}' says it all, so it takes no other --might. Drop one.")
+            return Might(word, MIGHT_WORDS[word] * POWER_A_LEVEL)
+    aspects = [_find_aspect(who, each) for each in typed]
+    ours = _mightiest([each for each in aspects if not who.opposes(each.sheet)])
+    theirs = _mightiest([each for each in aspects if who.opposes(each.sheet)])
     lead = _rank(ours) - _rank(theirs)
-    word = next((word for word, levels in MIGHT_WORDS.items() if levels == lead), "evenly matched")
-    sides = [ours.name if ours else "", f"against {theirs.name}" if theirs else ""]
+    sides = []
+    if ours:
+        sides.append(ours.name)
+    if theirs:
+        sides.append(f"against {theirs.name}")
     return Might(
-        word, lead * POWER_A_LEVEL, " ".join(filter(None, sides)), [a.name for a in aspects]
+        _word_for_lead(lead),
+        lead * POWER_A_LEVEL,
+        reason=" ".join(sides),
+        named=[each.name for each in aspects],
     )
+
+
+def _word_for_lead(lead: int) -> str:
+    for word, levels in MIGHT_WORDS.items():
+        if levels == lead:
+            return word
+    return "evenly matched"
+
+
+def _mightiest(aspects: Sequence[Aspect]) -> Aspect | None:
+    return max(aspects, key=_rank, default=None)
 
 
 def _rank(aspect: Aspect | None) -> int:
-    return MIGHT_LEVELS.index(aspect.level or "origin") if aspect else 0
+    if aspect is None:
+        return 0
+    return MIGHT_LEVELS.index(aspect.level or "origin")
 
 
-def _aspect(who: Participants, typed: str) -> Aspect:
+def _find_aspect(who: Participants, typed: str) -> Aspect:
     found = who.nearest(named(who, typed), lambda each: each.sheet)
-    if found[1:]:
+    if len(found) > 1:
         raise too_many(typed, (f"{each.sheet.handle}/{each.name}" for each in found))
     if not found:
         choices = [*MIGHT_WORDS, *(each.name for each in aspects_of(who.sheets + who.bystanders))]
@@ -247,3 +254,45 @@ def _aspect(who: Participants, typed: str) -> Aspect:
             "or use a word such as --might imperiled."
         )
     return found[0]
+
+
+def _refuse_extra_ally_tags(who: Participants, tags: Sequence[InvokedTag]) -> None:
+    if who.together:
+        rule = "Acting together, each gives one tag"
+        lenders = who.friends
+    else:
+        rule = "An ally lends one helpful tag"
+        lenders = who.allies
+    for ally in lenders:
+        theirs = [each.tag for each in tags if each.helps and each.tag and each.tag.sheet is ally]
+        lent = [tag.name for tag in theirs if not (who.scene and tag.kind == "story")]
+        if len(lent) > 1 and not isinstance(ally, Fellowship):
+            raise Refusal(f"{rule}, and {ally.name} has {listed(lent)}. Pick one.", choices=lent)
+
+
+def _tag_factor(invoked: InvokedTag) -> Factor:
+    tag = invoked.tag
+    return {
+        "name": invoked.name,
+        "kind": "tag",
+        "source": tag.sheet.name if tag else None,
+        "value": invoked.value,
+        "tag_kind": tag.kind if tag else None,
+        "burned": invoked.burned,
+    }
+
+
+def _status_factor(status: InvokedStatus, *, counts: bool) -> Factor:
+    if not counts:
+        value = 0
+    elif status.helps:
+        value = status.tier
+    else:
+        value = -status.tier
+    return {
+        "name": status.name,
+        "kind": "status",
+        "tier": status.tier,
+        "source": status.sheet.name if status.sheet else None,
+        "value": value,
+    }

@@ -12,7 +12,7 @@ from mistroll.games.mist.actions.power import BURNED, Invoked, burn_objection, f
 from mistroll.games.mist.common.due import still_open
 from mistroll.games.mist.common.participants import Participants, tags_of
 from mistroll.games.mist.common.requests import Stance
-from mistroll.games.mist.common.results import Judged, RollInputs
+from mistroll.games.mist.common.results import Judged, MightLeftOut, RollInputs
 from mistroll.games.mist.common.state import MistState
 from mistroll.games.mist.sheets import edits
 from mistroll.games.mist.sheets.house import HouseRules
@@ -42,14 +42,15 @@ class RollChoices(Report):
     weaknesses_left_out: list[str]
 
 
-@lru_cache(maxsize=256)
-def _chances(terms: Terms) -> tuple[dict[str, Fraction], Fraction]:
-    odds = dict.fromkeys(OUTCOMES, Fraction(0))
-    mean = Fraction(0)
-    for roll, chance in chances(terms.judge).items():
-        odds[roll.outcome] += chance
-        mean += chance * roll.to_spend
-    return odds, mean
+class Framing:
+    """The details of an action that do not affect its Power."""
+
+    def __init__(
+        self, description: str | None, stance: Stance | None = None, ignore_threat: bool = False
+    ) -> None:
+        self.description = description
+        self.stance = stance
+        self.ignore_threat = ignore_threat
 
 
 def predicted(roll: RollInputs) -> dict[str, Fraction]:
@@ -62,12 +63,12 @@ def predicted(roll: RollInputs) -> dict[str, Fraction]:
         caution=roll["caution"],
         hedge=roll["hedge"],
     )
-    odds, _ = _chances(terms)
+    odds, _ = _odds_and_mean_power(terms)
     return odds
 
 
 def prospects(terms: Terms) -> Prospects:
-    odds, mean = _chances(terms)
+    odds, mean = _odds_and_mean_power(terms)
     return {
         "power": terms.power,
         "odds": as_text(odds),
@@ -78,45 +79,29 @@ def prospects(terms: Terms) -> Prospects:
 
 def choices(who: Participants, invoked: Invoked, terms: Terms) -> list[RollChoice]:
     """Return the odds of each allowed combination of a burn, caution and a hedge."""
-    burned = next((each.name for each in invoked.tags if each.burned), None)
-    burnable = burned or next((t.name for t in invoked.tags if not burn_objection(who, t)), None)
-    unburned = terms.power - (BURNED - 1 if burned else 0)
-    burns = [(None, unburned)] + ([(burnable, unburned + BURNED - 1)] if burnable else [])
+    burns = _power_by_burn(who, invoked, terms.power)
     gambits = [(False, False)]
     if terms.kind == "detailed":
         gambits += [(True, False), (False, True)]
-    options = [
-        (burn, replace(terms, power=total, caution=caution, hedge=hedge))
-        for burn, total in burns
-        for caution, hedge in gambits
-    ]
-    return [
-        {
-            "burn": burn,
-            "caution": option.caution,
-            "hedge": option.hedge,
-            "chosen": option == terms,
-            **prospects(option),
-        }
-        for burn, option in options
-        if option.allowed
-    ]
-
-
-class Framing:
-    """The details of an action that do not affect its Power."""
-
-    def __init__(
-        self, description: str | None, stance: Stance | None = None, ignore_threat: bool = False
-    ) -> None:
-        self.description = description
-        self.stance = stance
-        self.ignore_threat = ignore_threat
+    found: list[RollChoice] = []
+    for burn, power in burns.items():
+        for caution, hedge in gambits:
+            option = replace(terms, power=power, caution=caution, hedge=hedge)
+            if option.allowed:
+                found.append(
+                    {
+                        "burn": burn,
+                        "caution": caution,
+                        "hedge": hedge,
+                        "chosen": option == terms,
+                        **prospects(option),
+                    }
+                )
+    return found
 
 
 def inputs_of(who: Participants, invoked: Invoked, framing: Framing, terms: Terms) -> RollInputs:
-    tags = [e.tag for e in invoked.tags if e.tag and not who.opposes(e.tag.sheet)]
-    themes = {(t.sheet.id, t.theme): t.sheet.at(("themes", t.theme)) for t in tags if t.theme}
+
     return {
         "action": framing.description,
         "hero": who.hero_name,
@@ -130,19 +115,9 @@ def inputs_of(who: Participants, invoked: Invoked, framing: Framing, terms: Term
             {"name": each.name, "tier": each.tier, "source": each.sheet.name}
             for each in invoked.left_out
         ],
-        "mights_left_out": [
-            {
-                "name": each["name"],
-                "level": each["level"],
-                "vulnerability": each["vulnerability"],
-                "source": sheet.name,
-            }
-            for sheet in who.opponents
-            for each in sheet.data.get("mights", ())
-            if each["name"] not in invoked.might.named
-        ],
-        "features": [each["name"] for e in who.opponents for each in e.data.get("features", ())],
-        "specials": [special for theme in themes.values() for special in theme["specials"]],
+        "mights_left_out": _mights_left_out(who, invoked),
+        "features": _opposing_features(who),
+        "specials": _invoked_specials(who, invoked),
         "consequence_shift": -invoked.might.value,
         "stance": framing.stance,
         "ignore_threat": framing.ignore_threat,
@@ -155,13 +130,12 @@ def inputs_of(who: Participants, invoked: Invoked, framing: Framing, terms: Term
 def warnings_of(who: Participants, invoked: Invoked, framing: Framing) -> list[str]:
     """Return the roll's warnings, adding one if a lower-case description is part of a tag name."""
     said = framing.description or ""
-    spelled = [f" {fold(tag.name)} " for tag in tags_of(who.sheets)] if said.islower() else []
-    if not any(f" {fold(said)} " in name for name in spelled):
-        return list(invoked.warnings)
-    return [
-        *invoked.warnings,
-        f"'{said}' is taken as the description. A tag needs its own --tag.",
-    ]
+    warnings = list(invoked.warnings)
+    if said.islower():
+        padded_names = [f" {fold(tag.name)} " for tag in tags_of(who.sheets)]
+        if any(f" {fold(said)} " in name for name in padded_names):
+            warnings.append(f"'{said}' is taken as the description. A tag needs its own --tag.")
+    return warnings
 
 
 def judged(inputs: RollInputs, roll: Roll) -> Judged:
@@ -184,8 +158,10 @@ def use_tags(draft: Draft, who: Participants, invoked: Invoked) -> list[str]:
         tag = each.tag
         if tag is None:
             continue
-        if each.burned or tag.used_once:
-            edits.scratch(draft, tag, "burned" if each.burned else "used up")
+        if each.burned:
+            edits.scratch(draft, tag, "burned")
+        elif tag.used_once:
+            edits.scratch(draft, tag, "used up")
         elif tag.kind == "weakness" and not each.helps and not who.opposes(tag.sheet):
             again = (tag.sheet.id, tag.theme) in marked
             marked.add((tag.sheet.id, tag.theme))
@@ -195,19 +171,26 @@ def use_tags(draft: Draft, who: Participants, invoked: Invoked) -> list[str]:
 
 def lapsing(who: Participants, state: MistState) -> list[Doubt]:
     """Return a doubt for each other hero whose reaction Power an action would leave unused."""
-    return [
-        Doubt(
-            f"{hero.name} has {pool['power']} reaction Power for a Consequence that is still due. "
-            "Let that Power lapse?",
-            *(FollowUp("suffer", hero=hero.handle, take=each["number"]) for each in due[:3]),
-        )
-        for hero in who.heroes
-        if hero not in who.actors and (pool := state.for_lessening(hero.id))
-        if (due := still_open(state, hero.id))
-    ]
+    doubts = []
+    for hero in who.heroes:
+        if hero in who.actors:
+            continue
+        pool = state.for_lessening(hero.id)
+        if not pool:
+            continue
+        if due := still_open(state, hero.id):
+            question = (
+                f"{hero.name} has {pool['power']} reaction Power for a Consequence that is "
+                "still due. Let that Power lapse?"
+            )
+            instead = [
+                FollowUp("suffer", hero=hero.handle, take=each["number"]) for each in due[:3]
+            ]
+            doubts.append(Doubt(question, *instead))
+    return doubts
 
 
-def advice(who: Participants, invoked: Invoked, terms: Terms) -> "RollChoices":
+def advice(who: Participants, invoked: Invoked, terms: Terms) -> RollChoices:
     """Return the other ways to make the roll, to be shown with its odds."""
     used = [each.tag for each in invoked.tags]
     own = who.hero.tags if who.hero else []
@@ -217,3 +200,58 @@ def advice(who: Participants, invoked: Invoked, terms: Terms) -> "RollChoices":
         "weaknesses_left_out": weaknesses,
         "notes": terms.house_notes(),
     }
+
+
+@lru_cache(maxsize=256)
+def _odds_and_mean_power(terms: Terms) -> tuple[dict[str, Fraction], Fraction]:
+    odds = dict.fromkeys(OUTCOMES, Fraction(0))
+    mean = Fraction(0)
+    for roll, chance in chances(terms.judge).items():
+        odds[roll.outcome] += chance
+        mean += chance * roll.to_spend
+    return odds, mean
+
+
+def _power_by_burn(who: Participants, invoked: Invoked, power: int) -> dict[str | None, int]:
+    """Return the Power with no burn, and with the burned tag or else the first that can burn."""
+    gain = BURNED - 1
+    for tag in invoked.tags:
+        if tag.burned:
+            return {None: power - gain, tag.name: power}
+    for tag in invoked.tags:
+        if not burn_objection(who, tag):
+            return {None: power, tag.name: power + gain}
+    return {None: power}
+
+
+def _mights_left_out(who: Participants, invoked: Invoked) -> list[MightLeftOut]:
+    left_out: list[MightLeftOut] = []
+    for sheet in who.opponents:
+        for might in sheet.data.get("mights", ()):
+            if might["name"] not in invoked.might.named:
+                left_out.append(
+                    {
+                        "name": might["name"],
+                        "level": might["level"],
+                        "vulnerability": might["vulnerability"],
+                        "source": sheet.name,
+                    }
+                )
+    return left_out
+
+
+def _opposing_features(who: Participants) -> list[str]:
+    names = []
+    for sheet in who.opponents:
+        names += [feature["name"] for feature in sheet.data.get("features", ())]
+    return names
+
+
+def _invoked_specials(who: Participants, invoked: Invoked) -> list[str]:
+    """Return the special improvements of the invoked themes on the hero's side."""
+    themes = {}
+    for each in invoked.tags:
+        tag = each.tag
+        if tag and tag.theme and not who.opposes(tag.sheet):
+            themes[tag.sheet.id, tag.theme] = tag.sheet.at(("themes", tag.theme))
+    return [special for theme in themes.values() for special in theme["specials"]]

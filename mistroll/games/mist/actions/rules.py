@@ -45,6 +45,12 @@ FATES: dict[str, Fate] = {"success": "miracle", "mixed": "fate", "failure": "in-
 LEVELS: tuple[Price | None, ...] = (None, "painful", "scarring", "grave")
 
 
+class SacrificeRoll(NamedTuple):
+    outcome: Fate
+    dice: tuple[int, int]
+    total: int
+
+
 def simple(
     who: Participants, stored: State, invoked: Invoked, framing: Framing, outcome: Outcome
 ) -> Result[ActionResult]:
@@ -58,7 +64,10 @@ def simple(
     doubts = lapsing(who, state)
     facts = _finish_action(who, state, invoked, inputs, Roll(outcome))
     warnings = warnings_of(who, invoked, framing)
-    return Result(facts, (), state.changes, warnings, (), _follow_ups(who, facts), doubts)
+    follow_ups = _follow_ups(who, facts)
+    return Result(
+        facts, state=state.changes, warnings=warnings, follow_ups=follow_ups, doubts=doubts
+    )
 
 
 def action(
@@ -70,13 +79,13 @@ def action(
     free: bool = False,
 ) -> Check[Roll, ActionResult]:
     """Prepare a Quick or Detailed action. The Power in `terms` is replaced by the count here."""
-    if who.together and not who.actors[1:]:
+    if who.together and len(who.actors) < 2:
         raise UsageError("--together needs a hero, and other heroes --with them.")
     before = MistState(stored)
     has_camp_cost = False
     if (stay := before.stay) and who.hero and terms.kind == "detailed":
         for hero in who.actors:
-            has_camp_cost |= take_up(before, hero, "action", free)
+            has_camp_cost |= take_up(before, hero, "action", free=free)
         invoked = invoked._replace(sojourn=SOJOURN_POWER.get(stay, 0))
     elif terms.no_roll or free:
         raise Refusal("--no-roll and --free are for a hero in a camp. See 'mistroll camp start'.")
@@ -92,20 +101,31 @@ def action(
         notes = use_tags(draft, who, invoked) + terms.house_notes(roll) + _lapse_notes(who, state)
         pending = threatening(who, state, inputs)
         doubts = [*invoked.doubts, *lapsing(who, state)]
-        facts = _finish_action(who, state, invoked, inputs, roll, has_camp_cost) | {
-            "activity": activity
-        }
+        facts = _finish_action(who, state, invoked, inputs, roll, has_camp_cost=has_camp_cost)
+        facts["activity"] = activity
         follow_ups = _follow_ups(who, facts)
         if roll.outcome == "success" and not terms.no_roll:
             state.set_pushable(who.key, {**facts, "threats": pending, "pushed": terms.kind})
             follow_ups.append(suggestions.for_hero(who, "push"))
         if facts["power_left"] and all(each.command != "spend" for each in follow_ups):
             notes += map(_limits_note, suggestions.pressable(who))
-        changes = before.changes | state.changes
-        return Result(facts, draft.changes, changes, (), notes, follow_ups, doubts)
+        return Result(
+            facts,
+            changes=draft.changes,
+            state=before.changes | state.changes,
+            notes=notes,
+            follow_ups=follow_ups,
+            doubts=doubts,
+        )
 
-    compare = partial(advice, who, invoked, terms)
-    return Check(inputs, OUTCOMES, terms.judge, settle, warnings_of(who, invoked, framing), compare)
+    return Check(
+        inputs,
+        OUTCOMES,
+        terms.judge,
+        settle,
+        warnings=warnings_of(who, invoked, framing),
+        advice=partial(advice, who, invoked, terms),
+    )
 
 
 def push(who: Participants, stored: State) -> Result[PushResult]:
@@ -130,46 +150,6 @@ def push(who: Participants, stored: State) -> Result[PushResult]:
         "power_left": left,
     }
     return Result(facts, state=state.changes, follow_ups=_follow_ups(who, facts))
-
-
-def _finish_action(
-    who: Participants,
-    state: MistState,
-    invoked: Invoked,
-    inputs: RollInputs,
-    roll: Roll,
-    has_camp_cost: bool = False,
-) -> ActionResult:
-    state.acted(who, [each.identity for each in invoked.tags if each.helps], roll.to_spend)
-    rolled = judged(inputs, roll)
-    rolled["consequences"] |= inputs["ignore_threat"] or has_camp_cost
-    return {**rolled, **conclude(who, state, inputs, rolled["consequences"]), "activity": 0}
-
-
-def _follow_ups(who: Participants, facts: ActionResult) -> list[FollowUp]:
-    statuses = [f["name"] for f in facts["factors"] if f["kind"] == "status" and f["value"] > 0]
-    cues = [*words(facts["action"] or "")[:MOST_CUES], *statuses] if facts["power_left"] else []
-    facing = suggestions.after_consequences(who, facts) if facts["consequences"] else []
-    return suggestions.spending(who, facts["power_left"], cues) + facing
-
-
-def _lapse_notes(who: Participants, state: MistState) -> list[str]:
-    """Return a note if the last action left Power unspent, or Consequences with none taken."""
-    pool = state.of_action(who.key)
-    left = [f"{pool['power']} Power"] if pool and pool["power"] else []
-    left += ["untaken Consequences"] if state.due(who.key) and not state.taken(who.key) else []
-    return [f"Lapsed from before: {in_words(left)}."] if left else []
-
-
-def _limits_note(sheet: MistSheet) -> str:
-    tracks = (f"{e.name} {e.tier}/{e.most}" for e in sheet.limits if e.can_overcome)
-    return f"To spend on {sheet.name}: {', '.join(tracks)}"
-
-
-class SacrificeRoll(NamedTuple):
-    outcome: Fate
-    dice: tuple[int, int]
-    total: int
 
 
 def sacrifice(
@@ -197,7 +177,9 @@ def sacrifice(
     def settle(roll: SacrificeRoll) -> Result[SacrificeResult]:
         draft = Draft()
         state = MistState(stored)
-        price = LEVELS[LEVELS.index(level) - (roll.outcome == "miracle")]
+        price: Price | None = level
+        if roll.outcome == "miracle":
+            price = LEVELS[LEVELS.index(level) - 1]
         if hero and theme and price == "painful":
             for tag in hero.tags:
                 if tag.theme == theme and tag.kind != "weakness":
@@ -216,9 +198,61 @@ def sacrifice(
             "price": price,
             **conclude(who, state, inputs, consequences),
         }
-        themes = hero.offers("themes") if hero and price == "painful" and theme is None else []
-        follow_ups = [FollowUp("amend", theme=name) for name in themes]
-        follow_ups += suggestions.after_consequences(who, facts) if consequences else []
-        return Result(facts, draft.changes, state.changes, follow_ups=follow_ups, doubts=doubts)
+        follow_ups = []
+        if hero and price == "painful" and theme is None:
+            follow_ups += [FollowUp("amend", theme=name) for name in hero.offers("themes")]
+        if consequences:
+            follow_ups += suggestions.after_consequences(who, facts)
+        return Result(
+            facts, changes=draft.changes, state=state.changes, follow_ups=follow_ups, doubts=doubts
+        )
 
     return Check(inputs, tuple(FATES.values()), judge, settle)
+
+
+def _finish_action(
+    who: Participants,
+    state: MistState,
+    invoked: Invoked,
+    inputs: RollInputs,
+    roll: Roll,
+    *,
+    has_camp_cost: bool = False,
+) -> ActionResult:
+    state.acted(who, [each.identity for each in invoked.tags if each.helps], roll.to_spend)
+    rolled = judged(inputs, roll)
+    rolled["consequences"] |= inputs["ignore_threat"] or has_camp_cost
+    return {**rolled, **conclude(who, state, inputs, rolled["consequences"]), "activity": 0}
+
+
+def _follow_ups(who: Participants, facts: ActionResult) -> list[FollowUp]:
+    follow_ups = []
+    if facts["power_left"]:
+        cues = list(words(facts["action"] or "")[:MOST_CUES])
+        for factor in facts["factors"]:
+            if factor["kind"] == "status" and factor["value"] > 0:
+                cues.append(factor["name"])
+        follow_ups += suggestions.spending(who, facts["power_left"], cues)
+    if facts["consequences"]:
+        follow_ups += suggestions.after_consequences(who, facts)
+    return follow_ups
+
+
+def _lapse_notes(who: Participants, state: MistState) -> list[str]:
+    """Return a note if the last action left Power unspent, or Consequences with none taken."""
+    pool = state.of_action(who.key)
+    left = []
+    if pool and pool["power"]:
+        left.append(f"{pool['power']} Power")
+    if state.due(who.key) and not state.taken(who.key):
+        left.append("untaken Consequences")
+    if not left:
+        return []
+    return [f"Lapsed from before: {in_words(left)}."]
+
+
+def _limits_note(sheet: MistSheet) -> str:
+    tracks = (
+        f"{limit.name} {limit.tier}/{limit.most}" for limit in sheet.limits if limit.can_overcome
+    )
+    return f"To spend on {sheet.name}: {', '.join(tracks)}"

@@ -40,16 +40,22 @@ class RollView(MistView[R]):
         draw_factors(card, facts)
 
     def stake(self, facts: results.RollInputs) -> list[Part]:
-        return [*power_parts(facts), _gambit(facts)]
+        return [*power_parts(facts), _gambit_text(facts)]
 
     def arithmetic(self, facts: R) -> list[Part]:
-        return [*power_parts(facts), "    ", *_sum(facts)] if facts["dice"] else self.stake(facts)
+        if not facts["dice"]:
+            return self.stake(facts)
+        return [*power_parts(facts), "    ", *_sum_parts(facts)]
 
     def total(self, facts: R) -> int | None:
         return facts["total"]
 
     def opening(self, facts: R) -> list[Part]:
-        named = [(_factor_name(f), f["value"]) for f in facts["factors"] if f["kind"] != "modifier"]
+        named = [
+            (_factor_name(each), each["value"])
+            for each in facts["factors"]
+            if each["kind"] != "modifier"
+        ]
         return [*super().opening(facts), *for_and_against(named)]
 
     def advice(self, card: Card, facts: RollChoices) -> None:
@@ -67,17 +73,21 @@ class ActionView(RollView[A]):
     }
 
     def name(self, facts: A) -> str:
-        untrained = facts["untrained"] and facts["command"] != "trade"
-        targets = in_words(facts["challenges"]) if facts["scene"] else ""
-        against = f" against {targets}" if targets else ""
-        return super().name(facts) + (", untrained" if untrained else "") + against
+        name = super().name(facts)
+        if facts["untrained"] and facts["command"] != "trade":
+            name += ", untrained"
+        if facts["scene"] and (targets := in_words(facts["challenges"])):
+            name += f" against {targets}"
+        return name
 
     def heading(self, facts: results.RollInputs) -> str | None:
         return facts["hero"] and in_words([facts["hero"], *facts["together"]])
 
     def deed(self, facts: results.ActionResult) -> str:
         verb = "act together" if facts["together"] else "acts"
-        return f"{verb}, untrained" if facts["command"] == "trade" else verb
+        if facts["command"] == "trade":
+            return f"{verb}, untrained"
+        return verb
 
     def verdict(self, facts: results.ActionResult) -> list[Part]:
         return [self.outcomes[facts["outcome"]], special_text(facts)]
@@ -87,7 +97,7 @@ class ActionView(RollView[A]):
             card.extend(" · ", Span(f"{facts['power_left']} Power to spend", "strong"))
         if facts["activity"]:
             card.item(*activity(facts["activity"]))
-        draw_circumstances(card, facts, facts["outcome"] == "success")
+        draw_circumstances(card, facts, succeeds=facts["outcome"] == "success")
 
     def epilogue(self, card: Card, facts: results.ActionResult) -> None:
         threats_met(card, facts)
@@ -118,14 +128,14 @@ class SacrificeView(RollView[results.SacrificeResult]):
         return []
 
     def arithmetic(self, facts: results.SacrificeResult) -> list[Part]:
-        return _sum(facts)
+        return _sum_parts(facts)
 
     def verdict(self, facts: results.SacrificeResult) -> list[Part]:
         return [self.outcomes[facts["outcome"]]]
 
     def details(self, card: Card, facts: results.SacrificeResult) -> None:
         card.item(PRICES[facts["price"]])
-        draw_circumstances(card, facts, facts["outcome"] != "in-vain")
+        draw_circumstances(card, facts, succeeds=facts["outcome"] != "in-vain")
 
     def epilogue(self, card: Card, facts: results.SacrificeResult) -> None:
         threats_met(card, facts)
@@ -138,8 +148,10 @@ class SacrificeView(RollView[results.SacrificeResult]):
 
 
 def activity(number: int) -> list[Part]:
-    costly = [Span(": it has Consequences", "mixed")] if number > 2 else []
-    return [Span(f"Camp activity {number}", "dim"), *costly]
+    parts: list[Part] = [Span(f"Camp activity {number}", "dim")]
+    if number > 2:
+        parts.append(Span(": it has Consequences", "mixed"))
+    return parts
 
 
 def draw_factors(card: Card, facts: results.RollInputs) -> None:
@@ -147,15 +159,8 @@ def draw_factors(card: Card, facts: results.RollInputs) -> None:
         card,
         [(each["value"], _factor_name(each), _factor_details(each)) for each in facts["factors"]],
     )
-    left_out: dict[str, list[str]] = {}
-    for status in facts["left_out"]:
-        left_out.setdefault(status["source"], []).append(f"{status['name']}-{status['tier']}")
-    for might in facts["mights_left_out"]:
-        vulnerability = plain(prose(might["vulnerability"]))
-        but = f" but for {vulnerability}" if vulnerability else ""
-        left_out.setdefault(might["source"], []).append(f"Might {might['name']}{but}")
     reminders = {
-        "Not invoked": "; ".join(f"{', '.join(e)} ({source})" for source, e in left_out.items()),
+        "Not invoked": _left_out_text(facts),
         "Features": unmarked(", ".join(facts["features"])),
         # A special improvement is written as "Name: what it does".
         "Special": unmarked(", ".join(each.partition(": ")[0] for each in facts["specials"])),
@@ -164,50 +169,31 @@ def draw_factors(card: Card, facts: results.RollInputs) -> None:
     card.add(*joined(told), indent=2 if card.tight else 6, hang=2)
 
 
-def _factor_name(factor: results.Factor) -> str:
-    return f"{factor['name']}-{factor['tier']}" if factor["kind"] == "status" else factor["name"]
-
-
-def _factor_details(factor: results.Factor) -> list[str | None]:
-    if factor["kind"] == "tag":
-        usual = factor["tag_kind"] in ("power", "backpack", "fellowship", "scene")
-        kind = None if usual else factor["tag_kind"]
-        return [factor["source"], kind, "burned" if factor["burned"] else ""]
-    if factor["kind"] == "status":
-        return [factor["source"], None if factor["value"] else "only the highest counts"]
-    return ["Might" if factor["kind"] == "might" else None, factor["source"]]
-
-
 def power_parts(facts: results.RollInputs) -> list[Part]:
     return [Span("Power ", "strong"), Span(signed(facts["power"]).text, "strong")]
 
 
-def _gambit(facts: results.RollInputs) -> str:
-    return (" - 1 caution" if facts["caution"] else "") + (" + 1 hedge" if facts["hedge"] else "")
-
-
-def _sum(facts: results.RollFacts) -> list[Part]:
-    terms = d6_sum(facts["dice"], facts["power"]) + _gambit(facts)
-    return [f"{terms} = ", Span(str(facts["total"]), "strong")]
-
-
 def special_text(facts: results.RollFacts) -> str:
-    return f" ({SPECIALS[facts['special']]})" if facts["special"] else ""
+    if not facts["special"]:
+        return ""
+    return f" ({SPECIALS[facts['special']]})"
 
 
 def draw_circumstances(card: Card, facts: results.RollInputs, succeeds: bool) -> None:
     if facts["ignore_threat"] and succeeds:
         card.item("The Threat was ignored, so its Consequences follow.")
     if shift := facts["consequence_shift"]:
-        tiers = f"{counted(abs(shift), 'tier')} {'higher' if shift > 0 else 'lower'}"
-        card.item(f"Might: any Consequences are {tiers}.")
+        direction = "higher" if shift > 0 else "lower"
+        card.item(f"Might: any Consequences are {counted(abs(shift), 'tier')} {direction}.")
     if facts["stance"]:
         card.item(f"Stance {facts['stance']}: {NARRATORS[facts['stance']]}.")
 
 
 def tell_action(story: Story, result: results.ActionResult) -> None:
-    costs = result["outcome"] == "success" and result["consequences"]
-    _tell_roll(story, result, "mixed" if costs else result["outcome"])
+    outcome = result["outcome"]
+    if outcome == "success" and result["consequences"]:
+        outcome = "mixed"
+    _tell_roll(story, result, outcome)
 
 
 def tell_sacrifice(story: Story, result: results.SacrificeResult) -> None:
@@ -216,53 +202,117 @@ def tell_sacrifice(story: Story, result: results.SacrificeResult) -> None:
 
 def tell_push(story: Story, result: results.PushResult) -> None:
     # The journal does not keep a push's request, so it may or may not have had --no-hero.
-    names = [result["hero"]] if result["hero"] else [THE_PARTY, *_stand_ins(result)]
+    if result["hero"]:
+        names = [result["hero"]]
+    else:
+        names = [THE_PARTY, *_stand_ins(result)]
     if moment := story.latest_moment(*names):
         moment["outcome"] = "mixed"
+
+
+def choices(card: Card, options: Sequence[RollChoice]) -> None:
+    has_power_to_spend = any(each["mean_power"] != "0" for each in options)
+    shown = len(HEADINGS)
+    if not has_power_to_spend:
+        shown -= 1
+    if len(options) > 1:
+        card.gap()
+        card.add(Span("Choices", "heading"))
+        rows: list[list[Cell]] = [[_choice_label(each), *figures(each)[:shown]] for each in options]
+        card.table(["", *HEADINGS[:shown]], rows, right=(1, 2, 3, 4, 5))
+    elif has_power_to_spend:
+        card.item(f"Mean Power to spend: {figures(options[0])[-1]}")
+
+
+def figures(row: Prospects) -> list[str]:
+    mean = f"{float(Fraction(row['mean_power'])):.2f}"
+    power = f"{row['power']:+}" if row["power"] else "0"
+    return [power, *map(percent, row["odds"].values()), mean]
+
+
+def _left_out_text(facts: results.RollInputs) -> str:
+    """Return the statuses and Mights that were not invoked, grouped by their sheets."""
+    by_source: dict[str, list[str]] = {}
+    for status in facts["left_out"]:
+        by_source.setdefault(status["source"], []).append(f"{status['name']}-{status['tier']}")
+    for might in facts["mights_left_out"]:
+        text = f"Might {might['name']}"
+        if vulnerability := plain(prose(might["vulnerability"])):
+            text += f" but for {vulnerability}"
+        by_source.setdefault(might["source"], []).append(text)
+    return "; ".join(f"{', '.join(names)} ({source})" for source, names in by_source.items())
+
+
+def _factor_name(factor: results.Factor) -> str:
+    if factor["kind"] == "status":
+        return f"{factor['name']}-{factor['tier']}"
+    return factor["name"]
+
+
+def _factor_details(factor: results.Factor) -> list[str | None]:
+    if factor["kind"] == "tag":
+        details = [factor["source"]]
+        if factor["tag_kind"] not in ("power", "backpack", "fellowship", "scene"):
+            details.append(factor["tag_kind"])
+        if factor["burned"]:
+            details.append("burned")
+        return details
+    if factor["kind"] == "status" and not factor["value"]:
+        return [factor["source"], "only the highest counts"]
+    if factor["kind"] == "might":
+        return ["Might", factor["source"]]
+    return [factor["source"]]
+
+
+def _gambit_text(facts: results.RollInputs) -> str:
+    text = ""
+    if facts["caution"]:
+        text += " - 1 caution"
+    if facts["hedge"]:
+        text += " + 1 hedge"
+    return text
+
+
+def _sum_parts(facts: results.RollFacts) -> list[Part]:
+    terms = d6_sum(facts["dice"], facts["power"]) + _gambit_text(facts)
+    return [f"{terms} = ", Span(str(facts["total"]), "strong")]
+
+
+def _choice_label(option: RollChoice) -> Span:
+    words = []
+    if option["burn"]:
+        words.append("burn a tag")
+    if option["caution"]:
+        words.append("caution")
+    if option["hedge"]:
+        words.append("hedge")
+    text = ", ".join(words) or "plain"
+    if option["chosen"]:
+        return Span(f"{text} (as typed)", "strong")
+    return Span(text)
 
 
 def _tell_roll(story: Story, result: results.RollFacts, outcome: str) -> None:
     if len(story.chapters) == 1:  # The session began in the middle of this scene.
         story.chapter["scene"] = story.chapter["scene"] or result["scene"]
-    heroes = [result["hero"] or THE_PARTY, *result["together"]]
-    moment = story.add_moment(_stand_ins(result) if "no_hero" in result else heroes, outcome)
+    if "no_hero" in result:
+        actors = _stand_ins(result)
+    else:
+        actors = [result["hero"] or THE_PARTY, *result["together"]]
+    moment = story.add_moment(actors, outcome)
     moment["action"] = result["action"]
     moment["targets"] = result["challenges"]
-    moment["tags"] = [
-        each["name"]
-        for each in result["factors"]
-        if each["kind"] == "tag" and each["value"] > 0 and each["tag_kind"] != "weakness"
-        if each["name"] != PLACEHOLDER
-    ]
+    moment["tags"] = [each["name"] for each in result["factors"] if _is_told_tag(each)]
+
+
+def _is_told_tag(factor: results.Factor) -> bool:
+    """Return whether a recap names the factor: a helpful tag that is not hidden or a weakness."""
+    if factor["kind"] != "tag" or factor["name"] == PLACEHOLDER:
+        return False
+    return factor["value"] > 0 and factor["tag_kind"] != "weakness"
 
 
 def _stand_ins(result: results.RollFacts) -> list[str]:
     """Return who makes a roll with --no-hero: the allies that the roll draws on, if any."""
     sources = {each["source"] for each in result["factors"]}
     return [name for name in result["allies"] if name in sources] or ["Someone"]
-
-
-def choices(card: Card, options: Sequence[RollChoice]) -> None:
-    shown = len(HEADINGS) - all(each["mean_power"] == "0" for each in options)
-    if len(options) > 1:
-        card.gap()
-        card.add(Span("Choices", "heading"))
-        rows: list[list[Cell]] = [[_choice_label(each), *figures(each)[:shown]] for each in options]
-        card.table(["", *HEADINGS[:shown]], rows, right=(1, 2, 3, 4, 5))
-    elif options and shown == len(HEADINGS):
-        card.item(f"Mean Power to spend: {figures(options[0])[-1]}")
-
-
-def _choice_label(option: RollChoice) -> Span:
-    words = ["burn a tag"] if option["burn"] else []
-    if option["caution"]:
-        words.append("caution")
-    if option["hedge"]:
-        words.append("hedge")
-    text = ", ".join(words) or "plain"
-    return Span(f"{text} (as typed)", "strong") if option["chosen"] else Span(text)
-
-
-def figures(row: Prospects) -> list[str]:
-    mean = f"{float(Fraction(row['mean_power'])):.2f}"
-    return [f"{row['power']:+}" if row["power"] else "0", *map(percent, row["odds"].values()), mean]

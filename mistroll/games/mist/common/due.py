@@ -12,9 +12,11 @@ from mistroll.names import fold, split_sign
 
 
 def pending(state: MistState, sheets: Iterable[MistSheet], shift: int = 0) -> list[DueThreat]:
-    return [
-        due_from(sheet, threat, shift) for sheet in sheets if (threat := state.threat(sheet.id))
-    ]
+    threats = []
+    for sheet in sheets:
+        if threat := state.threat(sheet.id):
+            threats.append(due_from(sheet, threat, shift))
+    return threats
 
 
 def due_from(sheet: MistSheet, threat: Threat, shift: int = 0) -> DueThreat:
@@ -31,12 +33,11 @@ def due_from(sheet: MistSheet, threat: Threat, shift: int = 0) -> DueThreat:
 
 def threatening(who: Participants, state: MistState, inputs: RollInputs) -> list[DueThreat]:
     """Return the Threats that come due if the action has Consequences."""
-    scene = [who.scene] if who.scene else []
     shift = inputs["consequence_shift"]
     theirs = pending(state, _standing(who, who.opponents), shift)
     if inputs["ignore_threat"] and not theirs:
         theirs = pending(state, who.foes, shift)
-    return theirs + pending(state, scene, shift)
+    return theirs + pending(state, who.scenes, shift)
 
 
 def conclude(
@@ -45,7 +46,7 @@ def conclude(
     """Bring the Threats due if there are Consequences, or else avert the Threats that were met."""
     if consequences:
         return bring_due(who, state, threatening(who, state, inputs), inputs["consequence_shift"])
-    met = pending(state, [*_standing(who, who.challenges), *filter(None, [who.scene])])
+    met = pending(state, [*_standing(who, who.challenges), *who.scenes])
     for threat in met:
         state.set_threat(threat["sheet"], None)
     _set_group_due(who, state, [])
@@ -61,8 +62,9 @@ def bring_due(
         if (still := state.threat(threat["sheet"])) and still["name"] == threat["name"]:
             state.set_threat(threat["sheet"], None)
     has_own = any(threat["consequences"] for threat in threats)
-    scene = [who.scene] if who.scene else []
-    general = _general_consequences(who.opponents, shift) or _general_consequences(scene, shift)
+    general = _general_consequences(who.opponents, shift)
+    if not general:
+        general = _general_consequences(who.scenes, shift)
     _set_group_due(who, state, threats if has_own else general)
     due = due_for(state, who.key)
     return {"threats": threats, "due": due, "averted": [], "pending": _pending_foes(who, state)}
@@ -70,49 +72,30 @@ def bring_due(
 
 def numbered(threats: Sequence[DueThreat]) -> list[tuple[DueThreat, Due, list[Marked]]]:
     """Return each alternative of the Threats' Consequences, with its Threat and its Effects."""
-    pieces = [
-        (threat, piece)
-        for threat in threats
-        for prose in threat["consequences"]
-        for piece in read_consequence(prose, threat["challenge"])
-    ]
-    return [
-        (threat, _due(number, threat, piece), piece.marks)
-        for number, (threat, piece) in enumerate(pieces, 1)
-    ]
-
-
-def _due(number: int, threat: DueThreat, piece: Alternative) -> Due:
-    bearers = (_bearer(threat, mark) for mark in piece.marks)
-    return {
-        "number": number,
-        "text": unmarked(piece.markup),
-        "markup": piece.markup,
-        "challenge": threat["challenge"],
-        "threat": threat["name"] or None,
-        "lands_on": list(dict.fromkeys(filter(None, bearers))),
-    }
-
-
-def _bearer(threat: DueThreat, mark: Marked) -> str:
-    """Return who gets a mark's Effect, in words, or "" for the acting hero."""
-    if mark.bearer:
-        named = {"hero": "", "foe": threat["challenge"], UNCLEAR: UNCLEAR}
-        return named.get(mark.bearer, BEARERS.get(mark.bearer, ""))
-    return "" if mark.verb else threat.get("opposing", {}).get(mark.name, "")
+    found: list[tuple[DueThreat, Due, list[Marked]]] = []
+    for threat in threats:
+        for prose in threat["consequences"]:
+            for piece in read_consequence(prose, threat["challenge"]):
+                due = _describe_due(len(found) + 1, threat, piece)
+                found.append((threat, due, piece.marks))
+    return found
 
 
 def opposing_bearer(who: Participants, owner: MistSheet, mark: Marked) -> MistSheet | None:
     """Return the sheet that gets a mark with no prefix or cue, or None if the hero gets it."""
     sign, name = split_sign(mark.name)
-    good = who.rules.side_of("-" if mark.kind == "weakness" else sign, name)
+    if mark.kind == "weakness":
+        sign = "-"
+    good = who.rules.side_of(sign, name)
     if mark.kind != "status":
         is_held = any(tag.good and fold(tag.name) == fold(name) for tag in tags_of(who.friends))
         return owner if good and not is_held else None
     if good is None and (held := owner.status(name)):
         good = held.good
-    clocks = (sheet for sheet in (owner, who.scene) if sheet and sheet.has_clock(name))
-    return next(clocks, owner if good else None)
+    for sheet in (owner, *who.scenes):
+        if sheet.has_clock(name):
+            return sheet
+    return owner if good else None
 
 
 def located(who: Participants, threat: DueThreat) -> DueThreat:
@@ -140,11 +123,12 @@ def _set_group_due(who: Participants, state: MistState, threats: list[DueThreat]
 
 
 def _general_consequences(sheets: Sequence[MistSheet], shift: int) -> list[DueThreat]:
-    return [
-        due_from(sheet, {"name": "", "description": None, "consequences": general}, shift)
-        for sheet in sheets
-        if (general := sheet.data.get("consequences"))
-    ]
+    threats = []
+    for sheet in sheets:
+        if general := sheet.data.get("consequences"):
+            unnamed: Threat = {"name": "", "description": None, "consequences": general}
+            threats.append(due_from(sheet, unnamed, shift))
+    return threats
 
 
 def _standing(who: Participants, sheets: Sequence[MistSheet]) -> list[MistSheet]:
@@ -154,3 +138,25 @@ def _standing(who: Participants, sheets: Sequence[MistSheet]) -> list[MistSheet]
 
 def _pending_foes(who: Participants, state: MistState) -> list[str]:
     return [threat["challenge"] for threat in pending(state, who.foes)]
+
+
+def _describe_due(number: int, threat: DueThreat, piece: Alternative) -> Due:
+    bearers = (_bearer_in_words(threat, mark) for mark in piece.marks)
+    return {
+        "number": number,
+        "text": unmarked(piece.markup),
+        "markup": piece.markup,
+        "challenge": threat["challenge"],
+        "threat": threat["name"] or None,
+        "lands_on": list(dict.fromkeys(name for name in bearers if name)),
+    }
+
+
+def _bearer_in_words(threat: DueThreat, mark: Marked) -> str:
+    """Return who gets a mark's Effect, in words, or "" for the acting hero."""
+    if mark.bearer:
+        named = {"hero": "", "foe": threat["challenge"], UNCLEAR: UNCLEAR}
+        return named.get(mark.bearer, BEARERS.get(mark.bearer, ""))
+    if mark.verb:
+        return ""
+    return threat.get("opposing", {}).get(mark.name, "")

@@ -52,12 +52,6 @@ def load(transaction: Transaction) -> Stage | None:
     return with_members(transaction, sheet)
 
 
-def _broken_scene(cause: str) -> Refusal:
-    return Refusal(
-        f"The scene cannot go on. {cause}. Put that right, or use 'mistroll scene end'.", "file"
-    )
-
-
 def with_members(transaction: Transaction, scene: Scene) -> Stage:
     heroes = {hero.id: hero for _, hero in members(transaction, scene, "heroes", Hero)}
     foes = {foe.id: foe for _, foe in members(transaction, scene, "challenges", MistSheet)}
@@ -90,13 +84,16 @@ def members(
 def called(transaction: Transaction, stage: Stage, typed: str) -> list[MistSheet]:
     """Return the members that match a name, or nothing if the name should be loaded as a file."""
     stems = [fold(each.origin.stem) for each in stage.members]
-    is_copied = fold(typed) not in stems and fold(typed) in (split_tier(e)[0] for e in stems)
+    originals = (split_tier(stem)[0] for stem in stems)
+    is_copied = fold(typed) not in stems and fold(typed) in originals
     # A sheet's full name beats the members, unless the sheet is a template or they are its copies.
     if not is_copied and fold(typed) != SCENE:
         paths = transaction.sheets.finder.own_names.get(fold(typed), ())
         if any(not transaction.at(real_path(path)).template for path in paths):
             return []
-    return [] if "/" in typed or typed.lower().endswith(SUFFIXES) else stage.called(typed)
+    if "/" in typed or typed.lower().endswith(SUFFIXES):
+        return []
+    return stage.called(typed)
 
 
 class Scope(Enum):
@@ -157,12 +154,14 @@ class Loader:
         if not (stage and stage.heroes):
             return transaction.one(None, Hero)
         waiting = stage.spotlight(self.state) or stage.heroes
-        if waiting[1:] and asks:
-            handles = [hero.handle for hero in waiting]
-            message = f"Who acts? Name one with --hero: {listed(handles, 'or')}."
-            short = f"Who acts? Put {listed(handles, 'or')} first, as in: q {handles[0]} TAG."
-            raise Refusal(message, "ambiguous", handles, short=short)
-        return None if waiting[1:] else transaction.acting(waiting[0])
+        if len(waiting) == 1:
+            return transaction.acting(waiting[0])
+        if not asks:
+            return None
+        handles = [hero.handle for hero in waiting]
+        message = f"Who acts? Name one with --hero: {listed(handles, 'or')}."
+        short = f"Who acts? Put {listed(handles, 'or')} first, as in: q {handles[0]} TAG."
+        raise Refusal(message, "ambiguous", handles, short=short)
 
     def recall_hero(self, sheet_id: str) -> Hero:
         return self.transaction.acting(expect(self.transaction.recall(sheet_id, "hero"), Hero))
@@ -170,29 +169,38 @@ class Loader:
     def participants(self, who: Who, asks: bool = True) -> Participants:
         """Return the sheets that the request names, with the defaults for roles not named."""
         follows = self.transaction.scope in (Scope.LATEST_ROLL, Scope.UNSPENT_POWER)
-        hero = None if who["no_hero"] else self.hero(who["hero"], follows, asks)
+        hero = None
+        if not who["no_hero"]:
+            hero = self.hero(who["hero"], follows=follows, asks=asks)
         check_challenges(who["challenges"], who["no_challenge"])
-        named = {"challenge": who["challenges"], "with": who["allies"]}
-        by_role = {role: [self._roll_member(each, role) for each in named[role]] for role in named}
-        taken = [*([hero] if hero else []), *by_role["challenge"], *by_role["with"]]
-        check_distinct(taken)
+        challenges = [self._roll_member(name, "challenge") for name in who["challenges"]]
+        allies = [self._roll_member(name, "with") for name in who["allies"]]
+        named = [sheet for sheet in (hero, *challenges, *allies) if sheet]
+        check_distinct(named)
+
         earlier = self._earlier_roles(hero) if follows else None
-        for role in named:
-            if not named[role] and not (role == "challenge" and who["no_challenge"]):
-                others = {sheet.id for sheet in (*taken, *by_role["challenge"])}
-                defaults = self._default_sheets(role, earlier)
-                by_role[role] = [sheet for sheet in defaults if sheet.id not in others]
-        found = self.around(hero, by_role["challenge"], by_role["with"])
-        party = () if who["no_hero"] else found.party
-        return found._replace(no_target=who["no_challenge"], no_hero=who["no_hero"], party=party)
+        taken = {sheet.id for sheet in named}
+        if not challenges and not who["no_challenge"]:
+            defaults = self._default_sheets("challenge", earlier)
+            challenges = [sheet for sheet in defaults if sheet.id not in taken]
+            taken.update(sheet.id for sheet in challenges)
+        if not allies:
+            defaults = self._default_sheets("with", earlier)
+            allies = [sheet for sheet in defaults if sheet.id not in taken]
+
+        found = self.around(hero, challenges, allies)
+        if who["no_hero"]:
+            found = found._replace(party=())
+        return found._replace(no_target=who["no_challenge"], no_hero=who["no_hero"])
 
     def around(
         self, hero: Hero | None, challenges: Sequence[MistSheet], allies: Sequence[MistSheet] = ()
     ) -> Participants:
         """Return the given sheets as participants, adding the hero's fellowship and the scene."""
         named = {each.id for each in (hero, *challenges, *allies) if each}
-        at_hand = self.stage.allies if self.stage else ()
-        allies = [*allies, *(e for e in at_hand if not e.overcome and e.id not in named)]
+        if self.stage:
+            standing = [ally for ally in self.stage.allies if not ally.overcome]
+            allies = [*allies, *(ally for ally in standing if ally.id not in named)]
         fellowship = self.fellowship(hero) if hero else None
         if fellowship and all(fellowship.id != each.id for each in (hero, *challenges) if each):
             allies = [*(each for each in allies if each.id != fellowship.id), fellowship]
@@ -254,9 +262,9 @@ class Loader:
         """Return the ids, by role, of the other sheets in the roll that this command follows."""
         key = hero.id if hero else ""
         # The roll that has the Power may be older than the hero's latest.
-        follows_power = self.transaction.scope is Scope.UNSPENT_POWER
-        pool = self.state.for_effects(key) if follows_power else None
-        return pool["seats"] if pool else self.state.roles(key)
+        if self.transaction.scope is Scope.UNSPENT_POWER and (pool := self.state.for_effects(key)):
+            return pool["seats"]
+        return self.state.roles(key)
 
     def _default_sheets(self, role: str, earlier: Roles | None) -> list[MistSheet]:
         transaction = self.transaction
@@ -266,8 +274,12 @@ class Loader:
             defaults = transaction.defaults(role, MistSheet.system)
             return [expect(each, MistSheet) for each in defaults]
         ids = earlier.get(role, [])
-        present = list(filter(transaction.has, ids))
-        transaction.warnings += [f"{e} is gone, and is left out." for e in ids if e not in present]
+        present = []
+        for sheet_id in ids:
+            if transaction.has(sheet_id):
+                present.append(sheet_id)
+            else:
+                transaction.warnings.append(f"{sheet_id} is gone, and is left out.")
         return [expect(transaction.recall(each, role), MistSheet) for each in present]
 
 
@@ -283,3 +295,9 @@ class MistCommands(Commands):
 
 def no_scene() -> Refusal:
     return Refusal("No scene is running. Start one with 'mistroll scene start NAME'.")
+
+
+def _broken_scene(cause: str) -> Refusal:
+    return Refusal(
+        f"The scene cannot go on. {cause}. Put that right, or use 'mistroll scene end'.", "file"
+    )

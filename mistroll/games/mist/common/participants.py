@@ -25,8 +25,9 @@ class Participants(NamedTuple):
 
     @property
     def actors(self) -> list[Hero]:
-        acting = self.friends if self.together else [self.hero]
-        return [sheet for sheet in acting if isinstance(sheet, Hero)]
+        if self.together:
+            return [sheet for sheet in self.friends if isinstance(sheet, Hero)]
+        return [self.hero] if isinstance(self.hero, Hero) else []
 
     @property
     def heroes(self) -> list[Hero]:
@@ -35,11 +36,18 @@ class Participants(NamedTuple):
 
     @property
     def friends(self) -> tuple[MistSheet, ...]:
-        return (self.hero, *self.allies) if self.hero else self.allies
+        if self.hero is None:
+            return self.allies
+        return (self.hero, *self.allies)
+
+    @property
+    def scenes(self) -> tuple[MistSheet, ...]:
+        """The running scene alone, or nothing outside a scene."""
+        return (self.scene,) if self.scene else ()
 
     @property
     def sheets(self) -> tuple[MistSheet, ...]:
-        return self.friends + self.challenges + ((self.scene,) if self.scene else ())
+        return self.friends + self.challenges + self.scenes
 
     @property
     def bystanders(self) -> tuple[MistSheet, ...]:
@@ -53,7 +61,11 @@ class Participants(NamedTuple):
     @property
     def opponents(self) -> tuple[MistSheet, ...]:
         """The sheets that take Effects and give Consequences: the targets, or the only foe left."""
-        return self.challenges or (() if self.foes[1:] or self.no_target else self.foes)
+        if self.challenges:
+            return self.challenges
+        if self.no_target or len(self.foes) > 1:
+            return ()
+        return self.foes
 
     @property
     def key(self) -> str:
@@ -80,9 +92,9 @@ class Participants(NamedTuple):
 
     def nearest(self, found: Sequence[T], owner: Callable[[T], MistSheet]) -> Sequence[T]:
         """Narrow a scene's matches to one group: hero, else allies, party, opponents or scene."""
-        if self.scene and found[1:]:
+        if self.scene and len(found) > 1:
             hero = self.friends[:1] if self.hero else ()
-            for sheets in (hero, self.allies, self.party, self.opponents, (self.scene,)):
+            for sheets in (hero, self.allies, self.party, self.opponents, self.scenes):
                 if theirs := [each for each in found if _among(owner(each), sheets)]:
                     return theirs
         return found

@@ -34,7 +34,8 @@ class Stage(NamedTuple):
         if fold(typed) == SCENE:
             return [self.scene]
         found = sheets_called(typed, self.members)
-        found = [e for e in found if fold(split_tier(e.origin.stem)[0]) == fold(typed)] or found
+        copies = [sheet for sheet in found if fold(split_tier(sheet.origin.stem)[0]) == fold(typed)]
+        found = copies or found
         originals = {split_tier(sheet.origin.stem)[0] for sheet in found}
         if len(originals) > 1:
             raise too_many(typed, (sheet.handle for sheet in found))

@@ -75,10 +75,10 @@ class MistState:
 
     def actions(self) -> dict[str, Action]:
         """Return each hero's latest action, by hero id."""
-        heroes = self._state.under("acted:")
-        found = {
-            hero: each for hero in heroes if (each := self._state.get(f"acted:{hero}", Action))
-        }
+        found = {}
+        for hero in self._state.under("acted:"):
+            if action := self._state.get(f"acted:{hero}", Action):
+                found[hero] = action
         # Release 1.0 kept only the latest action of all, under a key that all heroes shared.
         if not found and (latest := self._state.get("latest_action", Action)):
             return {str(latest.get("hero")): latest}
@@ -87,8 +87,9 @@ class MistState:
     def helped(self, who: Participants) -> list[str]:
         """Return the tags that helped the hero's action. Outside a scene it must be the latest."""
         action = self.actions().get(who.key)
-        stands = action and (who.scene or action["number"] == self._latest_number())
-        return action["helped"] if action and stands else []
+        if action and (who.scene or action["number"] == self._latest_number()):
+            return action["helped"]
+        return []
 
     def last_to_act(self) -> str | None:
         actions = self.actions()
@@ -142,7 +143,9 @@ class MistState:
         if ours is None:
             return []
         waiting = ours | {"reacted": False}
-        return [e for e in ours["heroes"] if self._state.get(f"group:{e}", Group) == waiting]
+        return [
+            each for each in ours["heroes"] if self._state.get(f"group:{each}", Group) == waiting
+        ]
 
     def leave_group(self, hero: str) -> None:
         if group := self._state.get(f"group:{hero}", Group):
@@ -169,15 +172,17 @@ class MistState:
     def acted(self, who: Participants, helped: Sequence[str], power: int = 0) -> None:
         action = Action(number=self._latest_number() + 1, helped=[*helped])
         heroes = [hero.id for hero in who.actors] or [who.key]
+        group = Group(heroes=heroes, reacted=False) if len(heroes) > 1 else None
         for hero in heroes:
             self._set(f"acted:{hero}", action)
-            self._set(f"group:{hero}", Group(heroes=heroes, reacted=False) if heroes[1:] else None)
+            self._set(f"group:{hero}", group)
         for hero in heroes[1:]:
             self._set(f"seats:{hero}", who.roles() | {"with": []})
             self.set_pushable(hero, None)
             self._set_unspent(hero, [])
         self._record_roll(who)
-        self._set_unspent(who.key, [self._new_pool(who, power)] if power else [])
+        pools = [self._new_pool(who, power)] if power else []
+        self._set_unspent(who.key, pools)
 
     def record_reaction(self, who: Participants, power: int, only_lessens: bool) -> None:
         self._record_roll(who)
@@ -200,7 +205,8 @@ class MistState:
 
     def update(self, hero: str, old: UnspentPower, new: UnspentPower) -> None:
         pools = self._unspent(hero)
-        pools[max(place for place, each in enumerate(pools) if each == old)] = new
+        latest = max(place for place, each in enumerate(pools) if each == old)
+        pools[latest] = new
         self._set_unspent(hero, pools)
 
     def _latest_number(self) -> int:
@@ -218,18 +224,24 @@ class MistState:
 
     def _unspent(self, hero: str) -> list[UnspentPower]:
         pools = self._state.get(f"purses:{hero}", list[UnspentPower]) or []
-        return [p for p in pools if not p["reaction"] or p["after"] >= self._latest_number()]
+        return [
+            pool for pool in pools if not pool["reaction"] or pool["after"] >= self._latest_number()
+        ]
 
     def _latest_pool(self, hero: str, suits: Callable[[UnspentPower], bool]) -> UnspentPower | None:
-        return next(filter(suits, reversed(self._unspent(hero))), None)
+        for pool in reversed(self._unspent(hero)):
+            if suits(pool):
+                return pool
+        return None
 
     def _record_roll(self, who: Participants) -> None:
         self.follow(who)
         self.set_pushable(who.key, None)
 
     def _forget(self, *prefixes: str) -> None:
-        for key in [prefix + rest for prefix in prefixes for rest in self._state.under(prefix)]:
-            self._set(key, None)
+        for prefix in prefixes:
+            for rest in list(self._state.under(prefix)):
+                self._set(prefix + rest, None)
 
     def _set_unspent(self, hero: str, pools: list[UnspentPower]) -> None:
         self._set(f"purses:{hero}", pools[-MOST_UNSPENT:] or None)

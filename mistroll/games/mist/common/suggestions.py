@@ -12,9 +12,8 @@ from mistroll.model.shapes import TOP_TIER
 
 
 def for_hero(who: Participants, command: str, **flags: Value) -> FollowUp:
-    return FollowUp(
-        command, hero=who.hero.handle if who.hero else None, no_hero=who.no_hero, **flags
-    )
+    handle = who.hero.handle if who.hero else None
+    return FollowUp(command, hero=handle, no_hero=who.no_hero, **flags)
 
 
 def spending(who: Participants, power: int, cues: Sequence[str] = ()) -> list[FollowUp]:
@@ -28,9 +27,11 @@ def spending(who: Participants, power: int, cues: Sequence[str] = ()) -> list[Fo
     if foes:
         for sheet in foes:
             if name := pressed_by(cues, sheet):
-                sign = "" if who.rules.side_of("", name) is False else "-"
-                on = sheet.handle if who.opponents[1:] else None
-                return [for_hero(who, "spend", status=f"{sign}{name}-{tier}", on=on)]
+                status = f"{name}-{tier}"
+                if who.rules.side_of("", name) is not False:
+                    status = f"-{status}"
+                on = sheet.handle if len(who.opponents) > 1 else None
+                return [for_hero(who, "spend", status=status, on=on)]
         return []
     if who.hero and not who.hero.template:
         return [for_hero(who, "spend", status=f"prepared-{tier}")]
@@ -62,25 +63,37 @@ def facing(who: Participants, due: Sequence[Due]) -> list[FollowUp]:
 def after_consequences(who: Participants, facts: Threatened) -> list[FollowUp]:
     """Suggest facing the due Consequences, or else landing the target's Threat or a pending one."""
     due = facts["due"]
-    pending = [] if due else [e for e in who.foes if e.name in facts["pending"]]
-    owners = [] if due else [e for e in who.opponents if not e.overcome]
-    landing = [
-        FollowUp("threat", sheet.handle, str(number), land=True)
-        for sheet in owners
-        for number, threat in enumerate(sheet.threats, 1)
-        if threat["consequences"]
-    ]
-    landing = landing or [FollowUp("threat", sheet.handle, land=True) for sheet in pending]
-    return [*landing[:2], *facing(who, due)]
+    if due:
+        return facing(who, due)
+    return [*_landing_threats(who, facts["pending"])[:2], *facing(who, due)]
 
 
 def suffering(who: Participants, due: Sequence[Due]) -> list[FollowUp]:
-    return [for_hero(who, "suffer", take=number)] if (number := _first_complete(due)) else []
+    if number := _first_complete(due):
+        return [for_hero(who, "suffer", take=number)]
+    return []
+
+
+def _landing_threats(who: Participants, pending: Sequence[str]) -> list[FollowUp]:
+    """Suggest landing each Threat of the standing opponents, or else the pending Threats."""
+    landing = []
+    for sheet in who.opponents:
+        if sheet.overcome:
+            continue
+        for number, threat in enumerate(sheet.threats, 1):
+            if threat["consequences"]:
+                landing.append(FollowUp("threat", sheet.handle, str(number), land=True))
+    if landing:
+        return landing
+    return [FollowUp("threat", foe.handle, land=True) for foe in who.foes if foe.name in pending]
 
 
 def _first_complete(due: Sequence[Due]) -> int | None:
     """Return the number of the first Consequence whose statuses all have tiers."""
-    return next((each["number"] for each in due if _has_its_tiers(each["markup"])), None)
+    for each in due:
+        if _has_its_tiers(each["markup"]):
+            return each["number"]
+    return None
 
 
 def _has_its_tiers(prose: str) -> bool:

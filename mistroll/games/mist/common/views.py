@@ -15,10 +15,16 @@ from mistroll.rendering.view import PlayedView
 P = TypeVar("P", bound=Played)
 
 # The sheet keys whose values are prose or contain prose.
-_PROSE = {"description", "quest", "specials", "quintessences", "threats", "consequences"}
-
-
-_PROSE |= {"on_max", "vulnerability"}
+_PROSE = {
+    "description",
+    "quest",
+    "specials",
+    "quintessences",
+    "threats",
+    "consequences",
+    "on_max",
+    "vulnerability",
+}
 
 
 class MistView(PlayedView[P]):
@@ -31,7 +37,9 @@ class MistView(PlayedView[P]):
             case ["statuses", _], {"marks": list(marks)}:
                 marked = [box for box in range(1, TOP_TIER + 1) if box in marks]
                 return [change["text"], "  ", boxes(marked, TOP_TIER)]
-        return free_text(change["text"]) if _PROSE & set(change["entry"]) else [change["text"]]
+        if _PROSE.intersection(change["entry"]):
+            return free_text(change["text"])
+        return [change["text"]]
 
     def opening(self, facts: P) -> list[Part]:
         hero = Span(self.heading(facts) or "The hero", "strong")
@@ -44,7 +52,7 @@ def threats_met(card: Card, facts: results.Threatened) -> None:
         card.item(Span(f"Threat averted: {', '.join(facts['averted'])}", "helps"))
     for threat in facts["threats"]:
         if not threat["consequences"]:
-            card.add(*_heading(threat["challenge"], threat["name"]))
+            card.add(*_threat_heading(threat["challenge"], threat["name"]))
     draw_due(card, facts["due"])
     if facts["pending"]:
         card.add(Span("Still threatening: ", "dim"), ", ".join(facts["pending"]), hang=2)
@@ -52,24 +60,28 @@ def threats_met(card: Card, facts: results.Threatened) -> None:
 
 def draw_due(card: Card, due: Sequence[results.Due], headed: bool = True) -> None:
     if card.tight:
-        rows = ([*_row(each), [Span(each["challenge"], "dim"), _where(each)]] for each in due)
+        rows = (
+            [*_due_row(each), [Span(each["challenge"], "dim"), _bearers_note(each)]] for each in due
+        )
         card.grid(rows, right=(0,))
         return
     for whose, group in groupby(due, lambda each: (each["challenge"], each["threat"])):
-        card.add(*(_heading(*whose) if headed else ()))
-        card.grid((_row(each, _where(each)) for each in group), right=(0,))
+        card.add(*(_threat_heading(*whose) if headed else ()))
+        card.grid((_due_row(each, _bearers_note(each)) for each in group), right=(0,))
 
 
-def _row(due: results.Due, *after: Span) -> list[Cell]:
+def _due_row(due: results.Due, *after: Span) -> list[Cell]:
     return [Span(str(due["number"]), "strong"), [*prose(due["markup"]), *after]]
 
 
-def _where(due: results.Due) -> Span:
+def _bearers_note(due: results.Due) -> Span:
     # A prefix is put into words, so the text may name the bearer already.
     bearers = [name for name in due["lands_on"] if f"to {name}" not in due["text"]]
     bearers = ["itself" if name == due["challenge"] else name for name in bearers]
-    return Span(f" → {', '.join(bearers)}" if bearers else "", "dim")
+    if not bearers:
+        return Span("", "dim")
+    return Span(f" → {', '.join(bearers)}", "dim")
 
 
-def _heading(challenge: str, threat: str | None) -> list[Span]:
+def _threat_heading(challenge: str, threat: str | None) -> list[Span]:
     return joined([Span(challenge, "strong"), Span(threat_name(threat or "Consequences"), "bad")])

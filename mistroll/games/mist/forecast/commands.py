@@ -1,6 +1,7 @@
 """The commands that give the Narrator numbers: `odds` and `forecast`."""
 
 import re
+from collections.abc import Sequence
 from typing import Annotated, Protocol, Required, TypedDict, Unpack, cast, overload
 
 from mistroll.engine.command import Declared, Permission, command
@@ -127,7 +128,9 @@ class ForecastCommands(MistCommands):
                     f"--scene takes no {ForecastCommands.forecast.fields[name].label}, since the "
                     "scene says who fights. Leave it out, and give the Power with --modifier."
                 )
-        powers = [request["modifier"]] if "modifier" in given else simulation.POWERS
+        powers: Sequence[int] = simulation.POWERS
+        if "modifier" in given:
+            powers = [request["modifier"]]
         plan = simulation.Plan(powers, limit, suffer, reaction_power(request["reaction"]))
         stage = stage_of(self._loader, request["scene"])
         transaction.release()  # The fights can take seconds.
@@ -150,7 +153,7 @@ def stage_of(loader: Loader, typed: str) -> Stage:
         )
     stage = with_members(transaction, scene)
     listed = [foe for _, foe in members(transaction, scene, "challenges", MistSheet)]
-    copies = [foe for n, foe in enumerate(listed) if foe.template and foe in listed[:n]]
+    copies = [foe for place, foe in enumerate(listed) if foe.template and foe in listed[:place]]
     heroes = stage.heroes
     if not scene.data["heroes"]:
         heroes = tuple(usual_heroes(transaction))
@@ -161,7 +164,11 @@ def stage_of(loader: Loader, typed: str) -> Stage:
 
 def reaction_power(typed: int | str | None) -> int | None:
     """Return the Power of the heroes' reactions, or None if they do not react."""
-    text = "1" if typed is None else str(typed).lower()
-    if not re.fullmatch(r"none|[+-]?[0-9]{1,3}", text):
+    if typed is None:
+        return 1
+    text = str(typed).lower()
+    if text == "none":
+        return None
+    if not re.fullmatch(r"[+-]?[0-9]{1,3}", text):  # such as "2" or "-1"
         raise UsageError(f"--reaction takes a Power such as 2, or none, not '{typed}'.")
-    return None if text == "none" else int(text)
+    return int(text)

@@ -1,4 +1,4 @@
-"""The exact odds of a fight in which the hero repeats one Detailed action.
+"""The exact odds of a roll at each Power, and of a fight that repeats one Detailed action.
 
 Every action marks one of two tracks of six boxes, so there are few states and no state repeats.
 The probability of each state can therefore be carried forward action by action.
@@ -25,7 +25,7 @@ from mistroll.model.shapes import TOP_TIER, stack
 from mistroll.names import split_sign
 from mistroll.phrases import listed
 
-TABLE_OF_POWERS = range(-6, 11)
+LISTED_POWERS = range(-6, 11)
 Track = tuple[int, ...]
 
 
@@ -85,12 +85,14 @@ def forecast(
             raise Refusal(
                 f"A forecast repeats one action, and '{factor.name}' is single-use. Leave it out."
             )
-    owner, limit, most = _limit(who, limit_name)
+    owner, limit, most = _pressed_limit(who, limit_name)
     name, tier, marks = suffered_status(who, suffered)
     hero_limit = who.hero.limit if who.hero else who.rules.hero_limit
     if max(marks, default=0) >= hero_limit or (who.hero and who.hero.overcome):
         raise Refusal(f"{who.hero_name} is overcome already. Reduce that status first.")
-    win, lengths = _fight(invoked, (tuple(limit.marks), marks), (most, hero_limit), tier, who.rules)
+    win, lengths = _fight_odds(
+        invoked, (tuple(limit.marks), marks), (most, hero_limit), tier, who.rules
+    )
     facts: ForecastResult = {
         **inputs_of(who, invoked, framing, Terms("detailed", who.rules)),
         "limit": {"sheet": owner, "name": limit.name, **limit.summary(), "features": []},
@@ -104,7 +106,71 @@ def forecast(
     return Result(facts, warnings=invoked.warnings, notes=notes)
 
 
-def _fight(
+@cache
+def marked(track: Track, tier: int) -> Track:
+    if not tier:
+        return track
+    return tuple(stack(list(track), tier))
+
+
+def suffered_status(who: Participants, typed: str) -> tuple[str, int, Track]:
+    sign, rest = split_sign(typed)
+    name, tier = with_tier(rest)
+    if tier is None:
+        raise Refusal(f"--suffer needs a status with a tier, such as wounded-2, not '{typed}'.")
+    held = who.hero.status(name) if who.hero else None
+    if held and not sign:
+        good = held.good
+    else:
+        good = who.rules.side_of(sign, name)
+    if good:
+        raise Refusal(
+            f"'{name}' is good for the hero, so that fight cannot end. Name a bad status."
+        )
+    if held and not held.good:
+        return name, tier, tuple(held.marks)
+    return name, tier, ()
+
+
+def table_of_odds(rules: HouseRules, *, untrained: bool) -> OddsTable:
+    rows = [
+        prospects(Terms("detailed", rules, power=power, untrained=untrained))
+        for power in LISTED_POWERS
+    ]
+    return {"untrained": untrained, "table": rows, "notes": notes_on_odds(rules)}
+
+
+def _pressed_limit(who: Participants, typed: str | None) -> tuple[str, Limit, int]:
+    if len(who.opponents) != 1:
+        raise Refusal("A forecast is of a fight with one challenge. Name it with --challenge.")
+    sheet = who.opponents[0]
+    limits = sheet.limits
+    if typed is None:
+        limits = [each for each in limits if each.can_overcome]
+        if len(limits) != 1:
+            names = "it has none"
+            if limits:
+                names = listed((each.name for each in limits), "or")
+            raise Refusal(
+                f"Say which limit of {sheet.name} to press with --limit: {names}.",
+                "ambiguous",
+                (each.name for each in limits),
+            )
+    limit = sheet.pick(typed or limits[0].name, limits, "limit", lambda each: each.name)
+    if limit.most is None or limit.progress:
+        if limit.most:
+            why = f"'{limit.name}' is a progress limit"
+        else:
+            why = f"it is immune to '{limit.name}'"
+        raise Refusal(f"That fight with {sheet.name} cannot end: {why}. Pick another --limit.")
+    if sheet.overcome:
+        raise Refusal(
+            f"{sheet.name} is overcome already. Reduce its statuses, or use a fresh copy."
+        )
+    return sheet.name, limit, limit.most
+
+
+def _fight_odds(
     invoked: Invoked,
     start: tuple[Track, Track],
     limits: tuple[int, int],
@@ -115,25 +181,26 @@ def _fight(
     win = Fraction(0)
     lengths = defaultdict[int, Fraction](Fraction)
     length = 0
+    their_limit, our_limit = limits
     states = {start: Fraction(1)}
     while states:
         length += 1
         next_states = defaultdict[tuple[Track, Track], Fraction](Fraction)
         for (theirs, ours), prior in states.items():
-            helping = max((invoked.highest(True), *theirs))
-            hindering = max((invoked.highest(False), *ours))
+            helping = max((invoked.highest(helps=True), *theirs))
+            hindering = max((invoked.highest(helps=False), *ours))
             power = invoked.without_statuses + helping - hindering
             for (dealt, hurt), chance in _action_odds(Terms("detailed", rules, power=power)):
-                after = marked(theirs, dealt), marked(ours, suffered if hurt else 0)
-                won, lost = (
-                    max((0, *track)) >= most for track, most in zip(after, limits, strict=True)
-                )
+                theirs_after = marked(theirs, dealt)
+                ours_after = marked(ours, suffered) if hurt else ours
+                won = max(theirs_after, default=0) >= their_limit
+                lost = max(ours_after, default=0) >= our_limit
                 if won:
                     win += prior * chance
                 if won or lost:
                     lengths[length] += prior * chance
                 else:
-                    next_states[after] += prior * chance
+                    next_states[theirs_after, ours_after] += prior * chance
         states = next_states
     return win, lengths
 
@@ -147,58 +214,3 @@ def _action_odds(terms: Terms) -> list[tuple[tuple[int, bool], Fraction]]:
         return min(roll.to_spend, TOP_TIER), roll.outcome != "success"
 
     return list(chances(outcome).items())
-
-
-@cache
-def marked(track: Track, tier: int) -> Track:
-    return tuple(stack(list(track), tier)) if tier else track
-
-
-def _limit(who: Participants, typed: str | None) -> tuple[str, Limit, int]:
-    if len(who.opponents) != 1:
-        raise Refusal("A forecast is of a fight with one challenge. Name it with --challenge.")
-    sheet = who.opponents[0]
-    limits = sheet.limits
-    if typed is None:
-        limits = [each for each in limits if each.can_overcome]
-        if len(limits) != 1:
-            names = listed((each.name for each in limits), "or") if limits else "it has none"
-            raise Refusal(
-                f"Say which limit of {sheet.name} to press with --limit: {names}.",
-                "ambiguous",
-                (each.name for each in limits),
-            )
-    limit = sheet.pick(typed or limits[0].name, limits, "limit", lambda each: each.name)
-    if limit.most is None or limit.progress:
-        why = (
-            f"'{limit.name}' is a progress limit"
-            if limit.most
-            else f"it is immune to '{limit.name}'"
-        )
-        raise Refusal(f"That fight with {sheet.name} cannot end: {why}. Pick another --limit.")
-    if sheet.overcome:
-        raise Refusal(
-            f"{sheet.name} is overcome already. Reduce its statuses, or use a fresh copy."
-        )
-    return sheet.name, limit, limit.most
-
-
-def suffered_status(who: Participants, typed: str) -> tuple[str, int, Track]:
-    sign, rest = split_sign(typed)
-    name, tier = with_tier(rest)
-    if tier is None:
-        raise Refusal(f"--suffer needs a status with a tier, such as wounded-2, not '{typed}'.")
-    held = who.hero.status(name) if who.hero else None
-    if held.good if held and not sign else who.rules.side_of(sign, name):
-        raise Refusal(
-            f"'{name}' is good for the hero, so that fight cannot end. Name a bad status."
-        )
-    return name, tier, tuple(held.marks) if held and not held.good else ()
-
-
-def table_of_odds(rules: HouseRules, *, untrained: bool) -> OddsTable:
-    rows = [
-        prospects(Terms("detailed", rules, power=power, untrained=untrained))
-        for power in TABLE_OF_POWERS
-    ]
-    return {"untrained": untrained, "table": rows, "notes": notes_on_odds(rules)}

@@ -54,7 +54,9 @@ class _Foe(NamedTuple):
 
     @property
     def tiers_left(self) -> int:
-        return self.limit.most - self.limit.tier if self.limit and self.limit.most else TOP_TIER + 1
+        if self.limit and self.limit.most:
+            return self.limit.most - self.limit.tier
+        return TOP_TIER + 1
 
 
 class _Ending(NamedTuple):
@@ -73,7 +75,8 @@ class _Fighter:
         self.worst = max(map(max, tracks.values()), default=0)
 
     def suffer(self, status: str, tier: int) -> None:
-        track = self.tracks[status] = marked(self.tracks.get(status, ()), tier)
+        track = marked(self.tracks.get(status, ()), tier)
+        self.tracks[status] = track
         self.worst = max((self.worst, *track))
 
 
@@ -85,7 +88,7 @@ def forecast(stage: Stage, plan: Plan, random: Random) -> Result[SceneForecast]:
     heroes = [hero for hero in stage.heroes if not hero.overcome]
     if not heroes:
         raise Refusal(f"{scene.name} has no standing hero. Add one under 'heroes:' on its sheet.")
-    foes = [_foe(who, sheet, plan) for sheet in stage.standing_foes]
+    foes = [_read_foe(who, sheet, plan) for sheet in stage.standing_foes]
     # The target only gets closer to being overcome, so the order of the targets never changes.
     foes.sort(key=lambda foe: foe.tiers_left)
     if not (foes and foes[0].limit):
@@ -93,22 +96,24 @@ def forecast(stage: Stage, plan: Plan, random: Random) -> Result[SceneForecast]:
             f"{scene.name} has no standing foe that can be overcome. "
             "Add a challenge with a limit that is neither immune nor a clock."
         )
-    if plan.limit and not _named(plan.limit, [foe.limit for foe in foes if foe.limit]):
+    if plan.limit and not _limits_fed_by(plan.limit, [foe.limit for foe in foes if foe.limit]):
         raise Refusal(
             f"No foe in {scene.name} can be overcome by '{plan.limit}'. Pick another --limit.",
             "unknown",
         )
-    starts = [
-        (hero.limit, {fold(s.name): tuple(s.marks) for s in hero.statuses if s.good is False})
-        for hero in heroes
-    ]
+    starts = [(hero.limit, _bad_tracks(hero)) for hero in heroes]
 
     def estimate(power: int) -> Estimate:
-        parties = ([_Fighter(*start) for start in starts] for _ in range(FIGHTS))
-        fights = (_fight(party, foes, power, plan.reaction, rules, random) for party in parties)
-        win, actions, falls, unfinished = (sum(e) / FIGHTS for e in zip(*fights, strict=True))
+        endings = []
+        for _ in range(FIGHTS):
+            party = [_Fighter(limit, tracks) for limit, tracks in starts]
+            endings.append(_play_fight(party, foes, power, plan.reaction, rules, random))
         return Estimate(
-            power=power, win=win, mean_actions=actions, hero_falls=falls, unfinished=unfinished
+            power=power,
+            win=sum(ending.won for ending in endings) / FIGHTS,
+            mean_actions=sum(ending.actions for ending in endings) / FIGHTS,
+            hero_falls=sum(ending.hero_fell for ending in endings) / FIGHTS,
+            unfinished=sum(ending.unfinished for ending in endings) / FIGHTS,
         )
 
     facts: SceneForecast = {
@@ -130,7 +135,7 @@ def forecast(stage: Stage, plan: Plan, random: Random) -> Result[SceneForecast]:
     return Result(facts, notes=notes_on_odds(rules))
 
 
-def _fight(
+def _play_fight(
     heroes: list[_Fighter],
     foes: list[_Foe],
     power: int,
@@ -141,20 +146,27 @@ def _fight(
     """Play one fight, in which the heroes take turns and overcome the foes in order."""
     waiting = list(heroes)
     actions = 0
-    for place, (_, limit, _) in enumerate(foes):
+    for place, foe in enumerate(foes):
+        limit = foe.limit
         if not (limit and limit.most):
             break
         track = tuple(limit.marks)
         standing = foes[place:]
         while (tier := max(track, default=0)) < limit.most:
             if not waiting or actions == MOST_ACTIONS:
-                return _Ending(False, actions, len(waiting) < len(heroes), unfinished=bool(waiting))
+                hero_fell = len(waiting) < len(heroes)
+                return _Ending(
+                    won=False, actions=actions, hero_fell=hero_fell, unfinished=bool(waiting)
+                )
             hero = waiting.pop(0)
-            actions = actions + 1
+            actions += 1
             waiting.append(hero)
             roll = random.choice(_rolls("detailed", power + tier - hero.worst, rules))
             track = marked(track, min(roll.to_spend, TOP_TIER))
-            if roll.outcome == "success" or not (choices := random.choice(standing).consequences):
+            if roll.outcome == "success":
+                continue
+            choices = random.choice(standing).consequences
+            if not choices:
                 continue
             budget = 0
             if reaction is not None:
@@ -162,10 +174,19 @@ def _fight(
             for status, dealt, hits_all in random.choice(choices):
                 lessened = min(budget, dealt)
                 budget -= lessened
-                for each in waiting if hits_all else [hero]:
-                    each.suffer(status, dealt - lessened if each is hero else dealt)
+                hero.suffer(status, dealt - lessened)
+                if hits_all:
+                    for other in waiting:
+                        if other is not hero:
+                            other.suffer(status, dealt)
             waiting = [each for each in waiting if each.worst < each.limit]
-    return _Ending(True, actions, len(waiting) < len(heroes), unfinished=False)
+    hero_fell = len(waiting) < len(heroes)
+    return _Ending(won=True, actions=actions, hero_fell=hero_fell, unfinished=False)
+
+
+def _bad_tracks(hero: MistSheet) -> dict[str, Track]:
+    bad = [status for status in hero.statuses if status.good is False]
+    return {fold(status.name): tuple(status.marks) for status in bad}
 
 
 @cache
@@ -175,17 +196,19 @@ def _rolls(kind: RollKind, power: int, rules: HouseRules) -> list[Roll]:
     return [judge(PhysicalDice(faces)) for faces in product(range(1, 7), repeat=2)]
 
 
-def _foe(who: Participants, sheet: MistSheet, plan: Plan) -> _Foe:
+def _read_foe(who: Participants, sheet: MistSheet, plan: Plan) -> _Foe:
     limits = [each for each in sheet.limits if each.can_overcome]
-    limits = (_named(plan.limit, limits) if plan.limit else []) or limits
+    if plan.limit:
+        limits = _limits_fed_by(plan.limit, limits) or limits
     limit = min(limits, key=lambda each: (each.most, -each.tier), default=None)
     if plan.suffer:
         name, tier, _ = suffered_status(who, plan.suffer)
         return _Foe(sheet.name, limit, [[_Harm(fold(name), tier)]])
-    return _Foe(sheet.name, limit, list(filter(None, _harms(who, sheet))))
+    harmful = [harms for harms in _harms(who, sheet) if harms]
+    return _Foe(sheet.name, limit, harmful)
 
 
-def _named(typed: str, limits: list[Limit]) -> list[Limit]:
+def _limits_fed_by(typed: str, limits: list[Limit]) -> list[Limit]:
     """Return the limits that a name feeds. Only whole words match, so `harm` is not `charm`."""
     return [each for each in limits if each.is_fed_by(typed)]
 
@@ -202,5 +225,7 @@ def _harms(who: Participants, foe: MistSheet) -> Iterator[list[_Harm]]:
                 if mark.bearer in ("hero", "all") or (
                     mark.bearer in ("", UNCLEAR) and not opposing_bearer(who, foe, mark)
                 ):
-                    harms.append(_Harm(fold(name), min(mark.tier, TOP_TIER), mark.bearer == "all"))
+                    harms.append(
+                        _Harm(fold(name), min(mark.tier, TOP_TIER), hits_all=mark.bearer == "all")
+                    )
             yield harms

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from mistroll.games.mist.actions.views import HEADINGS, draw_factors, figures, power_parts
-from mistroll.games.mist.forecast.rules import ForecastResult, OddsTable, SceneForecast
+from mistroll.games.mist.forecast.rules import ForecastFoe, ForecastResult, OddsTable, SceneForecast
 from mistroll.games.mist.forecast.simulation import MOST_ACTIONS
 from mistroll.phrases import counted, in_words
 from mistroll.rendering.card import Card, Cell, Part, Span, joined
@@ -46,9 +46,13 @@ class ForecastView(PlayedView[ForecastResult]):
             Span(f"{hero} wins {percent(facts['win'])}", "strong"),
             f" of fights, which last {facts['mean_actions']:.1f} actions on average",
         )
-        lengths = [(int(length), Fraction(chance)) for length, chance in facts["actions"].items()]
         chart(
-            card, [(Span(counted(n, "action")), chance, "") for n, chance in lengths], relative=True
+            card,
+            [
+                (Span(counted(int(length), "action")), Fraction(chance), "")
+                for length, chance in facts["actions"].items()
+            ],
+            relative=True,
         )
         _draw_assumptions(
             card,
@@ -67,7 +71,7 @@ class SceneForecastView(View[SceneForecast]):
         return joined([Span(facts["scene"], "title"), Span("Forecast", "heading")])
 
     def inputs(self, card: Card, facts: SceneForecast) -> None:
-        foes = (e["name"] + (f" ({e['limit']})" if e["limit"] else "") for e in facts["foes"])
+        foes = map(_foe_label, facts["foes"])
         card.item(f"{in_words(facts['heroes'])} against {_with_counts(foes)}")
 
     def details(self, card: Card, facts: SceneForecast) -> None:
@@ -94,14 +98,17 @@ class SceneForecastView(View[SceneForecast]):
             stopped = f"Up to {percent(share)} were stopped at {MOST_ACTIONS} actions, and not won."
             card.item(Span(stopped, "mixed"))
         harm = facts["suffer"] or "one of its harmful Consequences"
-        power = facts["reaction"]
+        if facts["reaction"] is None:
+            reaction = "nobody reacts"
+        else:
+            reaction = f"the hero reacts at Power {facts['reaction']} to lessen it"
         _draw_assumptions(
             card,
             "the heroes take turns at Detailed actions on the foe closest to overcome",
             "all the Power goes into one status on the limit in brackets, and it helps",
             "a hero's highest bad status hinders; tags, Might and allies add nothing",
             f"on Consequences, a random standing foe deals {harm}",
-            "nobody reacts" if power is None else f"the hero reacts at Power {power} to lessen it",
+            reaction,
             "the heroes win if both sides are overcome at once",
         )
 
@@ -110,7 +117,9 @@ class AnyForecastView(View[ForecastResult | SceneForecast]):
     rows_key = "rows"
 
     def card(self, facts: Any, tight: bool = False) -> Card:
-        return (SceneForecastView() if "rows" in facts else ForecastView()).card(facts, tight)
+        if "rows" in facts:
+            return SceneForecastView().card(facts, tight=tight)
+        return ForecastView().card(facts, tight=tight)
 
 
 def _draw_assumptions(card: Card, *assumptions: str) -> None:
@@ -123,3 +132,9 @@ def _draw_assumptions(card: Card, *assumptions: str) -> None:
 def _with_counts(names: Iterable[str]) -> str:
     counts = Counter(names)
     return ", ".join(f"{count} × {name}" if count > 1 else name for name, count in counts.items())
+
+
+def _foe_label(foe: ForecastFoe) -> str:
+    if foe["limit"]:
+        return f"{foe['name']} ({foe['limit']})"
+    return foe["name"]
