@@ -97,21 +97,27 @@ def _route(args: list[str], console: Console) -> int:
         return 0
     game, args = split_word(args)
     if not (args or game):
-        from mistroll.cli.standing import standing
-
-        news = standing(console.context)
-        hint = "'mistroll play' opens the prompt, and 'mistroll --help' lists commands."
-        console.say("help", f"{news}\n{hint}\n" if news else first_steps())
+        console.say("help", _welcome(console))
         return 0
     if not args or args[0] in HELP_FLAGS or args == ["--all", "--help"]:
         console.say("help", overview(game, shows_all="--all" in args))
         return 0
-    command = _command(game, args[0], console)
+    command = _find_command(game, args[0], console)
     rest = args[1:]
     if asks_for_help(rest):
         console.say("help", help_of(command))
         return 0
-    return _call(command, rest, console).run()
+    return _parse_call(command, rest, console).run()
+
+
+def _welcome(console: Console) -> str:
+    """Return the summary of the campaign, or the first steps if there is nothing to sum up."""
+    from mistroll.cli.standing import standing
+
+    news = standing(console.context)
+    if not news:
+        return first_steps()
+    return f"{news}\n'mistroll play' opens the prompt, and 'mistroll --help' lists commands.\n"
 
 
 def call_of(args: Sequence[str], console: Console) -> Call:
@@ -120,10 +126,10 @@ def call_of(args: Sequence[str], console: Console) -> Call:
     if not words:
         names = names_after(prefix)
         raise UsageError(f"{prefix or 'That'} needs a command: {listed(names, 'or')}.", names)
-    return _call(_command(prefix, words[0], console), words[1:], console)
+    return _parse_call(_find_command(prefix, words[0], console), words[1:], console)
 
 
-def _call(command: Declaration, args: Sequence[str], console: Console) -> Call:
+def _parse_call(command: Declaration, args: Sequence[str], console: Console) -> Call:
     parser = Parser(command)
     call = Call(command, parser.parse(args, console.colons), console)
     if strays := list(parser.strays(args)):
@@ -131,9 +137,8 @@ def _call(command: Declaration, args: Sequence[str], console: Console) -> Call:
     return call
 
 
-def _command(prefix: str, word: str, console: Console) -> Declaration:
-    command = None if " " in word else command_after(prefix, word)
-    if command is None:
+def _find_command(prefix: str, word: str, console: Console) -> Declaration:
+    if " " in word or (command := command_after(prefix, word)) is None:
         raise _unknown_command(prefix, word)
     if command.path in console.barred:
         raise UsageError(f"'{command.path}' cannot be run from here. Run it from the shell.")
@@ -148,7 +153,12 @@ def _unknown_command(game: str, word: str) -> UsageError:
         return UsageError(f"'{word}' is not a command. Dice go after 'mistroll roll'.", ["roll"])
     paths = [path for path in all_commands() if path.startswith(game)]
     close = [path for path in paths if path.endswith(f" {word}")]
-    close = close or near_misses(word, [*paths, *ALIASES], cutoff=0.7)
-    listing = f"{program} --help" if game else "mistroll help --all"
-    advice = f"Did you mean {listed(close, 'or')}?" if close else f"See '{listing}'."
+    if not close:
+        close = near_misses(word, [*paths, *ALIASES], cutoff=0.7)
+    if close:
+        advice = f"Did you mean {listed(close, 'or')}?"
+    elif game:
+        advice = f"See '{program} --help'."
+    else:
+        advice = "See 'mistroll help --all'."
     return UsageError(f"'{word}' is not a command of {program}. {advice}", close)

@@ -70,14 +70,12 @@ def batch(
     """
     if (lines and file) or (rows == "-" and not lines and file in (None, "-")):
         raise UsageError("The script comes from one of -e, a FILE and standard input. Pick one.")
-    written = call.to_file and real_path(os.path.expanduser(call.to_file))
-    for read in filter(None, (file, rows)):
-        if real_path(os.path.expanduser(read)) == written:
-            raise Refusal(f"--output would overwrite {read}. Choose another name.", "file")
+    if call.to_file:
+        _check_not_overwritten([file, rows], call.to_file)
     console = Console(
         call.context.with_dice(Random(seed)),
-        call.as_json,
-        BARRED,
+        json=call.as_json,
+        barred=BARRED,
         colons=True,
         interactive=False,
         markdown=call.format == "markdown",
@@ -85,26 +83,45 @@ def batch(
     )
     gc.set_threshold(20_000)  # Start-up deferred garbage collection, but each line makes garbage.
     with ExitStack() as files:
-        source = None if lines else files.enter_context(_opened(file or "-"))
-        steps = _script(_lines(source) if source else "\n".join(lines).split("\n"))
-        if rows or sweeps:
-            source = files.enter_context(_opened(rows)) if rows else None
-            steps = _repeated(list(steps), source, rows or "", sweeps)
+        source = None
+        if lines:
+            steps = _read_steps("\n".join(lines).split("\n"))
+        else:
+            source = files.enter_context(_opened(file or "-"))
+            steps = _read_steps(_decoded_lines(source))
+        if rows:
+            source = files.enter_context(_opened(rows))
+            steps = _repeated(list(steps), source, rows, sweeps)
+        elif sweeps:
+            source = None
+            steps = _repeated(list(steps), None, "", sweeps)
         try:
-            return _run(steps, console, keep_going, _Progress(source))
+            return _run_steps(steps, console, _Progress(source), keep_going=keep_going)
         except BrokenPipeError:
             return CUT_SHORT if console.context.saves else 0
 
 
-def _run(steps: Iterable[_Step], console: Console, keep_going: bool, progress: "_Progress") -> int:
+def _check_not_overwritten(inputs: Iterable[str | None], to_file: str) -> None:
+    written = real_path(os.path.expanduser(to_file))
+    for name in inputs:
+        if name and real_path(os.path.expanduser(name)) == written:
+            raise Refusal(f"--output would overwrite {name}. Choose another name.", "file")
+
+
+def _run_steps(
+    steps: Iterable[_Step], console: Console, progress: "_Progress", *, keep_going: bool
+) -> int:
     failed = False
     for count, step in enumerate(steps, 1):
         try:
             if isinstance(step.words, Refusal):
                 raise step.words
-            failed |= bool(dispatch(step.words, console._replace(row=step.row)))
+            status = dispatch(step.words, console._replace(row=step.row))
+            if status != 0:
+                failed = True
             is_value = any(word.partition("=")[0] == "--get" for word in step.words)
-            output.write("" if console.json or console.spreadsheet or is_value else "\n")
+            prints_data = console.json or console.spreadsheet or is_value
+            output.write("" if prints_data else "\n")
             if failed and not keep_going:
                 raise Refusal("it ended with errors. --keep-going runs the rest all the same.")
         except NotShown as error:
@@ -122,8 +139,9 @@ def _report_refusal(refusal: Refusal, step: _Step, console: Console) -> None:
     """Print a refused line's error in the batch's format, for `--keep-going`."""
     error = {"error": str(refusal), "code": refusal.code}
     if console.json:
-        cells = {} if step.row is None else {"row": step.row, "place": step.place}
-        line = {"line": step.number, **error, "choices": refusal.choices, **cells}
+        line = {"line": step.number, **error, "choices": refusal.choices}
+        if step.row is not None:
+            line |= {"row": step.row, "place": step.place}
         output.write(output.json_line(line))
     else:
         output.complain("Error", f"{step.place}: {refusal}")
@@ -131,7 +149,7 @@ def _report_refusal(refusal: Refusal, step: _Step, console: Console) -> None:
         console.spreadsheet.add(error, step.row or {})
 
 
-def _script(lines: Iterable[str | Refusal]) -> Iterator[_Step]:
+def _read_steps(lines: Iterable[str | Refusal]) -> Iterator[_Step]:
     for number, line in enumerate(lines, 1):
         try:
             if isinstance(line, Refusal):
@@ -144,40 +162,46 @@ def _script(lines: Iterable[str | Refusal]) -> Iterator[_Step]:
 
 
 def _repeated(
-    script: list[_Step], table: BufferedReader | None, name: str, typed: Texts
+    script: list[_Step], rows_file: BufferedReader | None, name: str, sweeps: Texts
 ) -> Iterator[_Step]:
     """Yield the script for each row and each value, after checking the script and the columns."""
-    lines = []
-    for step in script:
-        if isinstance(step.words, Refusal):
-            raise Refusal(f"{step.place}: {step.words}")
-        lines.append((step, line := ScriptLine(step.words)))
-        if file := line.fixed_output:
-            advice = "To keep every result, give -o to batch, outside the line."
-            output.warn([f"{step.place}: each row overwrites {file}. {advice}"])
-    sweep = Sweep(typed, len(script))
+    lines = [(step, _script_line(step)) for step in script]
+    sweep = Sweep(sweeps, len(script))
     header = list[str]()
     used = list(dict.fromkeys(column for _, each in lines for column in each.columns))
     rows: Iterable[tuple[int, Row | Refusal]] = [(0, {})]
-    if table:
+    if rows_file:
         from_file = [column for column in used if fold(column) not in map(fold, sweep.names)]
-        header, rows = read_rows(_text_lines(table, name), name, from_file)
+        header, rows = read_rows(_text_lines(rows_file, name), name, from_file)
     check_columns(used, [*header, *sweep.names], name or "--for")
     for number, row in rows:
-        where = [f"{name} line {number}"] if table else []
+        row_places = [f"{name} line {number}"] if rows_file else []
         if isinstance(row, Refusal):
-            yield _Step(where[0], number, row, {})
+            yield _Step(row_places[0], number, words=row, row={})
             continue
         for values in sweep:
             cells = row | values
-            among = [*where, *map("=".join, values.items())]
+            places = [*row_places, *map("=".join, values.items())]
             for step, line in lines:
-                place = ", ".join([*among, f"script {step.place}"] if lines[1:] else among)
-                yield _Step(place, number or step.number, line.filled(cells), cells)
+                place = ", ".join(places)
+                if len(lines) > 1:
+                    place += f", script {step.place}"
+                yield _Step(place, number or step.number, words=line.filled(cells), row=cells)
+
+
+def _script_line(step: _Step) -> ScriptLine:
+    """Return a step as a line to fill in. Warn if every row would write the same file."""
+    if isinstance(step.words, Refusal):
+        raise Refusal(f"{step.place}: {step.words}")
+    line = ScriptLine(step.words)
+    if file := line.fixed_output:
+        advice = "To keep every result, give -o to batch, outside the line."
+        output.warn([f"{step.place}: each row overwrites {file}. {advice}"])
+    return line
 
 
 def _text_lines(file: BufferedReader, name: str) -> Iterator[str]:
-    for number, line in enumerate(_lines(file), 1):
+    for number, line in enumerate(_decoded_lines(file), 1):
         if isinstance(line, Refusal):
             raise Refusal(f"{name} line {number}: {line}", "file")
         yield line
@@ -185,8 +209,10 @@ def _text_lines(file: BufferedReader, name: str) -> Iterator[str]:
 
 @contextmanager
 def _opened(file: str) -> Iterator[BufferedReader]:
+    is_stdin = file == "-"
+    path = 0 if is_stdin else os.path.expanduser(file)
     try:
-        script = open(0 if file == "-" else os.path.expanduser(file), "rb", closefd=file != "-")  # noqa: SIM115
+        script = open(path, "rb", closefd=not is_stdin)  # noqa: SIM115
     except OSError as error:
         raise Refusal(f"Cannot read {file}: {reason(error)}. Check the path.", "file") from error
     with script:
@@ -196,15 +222,16 @@ def _opened(file: str) -> Iterator[BufferedReader]:
             output.show_status("")
 
 
-def _lines(script: BufferedReader) -> Iterator[str | Refusal]:
+def _decoded_lines(script: BufferedReader) -> Iterator[str | Refusal]:
     """Yield lines as they are read, so that a script may be of any length or still growing.
 
     UTF-16 and UTF-32 cannot be split at a newline byte, so such a script is read whole.
     """
-    whole = byte_order_mark(script.peek(4)) not in (b"", codecs.BOM_UTF8)
+    reads_whole = byte_order_mark(script.peek(4)) not in (b"", codecs.BOM_UTF8)
+    read_piece = script.read if reads_whole else partial(script.readline, MEGABYTE)
     has_warned = False
-    for piece in iter(script.read if whole else partial(script.readline, MEGABYTE), b""):
-        if len(piece) == MEGABYTE and not whole:
+    for piece in iter(read_piece, b""):
+        if len(piece) == MEGABYTE and not reads_whole:
             raise Refusal("The file has a line of over 1 MB. Put one command or row on each line.")
         try:
             text = decode(piece)
@@ -214,18 +241,24 @@ def _lines(script: BufferedReader) -> Iterator[str | Refusal]:
         if text.encoding == LEGACY and not has_warned:
             output.warn([f"A line of the file is {LEGACY_WARNING}"])
             has_warned = True
-        yield from re.split(r"\r\n?|\n", re.sub(r"\r?\n?\Z", "", text.content, count=1))
+        without_last_newline = re.sub(r"\r?\n?\Z", "", text.content, count=1)
+        yield from re.split(r"\r\n?|\n", without_last_newline)
 
 
 class _Progress:
     def __init__(self, source: BufferedReader | None) -> None:
-        self._source = source if source and source.seekable() else None
-        self._size = os.fstat(self._source.fileno()).st_size if self._source else 0
+        self._source = None
+        self._size = 0
+        if source and source.seekable():
+            self._source = source
+            self._size = os.fstat(source.fileno()).st_size
         self._enabled = output.is_screen(sys.stderr) and not (source and source.isatty())
         self._next_draw = monotonic() + SECONDS_BEFORE_A_BAR
 
     def show(self, lines: int) -> None:
         if self._enabled and monotonic() >= self._next_draw:
             self._next_draw = monotonic() + SECONDS_A_FRAME
-            share = self._source.tell() / self._size if self._source and self._size else None
+            share = None
+            if self._source and self._size:
+                share = self._source.tell() / self._size
             output.show_status(progress(lines, share))

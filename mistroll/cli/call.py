@@ -36,13 +36,17 @@ def value_at(result: Any, path: str) -> str:
     for key in path.split("."):
         if isinstance(value, list):
             value = {str(place): each for place, each in enumerate(value)}
-        keys = list(value) if isinstance(value, dict) else []
+        keys = []
+        if isinstance(value, dict):
+            keys = list(value)
         if key not in keys:
             raise Refusal(
                 f"The result has no '{key}' for --get. {hint(key, keys)}", "unknown", keys
             )
         value = value[key]
-    return harmless(value) if isinstance(value, str) else json.dumps(value)
+    if isinstance(value, str):
+        return harmless(value)
+    return json.dumps(value)
 
 
 class NotShown(Exception):
@@ -60,8 +64,9 @@ class Call:
         self.request = request
         self.console = console
         self.as_json: bool = request.pop("json", False) or console.json
-        is_dry = request.pop("dry_run", False)
-        self.context = console.context.dry_run() if is_dry else console.context
+        self.context = console.context
+        if request.pop("dry_run", False):
+            self.context = self.context.dry_run()
         self.format: str | None = request.pop("format", None)
         self.get: str | None = request.pop("get", None)
         self.to_file: str | None = request.pop("to_file", None)
@@ -97,21 +102,26 @@ class Call:
             return self._run()
 
     def _choose_format(self) -> None:
-        """Take the format from the output file's suffix, and refuse flags that conflict."""
+        """Settle the format of the output, and refuse flags that conflict."""
         if "" in (self.get, self.to_file):
             raise UsageError("--get and --output need a value. Give one, or leave the flag out.")
         if not (self.format or self._prints_data):
-            flag = self.declared.fields.get("format")
-            implied = format_of(self.to_file or "")
-            self.format = implied if flag and implied in flag.choices else None
-            self.as_json = implied == "json" and not self.format
-            if implied and not (self.format or self.as_json):
-                self.context.warn([f"This command has no {implied}, so {self.to_file} gets text."])
+            self._take_format_from_suffix()
         if self.format not in (None, "text") and self._prints_data:
             other = "--json" if self.as_json else "--get"
             raise UsageError(f"{other} and --format do not go together. Pick one.")
         if self.console.spreadsheet and (self.format or self._prints_data) and not self.to_file:
             raise UsageError("The batch prints CSV, so a line takes no --format, --get or --json.")
+
+    def _take_format_from_suffix(self) -> None:
+        implied = format_of(self.to_file or "")
+        flag = self.declared.fields.get("format")
+        if flag and implied in flag.choices:
+            self.format = implied
+        elif implied == "json":
+            self.as_json = True
+        elif implied:
+            self.context.warn([f"This command has no {implied}, so {self.to_file} gets text."])
 
     @contextmanager
     def _in_the_typed_form(self) -> Iterator[None]:
@@ -153,14 +163,20 @@ class Call:
         if not self.command.is_roll:
             return self.command.run(self.context, (), request, form=self._short_form)
         roll: RollMethod[..., Any] = RollMethod(self.command, self.context, self._short_form)
-        odds, times, each = (request.pop(name, None) for name in ("odds", "times", "each"))
+        odds = request.pop("odds", None)
+        times = request.pop("times", None)
+        each = request.pop("each", None)
         if odds and times is not None:
             raise UsageError("--odds and --times do not go together. Pick one.")
         if each and times is None:
             raise UsageError("--each goes with --times. Add --times N.")
-        if times is not None:
-            return (roll.each if each else roll.counts)(times, **request)
-        return roll.odds(**request) if odds else roll(**request)
+        if odds:
+            return roll.odds(**request)
+        if times is None:
+            return roll(**request)
+        if each:
+            return roll.each(times, **request)
+        return roll.counts(times, **request)
 
     def odds(self) -> Odds:
         """Return the odds of a roll, whatever dice and flags were typed."""
@@ -208,7 +224,9 @@ class Call:
         if self.get:
             return value_at(result, self.get) + "\n"
         row = self.console.row
-        return output.json_line(result if row is None else result | {"row": row})
+        if row is not None:
+            result = result | {"row": row}
+        return output.json_line(result)
 
     def _show(self, result: Any) -> None:
         view = self.command.view
@@ -250,14 +268,14 @@ class Call:
             if id(result) not in drawn:
                 if len(drawn) == MOST_DRAWN:
                     drawn.clear()
-                drawn[id(result)] = result, self._line(result)
+                drawn[id(result)] = result, self._roll_line(result)
             lines.append(drawn[id(result)][1])
             if len(lines) == LINES_AT_ONCE:
                 output.write("".join(lines))
                 lines.clear()
         output.write("".join(lines))
 
-    def _line(self, result: Mapping[str, Any]) -> str:
+    def _roll_line(self, result: Mapping[str, Any]) -> str:
         if self._prints_data:
             return self._as_data(result)
         card = Card()
@@ -277,21 +295,27 @@ class Call:
         self.context = self.context.quiet()
         with suppress(KeyboardInterrupt):
             while True:
-                try:
-                    result = self.result()
-                    screen = "".join(self._text_of(result))
-                    problems = result["warnings"]
-                except Refusal as refusal:
-                    screen = output.json_line({"error": str(refusal)}) if self.as_json else ""
-                    problems = [str(refusal)]
-                if not self.as_json:
-                    screen += "".join(f"{harmless(each)}\n" for each in problems)
+                screen = self._watched_screen()
                 if screen != shown:
                     clears = output.is_screen(sys.stdout) and not self.as_json
                     output.write(CLEAR_SCREEN + screen if clears else screen)
                     sys.stdout.flush()
                 shown = screen
                 time.sleep(SECONDS_BETWEEN_LOOKS)
+
+    def _watched_screen(self) -> str:
+        """Run the command, and return the text of its result and warnings, or of its refusal."""
+        try:
+            result = self.result()
+            screen = "".join(self._text_of(result))
+            warnings = result["warnings"]
+        except Refusal as refusal:
+            if self.as_json:
+                return output.json_line({"error": str(refusal)})
+            return f"{harmless(str(refusal))}\n"
+        if not self.as_json:
+            screen += "".join(f"{harmless(warning)}\n" for warning in warnings)
+        return screen
 
 
 def terminal_command(*extras: Field) -> Callable[[Callable[..., int | None]], Declaration]:

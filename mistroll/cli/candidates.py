@@ -16,7 +16,6 @@ from mistroll.features.journal.amending import pieces, roll_of
 # A completion with one of these endings is unfinished, so no space is added after it.
 OPEN_ENDINGS = ("/", "-")
 
-
 # Stands for the word under the cursor, so that the parser shows which field the word belongs to.
 _CURSOR = "cursor\0"
 
@@ -28,7 +27,7 @@ def candidates(
     if before and before[0] == "help":
         before = before[1:]
     try:
-        found = _for_line(list(before), word, after, console)
+        found = _line_candidates(list(before), word, after, console)
     except (Refusal, OSError):
         return []
     distinct: dict[str, Candidate] = {}
@@ -38,7 +37,7 @@ def candidates(
     return list(distinct.values())
 
 
-def _for_line(
+def _line_candidates(
     before: list[str], word: str, after: Sequence[str], console: Console
 ) -> list[Candidate]:
     group = ""
@@ -46,14 +45,14 @@ def _for_line(
         group, words = split_word([*before, word])
         before = words[:-1]
     if not before:
-        return _commands(group, word)
+        return _command_candidates(group, word)
     command = command_after(group, before[0])
     if command is None or ":" in before:
         return []
     return _Line(command, console).candidates(before[1:], word, after)
 
 
-def _commands(group: str, word: str) -> list[Candidate]:
+def _command_candidates(group: str, word: str) -> list[Candidate]:
     if word.startswith("-"):
         names = ["--help", "--version"]
     elif group:
@@ -75,20 +74,20 @@ class _Line:
             self._adopt_latest_roll()
 
     def candidates(self, before: list[str], word: str, after: Sequence[str]) -> list[Candidate]:
-        field = self._read([*before, _CURSOR, *after])
+        field = self._read_words([*before, _CURSOR, *after])
         if field and field.option.names:
-            return self._values(field, word)
+            return self._value_candidates(field, word)
         flag, has_value, value = split_flag(word)
         if has_value and flag in self.parser.flags and not self.parser.is_word(word):
-            found = self._values(self.parser.flags[flag], value)
+            found = self._value_candidates(self.parser.flags[flag], value)
             return [each._replace(word=f"{flag}={each.word}") for each in found]
         is_signed_name = word[1:2].isalpha() and WORDS.name in self.parser.command.fields
         is_flag = word.startswith("-") and not is_signed_name
         if field and not is_flag and (field.choices or field.option.complete):
-            return self._values(field, word)
-        return self._flags(word)
+            return self._value_candidates(field, word)
+        return self._flag_candidates(word)
 
-    def _read(self, words: list[str]) -> Field | None:
+    def _read_words(self, words: list[str]) -> Field | None:
         """Record what the other words give, and return the field that the cursor is in."""
         fields = [*self.parser.command.arguments, *self.parser.flags.values()]
         at_cursor = None
@@ -102,12 +101,12 @@ class _Line:
                 self.given[name] = [*self.given.get(name, ()), *typed]
         return at_cursor
 
-    def _values(self, field: Field, word: str) -> list[Candidate]:
+    def _value_candidates(self, field: Field, word: str) -> list[Candidate]:
         command = self.parser.command
         completer = _completer_of(command)(command, self.transaction, self.given, self.invoked)
         return completer.of(field, word)
 
-    def _flags(self, word: str) -> list[Candidate]:
+    def _flag_candidates(self, word: str) -> list[Candidate]:
         helps = {name: each.option.help for name, each in self.parser.flags.items()}
         helps["--help"] = "Show help."
         long_names = [name for name in helps if name.startswith("--")]

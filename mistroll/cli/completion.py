@@ -21,8 +21,12 @@ from mistroll.names import fold
 from mistroll.quoting import powershell_word
 from mistroll.storage.paths import shipped
 
-SCRIPTS = {"bash": "mistroll.bash", "zsh": "_mistroll", "fish": "mistroll.fish"}
-SCRIPTS |= {"powershell": "mistroll.ps1"}
+SCRIPTS = {
+    "bash": "mistroll.bash",
+    "zsh": "_mistroll",
+    "fish": "mistroll.fish",
+    "powershell": "mistroll.ps1",
+}
 
 
 @terminal_command()
@@ -60,31 +64,36 @@ def _answer_powershell(console: Console) -> int:
     """Complete a line that PowerShell split. Use JSON, as its arguments and pipes garble text."""
     with suppress(ValueError, KeyError):
         line = json.loads(os.environ["MISTROLL_LINE"])
-        found = [c.word for c in candidates(line["before"], line["word"], line["after"], console)]
-        replies = [{"word": each, "quoted": powershell_word(each)} for each in found]
+        found = candidates(line["before"], line["word"], line["after"], console)
+        replies = [{"word": each.word, "quoted": powershell_word(each.word)} for each in found]
         output.write(output.json_line({"replies": replies}))
     return 0
 
 
 def offers(before: str, after: str, console: Console) -> list[str]:
     """Return the completions for a line that does not start with the program's name."""
-    return [each.word for each in at_cursor(before, after, console)[1]]
+    _, found = at_cursor(before, after, console)
+    return [each.word for each in found]
 
 
 def at_cursor(before: str, after: str, console: Console) -> tuple[Word, list[Candidate]]:
     """Return the word that ends at the cursor, and the candidates to replace that word."""
-    earlier, current = _split(before)
+    earlier, current = _split_at_cursor(before)
     later = [word.text for word in scan(before + after) if word.start > len(before)]
     return current, candidates(earlier, current.text, later, console)
 
 
 def replacements(found: Sequence[str], before: str, fragment: str) -> list[str]:
     """Adapt completions to bash, which replaces only the word's last `fragment`, unquoted."""
-    current = _split(before)[1]
-    start = len(before) - len(fragment) if before.endswith(fragment) else current.start
-    kept = _split(before[: max(start, current.start)])[1]
-    quote = kept.open_quote or (fragment[:1] if fragment[:1] in ("'", '"') else "")
-    opening = "" if kept.open_quote else quote
+    _, current = _split_at_cursor(before)
+    start = current.start
+    if before.endswith(fragment):
+        start = max(start, len(before) - len(fragment))
+    _, kept = _split_at_cursor(before[:start])
+    opening = ""
+    if not kept.open_quote and fragment.startswith(("'", '"')):
+        opening = fragment[0]
+    quote = kept.open_quote or opening
     cut = len(kept.text)
     replies = []
     for each in found:
@@ -96,11 +105,14 @@ def replacements(found: Sequence[str], before: str, fragment: str) -> list[str]:
     return replies
 
 
-def _split(before: str) -> tuple[list[str], Word]:
+def _split_at_cursor(before: str) -> tuple[list[str], Word]:
     """Return the finished words, and the word that ends at the cursor."""
     words = scan(before)
-    current = words.pop() if words and words[-1].end == len(before) else None
-    return [word.text for word in words], current or Word("", len(before), len(before))
+    if words and words[-1].end == len(before):
+        current = words.pop()
+    else:
+        current = Word("", start=len(before), end=len(before))
+    return [word.text for word in words], current
 
 
 def _quoted(text: str, quote: str) -> str:
@@ -108,4 +120,5 @@ def _quoted(text: str, quote: str) -> str:
         return text.replace("'", "'\\''")
     if quote:
         return re.sub(r'[\\"$`]', r"\\\g<0>", text).replace("!", '"\\!"')
+    # This matches each character that is special to the shell, such as the ' in "fox's".
     return re.sub(r"""[ \\'"$`!#&()*;<>?\[\]^{|}]|^~(?!/)""", r"\\\g<0>", text)

@@ -30,14 +30,23 @@ class Console(NamedTuple):
         """Print text that is not a command's result. In JSON mode, put the text under `key`."""
         if self.spreadsheet:
             self.spreadsheet.add({key: text}, self.row or {})
+        elif self.json:
+            output.write(output.json_line({key: text}))
         else:
-            output.write(output.json_line({key: text}) if self.json else text)
+            output.write(text)
 
 
 def new_console(random: Random | None = None) -> Console:
     """Return a console for the campaign that the environment or the current folder selects."""
     hero = os.environ.get("MISTROLL_HERO", "")
-    return Console(Context(_current_folder, _campaign, random or Random(), hero, output.warn))
+    context = Context(
+        here=_current_folder,
+        campaign=_campaign_folder,
+        random=random or Random(),
+        hero=hero,
+        warn=output.warn,
+    )
+    return Console(context)
 
 
 def _current_folder() -> Path:
@@ -48,12 +57,13 @@ def _current_folder() -> Path:
         raise Refusal(message, "file") from error
 
 
-def _campaign() -> Path | None:
+def _campaign_folder() -> Path | None:
     named = os.environ.get("MISTROLL_CAMPAIGN")
     if not named:
         return campaign_around(_current_folder())
-    path = real_path(os.path.expanduser(named))
-    folder = path.parent if path.name == MARKER else path
+    folder = real_path(os.path.expanduser(named))
+    if folder.name == MARKER:
+        folder = folder.parent
     if not is_campaign(folder):
         raise Refusal(
             f"MISTROLL_CAMPAIGN is {named}, which has no {MARKER}. "

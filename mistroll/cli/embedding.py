@@ -53,9 +53,11 @@ def run(table: Campaign | Seat, line: str) -> dict[str, Any]:
         raise UsageError(f"A line has at most {LONGEST_LINE:,} characters. Shorten it.")
     words = _command_words(line, is_seat=False)
     call = call_of(words, Console(table._context, barred=NOT_PLAY, colons=True, interactive=False))
-    if name := next(filter(_typed_fields(call).get, NOT_HERE), None):
-        label = call.declared.fields[name].label
-        raise UsageError(f"{label} cannot be used from here. Leave it out.")
+    typed = _typed_fields(call)
+    for name in NOT_HERE:
+        if typed.get(name):
+            label = call.declared.fields[name].label
+            raise UsageError(f"{label} cannot be used from here. Leave it out.")
     if warnings := comment_warnings(line, words):
         table._context.warn(warnings)
     result = call.result()
@@ -76,18 +78,21 @@ def _run_at_seat(seat: Seat, line: str) -> dict[str, Any]:
     with seat._use(line) as use:
         call = call_of(words, Console(use.context, colons=True, interactive=False))
         typed = _typed_fields(call)
-        typed |= {"words": None, "dry_run": True if call.context is not use.context else None}
+        typed |= {"words": None, "dry_run": None}
+        if call.context is not use.context:
+            typed["dry_run"] = True
         # A command may act while its words are read, so check it before that as well as after.
         use.check(call.command, call.declared.path, typed)
         return use.play(call.command, call.long_request())
 
 
-def _command_words(line: str, is_seat: bool) -> list[str]:
+def _command_words(line: str, *, is_seat: bool) -> list[str]:
     """Split a line into words. If the line asks for help, refuse with that help."""
     check_text(line)
     words = words_of(line, prose=True)
     if words[:1] == ["help"] or asks_for_help(words):
-        raise _help([word for word in words if word not in ("help", *HELP_FLAGS)], is_seat)
+        topic = [word for word in words if word not in ("help", *HELP_FLAGS)]
+        raise _help_refusal(topic, is_seat=is_seat)
     return words
 
 
@@ -111,19 +116,25 @@ def render(
         result = result["entries"]
     if isinstance(result, Mapping) and "form" not in result:
         raise UsageError("render takes the result of a command of play, and this is none.")
-    view: View[Any] = LogView()
-    if isinstance(result, Mapping):
-        view = ProposalView() if result["form"] == "proposal" else command_of(result).view
+    view: View[Any]
+    if not isinstance(result, Mapping):
+        view = LogView()
+    elif result["form"] == "proposal":
+        view = ProposalView()
+    else:
+        view = command_of(result).view
     if format == "markdown" and isinstance(view, PageView | LogView):
         return "".join(view.document(cast(Any, result), format))
     return "".join(_drawn(card, format) for card in view.cards(result))
 
 
 def _drawn(card: Card, format: str) -> str:
-    return markdown.card(card) if format == "markdown" else terminal.render(card, terminal.Medium())
+    if format == "markdown":
+        return markdown.card(card)
+    return terminal.render(card, terminal.Medium())
 
 
-def _help(words: list[str], is_seat: bool) -> UsageError:
+def _help_refusal(words: list[str], *, is_seat: bool) -> UsageError:
     """Return help as a refusal, since help is not a result. Keep it short enough for a chat."""
     paths = {
         path: each
@@ -137,5 +148,6 @@ def _help(words: list[str], is_seat: bool) -> UsageError:
 
 
 def _is_for_seats(declared: Declaration) -> bool:
-    command = declared.long if isinstance(declared, ShortForm) else declared
-    return isinstance(command, Command) and command.seat is not None
+    if isinstance(declared, ShortForm):
+        declared = declared.long
+    return isinstance(declared, Command) and declared.seat is not None

@@ -106,7 +106,10 @@ def read_line(prompt: str, preview: Preview, history: History, text: str) -> str
             bar.cache_clear()
         lines = [bar(buffer.text), *preview.news()]
         width = output.get_size().columns
-        return [piece for spans in lines for piece in _styled(spans, width)][1:]
+        pieces: StyleAndTextTuples = []
+        for spans in lines:
+            pieces += _styled(spans, width)
+        return pieces[1:]  # The first line needs no line break before it.
 
     search = SearchToolbar()
     line = BufferControl(buffer, [BeforeInput(prompt)], search_buffer_control=search.control)
@@ -123,7 +126,7 @@ def read_line(prompt: str, preview: Preview, history: History, text: str) -> str
     application = Application[str](
         Layout(HSplit(rows)),
         STYLE,
-        key_bindings=_keys(buffer),
+        key_bindings=_key_bindings(buffer),
         output=output,
         refresh_interval=SECONDS_BETWEEN_LOOKS,
     )
@@ -146,7 +149,7 @@ def _styled(spans: list[Span], width: int) -> StyleAndTextTuples:
     return pieces
 
 
-def _keys(buffer: Buffer) -> KeyBindings:
+def _key_bindings(buffer: Buffer) -> KeyBindings:
     keys = KeyBindings()
     editing = has_focus(buffer)
 
@@ -160,7 +163,8 @@ def _keys(buffer: Buffer) -> KeyBindings:
         """Complete synchronously, so that keys typed ahead come after the completed word."""
         if buffer.complete_state is None:
             found = list(buffer.completer.get_completions(buffer.document, CompleteEvent()))
-            buffer.complete_state = CompletionState(buffer.document, found) if found else None
+            if found:
+                buffer.complete_state = CompletionState(buffer.document, found)
         state = buffer.complete_state
         if state and len(state.completions) == 1:
             buffer.apply_completion(state.completions[0])

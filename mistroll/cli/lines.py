@@ -9,11 +9,16 @@ from mistroll.engine.registry import declaration_at
 from mistroll.errors import UsageError
 from mistroll.names import DASHES, near_misses
 
+# A word with its quotes and escapes, which may be unfinished: `ash/"keen ears"` or `'keen e`.
 _WORD = re.compile(r"""(?:[^\s'"\\]++|\\.?|'[^']*+'?|"(?:[^"\\]|\\.?)*+"?)++""", re.DOTALL)
+# An escape or a quoted part of a word: `\$`, `'keen ears'` or `"keen e`. The groups are the escaped
+# character, the text and closing mark of single quotes, and the same two of double quotes.
 _PIECE = re.compile(r"""\\(.?)|'([^']*+)('?)|"((?:[^"\\]|\\.?)*+)("?)""", re.DOTALL)
+# A closed quotation: `"keen ears"`, `'keen ears'` or `“keen ears”`.
 _QUOTED = r""""(?:[^"\\]|\\.)*+"|'[^']*+'|“[^“”]*+”"""
+# Spaces and then a quotation, as in ` "a b"`, or a word, which is captured, as in ` --secret`.
 _WORD_OR_QUOTE = re.compile(rf"(?<!\s)\s++(?:(?:{_QUOTED})(?!\S)|(\S++))")
-# The commands whose argument is the rest of the line.
+# The commands whose argument is the rest of the line, as in `mistroll note`.
 _FREE_TEXT = re.compile(r"\s*(?:mistroll\s+)?(note|session)(?!\S)")
 
 
@@ -34,7 +39,8 @@ def scan(line: str) -> list[Word]:
             break
         if _PIECE.search(raw):
             *_, last = _PIECE.finditer(raw)
-            open_quote = last[0][0] if "" in (last[3], last[5]) else ""
+            if "" in (last[3], last[5]):  # The closing mark is missing.
+                open_quote = last[0][0]
             raw = _PIECE.sub(_unquoted, raw)
         words.append(Word(raw, found.start(), found.end(), open_quote))
     return words
@@ -51,28 +57,27 @@ def words_of(line: str, prose: bool = False) -> list[str]:
         return [free_text[1], *_flags_and_text(free_text[1], line[free_text.end() :])]
     if prose:
         names, colon, description = line.partition(" : ")
+        # Straight quotes, as in `"keen ears"`, stay. Curly ones, as in `“keen ears”`, change.
         names = re.sub(r"""("[^"]*"|'[^']*')|“([^“”"]*)”""", _with_straight_quotes, names)
         line = names + colon + description
     words = scan(line)
-    rest = []
-    for place, word in enumerate(() if free_text else words):
-        if line[word.start : word.end] == ":":
-            description = _description(line[word.end :], prose)
-            words = words[: place + 1]
-            rest = re.findall(r"(?:\$\{[^{}]{1,200}\}|\S)+", description)
-            break
+    described: list[str] = []
+    if not free_text:
+        words, described = _split_at_colon(line, words, prose=prose)
     if words and words[-1].open_quote:
-        quote = words[-1].open_quote
-        advice = """ An apostrophe goes inside double quotes: "hunter's eye"."""
-        raise UsageError(f"A quote ({quote}) is never closed." + (advice if quote == "'" else ""))
-    args = [word.text for word in words] + rest
-    return args[1:] if args[:1] == ["mistroll"] else args
+        raise _unclosed_quote(words[-1].open_quote)
+    args = [word.text for word in words] + described
+    if args[:1] == ["mistroll"]:
+        return args[1:]
+    return args
 
 
 def comment_warnings(line: str, args: Sequence[str]) -> list[str]:
     """Return a warning if `args` lost a comment that may be part of a name, as in `Guard #2`."""
     words = scan(line)
-    comment = re.match(r"\s+(#\d\S*)", line[words[-1].end :]) if words else None
+    if not words:
+        return []
+    comment = re.match(r"\s+(#\d\S*)", line[words[-1].end :])  # It matches " #2".
     if comment is None or any(comment[1] in each for each in args):
         return []
     return [
@@ -80,32 +85,57 @@ def comment_warnings(line: str, args: Sequence[str]) -> list[str]:
     ]
 
 
+def _split_at_colon(line: str, words: list[Word], *, prose: bool) -> tuple[list[Word], list[str]]:
+    """Return the words up to and with a lone colon, and the words of the description after it."""
+    for place, word in enumerate(words):
+        if line[word.start : word.end] == ":":
+            description = _description(line[word.end :], prose=prose)
+            # A placeholder stays in one word even if it has a space, as in `${first name}'s`.
+            described = re.findall(r"(?:\$\{[^{}]{1,200}\}|\S)+", description)
+            return words[: place + 1], described
+    return words, []
+
+
+def _unclosed_quote(quote: str) -> UsageError:
+    message = f"A quote ({quote}) is never closed."
+    if quote == "'":
+        message += """ An apostrophe goes inside double quotes: "hunter's eye"."""
+    return UsageError(message)
+
+
 def _flags_and_text(command: str, typed: str) -> list[str]:
     """Return the command's own flags, then `--` and the rest of the line exactly as typed."""
-    declared = declaration_at(command)
-    own = [*(declared.flags if declared else ()), *HELP_FLAGS]
+    own: list[str] = []
+    if declared := declaration_at(command):
+        own += declared.flags
+    own += HELP_FLAGS
     flags = list[str]()
 
     def without_flag(found: re.Match[str]) -> str:
         # A misspelled flag is passed on to be refused, so that a secret is not saved as public.
         word = found[1] or ""
         is_dashed = word.startswith("--") or word[:1] in DASHES[1:]
-        if word in own or (is_dashed and word[1:] and near_misses(word, own, cutoff=0.85)):
+        may_be_flag = is_dashed and len(word) > 1
+        if word in own or (may_be_flag and near_misses(word, own, cutoff=0.85)):
             flags.append(word)
             return ""
         return found[0]
 
+    # This matches flags that a double dash ends, as in " --secret --".
     if ending := re.match(r"(?:\s+--\S+)*?\s+--(?=\s)", typed):
         text = _WORD_OR_QUOTE.sub(without_flag, ending[0][:-2]) + typed[ending.end() :]
     else:
         text = _WORD_OR_QUOTE.sub(without_flag, typed)
     text = _without_quotes(text.strip())
-    return [*flags, "--", text] if text else flags
+    if not text:
+        return flags
+    return [*flags, "--", text]
 
 
-def _description(typed: str, prose: bool) -> str:
+def _description(typed: str, *, prose: bool) -> str:
     """Return the text after a colon. In a script it may end with a comment."""
     if not prose:
+        # An opening quotation, as in `"room # 4"`, stays. A comment, as in ` # later`, goes.
         typed = re.sub(rf"(^\s*(?:{_QUOTED}))|\s#(?!\d).*", r"\1", typed)
     return _without_quotes(typed.strip())
 
@@ -114,7 +144,9 @@ def _without_quotes(text: str) -> str:
     """Unquote a text that is one quoted string, and return any other text as it is."""
     if not re.fullmatch(_QUOTED, text):
         return text
-    return text[1:-1] if text[0] == "“" else scan(text)[0].text
+    if text[0] == "“":
+        return text[1:-1]
+    return scan(text)[0].text
 
 
 def _with_straight_quotes(quoted: re.Match[str]) -> str:
@@ -122,6 +154,7 @@ def _with_straight_quotes(quoted: re.Match[str]) -> str:
 
 
 def _unquoted(piece: re.Match[str]) -> str:
-    if piece[4] is not None:
-        return re.sub(r'\\([\\"$`])', r"\1", piece[4])
-    return piece[1] or piece[2] or ""
+    escaped, single_quoted, double_quoted = piece.group(1, 2, 4)
+    if double_quoted is not None:
+        return re.sub(r'\\([\\"$`])', r"\1", double_quoted)  # It matches `\"` or `\$`.
+    return escaped or single_quoted or ""

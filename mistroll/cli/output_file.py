@@ -30,7 +30,7 @@ def format_of(typed: str) -> str | None:
 def written_to(typed: str, context: Context, format: str | None) -> Iterator[None]:
     """Send stdout to a file as UTF-8. If nothing is printed, the file is left as it is."""
     path = context.here() / os.path.expanduser(typed)
-    _check(path, typed, context)
+    _check_may_overwrite(path, typed, context)
     try:
         # Try the file now, since the command may save before it prints.
         is_new = not os.path.lexists(path)
@@ -47,7 +47,9 @@ def written_to(typed: str, context: Context, format: str | None) -> Iterator[Non
                 yield
         finally:
             if printed.tell():
-                _check(path, typed, context)  # The command may have read the file as a sheet.
+                _check_may_overwrite(
+                    path, typed, context
+                )  # The command may have read the file as a sheet.
                 printed.seek(0)
                 try:
                     with path.open("w", encoding=encoding, newline="") as file:
@@ -57,13 +59,15 @@ def written_to(typed: str, context: Context, format: str | None) -> Iterator[Non
                     raise Refusal(f"{told} 'mistroll log' shows what was saved.", "file") from error
 
 
-def _check(path: Path, typed: str, context: Context) -> None:
+def _check_may_overwrite(path: Path, typed: str, context: Context) -> None:
     """Refuse a path that is a sheet, a record or a workbook."""
     context.check_outside_libraries(path)
     real = real_path(path)
+    suffixes = {path.suffix.lower(), real.suffix.lower()}
+    parts = {part.lower() for part in real.parts}
     if (
-        {path.suffix.lower(), real.suffix.lower()} & set(SUFFIXES)
-        or {".mistroll", ".git"} & {part.lower() for part in real.parts}
+        suffixes & set(SUFFIXES)
+        or parts & {".mistroll", ".git"}
         or real.is_relative_to(real_path(context.home))
         or any(real == sheet for sheet, _ in context.store.parsed)
     ):

@@ -38,27 +38,30 @@ def overview(game: str, shows_all: bool) -> str:
     program = f"mistroll {game}".strip()
     card.add(f"Usage: {program} COMMAND [OPTIONS]")
     if game:
-        _commands_after(card, game)
+        _add_commands_after(card, game)
         card.gap()
         card.add("For example:")
-        card.command(next(iter(subcommands(game).values())).examples[0])
+        card.command(_first_subcommand(game).examples[0])
     else:
-        for heading, words in (SECTIONS if shows_all else USES).items():
-            _group(card, heading, list(words))
+        groups = SECTIONS if shows_all else USES
+        for heading, words in groups.items():
+            _add_group(card, heading, list(words))
     card.gap()
     card.add(f"'{program} COMMAND --help' shows its flags and an example.")
     if not game:
-        rest = "'mistroll help --all' lists every command, with the other games."
-        card.add("'mistroll --version' shows the release." if shows_all else rest)
+        if shows_all:
+            card.add("'mistroll --version' shows the release.")
+        else:
+            card.add("'mistroll help --all' lists every command, with the other games.")
     return output.drawn(card)
 
 
 def at_the_prompt() -> str:
     """Return the help for the prompt, which lists only as many commands as fit on a screen."""
     card = Card(tight=True)
-    _group(card, "Short forms", list(SECTIONS["Short forms"]))
-    _group(card, "After a roll", ["amend", "undo", "approve"])
-    _group(card, "An evening", ["session", "scene", "mark", "show", "camp", "note", "recap"])
+    _add_group(card, "Short forms", list(SECTIONS["Short forms"]))
+    _add_group(card, "After a roll", ["amend", "undo", "approve"])
+    _add_group(card, "An evening", ["session", "scene", "mark", "show", "camp", "note", "recap"])
     card.add("'help COMMAND' tells more of one, and 'help --all' lists them all.")
     return output.drawn(card)
 
@@ -66,16 +69,18 @@ def at_the_prompt() -> str:
 def help_of(command: Declaration) -> str:
     card = Card()
     if subcommands(command.path):
-        _commands_after(card, command.path)
-    return Parser(command).help() + ("\n\n" if card.grids else "\n") + output.drawn(card)
+        _add_commands_after(card, command.path)
+    gap = "\n\n" if card.grids else "\n"
+    return Parser(command).help() + gap + output.drawn(card)
 
 
-def _commands_after(card: Card, prefix: str) -> None:
+def _add_commands_after(card: Card, prefix: str) -> None:
     title = GAMES[prefix].title if prefix in GAMES else f"a {prefix}"
-    _group(card, f"Commands for {title}", [f"{prefix} {n}" for n in names_after(prefix)])
+    paths = [f"{prefix} {name}" for name in names_after(prefix)]
+    _add_group(card, f"Commands for {title}", paths)
 
 
-def _group(card: Card, heading: str, paths: list[str]) -> None:
+def _add_group(card: Card, heading: str, paths: list[str]) -> None:
     card.gap()
     card.add(Span(heading, "heading"))
     card.grid([Span(path.split()[-1].ljust(11), "command"), _summary(path)] for path in paths)
@@ -85,4 +90,9 @@ def _summary(path: str) -> str:
     """Return a command's summary, or for a word such as `theme` the docstring of its group."""
     if command := declaration_at(path):
         return command.summary
-    return str(cast(Command, next(iter(subcommands(path).values()))).owner.__doc__)
+    group = cast(Command, _first_subcommand(path)).owner
+    return str(group.__doc__)
+
+
+def _first_subcommand(word: str) -> Declaration:
+    return next(iter(subcommands(word).values()))

@@ -52,26 +52,28 @@ class Parser:
             self._check_dash(arg)
         is_described = colon and "description" in self.command.signature.fields
         if (is_described or self.command.takes_colon) and ":" in typed:
-            request = self._described(args, typed.index(":"))
+            request = self._parse_with_description(args, typed.index(":"))
         else:
-            request = self._fields(args)
+            request = self._parse_fields(args)
         for field in self.command.arguments:
             if field.option.joined:
-                request[field.name] = " ".join(filter(None, request.pop(field.name, ()))) or None
+                words = [word for word in request.pop(field.name, ()) if word]
+                request[field.name] = " ".join(words) or None
         return request
 
     def parse_unfinished(self, args: Sequence[str]) -> dict[str, list[str]]:
         """Return the words that each field has on a line that is being typed. Mistakes pass."""
-        fields = self._fields(args, is_unfinished=True)
-        return {
-            name: value if isinstance(value, list) else [value]
-            for name, value in fields.items()
-            if not isinstance(value, bool)
-        }
+        words: dict[str, list[str]] = {}
+        for name, value in self._parse_fields(args, is_unfinished=True).items():
+            if isinstance(value, list):
+                words[name] = value
+            elif not isinstance(value, bool):
+                words[name] = [value]
+        return words
 
-    def _described(self, args: Sequence[str], colon_at: int) -> Request:
+    def _parse_with_description(self, args: Sequence[str], colon_at: int) -> Request:
         """Return the fields before a colon, with the words after it as the description."""
-        request = self._fields(args[:colon_at])
+        request = self._parse_fields(args[:colon_at])
         prose = args[colon_at + 1 :]
         for word in _as_typed(prose):
             if word.startswith("--") and split_flag(word)[0] in self.flags:
@@ -86,12 +88,12 @@ class Parser:
             )
         return request | {"description": " ".join(prose)}
 
-    def _fields(self, args: Sequence[str], *, is_unfinished: bool = False) -> Request:
+    def _parse_fields(self, args: Sequence[str], *, is_unfinished: bool = False) -> Request:
         """Parse words with typer, declaring only the typed flags, since each flag costs time."""
         words, flags, mistakes = self._shielded(args)
         if mistakes and not is_unfinished:
             raise mistakes[0]
-        parser = _parser((*self.command.arguments, *flags), as_text=is_unfinished)
+        parser = _cached_parser((*self.command.arguments, *flags), as_text=is_unfinished)
         try:
             parsed = parser.make_context(
                 "mistroll", words, allow_extra_args=True, resilient_parsing=is_unfinished
@@ -135,7 +137,9 @@ class Parser:
                 if flag in flags and not flag.repeats:
                     twice = f"{flag.label} is given twice, and takes one value. Drop one."
                     mistakes.append(UsageError(twice))
-                for each in _values_in(value if has_value else rest.popleft(), flag):
+                if not has_value:
+                    value = rest.popleft()
+                for each in _values_in(value, flag):
                     flags.append(flag)
                     words += [name, each]
         return words, list(dict.fromkeys(flags)), mistakes
@@ -147,8 +151,10 @@ class Parser:
         return not isinstance(word, RowValue) and (word.startswith("--") or word in self.flags)
 
     def _no_value(self, flag: str, follower: str) -> UsageError:
-        found = f", and is followed by {follower}" if follower else ""
-        return UsageError(f"{flag} needs a value{found}. {self._see_help}")
+        message = f"{flag} needs a value"
+        if follower:
+            message += f", and is followed by {follower}"
+        return UsageError(f"{message}. {self._see_help}")
 
     def help(self) -> str:
         epilog = "\n  ".join(["\b\nFor example:", *self.command.examples])
@@ -161,7 +167,7 @@ class Parser:
     def _is_common(self, field: Field) -> bool:
         """Return whether the help lists a field first: it has a letter, or is much used."""
         examples = " ".join(self.command.examples).split()
-        has_letter = field.option.names[1:] and field not in self.command.extras
+        has_letter = len(field.option.names) > 1 and field not in self.command.extras
         is_used = field.label in (*examples, *COMMON_FLAGS)
         return bool(not field.option.names or has_letter or is_used)
 
@@ -179,7 +185,8 @@ class Parser:
             sheets_came_first = "sheets" in self.command.fields and not args[0].startswith("-")
             has_a_place = "description" in self.command.fields or sheets_came_first
             if has_a_place and (word.isdecimal() or not flag.option.complete):
-                whole = shell_word(f"{value}-{word}" if word.isdecimal() else f"{value} {word}")
+                joiner = "-" if word.isdecimal() else " "
+                whole = shell_word(value + joiner + word)
                 taken = "a sheet" if sheets_came_first else "the description"
                 yield f"'{word}' is taken as {taken}. If you meant {name} {whole}, undo this."
 
@@ -221,12 +228,16 @@ def _values_in(word: str, flag: Field) -> list[str]:
     """Return a flag's value. A cell may hold none, or several with semicolons between them."""
     if not isinstance(word, WholeRowValue):
         return [word]
-    parts = word.split(";") if flag.repeats else [word]
+    parts: list[str] = [word]
+    if flag.repeats:
+        parts = word.split(";")
     return [part.strip() for part in parts if part.strip()]
 
 
 def _shield(word: str) -> str:
-    return _SHIELD + word if word.startswith("-") else word
+    if word.startswith("-"):
+        return _SHIELD + word
+    return word
 
 
 def _unshielded(value: Any) -> Any:
@@ -247,7 +258,9 @@ def _as_typed(args: Sequence[str]) -> list[str]:
 
 
 def _before_double_dash(args: Sequence[str]) -> Sequence[str]:
-    return args[: args.index("--")] if "--" in args else args
+    if "--" in args:
+        return args[: args.index("--")]
+    return args
 
 
 def split_flag(arg: str) -> tuple[str, bool, str]:
@@ -255,28 +268,21 @@ def split_flag(arg: str) -> tuple[str, bool, str]:
     if arg.startswith("--"):
         name, equals, value = arg.partition("=")
         return name, bool(equals), value
-    if arg[:1] == "-" and arg[2:] and (glued := re.fullmatch(r"(-[a-zA-Z])=?([+-]?\d+)", arg)):
-        return glued[1], True, glued[2]
+    if arg.startswith("-") and len(arg) > 2:
+        glued = re.fullmatch(r"(-[a-zA-Z])=?([+-]?\d+)", arg)  # It matches "-m2" or "-m=-1".
+        if glued:
+            return glued[1], True, glued[2]
     return arg, False, ""
 
 
 @lru_cache(maxsize=256)
-def _parser(fields: tuple[Field, ...], *, as_text: bool) -> Any:
+def _cached_parser(fields: tuple[Field, ...], *, as_text: bool) -> Any:
     return _typer_command(fields, as_text=as_text, add_help_option=False)
 
 
 def _typer_command(flags: Iterable[Field], *, as_text: bool = False, **settings: Any) -> Any:
     """Build a typer command. With `as_text`, it takes any word for a number or a choice."""
-    parameters = []
-    for field in flags:
-        option = field.option
-        default = False if field.type is bool else None
-        declare = typer.Option if option.names else typer.Argument
-        shown: dict[str, Any] = {"help": option.help, "metavar": option.metavar}
-        info = declare(default, *option.names, **shown, show_default=False, case_sensitive=False)
-        kind = inspect.Parameter.KEYWORD_ONLY
-        annotation = _typer_type(field, as_text=as_text)
-        parameters.append(inspect.Parameter(field.name, kind, default=info, annotation=annotation))
+    parameters = [_typer_parameter(field, as_text=as_text) for field in flags]
 
     def function() -> None:
         """Do nothing. typer only reads the flags from this function's signature."""
@@ -285,6 +291,17 @@ def _typer_command(flags: Iterable[Field], *, as_text: bool = False, **settings:
     app = typer.Typer(add_completion=False, rich_markup_mode=None)
     app.command("mistroll", **settings)(function)
     return typer.main.get_command(app)
+
+
+def _typer_parameter(field: Field, *, as_text: bool) -> inspect.Parameter:
+    option = field.option
+    default = False if field.type is bool else None
+    declare = typer.Option if option.names else typer.Argument
+    shown: dict[str, Any] = {"help": option.help, "metavar": option.metavar}
+    info = declare(default, *option.names, **shown, show_default=False, case_sensitive=False)
+    kind = inspect.Parameter.KEYWORD_ONLY
+    annotation = _typer_type(field, as_text=as_text)
+    return inspect.Parameter(field.name, kind, default=info, annotation=annotation)
 
 
 def _typer_type(field: Field, *, as_text: bool) -> Any:
@@ -307,7 +324,9 @@ def split_word(args: Sequence[str]) -> tuple[str, list[str]]:
     """
     first, *rest = args or [""]
     is_alone = declaration_at(first) and (not rest or rest[0].startswith("-"))
-    return (first, rest) if subcommands(first) and not is_alone else ("", list(args))
+    if subcommands(first) and not is_alone:
+        return first, rest
+    return "", list(args)
 
 
 def command_after(group: str, word: str) -> Declaration | None:
@@ -317,4 +336,6 @@ def command_after(group: str, word: str) -> Declaration | None:
 
 def names_after(word: str) -> list[str]:
     """Return the names of the subcommands of a word, or for "" the top-level names."""
-    return list(subcommands(word) if word else MODULES)
+    if word:
+        return list(subcommands(word))
+    return list(MODULES)

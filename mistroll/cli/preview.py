@@ -29,6 +29,13 @@ from mistroll.rendering.card import Span, joined
 
 MOST_NEWS = 6
 
+# A flag and the start of its value, at the end of a line: " --tag kee" or " -t ".
+_IN_FLAG_VALUE = re.compile(r"\s(--\S+|-\w)\s+\S*$")
+# A flag or the start of one: "-", "-t" or "--no-he".
+_FLAG_START = re.compile(r"--?[a-zA-Z]?|--[\w-]+")
+# A name that a short form takes without quotes: "-ash/muddy boots".
+_BARE_NAME = re.compile(r"[+-]?[\w/-]+( \w[\w-]*)*")
+
 
 class Item(NamedTuple):
     """A menu entry. Choosing the entry replaces the last `replaced` characters with `text`."""
@@ -58,7 +65,8 @@ class Preview:
         self._console = self._live._replace(context=self._live.context.for_previews())
         with suppress(Refusal), Transaction(self._console.context, "log", None, "peek") as reading:
             for line in islice(log.newest_first(reading), 1):
-                if (result := line.record["report"])["by"]:
+                result = line.record["report"]
+                if result["by"]:
                     view = command_of(result).view
                     self._played.append(joined([view.title(result), bar.outcome(view, result)]))
                     self._played += map(bar.hint, result["warnings"] + result["notes"])
@@ -71,27 +79,32 @@ class Preview:
 
     def menu(self, before: str, after: str = "") -> list[Item]:
         """Return the completions that contain the typed word, or on an empty line follow-ups."""
-        lines = [] if before.strip() else [*self._approvals(), *self._follow_ups]
-        if lines:
-            return [Item(line, "", f"{line} ", len(before)) for line in lines]
+        if not before.strip():
+            lines = [*self._approvals(), *self._follow_ups]
+            if lines:
+                return [Item(line, "", text=f"{line} ", replaced=len(before)) for line in lines]
         before = before.lstrip().removeprefix("mistroll ")
         word, found = at_cursor(before, after, self._console)
         is_bare = (
             isinstance(declaration_at(before.partition(" ")[0]), ShortForm)
             and not word.open_quote
-            and not re.search(r"\s(--\S+|-\w)\s+\S*$", before)
+            and not _IN_FLAG_VALUE.search(before)
         )
-        typed = fold(split_sign(word.text.rpartition("=")[2])[1])
+        value = word.text.rpartition("=")[2]
+        _, name = split_sign(value)
+        typed = fold(name)
+        replaced = len(before) - word.start
         return [
-            Item(each.word, each.about, _insertion(each.word, is_bare), len(before) - word.start)
+            Item(each.word, each.about, _insertion(each.word, is_bare=is_bare), replaced)
             for each in found
             if typed in fold(each.word)
         ]
 
     def bar(self, line: str) -> list[Span]:
         words = [word.text for word in scan(line.lstrip().removeprefix("mistroll "))]
-        words = words[: words.index(":")] if ":" in words else words
-        if words[1:] and re.fullmatch(r"--?[a-zA-Z]?|--[\w-]+", words[-1]):
+        if ":" in words:
+            words = words[: words.index(":")]
+        if len(words) > 1 and _FLAG_START.fullmatch(words[-1]):
             with suppress(Refusal):
                 return self._bar_for(words)
             words.pop()  # The last word is an unfinished flag, or a flag with no value yet.
@@ -103,8 +116,10 @@ class Preview:
     def news(self) -> list[list[Span]]:
         """Return lines for what players did while this line was open, and for their proposals."""
         told = [f"{each['hero']} proposes {each['command']}" for each in self._waiting()]
-        waiting = [Span(" · ".join(told), "mixed"), Span("  Tab on an empty line", "dim")]
-        return [*self._played[-MOST_NEWS:], *([waiting] if told else [])]
+        lines = self._played[-MOST_NEWS:]
+        if told:
+            lines.append([Span(" · ".join(told), "mixed"), Span("  Tab on an empty line", "dim")])
+        return lines
 
     def _waiting(self) -> list[Proposal]:
         with suppress(Refusal):
@@ -116,7 +131,7 @@ class Preview:
             f"approve {posix_word(each['handle'])} --id {each['id']}" for each in self._waiting()
         ]
 
-    def _approval(self, call: Call) -> list[Span]:
+    def _approval_bar(self, call: Call) -> list[Span]:
         """Return what the proposal invokes and its odds, with the Narrator's changes."""
         request = call.prepared()
         with Transaction(call.context, "approve", None, "peek") as transaction:
@@ -138,17 +153,21 @@ class Preview:
             return []
         call = call_of(words, self._console)
         if call.declared.path == "approve":
-            return self._approval(call)
+            return self._approval_bar(call)
         if isinstance(call.declared, Command | ShortForm):
             if call.command.is_roll and call.command.system:
                 return bar.odds(call.command.view, call.odds())
-            if call.command.previewed and words[1:]:
+            if call.command.previewed and len(words) > 1:
                 call.context = call.context.dry_run()
                 return bar.outcome(call.command.view, call.result())
         return bar.hint(call.declared.summary)
 
 
-def _insertion(word: str, is_bare: bool) -> str:
+def _insertion(word: str, *, is_bare: bool) -> str:
     """Return the text to insert for a word. In a short form, spaces in a name need no quotes."""
-    text = word if is_bare and re.fullmatch(r"[+-]?[\w/-]+( \w[\w-]*)*", word) else posix_word(word)
-    return text if word.endswith(OPEN_ENDINGS) else f"{text} "
+    text = word
+    if not (is_bare and _BARE_NAME.fullmatch(word)):
+        text = posix_word(word)
+    if not word.endswith(OPEN_ENDINGS):
+        text += " "
+    return text

@@ -56,9 +56,13 @@ def play(
 
     def console() -> Console:
         """Return a new console for each line, so that a campaign made at the prompt is found."""
-        context = call.context.with_dice(random) if dry_run else new_console(random).context
-        barred = ("play", "serve", "init") if dry_run else ("play", "serve")
-        return Console(context, call.as_json, barred, colons=True)
+        barred: tuple[str, ...] = ("play", "serve")
+        if dry_run:
+            context = call.context.with_dice(random)
+            barred += ("init",)
+        else:
+            context = new_console(random).context
+        return Console(context, json=call.as_json, barred=barred, colons=True)
 
     if not sys.stdin.isatty():
         _run_prompt(lambda _, refused: input(), console, asks=False)
@@ -91,7 +95,7 @@ class _Editor:
 
 
 def _run_prompt(
-    read: Callable[[Console, str], str], fresh: Callable[[], Console], asks: bool = True
+    read: Callable[[Console, str], str], fresh: Callable[[], Console], *, asks: bool = True
 ) -> None:
     """Read and run lines. With `asks`, a doubtful line runs only when it is entered again."""
     ending = "\n" if asks else ""
@@ -115,10 +119,8 @@ def _run_prompt(
                 dispatch(args, console)
                 output.write(ending)
         except Unconfirmed as doubt:
-            lines = doubt.choices
             doubted = line
-            way_out = "Nothing is saved yet. Enter confirms it" + (". Or use:" if lines else ".")
-            output.complain("Question", "\n  ".join([f"{doubt}\n{way_out}", *lines]))
+            output.complain("Question", _question_for(doubt))
             continue
         except (Refusal, UnicodeError) as error:
             output.complain("Error", str(error))
@@ -131,3 +133,10 @@ def _run_prompt(
             output.write(ending)
             return
         line = ""
+
+
+def _question_for(doubt: Unconfirmed) -> str:
+    question = f"{doubt}\nNothing is saved yet. Enter confirms it."
+    if doubt.choices:
+        question += " Or use:"
+    return "\n  ".join([question, *doubt.choices])

@@ -20,6 +20,7 @@ SEPARATORS = ",;\t"
 # The header must be among this many first lines.
 HEADER_WITHIN = 100
 
+# It matches `$hero`, `${first name}`, or `$$` for a dollar sign.
 _PLACEHOLDER = re.compile(r"\$(?:\$|([^\W\d]\w*)|\{([^{}]+)\})")
 
 # `--tag=$name` and `-m$power` become two words, so that the flag stays a flag. `-d$sides` is a die.
@@ -47,9 +48,11 @@ def _name_and_values(typed: str) -> tuple[str, list[Sequence[object]]]:
         raise UsageError(f"--for takes NAME=VALUES, such as p=-3..6 or hero=a,b, not '{typed}'.")
     runs: list[Sequence[object]] = []
     for value in map(str.strip, values.split(",")):
+        # This matches a range such as "-3..6".
         if ends := re.fullmatch(r"([+-]?\d{1,15}) *\.\. *([+-]?\d{1,15})", value):
             first, last = map(int, ends.groups())
-            runs.append(range(first, last + 1) if first <= last else range(first, last - 1, -1))
+            step = 1 if first <= last else -1
+            runs.append(range(first, last + step, step))
         else:
             runs.append([value])
     return name.strip(), runs
@@ -65,7 +68,7 @@ class _Header(NamedTuple):
 
     @property
     def width(self) -> int:
-        return sum(map(bool, self.cells))
+        return len([cell for cell in self.cells if cell])
 
 
 def read_rows(
@@ -78,12 +81,7 @@ def read_rows(
     rest = iter(lines)
     start = list(islice(rest, HEADER_WITHIN))
     wanted = set(map(fold, used))
-    guesses = [
-        _Header(cells, number, separator, len(wanted & set(map(fold, cells))))
-        for number, line in enumerate(start, 1)
-        for separator in SEPARATORS
-        if any(cells := _cells(line, separator))
-    ]
+    guesses = list(_header_guesses(start, wanted))
     if not guesses:
         raise Refusal(f"{name} has no header row. Put the names of the columns first.", "file")
     header = max(guesses, key=lambda each: (each.wanted, -each.number, each.width))
@@ -91,7 +89,7 @@ def read_rows(
         likeliest = max(guesses, key=lambda each: (each.wanted, each.width))
         check_columns(used, likeliest.cells, name)
     rows = chain(start[header.number :], rest)
-    return header.cells, _rows(rows, header.separator, header.cells, header.number)
+    return header.cells, _numbered_rows(rows, header.separator, header.cells, header.number)
 
 
 def check_columns(used: Collection[str], names: Sequence[str], source: str) -> None:
@@ -109,11 +107,21 @@ def check_columns(used: Collection[str], names: Sequence[str], source: str) -> N
         raise Refusal(f"Two columns are named '{repeated[0]}'. Rename one.", "ambiguous")
 
 
+def _header_guesses(lines: Iterable[str], wanted: set[str]) -> Iterator[_Header]:
+    """Yield each line that is not blank as a header, once for each separator."""
+    for number, line in enumerate(lines, 1):
+        for separator in SEPARATORS:
+            cells = _split_cells(line, separator)
+            if any(cells):
+                found = wanted & set(map(fold, cells))
+                yield _Header(cells, number, separator, wanted=len(found))
+
+
 def _if_a_title(number: int) -> str:
     return f"If line {number} is a title and not the header, use a column in the script."
 
 
-def _cells(line: str, separator: str) -> list[str]:
+def _split_cells(line: str, separator: str) -> list[str]:
     try:
         cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
     except csv.Error:
@@ -121,7 +129,7 @@ def _cells(line: str, separator: str) -> list[str]:
     return [cell.strip() for cell in cells]
 
 
-def _rows(
+def _numbered_rows(
     lines: Iterable[str], separator: str, header: list[str], before: int
 ) -> Iterator[tuple[int, Row | Refusal]]:
     whole_lines = (f"{line}\n" for line in lines)
@@ -154,39 +162,46 @@ class ScriptLine:
     """The words of a line. They are split before cells are put in, so a cell is never syntax."""
 
     def __init__(self, words: list[str]) -> None:
-        pairs = map(_FLAG_WITH_VALUE.fullmatch, words)
-        self._words = [
-            part
-            for word, pair in zip(words, pairs, strict=True)
-            for part in (filter(None, pair.groups()) if pair else [word])
-        ]
-        self.columns = [name for word in self._words for name in _columns(word)]
+        self._words: list[str] = []
+        for word in words:
+            if pair := _FLAG_WITH_VALUE.fullmatch(word):
+                self._words += [part for part in pair.groups() if part]
+            else:
+                self._words.append(word)
+        self.columns = [name for word in self._words for name in _columns_in(word)]
         group, rest = split_word(words)
         command = [group, *rest[:1]]
-        if any(map(_columns, command)) or (self.columns and "amend" in command):
+        if any(map(_columns_in, command)) or (self.columns and "amend" in command):
             raise UsageError("A cell cannot name a command, or give 'amend' its flags. Type those.")
 
     @property
     def fixed_output(self) -> str | None:
         """The file that the line's `--output` names, if that is the same file for every row."""
-        named = (value for flag, value in pairwise(self._words) if flag in ("-o", "--output"))
-        return next((name for name in named if splitext(name)[1] and not _columns(name)), None)
+        for flag, name in pairwise(self._words):
+            has_suffix = bool(splitext(name)[1])
+            if flag in ("-o", "--output") and has_suffix and not _columns_in(name):
+                return name
+        return None
 
     def filled(self, row: Mapping[str, str]) -> list[str]:
         """Return the words for a row. Each word that has a cell in it is a `RowValue`."""
         cells = {fold(name): cell for name, cell in row.items()}
 
         def value(found: re.Match[str]) -> str:
-            return "$" if found[0] == "$$" else cells[fold(found[1] or found[2])]
+            if found[0] == "$$":
+                return "$"
+            return cells[fold(found[1] or found[2])]
 
-        return [_kind(word)(_PLACEHOLDER.sub(value, word)) for word in self._words]
+        return [_word_class(word)(_PLACEHOLDER.sub(value, word)) for word in self._words]
 
 
-def _columns(word: str) -> list[str]:
+def _columns_in(word: str) -> list[str]:
     return [short or long for short, long in _PLACEHOLDER.findall(word) if short or long]
 
 
-def _kind(word: str) -> type[str]:
-    if not _columns(word):
+def _word_class(word: str) -> type[str]:
+    if not _columns_in(word):
         return str
-    return WholeRowValue if _PLACEHOLDER.fullmatch(word) else RowValue
+    if _PLACEHOLDER.fullmatch(word):
+        return WholeRowValue
+    return RowValue

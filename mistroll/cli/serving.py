@@ -46,7 +46,10 @@ def start_server(call: Call, serving: Serving) -> Any:
     from mistroll.cli.embedding import card_at_seat
     from mistroll.web import server as web
 
-    host = web.EVERY_INTERFACE if serving["lan"] else serving["host"] or web.LOOPBACK
+    if serving["lan"]:
+        host = web.EVERY_INTERFACE
+    else:
+        host = serving["host"] or web.LOOPBACK
     port = USUAL_PORT if serving["port"] is None else serving["port"]
     # The server has a context of its own, since it runs beside the prompt.
     server = web.Server(new_console().context, host, port, serving["new_links"], card_at_seat)
@@ -58,8 +61,9 @@ def start_server(call: Call, serving: Serving) -> Any:
             card = Card()
             card.add(Span(name, "title"))
             card.command(link)
-            can_draw = sys.stdout.encoding.lower().startswith("utf")
-            output.write(output.drawn(card) + (server.qr_code(link) if can_draw else ""))
+            output.write(output.drawn(card))
+            if sys.stdout.encoding.lower().startswith("utf"):
+                output.write(server.qr_code(link))
         if host == web.LOOPBACK:
             output.write("Only this machine can open these. For phones, add --lan.\n")
     sys.stdout.flush()

@@ -27,8 +27,12 @@ def standing(context: Context) -> str:
     """
     try:
         with Transaction(context.quiet(), "scene", "mist", "read") as transaction:
-            card = _card(transaction) if transaction.paths.is_campaign else Card()
-        board = SceneCommands(context).board() if card.grids else None
+            card = Card()
+            if transaction.paths.is_campaign:
+                card = _campaign_card(transaction)
+        board = None
+        if card.grids:
+            board = SceneCommands(context).board()
     except Refusal as refusal:
         output.warn([str(refusal)])
         return ""
@@ -37,22 +41,23 @@ def standing(context: Context) -> str:
     return output.drawn(card)
 
 
-def _card(transaction: Transaction) -> Card:
+def _campaign_card(transaction: Transaction) -> Card:
     card = Card()
     stage = Loader(transaction).stage
     reports = [line.record["report"] for line in islice(log.newest_first(transaction), LAST_LINES)]
     if not reports:
         return card
     number = transaction.state.get(SESSION, int)
-    title = next((each["title"] for each in reports if each["command"] == "session"), None)
-    card.add(*joined([Span(f"Session {number}" if number else "No session yet", "heading"), title]))
+    session = f"Session {number}" if number else "No session yet"
+    titles = (each["title"] for each in reports if each["command"] == "session")
+    card.add(*joined([Span(session, "heading"), next(titles, None)]))
     sheets = [each for each in own_sheets(transaction) if not each.template]
     if not stage:
         heroes = (each for each in sheets if each.kind == "hero" and each.system == "mist")
         card.grid([Span(hero.name, "strong"), hero.state() or "unharmed"] for hero in heroes)
     notes = [each["text"] for each in reports if each["command"] == "note" and not each["secret"]]
     parts: dict[str, list[list[Cell]]] = {
-        "To spend": [row for sheet in sheets for row in _rewards(sheet)],
+        "To spend": [row for sheet in sheets for row in _reward_rows(sheet)],
         "Last notes": [[f"• {note}"] for note in reversed(notes[:LAST_NOTES])],
     }
     for heading, rows in parts.items():
@@ -62,6 +67,8 @@ def _card(transaction: Transaction) -> Card:
     return card
 
 
-def _rewards(sheet: Sheet) -> list[list[Cell]]:
-    rows = unspent_rewards(sheet.data) if sheet.system == "mist" else []
+def _reward_rows(sheet: Sheet) -> list[list[Cell]]:
+    if sheet.system != "mist":
+        return []
+    rows = unspent_rewards(sheet.data)
     return [[Span(sheet.name, "strong"), name, what] for name, what in rows if plain(what)]

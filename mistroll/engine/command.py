@@ -65,6 +65,7 @@ Predict = Callable[[Any], Mapping[str, Fraction]]
 Reader = Callable[[Transaction, Sequence[str], Request], Request]
 
 
+# `dashed` matches the start of a signed name such as "-tired", but not "-t" or "--tag".
 _WORDS = Argument(
     "[WORD]...", "Names, with no flag before them.", complete="words", dashed=r"-(?!-|[a-zA-Z]$)"
 )
@@ -136,7 +137,9 @@ class Command(Declaration):
         self.recap = recap
         self._name = settings.get("name")
         self.is_roll = getattr(function.__annotations__["return"], "__origin__", None) is Check
-        self.access: Access = "write" if recap or settings.get("writes") else "read"
+        self.access: Access = "read"
+        if recap or settings.get("writes"):
+            self.access = "write"
         self.aside = settings.get("aside", False)
         self.saves_if = settings.get("saves_if", "")
         self.amendable = settings.get("amendable", self.is_roll and bool(recap) and not self.aside)
@@ -147,7 +150,9 @@ class Command(Declaration):
         self.predict = settings.get("predict")
         self.seat = settings.get("seat")
         self.prepare: Prepare = settings.get("prepare", lambda terminal, request: request)
-        extras = [*settings.get("extras", ()), *(MANY_ROLLS if self.is_roll else ())]
+        extras = list(settings.get("extras", ()))
+        if self.is_roll:
+            extras += MANY_ROLLS
         if self.is_roll or self.amendable:
             extras += TABULAR
         if not settings.get("writes"):  # Such a command could not be refused before it writes.
@@ -160,12 +165,16 @@ class Command(Declaration):
         """Register the command as the method `name` of a group."""
         self.owner = owner
         self.system = owner._system
-        self.register(f"{owner._word} {name if self._name is None else self._name}".strip())
+        if self._name is not None:
+            name = self._name
+        self.register(f"{owner._word} {name}".strip())
 
     @property
     def result_type(self) -> Any:
         returns = self.signature.returns
-        return get_args(returns)[-1] if get_origin(returns) in (Result, Check) else returns
+        if get_origin(returns) in (Result, Check):
+            return get_args(returns)[-1]
+        return returns
 
     def run(
         self,
@@ -195,8 +204,10 @@ class Command(Declaration):
             raise_or_warn(result.doubts, self, transaction)
             if self.recap is None or access == "read" or result.read_only:
                 report = transaction.report(result)
+            elif self.amendable:
+                report = transaction.commit(result, transaction.request)
             else:
-                report = transaction.commit(result, transaction.request if self.amendable else {})
+                report = transaction.commit(result, request={})
             return transaction.with_own_follow_ups(report, result)
 
     def take_request(
@@ -295,14 +306,17 @@ class RollMethod(Generic[P, R]):
         self._command.take_request(transaction, args, fields, self._form)
         if "dice" in transaction.request:
             raise UsageError(f"{flag} and --dice do not go together. Pick one.")
-        if transaction.request.get(saving := self._command.saves_if):
+        saving = self._command.saves_if
+        if transaction.request.get(saving):
             raise UsageError(f"{flag} saves nothing, so it takes no --{saving}. Pick one.")
         if not 1 <= times <= MOST_TIMES:
             raise UsageError(f"--times goes from 1 to 100 million ({MOST_TIMES}), not {times}.")
         check: Check[Any, R] = self._command.call_method(transaction)
         transaction.warnings += check.warnings
         transaction.release()  # Working out the odds can take seconds.
-        return check, check.trials() if check.trials else Trials(check.judge, check.outcomes)
+        if check.trials:
+            return check, check.trials()
+        return check, Trials(check.judge, check.outcomes)
 
 
 class Declared(Protocol[T]):

@@ -43,16 +43,16 @@ class Completer:
             if what == "path":
                 found += paths_starting(word, ("",))
             elif role in (*ROLES, *KINDS, "sheet", "member"):
-                found += (
-                    paths_starting(word, SUFFIXES) if "/" in word else self.sheets(what, role, word)
-                )
+                if "/" in word:
+                    found += paths_starting(word, SUFFIXES)
+                else:
+                    found += self.sheets(what, role, word)
             elif what == "invoked":
                 found += matching(word, list(map(Candidate, self.invoked)))
             elif what != "new-status" or not found:
                 sign, rest = split_sign(word)
-                found += [
-                    each._replace(word=sign + each.word) for each in self.held(what, rest, sign)
-                ]
+                for each in self.held(what, rest, sign):
+                    found.append(each._replace(word=sign + each.word))
         return found
 
     def sheets(self, what: str, role: str, word: str) -> list[Candidate]:
@@ -77,18 +77,22 @@ class Completer:
                 if self.command.path == "validate":
                     suitable.append(Candidate(path.stem, "broken"))
                 continue
-            if system in (None, sheet.system) and (
-                role in ("challenge", "sheet") or sheet.kind in kinds
-            ):
-                suitable.append(Candidate(path.stem, f"{sheet.name}, {sheet.kind}"))
-                likely += suitable[-1:] if sheet.kind == role else []
+            fits_role = role in ("challenge", "sheet") or sheet.kind in kinds
+            if fits_role and system in (None, sheet.system):
+                candidate = Candidate(path.stem, f"{sheet.name}, {sheet.kind}")
+                suitable.append(candidate)
+                if sheet.kind == role:
+                    likely.append(candidate)
         # A hero can be a challenge too, but is offered only when no challenge matches.
-        return likely if likely and role == "challenge" else suitable
+        if likely and role == "challenge":
+            return likely
+        return suitable
 
     def held(self, what: str, word: str, sign: str) -> list[Candidate]:
         """Return matching names from the list `what`, such as "spells", of the named sheets."""
-        sheets = self.named_sheets()
-        held = [(each, Candidate(name, each.name)) for each in sheets for name in each.offers(what)]
+        held = []
+        for sheet in self.named_sheets():
+            held += [(sheet, Candidate(name, sheet.name)) for name in sheet.offers(what)]
         return qualified(word, held, tells_apart=False)
 
     def named_sheets(self) -> list[Sheet]:
@@ -96,10 +100,13 @@ class Completer:
         named: dict[str, list[str]] = {}
         for name, field in self.command.fields.items():
             role = field.option.complete.partition(" ")[0]
-            role = "hero" if role == "sheet" else role
+            if role == "sheet":
+                role = "hero"
             named.setdefault(role, []).extend(self.given.get(name, ()))
         sheets = []
-        for role in (each for each in dict.fromkeys((*ROLES, *KINDS)) if each in named):
+        for role in dict.fromkeys((*ROLES, *KINDS)):
+            if role not in named:
+                continue
             typed = [self.transaction.sheet(each, role) for each in named[role]]
             sheets += typed or self.transaction.defaults(role, self.command.system or MAIN_GAME)
         return sheets
@@ -107,7 +114,9 @@ class Completer:
 
 def matching(word: str, among: Sequence[Candidate]) -> list[Candidate]:
     """Return the candidates that start with `word`, or else match by the start of any word."""
-    start = fold(word) + (" " if word.endswith(" ") else "")
+    start = fold(word)
+    if word.endswith(" "):
+        start += " "
     starting = [each for each in among if f"{fold(each.word)} ".startswith(start)]
     return starting or fits(word, among, lambda each: each.word)
 
@@ -117,20 +126,24 @@ def qualified(
 ) -> list[Candidate]:
     """Return matching names, with `SHEET/` if typed or if `tells_apart` and a name is shared."""
     prefix = word.rpartition("/")[0]
-    if prefix and (theirs := [each for sheet, each in held if sheet.unqualified(word) != word]):
-        found = matching(word[len(prefix) + 1 :], theirs)
-        return [each._replace(word=f"{prefix}/{each.word}") for each in found]
+    if prefix:
+        theirs = [each for sheet, each in held if sheet.unqualified(word) != word]
+        if theirs:
+            found = matching(word[len(prefix) + 1 :], theirs)
+            return [each._replace(word=f"{prefix}/{each.word}") for each in found]
     owners: dict[str, set[str]] = {}
     for sheet, each in held:
         owners.setdefault(fold(each.word), set()).add(sheet.id)
     fitting = set(matching(word, [each for _, each in held]))
-    return [
-        each._replace(word=f"{sheet.handle}/{each.word}")
-        if tells_apart and len(owners[fold(each.word)]) > 1
-        else each
-        for sheet, each in held
-        if each in fitting
-    ]
+    offered = []
+    for sheet, each in held:
+        if each not in fitting:
+            continue
+        if tells_apart and len(owners[fold(each.word)]) > 1:
+            offered.append(each._replace(word=f"{sheet.handle}/{each.word}"))
+        else:
+            offered.append(each)
+    return offered
 
 
 def paths_starting(word: str, suffixes: tuple[str, ...]) -> list[Candidate]:
@@ -140,9 +153,14 @@ def paths_starting(word: str, suffixes: tuple[str, ...]) -> list[Candidate]:
         entries = list(os.scandir(os.path.expanduser(folder + slash) or "."))
     except OSError:
         return []
-    return sorted(
-        Candidate(f"{folder}{slash}{entry.name}{'/' if entry.is_dir() else ''}")
-        for entry in entries
-        if entry.name.startswith(start) and (start or not entry.name.startswith("."))
-        if entry.is_dir() or entry.name.lower().endswith(suffixes)
-    )
+    found = []
+    for entry in entries:
+        is_hidden = entry.name.startswith(".") and not start
+        if is_hidden or not entry.name.startswith(start):
+            continue
+        path = folder + slash + entry.name
+        if entry.is_dir():
+            found.append(Candidate(f"{path}/"))
+        elif entry.name.lower().endswith(suffixes):
+            found.append(Candidate(path))
+    return sorted(found)

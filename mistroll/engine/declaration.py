@@ -25,7 +25,6 @@ from mistroll.phrases import listed
 
 NEEDED = object()
 
-
 _NO_OPTION = Option("VALUE", "")
 
 # Each command whose module has been imported, by its path, such as "camp rest".
@@ -39,7 +38,8 @@ class Field:
         self.name = name
         self.default = default
         self.type, self.marks = unwrapped(annotation)
-        self.option = next((e for e in self.marks if isinstance(e, Option)), _NO_OPTION)
+        options = (mark for mark in self.marks if isinstance(mark, Option))
+        self.option = next(options, _NO_OPTION)
         self.repeats = get_origin(self.type) is Sequence
         self.choices = list(self.option.choices) or options_of(self.type)
 
@@ -54,7 +54,9 @@ class Field:
     @property
     def label(self) -> str:
         """The name that messages use: the flag, or else the field's name in capitals."""
-        return self.option.label if self.option.names else self.name.upper()
+        if self.option.names:
+            return self.option.label
+        return self.name.upper()
 
     def checked(self, value: Any) -> Any:
         """Convert a value to the field's type, and refuse an invalid value."""
@@ -62,18 +64,14 @@ class Field:
         try:
             value = conformer(self.type)([value] if is_lone else value)
         except Mismatch:
-            choices = options_of(self.type)
-            wanted = listed(choices, "or") if choices else re.sub(r"(\w+\.)+", "", str(self.type))
-            wanted = self.type.__name__ if isinstance(self.type, type) else wanted
-            raise UsageError(f"{self.label} takes {wanted}, not {value!r}.", choices) from None
-        for text in value if isinstance(value, list) else [value]:
-            if isinstance(text, str):
-                check_text(text)
-                if self.name != "description" and not text.strip():
-                    raise UsageError(
-                        f"{self.label} was given an empty value. Give it one, or leave it out."
-                    )
-        if (span := span_of(self.marks)) and not span.low <= value <= span.high:
+            message = f"{self.label} takes {self._type_in_words()}, not {value!r}."
+            raise UsageError(message, options_of(self.type)) from None
+        items = value if isinstance(value, list) else [value]
+        for item in items:
+            if isinstance(item, str):
+                self._check_text(item)
+        span = span_of(self.marks)
+        if span and not span.low <= value <= span.high:
             raise UsageError(f"{self.label} goes from {span.low:,} to {span.high:,}, not {value}.")
         return value
 
@@ -81,9 +79,28 @@ class Field:
         """Return the value that `amend` gives the field. A field that repeats keeps both values."""
         if not self.repeats:
             return new
-        alone = {fold(word) for mark in self.marks if isinstance(mark, Alone) for word in mark}
+        alone: set[str] = set()
+        for mark in self.marks:
+            if isinstance(mark, Alone):
+                alone.update(map(fold, mark))
         joined = [*(old or ()), *new]
-        return new if any(fold(str(each)) in alone for each in joined) else joined
+        if any(fold(str(each)) in alone for each in joined):
+            return new
+        return joined
+
+    def _check_text(self, text: str) -> None:
+        check_text(text)
+        if self.name != "description" and not text.strip():
+            raise UsageError(
+                f"{self.label} was given an empty value. Give it one, or leave it out."
+            )
+
+    def _type_in_words(self) -> str:
+        if isinstance(self.type, type):
+            return self.type.__name__
+        if choices := options_of(self.type):
+            return listed(choices, "or")
+        return re.sub(r"(\w+\.)+", "", str(self.type))  # It drops a prefix like "collections.abc.".
 
 
 class Signature:
@@ -121,14 +138,16 @@ class Signature:
     def with_defaults(self, request: Request) -> Request:
         """Add a default for each missing field, and refuse if a required field is missing."""
         whole = self._defaults | request
-        missing = next((self.fields[name] for name in whole if whole[name] is NEEDED), None)
-        if missing:
-            choices = f": {listed(missing.choices, 'or')}" if missing.choices else ""
-            raise UsageError(
-                f"{self.path} needs {missing.label}{choices}. See 'mistroll {self.path} --help'.",
-                missing.choices,
-            )
+        for name, value in whole.items():
+            if value is NEEDED:
+                raise self._missing_field(self.fields[name])
         return whole
+
+    def _missing_field(self, field: Field) -> UsageError:
+        message = f"{self.path} needs {field.label}"
+        if field.choices:
+            message += f": {listed(field.choices, 'or')}"
+        return UsageError(f"{message}. See 'mistroll {self.path} --help'.", field.choices)
 
     def _checked(self, name: str, value: Any) -> Any:
         if name in self.fields:

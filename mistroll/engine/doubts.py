@@ -9,13 +9,13 @@ from mistroll.model.requests import Request
 
 
 def raise_or_warn(doubts: Sequence[Doubt], command: Declaration, transaction: Transaction) -> None:
-    asked = {
-        doubt.question: [
-            transaction.line_for(_follow_up(each, command, transaction.request))
+    asked: dict[str, list[str]] = {}
+    for doubt in doubts:
+        follow_ups = (
+            _alternative_as_follow_up(each, command, transaction.request)
             for each in doubt.alternatives
-        ]
-        for doubt in doubts
-    }
+        )
+        asked[doubt.question] = [transaction.line_for(each) for each in follow_ups]
     if asked and transaction.context.asks:
         every_line = (line for lines in asked.values() for line in lines)
         raise Unconfirmed("\n".join(asked), "ambiguous", dict.fromkeys(every_line))
@@ -24,16 +24,16 @@ def raise_or_warn(doubts: Sequence[Doubt], command: Declaration, transaction: Tr
         transaction.warnings.append("\n  ".join([question + way_out, *lines]))
 
 
-def _follow_up(
+def _alternative_as_follow_up(
     other: FollowUp | Mapping[str, object], command: Declaration, request: Request
 ) -> FollowUp:
     """Return an alternative, which is another command or changed fields, as a command."""
     if isinstance(other, FollowUp):
         return other
-    return _typed(command, {**request, **other})
+    return _request_as_follow_up(command, {**request, **other})
 
 
-def _typed(command: Declaration, request: Request) -> FollowUp:
+def _request_as_follow_up(command: Declaration, request: Request) -> FollowUp:
     """Return a request as the command that a user would type for it."""
     arguments = [request[each.name] for each in command.arguments if request.get(each.name)]
     flags = {

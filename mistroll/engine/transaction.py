@@ -1,4 +1,8 @@
-"""The transaction of one command: take the lock, load sheets, and commit the rule's result."""
+"""The transaction of one command: take the lock, load sheets, and commit the rule's result.
+
+After the class come the functions that check loaded sheets, follow the links between sheets, and
+build reports and journal lines.
+"""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -82,7 +86,9 @@ def other_game(sheet: Sheet, system: str) -> str:
     )
 
 
-def edit(sheets: OpenSheets, files: Mapping[str, Path], changes: Iterable[Change]) -> list[Fields]:
+def _edit_sheets(
+    sheets: OpenSheets, files: Mapping[str, Path], changes: Iterable[Change]
+) -> list[Fields]:
     """Edit the open sheets, and return the records that `undo` needs to reverse the edits."""
     by_sheet: dict[str, list[Change]] = {}
     for change in changes:
@@ -98,8 +104,8 @@ def edit(sheets: OpenSheets, files: Mapping[str, Path], changes: Iterable[Change
     return edits
 
 
-def whole_files(
-    sheets: OpenSheets, paths: Paths, spliced: set[str], is_amending: bool
+def _whole_files(
+    sheets: OpenSheets, paths: Paths, spliced: set[str], *, is_amending: bool
 ) -> Iterator[Fields]:
     """Yield the old and new text of each file that `undo` cannot restore from splices."""
     for path, old, new in sheets.writes():
@@ -109,10 +115,12 @@ def whole_files(
 
 
 def _as_text(content: bytes | None) -> str | None:
-    return None if content is None else content.decode(errors="surrogateescape")
+    if content is None:
+        return None
+    return content.decode(errors="surrogateescape")
 
 
-def change_report(change: Change, saved: bool) -> ChangeReport:
+def _change_report(change: Change, *, saved: bool) -> ChangeReport:
     return {
         "sheet": change.sheet.name,
         "file": change.sheet.id,
@@ -205,7 +213,9 @@ class Transaction:
     def line_for(self, follow_up: FollowUp) -> str:
         """Return a suggested command as a line, in the form in which the user is typing."""
         write = self.context.write_follow_up
-        return write(follow_up, self) if write else command_line(follow_up)
+        if write:
+            return write(follow_up, self)
+        return command_line(follow_up)
 
     @cached_property
     def store(self) -> Store:
@@ -229,14 +239,18 @@ class Transaction:
     @cached_property
     def random(self) -> Random:
         seed = self.request.get("seed")
-        return self.context.random if seed is None else Random(seed)
+        if seed is None:
+            return self.context.random
+        return Random(seed)
 
     @cached_property
     def dice(self) -> Dice:
         faces = self.request.get("dice")
-        if self.amending and faces is None:
+        if faces is not None:
+            return PhysicalDice(faces)
+        if self.amending:
             return KeptDice(self.amending.record["report"]["dice"])
-        return RandomDice(self.random) if faces is None else PhysicalDice(faces)
+        return RandomDice(self.random)
 
     # Loading
 
@@ -276,15 +290,19 @@ class Transaction:
         # A part of a name fits a sheet and its numbered copies alike, and means the sheet.
         fitting = {path.stem: path for path in finder.fitting(typed)}
         originals = {split_tier(stem)[0] for stem in fitting}
-        if len(fitting) > 1 and len(originals) == 1 and (path := fitting.get(originals.pop())):
-            return self.at(real_path(path), role)
+        if len(fitting) > 1 and len(originals) == 1:
+            original = originals.pop()
+            if original in fitting:
+                return self.at(real_path(fitting[original]), role)
         return self.sheet(typed, role)
 
     def has(self, sheet_id: str) -> bool:
         """Return whether a sheet that an earlier command named still exists."""
         path = self.paths.path_of(sheet_id)
         audience = self.context.audience
-        return path in audience.files if audience else self.sheets.exists(path)
+        if audience:
+            return path in audience.files
+        return self.sheets.exists(path)
 
     def recall(self, sheet_id: str, role: str = "") -> Sheet:
         """Load a sheet that an earlier command named, and refuse if the file is gone."""
@@ -295,7 +313,9 @@ class Transaction:
                 "name other sheets with flags, or change the defaults with 'mistroll use'.",
                 "file",
             )
-        return self.at(path.resolve() if path.is_symlink() else path, role)
+        if path.is_symlink():
+            path = path.resolve()
+        return self.at(path, role)
 
     def at(self, path: Path, role: str = "") -> Sheet:
         sheet = self.sheets.sheet(path, role)
@@ -311,8 +331,8 @@ class Transaction:
         if self.context.audience:
             return self.context.audience.hidden
         sheets = dict(self._loaded)
-        for change in (each for each in changes if each.entry[0] == HIDDEN):
-            if change.after or reveals:
+        for change in changes:
+            if change.entry[0] == HIDDEN and (change.after or reveals):
                 sheet = sheets[change.sheet.id]
                 sheets[sheet.id] = sheet.changed(change.entry, change.after)
         return hidden_names(list(sheets.values()))
@@ -325,7 +345,9 @@ class Transaction:
             sheets = [self.sheet(self.own_hero, role)]
         else:
             ids = self.default_ids.get(role, [])
-            sheets = [self.recall(e, role) for e in ids if not self.context.audience or self.has(e)]
+            if self.context.audience:
+                ids = [sheet_id for sheet_id in ids if self.has(sheet_id)]
+            sheets = [self.recall(sheet_id, role) for sheet_id in ids]
         for sheet in sheets:
             if role == "hero" and sheet.system != system:
                 self.warnings.append(f"The default hero is left out. {other_game(sheet, system)}")
@@ -339,26 +361,30 @@ class Transaction:
         if len(sheets) > 1:
             message = f"There are several defaults. Name one with {flag_for(model)}."
             raise Refusal(message, "ambiguous", (sheet.handle for sheet in sheets))
-        return self.acting(expect(sheets[0], model)) if sheets else None
+        if not sheets:
+            return None
+        return self.acting(expect(sheets[0], model))
 
     def needed(self, typed: str | None, model: type[S]) -> S:
         return self.at_least_one([typed], model)[0]
 
     def several(self, typed: Sequence[str | None], model: type[S]) -> list[S]:
         """Return the sheets that a repeated field names, or else the default sheet, if any."""
-        sheets = [sheet for each in typed or [None] if (sheet := self.one(each, model))]
+        sheets = []
+        for name in typed or [None]:
+            if sheet := self.one(name, model):
+                sheets.append(sheet)
         check_distinct(sheets)
         return sheets
 
     def at_least_one(self, typed: Sequence[str | None], model: type[S]) -> list[S]:
         if sheets := self.several(typed, model):
             return sheets
-        default = f", or make it the default with 'mistroll use {flag_for(model)} NAME'"
-        raise Refusal(
-            f"This needs a {model.kind}'s sheet. Name it with {flag_for(model)}"
-            f"{default if model.kind in ROLES else ''}.",
-            "unknown",
-        )
+        flag = flag_for(model)
+        advice = f"Name it with {flag}"
+        if model.kind in ROLES:
+            advice += f", or make it the default with 'mistroll use {flag} NAME'"
+        raise Refusal(f"This needs a {model.kind}'s sheet. {advice}.", "unknown")
 
     def acting(self, sheet: S) -> S:
         """Record that the command is about a sheet, for `log --hero`, and return the sheet."""
@@ -395,13 +421,13 @@ class Transaction:
         writes = self.access == "write" and not result.read_only
         saved = writes and self.context.saves
         name = self.path.removeprefix(f"{self.system} ")
-        earned_notes = [note for note, _ in _earned(result) if note]
+        earned_notes = [note for note, _ in _filled_tracks(result) if note]
         common = {
             "form": "change" if writes else "reading",
             "notes": _distinct([*result.notes, *earned_notes]),
-            "next": _distinct(map(command_line, _follow_ups(result))),
+            "next": _distinct(map(command_line, _shown_follow_ups(result))),
             "warnings": _distinct(self.warnings),
-            "changes": [change_report(change, saved) for change in result.changes],
+            "changes": [_change_report(change, saved=saved) for change in result.changes],
             "saved": saved,
             "misread": [],
         }
@@ -411,26 +437,28 @@ class Transaction:
         if self.request.get("players"):
             heroes = [sheet.name for sheet in self._loaded.values() if sheet.kind == "hero"]
             return dict(without_hidden(report, hidden, heroes))
-        return report | {"hidden_names": hidden} if hidden and self.system else report
+        if hidden and self.system:
+            report["hidden_names"] = hidden
+        return report
 
     def commit(self, result: Result[Any], request: Request) -> dict[str, Any]:
         """Save a rule's result with a line in the journal, and return the report."""
         _ = self.records  # Look for lost changes before the sheets are edited.
-        edits = edit(self.sheets, self._files, result.changes)
+        edits = _edit_sheets(self.sheets, self._files, result.changes)
         report = self.report(result)
         report |= {"by": self.context.seat, "typed_dice": "dice" in self.request}
         if self.amending:
-            was = self.amending.record["report"]
-            report |= {"by": was["by"], "typed_dice": was["typed_dice"] or report["typed_dice"]}
-            corrected = was["dice"] != report["dice"]
-            report["misread"] = was["misread"] or (list(was["dice"]) if corrected else [])
+            report |= _kept_by_amend(self.amending.record["report"], report)
         self.context.before_saving(report)
         spliced = {each["sheet"] for each in edits}
-        files = list(whole_files(self.sheets, self.paths, spliced, bool(self.amending)))
+        files = list(
+            _whole_files(self.sheets, self.paths, spliced, is_amending=bool(self.amending))
+        )
         stored_whole = {each["file"] for each in files}
+        changed_ids = [change.sheet.id for change in result.changes]
         record = {
             "report": report,
-            "about": list(dict.fromkeys(self._actors + [each.sheet.id for each in result.changes])),
+            "about": _distinct(self._actors + changed_ids),
             "call": {
                 "command": self.path,
                 "given": stored(request),
@@ -448,7 +476,7 @@ class Transaction:
         """Return a report for printing, with its follow-ups in the form that the user types."""
         if self.context.write_follow_up is None or not report["next"]:
             return report
-        lines = _distinct(map(self.line_for, _follow_ups(result)))
+        lines = _distinct(map(self.line_for, _shown_follow_ups(result)))
         return report | {"next": lines or report["next"]}
 
     def add_line(self, record: Fields, changes: StateChanges) -> None:
@@ -462,30 +490,43 @@ class Transaction:
         self.store.commit_lines(self.sheets.writes(), self.records, self._lines)
 
 
-def _earned(result: Result[Any]) -> Iterator[tuple[str, FollowUp]]:
+def _filled_tracks(result: Result[Any]) -> Iterator[tuple[str, FollowUp]]:
     """Yield a note and a follow-up for each track that the result's changes have filled."""
     for change in result.changes:
         if earned := change.sheet.earned(change.entry, change.before, change.after):
             yield earned
 
 
-def _follow_ups(result: Result[Any]) -> list[FollowUp]:
+def _shown_follow_ups(result: Result[Any]) -> list[FollowUp]:
     """Return the few follow-ups that are shown, always with those that spend a filled track."""
     if result.offers_all:
         return list(result.follow_ups)
-    offers = [offer for _, offer in _earned(result)][: MOST_FOLLOW_UPS - 1]
+    offers = [offer for _, offer in _filled_tracks(result)][: MOST_FOLLOW_UPS - 1]
     return [*result.follow_ups[: MOST_FOLLOW_UPS - len(offers)], *offers]
 
 
-def _distinct(messages: Iterable[str]) -> list[str]:
-    return list(dict.fromkeys(messages))
+def _kept_by_amend(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the keys that an amended report takes from the report that it replaces."""
+    misread = old["misread"] or []
+    if not misread and old["dice"] != new["dice"]:
+        misread = list(old["dice"])
+    return {
+        "by": old["by"],
+        "typed_dice": old["typed_dice"] or new["typed_dice"],
+        "misread": misread,
+    }
+
+
+def _distinct(texts: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(texts))
 
 
 def name_on(transaction: Transaction, sheet_id: str, other: Sheet) -> str:
     """Return the name or path to write on a sheet so that `other` is found from any folder."""
     path = transaction.paths.path_of(other.id)
     folder = transaction.paths.path_of(sheet_id).parent
-    if transaction.link_of(path.stem, sheet_id) == path and (
+    is_found_by_name = transaction.link_of(path.stem, sheet_id) == path
+    if is_found_by_name and (
         other.origin.bundled
         or other.origin.shared
         or path.is_relative_to(transaction.paths.sheets)
