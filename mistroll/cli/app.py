@@ -50,13 +50,6 @@ def run_process() -> None:
     os._exit(status)
 
 
-def _tolerant_stream(stream: TextIO | None) -> TextIO:
-    """Return a stream that accepts any text, even if the shell closed the original stream."""
-    if isinstance(stream, TextIOWrapper):
-        stream.reconfigure(errors="backslashreplace")
-    return stream or open(os.devnull, "w", errors="ignore")
-
-
 def attempt(args: Sequence[str], console: Console) -> int:
     try:
         return dispatch(args, console)
@@ -78,6 +71,22 @@ def dispatch(args: Sequence[str], console: Console) -> int:
             raise BrokenPipeError from error
         raise file_refusal(error, "the output") from error
     return status
+
+
+def call_of(args: Sequence[str], console: Console) -> Call:
+    """Parse a command line without running it."""
+    prefix, words = split_word(args)
+    if not words:
+        names = names_after(prefix)
+        raise UsageError(f"{prefix or 'That'} needs a command: {listed(names, 'or')}.", names)
+    return _parse_call(_find_command(prefix, words[0], console), words[1:], console)
+
+
+def _tolerant_stream(stream: TextIO | None) -> TextIO:
+    """Return a stream that accepts any text, even if the shell closed the original stream."""
+    if isinstance(stream, TextIOWrapper):
+        stream.reconfigure(errors="backslashreplace")
+    return stream or open(os.devnull, "w", errors="ignore")
 
 
 def _route(args: list[str], console: Console) -> int:
@@ -118,15 +127,6 @@ def _welcome(console: Console) -> str:
     if not news:
         return first_steps()
     return f"{news}\n'mistroll play' opens the prompt, and 'mistroll --help' lists commands.\n"
-
-
-def call_of(args: Sequence[str], console: Console) -> Call:
-    """Parse a command line without running it."""
-    prefix, words = split_word(args)
-    if not words:
-        names = names_after(prefix)
-        raise UsageError(f"{prefix or 'That'} needs a command: {listed(names, 'or')}.", names)
-    return _parse_call(_find_command(prefix, words[0], console), words[1:], console)
 
 
 def _parse_call(command: Declaration, args: Sequence[str], console: Console) -> Call:

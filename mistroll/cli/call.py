@@ -30,25 +30,6 @@ CLEAR_SCREEN = "\x1b[H\x1b[2J"
 SECONDS_BETWEEN_LOOKS = 0.3
 
 
-def value_at(result: Any, path: str) -> str:
-    """Return the value at a path such as `dice.0`: text as it is, and anything else as JSON."""
-    value = result
-    for key in path.split("."):
-        if isinstance(value, list):
-            value = {str(place): each for place, each in enumerate(value)}
-        keys = []
-        if isinstance(value, dict):
-            keys = list(value)
-        if key not in keys:
-            raise Refusal(
-                f"The result has no '{key}' for --get. {hint(key, keys)}", "unknown", keys
-            )
-        value = value[key]
-    if isinstance(value, str):
-        return harmless(value)
-    return json.dumps(value)
-
-
 class NotShown(Exception):
     """Raised when a command was saved but its result could not be written. Not a refusal."""
 
@@ -327,3 +308,22 @@ def terminal_command(*extras: Field) -> Callable[[Callable[..., int | None]], De
         return declared
 
     return declare
+
+
+def value_at(result: Any, path: str) -> str:
+    """Return the value at a path such as `dice.0`: text as it is, and anything else as JSON."""
+    value = result
+    for key in path.split("."):
+        if isinstance(value, list):
+            value = {str(place): each for place, each in enumerate(value)}
+        keys = []
+        if isinstance(value, dict):
+            keys = list(value)
+        if key not in keys:
+            raise Refusal(
+                f"The result has no '{key}' for --get. {hint(key, keys)}", "unknown", keys
+            )
+        value = value[key]
+    if isinstance(value, str):
+        return harmless(value)
+    return json.dumps(value)

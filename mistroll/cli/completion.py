@@ -60,16 +60,6 @@ def answer_shell(args: Sequence[str], console: Console) -> int:
     return 0
 
 
-def _answer_powershell(console: Console) -> int:
-    """Complete a line that PowerShell split. Use JSON, as its arguments and pipes garble text."""
-    with suppress(ValueError, KeyError):
-        line = json.loads(os.environ["MISTROLL_LINE"])
-        found = candidates(line["before"], line["word"], line["after"], console)
-        replies = [{"word": each.word, "quoted": powershell_word(each.word)} for each in found]
-        output.write(output.json_line({"replies": replies}))
-    return 0
-
-
 def offers(before: str, after: str, console: Console) -> list[str]:
     """Return the completions for a line that does not start with the program's name."""
     _, found = at_cursor(before, after, console)
@@ -103,6 +93,16 @@ def replacements(found: Sequence[str], before: str, fragment: str) -> list[str]:
                 reply += quote  # Otherwise bash would treat the quote as already closed.
             replies.append(reply)
     return replies
+
+
+def _answer_powershell(console: Console) -> int:
+    """Complete a line that PowerShell split. Use JSON, as its arguments and pipes garble text."""
+    with suppress(ValueError, KeyError):
+        line = json.loads(os.environ["MISTROLL_LINE"])
+        found = candidates(line["before"], line["word"], line["after"], console)
+        replies = [{"word": each.word, "quoted": powershell_word(each.word)} for each in found]
+        output.write(output.json_line({"replies": replies}))
+    return 0
 
 
 def _split_at_cursor(before: str) -> tuple[list[str], Word]:

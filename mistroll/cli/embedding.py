@@ -71,6 +71,34 @@ def card_at_seat(seat: Seat, line: str) -> str:
     return render(_run_at_seat(seat, line))
 
 
+def render(
+    result: Mapping[str, Any] | Sequence[Mapping[str, Any]] | Refusal,
+    format: Literal["text", "markdown"] = "text",
+) -> str:
+    """Return what a command shows for a result, for entries of the log, or for a refusal.
+
+    Text is 80 columns wide and has no colour. In Markdown a sheet is its handout, with no secrets.
+    """
+    if format not in FORMATS:
+        raise UsageError(f"render makes text or markdown, not {format!r}.", FORMATS)
+    if isinstance(result, Refusal):
+        return _drawn(terminal.complaint("Error", str(result).split("\n")), format)
+    if isinstance(result, Mapping) and result.get("form") == "log":
+        result = result["entries"]
+    if isinstance(result, Mapping) and "form" not in result:
+        raise UsageError("render takes the result of a command of play, and this is none.")
+    view: View[Any]
+    if not isinstance(result, Mapping):
+        view = LogView()
+    elif result["form"] == "proposal":
+        view = ProposalView()
+    else:
+        view = command_of(result).view
+    if format == "markdown" and isinstance(view, PageView | LogView):
+        return "".join(view.document(cast(Any, result), format))
+    return "".join(_drawn(card, format) for card in view.cards(result))
+
+
 def _run_at_seat(seat: Seat, line: str) -> dict[str, Any]:
     if len(line) > LONGEST_SEAT_LINE:
         raise UsageError(f"A player's line has at most {LONGEST_SEAT_LINE} characters. Shorten it.")
@@ -98,34 +126,6 @@ def _command_words(line: str, *, is_seat: bool) -> list[str]:
 
 def _typed_fields(call: Call) -> dict[str, Any]:
     return call.request | {"format": call.format, "to_file": call.to_file, "get": call.get}
-
-
-def render(
-    result: Mapping[str, Any] | Sequence[Mapping[str, Any]] | Refusal,
-    format: Literal["text", "markdown"] = "text",
-) -> str:
-    """Return what a command shows for a result, for entries of the log, or for a refusal.
-
-    Text is 80 columns wide and has no colour. In Markdown a sheet is its handout, with no secrets.
-    """
-    if format not in FORMATS:
-        raise UsageError(f"render makes text or markdown, not {format!r}.", FORMATS)
-    if isinstance(result, Refusal):
-        return _drawn(terminal.complaint("Error", str(result).split("\n")), format)
-    if isinstance(result, Mapping) and result.get("form") == "log":
-        result = result["entries"]
-    if isinstance(result, Mapping) and "form" not in result:
-        raise UsageError("render takes the result of a command of play, and this is none.")
-    view: View[Any]
-    if not isinstance(result, Mapping):
-        view = LogView()
-    elif result["form"] == "proposal":
-        view = ProposalView()
-    else:
-        view = command_of(result).view
-    if format == "markdown" and isinstance(view, PageView | LogView):
-        return "".join(view.document(cast(Any, result), format))
-    return "".join(_drawn(card, format) for card in view.cards(result))
 
 
 def _drawn(card: Card, format: str) -> str:

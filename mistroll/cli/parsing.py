@@ -224,6 +224,46 @@ class Parser:
         return UsageError(f"{self.path} does not take {name}. {advice}", close)
 
 
+def asks_for_help(args: Sequence[str]) -> bool:
+    return any(each in _before_double_dash(_as_typed(args)) for each in HELP_FLAGS)
+
+
+def split_flag(arg: str) -> tuple[str, bool, str]:
+    """Split a word into a flag's name, whether a value is attached, and the value."""
+    if arg.startswith("--"):
+        name, equals, value = arg.partition("=")
+        return name, bool(equals), value
+    if arg.startswith("-") and len(arg) > 2:
+        glued = re.fullmatch(r"(-[a-zA-Z])=?([+-]?\d+)", arg)  # It matches "-m2" or "-m=-1".
+        if glued:
+            return glued[1], True, glued[2]
+    return arg, False, ""
+
+
+def split_word(args: Sequence[str]) -> tuple[str, list[str]]:
+    """Split off the name of a command group, such as `camp`. The name is "" if there is no group.
+
+    A name that is also a command, such as `scene`, is split off only before another word.
+    """
+    first, *rest = args or [""]
+    is_alone = declaration_at(first) and (not rest or rest[0].startswith("-"))
+    if subcommands(first) and not is_alone:
+        return first, rest
+    return "", list(args)
+
+
+def command_after(group: str, word: str) -> Declaration | None:
+    """Return the command that a word or an alias names in a group, or for "" at the top level."""
+    return declaration_at(f"{group} {ALIASES.get(word, word)}".strip())
+
+
+def names_after(word: str) -> list[str]:
+    """Return the names of the subcommands of a word, or for "" the top-level names."""
+    if word:
+        return list(subcommands(word))
+    return list(MODULES)
+
+
 def _values_in(word: str, flag: Field) -> list[str]:
     """Return a flag's value. A cell may hold none, or several with semicolons between them."""
     if not isinstance(word, WholeRowValue):
@@ -248,10 +288,6 @@ def _unshielded(value: Any) -> Any:
     return value
 
 
-def asks_for_help(args: Sequence[str]) -> bool:
-    return any(each in _before_double_dash(_as_typed(args)) for each in HELP_FLAGS)
-
-
 def _as_typed(args: Sequence[str]) -> list[str]:
     """Return the words with each cell blanked, for finding what the user typed as syntax."""
     return ["" if isinstance(arg, RowValue) else arg for arg in args]
@@ -261,18 +297,6 @@ def _before_double_dash(args: Sequence[str]) -> Sequence[str]:
     if "--" in args:
         return args[: args.index("--")]
     return args
-
-
-def split_flag(arg: str) -> tuple[str, bool, str]:
-    """Split a word into a flag's name, whether a value is attached, and the value."""
-    if arg.startswith("--"):
-        name, equals, value = arg.partition("=")
-        return name, bool(equals), value
-    if arg.startswith("-") and len(arg) > 2:
-        glued = re.fullmatch(r"(-[a-zA-Z])=?([+-]?\d+)", arg)  # It matches "-m2" or "-m=-1".
-        if glued:
-            return glued[1], True, glued[2]
-    return arg, False, ""
 
 
 @lru_cache(maxsize=256)
@@ -315,27 +339,3 @@ def _typer_type(field: Field, *, as_text: bool) -> Any:
     if field.repeats or field.option.joined:
         return list[int] if is_number else list[str]
     return int if is_number else str
-
-
-def split_word(args: Sequence[str]) -> tuple[str, list[str]]:
-    """Split off the name of a command group, such as `camp`. The name is "" if there is no group.
-
-    A name that is also a command, such as `scene`, is split off only before another word.
-    """
-    first, *rest = args or [""]
-    is_alone = declaration_at(first) and (not rest or rest[0].startswith("-"))
-    if subcommands(first) and not is_alone:
-        return first, rest
-    return "", list(args)
-
-
-def command_after(group: str, word: str) -> Declaration | None:
-    """Return the command that a word or an alias names in a group, or for "" at the top level."""
-    return declaration_at(f"{group} {ALIASES.get(word, word)}".strip())
-
-
-def names_after(word: str) -> list[str]:
-    """Return the names of the subcommands of a word, or for "" the top-level names."""
-    if word:
-        return list(subcommands(word))
-    return list(MODULES)

@@ -54,102 +54,6 @@ DEFAULTS = "defaults"
 ROLES = ("hero", "challenge", "with", "map")
 
 
-def expect(sheet: Sheet, model: type[S]) -> S:
-    """Return a sheet as an instance of `model`, and refuse a sheet of another game or kind."""
-    if isinstance(sheet, model):
-        return sheet
-    if sheet.system != model.system:
-        raise Refusal(other_game(sheet, model.system))
-    raise Refusal(
-        f"{sheet.name} is a {sheet.kind}, and a {model.kind} is needed here. "
-        f"A {sheet.kind} goes with {flag_for(type(sheet))}; name another sheet."
-    )
-
-
-def check_distinct(sheets: Iterable[Sheet]) -> None:
-    seen = set()
-    for sheet in sheets:
-        if sheet.id in seen:
-            raise Refusal(f"{sheet.name} is named twice, and one sheet cannot play two roles.")
-        seen.add(sheet.id)
-
-
-def flag_for(model: type[Sheet]) -> str:
-    return model.flag or f"--{model.kind}"
-
-
-def other_game(sheet: Sheet, system: str) -> str:
-    command = GAMES[sheet.system].first_word
-    return (
-        f"{sheet.name} is a sheet for {GAMES[sheet.system].title} (system: {sheet.system}), "
-        f"not for {GAMES[system].title}. Use 'mistroll {command}'."
-    )
-
-
-def _edit_sheets(
-    sheets: OpenSheets, files: Mapping[str, Path], changes: Iterable[Change]
-) -> list[Fields]:
-    """Edit the open sheets, and return the records that `undo` needs to reverse the edits."""
-    by_sheet: dict[str, list[Change]] = {}
-    for change in changes:
-        if not change.sheet.template:
-            by_sheet.setdefault(change.sheet.id, []).append(change)
-    edits = []
-    for sheet_id, own in by_sheet.items():
-        path = files[sheet_id]
-        kind = own[0].sheet.kind
-        splices = sheets.edit(path, kind, [(each.entry, each.after) for each in own])
-        checksum = crc32(sheets.content(path))
-        edits.append({"sheet": sheet_id, "kind": kind, "crc": checksum, "splices": splices})
-    return edits
-
-
-def _whole_files(
-    sheets: OpenSheets, paths: Paths, spliced: set[str], *, is_amending: bool
-) -> Iterator[Fields]:
-    """Yield the old and new text of each file that `undo` cannot restore from splices."""
-    for path, old, new in sheets.writes():
-        file = paths.id_of(path)
-        if old is None or new is None or not (is_amending or file in spliced):
-            yield {"file": file, "before": _as_text(old), "after": _as_text(new)}
-
-
-def _as_text(content: bytes | None) -> str | None:
-    if content is None:
-        return None
-    return content.decode(errors="surrogateescape")
-
-
-def _change_report(change: Change, *, saved: bool) -> ChangeReport:
-    return {
-        "sheet": change.sheet.name,
-        "file": change.sheet.id,
-        "entry": list(change.entry),
-        "before": change.before,
-        "after": change.after,
-        "text": change.text,
-        "template": change.sheet.template,
-        "saved": saved and not change.sheet.template,
-    }
-
-
-def stored(request: Request) -> Request:
-    return {_STORED_AS.get(name, name): value for name, value in request.items()}
-
-
-def restored(given: Request, fields: Iterable[str]) -> Request:
-    """Return a stored request under the names in `fields`, and refuse any unknown field."""
-    names = {_STORED_AS.get(name, name): name for name in fields}
-    kept = {name: value for name, value in given.items() if name not in _IGNORED}
-    if unknown := kept.keys() - names.keys():
-        raise Refusal(
-            f"That roll was saved with '{unknown.pop()}', which this release does not know. "
-            "Upgrade mistroll, or undo it and roll again.",
-            "file",
-        )
-    return {names[name]: value for name, value in kept.items()}
-
-
 class Transaction:
     """One command's access to the store, locked from first use to the end of the `with` block."""
 
@@ -490,6 +394,144 @@ class Transaction:
         self.store.commit_lines(self.sheets.writes(), self.records, self._lines)
 
 
+# Checking loaded sheets
+
+
+def expect(sheet: Sheet, model: type[S]) -> S:
+    """Return a sheet as an instance of `model`, and refuse a sheet of another game or kind."""
+    if isinstance(sheet, model):
+        return sheet
+    if sheet.system != model.system:
+        raise Refusal(other_game(sheet, model.system))
+    raise Refusal(
+        f"{sheet.name} is a {sheet.kind}, and a {model.kind} is needed here. "
+        f"A {sheet.kind} goes with {flag_for(type(sheet))}; name another sheet."
+    )
+
+
+def check_distinct(sheets: Iterable[Sheet]) -> None:
+    seen = set()
+    for sheet in sheets:
+        if sheet.id in seen:
+            raise Refusal(f"{sheet.name} is named twice, and one sheet cannot play two roles.")
+        seen.add(sheet.id)
+
+
+def flag_for(model: type[Sheet]) -> str:
+    return model.flag or f"--{model.kind}"
+
+
+def other_game(sheet: Sheet, system: str) -> str:
+    command = GAMES[sheet.system].first_word
+    return (
+        f"{sheet.name} is a sheet for {GAMES[sheet.system].title} (system: {sheet.system}), "
+        f"not for {GAMES[system].title}. Use 'mistroll {command}'."
+    )
+
+
+# Links from one sheet to another
+
+
+def name_on(transaction: Transaction, sheet_id: str, other: Sheet) -> str:
+    """Return the name or path to write on a sheet so that `other` is found from any folder."""
+    path = transaction.paths.path_of(other.id)
+    folder = transaction.paths.path_of(sheet_id).parent
+    is_found_by_name = transaction.link_of(path.stem, sheet_id) == path
+    if is_found_by_name and (
+        other.origin.bundled
+        or other.origin.shared
+        or path.is_relative_to(transaction.paths.sheets)
+        or path.parent == folder
+    ):
+        return path.stem
+    return Path(os.path.relpath(path, folder)).as_posix()
+
+
+def link_concerns(transaction: Transaction, name: str, sheet_id: str) -> list[str]:
+    """Return the warnings about a name on a sheet. Refuse a name that finds no single sheet."""
+    return transaction.sheets.finder.concerns(os.path.expanduser(name), sheet_id)
+
+
+def follow(transaction: Transaction, sheet: Sheet, name: str) -> Path:
+    """Return the file that a name on a sheet refers to, and warn if the match is doubtful."""
+    for concern in link_concerns(transaction, name, sheet.id):
+        transaction.warnings.append(f"In {sheet.name}, {concern}")
+    return transaction.find_near(name, sheet.id)
+
+
+# Requests as the journal stores them
+
+
+def stored(request: Request) -> Request:
+    return {_STORED_AS.get(name, name): value for name, value in request.items()}
+
+
+def restored(given: Request, fields: Iterable[str]) -> Request:
+    """Return a stored request under the names in `fields`, and refuse any unknown field."""
+    names = {_STORED_AS.get(name, name): name for name in fields}
+    kept = {name: value for name, value in given.items() if name not in _IGNORED}
+    if unknown := kept.keys() - names.keys():
+        raise Refusal(
+            f"That roll was saved with '{unknown.pop()}', which this release does not know. "
+            "Upgrade mistroll, or undo it and roll again.",
+            "file",
+        )
+    return {names[name]: value for name, value in kept.items()}
+
+
+# Edits, and the records that reverse them
+
+
+def _edit_sheets(
+    sheets: OpenSheets, files: Mapping[str, Path], changes: Iterable[Change]
+) -> list[Fields]:
+    """Edit the open sheets, and return the records that `undo` needs to reverse the edits."""
+    by_sheet: dict[str, list[Change]] = {}
+    for change in changes:
+        if not change.sheet.template:
+            by_sheet.setdefault(change.sheet.id, []).append(change)
+    edits = []
+    for sheet_id, own in by_sheet.items():
+        path = files[sheet_id]
+        kind = own[0].sheet.kind
+        splices = sheets.edit(path, kind, [(each.entry, each.after) for each in own])
+        checksum = crc32(sheets.content(path))
+        edits.append({"sheet": sheet_id, "kind": kind, "crc": checksum, "splices": splices})
+    return edits
+
+
+def _whole_files(
+    sheets: OpenSheets, paths: Paths, spliced: set[str], *, is_amending: bool
+) -> Iterator[Fields]:
+    """Yield the old and new text of each file that `undo` cannot restore from splices."""
+    for path, old, new in sheets.writes():
+        file = paths.id_of(path)
+        if old is None or new is None or not (is_amending or file in spliced):
+            yield {"file": file, "before": _as_text(old), "after": _as_text(new)}
+
+
+def _as_text(content: bytes | None) -> str | None:
+    if content is None:
+        return None
+    return content.decode(errors="surrogateescape")
+
+
+# The parts of a report
+
+
+def _change_report(change: Change, *, saved: bool) -> ChangeReport:
+    return {
+        "sheet": change.sheet.name,
+        "file": change.sheet.id,
+        "entry": list(change.entry),
+        "before": change.before,
+        "after": change.after,
+        "text": change.text,
+        "template": change.sheet.template,
+        "saved": saved and not change.sheet.template,
+    }
+
+
 def _filled_tracks(result: Result[Any]) -> Iterator[tuple[str, FollowUp]]:
     """Yield a note and a follow-up for each track that the result's changes have filled."""
     for change in result.changes:
@@ -519,30 +561,3 @@ def _kept_by_amend(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, 
 
 def _distinct(texts: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(texts))
-
-
-def name_on(transaction: Transaction, sheet_id: str, other: Sheet) -> str:
-    """Return the name or path to write on a sheet so that `other` is found from any folder."""
-    path = transaction.paths.path_of(other.id)
-    folder = transaction.paths.path_of(sheet_id).parent
-    is_found_by_name = transaction.link_of(path.stem, sheet_id) == path
-    if is_found_by_name and (
-        other.origin.bundled
-        or other.origin.shared
-        or path.is_relative_to(transaction.paths.sheets)
-        or path.parent == folder
-    ):
-        return path.stem
-    return Path(os.path.relpath(path, folder)).as_posix()
-
-
-def link_concerns(transaction: Transaction, name: str, sheet_id: str) -> list[str]:
-    """Return the warnings about a name on a sheet. Refuse a name that finds no single sheet."""
-    return transaction.sheets.finder.concerns(os.path.expanduser(name), sheet_id)
-
-
-def follow(transaction: Transaction, sheet: Sheet, name: str) -> Path:
-    """Return the file that a name on a sheet refers to, and warn if the match is doubtful."""
-    for concern in link_concerns(transaction, name, sheet.id):
-        transaction.warnings.append(f"In {sheet.name}, {concern}")
-    return transaction.find_near(name, sheet.id)
