@@ -31,7 +31,7 @@ MOST_NEWS = 6
 
 # A flag and the start of its value, at the end of a line: " --tag kee" or " -t ".
 _IN_FLAG_VALUE = re.compile(r"\s(--\S+|-\w)\s+\S*$")
-# A flag or the start of one: "-", "-t" or "--no-he".
+# A flag or the start of one: "-", "-t" or "--no-hero".
 _FLAG_START = re.compile(r"--?[a-zA-Z]?|--[\w-]+")
 # A name that a short form takes without quotes: "-ash/muddy boots".
 _BARE_NAME = re.compile(r"[+-]?[\w/-]+( \w[\w-]*)*")
