@@ -69,7 +69,7 @@ class Die(NamedTuple):
 Step = str | tuple[Die, ...]
 
 
-class Rolled(NamedTuple):
+class RolledTerm(NamedTuple):
     total: int
     steps: tuple[Step, ...]
 
@@ -100,13 +100,13 @@ def operation(symbol: str, rounds_up: bool) -> Callable[[Any, Any], Any]:
     return _OPERATORS[symbol]
 
 
-def roll(term: Term, dice: Dice) -> Rolled:
+def roll(term: Term, dice: Dice) -> RolledTerm:
     steps: list[Step] = []
     try:
         total = _evaluate(term, dice, steps)
     except ZeroDivisionError:
         raise Refusal("That roll divides by zero. Change what comes after the /.") from None
-    return Rolled(total, tuple(steps))
+    return RolledTerm(total, tuple(steps))
 
 
 def _evaluate(term: Term, dice: Dice, steps: list[Step]) -> int:

@@ -49,9 +49,6 @@ class Estimate(NamedTuple):
     may_divide_by_zero: bool = False
 
 
-Size = Estimate  # the name that the roll and tables features import
-
-
 def explosions(pool: Pool) -> int:
     """Return how many explosions of one die the exact odds include."""
     exploding_ways = pool.ways(pool.explodes)

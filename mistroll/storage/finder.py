@@ -38,8 +38,8 @@ _CONFLICT_MARK = (
 WHOLE_NAME = 3  # the closeness of names that differ only in punctuation
 
 # The folder and the suffix of the files of random tables.
-FOLDER = "tables"
-SUFFIX = ".md"
+TABLES = "tables"
+TABLE_SUFFIX = ".md"
 # The ranks of those folders, in the order of searching.
 OWN, LIBRARY, BUNDLED = range(3)
 
@@ -388,25 +388,25 @@ def journal_conflicts(paths: Paths) -> Iterator[str]:
             )
 
 
-def folders(paths: Paths) -> dict[Path, int]:
+def table_folders(paths: Paths) -> dict[Path, int]:
     """Return the rank of each folder of tables, in the order of searching."""
     ranks = dict.fromkeys((paths.here, paths.root), OWN)
     ranks |= dict.fromkeys(paths.libraries, LIBRARY)
     ranks[paths.examples] = BUNDLED
-    return {parent / FOLDER: rank for parent, rank in ranks.items()}
+    return {parent / TABLES: rank for parent, rank in ranks.items()}
 
 
-def files_in(folder: Path) -> list[Path]:
-    return sheet_files(folder, suffixes=(SUFFIX,))
+def table_files(folder: Path) -> list[Path]:
+    return sheet_files(folder, suffixes=(TABLE_SUFFIX,))
 
 
 def is_table_file(paths: Paths, path: Path) -> bool:
     """Return whether tables are read from a path, or would be once the file exists."""
     real = real_path(path)
-    for folder in folders(paths):
-        if real.suffix.lower() == SUFFIX and real.is_relative_to(real_path(folder)):
+    for folder in table_folders(paths):
+        if real.suffix.lower() == TABLE_SUFFIX and real.is_relative_to(real_path(folder)):
             return True
-        if real in map(real_path, files_in(folder)):
+        if real in map(real_path, table_files(folder)):
             return True
     return False
 

@@ -4,7 +4,7 @@ from pathlib import Path
 from random import SystemRandom
 from typing import Annotated, Unpack
 
-from mistroll.dice.evaluation import Rolled
+from mistroll.dice.evaluation import RolledTerm
 from mistroll.dice.notation import read, split_description
 from mistroll.dice.size import size_of
 from mistroll.engine.command import Commands, Permission, command
@@ -47,7 +47,7 @@ class RollCommands(Commands):
         *,
         log: Annotated[bool, Option("--log", "Write the roll in the journal.")] = False,
         **_: Unpack[DiceRequest],
-    ) -> Check[Rolled, rules.NotationResult]:
+    ) -> Check[RolledTerm, rules.NotationResult]:
         """Roll any dice, such as 4d6kh3+2.
 
         NdM, d% and dF; kh, kl, dh and dl to keep or drop the highest or lowest; ! to explode; r and

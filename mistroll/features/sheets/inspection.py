@@ -16,13 +16,13 @@ from mistroll.model.results import Result
 from mistroll.model.sheet import Entry, Sheet
 from mistroll.names import fold
 from mistroll.storage.finder import (
-    FOLDER,
-    SUFFIX,
+    TABLE_SUFFIX,
+    TABLES,
     conflict_advice,
     conflict_warning,
-    files_in,
     original_name,
     sheet_files,
+    table_files,
 )
 from mistroll.storage.paths import real_path
 from mistroll.storage.records import replay
@@ -161,14 +161,14 @@ def _files_named(transaction: Transaction, typed: str) -> list[Path]:
         return [path]
     if not os.path.isdir(path):
         return [transaction.find(typed)]
-    tables = [each for each in files_in(path) if FOLDER in each.relative_to(path.parent).parts]
+    tables = [each for each in table_files(path) if TABLES in each.relative_to(path.parent).parts]
     if files := sheet_files(path) + tables:
         return files
     raise Refusal(f"There is no .yaml or .yml file in {typed}. Name another folder.")
 
 
 def _is_markdown(path: Path) -> bool:
-    return path.suffix.lower() == SUFFIX
+    return path.suffix.lower() == TABLE_SUFFIX
 
 
 def _distinct(paths: Sequence[Path]) -> list[Path]:

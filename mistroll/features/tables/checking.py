@@ -9,7 +9,7 @@ from mistroll.errors import Refusal
 from mistroll.features.tables.drawing import DEEPEST, LINK, target
 from mistroll.features.tables.finding import Tables
 from mistroll.features.tables.table import Row, Table
-from mistroll.storage.finder import OWN, files_in, folders
+from mistroll.storage.finder import OWN, table_files, table_folders
 from mistroll.storage.paths import real_path
 from mistroll.yamledit.reader import Problem
 
@@ -23,9 +23,9 @@ class _Links(NamedTuple):
 
 def own_table_files(transaction: Transaction) -> list[Path]:
     files: list[Path] = []
-    for folder, rank in folders(transaction.paths).items():
+    for folder, rank in table_folders(transaction.paths).items():
         if rank == OWN:
-            files += files_in(folder)
+            files += table_files(folder)
     return files
 
 

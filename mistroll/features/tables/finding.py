@@ -15,7 +15,7 @@ from mistroll.errors import Refusal
 from mistroll.features.tables.reading import blocks_in
 from mistroll.features.tables.table import Block, Table
 from mistroll.names import closeness, fold, none_fits, slug, too_many
-from mistroll.storage.finder import BUNDLED, OWN, SUFFIX, files_in, folders
+from mistroll.storage.finder import BUNDLED, OWN, TABLE_SUFFIX, table_files, table_folders
 from mistroll.storage.paths import real_path
 from mistroll.yamledit.text import LEGACY, LEGACY_WARNING, SheetError, decode
 
@@ -48,8 +48,8 @@ class Tables:
         paths = self._transaction.paths
         found = dict[Path, list[Table]]()
         files = []
-        for folder, rank in folders(paths).items():
-            files += [(path, rank) for path in files_in(folder)]
+        for folder, rank in table_folders(paths).items():
+            files += [(path, rank) for path in table_files(folder)]
         files += [(path, OWN) for path in self._named]
         for path, rank in files:
             try:
@@ -125,7 +125,7 @@ class Tables:
         if parts is None:
             return []
         file_name = parts["file"].rpartition("/")[2]
-        stem = fold(file_name.removesuffix(SUFFIX))
+        stem = fold(file_name.removesuffix(TABLE_SUFFIX))
         name = stem
         if parts["place"]:
             name += f"#{fold(parts['place'])}"
@@ -165,7 +165,7 @@ class TableCompleter(Completer):
         if what not in ("table", "column"):
             return super().of(field, word)
         if what == "table" and "/" in word:
-            paths = paths_starting(word, (SUFFIX,))
+            paths = paths_starting(word, (TABLE_SUFFIX,))
             if paths:
                 return paths
         typed = " ".join(self.given.get("name", []))
@@ -190,7 +190,7 @@ def open_tables(transaction: Transaction, typed: str) -> Tables:
 def file_in(typed: str) -> str | None:
     """Return the path that a typed name starts with, or None if the name is not a path."""
     file = typed.partition("#")[0]
-    if file.lower().endswith(SUFFIX):
+    if file.lower().endswith(TABLE_SUFFIX):
         return file
     return None
 

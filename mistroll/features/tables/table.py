@@ -12,7 +12,7 @@ from mistroll.caching import cached_property
 from mistroll.dice import notation
 from mistroll.dice.distribution import NotationTrials
 from mistroll.dice.notation import DIGIT_DICE
-from mistroll.dice.size import Size, size_of
+from mistroll.dice.size import Estimate, size_of
 from mistroll.dice.terms import Term
 from mistroll.errors import Refusal
 
@@ -62,7 +62,7 @@ class Table:
         return Refusal(f"{self.file}:{line}: {message}", "file")
 
     @cached_property
-    def die(self) -> tuple[Term, Size]:
+    def die(self) -> tuple[Term, Estimate]:
         try:
             if not self.dice:
                 raise Refusal("Head its first column with a die, such as 2d6.")
@@ -130,7 +130,7 @@ class Table:
 
 
 @lru_cache(maxsize=256)
-def read_dice(text: str) -> tuple[Term, Size]:
+def read_dice(text: str) -> tuple[Term, Estimate]:
     """Parse dice notation in which d66 and d666 have a d6 for each digit."""
     digits = _DIGIT_DIE.sub(lambda found: f"({DIGIT_DICE[int(found[1])]})", text)
     term = notation.read(digits).term

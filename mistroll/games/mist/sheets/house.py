@@ -88,7 +88,7 @@ class HouseRules:
         return self.sides.get(folded, built_in().get(folded))
 
 
-def _all_families(rules: HouseRules) -> list[Family]:
+def all_families(rules: HouseRules) -> list[Family]:
     """Return the campaign's families, merged with built-in limit names, then the built-in ones."""
     own = []
     for name, statuses in rules.families.items():
@@ -104,4 +104,4 @@ def are_kin(one: str, other: str, rules: HouseRules) -> bool:
     """Return whether two statuses are forms of one word, or are in the same family."""
     if same_word(one, other):
         return True
-    return any(family.has(one) and family.has(other) for family in _all_families(rules))
+    return any(family.has(one) and family.has(other) for family in all_families(rules))

@@ -9,7 +9,7 @@ from mistroll.caching import cached_property
 from mistroll.errors import FollowUp
 from mistroll.games.mist.sheets import keys
 from mistroll.games.mist.sheets.cues import concerns_about
-from mistroll.games.mist.sheets.house import HouseRules, _all_families
+from mistroll.games.mist.sheets.house import HouseRules, all_families
 from mistroll.games.mist.sheets.markup import MARKUP, Marked, Threat, marked_in, read_mark
 from mistroll.games.mist.sheets.statuses import Limit, statuses_for
 from mistroll.model.hiding import HIDDEN
@@ -318,7 +318,7 @@ def bonds(relationships: list[Data]) -> list[tuple[str, str, str]]:
 
 def limit_for(status: str, sheet: MistSheet) -> Limit | None:
     """Return the sheet's limit in the same family as the status, even if the limit is immune."""
-    for family in _all_families(sheet.rules):
+    for family in all_families(sheet.rules):
         if not family.has(status):
             continue
         for limit in sheet.limits:
