@@ -49,6 +49,7 @@ class Campaign(
     With a `seed`, the dice fall the same way every time. `hero` takes the place of the default
     hero. While the campaign is `confined`, no name leads out of its folder, except to read the
     folders in `libraries`. `warn` is called with each command's warnings, even if it is refused.
+    With `yes`, every question takes its default.
     """
 
     def __init__(
@@ -60,6 +61,7 @@ class Campaign(
         confined: bool = True,
         libraries: Sequence[str | os.PathLike[str]] = (),
         warn: Callable[[Sequence[str]], None] = lambda warnings: None,
+        yes: bool = False,
     ) -> None:
         if not isinstance(folder, Context):
             root = real_path(Path(folder))
@@ -70,6 +72,7 @@ class Campaign(
                 raise UsageError("libraries takes a list of folders. Put the folder in a list.")
             granted = [Path(os.path.abspath(each)) for each in libraries]
             folder = Context(lambda: root, lambda: root, random, hero, warn, confined, granted)
+            folder.yes = yes
         super().__init__(folder)
         self.mist = Mist(folder)
         self.scene = SceneCommands(folder)

@@ -54,11 +54,50 @@ class Refusal(Exception):
         self.follow_ups = list(follow_ups)
 
 
-class Doubt:
-    """A question about a command that is valid but may not be what the user meant.
+class Meaning:
+    """One way to read an unclear word of a line.
 
-    The answer "yes" means the command as typed. Each alternative is another command, or the fields
-    that would change in this one.
+    `instead` takes that word's place. Each keyword is another field, whose values are added if it
+    is a list. With neither, the meaning is the line as it was typed, which only `--yes` can choose.
+    """
+
+    def __init__(self, label: str, instead: Sequence[object] | None = None, **fields: object):
+        self.label = label
+        self.instead = instead
+        self.fields = fields
+
+    @property
+    def is_as_typed(self) -> bool:
+        return self.instead is None and not self.fields
+
+
+class Question(Refusal):
+    """A line has several meanings, or was only partly understood, so it must not be saved yet.
+
+    The unclear word is `typed`, in the first of `fields` that has it. A rule goes on with the
+    `default` meaning, and lists the question among its doubts. With no default, it raises it.
+    """
+
+    def __init__(
+        self,
+        text: str,
+        *,
+        fields: Sequence[str],
+        typed: object,
+        default: Meaning | None,
+        others: Iterable[Meaning] = (),
+    ) -> None:
+        super().__init__(text, "ambiguous")
+        self.fields = fields
+        self.typed = typed
+        self.default = default
+        self.others = list(others)
+
+
+class Slip:
+    """A check on a line that has one meaning, but is probably not what the user wanted.
+
+    Each alternative is another command, or the fields that would change in this one.
     """
 
     def __init__(self, question: str, *alternatives: FollowUp | Mapping[str, object]) -> None:
@@ -66,8 +105,11 @@ class Doubt:
         self.alternatives = alternatives
 
 
+Doubt = Question | Slip
+
+
 class Unconfirmed(Refusal):
-    """Raised at the prompt instead of saving a doubtful command. `choices` are the alternatives."""
+    """Raised at the prompt instead of saving a likely slip. `choices` are the alternatives."""
 
 
 class UsageError(Refusal):

@@ -7,6 +7,8 @@ from typing import Any, cast
 
 from mistroll.engine.command import Command, Permission, RollMethod
 from mistroll.engine.context import Context
+from mistroll.engine.declaration import YES
+from mistroll.engine.doubts import Unanswered
 from mistroll.engine.registry import command_at
 from mistroll.engine.transaction import Transaction
 from mistroll.errors import Refusal
@@ -44,6 +46,7 @@ class Seat:
         self._context = context.quiet()
         self._context.hero = ""
         self._context.asks = False
+        self._context.yes = False
         self._hero_id = None
         self.hero = None
         self._files = frozenset[Path]()  # every sheet that the seat has seen, for a page to watch
@@ -95,7 +98,10 @@ class Seat:
                 raise _unreadable() from None
             # Hiding a name that the player typed would confirm that the guess was right.
             hidden = [name for name in party.audience.hidden if not closeness(name, typed)]
-            refusal.args = (without_hidden(str(refusal).split("\n  mistroll ")[0], hidden),)
+            message = str(refusal)
+            if not isinstance(refusal, Unanswered):  # Other suggested commands are the Narrator's.
+                message = message.split("\n  mistroll ")[0]
+            refusal.args = (without_hidden(message, hidden),)
             refusal.choices = without_hidden(refusal.choices, hidden)
             raise refusal from None
 
@@ -124,7 +130,7 @@ class SeatUse:
         if not (isinstance(command, Command) and command.seat):
             raise Refusal(f"Only the Narrator can use '{path}'. Type help for what a player can.")
         for name, value in request.items():
-            if name not in command.seat.fields and value not in (None, [], ()):
+            if name not in (*command.seat.fields, YES.name) and value not in (None, [], ()):
                 field = command.fields.get(name)
                 raise Refusal(f"Only the Narrator can give {field.label if field else name}.")
         if command.seat.mode != "read" and self._hero is None:
@@ -136,6 +142,8 @@ class SeatUse:
         permission = self.check(command, command.path, fields)
         request = dict(fields)
         asks_odds = request.pop("odds", None)
+        # A Consequence is taken in the other context, so its questions stay the Narrator's.
+        self.context.yes = request.pop(YES.name, None) is True
         request = command.signature.request((), request)
         permission.check(request)
         if "players" in permission.fields:
@@ -219,7 +227,7 @@ class SeatUse:
                 raise none_fits("due Consequence", unknown[0], map(str, due))
             command.take_request(transaction, (), request)
             if command is not ConsequenceCommands.suffer:
-                command.call_method(transaction)  # This refuses what could not be played now.
+                command.rehearse(transaction)  # This refuses what could not be played now.
             whole = command.signature.with_defaults(transaction.request)
             request = transaction.request | cast(Permission, command.seat).resolve(
                 transaction, whole

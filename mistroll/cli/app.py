@@ -23,6 +23,7 @@ from mistroll.cli.parsing import (
 )
 from mistroll.dice.source import is_notation
 from mistroll.engine.declaration import Declaration
+from mistroll.engine.doubts import Unanswered
 from mistroll.engine.registry import all_commands
 from mistroll.errors import Refusal, UsageError, file_refusal
 from mistroll.names import check_text, near_misses
@@ -116,7 +117,14 @@ def _route(args: list[str], console: Console) -> int:
     if asks_for_help(rest):
         console.say("help", help_of(command))
         return 0
-    return _parse_call(command, rest, console).run()
+    call = _parse_call(command, rest, console)
+    try:
+        return call.run()
+    except Unanswered as question:
+        if not (call.can_ask and question.answers):
+            raise
+        # The command's transaction has ended, so no lock is held while the user thinks.
+        return _route(call.choose(question), console)
 
 
 def _welcome(console: Console) -> str:

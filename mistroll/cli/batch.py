@@ -19,7 +19,7 @@ from mistroll.cli.call import Call, NotShown, terminal_command
 from mistroll.cli.console import Console
 from mistroll.cli.lines import comment_warnings, words_of
 from mistroll.cli.rows import Row, ScriptLine, Sweep, check_columns, read_rows
-from mistroll.engine.declaration import DRY_RUN, JSON, TABULAR
+from mistroll.engine.declaration import DRY_RUN, JSON, TABULAR, YES
 from mistroll.errors import Refusal, UsageError, reason
 from mistroll.model.requests import Argument, Option, Seed, Texts
 from mistroll.names import fold
@@ -58,12 +58,13 @@ def batch(
     ] = (),
     keep_going: Annotated[bool, Option("--keep-going", "Go on after a refusal.")] = False,
     seed: Seed = None,
+    yes: Annotated[bool, YES.option] = False,
 ) -> int:
     """Run a script, once or for each row of a spreadsheet.
 
     A script has a command on each line, with shell quoting and # comments, and no 'mistroll'. Each
     is saved and undone by itself. With --rows or --for, $name stands for a column. --json,
-    --format, --seed and --dry-run cover the whole run.
+    --format, --seed, --yes and --dry-run cover the whole run.
 
     mistroll batch ambush.txt --dry-run --seed 7
     mistroll batch --for p=-1..3 -e 'quick --no-hero -m $p --odds' --format csv
@@ -81,6 +82,7 @@ def batch(
         markdown=call.format == "markdown",
         spreadsheet=call.console.spreadsheet,
     )
+    console.context.yes = yes
     gc.set_threshold(20_000)  # Start-up deferred garbage collection, but each line makes garbage.
     with ExitStack() as files:
         source = None

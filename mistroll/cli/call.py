@@ -13,8 +13,19 @@ from mistroll.cli.console import Console
 from mistroll.cli.output_file import format_of, written_to
 from mistroll.cli.parsing import Parser
 from mistroll.engine.command import Command, RollMethod, ShortForm
-from mistroll.engine.declaration import Declaration, Field
-from mistroll.errors import Refusal, UsageError, reason
+from mistroll.engine.declaration import (
+    DRY_RUN,
+    GET,
+    JSON,
+    MANY_ROLLS,
+    TABULAR,
+    YES,
+    Declaration,
+    Field,
+)
+from mistroll.engine.doubts import Unanswered
+from mistroll.engine.follow_ups import command_words
+from mistroll.errors import FollowUp, Refusal, UsageError, reason
 from mistroll.model.requests import Request
 from mistroll.model.results import Odds
 from mistroll.names import check_text, hint, tidy
@@ -44,6 +55,7 @@ class Call:
         self.declared = declared
         self.request = request
         self.console = console
+        self._running_flags = _running_flags(declared, request)
         self.as_json: bool = request.pop("json", False) or console.json
         self.context = console.context
         if request.pop("dry_run", False):
@@ -138,8 +150,21 @@ class Call:
         self._show(result)
         return self.command.view.exit_status(result)
 
+    @property
+    def can_ask(self) -> bool:
+        """Whether a person is there to see a question and to answer it."""
+        if self._prints_data or not self.is_interactive:
+            return False
+        return sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
+
     def result(self) -> Any:
         """Run the command and return its result, or the odds or rolls that a flag asks for."""
+        try:
+            return self._result()
+        except Unanswered as question:
+            raise question.with_flags(self._running_flags) from None
+
+    def _result(self) -> Any:
         request = self.prepared()
         if not self.command.is_roll:
             return self.command.run(self.context, (), request, form=self._short_form)
@@ -176,7 +201,11 @@ class Call:
         if self._short_form is None:
             return request
         with self.command.transaction(self.context.quiet(), "read") as transaction:
-            return self._short_form.expand(transaction, request)
+            request = self._short_form.expand(transaction, request)
+            transaction.request = request
+            transaction.takes_defaults |= request.get(YES.name, False)
+            self.command.doubts(transaction).raise_questions()
+            return request
 
     def parse(self, command: Declaration, words: Sequence[str]) -> Request:
         return Parser(command).parse(words)
@@ -189,6 +218,24 @@ class Call:
             raise Refusal("The answers ended before the questions did, so nothing was written.")
         check_text(line.strip())
         return tidy(line)
+
+    def choose(self, question: Unanswered) -> list[str]:
+        """List a question's meanings, and return the words of the line that the user picks."""
+        numbered = {str(number): each for number, each in enumerate(question.answers, 1)}
+        lines = [f"  {number}  {answer.label}" for number, answer in numbered.items()]
+        output.complain("Question", "\n".join([question.question, *lines]))
+        while True:
+            print(
+                "Type a number, or just Enter to save nothing: ",
+                end="",
+                file=sys.stderr,
+                flush=True,
+            )
+            typed = sys.stdin.readline().strip()
+            if not typed:
+                raise Refusal("The question was not answered, so nothing was saved.", "ambiguous")
+            if typed in numbered:
+                return numbered[typed].words
 
     def say(self, text: str) -> None:
         card = Card()
@@ -297,6 +344,16 @@ class Call:
         if not self.as_json:
             screen += "".join(f"{harmless(warning)}\n" for warning in warnings)
         return screen
+
+
+def _running_flags(declared: Declaration, request: Request) -> list[str]:
+    """Return the typed flags that say how to run a command and how to print, as words."""
+    flags = {
+        field.label.lstrip("-"): request[field.name]
+        for field in declared.extras
+        if field.name in request and field in (DRY_RUN, GET, JSON, *MANY_ROLLS, *TABULAR)
+    }
+    return command_words(FollowUp("", **flags))
 
 
 def terminal_command(*extras: Field) -> Callable[[Callable[..., int | None]], Declaration]:

@@ -10,7 +10,7 @@ from mistroll.cli.console import Console
 from mistroll.cli.lines import comment_warnings, words_of
 from mistroll.cli.parsing import HELP_FLAGS, asks_for_help
 from mistroll.engine.command import Command, ShortForm
-from mistroll.engine.declaration import Declaration
+from mistroll.engine.declaration import YES, Declaration
 from mistroll.engine.registry import all_commands, command_of
 from mistroll.errors import Refusal, UsageError
 from mistroll.features.journal.views import LogView
@@ -41,14 +41,15 @@ LONGEST_SEAT_LINE = 500
 FORMATS = ("text", "markdown")
 
 
-def run(table: Campaign | Seat, line: str) -> dict[str, Any]:
+def run(table: Campaign | Seat, line: str, *, yes: bool = False) -> dict[str, Any]:
     """Run a line as if it were typed at the prompt, and return the result. Nothing is printed.
 
     `log` returns one result, with its lines under `entries`. A refused line raises `Refusal`. A
-    seat can do only what a player may, and its rolls become proposals.
+    seat can do only what a player may, and its rolls become proposals. With `yes`, a
+    question takes its default.
     """
     if isinstance(table, Seat):
-        return _run_at_seat(table, line)
+        return _run_at_seat(table, line, yes=yes)
     if len(line) > LONGEST_LINE:
         raise UsageError(f"A line has at most {LONGEST_LINE:,} characters. Shorten it.")
     words = _command_words(line, is_seat=False)
@@ -60,6 +61,8 @@ def run(table: Campaign | Seat, line: str) -> dict[str, Any]:
             raise UsageError(f"{label} cannot be used from here. Leave it out.")
     if warnings := comment_warnings(line, words):
         table._context.warn(warnings)
+    if yes:
+        call.request[YES.name] = True
     result = call.result()
     if isinstance(result, Iterator):
         return {"command": "log", "form": "log", "entries": list(result)}
@@ -99,7 +102,7 @@ def render(
     return "".join(_drawn(card, format) for card in view.cards(result))
 
 
-def _run_at_seat(seat: Seat, line: str) -> dict[str, Any]:
+def _run_at_seat(seat: Seat, line: str, *, yes: bool = False) -> dict[str, Any]:
     if len(line) > LONGEST_SEAT_LINE:
         raise UsageError(f"A player's line has at most {LONGEST_SEAT_LINE} characters. Shorten it.")
     words = _command_words(line, is_seat=True)
@@ -111,6 +114,8 @@ def _run_at_seat(seat: Seat, line: str) -> dict[str, Any]:
             typed["dry_run"] = True
         # A command may act while its words are read, so check it before that as well as after.
         use.check(call.command, call.declared.path, typed)
+        if yes:
+            call.request[YES.name] = True
         return use.play(call.command, call.long_request())
 
 

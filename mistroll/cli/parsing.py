@@ -4,9 +4,10 @@ import inspect
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import filterfalse
-from typing import Any, Literal, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 import typer
 
@@ -14,7 +15,7 @@ from mistroll.catalog import ALIASES, MODULES
 from mistroll.engine.declaration import Declaration, Field
 from mistroll.engine.registry import declaration_at, subcommands
 from mistroll.errors import UsageError
-from mistroll.model.requests import Request
+from mistroll.model.requests import Request, TypedText
 from mistroll.names import DASHES, near_misses
 from mistroll.phrases import listed
 from mistroll.storage.system import shell_word
@@ -31,6 +32,15 @@ class RowValue(str):
 
 class WholeRowValue(RowValue):
     """A word that is exactly one cell. As a flag's value, it may give no value or several."""
+
+
+class _Sorted(NamedTuple):
+    """A line's words, made ready for typer."""
+
+    words: list[str]
+    flags: list[Field]  # the flags among the words
+    bare_words: list[str]  # left out, since the command reads them itself
+    mistakes: list[UsageError]  # about the other words that are left out
 
 
 class Parser:
@@ -55,6 +65,8 @@ class Parser:
             request = self._parse_with_description(args, typed.index(":"))
         else:
             request = self._parse_fields(args)
+        if request.get("description"):
+            request["description"] = _marked_if_typed(request["description"], args)
         for field in self.command.arguments:
             if field.option.joined:
                 words = [word for word in request.pop(field.name, ()) if word]
@@ -90,7 +102,7 @@ class Parser:
 
     def _parse_fields(self, args: Sequence[str], *, is_unfinished: bool = False) -> Request:
         """Parse words with typer, declaring only the typed flags, since each flag costs time."""
-        words, flags, mistakes = self._shielded(args)
+        words, flags, bare_words, mistakes = self._shielded(args)
         if mistakes and not is_unfinished:
             raise mistakes[0]
         parser = _cached_parser((*self.command.arguments, *flags), as_text=is_unfinished)
@@ -107,11 +119,15 @@ class Parser:
                 f"argument takes one word, so a value with spaces needs quotes. {self._see_help}"
             )
         params = parsed.params.items()
-        return {name: _unshielded(value) for name, value in params if value not in (None, ())}
+        request = {name: _unshielded(value) for name, value in params if value not in (None, ())}
+        for word in bare_words:
+            with suppress(ValueError):  # On an unfinished line, a number's flag may have any word.
+                request = self.command.read_bare_word(word, request)
+        return request
 
-    def _shielded(self, args: Sequence[str]) -> tuple[list[str], list[Field], list[UsageError]]:
-        """Return the words for typer, the flags among them, and the mistakes that are left out."""
+    def _shielded(self, args: Sequence[str]) -> _Sorted:
         words: list[str] = []
+        bare_words: list[str] = []
         flags: list[Field] = []
         mistakes: list[UsageError] = []
         rest = deque(args)
@@ -124,6 +140,8 @@ class Parser:
             elif arg == "--":
                 words += [arg, *rest]
                 break
+            elif flag is None and self.command.is_bare_word(arg):
+                bare_words.append(arg)
             elif flag is None and self._is_unknown_flag(arg):
                 mistakes.append(self._unknown_flag(arg))
             elif flag is None:
@@ -142,7 +160,7 @@ class Parser:
                 for each in _values_in(value, flag):
                     flags.append(flag)
                     words += [name, each]
-        return words, list(dict.fromkeys(flags)), mistakes
+        return _Sorted(words, list(dict.fromkeys(flags)), bare_words, mistakes)
 
     def _starts_with_value(self, rest: Sequence[str]) -> bool:
         return bool(rest) and not self._is_a_flag(rest[0])
@@ -262,6 +280,16 @@ def names_after(word: str) -> list[str]:
     if word:
         return list(subcommands(word))
     return list(MODULES)
+
+
+def _marked_if_typed(description: str, args: Sequence[str]) -> str:
+    """Mark a description that could hold other words. A cell, or a text after `--`, cannot."""
+    cells = [arg for arg in args if isinstance(arg, RowValue) and arg]
+    if "--" in _as_typed(args) or any(cell in description for cell in cells):
+        return description
+    text = TypedText(description)
+    text.is_one_word = description in args
+    return text
 
 
 def _values_in(word: str, flag: Field) -> list[str]:

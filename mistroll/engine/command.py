@@ -5,6 +5,7 @@ or a `Check` for a roll. The command validates the request, runs the method, sav
 report. A method that returns any other value saves nothing, and its caller gets that value.
 """
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache, wraps
@@ -16,6 +17,7 @@ from typing import (
     Concatenate,
     Generic,
     Literal,
+    NamedTuple,
     ParamSpec,
     Protocol,
     TypedDict,
@@ -37,11 +39,12 @@ from mistroll.engine.declaration import (
     JSON,
     MANY_ROLLS,
     TABULAR,
+    YES,
     Declaration,
     Field,
     Terminal,
 )
-from mistroll.engine.doubts import raise_or_warn
+from mistroll.engine.doubts import Doubts
 from mistroll.engine.transaction import Access, Transaction
 from mistroll.errors import UsageError
 from mistroll.model.requests import Argument, Request, Texts
@@ -93,6 +96,13 @@ class Permission:
         self.check = check
 
 
+class BareWords(NamedTuple):
+    """The words that a long form takes with no flag before them, and that are no description."""
+
+    pattern: re.Pattern[str]
+    read: Callable[[str, Request], Request]  # returns the request with one such word in its field
+
+
 class Commands:
     """A group of commands. `_word` precedes their names when typed, as in `camp rest`."""
 
@@ -120,6 +130,7 @@ class Settings(TypedDict, total=False):
     extras: Sequence[Field]  # flags that only the command line takes
     completer: "type[Completer]"  # completes the fields, in place of the game's completer
     implied: Callable[[Transaction], Request]  # the fields that a house rule gives by default
+    bare_words: BareWords
     prepare: Prepare  # turns what was typed, including the extras, into the method's request
 
 
@@ -146,6 +157,7 @@ class Command(Declaration):
         self.previewed = settings.get("previewed", False)
         self.scope = settings.get("scope")
         self.implied = settings.get("implied")
+        self._bare_words = settings.get("bare_words")
         self.completer = settings.get("completer")
         self.predict = settings.get("predict")
         self.seat = settings.get("seat")
@@ -159,6 +171,8 @@ class Command(Declaration):
             extras.append(GET)
         if self.access == "write" or self.is_roll:
             extras.append(DRY_RUN)
+        if DRY_RUN in extras:
+            extras.append(YES)
         super().__init__(function, [*extras, JSON])
 
     def attach(self, owner: type[Commands], name: str) -> None:
@@ -193,15 +207,12 @@ class Command(Declaration):
             self.take_request(transaction, args, keywords, form)
             if before:
                 before(transaction)
-            result = self.call_method(transaction)
-            if isinstance(result, Check):
-                transaction.warnings += result.warnings
-                result = result.settle(result.judge(transaction.dice))
+            doubts = self.doubts(transaction)
+            with doubts.before_refusals():
+                result = self._played(transaction, doubts)
             if not isinstance(result, Result):
                 return result
-            if "dice" in self.signature.fields:
-                transaction.dice.finish()
-            raise_or_warn(result.doubts, self, transaction)
+            doubts.settle(result.doubts)
             if self.recap is None or access == "read" or result.read_only:
                 report = transaction.report(result)
             elif self.amendable:
@@ -209,6 +220,38 @@ class Command(Declaration):
             else:
                 report = transaction.commit(result, request={})
             return transaction.with_own_follow_ups(report, result)
+
+    def _played(self, transaction: Transaction, doubts: Doubts) -> Any:
+        """Call the method, and roll the dice if it returns a roll."""
+        doubts.look_at_the_request()
+        if self.recap is None:  # The method itself may write files.
+            doubts.raise_questions()
+        result = self.call_method(transaction)
+        if isinstance(result, Check):
+            transaction.warnings += result.warnings
+            result = result.settle(result.judge(transaction.dice))
+        if isinstance(result, Result) and "dice" in self.signature.fields:
+            transaction.dice.finish()
+        return result
+
+    def rehearse(self, transaction: Transaction) -> Any:
+        """Call the method without rolling or saving, and refuse if it raises a question."""
+        doubts = self.doubts(transaction)
+        with doubts.before_refusals():
+            result = self.call_method(transaction)
+        doubts.raise_questions()
+        return result
+
+    def doubts(self, transaction: Transaction) -> Doubts:
+        if self.seat and transaction.context.audience:
+            return Doubts(self, transaction, allowed=self.seat.fields)
+        return Doubts(self, transaction, allowed=None)
+
+    def is_bare_word(self, word: str) -> bool:
+        return bool(self._bare_words and self._bare_words.pattern.fullmatch(word))
+
+    def read_bare_word(self, word: str, request: Request) -> Request:
+        return cast(BareWords, self._bare_words).read(word, request)
 
     def take_request(
         self,
@@ -218,6 +261,9 @@ class Command(Declaration):
         form: "ShortForm | None" = None,
     ) -> None:
         """Check the fields, and make them the transaction's request. `form` expands its words."""
+        keywords = dict(keywords)
+        if YES.checked(keywords.pop(YES.name, None) or False):
+            transaction.takes_defaults = True
         if form:
             keywords = form.expand(transaction, keywords)
         request = self.signature.request(args, keywords)
@@ -311,7 +357,7 @@ class RollMethod(Generic[P, R]):
             raise UsageError(f"{flag} saves nothing, so it takes no --{saving}. Pick one.")
         if not 1 <= times <= MOST_TIMES:
             raise UsageError(f"--times goes from 1 to 100 million ({MOST_TIMES}), not {times}.")
-        check: Check[Any, R] = self._command.call_method(transaction)
+        check: Check[Any, R] = self._command.rehearse(transaction)
         transaction.warnings += check.warnings
         transaction.release()  # Working out the odds can take seconds.
         if check.trials:

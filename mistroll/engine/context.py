@@ -53,7 +53,8 @@ class Context:
         self.confined = confined
         self._libraries = libraries
         self.peeks = False  # whether commands skip the lock, and so never wait
-        self.asks = False  # whether a doubtful command raises `Unconfirmed` instead of warning
+        self.asks = False  # whether a likely slip raises `Unconfirmed` instead of warning
+        self.yes = False  # whether every question takes its default
         # Receives each report before it is saved, and may refuse the command.
         self.before_saving: Callable[[Mapping[str, Any]], object] = lambda report: None
         # Writes a suggested command in short form. With None, it is written as the long form.
@@ -114,4 +115,5 @@ class Context:
         dry = Context(self.here, self._campaign, self.random, self.hero, self.warn, self.confined)
         dry._dry_run_of = self
         dry.tables_read = self.tables_read
+        dry.yes = self.yes
         return dry

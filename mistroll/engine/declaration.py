@@ -10,6 +10,7 @@ from mistroll.engine.context import Context
 from mistroll.engine.transaction import Access, Transaction
 from mistroll.errors import UsageError
 from mistroll.model.annotations import (
+    NEW_STATUSES,
     Alone,
     Mismatch,
     blank,
@@ -19,6 +20,7 @@ from mistroll.model.annotations import (
     unwrapped,
 )
 from mistroll.model.requests import Option, Request
+from mistroll.model.shapes import split_item
 from mistroll.model.sheet import Dialogue
 from mistroll.names import check_text, fold, near_misses
 from mistroll.phrases import listed
@@ -73,6 +75,8 @@ class Field:
         span = span_of(self.marks)
         if span and not span.low <= value <= span.high:
             raise UsageError(f"{self.label} goes from {span.low:,} to {span.high:,}, not {value}.")
+        if NEW_STATUSES in self.marks:
+            return [status for typed in value for status in _statuses_in(typed)]
         return value
 
     def amended(self, old: Any, new: Any) -> Any:
@@ -160,6 +164,7 @@ class Signature:
 
 JSON = Field("json", Annotated[bool, Option("--json", "Print one JSON object instead of a card.")])
 
+YES = Field("yes", Annotated[bool, Option("--yes", "Take the first meaning of any question.")])
 DRY_RUN = Field("dry_run", Annotated[bool, Option("--dry-run", "Show it all, and save nothing.")])
 
 MANY_ROLLS = (
@@ -226,6 +231,14 @@ class Declaration:
         self.path = ""
         self.help = function.__doc__ or ""
 
+    def is_bare_word(self, word: str) -> bool:
+        """Return whether a word with no flag is taken by `read_bare_word`, and is no argument."""
+        return False
+
+    def read_bare_word(self, word: str, request: Request) -> Request:
+        """Return the request with a bare word in the field that the word belongs to."""
+        raise NotImplementedError
+
     def register(self, path: str) -> None:
         self.path = path
         DECLARED[path] = self
@@ -262,3 +275,9 @@ class Declaration:
     @property
     def examples(self) -> list[str]:
         return inspect.cleandoc(self.help).rpartition("\n\n")[2].splitlines()
+
+
+def _statuses_in(typed: str) -> list[str]:
+    """Return the statuses in a value. It has several only if commas part names that have tiers."""
+    several = split_item(typed) if "," in typed else []
+    return several or [typed]

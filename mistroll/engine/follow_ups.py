@@ -1,5 +1,7 @@
 """Writes suggested commands as lines that the user can paste."""
 
+from collections.abc import Iterable
+
 from mistroll.errors import FollowUp
 from mistroll.storage.system import shell_word
 
@@ -21,4 +23,8 @@ def command_words(follow_up: FollowUp) -> list[str]:
 
 def command_line(follow_up: FollowUp) -> str:
     """Return a follow-up as a line that can be pasted into the user's shell."""
-    return " ".join(["mistroll", *map(shell_word, command_words(follow_up))])
+    return shell_line(command_words(follow_up))
+
+
+def shell_line(words: Iterable[str]) -> str:
+    return " ".join(["mistroll", *map(shell_word, words)])

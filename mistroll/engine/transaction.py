@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from random import Random
-from typing import Any, Literal, Self, TypeVar
+from typing import Any, Literal, NamedTuple, Self, TypeVar
 from zlib import crc32
 
 from mistroll.caching import cached_property
@@ -17,7 +17,7 @@ from mistroll.catalog import GAMES, MAIN_GAME, game_of
 from mistroll.dice.source import Dice, KeptDice, PhysicalDice, RandomDice
 from mistroll.engine.context import Context
 from mistroll.engine.follow_ups import command_line
-from mistroll.errors import FollowUp, Refusal, file_refusal
+from mistroll.errors import FollowUp, Question, Refusal, file_refusal
 from mistroll.model.draft import Change
 from mistroll.model.hiding import HIDDEN, hidden_names, without_hidden
 from mistroll.model.requests import Request
@@ -54,6 +54,13 @@ DEFAULTS = "defaults"
 ROLES = ("hero", "challenge", "with", "map")
 
 
+class Revision(NamedTuple):
+    """The command that plays a stored request with changes, such as `amend`, and that request."""
+
+    words: list[str]
+    request: Request
+
+
 class Transaction:
     """One command's access to the store, locked from first use to the end of the `with` block."""
 
@@ -71,6 +78,9 @@ class Transaction:
         self.own_hero = context.hero
         self.request: Request = {}
         self.amending: JournalLine | None = None
+        self.revises: Revision | None = None
+        self.questions: list[Question] = []
+        self.takes_defaults = context.yes  # whether the questions are answered with `--yes`
         self._files: dict[str, Path] = {}
         self._loaded: dict[str, Sheet] = {}
         self._actors: list[str] = []
@@ -113,6 +123,10 @@ class Transaction:
             self.found = found
             self._loaded = loaded
             self._actors = actors
+
+    def ask(self, *questions: Question) -> None:
+        """Add questions that must be answered before the command can save."""
+        self.questions += questions
 
     def line_for(self, follow_up: FollowUp) -> str:
         """Return a suggested command as a line, in the form in which the user is typing."""

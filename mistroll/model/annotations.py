@@ -24,6 +24,12 @@ Later = Annotated[T, "later"]
 PicksDice = Annotated[T, "picks dice"]
 
 
+# Marks a field that names new tags, so that a comma in a value is asked about.
+NEW_TAGS = "new tags"
+# Marks a field of statuses, in which a value such as "tired-1,wet-2" is several.
+NEW_STATUSES = "new statuses"
+
+
 class Within:
     """The bounds of a number, for `Annotated`."""
 

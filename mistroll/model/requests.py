@@ -6,9 +6,11 @@ A request reaches its rule with every field. A field that was not given is None,
 from collections.abc import Sequence
 from typing import Annotated, Any, TypedDict
 
-from mistroll.errors import UsageError
+from mistroll.errors import Meaning, Question, UsageError
 from mistroll.model.annotations import Within
-from mistroll.model.shapes import LARGEST
+from mistroll.model.shapes import LARGEST, split
+from mistroll.names import split_sign
+from mistroll.phrases import listed
 
 Texts = Sequence[str]
 Amount = Annotated[int | None, Within(0, LARGEST)]
@@ -102,6 +104,21 @@ Assignments = Annotated[
 Players = Annotated[bool, Option("--players", "Leave out what the Narrator keeps back.")]
 
 
+class TypedText(str):
+    """A description that a person typed among a line's other words, so it may hold one of them.
+
+    A cell of a batch, a stored description and a Python argument are plain text.
+    """
+
+    is_one_word = False  # it was quoted, or has no space, so its end is no separate word
+
+
+class Answering(TypedDict, total=False):
+    """Lets type checkers see `yes`, which every command takes before its fields are checked."""
+
+    yes: bool
+
+
 class DiceRequest(TypedDict, total=False):
     """The faces that the players rolled themselves, or a seed for a single roll."""
 
@@ -114,3 +131,22 @@ class DiceRequest(TypedDict, total=False):
 def check_challenges(named: object, no_challenge: bool) -> None:
     if named and no_challenge:
         raise UsageError("--challenge and --no-challenge are opposites. Pick one.")
+
+
+def names_between_commas(typed: str) -> list[str]:
+    """Split a value at its commas, but not in brackets or in `1,000`. A leading sign carries on."""
+    parts = split(typed) if "," in typed else []
+    if len(parts) < 2:
+        return [typed]
+    sign, _ = split_sign(parts[0])
+    return [part if split_sign(part)[0] else sign + part for part in parts]
+
+
+def one_tag_or_several(field: str, typed: str, parts: Sequence[str]) -> Question:
+    return Question(
+        f"Is '{typed}' one tag, or {len(parts)}?",
+        fields=[field],
+        typed=typed,
+        default=Meaning(f"One tag: '{typed}'"),
+        others=[Meaning(f"{len(parts)} tags: {listed(parts)}", parts)],
+    )

@@ -1,12 +1,11 @@
 """`amend`, which rebuilds the latest roll's request with added and dropped fields."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from mistroll.engine.command import Command
 from mistroll.engine.registry import command_at
-from mistroll.engine.transaction import Transaction, restored
+from mistroll.engine.transaction import Revision, Transaction, restored
 from mistroll.errors import Refusal, UsageError
 from mistroll.features.journal import undoing
 from mistroll.model.requests import Request
@@ -71,7 +70,12 @@ def amend(transaction: Transaction, added: Request, drops: Sequence[str]) -> dic
                 "If it was made for the wrong hero, undo it and roll again with --dice."
             )
     transaction.release()  # The roll runs in a transaction of its own.
-    reopen = partial(undoing.reopen, line=line)
+
+    def reopen(replacement: Transaction) -> None:
+        undoing.reopen(replacement, line)
+        replacement.revises = Revision(["amend"], roll.request)
+        replacement.takes_defaults = transaction.takes_defaults
+
     report: dict[str, Any] = roll.command.run(transaction.context, (), request, reopen)
     return report
 

@@ -7,7 +7,7 @@ from mistroll.dice.source import is_throw
 from mistroll.engine.command import Commands, RollMethod, command
 from mistroll.engine.declaration import DRY_RUN, Terminal
 from mistroll.engine.registry import command_of
-from mistroll.engine.transaction import Transaction
+from mistroll.engine.transaction import Revision, Transaction
 from mistroll.errors import FollowUp, Refusal, UsageError
 from mistroll.features.journal.amending import Amendable, amended
 from mistroll.features.journal.commands import FLAGS, Drops, added_fields
@@ -97,6 +97,7 @@ class ProposalCommands(Commands):
         request |= {} if seed is None else {"seed": seed}
         context = self._context.copy()
         context.seat = proposal["hero"]
+        context.yes = self._transaction.takes_defaults
         if odds and not played.is_roll:
             raise UsageError(f"{proposal['hero']} proposes '{played.path}', which rolls no dice.")
         if odds:
@@ -105,6 +106,8 @@ class ProposalCommands(Commands):
         def claim(transaction: Transaction) -> None:
             waiting = Waiting(transaction)
             waiting.pick(proposal["handle"], proposal["id"])
+            words = ["approve", proposal["handle"], "--id", str(proposal["id"])]
+            transaction.revises = Revision(words, proposal["request"])
 
             # It is removed just before the save, so that a crash cannot let it be played twice.
             def remove(report: Any) -> None:

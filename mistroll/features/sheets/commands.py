@@ -222,6 +222,7 @@ class SheetCommands(Commands):
         mistroll new challenge --from villager --count 6
         """
         fields: dict[str, Any] = {**contents}
+        del fields["yes"]
         theme = fields.pop("theme")
         filling = Filling(themes=_as_list(theme), **fields)
         return creation.new(

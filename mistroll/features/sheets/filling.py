@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Annotated, Any, NamedTuple, TypedDict, cast
+from typing import Annotated, Any, NamedTuple, cast
 
 from mistroll.catalog import GAMES, MAIN_GAME, kinds_of
 from mistroll.errors import UsageError
-from mistroll.model.annotations import Within
+from mistroll.model.annotations import NEW_STATUSES, NEW_TAGS, Within
 from mistroll.model.draft import Draft
-from mistroll.model.requests import Assignments, Option, Texts
+from mistroll.model.requests import Answering, Assignments, Option, Texts
 from mistroll.model.shapes import (
     EACH,
     TOP_RATING,
@@ -43,13 +43,13 @@ Edits = list[tuple[Entry, Any]]
 _CLOCK = re.compile(r"(?P<name>.+?)\s*[=-]\s*(?P<tier>[1-6])")
 
 
-class Contents(TypedDict, total=False):
+class Contents(Answering, total=False):
     """The fields that `new` writes on a sheet."""
 
-    tags: Annotated[Texts, Option("--tag -t NAME", "A tag. Repeats.")]
-    weaknesses: Annotated[Texts, Option("--weakness -w NAME", "A weakness. Repeats.")]
+    tags: Annotated[Texts, Option("--tag -t NAME", "A tag. Repeats."), NEW_TAGS]
+    weaknesses: Annotated[Texts, Option("--weakness -w NAME", "A weakness. Repeats."), NEW_TAGS]
     theme: Annotated[str | None, Option("--theme NAME", "A theme to hold those.")]
-    statuses: Annotated[Texts, Option("--status -s NAME-TIER", "A status. Repeats.")]
+    statuses: Annotated[Texts, Option("--status -s NAME-TIER", "A status. Repeats."), NEW_STATUSES]
     limits: Annotated[
         Texts, Option("--limit NAME=TIER", "harm=4, harm=4:mauled,burned or charm=immune. Repeats.")
     ]

@@ -2,23 +2,12 @@
 
 import pytest
 
-UNCLEAR = "mark crow --set 'consequences+=Give her {dazed-1}, and scratch a tag'"
-
 
 @pytest.mark.parametrize(
     ("earlier", "line", "question", "alternative"),
     [
-        ([UNCLEAR, "q ash crow 1,1"], "take 1", "Give it to Ash?", "mistroll take 1 --on crow"),
-        ([UNCLEAR, "q ash crow 1,1"], "r 1 2,2", "Scratch none?", "--dice 2,2 --scratch forester"),
-        (
-            ["d ash boar hatchet 5,5", "d bea crow calm 5,5"],
-            "s ash wounded",
-            "Ash has Power to spend on Boar. Should Bea spend Power to harm Ash?",
-            "s wounded-max -H ash",
-        ),
+        (["d bea crow 5,5"], "s ash wounded", "Should Bea spend Power to harm Ash?", "undo it"),
         ([], "quick -H ash -t sworn -t pot -b fiddler --dice 4,4", "", ""),
-        (["mark ash -t 'hat pin'"], "q ash hat! 4,4", "'hat' also fits 'ash/hatchet'. Burn", ""),
-        (["mark ash -t 'pots'"], "q ash pot 4,4", "Use up 'smoke pot'?", ""),
         (["d ash boar 5,5", "d bea crow 1,1"], "s scared", "Bea has no Power.", "-H ash"),
         (
             ["threat boar paw", "q ash boar 1,1", "reaction --dice 4,4"],
@@ -27,10 +16,11 @@ UNCLEAR = "mark crow --set 'consequences+=Give her {dazed-1}, and scratch a tag'
             "mistroll take 1\n",
         ),
         (["scene end", "camp start"], "camp rest bea", "keep tired-1", "camp rest bea --heal 1"),
-        (["d ash boar 5,5"], "s -fire", "also feeds a clock", "s scene -fire-max"),
     ],
 )
-def test_a_doubt_is_a_warning_with_the_alternative(mill, earlier, line, question, alternative):
+def test_a_likely_slip_is_a_warning_with_the_alternative(
+    mill, earlier, line, question, alternative
+):
     for each in earlier:
         mill(each)
     warning = mill.warning(line)

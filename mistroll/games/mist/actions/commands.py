@@ -1,10 +1,11 @@
 """The commands that roll for an action."""
 
+import re
 from typing import Annotated, Any, Required, Unpack
 
-from mistroll.engine.command import Permission, command
+from mistroll.engine.command import BareWords, Permission, command
 from mistroll.engine.transaction import Transaction
-from mistroll.errors import UsageError
+from mistroll.errors import Meaning, Question, UsageError
 from mistroll.games.mist.actions import rules, views
 from mistroll.games.mist.actions.invoking import resolve, with_targets
 from mistroll.games.mist.actions.judge import Roll, Terms
@@ -23,8 +24,10 @@ from mistroll.games.mist.common.requests import (
 )
 from mistroll.games.mist.common.results import ActionResult, PushResult, SacrificeResult
 from mistroll.games.mist.sheets.kinds import Fellowship
-from mistroll.model.requests import Description, DiceRequest, Modifier, Option, Request
+from mistroll.model.requests import Description, DiceRequest, Modifier, Option, Request, TypedText
 from mistroll.model.results import Check, Result
+from mistroll.names import ANY_DASH, split_sign
+from mistroll.storage.paths import SUFFIXES
 
 
 class Acting(Who, total=False):
@@ -74,10 +77,47 @@ class Sacrifice(Acting, DiceRequest, total=False):
     modifier: Modifier
 
 
+def _read_sheet_or_modifier(word: str, request: Request) -> Request:
+    """Put a bare word in its field: a sheet's file is the hero first, and then a challenge."""
+    if not word.lower().endswith(SUFFIXES):
+        sign, digits = split_sign(word)
+        return request | {"modifier": int(request.get("modifier", 0)) + int(sign + digits)}
+    if "hero" in request or request.get("no_hero"):
+        return request | {"challenges": [*request.get("challenges", ()), word]}
+    return request | {"hero": word}
+
+
+# A sheet's file such as "thief.yaml", or a modifier such as "+2".
+SHEETS_AND_MODIFIERS = BareWords(
+    re.compile(rf"(?i)[^-].*\.ya?ml|[+{ANY_DASH}][0-9]{{1,9}}"), _read_sheet_or_modifier
+)
+
+
 def load_invoked(loader: Loader, request: Invoking) -> tuple[Participants, Invoked]:
     """Return the sheets in a roll, and the tags, statuses and Mights that the request names."""
+    _ask_if_description_is_a_hero(loader, request)
     who = with_targets(loader.participants(request), request)
-    return who, resolve(who, request)
+    invoked = resolve(who, request)
+    loader.transaction.ask(*invoked.questions)
+    return who, invoked
+
+
+def _ask_if_description_is_a_hero(loader: Loader, request: Invoking) -> None:
+    transaction = loader.transaction
+    description = transaction.request.get("description")
+    if not isinstance(description, TypedText) or request["hero"] or request["no_hero"]:
+        return
+    hero = loader.hero_with_whole_name(description)
+    if hero is None:
+        return
+    question = Question(
+        f"Is '{description}' the hero who rolls, or the description?",
+        fields=["description"],
+        typed=description,
+        default=Meaning("The description, and the usual hero rolls"),
+        others=[Meaning(f"{hero.name} rolls", [], hero=hero.handle)],
+    )
+    transaction.ask(question)
 
 
 def implied_by_house_rules(transaction: Transaction) -> Request:
@@ -112,6 +152,7 @@ class ActionCommands(MistCommands):
         recap=views.tell_action,
         amendable=True,
         implied=implied_by_house_rules,
+        bare_words=SHEETS_AND_MODIFIERS,
     )
     def simple(
         self, description: Description = None, **request: Unpack[Simple]
@@ -139,6 +180,7 @@ class ActionCommands(MistCommands):
         recap=views.tell_action,
         predict=predicted,
         implied=implied_by_house_rules,
+        bare_words=SHEETS_AND_MODIFIERS,
         seat=roll_permission(),
     )
     def quick(
@@ -160,6 +202,7 @@ class ActionCommands(MistCommands):
         recap=views.tell_action,
         predict=predicted,
         implied=implied_by_house_rules,
+        bare_words=SHEETS_AND_MODIFIERS,
         seat=roll_permission("caution", "hedge"),
     )
     def detailed(
@@ -189,6 +232,7 @@ class ActionCommands(MistCommands):
         recap=views.tell_action,
         predict=predicted,
         implied=implied_by_house_rules,
+        bare_words=SHEETS_AND_MODIFIERS,
         seat=roll_permission(),
     )
     def trade(

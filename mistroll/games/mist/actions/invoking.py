@@ -1,9 +1,10 @@
 """Resolves the names typed for a roll into tags and statuses, so no later step parses names."""
 
-from collections.abc import Sequence
-from typing import Any, TypeVar
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple, TypeVar
 
-from mistroll.errors import Doubt, FollowUp, Refusal, UsageError
+from mistroll.errors import FollowUp, Meaning, Question, Refusal, UsageError
 from mistroll.games.mist.actions import power
 from mistroll.games.mist.actions.power import Invoked, InvokedStatus, InvokedTag, Might
 from mistroll.games.mist.common.participants import Participants, statuses_of, tags_of
@@ -18,38 +19,64 @@ from mistroll.games.mist.sheets.mentions import (
 )
 from mistroll.games.mist.sheets.sheet import MistSheet, Status, Tag
 from mistroll.games.mist.sheets.statuses import has_tier, with_tier
-from mistroll.names import closeness, fits, fold, hint, near_misses
-from mistroll.phrases import listed
+from mistroll.model.requests import names_between_commas, one_tag_or_several
+from mistroll.names import closeness, fits, fold, hint, near_misses, split_sign
+from mistroll.phrases import in_words, listed
 
 H = TypeVar("H", bound=Tag | Status)
+
+
+class Typed(NamedTuple):
+    """One name in a request. A value with commas has several, which are its `parts`."""
+
+    field: str
+    value: str
+    parts: Sequence[str]
+    place: int = 0
+
+    @property
+    def text(self) -> str:
+        return self.parts[self.place]
+
+    def meaning(self, label: str, text: str) -> Meaning:
+        """Return the meaning in which another text takes this name's place."""
+        return Meaning(label, [*self.parts[: self.place], text, *self.parts[self.place + 1 :]])
+
+    def question(self, text: str, default: Meaning, others: Iterable[Meaning]) -> Question:
+        return Question(text, fields=[self.field], typed=self.value, default=default, others=others)
 
 
 def with_targets(who: Participants, typed: Invocation) -> Participants:
     """Target each foe that alone owns an invoked name, if a roll in a scene names no target."""
     if who.challenges or who.no_target or not who.foes:
         return who
-    resolver = _Resolver(who)
+    resolver = _Resolver(who, typed["modifier"])
     found = list[Sequence[Any]]()
-    for name in typed["tags"]:
-        found.append(resolver.tags_fitting(mention(name, who.reach)))
-    for name in typed["statuses"]:
-        found.append(resolver.statuses_fitting(mention(name, who.reach))[0])
-    for name in typed["against"]:
-        said = mention(name, who.reach)
+    for name in resolver.names("tags", typed["tags"]):
+        found.append(resolver.tags_fitting(resolver.mention(name)))
+    for name in resolver.names("statuses", typed["statuses"]):
+        found.append(resolver.statuses_fitting(resolver.mention(name))[0])
+    for name in resolver.names("against", typed["against"]):
+        said = resolver.mention(name)
         found.append(resolver.held_fitting(said) or resolver.statuses_fitting(said)[0])
-    for name in typed["mights"] or ():
-        if not power.level_word(name):
-            found.append(power.named(who, name))
+    for might in typed["mights"] or ():
+        if not power.level_word(might):
+            found.append(power.named(who, might))
     owners = [{each.sheet.id for each in fitting} for fitting in found]
     return who._replace(challenges=tuple(foe for foe in who.foes if {foe.id} in owners))
 
 
 def resolve(who: Participants, typed: Invocation) -> Invoked:
-    resolver = _Resolver(who)
-    against = [resolver.opposing(name) for name in typed["against"]]
-    tags = [resolver.tag(mention(name, resolver.reach)) for name in typed["tags"]]
+    resolver = _Resolver(who, typed["modifier"])
+    against = [resolver.opposing(name) for name in resolver.names("against", typed["against"])]
+    tags = [
+        resolver.tag(resolver.mention(name), name) for name in resolver.names("tags", typed["tags"])
+    ]
     tags += [each for each in against if isinstance(each, InvokedTag)]
-    statuses = [resolver.status(mention(name, resolver.reach)) for name in typed["statuses"]]
+    statuses = [
+        resolver.status(resolver.mention(name))
+        for name in resolver.names("statuses", typed["statuses"])
+    ]
     statuses += [each for each in against if isinstance(each, InvokedStatus)]
     named = {(each.sheet, fold(each.name)) for each in statuses}
     left_out = [
@@ -58,24 +85,52 @@ def resolve(who: Participants, typed: Invocation) -> Invoked:
     if typed["all_statuses"]:
         statuses += [resolver.status(Mention("", each.name, each.sheet)) for each in left_out]
         left_out = []
-    weighed = power.weigh(who, typed["mights"]) if typed["mights"] else Might("", 0)
+    tags = resolver.with_burn(tags, typed["burn"])
+    weighed = power.weigh(who, typed["mights"], tags) if typed["mights"] else Might("", 0)
     return Invoked(
-        tags=resolver.with_burn(tags, typed["burn"]),
+        tags=tags,
         statuses=statuses,
         left_out=left_out,
         might=weighed,
         modifier=typed["modifier"],
         warnings=resolver.warnings,
-        doubts=resolver.doubts,
+        questions=resolver.questions,
     )
 
 
 class _Resolver:
-    def __init__(self, who: Participants) -> None:
+    def __init__(self, who: Participants, modifier: int) -> None:
         self.who = who
         self.reach = who.reach
+        self.modifier = modifier
         self.warnings: list[str] = []
-        self.doubts: list[Doubt] = []
+        self.questions: list[Question] = []
+
+    def names(self, field: str, values: Sequence[str]) -> Iterator[Typed]:
+        """Yield the names in a field's values. A value with commas may hold several."""
+        for value in values:
+            parts = self._parts(field, value)
+            for place in range(len(parts)):
+                yield Typed(field, value, parts, place)
+
+    def mention(self, name: Typed) -> Mention:
+        return mention(name.text, self.reach)
+
+    def _parts(self, field: str, value: str) -> list[str]:
+        """Return one name if the whole value fits one, or else several if each part does."""
+        parts = names_between_commas(value)
+        if len(parts) == 1:
+            return parts
+        whole = mention(value, self.reach)
+        if whole.in_scene or self.held_fitting(whole):
+            return [value]
+        said = [mention(part, self.reach) for part in parts]
+        if all(self.held_fitting(each) or has_tier(each.name) for each in said):
+            return parts
+        if self.reach and not whole.sign:
+            return parts  # An unsigned name must be on a sheet, so the part that is not is refused.
+        self.questions.append(one_tag_or_several(field, value, parts))
+        return [value]
 
     def tags_fitting(self, said: Mention) -> list[Tag]:
         return fits(said.name, self.who.tags_in(said.scope(self.reach)), held_name)
@@ -101,10 +156,12 @@ class _Resolver:
             return borne
         return self.who.nearest(found, lambda each: each.sheet)
 
-    def opposing(self, typed: str) -> InvokedTag | InvokedStatus:
-        said = mention(typed, self.reach)
+    def opposing(self, typed: Typed) -> InvokedTag | InvokedStatus:
+        said = self.mention(typed)
         if said.sign == "+":
-            raise UsageError(f"--against always hinders, so '{typed}' cannot have a +. Use --tag.")
+            raise UsageError(
+                f"--against always hinders, so '{typed.text}' cannot have a +. Use --tag."
+            )
         said = said._replace(sign="-")
         found = self._nearest(self.held_fitting(said))
         statuses = [each for each in found if isinstance(each, Status)]
@@ -117,11 +174,13 @@ class _Resolver:
             self.warnings.append(
                 f"'{said.name}' counts as a tag. A status needs a tier: {said.name}-2."
             )
-        return self.tag(said)
+        return self.tag(said, typed)
 
-    def tag(self, said: Mention) -> InvokedTag:
-        found = self._nearest(self.tags_fitting(said))
+    def tag(self, said: Mention, typed: Typed) -> InvokedTag:
+        fitting = self.tags_fitting(said)
+        found = self._nearest(fitting)
         if not found:
+            self._ask_if_a_number(said, typed)
             return self._scene_tag(said, said.scope(self.reach))
         if said.sign and len({(each.sheet.id, fold(each.name)) for each in found}) == 1:
             found = [each for each in found if self._helps(each) == (said.sign == "+")] or found
@@ -134,7 +193,11 @@ class _Resolver:
         if tag.good is None and not said.sign:
             raise _needs_sign(tag.name)
         if tag.used_once:
-            self._doubt_choice(said.name, tag, "Use up", self.who.tags_in(said.scope(self.reach)))
+            usable = self.who.tags_in(said.scope(self.reach))
+            self._ask_which(typed, tag, _also_fitting(said.name, tag, usable), "is used up")
+        elif typed.field != "burn":
+            rivals = [each for each in fitting if self.who.are_opposed(tag.sheet, each.sheet)]
+            self._ask_which(typed, tag, _also_fitting(said.name, tag, rivals), "is invoked")
         if said.sign:
             return InvokedTag(tag.name, helps=said.sign == "+", tag=tag)
         return InvokedTag(tag.name, helps=self._helps(tag), tag=tag)
@@ -152,10 +215,13 @@ class _Resolver:
             said = said._replace(sheet=hero)
             if not said.sign and any(tag.good for tag in found if tag.sheet is hero):
                 said = said._replace(sign="+")
-        factor = self.tag(said)
+        typed = Typed("burn", burns[0], burns)
+        factor = self.tag(said, typed)
         if factor.tag:
             burnable = [tag for tag in factor.tag.sheet.tags if tag.good and not tag.used_once]
-            self._doubt_choice(said.name, factor.tag, "Burn", burnable)
+            self._ask_which(
+                typed, factor.tag, _also_fitting(said.name, factor.tag, burnable), "is burned"
+            )
         earlier = next((each for each in tags if each.identity == factor.identity), factor)
         burned = factor._replace(burned=True, helps=factor.helps and earlier.helps)
         return [*(each for each in tags if each is not earlier), burned]
@@ -186,13 +252,30 @@ class _Resolver:
         is_on_opponent = bool(sheet and self.who.opposes(sheet))
         return InvokedStatus(name, helps=good != is_on_opponent, tier=tier, sheet=sheet)
 
-    def _doubt_choice(self, typed: str, chosen: Tag, verb: str, among: Sequence[Tag]) -> None:
-        """Raise a doubt if part of a name, which costs the chosen tag, fits other tags as well."""
-        available = [tag for tag in among if tag != chosen and not tag.scratched]
-        others = [tag for tag in available if closeness(typed, tag.name)]
-        if others and fold(typed) != fold(chosen.name):
-            fitting = listed(f"{tag.sheet.handle}/{tag.name}" for tag in others)
-            self.doubts.append(Doubt(f"'{typed}' also fits {fitting}. {verb} '{chosen.name}'?"))
+    def _ask_which(self, typed: Typed, chosen: Tag, others: Sequence[Tag], fate: str) -> None:
+        """Ask which tag a part of a name means, if it fits others besides the chosen one."""
+        if not others:
+            return
+        sign, name = split_sign(typed.text)
+        meanings = [
+            typed.meaning(
+                f"{tag.sheet.name}'s '{tag.name}'", f"{sign}{tag.sheet.handle}/{tag.name}"
+            )
+            for tag in (chosen, *others)
+        ]
+        text = f"'{name}' fits {in_words([each.label for each in meanings])}. Which {fate}?"
+        self.questions.append(typed.question(text, meanings[0], meanings[1:]))
+
+    def _ask_if_a_number(self, said: Mention, typed: Typed) -> None:
+        """Ask about a number that is given as a tag, and so would count as 1."""
+        if said.in_scene or said.sheet or not re.fullmatch("[0-9]{1,3}", said.name):
+            return
+        number = int(said.sign + said.name)
+        rest = [part for part in typed.parts if part != typed.text]
+        as_modifier = Meaning(f"A modifier of {number:+}", rest, modifier=self.modifier + number)
+        as_tag = Meaning(f"A tag named '{said.name}', which counts 1")
+        text = f"Is '{typed.text}' a tag, or a modifier (-m {number})?"
+        self.questions.append(typed.question(text, as_tag, [as_modifier]))
 
     def _helps(self, tag: Tag) -> bool:
         return tag.good != self.who.opposes(tag.sheet)
@@ -208,8 +291,8 @@ class _Resolver:
                 advice = f"For {lenders[0].name}'s help, add '--with {lenders[0].handle}'."
             elif has_tier(said.name) or fits(said.name, statuses_of(scope), held_name):
                 advice = "If it is a status, use --status."
-            elif "," in said.name:
-                advice = "Commas belong to a name, so give each tag its own --tag."
+            elif said.name.isdecimal():
+                advice = f"For a number, use -m {said.name}."
             else:
                 advice = hint(said.name, names)
             owners = owners_of(scope)
@@ -246,6 +329,14 @@ class _Resolver:
                 f"'{name}' counts as part of the scene. "
                 "To load the sheet of that name, use --challenge."
             )
+
+
+def _also_fitting(typed: str, chosen: Tag, among: Sequence[Tag]) -> list[Tag]:
+    """Return the usable tags of other names that a part of the chosen tag's name fits as well."""
+    if fold(typed) == fold(chosen.name):
+        return []
+    others = [tag for tag in among if fold(tag.name) != fold(chosen.name) and not tag.scratched]
+    return [tag for tag in others if closeness(typed, tag.name)]
 
 
 def _needs_sign(name: str) -> Refusal:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mistroll.errors import Doubt, Refusal, UsageError
+from mistroll.errors import Question, Refusal, UsageError
 from mistroll.games.mist.common.participants import Participants, tags_of
 from mistroll.games.mist.common.requests import MIGHT_WORDS
 from mistroll.games.mist.common.results import Factor
@@ -96,7 +96,7 @@ class Invoked(NamedTuple):
     might: Might = Might("", 0)
     modifier: int = 0
     warnings: Sequence[str] = ()
-    doubts: Sequence[Doubt] = ()
+    questions: Sequence[Question] = ()
     sojourn: int = 0
 
     def highest(self, helps: bool) -> int:
@@ -201,13 +201,15 @@ def level_word(typed: str) -> str | None:
     return None
 
 
-def weigh(who: Participants, typed: Sequence[str]) -> Might:
+def weigh(who: Participants, typed: Sequence[str], tags: Sequence[InvokedTag]) -> Might:
+    """Compare the named Mights, and those of the themes that give a helpful tag."""
     for name in typed:
         if word := level_word(name):
             if len(typed) > 1:
                 raise UsageError(f"'{word}' says it all, so it takes no other --might. Drop one.")
             return Might(word, MIGHT_WORDS[word] * POWER_A_LEVEL)
     aspects = [_find_aspect(who, each) for each in typed]
+    aspects += _helping_themes(who, tags)
     ours = _mightiest([each for each in aspects if not who.opposes(each.sheet)])
     theirs = _mightiest([each for each in aspects if who.opposes(each.sheet)])
     lead = _rank(ours) - _rank(theirs)
@@ -222,6 +224,16 @@ def weigh(who: Participants, typed: Sequence[str]) -> Might:
         reason=" ".join(sides),
         named=[each.name for each in aspects],
     )
+
+
+def _helping_themes(who: Participants, tags: Sequence[InvokedTag]) -> list[Aspect]:
+    themes = []
+    for invoked in tags:
+        tag = invoked.tag
+        if invoked.helps and tag and tag.theme and not who.opposes(tag.sheet):
+            might = tag.sheet.at(("themes", tag.theme, "might"))
+            themes.append(Aspect(tag.sheet, tag.theme, might or "origin"))
+    return themes
 
 
 def _word_for_lead(lead: int) -> str:

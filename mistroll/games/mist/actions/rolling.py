@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import TypedDict
 
 from mistroll.dice.odds import as_text, chances
-from mistroll.errors import Doubt, FollowUp
+from mistroll.errors import FollowUp, Slip
 from mistroll.games.mist.actions.judge import OUTCOMES, Roll, Terms
 from mistroll.games.mist.actions.power import BURNED, Invoked, burn_objection, factors
 from mistroll.games.mist.common.due import still_open
@@ -169,9 +169,9 @@ def use_tags(draft: Draft, who: Participants, invoked: Invoked) -> list[str]:
     return notes
 
 
-def lapsing(who: Participants, state: MistState) -> list[Doubt]:
+def lapsing(who: Participants, state: MistState) -> list[Slip]:
     """Return a doubt for each other hero whose reaction Power an action would leave unused."""
-    doubts = []
+    doubts: list[Slip] = []
     for hero in who.heroes:
         if hero in who.actors:
             continue
@@ -186,7 +186,7 @@ def lapsing(who: Participants, state: MistState) -> list[Doubt]:
             instead = [
                 FollowUp("suffer", hero=hero.handle, take=each["number"]) for each in due[:3]
             ]
-            doubts.append(Doubt(question, *instead))
+            doubts.append(Slip(question, *instead))
     return doubts
 
 

@@ -100,7 +100,7 @@ def action(
         state = MistState(stored.changed(before.changes))
         notes = use_tags(draft, who, invoked) + terms.house_notes(roll) + _lapse_notes(who, state)
         pending = threatening(who, state, inputs)
-        doubts = [*invoked.doubts, *lapsing(who, state)]
+        doubts = lapsing(who, state)
         facts = _finish_action(who, state, invoked, inputs, roll, has_camp_cost=has_camp_cost)
         facts["activity"] = activity
         follow_ups = _follow_ups(who, facts)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from mistroll.errors import Doubt
+from mistroll.errors import Slip
 from mistroll.games.mist.common.participants import Participants
 from mistroll.games.mist.common.state import SOJOURN_POWER, MistState, take_up
 from mistroll.games.mist.effects.kinds import Payment
@@ -38,12 +38,12 @@ def rest(
     return _record_activity(ledger, who, hero, stored, "rest", free)
 
 
-def unhealed(hero: Hero) -> list[Doubt]:
+def unhealed(hero: Hero) -> list[Slip]:
     """Return a doubt about a rest that leaves the hero's bad statuses as they are."""
     bad = in_words([f"{each.name}-{each.tier}" for each in hero.statuses if each.good is False])
     if not bad:
         return []
-    return [Doubt(f"Should {hero.name} keep {bad} after resting?", {"heal": 1})]
+    return [Slip(f"Should {hero.name} keep {bad} after resting?", {"heal": 1})]
 
 
 def reflect(

@@ -1,6 +1,7 @@
 """Loads the running scene and the sheets that take part in a command of Legend in the Mist."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from enum import Enum
 from pathlib import Path
 from typing import TypedDict, TypeVar
@@ -162,6 +163,18 @@ class Loader:
         message = f"Who acts? Name one with --hero: {listed(handles, 'or')}."
         short = f"Who acts? Put {listed(handles, 'or')} first, as in: q {handles[0]} TAG."
         raise Refusal(message, "ambiguous", handles, short=short)
+
+    def hero_with_whole_name(self, text: str) -> Hero | None:
+        """Return the hero whose file or name is exactly a text, without using that hero."""
+        transaction = self.transaction
+        if not fold(text) or "/" in text:
+            return None
+        with suppress(Refusal), transaction.browsing():
+            for path in transaction.sheets.finder.fitting(text):
+                sheet = transaction.at(real_path(path))
+                if isinstance(sheet, Hero) and fold(text) in map(fold, (sheet.name, path.stem)):
+                    return sheet
+        return None
 
     def recall_hero(self, sheet_id: str) -> Hero:
         return self.transaction.acting(expect(self.transaction.recall(sheet_id, "hero"), Hero))

@@ -99,6 +99,12 @@ class Participants(NamedTuple):
                     return theirs
         return found
 
+    def are_opposed(self, one: MistSheet, other: MistSheet) -> bool:
+        """Return whether one sheet is on the heroes' side, and the other is a likely target."""
+        targets = self.opponents or self.foes
+        ours = (*self.friends, *self.party)
+        return _among(one, ours) and _among(other, targets)
+
     def roles(self) -> dict[str, list[str]]:
         return {
             "challenge": [sheet.id for sheet in self.challenges],

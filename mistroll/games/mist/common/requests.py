@@ -5,6 +5,7 @@ from typing import Annotated, Literal, TypedDict
 from mistroll.model.annotations import Alone
 from mistroll.model.requests import (
     AllyFlags,
+    Answering,
     ChallengeFlags,
     HeroFlag,
     Modifier,
@@ -33,7 +34,7 @@ ScratchFlags = Annotated[Texts, Option("--scratch NAME", "Scratch a tag.", compl
 Untrained = Annotated[bool, Option("--untrained", "Without the skill: 10 or more is only mixed.")]
 
 
-class Who(TypedDict, total=False):
+class Who(Answering, total=False):
     """The sheets that take part in a command. A role that is not named gets its defaults."""
 
     hero: HeroFlag

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from mistroll.errors import FollowUp, Value
-from mistroll.games.mist.common.participants import Participants
+from mistroll.games.mist.common.participants import Participants, statuses_of
 from mistroll.games.mist.common.results import Due, Threatened
 from mistroll.games.mist.sheets.markup import marked_in
 from mistroll.games.mist.sheets.sheet import MistSheet, pressed_by
@@ -43,11 +43,16 @@ def heroes_clocks(who: Participants) -> list[Limit]:
     scene = who.scene
     if who.challenges or scene is None:
         return []
-    texts = [text for sheet in (scene, *who.foes) for text in sheet.consequences]
-    against = [mark.name for text in texts for mark in marked_in(text)]
-    against += [status.name for status in scene.statuses if status.good is False]
     unfilled = (limit for limit in scene.limits if limit.progress and not limit.reached)
-    return [limit for limit in unfilled if not any(map(limit.is_fed_by, against))]
+    return [limit for limit in unfilled if not is_against_the_heroes(who, limit)]
+
+
+def is_against_the_heroes(who: Participants, clock: Limit) -> bool:
+    """Return whether a Consequence or a bad status feeds one of the scene's clocks."""
+    texts = [text for sheet in (*who.scenes, *who.foes) for text in sheet.consequences]
+    against = [mark.name for text in texts for mark in marked_in(text)]
+    against += [status.name for status in statuses_of(who.scenes) if status.good is False]
+    return any(map(clock.is_fed_by, against))
 
 
 def pressable(who: Participants) -> list[MistSheet]:

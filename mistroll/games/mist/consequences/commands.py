@@ -7,6 +7,7 @@ from mistroll.engine.command import Permission, command
 from mistroll.engine.transaction import expect, name_on
 from mistroll.errors import Refusal, UsageError
 from mistroll.games.mist.actions.commands import (
+    SHEETS_AND_MODIFIERS,
     implied_by_house_rules,
     load_invoked,
     roll_permission,
@@ -28,6 +29,7 @@ from mistroll.games.mist.sheets.cues import SUMMON
 from mistroll.games.mist.sheets.kinds import Challenge, Hero, Scene
 from mistroll.games.mist.sheets.mentions import SCENE, closeness_to
 from mistroll.games.mist.sheets.sheet import MistSheet
+from mistroll.model.annotations import NEW_STATUSES, NEW_TAGS
 from mistroll.model.draft import Draft
 from mistroll.model.requests import Amount, Argument, Description, DiceRequest, Option, Texts
 from mistroll.model.results import Check, Result
@@ -49,12 +51,14 @@ class Facing(TypedDict, total=False):
 class Reaction(Invoking, Facing, DiceRequest, total=False):
     suffer: Annotated[
         Texts,
+        NEW_STATUSES,
+        NEW_TAGS,
         Option(
             "--suffer NAME[-TIER]", "An incoming status or tag. Repeats.", complete="new-status"
         ),
     ]
     suffer_tags: Annotated[
-        Texts, Option("--suffer-tag NAME", "An incoming tag that sounds like a status.")
+        Texts, Option("--suffer-tag NAME", "An incoming tag that sounds like a status."), NEW_TAGS
     ]
     scratch: ScratchFlags
     fresh: Annotated[bool, Option("--fresh", "Let the action's tags help again.")]
@@ -116,6 +120,7 @@ class ConsequenceCommands(MistCommands):
         scope=Scope.LATEST_ROLL,
         predict=predicted,
         implied=implied_by_house_rules,
+        bare_words=SHEETS_AND_MODIFIERS,
         seat=roll_permission("take"),
     )
     def reaction(

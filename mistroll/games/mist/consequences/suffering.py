@@ -245,7 +245,7 @@ def reaction(
             state=state.changes,
             notes=notes,
             follow_ups=follow_ups,
-            doubts=[*invoked.doubts, *doubts],
+            doubts=doubts,
         )
 
     if coming:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from mistroll.errors import Doubt, Refusal
+from mistroll.errors import Doubt, Meaning, Question, Refusal
 from mistroll.games.mist.common.due import due_for, numbered, opposing_bearer
 from mistroll.games.mist.common.participants import Participants
 from mistroll.games.mist.common.results import Due, DueThreat
@@ -70,7 +70,7 @@ def take(
             taken.notes.append(f"Consequence {number} has nothing in braces, so it has no Effect.")
         for mark in marks:
             if mark.kind != "limit":
-                _Effect(taker, taken, owner_of(threat), mark).land(threat["shift"])
+                _Effect(taker, taken, owner_of(threat), mark, number).land(threat["shift"])
     # Sort statuses first, so that they are lessened before tags.
     taken.landings.sort(key=lambda landing: not landing.effects.get("statuses"))
     return taken
@@ -90,7 +90,10 @@ def _not_due(who: Participants, number: int, open_numbers: list[int]) -> Refusal
 class _Effect:
     """One mark of a Consequence of `owner`, which adds its landings to `taken`."""
 
-    def __init__(self, taker: Taker, taken: Taken, owner: MistSheet, mark: Marked) -> None:
+    def __init__(
+        self, taker: Taker, taken: Taken, owner: MistSheet, mark: Marked, number: int
+    ) -> None:
+        self.number = number
         self.taker = taker
         self.who = taker.who
         self.taken = taken
@@ -142,7 +145,7 @@ class _Effect:
             raise Refusal(f"{problem} Correct the sheet, and land the Threat again.", "unknown")
         if slash and self.mark.kind != "status" and not self._held_by(self._holders()):
             question = f"'{prefix}' is no prefix and no sheet in play. Is '{self.name}' one tag?"
-            self.taken.doubts.append(Doubt(question))
+            self._ask(question, f"One tag, '{self.name}'")
         return []
 
     def _every_hero(self) -> list[MistSheet]:
@@ -277,10 +280,14 @@ class _Effect:
             return
         if self.mark.verb != LOSE_SOME_TAG:
             raise self._pick_a_tag("The Narrator picks the tag to scratch.")
-        question = (
-            f"The text says to scratch a tag, such as {listed(tags[:3], 'or')}. Scratch none?"
+        others = [Meaning(f"Scratch '{tag}'", [self.number], scratch=[tag]) for tag in tags]
+        self._ask("The text says to scratch a tag. Which one?", "Scratch none", others)
+
+    def _ask(self, text: str, default: str, others: Sequence[Meaning] = ()) -> None:
+        question = Question(
+            text, fields=["take"], typed=self.number, default=Meaning(default), others=others
         )
-        self.taken.doubts.append(Doubt(question, *({"scratch": [each]} for each in tags[:3])))
+        self.taken.doubts.append(question)
 
     def _pick_a_tag(self, cause: str) -> Refusal:
         tags = self._scratchable()
@@ -289,8 +296,5 @@ class _Effect:
     def _doubt_the_bearer(self, bearers: Sequence[MistSheet]) -> None:
         readings = [each for each in (self.owner, self.who.hero) if each and each not in bearers]
         names = in_words([each.name for each in bearers]) or "the hero"
-        question = (
-            f"The text does not say clearly who gets '{self.name}', and no --on says so. "
-            f"Give it to {names}?"
-        )
-        self.taken.doubts.append(Doubt(question, *({"on": [each.handle]} for each in readings)))
+        others = [Meaning(each.name, [self.number], on=[each.handle]) for each in readings]
+        self._ask(f"The text does not say clearly who gets '{self.name}'. Who does?", names, others)

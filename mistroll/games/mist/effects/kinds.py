@@ -14,7 +14,7 @@ from mistroll.games.mist.effects.ledger import Addition, Applied, Effect, Ledger
 from mistroll.games.mist.effects.targeting import Targeting
 from mistroll.games.mist.sheets.sheet import Tag
 from mistroll.games.mist.sheets.statuses import feeds
-from mistroll.model.annotations import unwrapped
+from mistroll.model.annotations import NEW_STATUSES, NEW_TAGS, unwrapped
 from mistroll.model.requests import Option, Texts
 from mistroll.model.sheet import Entry
 from mistroll.model.story import Moment, Story
@@ -174,6 +174,7 @@ class Effects(TypedDict, total=False):
 
     statuses: Annotated[
         Texts,
+        NEW_STATUSES,
         Option(
             "--status -s NAME-TIER",
             "Give a status; +NAME is good, -NAME is bad.",
@@ -207,6 +208,7 @@ class Effects(TypedDict, total=False):
     tags: Annotated[
         Texts,
         Option("--tag -t NAME", "Add a story tag."),
+        NEW_TAGS,
         EffectKind(
             "tag",
             verb="tag",
@@ -248,6 +250,7 @@ class Effects(TypedDict, total=False):
     single_use: Annotated[
         Texts,
         Option("--single-use NAME", "Add a single-use tag."),
+        NEW_TAGS,
         EffectKind(
             "single-use",
             verb="single-use",

@@ -1,7 +1,7 @@
 """The rules of `mark`, which edits sheets for free outside a roll."""
 
 from collections.abc import Sequence
-from typing import Annotated, TypedDict
+from typing import Annotated
 
 from mistroll.errors import Refusal, UsageError
 from mistroll.games.mist.common.participants import Participants
@@ -14,22 +14,23 @@ from mistroll.games.mist.sheets import edits
 from mistroll.games.mist.sheets.keys import THEME_TRACK
 from mistroll.games.mist.sheets.mentions import Mention, held_name, mention, new_name, only
 from mistroll.games.mist.sheets.sheet import MistSheet, Status, Tag
+from mistroll.model.annotations import NEW_TAGS
 from mistroll.model.draft import Draft, add_bundle, playable
 from mistroll.model.hiding import HIDDEN
-from mistroll.model.requests import Assignments, HeroFlag, Option, Texts
+from mistroll.model.requests import Answering, Assignments, HeroFlag, Option, Texts
 from mistroll.model.results import Result
 from mistroll.model.shapes import as_bundle
 from mistroll.model.state import State
 from mistroll.names import fits, fold, none_fits, pick, split_pair, split_sign, split_tier
 
 
-class Upkeep(TypedDict, total=False):
+class Upkeep(Answering, total=False):
     """The edits that only `mark` can make."""
 
     improve: Annotated[Texts, Option("--improve THEME", "Mark Improve.", complete="themes")]
     milestone: Annotated[Texts, Option("--milestone THEME", "Mark a Milestone.", complete="themes")]
     abandon: Annotated[Texts, Option("--abandon THEME", "Mark Abandon.", complete="themes")]
-    backpack: Annotated[Texts, Option("--backpack NAME", "Put a tag in the backpack.")]
+    backpack: Annotated[Texts, Option("--backpack NAME", "Put a tag in the backpack."), NEW_TAGS]
     theme: Annotated[
         str | None,
         Option("--theme THEME", "Where a new --tag goes; -NAME is a weakness.", complete="themes"),

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from mistroll.errors import Doubt, Refusal
+from mistroll.errors import Refusal, Slip
 from mistroll.games.mist.common import suggestions
 from mistroll.games.mist.common.due import still_open
 from mistroll.games.mist.common.participants import Participants
@@ -19,7 +19,6 @@ from mistroll.model.draft import Change, Draft
 from mistroll.model.results import Result
 from mistroll.model.shapes import TOP_TIER
 from mistroll.model.state import State
-from mistroll.phrases import in_words
 
 
 class _Bill(Payment):
@@ -78,7 +77,7 @@ def spend(
     left = power - bill.total
     if not power:
         ledger.notes.append("There was no Power to spend, so no sheet has changed.")
-    ledger.doubts += _spending_doubts(who, state, power, bill.harmed)
+    ledger.doubts += _slips(who, state, power, bill.harmed)
     if pool and bill.total:
         state.update(who.key, pool, pool | {"power": left, "touched": True})
     if not left and (earlier := state.for_effects(who.key)):
@@ -110,27 +109,16 @@ def _check_is_last_point(power: int) -> None:
         )
 
 
-def _spending_doubts(
+def _slips(
     who: Participants, state: MistState, power: int, harmed: Sequence[MistSheet]
-) -> Iterator[Doubt]:
+) -> Iterator[Slip]:
     spender = who.hero_name or "The hero"
     for hero in harmed:
-        question = f"Should {spender} spend Power to harm {hero.name}?"
-        if targets := _targets_of_unspent_power(who, state, hero):
-            question = f"{hero.name} has Power to spend on {in_words(targets)}. {question}"
-        yield Doubt(question.strip(), {"hero": hero.handle, "on": ()})
+        if not state.for_effects(hero.id):  # If the hero has Power, a short form has asked already.
+            yield Slip(f"Should {spender} spend Power to harm {hero.name}?")
     if not (power or harmed):
         others = ({"hero": each.handle} for each in who.heroes if state.for_effects(each.id))
-        yield Doubt(f"{spender} has no Power. Spend nothing?", *others)
-
-
-def _targets_of_unspent_power(who: Participants, state: MistState, hero: MistSheet) -> list[str]:
-    """Return the names of the challenges against which the hero won Power that is still left."""
-    pool = state.for_effects(hero.id)
-    if not pool:
-        return []
-    challenges = pool["seats"].get("challenge", ())
-    return [sheet.name for sheet in who.reach if sheet.id in challenges]
+        yield Slip(f"{spender} has no Power. Spend nothing?", *others)
 
 
 def _not_enough_power(who: Participants, state: MistState, bill: _Bill, power: int) -> Refusal:

@@ -3,15 +3,22 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
-from mistroll.errors import Doubt, Refusal
+from mistroll.errors import Doubt, Meaning, Question, Refusal
 from mistroll.games.mist.common.participants import Participants, statuses_of, tags_of
+from mistroll.games.mist.common.suggestions import is_against_the_heroes
 from mistroll.games.mist.effects.ledger import Addition
 from mistroll.games.mist.sheets.kinds import Scene
 from mistroll.games.mist.sheets.mentions import SCENE, Mention, held_name, mention, only, owners_of
 from mistroll.games.mist.sheets.sheet import MistSheet, Status, Tag
-from mistroll.games.mist.sheets.statuses import before_max, sign_for, with_tier
+from mistroll.games.mist.sheets.statuses import (
+    before_max,
+    is_verb_and_ed_form,
+    same_word,
+    sign_for,
+    with_tier,
+)
 from mistroll.model.draft import Draft
-from mistroll.names import fits, none_fits, split_tier
+from mistroll.names import fits, none_fits, split_sign, split_tier
 from mistroll.phrases import listed
 
 H = TypeVar("H", Tag, Status)
@@ -49,10 +56,7 @@ class Targeting:
         if not self.who.challenges and not any(limit.is_fed_by(name) for limit in limits):
             return self._additions(said._replace(sheet=self.draft.now(scene)), is_status=True), tier
         additions = self._additions(said, is_status=True)
-        question = (
-            f"'{name}' also feeds a clock of the scene. Give it to {additions[0].sheet.name}?"
-        )
-        self.doubts.append(Doubt(question, {"on": [SCENE]}))
+        self.doubts.append(_target_or_clock(typed, name, additions[0].sheet))
         return additions, tier
 
     def tags(self, typed: str) -> list[Addition]:
@@ -158,20 +162,42 @@ class Targeting:
         else:
             good = self._is_good(said, is_status)
             sides = [(self._default_bearer(said, good), good)]
-        for sheet, good in sides:
-            held = sheet.status(said.name) if is_status else None
+        additions = [Addition(sheet, said.name, good, bool(said.sign)) for sheet, good in sides]
+        if not is_status:
+            return additions
+        additions = [_on_its_track(self._on_its_clock(each)) for each in additions]
+        for sheet, name, good, _ in additions:
+            held = sheet.status(name)
             if held and held.good == (not good) and self.for_heroes is not None:
                 raise Refusal(
                     f"{sheet.name} has '{held.name}' as a {_side_name(not good)} status, "
                     f"and this one would be {_side_name(good)}. Pick another name, or use --reduce."
                 )
-        return [Addition(sheet, said.name, good, signed=bool(said.sign)) for sheet, good in sides]
+        return additions
+
+    def _on_its_clock(self, addition: Addition) -> Addition:
+        """Return a clock's step on the clock's one track, whose side stays whoever advances it."""
+        sheet = addition.sheet
+        is_the_narrators_edit = addition.signed and self.for_heroes is None
+        if is_the_narrators_edit or not sheet.has_clock(addition.name):
+            return addition
+        for held in sheet.statuses:
+            if held.good is not None and same_word(held.name, addition.name):
+                return addition._replace(name=held.name, good=held.good)
+        if isinstance(sheet, Scene) and not addition.signed:
+            clocks = [each for each in sheet.limits if each.is_fed_by(addition.name)]
+            if any(is_against_the_heroes(self.who, clock) for clock in clocks):
+                return addition._replace(good=False)
+        return addition
 
     def _is_good_for(self, sheet: MistSheet, said: Mention, is_status: bool) -> bool:
         if is_status and not said.sign and (held := sheet.status(said.name)):
             good = held.good
         else:
             good = self.who.rules.side_of(said.sign, said.name)
+        if good is None and is_status:
+            forms = (held for held in sheet.statuses if is_verb_and_ed_form(held.name, said.name))
+            good = next((held.good for held in forms), None)
         if good is not None:
             return good
         if self.for_heroes is not None:
@@ -225,6 +251,28 @@ class Targeting:
             message = f"{start} the roll's challenge, and it had {had}. {way_out}."
             raise Refusal(message, "ambiguous", foes, short=short)
         return self.draft.now(self.who.opponents[0])
+
+
+def _target_or_clock(typed: str, name: str, bearer: MistSheet) -> Question:
+    sign, status = split_sign(typed)
+    return Question(
+        f"'{name}' also feeds a clock of the scene. Does it go to {bearer.name}, or to the clock?",
+        fields=["statuses", "suffer"],
+        typed=typed,
+        default=Meaning(bearer.name, [f"{sign}{bearer.handle}/{status}"]),
+        others=[Meaning("The scene's clock", [f"{sign}{SCENE}/{status}"])],
+    )
+
+
+def _on_its_track(addition: Addition) -> Addition:
+    """Return a status under the name of its track: `convince` joins `convinced` on one side."""
+    sheet = addition.sheet
+    if sheet.status(addition.name):
+        return addition
+    for held in sheet.statuses:
+        if held.good == addition.good and is_verb_and_ed_form(held.name, addition.name):
+            return addition._replace(name=held.name)
+    return addition
 
 
 def _side_name(good: bool) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Annotated, Protocol, Required, TypedDict, Unpack, cast, overload
 
 from mistroll.engine.command import Declared, Permission, command
-from mistroll.engine.declaration import TABULAR
+from mistroll.engine.declaration import TABULAR, YES
 from mistroll.engine.transaction import expect
 from mistroll.errors import Refusal, UsageError
 from mistroll.games.mist.actions.commands import implied_by_house_rules, load_invoked
@@ -96,7 +96,7 @@ class ForecastCommands(MistCommands):
         return Result(rules.table_of_odds(self._loader.rules, untrained=untrained))
 
     @_overloaded
-    @command(view=views.AnyForecastView(), extras=TABULAR)
+    @command(view=views.AnyForecastView(), extras=[*TABULAR, YES])
     def forecast(
         self, description: Description = None, **request: Unpack[Forecast]
     ) -> Result[ForecastResult | SceneForecast]:

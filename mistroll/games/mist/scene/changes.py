@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import count
 from pathlib import Path
-from typing import Annotated, TypedDict
+from typing import Annotated
 
 from mistroll.engine.follow_ups import command_line
 from mistroll.engine.transaction import Transaction, expect
@@ -28,7 +28,8 @@ from mistroll.games.mist.scene.rules import Board, SceneResult, board
 from mistroll.games.mist.sheets.kinds import Hero, Scene
 from mistroll.games.mist.sheets.mentions import SCENE, sheets_called
 from mistroll.games.mist.sheets.sheet import MistSheet, Tag
-from mistroll.model.requests import Option, Texts
+from mistroll.model.annotations import NEW_STATUSES, NEW_TAGS
+from mistroll.model.requests import Answering, Option, Texts
 from mistroll.model.results import Result
 from mistroll.model.sheet import Sheet
 from mistroll.names import fold, near_misses, tidy, too_many
@@ -38,13 +39,17 @@ from mistroll.storage.paths import SUFFIXES, real_path
 LAST_HEROES = "last_heroes"
 
 
-class Setting(TypedDict, total=False):
+class Setting(Answering, total=False):
     """The members, tags, statuses, Threats and clocks to add to a scene as it starts."""
 
     heroes: SceneHeroes
     challenges: SceneFoes
-    tags: Annotated[Texts, Option("--tag -t NAME", "A tag: +NAME helps the heroes, -NAME hinders.")]
-    statuses: Annotated[Texts, Option("--status -s NAME-TIER", "A status, signed in the same way.")]
+    tags: Annotated[
+        Texts, Option("--tag -t NAME", "A tag: +NAME helps the heroes, -NAME hinders."), NEW_TAGS
+    ]
+    statuses: Annotated[
+        Texts, Option("--status -s NAME-TIER", "A status, signed in the same way."), NEW_STATUSES
+    ]
     threats: ThreatFlags
     clocks: ClockFlags
 

@@ -36,6 +36,12 @@ class Hero(MistSheet):
     }
 
     @property
+    def is_surely_a_hero(self) -> bool:
+        """Whether the sheet has a `kind`, or else any of the keys that only heroes use."""
+        own_keys = ("kind", "themes", "backpack", "relationships", *keys.OF_A_HERO)
+        return any(self.data[key] for key in own_keys)
+
+    @property
     def limit(self) -> int:
         return int(self.data["limit"] or self.rules.hero_limit)
 

@@ -149,6 +149,21 @@ def same_word(one: str, other: str) -> bool:
     return all(_roots(mine) & _roots(yours) for mine, yours in zip(ours, theirs, strict=True))
 
 
+def is_verb_and_ed_form(one: str, other: str) -> bool:
+    """Return whether two names differ only as `convince` and `convinced` do, in either order."""
+    ours = words(one)
+    theirs = words(other)
+    if len(ours) != len(theirs):
+        return False
+    differing = [
+        sorted(pair, key=len) for pair in zip(ours, theirs, strict=True) if pair[0] != pair[1]
+    ]
+    if len(differing) != 1:
+        return False
+    verb, form = differing[0]
+    return form.endswith("ed") and form in _inflections(verb)
+
+
 def feeds(status: str, limit: str, by: list[str]) -> bool:
     return any(same_word(status, word) for word in {limit, *_words_of(limit), *by})
 

@@ -10,11 +10,12 @@ from typing import Literal, NamedTuple
 from mistroll.dice.source import is_notation, is_throw
 from mistroll.engine.follow_ups import command_line
 from mistroll.engine.transaction import Transaction
-from mistroll.errors import FollowUp, Refusal, UsageError
+from mistroll.errors import FollowUp, Meaning, Question, Refusal, UsageError
 from mistroll.games.mist.common.due import due_for
 from mistroll.games.mist.common.loading import Loader
 from mistroll.games.mist.common.participants import Participants, tags_of
 from mistroll.games.mist.common.requests import Who
+from mistroll.games.mist.effects.kinds import EFFECTS, Effects
 from mistroll.games.mist.sheets.kinds import Challenge, Hero, Scene
 from mistroll.games.mist.sheets.mentions import SCENE, closeness_to, held_name, mention
 from mistroll.games.mist.sheets.sheet import MistSheet
@@ -34,7 +35,7 @@ from mistroll.names import (
     too_many,
     words,
 )
-from mistroll.phrases import listed
+from mistroll.phrases import in_words, listed
 from mistroll.storage.paths import real_path
 
 Kind = Literal["sheet", "tag", "status", "might"]
@@ -44,6 +45,8 @@ LONGEST_NAME = 30
 
 # A number that is short enough to be a modifier or a Consequence's number, such as "12".
 _NUMBER = r"[0-9]{1,9}"
+# Two dice that are typed as two words: "4 5" or "4, 5".
+_SPACED_DICE = re.compile(r"([1-6])(,?) ([1-6])")
 # The field of a roll's request that takes each kind of name.
 _FIELDS = {"tag": "tags", "status": "statuses", "might": "mights"}
 
@@ -153,18 +156,71 @@ class _Reader:
 
     def effects(self, spends: bool) -> Request:
         who = self._who()
+        bearers = []
         while self.words and not (self.words[0].isdecimal() or self._is_status(who, self.words[0])):
+            if self._field_of_verb(spends):
+                break
             phrase = phrase_at(self._name_words(), self._sheets(with_scene=True))
             if not phrase.found:
                 break
             self._add("on", self._handle_of(phrase, groups=True))
+            bearers.append(phrase.found[0].owner)
             del self.words[: phrase.length]
         while self.words:
             if not spends and re.fullmatch(_NUMBER, self.words[0]):
                 self._add("take", int(self.words.pop(0)))
+            elif field := self._field_of_verb(spends):
+                self._read_after_verb(field)
             else:
                 self._add("statuses", self._read_status(who, spends))
+        if spends and len(bearers) == 1:
+            self._ask_who_spends(who, bearers[0])
         return self.request
+
+    def _field_of_verb(self, spends: bool) -> str | None:
+        """Return the field of the Effect whose verb comes next. `scratch 2` is a status."""
+        if len(self.words) < 2 or (len(self.words) == 2 and self.words[1].isdecimal()):
+            return None
+        for field, kind in EFFECTS.items():
+            if fold(kind.verb) == fold(self.words[0]) and (
+                spends or field in Effects.__annotations__
+            ):
+                return field
+        return None
+
+    def _read_after_verb(self, field: str) -> None:
+        """Consume a verb. The rest of the line is one name, unless it lists statuses to give."""
+        del self.words[0]
+        if field != "statuses":
+            self._add(field, " ".join(self.words))
+            self.words.clear()
+
+    def _ask_who_spends(self, who: Participants, named: MistSheet) -> None:
+        """Ask whether a hero who has Power, and is named first, gets the Effects or buys them."""
+        pool = self.loader.state.for_effects(named.id)
+        is_settled = (
+            self.request.keys() & {"hero", "no_hero"} or self.loader.transaction.context.seat
+        )
+        if not pool or is_settled:
+            return
+        sides = [
+            who.rules.side_of(*_sign_and_name(each)) for each in self.request.get("statuses", ())
+        ]
+        if named.id == who.key and False not in sides:
+            return
+        targets = [each.name for each in who.reach if each.id in pool["seats"].get("challenge", ())]
+        has_power = f"{named.name} has Power to spend"
+        if targets:
+            has_power += f" on {in_words(targets)}"
+        spender = who.hero_name or "The hero"
+        question = Question(
+            f"{has_power}. Does {named.name} get the Effect, or spend on it?",
+            fields=["on"],
+            typed=self.request["on"][-1],
+            default=Meaning(f"{spender} spends, and {named.name} gets it", [named.handle]),
+            others=[Meaning(f"{named.name} spends", [], hero=named.handle)],
+        )
+        self.loader.transaction.ask(question)
 
     def threat(self) -> Request:
         """Read the foe, the Threat and the targeted hero, in that order. Each is optional."""
@@ -210,6 +266,8 @@ class _Reader:
         """Consume dice, a modifier, a Consequence's number or a tag like `+2 shield`, if next."""
         word = self.words[0]
         sign, digits = split_sign(word)
+        if self._read_spaced_dice(reacts):
+            return True
         if is_throw(word):
             self._set("dice", word)
         elif sign and re.fullmatch(_NUMBER, digits):
@@ -228,6 +286,41 @@ class _Reader:
             return False
         del self.words[0]
         return True
+
+    def _read_spaced_dice(self, reacts: bool) -> bool:
+        """Consume two dice that have a space between them, such as `4 5` or `4, 5`, if next."""
+        found = _SPACED_DICE.fullmatch(" ".join(self.words[:2]))
+        if found is None or "dice" in self.request:
+            return False
+        dice = f"{found[1]},{found[3]}"
+        if (
+            reacts
+            and not found[2]
+            and not self._are_dice_in_a_reaction(int(found[1]), int(found[3]))
+        ):
+            return False
+        self.request["dice"] = dice
+        del self.words[:2]
+        return True
+
+    def _are_dice_in_a_reaction(self, first: int, second: int) -> bool:
+        """Return whether two numbers are dice, and ask if they could be due Consequences too."""
+        if len(self.words) > 2 and self.words[2].isdecimal():
+            return False  # The first of three numbers is a Consequence.
+        taken = self.request.get("take", [])
+        due = {each["number"] for each in due_for(self.loader.state, self._who().key)}
+        if first == second or not {first, second} <= due - set(taken):
+            return True
+        if taken and len(self.words) == 2:
+            question = Question(
+                f"Are {first} and {second} more Consequences, or the dice?",
+                fields=["take"],
+                typed=first,
+                default=Meaning("Consequences", [first]),
+                others=[Meaning("The dice", [], take=tuple(taken), dice=f"{first},{second}")],
+            )
+            self.loader.transaction.ask(question)
+        return False
 
     def _read_sheet(self, who: Participants, reacts: bool) -> bool:
         """Consume the leading words if they name a sheet in the roll; return whether they did."""
@@ -251,6 +344,8 @@ class _Reader:
             self._add("challenges", handle)
         elif isinstance(sheet, Hero) and "hero" not in self.request:
             self.request["hero"] = handle
+        elif isinstance(sheet, Hero) and not (stage or sheet.is_surely_a_hero):
+            self._add("challenges", handle)
         else:
             self._add("allies", handle)
         del self.words[: phrase.length]
@@ -308,6 +403,10 @@ class _Reader:
             field = "statuses"
         else:
             field = "tags"
+        rivals = _rivals(who, found, phrase.found)
+        if rivals and not burns:
+            self._ask_whose(field, said.sign, name, [found[0], *rivals])
+            return
         if phrase.length > 1:
             name = found[0].name
         if said.in_scene:
@@ -316,10 +415,27 @@ class _Reader:
             name = f"{said.sheet.handle}/{name}"
         self._add(field, said.sign + name)
 
+    def _ask_whose(self, field: str, sign: str, typed: str, fitting: Sequence[Known]) -> None:
+        """Invoke the first of several names on opposite sides, and ask which one is meant."""
+        values = [f"{sign}{each.owner.handle}/{each.name}" for each in fitting]
+        meanings = [
+            Meaning(f"{each.owner.name}'s '{each.name}'", [], **{_FIELDS[each.kind]: [value]})
+            for each, value in zip(fitting, values, strict=True)
+        ]
+        self._add(field, values[0])
+        question = Question(
+            f"'{typed}' fits {in_words([each.label for each in meanings])}. Which is invoked?",
+            fields=[field],
+            typed=values[0],
+            default=meanings[0],
+            others=meanings[1:],
+        )
+        self.loader.transaction.ask(question)
+
     def _hint_for(self, who: Participants, word: str) -> str:
         """Return a hint if a word that matches no tag looks like something else, or else ''."""
-        if re.fullmatch(r",?\d,?", word):  # One die of a throw with a space in it, such as "4,".
-            return f"'{word}' fits no tag. Dice are written with a comma and no space: 4,5."
+        if re.fullmatch(r",?\d+,?", word):  # A lone number, such as "4" or "4,".
+            return f"'{word}' fits no tag. Dice are typed as 4,5, and a modifier has a sign: +2."
         if word.endswith(":"):
             return f"'{word}' fits no tag. Put a space before the colon that starts a description."
         if is_notation(word):
@@ -449,6 +565,21 @@ class _Reader:
         if field in self.request:
             raise UsageError(f"--{field} is given twice, and takes one value. Drop one.")
         self.request[field] = value
+
+
+def _rivals(who: Participants, nearest: Sequence[Known], fitting: Sequence[Known]) -> list[Known]:
+    """Return the opposite side's other names that fit as well as the only nearest one."""
+    if len(nearest) != 1:
+        return []
+    chosen = nearest[0]
+    opposed = [each for each in fitting if who.are_opposed(chosen.owner, each.owner)]
+    others = [each for each in opposed if fold(each.name) != fold(chosen.name)]
+    return [each for each in others if fold(each.name) not in each.owner.scratched]
+
+
+def _sign_and_name(status: str) -> tuple[str, str]:
+    sign, rest = split_sign(status)
+    return sign, before_max(rest) or split_tier(rest)[0]
 
 
 def _name_with_kind(known: Known) -> str:

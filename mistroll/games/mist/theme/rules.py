@@ -1,27 +1,28 @@
 """The rules for adding, improving, evolving and replacing a theme."""
 
 from collections.abc import Sequence
-from typing import Annotated, TypedDict
+from typing import Annotated
 
 from mistroll.errors import Refusal, UsageError
 from mistroll.games.mist.sheets import edits
 from mistroll.games.mist.sheets.keys import THEME_TRACK, USUAL_TAGS, Level, might_of
 from mistroll.games.mist.sheets.kinds import Scene
 from mistroll.games.mist.sheets.sheet import MistSheet
+from mistroll.model.annotations import NEW_TAGS
 from mistroll.model.draft import Draft, playable, rename
-from mistroll.model.requests import Option, Texts
+from mistroll.model.requests import Answering, Option, Texts
 from mistroll.model.results import Played, Result
 from mistroll.model.shapes import Data
 from mistroll.names import fold, pick, split_pair, split_sign, tidy
 from mistroll.phrases import counted
 
-NewTags = Annotated[Texts, Option("--tag -t NAME", "A new power tag.")]
-NewWeaknesses = Annotated[Texts, Option("--weakness -w NAME", "A new weakness.")]
+NewTags = Annotated[Texts, Option("--tag -t NAME", "A new power tag."), NEW_TAGS]
+NewWeaknesses = Annotated[Texts, Option("--weakness -w NAME", "A new weakness."), NEW_TAGS]
 Rewordings = Annotated[Texts, Option("--reword OLD=NEW", "Reword a tag or a weakness. Repeats.")]
 Free = Annotated[bool, Option("--free", "The Narrator allows it, earned or not.")]
 
 
-class About(TypedDict, total=False):
+class About(Answering, total=False):
     quest: Annotated[str | None, Option("--quest TEXT", "Its Quest.")]
     might: Annotated[Level | None, Option("--might LEVEL", "origin, adventure or greatness.")]
     type: Annotated[
@@ -38,7 +39,7 @@ class NewTheme(About, total=False):
     story: Annotated[bool, Option("--story", "A story theme: no Quest, no tracks.")]
 
 
-class Improvement(TypedDict, total=False):
+class Improvement(Answering, total=False):
     tags: NewTags
     weaknesses: NewWeaknesses
     drop_weakness: Annotated[

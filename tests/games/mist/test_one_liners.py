@@ -1,0 +1,117 @@
+"""Lines that have one meaning, which is the one that is played."""
+
+import pytest
+
+KNIGHT = """\
+    name: Knight
+    themes:
+      - {name: champion, might: adventure, tags: [sword], weaknesses: [proud]}
+      - {name: cook, tags: [ladle]}
+    """
+
+
+@pytest.mark.parametrize(
+    ("flags", "might", "sides"),
+    [
+        ("-t sword --might gang", 0, "champion against whole gang"),
+        ("-b sword -t ladle --might gang", 0, "champion against whole gang"),
+        ("-t ladle --might gang", -3, "cook against whole gang"),
+        ("-t proud --might gang", -3, "against whole gang"),
+        ("-t sword --might imperiled", -3, None),
+    ],
+)
+def test_a_theme_that_helps_counts_with_its_might(mill, flags, might, sides):
+    mill.write("knight", KNIGHT)
+    mill("scene end")
+    result = mill(f"quick -H knight -c bandit {flags}")
+    assert (result["factors"][-1]["value"], result["factors"][-1]["source"]) == (might, sides)
+    assert result["consequence_shift"] == -might
+
+
+def test_a_second_sheet_with_no_kind_is_a_foe_unless_it_has_a_heros_keys(play):
+    play.write("knight", KNIGHT)
+    assert play("q ash bea lantern brawny")["challenges"] == ["Bea"]
+    assert play("q bea knight brawny sword")["allies"] == ["Knight"]
+
+
+@pytest.mark.parametrize("command", ["simple", "quick", "detailed", "trade", "reaction"])
+def test_a_file_is_a_sheet_and_a_signed_number_is_a_modifier(play, command):
+    result = play(f"{command} ash.yaml boar.yaml Leap -t lantern -t tusks +3 -1 -m 1")
+    assert (result["hero"], result["action"], result["challenges"]) == ("Ash", "Leap", ["Boar"])
+    assert result["power"] == 3
+    assert play(f"{command} boar.yaml -H bea")["challenges"] == ["Boar"]
+    assert play.lines(f"batch -e '{command} --no-hero -- +2'")[0]["action"] == "+2"
+
+
+def test_amend_reads_a_signed_number_as_a_modifier(play):
+    play("quick Leap -H ash")
+    result = play("amend +2")
+    assert (result["action"], result["power"]) == ("Leap", 2)
+
+
+def test_a_list_in_one_flag_is_several_names(play):
+    assert play("quick -H ash -t 'hatchet, lantern,-rain' -s alert-2,tired-1")["power"] == 2
+    assert "'sword'" in play.refusal("quick -H ash -t lantern,sword")
+    play("mark ash -s tired-1,wet-2")
+    assert play.marks("ash") == {"tired": [1], "wet": [2]}
+
+
+@pytest.mark.parametrize(
+    "line", ["d ash hatchet 4 5", "q ash 4, 5 hatchet", "r 1 4 5", "r 1 keen 4 5"]
+)
+def test_two_dice_may_have_a_space_between_them(mill, line):
+    mill("threat boar paw --land -H ash")
+    assert mill(line)["dice"] == [4, 5]
+
+
+def test_two_due_numbers_in_a_reaction_are_consequences(mill):
+    mill("threat boar paw --land -H ash")
+    assert len(mill("r 1 2")["taken"]) == 2
+
+
+@pytest.mark.parametrize(
+    ("words", "effect"),
+    [
+        ("reduce tired", ("reduce", "tired", "Bea")),
+        ("boar reduce furious 2", ("reduce", "furious", "Boar")),
+        ("scratch tusks", ("scratch", "tusks", "Boar")),
+        ("recover calm voice", ("recover", "calm voice", "Bea")),
+        ("tag warding circle", ("tag", "warding circle", "Bea")),
+        ("discover who sent him", ("discover", "who sent him", None)),
+        ("give wounded-1", ("status", "wounded", "Boar")),
+        ("scratch 2", ("status", "scratch", "Boar")),
+    ],
+)
+def test_the_verb_of_an_effect_starts_a_spend(mill, words, effect):
+    mill("mark bea --scratch calm")
+    mill("d bea boar +4 4,4")
+    [made] = mill(f"s {words}")["effects"]
+    assert (made["effect"], made["name"], made["on"]) == effect
+
+
+def test_a_verb_and_its_ed_form_are_one_track_on_one_side(mill):
+    mill("mark crow -s -convinced-1 -s convince-1 -s +brace-1 -s -braced-1 -s hurt-1 -s wounded-1")
+    assert mill.marks("crow") == {
+        "convinced": [1, 2],
+        "brace": [1],
+        "braced": [1],
+        "hurt": [1],
+        "wounded": [1],
+    }
+
+
+def test_a_clock_has_one_track_and_one_side(mill):
+    mill("d ash +3 5,5")
+    mill("spend --on scene -s fire-1")
+    mill("threat scene sparks --land -H ash")
+    mill("take 1")
+    assert mill("b")["statuses"]["fire"] == {"tier": 2, "marks": [1, 2], "good": False}
+
+
+def test_the_heroes_clock_stays_good_when_a_consequence_advances_it(mill):
+    mill("scene end")
+    mill("scene start Fen --clock crossing=5")
+    mill("d ash +2 5,5")
+    mill("s crossing")
+    mill("suffer --on scene -s crossing-1")
+    assert mill("b")["statuses"]["crossing"] == {"tier": 2, "marks": [1, 2], "good": True}
