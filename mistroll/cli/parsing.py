@@ -12,6 +12,7 @@ from typing import Any, Literal, NamedTuple, get_args
 import typer
 
 from mistroll.catalog import ALIASES, MODULES
+from mistroll.engine.command import ShortForm
 from mistroll.engine.declaration import Declaration, Field
 from mistroll.engine.registry import declaration_at, subcommands
 from mistroll.errors import UsageError
@@ -177,6 +178,10 @@ class Parser:
     def help(self) -> str:
         epilog = "\n  ".join(["\b\nFor example:", *self.command.examples])
         fields = sorted(self.command.fields.values(), key=lambda each: not self._is_common(each))
+        if isinstance(self.command, ShortForm):
+            long = self.command.long.path
+            epilog = f"It also takes the flags of {long}: see 'mistroll {long} --help'.\n\n{epilog}"
+            fields = list(self.command.arguments)
         described = _typer_command(fields, help=self.command.description, epilog=epilog)
         name = f"mistroll {self.path}"
         context = typer.Context(described, info_name=name, help_option_names=list(HELP_FLAGS))
