@@ -5,7 +5,7 @@ build reports and journal lines.
 """
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from random import Random
@@ -81,6 +81,8 @@ class Transaction:
         self.revises: Revision | None = None
         self.questions: list[Question] = []
         self.takes_defaults = context.yes  # whether the questions are answered with `--yes`
+        # Shortens the names of sheets in a follow-up. It is set by the code that finds the sheets.
+        self.shorten_names: Callable[[FollowUp], FollowUp] | None = None
         self._files: dict[str, Path] = {}
         self._loaded: dict[str, Sheet] = {}
         self._actors: list[str] = []
@@ -123,6 +125,19 @@ class Transaction:
             self.found = found
             self._loaded = loaded
             self._actors = actors
+
+    @contextmanager
+    def trying(self, scope: object) -> Iterator[None]:
+        """Let a later command's words be read, with that command's scope, and ask nothing."""
+        own_scope = self.scope
+        questions = list(self.questions)
+        self.scope = scope
+        try:
+            with self.browsing():
+                yield
+        finally:
+            self.scope = own_scope
+            self.questions = questions
 
     def ask(self, *questions: Question) -> None:
         """Add questions that must be answered before the command can save."""
@@ -240,6 +255,10 @@ class Transaction:
         self._files[sheet.id] = path
         self._loaded[sheet.id] = sheet
         return sheet
+
+    def with_handle(self, handle: str) -> Sheet | None:
+        """Return the sheet with a handle, if the command has loaded it."""
+        return next((each for each in self._loaded.values() if each.handle == handle), None)
 
     def hidden_names(self, changes: Iterable[Change] = (), *, reveals: bool = False) -> list[str]:
         """Return the names that the loaded sheets hide from players, once `changes` are made.
@@ -392,9 +411,12 @@ class Transaction:
 
     def with_own_follow_ups(self, report: dict[str, Any], result: Result[Any]) -> dict[str, Any]:
         """Return a report for printing, with its follow-ups in the form that the user types."""
-        if self.context.write_follow_up is None or not report["next"]:
+        if not report["next"] or self.request.get("players"):
             return report
-        lines = _distinct(map(self.line_for, _shown_follow_ups(result)))
+        follow_ups = _shown_follow_ups(result)
+        if self.shorten_names:
+            follow_ups = list(map(self.shorten_names, follow_ups))
+        lines = _distinct(map(self.line_for, follow_ups))
         return report | {"next": lines or report["next"]}
 
     def add_line(self, record: Fields, changes: StateChanges) -> None:

@@ -32,6 +32,7 @@ class Grid:
         self.hang = hang
         self.wraps = wraps
         self.headed = False  # whether the first row names the columns
+        self.clipped = False  # whether a terminal shows only the first line of the paragraph
 
 
 class Card:
@@ -46,6 +47,11 @@ class Card:
     def add(self, *parts: Part, indent: int = 0, hang: int = 0) -> None:
         if parts:
             self.grids.append(Grid([[spans(parts)]], indent, hang=hang))
+
+    def reminder(self, text: str, indent: int) -> None:
+        """Add a dim paragraph, which a terminal cuts short at the end of its first line."""
+        self.add(Span(text, "dim"), indent=indent)
+        self.grids[-1].clipped = True
 
     def extend(self, *parts: Part) -> None:
         """Append the parts to the last paragraph."""

@@ -110,6 +110,14 @@ class _Text:
             return [self]
         return [_Text(line) for line in _wrap(self.spans, room, hang)]
 
+    def clipped(self, room: int, encoding: str | None) -> "_Text":
+        """Return the words that fit on one line, with an ellipsis if any are left out."""
+        if self.fits(room):
+            return self
+        ellipsis = _Text([Span(" …", "dim")], encoding)
+        first_line = _wrap(self.spans, room - ellipsis.width, hang=0)[0]
+        return _Text(first_line + ellipsis.spans)
+
 
 def _lines(grid: Grid, width: int, encoding: str | None, paint: Paint) -> list[str]:
     if not grid.rows:
@@ -120,6 +128,8 @@ def _lines(grid: Grid, width: int, encoding: str | None, paint: Paint) -> list[s
         rows = [[_Text(cell, encoding) for cell in row] for row in grid.rows]
         return [margin + line for line in _in_columns(grid, rows, room, paint)]
     text = _Text(grid.rows[0][0], encoding)
+    if grid.clipped:
+        return [margin + paint(text.clipped(room, encoding))]
     if grid.wraps:
         return [margin + paint(each) for each in text.wrapped(room, grid.hang)]
     return [margin + paint(text).replace("\n", r"\n")]

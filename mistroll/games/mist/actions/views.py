@@ -155,18 +155,22 @@ def activity(number: int) -> list[Part]:
 
 
 def draw_factors(card: Card, facts: results.RollInputs) -> None:
-    factors(
-        card,
-        [(each["value"], _factor_name(each), _factor_details(each)) for each in facts["factors"]],
-    )
-    reminders = {
-        "Not invoked": _left_out_text(facts),
+    allies = _allies(facts)
+    rows = [
+        (each["value"], _factor_name(each), _factor_details(each, allies))
+        for each in facts["factors"]
+    ]
+    factors(card, rows)
+    indent = 2 if card.tight else 6
+    if left_out := _left_out_text(facts, allies):
+        card.reminder(f"Not invoked: {left_out}", indent)
+    abilities = {
         "Features": unmarked(", ".join(facts["features"])),
         # A special improvement is written as "Name: what it does".
         "Special": unmarked(", ".join(each.partition(": ")[0] for each in facts["specials"])),
     }
-    told = (Span(f"{label}: {text}", "dim") for label, text in reminders.items() if text)
-    card.add(*joined(told), indent=2 if card.tight else 6, hang=2)
+    told = (Span(f"{label}: {text}", "dim") for label, text in abilities.items() if text)
+    card.add(*joined(told), indent=indent, hang=2)
 
 
 def power_parts(facts: results.RollInputs) -> list[Part]:
@@ -230,11 +234,20 @@ def figures(row: Prospects) -> list[str]:
     return [power, *map(percent, row["odds"].values()), mean]
 
 
-def _left_out_text(facts: results.RollInputs) -> str:
-    """Return the statuses and Mights that were not invoked, grouped by their sheets."""
+def _allies(facts: results.RollInputs) -> set[str]:
+    """Return the names of the allies who only help. With no hero, the allies make the roll."""
+    if not facts["hero"]:
+        return set()
+    return set(facts["allies"]) - {facts["hero"], *facts["together"], *facts["challenges"]}
+
+
+def _left_out_text(facts: results.RollInputs, allies: set[str]) -> str:
+    """Return the statuses and Mights that were not invoked, by sheet, apart from the allies'."""
     by_source: dict[str, list[str]] = {}
     for status in facts["left_out"]:
-        by_source.setdefault(status["source"], []).append(f"{status['name']}-{status['tier']}")
+        if status["source"] not in allies:
+            text = f"{status['name']}-{status['tier']}"
+            by_source.setdefault(status["source"], []).append(text)
     for might in facts["mights_left_out"]:
         text = f"Might {might['name']}"
         if vulnerability := plain(prose(might["vulnerability"])):
@@ -249,9 +262,12 @@ def _factor_name(factor: results.Factor) -> str:
     return factor["name"]
 
 
-def _factor_details(factor: results.Factor) -> list[str | None]:
+def _factor_details(factor: results.Factor, allies: set[str]) -> list[str | None]:
     if factor["kind"] == "tag":
         details = [factor["source"]]
+        is_lent = factor["source"] in allies and factor["value"] > 0
+        if is_lent and factor["tag_kind"] != "fellowship":
+            details.append("ally")
         if factor["tag_kind"] not in ("power", "backpack", "fellowship", "scene"):
             details.append(factor["tag_kind"])
         if factor["burned"]:
@@ -260,8 +276,17 @@ def _factor_details(factor: results.Factor) -> list[str | None]:
     if factor["kind"] == "status" and not factor["value"]:
         return [factor["source"], "only the highest counts"]
     if factor["kind"] == "might":
-        return ["Might", factor["source"]]
+        return ["Might", _both_sides(factor["source"])]
     return [factor["source"]]
+
+
+def _both_sides(mights: str | None) -> str | None:
+    """Return Mights such as "knight against huge", with Origin for a side that has none."""
+    if not mights or " against " in mights:
+        return mights
+    if mights.startswith("against "):
+        return f"Origin {mights}"
+    return f"{mights} against Origin"
 
 
 def _gambit_text(facts: results.RollInputs) -> str:

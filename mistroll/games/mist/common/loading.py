@@ -8,8 +8,9 @@ from typing import TypedDict, TypeVar
 
 from mistroll.caching import cached_property
 from mistroll.engine.command import Commands
+from mistroll.engine.follow_ups import SheetWord
 from mistroll.engine.transaction import Transaction, check_distinct, expect, follow
-from mistroll.errors import Refusal
+from mistroll.errors import FollowUp, Refusal
 from mistroll.games.mist.common.participants import Participants
 from mistroll.games.mist.common.requests import Who
 from mistroll.games.mist.common.results import DueThreat
@@ -20,12 +21,21 @@ from mistroll.games.mist.sheets.kinds import Hero, Scene
 from mistroll.games.mist.sheets.mentions import SCENE, sheets_called
 from mistroll.games.mist.sheets.sheet import MistSheet
 from mistroll.model.requests import check_challenges
-from mistroll.names import fold, split_tier, too_many
+from mistroll.model.sheet import Sheet
+from mistroll.names import fits, fold, split_tier, too_many, words
 from mistroll.phrases import listed
 from mistroll.storage.paths import SUFFIXES, real_path
 from mistroll.storage.system import shell_word
 
 S = TypeVar("S", bound=MistSheet)
+
+# The commands whose sheets a `Loader` finds, and whether the first argument is such a sheet.
+_FINDS_SHEETS_BY_WORD = {
+    **dict.fromkeys(("detailed", "spend", "reaction", "suffer", "push"), False),
+    **dict.fromkeys(("threat", "mark", "theme improve", "theme evolve", "theme replace"), True),
+}
+SHORTEST_WORD = 3
+_NOT_NAMES = ("the", "and", SCENE)
 
 
 class Running(TypedDict):
@@ -296,6 +306,64 @@ class Loader:
         return [expect(transaction.recall(each, role), MistSheet) for each in present]
 
 
+class ShortNames:
+    """Puts the shortest whole word that finds a sheet in the place of its handle, in follow-ups.
+
+    It is used after the command is saved, so it sees the scene as the follow-up will.
+    """
+
+    def __init__(self, transaction: Transaction) -> None:
+        self._transaction = transaction
+        self._loader = Loader(transaction)
+
+    def __call__(self, follow_up: FollowUp) -> FollowUp:
+        if follow_up.command not in _FINDS_SHEETS_BY_WORD:
+            return follow_up
+        arguments = list(follow_up.arguments)
+        if arguments and _FINDS_SHEETS_BY_WORD[follow_up.command]:
+            arguments[0] = self._word_for(arguments[0])
+        flags = dict(follow_up.flags)
+        for name in ("hero", "challenge", "on"):
+            if isinstance(handle := flags.get(name), str):
+                flags[name] = self._word_for(handle)
+        return FollowUp(follow_up.command, *arguments, **flags)
+
+    def _word_for(self, handle: str) -> str:
+        sheet = self._transaction.with_handle(handle)
+        if sheet is None:
+            return handle
+        with suppress(Refusal), self._transaction.browsing():
+            for word in sorted(words(sheet.origin.stem), key=len):
+                is_shorter = SHORTEST_WORD <= len(word) < len(handle)
+                is_telling = word.isalpha() and word not in _NOT_NAMES
+                if is_shorter and is_telling and self._finds_only(word, sheet):
+                    return SheetWord(word, handle)
+        return handle
+
+    def _finds_only(self, word: str, sheet: Sheet) -> bool:
+        stage = self._loader.stage
+        if stage is None:
+            return self._fits_only_the_file(word, sheet)
+        # An overcome copy is a rival too, since it may stand again before the line is run.
+        fitting = [each.id for each in sheets_called(word, stage.members)]
+        return fitting == [sheet.id] and bool(called(self._transaction, stage, word))
+
+    def _fits_only_the_file(self, word: str, sheet: Sheet) -> bool:
+        """Return whether a word finds a sheet outside a scene, without searching any library."""
+        finder = self._transaction.sheets.finder
+        paths = self._transaction.paths
+        files = []
+        for name, with_that_name in finder.own_names.items():
+            if word in name.replace("'", ""):  # This is far quicker than matching every name.
+                files += with_that_name
+        if not (files or paths.libraries):
+            files = finder.examples
+        found = fits(word, files, lambda path: path.stem)
+        if [real_path(each) for each in found] != [paths.path_of(sheet.id)]:
+            return False
+        return bool(finder.sheets_among(found))
+
+
 class MistCommands(Commands):
     """The base of each group of commands of Legend in the Mist."""
 
@@ -303,6 +371,7 @@ class MistCommands(Commands):
 
     @cached_property
     def _loader(self) -> Loader:
+        self._transaction.shorten_names = ShortNames(self._transaction)
         return Loader(self._transaction)
 
 

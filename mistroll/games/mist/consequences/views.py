@@ -1,11 +1,9 @@
 """The cards of `threat`, `suffer` and `reaction`."""
 
-from collections.abc import Sequence
-
 from mistroll.games.mist.actions.views import RollView, draw_circumstances, special_text
 from mistroll.games.mist.common import results
 from mistroll.games.mist.common.views import draw_due
-from mistroll.games.mist.consequences.suffering import ReactionResult, SufferResult
+from mistroll.games.mist.consequences.suffering import ReactionResult, Suffered, SufferResult
 from mistroll.games.mist.effects.views import EffectsView, effect_rows, power_left_text
 from mistroll.games.mist.sheets.prose import prose, threat_name
 from mistroll.phrases import in_words
@@ -63,7 +61,7 @@ class SufferView(EffectsView[SufferResult]):
 
     def aftermath(self, card: Card, facts: SufferResult) -> None:
         super().aftermath(card, facts)
-        still_due(card, facts["due"])
+        _draw_untaken(card, facts)
 
     def verdict(self, facts: SufferResult) -> list[Part]:
         if not facts["lessened"]:
@@ -74,9 +72,12 @@ class SufferView(EffectsView[SufferResult]):
         ]
 
 
-def still_due(card: Card, due: Sequence[results.Due]) -> None:
-    if due:
-        card.item(Span(f"Still due: {', '.join(str(each['number']) for each in due)}", "dim"))
+def _draw_untaken(card: Card, facts: Suffered) -> None:
+    """Add the numbers of the other Consequences. Once one is taken, the rest are only options."""
+    numbers = ", ".join(str(each["number"]) for each in facts["due"])
+    if numbers:
+        label = "The Narrator may add" if facts["taken"] else "Still due"
+        card.item(Span(f"{label}: {numbers}", "dim"))
 
 
 class ReactionView(RollView[ReactionResult], EffectsView[ReactionResult]):
@@ -107,4 +108,4 @@ class ReactionView(RollView[ReactionResult], EffectsView[ReactionResult]):
 
     def aftermath(self, card: Card, facts: ReactionResult) -> None:
         super().aftermath(card, facts)
-        still_due(card, facts["due"])
+        _draw_untaken(card, facts)

@@ -64,7 +64,7 @@ def carry_over(draft: Draft, sheet: MistSheet) -> None:
 
 def mark_weakness(draft: Draft, weakness: Tag, again: bool = False) -> list[str]:
     """Mark Improve for a weakness and return notes. `again`: this roll has marked the theme."""
-    if weakness.story_theme:
+    if weakness.story_theme or not weakness.sheet.data["themes"]:
         return []
     if weakness.theme is None:
         return [f"'{weakness.name}' belongs to no theme, so it marks no Improve."]

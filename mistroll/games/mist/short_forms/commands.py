@@ -1,15 +1,18 @@
 """The short forms, each with its long form, and how a follow-up is written in short form."""
 
 from contextlib import suppress
+from typing import cast
 
 from mistroll.engine.command import ShortForm
-from mistroll.engine.follow_ups import command_line, command_words
+from mistroll.engine.declaration import DECLARED
+from mistroll.engine.follow_ups import command_line, command_words, whole_name
 from mistroll.engine.transaction import Transaction
-from mistroll.errors import FollowUp, Refusal
+from mistroll.errors import FollowUp, Refusal, Value
 from mistroll.games.mist.actions.commands import ActionCommands
-from mistroll.games.mist.common.loading import Loader
+from mistroll.games.mist.common.loading import Loader, running
 from mistroll.games.mist.consequences.commands import ConsequenceCommands
 from mistroll.games.mist.effects.commands import EffectCommands
+from mistroll.games.mist.effects.kinds import EFFECTS
 from mistroll.games.mist.short_forms import expansion
 from mistroll.quoting import posix_word
 
@@ -21,6 +24,8 @@ _BARE_FLAGS = {
     "suffer": ("take", ("take", "on", "status")),
     "push": ("push", ()),
 }
+# Outside a scene, reading a word matches it against every file, which is slow with more than this.
+MOST_FILES_TO_TRY = 200
 
 
 def in_the_shell(follow_up: FollowUp, transaction: Transaction) -> str:
@@ -42,8 +47,9 @@ def _shortened(follow_up: FollowUp, transaction: Transaction) -> FollowUp:
     has_a_switch = any(value is True for value in flags.values())
     if follow_up.command not in _BARE_FLAGS or follow_up.arguments or has_a_switch:
         return follow_up
-    if follow_up.command != "detailed" and flags.get("hero") == _followed_hero(transaction):
-        flags.pop("hero", None)
+    heroes = list(map(whole_name, follow_up.values_of("hero")))
+    if follow_up.command != "detailed" and heroes == [_followed_hero(transaction)]:
+        del flags["hero"]
     short, bare_flags = _BARE_FLAGS[follow_up.command]
     if follow_up.values_of("take"):
         bare_flags = ("take",)  # A sheet's name beside a number could be read as a numbered copy.
@@ -53,7 +59,24 @@ def _shortened(follow_up: FollowUp, transaction: Transaction) -> FollowUp:
         flags.pop(name, None)
     if not words:
         return FollowUp(follow_up.command, **flags)
+    whole = list(map(whole_name, words))
+    if words != whole and not _mean_the_same(short, words, whole, flags.get("hero"), transaction):
+        words = whole
     return FollowUp(short, *words, **flags)
+
+
+def _mean_the_same(
+    short: str, words: list[str], whole: list[str], hero: Value, transaction: Transaction
+) -> bool:
+    """Return whether a short form reads sheets' words as their handles, and not as a tag, say."""
+    if not running(transaction) and len(transaction.sheets.finder.own) > MOST_FILES_TO_TRY:
+        return False
+    form = cast(ShortForm, DECLARED[short])
+    given = {"hero": whole_name(hero)} if isinstance(hero, str) else {}
+    with suppress(Refusal), transaction.trying(form.scope):
+        as_words = form.expand(transaction, {"words": words, **given})
+        return as_words == form.expand(transaction, {"words": whole, **given})
+    return False
 
 
 def _followed_hero(transaction: Transaction) -> str | None:
@@ -63,12 +86,30 @@ def _followed_hero(transaction: Transaction) -> str | None:
     return None
 
 
+# In a help text, a paragraph that starts with "\b" keeps its lines.
+_WORDS_OF_A_ROLL = """Sheets come first: the hero, and then any foes and allies. Tags, statuses and
+    Mights follow, in any order. Part of a name is enough.
+
+    \b
+    +word -word  It helps or hinders, even if it is on no sheet
+    word-2       A status with that tier
+    word!        Burn that tag
+    +1 -1        A modifier
+    4,5 or 4 5   The dice, if they were rolled at the table
+    : text       The description, after a lone colon"""
+_VERBS = "\n    ".join(
+    f"{kind.verb:<11} {kind.offer.format(cost=f'{kind.cost} Power')}" for kind in EFFECTS.values()
+)
+
 T = ShortForm(
     "t",
     ConsequenceCommands.threat,
     expansion.read_threat,
     in_the_shell,
     """Threaten: t FOE THREAT [HERO]. Short for threat.
+
+    THREAT is a number or part of a name; without it, one is picked at random. HERO is whom it is
+    aimed at. If only one foe has that Threat, FOE can be left out.
 
     mistroll t guard cudgel wren
     """,
@@ -78,10 +119,9 @@ Q = ShortForm(
     ActionCommands.quick,
     expansion.read_action,
     in_the_shell,
-    """Settle with one roll: q HERO [FOE] TAG... Short for quick.
+    f"""Settle with one roll: q HERO [FOE] TAG... Short for quick.
 
-    The leading words say who, and the rest are tags, statuses and Mights. +word and -word are
-    signs, word! burns, +1 is a modifier, 4,5 are the dice, and a description follows a lone colon.
+    {_WORDS_OF_A_ROLL}
 
     mistroll q wren nimble -mud sling! +1 4,5 : across the wheel
     """,
@@ -91,9 +131,9 @@ D = ShortForm(
     ActionCommands.detailed,
     expansion.read_action,
     in_the_shell,
-    """Roll for Power: d HERO [FOE] TAG... Short for detailed.
+    f"""Roll for Power: d HERO [FOE] TAG... Short for detailed.
 
-    Its words are those of 'q'.
+    {_WORDS_OF_A_ROLL}
 
     mistroll d wren guard light fingers athletic
     """,
@@ -103,11 +143,16 @@ S = ShortForm(
     EffectCommands.spend,
     expansion.read_spend,
     in_the_shell,
-    """Spend that Power: s [SHEET] STATUS... Short for spend.
+    f"""Spend that Power: s [SHEET] STATUS... Short for spend.
 
-    A status with no tier takes all the Power that is left. A leading sheet is --on.
+    A leading sheet gets the Effect. A status with no tier takes all the Power that is left. For
+    another Effect, put its verb before a name:
+
+    \b
+    {_VERBS}
 
     mistroll s wounded
+    mistroll s tag high ground
     """,
 )
 R = ShortForm(
@@ -115,9 +160,10 @@ R = ShortForm(
     ConsequenceCommands.reaction,
     expansion.read_reaction,
     in_the_shell,
-    """React to a Consequence: r [NUMBER] TAG... Short for reaction.
+    f"""React to a Consequence: r [NUMBER] TAG... Short for reaction.
 
     The number is that of a due Consequence, and can be left out if there is only one.
+    {_WORDS_OF_A_ROLL}
 
     mistroll r landing lookout
     """,
@@ -129,7 +175,8 @@ TAKE = ShortForm(
     in_the_shell,
     """Bear one: take NUMBER, or take STATUS-TIER. Short for suffer.
 
-    A leading sheet is --on.
+    The number is that of a due Consequence. Leading sheets get the Effects, in place of the hero.
+    A verb works as in 's', as in: take scratch sling.
 
     mistroll take bruised-2
     """,
