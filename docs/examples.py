@@ -8,6 +8,8 @@ import sys
 from pathlib import Path
 
 DOCS = Path(__file__).resolve().parent
+README = DOCS.parent / "README.md"
+PAGES = [README, *sorted(DOCS.glob("*.md"))]
 MISTROLL = [sys.executable, "-m", "mistroll"]
 
 

@@ -9,6 +9,7 @@ import select
 import subprocess
 import tempfile
 import termios
+import textwrap
 from base64 import b64encode
 from collections import Counter
 from itertools import groupby
@@ -16,12 +17,13 @@ from operator import itemgetter
 
 import pyte
 from browser import PHONE, SCREEN, chromium
-from examples import DOCS, MISTROLL, environment, replayed
+from examples import DOCS, MISTROLL, PAGES, environment, replayed
 from rich.console import Console
 from rich.terminal_theme import MONOKAI
 from rich.text import Text
 
 from mistroll.catalog import GAMES, MODULES, SECTIONS
+from mistroll.engine.command import ShortForm
 from mistroll.engine.registry import all_commands, subcommands
 
 # The last line is left unfinished, with its menu open.
@@ -38,6 +40,7 @@ FRAMES = """
     img { border: 6px solid #555; border-radius: 18px }
 """
 SHARED_FROM = 4
+KEEPS_LINES = "\b\n"  # how a paragraph of help starts if it is not to be wrapped
 INTRODUCTION = """\
 # Commands
 
@@ -111,9 +114,29 @@ def flag_table(specs):
     return "".join(["\n| Takes | Meaning |\n|---|---|\n", *rows]) if rows else ""
 
 
+def flags_of(command, shared):
+    specs = [field.option for field in command.fields.values()]
+    text = flag_table(spec for spec in specs if spec not in shared)
+    if common := [f"`{spec.names[0]}`" for spec in specs if spec in shared]:
+        text += f"\nShared: {', '.join(common)}.\n"
+    return text
+
+
+def words_of(form):
+    """The help of a short form's words, and a link to the flags of its long form."""
+    text = ""
+    for paragraph in form.description.split("\n\n")[1:]:
+        if paragraph.startswith(KEEPS_LINES):
+            text += f"\n```text\n{paragraph.removeprefix(KEEPS_LINES)}\n```\n"
+        else:
+            text += f"\n{textwrap.fill(paragraph, 100)}\n"
+    return f"{text}\nIt also takes the flags of [{form.long.path}](#{form.long.path}).\n"
+
+
 def reference():
     commands = all_commands()
-    uses = Counter(field.option for each in commands.values() for field in each.fields.values())
+    long_forms = [each for each in commands.values() if not isinstance(each, ShortForm)]
+    uses = Counter(field.option for each in long_forms for field in each.fields.values())
     meanings = Counter(spec.names[:1] for spec, count in uses.items() if count >= SHARED_FROM)
     shared = [
         s for s, n in uses.items() if n >= SHARED_FROM and s.names and meanings[s.names[:1]] == 1
@@ -127,18 +150,18 @@ def reference():
     for title, paths in filter(itemgetter(1), groups.items()):
         page += f"\n## {title}\n"
         for command in map(commands.get, paths):
-            specs = [field.option for field in command.fields.values()]
             page += f"\n### {command.path}\n\n{command.summary}\n"
             page += "\n```sh\n" + "\n".join(command.examples) + "\n```\n"
-            page += flag_table(spec for spec in specs if spec not in shared)
-            if common := [f"`{spec.names[0]}`" for spec in specs if spec in shared]:
-                page += f"\nShared: {', '.join(common)}.\n"
+            if isinstance(command, ShortForm):
+                page += words_of(command)
+            else:
+                page += flags_of(command, shared)
     return page
 
 
 if __name__ == "__main__":
     (DOCS / "commands.md").write_text(reference(), "utf-8")
-    for page in DOCS.glob("*.md"):
+    for page in PAGES:
         with tempfile.TemporaryDirectory() as folder:
             page.write_text(replayed(page, folder), "utf-8")
     with tempfile.TemporaryDirectory() as folder:

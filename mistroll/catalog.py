@@ -98,11 +98,11 @@ SECTIONS: dict[str, dict[str, str]] = {
         "overworld": "games.overworld.commands",
     },
 }
-# The commands that `--help` shows, for each of the three uses. `help --all` has the rest.
+# The commands that `--help` shows: the kinds of action, and then some for each other use.
+ACTIONS = ("simple", "quick", "detailed", "reaction", "trade")
 USES = {
-    "In play": ("play", "scene", "t", "q", "d", "s", "r", "take", "undo", "serve"),
-    "Scripted rolls": ("batch", "roll"),
-    "Preparing NPCs": ("init", "import", "new", "list", "forecast"),
+    "In play": ("play", "scene", "threat", "spend", "suffer", "undo"),
+    "Preparing and scripting": ("init", "new", "import", "batch"),
 }
 MODULES = {word: module for section in SECTIONS.values() for word, module in section.items()}
 ALIASES = {"untrained": "trade", "b": "scene", "u": "undo"}

@@ -5,16 +5,17 @@ import shlex
 from pathlib import Path
 
 import pytest
-from examples import DOCS, replayed
+from examples import DOCS, PAGES, README, replayed
 
 from mistroll import Campaign, __version__, run
-from mistroll.catalog import MODULES, USES
+from mistroll.catalog import ACTIONS, MODULES
 from mistroll.cli.app import call_of
 from mistroll.cli.console import new_console
+from mistroll.engine.command import ShortForm
 from mistroll.engine.registry import all_commands, declaration_at
+from mistroll.games.mist.effects.kinds import EFFECTS
 
 ROOT = Path(__file__).parent.parent
-PAGES = sorted(DOCS.glob("*.md"))
 
 
 def blocks(page, language):
@@ -39,14 +40,14 @@ def test_the_manuals_sheets_and_script_work(bare):
 
 
 def test_the_readmes_commands_work(bare, monkeypatch):
-    first, _, *uses, serving = blocks(ROOT / "README.md", "sh")
+    first, _, *uses, serving = blocks(README, "sh")
     assert bare(first.rpartition("/mistroll ")[2].strip())["power"] == 1
     assert call_of(shlex.split(serving)[1:], new_console()).request == {"serve": True, "lan": True}
     for line in filter(None, "".join(uses).splitlines()):
         program, *args = shlex.split(line, comments=True)
         if program == "cd":
             monkeypatch.chdir(*args)
-            Path("notes.md").write_text(*blocks(ROOT / "README.md", "markdown"), "utf-8")
+            Path("notes.md").write_text(*blocks(README, "markdown"), "utf-8")
             Path("npcs.csv").write_text("Name,Power\nAldo,2\n", "utf-8")
         else:
             bare.text(args)
@@ -68,13 +69,44 @@ def test_the_cheat_sheet_can_be_played_from_top_to_bottom(bare):
 def test_help_fits_one_screen_and_all_has_the_rest(bare):
     lines = bare.text("--help").splitlines()
     assert len(lines) <= 23
-    assert [line for line in lines[1:-2] if line[0] != " "] == [*USES]
+    assert max(map(len, lines)) <= 80
+    assert {"play", "batch", "import"} <= {line.split()[0] for line in lines}
+    assert "help --all" in lines[-1]
     everything = bare.text("help --all")
     assert all(f"\n  {word} " in everything for word in MODULES)
 
 
+@pytest.mark.parametrize("line", ["--help", ""])
+def test_help_opens_with_the_five_actions_and_an_example_that_works(bare, line):
+    text = bare.text(line)
+    labels = re.findall(r"(?m)^  (\w+(?:, \w+)?)  ", text)
+    assert labels[:5] == ["simple", "quick, q", "detailed, d", "reaction, r", "trade"]
+    assert "can write to the sheets" in text
+    roll = bare(re.search(r"mistroll (quick .*)", text)[1])
+    assert (roll["hero"], roll["challenges"], roll["power"]) == ("Wren", ["Mire Hound"], 0)
+
+
+@pytest.mark.parametrize("path", ACTIONS)
+def test_an_actions_help_says_that_files_and_a_modifier_are_arguments(bare, path):
+    text = bare.text(f"{path} --help")
+    assert "hero.yaml" in text and "+2 is a modifier" in text
+
+
+@pytest.mark.parametrize("path", ["t", "q", "d", "s", "r", "take"])
+def test_a_short_forms_help_points_to_the_long_form_for_its_flags(bare, path):
+    text = bare.text(f"{path} --help")
+    assert f"'mistroll {declaration_at(path).long.path} --help'" in text
+    assert "--dry-run" not in text
+
+
+def test_a_short_forms_help_explains_its_words(bare):
+    assert all("4,5 or 4 5" in bare.text(f"{path} --help") for path in "qdr")
+    text = bare.text("s --help")
+    assert all(f"\n  {kind.verb} " in text for kind in EFFECTS.values())
+
+
 def test_a_commands_help_starts_with_its_common_flags(bare):
-    flags = re.findall(r"(?m)^  (?:-\w, )?(--[a-z-]+)", bare.text("q --help"))
+    flags = re.findall(r"(?m)^  (?:-\w, )?(--[a-z-]+)", bare.text("quick --help"))
     assert flags[:4] == ["--hero", "--challenge", "--tag", "--status"]
     assert flags.index("--odds") < flags.index("--stance") < flags.index("--output")
 
@@ -83,7 +115,11 @@ def test_a_commands_help_starts_with_its_common_flags(bare):
 def test_the_reference_has_every_command_and_flag(path):
     sections = (DOCS / "commands.md").read_text("utf-8").split("\n### ")
     (section,) = (each for each in sections if each.startswith(f"{path}\n"))
-    for field in declaration_at(path).fields.values():
+    command = declaration_at(path)
+    if isinstance(command, ShortForm):
+        assert f"(#{command.long.path})" in section, "Run docs/redraw.py."
+        return
+    for field in command.fields.values():
         assert re.search(rf"`{re.escape(field.option.label)}[`, ]", section), "Run docs/redraw.py."
 
 
@@ -94,6 +130,6 @@ def test_the_changelog_has_this_release_as_its_newest():
 
 
 def test_links_lead_somewhere():
-    for page in (ROOT / "README.md", ROOT / "CHANGELOG.md", *PAGES):
+    for page in (ROOT / "CHANGELOG.md", *PAGES):
         for target in re.findall(r"\]\(([^)#]+)", page.read_text("utf-8")):
             assert (page.parent / target).exists(), f"{page.name}: {target}"

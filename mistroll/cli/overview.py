@@ -1,28 +1,29 @@
 """The help that `mistroll`, `mistroll --help` and a game's name alone print."""
 
+from collections.abc import Sequence
 from typing import cast
 
-from mistroll.catalog import GAMES, SECTIONS, USES
+from mistroll.catalog import ACTIONS, GAMES, SECTIONS, USES
 from mistroll.cli import output
 from mistroll.cli.parsing import Parser, names_after
-from mistroll.engine.command import Command
+from mistroll.engine.command import Command, ShortForm
 from mistroll.engine.declaration import Declaration
 from mistroll.engine.registry import declaration_at, subcommands
 from mistroll.rendering.card import Card, Span
 
 TAGLINE = "A dice roller with character sheets, for Legend in the Mist and more."
+FIRST_ROLL = 'mistroll quick wren.yaml mire-hound.yaml "Leap" --tag nimble --status tired-1'
 FIRST_STEPS = {
-    "Roll an action with the example sheets": (
-        'mistroll quick "Leap the stall" -H wren -c market-guard -t nimble -t athletic'
-    ),
+    "See the example heroes and challenges, and your own": "mistroll list",
     "Start a campaign in this folder, with sheets that keep up": "mistroll init",
-    "See the heroes and challenges that you can name": "mistroll list",
 }
 
 
 def first_steps() -> str:
     card = Card()
     card.add(TAGLINE)
+    card.gap()
+    _add_actions(card)
     for purpose, line in FIRST_STEPS.items():
         card.gap()
         card.add(Span(purpose, "heading"))
@@ -42,10 +43,13 @@ def overview(game: str, shows_all: bool) -> str:
         card.gap()
         card.add("For example:")
         card.command(_first_subcommand(game).examples[0])
-    else:
-        groups = SECTIONS if shows_all else USES
-        for heading, words in groups.items():
+    elif shows_all:
+        for heading, words in SECTIONS.items():
             _add_group(card, heading, list(words))
+    else:
+        _add_actions(card)
+        for heading, paths in USES.items():
+            _add_with_short_forms(card, heading, paths)
     card.gap()
     card.add(f"'{program} COMMAND --help' shows its flags and an example.")
     if not game:
@@ -72,6 +76,20 @@ def help_of(command: Declaration) -> str:
         _add_commands_after(card, command.path)
     gap = "\n\n" if card.grids else "\n"
     return Parser(command).help() + gap + output.drawn(card)
+
+
+def _add_actions(card: Card) -> None:
+    _add_with_short_forms(card, "Resolve an action, from a hero's and a foe's YAML sheets", ACTIONS)
+    card.add("A roll can write to the sheets, unless it has --dry-run. For example:")
+    card.command(FIRST_ROLL)
+
+
+def _add_with_short_forms(card: Card, heading: str, paths: Sequence[str]) -> None:
+    """Add a group of commands, each with its short form if it has one."""
+    forms = [cast(ShortForm, declaration_at(word)) for word in SECTIONS["Short forms"]]
+    labels = {form.long.path: f"{form.long.path}, {form.path}" for form in forms}
+    card.add(Span(heading, "heading"))
+    card.grid([Span(labels.get(path, path).ljust(12), "command"), _summary(path)] for path in paths)
 
 
 def _add_commands_after(card: Card, prefix: str) -> None:

@@ -24,7 +24,15 @@ from mistroll.games.mist.common.requests import (
 )
 from mistroll.games.mist.common.results import ActionResult, PushResult, SacrificeResult
 from mistroll.games.mist.sheets.kinds import Fellowship
-from mistroll.model.requests import Description, DiceRequest, Modifier, Option, Request, TypedText
+from mistroll.model.requests import (
+    Argument,
+    Description,
+    DiceRequest,
+    Modifier,
+    Option,
+    Request,
+    TypedText,
+)
 from mistroll.model.results import Check, Result
 from mistroll.names import ANY_DASH, split_sign
 from mistroll.storage.paths import SUFFIXES
@@ -91,6 +99,14 @@ def _read_sheet_or_modifier(word: str, request: Request) -> Request:
 SHEETS_AND_MODIFIERS = BareWords(
     re.compile(rf"(?i)[^-].*\.ya?ml|[+{ANY_DASH}][0-9]{{1,9}}"), _read_sheet_or_modifier
 )
+ActionDescription = Annotated[
+    str | None,
+    Argument(
+        "[DESCRIPTION]",
+        "What happens, in quotes. Beside it, files such as hero.yaml foe.yaml are the hero and "
+        "then the challenges, and a number such as +2 is a modifier.",
+    ),
+]
 
 
 def load_invoked(loader: Loader, request: Invoking) -> tuple[Participants, Invoked]:
@@ -155,7 +171,7 @@ class ActionCommands(MistCommands):
         bare_words=SHEETS_AND_MODIFIERS,
     )
     def simple(
-        self, description: Description = None, **request: Unpack[Simple]
+        self, description: ActionDescription = None, **request: Unpack[Simple]
     ) -> Result[ActionResult]:
         """Settle an action by the Narrator's call, with no dice.
 
@@ -184,7 +200,7 @@ class ActionCommands(MistCommands):
         seat=roll_permission(),
     )
     def quick(
-        self, description: Description = None, **request: Unpack[Quick]
+        self, description: ActionDescription = None, **request: Unpack[Quick]
     ) -> Check[Roll, ActionResult]:
         """Settle an action with one roll of 2d6 + Power.
 
@@ -192,6 +208,7 @@ class ActionCommands(MistCommands):
         Consequences.
 
         mistroll quick "Leap" -H wren -c market-guard -t nimble -s hastened-3
+        mistroll quick wren.yaml market-guard.yaml "Leap" --tag nimble +2
         """
         terms = Terms("quick", self._loader.rules, untrained=request["untrained"])
         return self._act(description, request, terms, together=request["together"])
@@ -206,7 +223,7 @@ class ActionCommands(MistCommands):
         seat=roll_permission("caution", "hedge"),
     )
     def detailed(
-        self, description: Description = None, **request: Unpack[Detailed]
+        self, description: ActionDescription = None, **request: Unpack[Detailed]
     ) -> Check[Roll, ActionResult]:
         """Roll for Power to spend on Effects.
 
@@ -236,7 +253,7 @@ class ActionCommands(MistCommands):
         seat=roll_permission(),
     )
     def trade(
-        self, description: Description = None, **request: Unpack[Trade]
+        self, description: ActionDescription = None, **request: Unpack[Trade]
     ) -> Check[Roll, ActionResult]:
         """Make a Quick roll without the needed skill. Also 'untrained'.
 

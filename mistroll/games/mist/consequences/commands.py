@@ -8,6 +8,7 @@ from mistroll.engine.transaction import expect, name_on
 from mistroll.errors import Refusal, UsageError
 from mistroll.games.mist.actions.commands import (
     SHEETS_AND_MODIFIERS,
+    ActionDescription,
     implied_by_house_rules,
     load_invoked,
     roll_permission,
@@ -124,7 +125,7 @@ class ConsequenceCommands(MistCommands):
         seat=roll_permission("take"),
     )
     def reaction(
-        self, description: Description = None, **request: Unpack[Reaction]
+        self, description: ActionDescription = None, **request: Unpack[Reaction]
     ) -> Check[Roll, ReactionResult]:
         """Roll to lessen Consequences.
 
