@@ -10,7 +10,7 @@ from pathlib import Path
 
 from mistroll.model import shapes
 from mistroll.model.shapes import Data, Record, Records, Shape
-from mistroll.model.sheet import FORMAT, Entry, Sheet
+from mistroll.model.sheet import FORMAT, Entry, Sheet, kinds_by_word
 
 TEXT = {"$ref": "#/$defs/text"}
 
@@ -27,12 +27,13 @@ def json_schema(kinds_by_system: Mapping[str, Mapping[str, type[Sheet]]], usual:
         sheets = {}
         for kind, model in kinds.items():
             sheets[kind] = _SchemaBuilder(model, definitions).schema(model.shape, ())
-        rules = [{"if": _key_equals("kind", kind), "then": sheet} for kind, sheet in sheets.items()]
+        words = kinds_by_word(kinds)
+        rules = [{"if": _key_equals("kind", word), "then": sheets[words[word]]} for word in words]
         rules.append({"if": {"not": {"required": ["kind"]}}, "then": _either(*sheets.values())})
         games.append(
             {
                 "if": _key_equals("system", system, implied=system == usual),
-                "then": {"properties": {"kind": {"enum": list(kinds)}}, "allOf": rules},
+                "then": {"properties": {"kind": {"enum": list(words)}}, "allOf": rules},
             }
         )
     header = {"system": {"enum": [*kinds_by_system, None]}, "format": {"const": FORMAT}}
@@ -85,7 +86,8 @@ class _SchemaBuilder:
         if isinstance(shape, shapes.Tracks):
             status = {"type": ["string", "null"], "pattern": _STATUS}
             tiers = {"type": "object", "additionalProperties": _either(brief, _list_of(brief))}
-            return _either(status, _list_of(_either(status, tiers)), tiers)
+            named = {"type": "object", "required": ["name"]}
+            return _either(status, _list_of(_either(status, tiers, named)), tiers)
         record = self.schema(shape.record, at)
         body = _either(record, brief) if shape.record.short else record
         keyed = {"type": "object", "additionalProperties": body}

@@ -7,7 +7,7 @@ key, `Names` a list of strings, and `Records` and `Tracks` a list of dicts that 
 import re
 from collections.abc import Callable
 from itertools import chain, pairwise
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from mistroll.names import ANY_DASH, DASHES, HYPHENS, fold, tidy
 
@@ -129,7 +129,9 @@ class Names(Collection):
     """A list of names. A single unquoted value is split at commas, unless `sentences` is set.
 
     With `bundles`, a name may have names of its own: `long bow: [barbed arrows]`. A list of
-    tags has `is_status`, which tests whether a word is a usual name for a status.
+    tags has `is_status`, which tests whether a word is a usual name for a status. `side` says
+    whether its tags are all helpful, all weaknesses, or each as its sign says. Among "powers", a
+    tag that is marked as a weakness counts as a member of the `weaknesses` beside the list.
     """
 
     def __init__(
@@ -138,18 +140,26 @@ class Names(Collection):
         sentences: bool = False,
         bundles: bool = False,
         is_status: Callable[[str], bool] | None = None,
+        side: Literal["powers", "weaknesses", "signed", "helpful"] | None = None,
     ) -> None:
         super().__init__(*also)
         self.sentences = sentences
         self.bundles = bundles
         self.is_status = is_status
+        self.side = side
 
 
 class Bundle(str):
-    """A name in a list, with parts or a description. Otherwise it behaves as a plain string."""
+    """A name with the details that its sheet gives. Otherwise it behaves as a plain string."""
 
     parts: tuple[str, ...] = ()
     description = ""
+    tier: int | None = None  # the tier of a tag that is written like a status: `enraged-3`
+    is_unclear = False  # whether the sheet seems to give it a side, in a way that is not followed
+
+
+class Quoted(str):
+    """A name that is always written in quotes."""
 
 
 class Record(Shape):

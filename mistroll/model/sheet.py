@@ -1,6 +1,6 @@
 """The base class for the sheets of all games, and the addressing of a sheet's entries."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple, Protocol, Self, TypeVar
 
 from mistroll.errors import FollowUp
@@ -13,6 +13,15 @@ T = TypeVar("T")
 FORMAT = 1
 # The key whose values no refusal or warning may quote.
 SECRETS = "secrets"
+# Other words for a kind of sheet.
+KIND_SYNONYMS = {
+    "pc": "hero",
+    "character": "hero",
+    "npc": "challenge",
+    "monster": "challenge",
+    "enemy": "challenge",
+    "foe": "challenge",
+}
 
 # The path of keys and names to a value, such as ("themes", "street thief", "improve").
 Entry = tuple[str, ...]
@@ -48,6 +57,12 @@ class Redirection(NamedTuple):
     names: set[str]  # the other sheet's old name and file stem, folded
     link: str | None  # the name that now finds the other sheet from this sheet
     name: str | None  # the other sheet's new name
+
+
+def kinds_by_word(kinds: Iterable[str]) -> dict[str, str]:
+    """Return the kind that each word means: the kinds themselves, and then their synonyms."""
+    own = {kind: kind for kind in kinds}
+    return own | {word: kind for word, kind in KIND_SYNONYMS.items() if kind in own}
 
 
 def sheet_shape(fields: dict[str, Shape]) -> Record:

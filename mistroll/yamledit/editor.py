@@ -11,10 +11,12 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from mistroll.model.shapes import (
+    Bundle,
     Collection,
     Data,
     Names,
     Number,
+    Quoted,
     Record,
     Records,
     Shape,
@@ -25,17 +27,26 @@ from mistroll.model.shapes import (
     stack,
 )
 from mistroll.model.sheet import Entry, Sheet, name_of
-from mistroll.names import fold, split_sign, tidy
+from mistroll.names import fold, split_marker, split_sign, tidy
 from mistroll.yamledit.layout import (
     NO,
     YES,
+    Pair,
     Slot,
     braced,
+    is_on,
     known_pairs,
+    known_value,
     marks_in,
     pieces,
+    scratch_switches,
+    scratchable_slots,
+    scratched_in_place,
+    side_in,
     slots,
+    tier_of_tag,
     tiers_node,
+    weaknesses_among,
 )
 from mistroll.yamledit.reader import Reading, read_tree
 from mistroll.yamledit.splices import Source, Splice, is_plain, render
@@ -70,17 +81,19 @@ def edit(reading: Reading, values: Values) -> tuple[Reading, list[Splice]]:
     source = Source(reading.text.content, reading.root)
     made = list[Splice]()
     wanted = reading.model.detached(reading.data)
+    shape = reading.model.shape
     for entry, value in _group_removals(wanted, values):
         if isinstance(value, Without):
             wanted = wanted.changed_in(entry, dict.fromkeys(value))
         else:
             wanted = wanted.changed(entry, value)
-        for _ in range(MOST_STEPS):
-            splice = Step(source).in_record(source.root, reading.model.shape, entry, value)
-            if splice is None:
-                break
-            made.append(splice.anchored(source.text))
-            source = _apply_splice(source.text, splice)
+        source = _set_entry(source, shape, entry, _with_quotes(value, shape.at(entry)), made)
+    if reading.scratched_in_place:
+        # Removing a tag that has `scratched: true` does not by itself change what is scratched.
+        still = set(map(fold, scratched_in_place(source.root, shape)))
+        for name in reading.scratched_in_place:
+            if fold(name) not in still and (copies := wanted.at(("scratched", name))):
+                source = _set_entry(source, shape, ("scratched", name), copies, made)
     edited = read_tree(reading.text._replace(content=source.text), source.root, reading.model.kind)
     if any(each.fatal for each in edited.problems) or not same(edited.data, wanted.data):
         last_start = made[-1].start if made else 0
@@ -105,6 +118,12 @@ class Step:
         key = entry[0]
         rest = entry[1:]
         shape = record.fields[key]
+        if key in ("scratched", "weaknesses") and isinstance(shape, Names):
+            splice, value = self._among_tags(node, record, entry, value)
+            if splice:
+                return splice
+            if isinstance(value, Without):
+                rest = ()
         pair = known_pairs(node, record).get(key)
         if pair is None:
             return self._set_first_value(node, key, None, _first_value(shape, rest, value))
@@ -120,6 +139,54 @@ class Step:
         if value is None and not rest and not has_word_for_none:
             return self.source.remove(node, node.pairs.index(pair))
         return self._in_value(held, shape, rest, value)
+
+    def _among_tags(
+        self, node: Node, record: Record, entry: Entry, value: Any
+    ) -> tuple[Splice | None, Any]:
+        """Edit the members of `scratched` or `weaknesses` that are written as a tag's own key.
+
+        Return the next splice, and the part of the value that is left for the list itself.
+        """
+        names = value if isinstance(value, Without) else set(map(fold, entry[1:]))
+        copies = [] if isinstance(value, Without) else list(value or ())
+        if entry[0] == "scratched":
+            return self._in_switches(node, record, names, copies, value)
+        tags = known_value(node, record, "tags")
+        marked = weaknesses_among(tags, record.fields["tags"]) if tags else []
+        for slot in marked:
+            if fold(slot.name) not in names:
+                continue
+            if copies and fold(copies[0]) not in names:
+                return rename_member(self.source, slot, Names(), copies[0]), value
+            if slot.name not in copies:
+                return remove_member(self.source, slot, Names()), value
+            copies.remove(slot.name)
+        if isinstance(value, Without) or not value:
+            return None, value
+        is_renamed = fold(value[0]) not in names and any(each.name == value[0] for each in marked)
+        if is_renamed or not copies:
+            return None, Without(names)
+        return None, copies
+
+    def _in_switches(
+        self, root: Node, record: Record, names: set[str], copies: list[str], value: Any
+    ) -> tuple[Splice | None, Any]:
+        """Turn the `scratched` key in the mapping of each named tag on or off."""
+        wanted = set(map(fold, copies))
+        listed = known_value(root, record, "scratched")
+        in_list = {fold(slot.name) for slot in slots(listed, Names())} if listed else set()
+        is_switched = False
+        for slot in scratchable_slots(root, record):
+            name = fold(split_marker(slot.name)[1])
+            switches = scratch_switches(slot)
+            if name in wanted and switches and not names & in_list:
+                is_switched = True
+                if not any(map(is_on, switches)):
+                    return _flip(self.source, slot, switches[0]), value
+            elif name in names - wanted:
+                for switch in filter(is_on, switches):
+                    return _flip(self.source, slot, switch), value
+        return None, Without(names) if is_switched else value
 
     def _set_first_value(
         self, holder: Node, key: str, empty: Node | None, value: Any
@@ -254,6 +321,48 @@ def set_scalar(source: Source, node: Node, value: Any) -> Splice | None:
     return source.replace(node, render(value))
 
 
+def _set_entry(
+    source: Source, shape: Record, entry: Entry, value: Any, made: list[Splice]
+) -> Source:
+    """Return the text with an entry at its new value, and add the splices to `made`."""
+    for _ in range(MOST_STEPS):
+        splice = Step(source).in_record(source.root, shape, entry, value)
+        if splice is None:
+            break
+        made.append(splice.anchored(source.text))
+        source = _apply_splice(source.text, splice)
+    return source
+
+
+def _flip(source: Source, slot: Slot, switch: Pair) -> Splice | None:
+    _check_own_pair(slot, switch)
+    return set_scalar(source, switch[1], not is_on(switch))
+
+
+def _check_own_pair(slot: Slot, pair: Pair) -> None:
+    """Refuse to edit a pair of a member's mapping that comes through an alias or a merge key."""
+    check_own(slot.holder, slot.body, pair[1])
+    if slot.body and pair in slot.body.inherited:
+        check_own(*slot.body.children)
+        raise _unsafe_edit_error(slot.body.line)
+
+
+def _with_quotes(value: Any, shape: Shape) -> Any:
+    """Return a value with quotes for each new tag that would count as a status without them."""
+    if isinstance(shape, Names) and isinstance(value, list):
+        return [_tag_with_quotes(name, shape) for name in value]
+    if isinstance(shape, Record) and isinstance(value, dict):
+        known = shape.fields
+        return {key: _with_quotes(each, known.get(key, shape)) for key, each in value.items()}
+    return value
+
+
+def _tag_with_quotes(name: str, shape: Names) -> str:
+    if tier_of_tag(name, shape) and not (isinstance(name, Bundle) and name.tier):
+        return Quoted(name)
+    return name
+
+
 def add_member(source: Source, node: Node, shape: Collection, name: str) -> Splice:
     if node.kind == "scalar":
         return rejoin(source, node, shape, [*pieces(node, shape), name])
@@ -290,6 +399,8 @@ def rejoin(source: Source, node: Node, shape: Collection, names: list[str]) -> S
     """Replace a scalar with `names`: as `a, b` if that reads back correctly, or else as a list."""
     if len(names) == 1 and node.style in ("'", '"'):
         return source.replace(node, render(names[0], node.style))
+    if node.quoted:
+        names = _with_quotes(names, shape)
     tiered = isinstance(shape, Records) and shape.tiered
     joined = ", ".join(names)
     reads_back = split(joined, tiered=tiered) == names and not is_nothing(joined)
@@ -366,6 +477,10 @@ def _correct_sign(
         slot, _ = signs[0]
     else:
         return None
+    side = side_in(slot, shape.record)
+    if slot.body and side and side.is_plain and side.sign != wanted:
+        _check_own_pair(slot, side.pair)
+        return source.remove(slot.body, slot.body.pairs.index(side.pair))
     _, name = split_sign(slot.name)
     return rename_member(source, slot, shape, wanted + name)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -19,7 +20,7 @@ from mistroll.model.shapes import (
     Tracks,
 )
 from mistroll.model.sheet import Entry
-from mistroll.names import fold, hint, split_sign, split_tier, tidy
+from mistroll.names import ANY_DASH, fold, hint, split_marker, split_sign, split_tier, tidy, words
 from mistroll.yamledit.text import SheetError
 from mistroll.yamledit.tree import Node, duplicate
 
@@ -41,6 +42,33 @@ _WHOLE_NUMBER = r"[0-9]{1,9}(\.0+)?"
 YES = ("true", "yes", "on", "y", "1")
 NO = ("false", "no", "off", "n", "0")
 
+# The words for a side, each with whether that side is the good one. These speak of a roll.
+ROLL_SIDES = {
+    **dict.fromkeys(("help", "helps", "helpful", "helping"), True),
+    **dict.fromkeys(("hinder", "hinders", "hindering", "hindrance", "unhelpful"), False),
+}
+SIDES = {
+    **ROLL_SIDES,
+    **dict.fromkeys(("positive", "good", "beneficial", "buff", "advantage", "bonus"), True),
+    **dict.fromkeys(("negative", "bad", "harmful", "debuff", "disadvantage", "penalty"), False),
+    **dict.fromkeys(("weakness", "weak", "flaw"), False),
+}
+# The keys whose value is meant as the side of a tag or a status: `type: negative`.
+_SIDE_KEYS = (
+    "type",
+    "kind",
+    "polarity",
+    "side",
+    "sign",
+    "valence",
+    "category",
+    "tag type",
+    "value",
+)
+_SCRATCH_KEYS = ("scratched", "burned", "burnt")
+# A letter, a dash and one last character: the end of `enraged-3`.
+_DASHED_ENDING = rf"[^\W\d][{ANY_DASH}].$"
+
 
 class Slot(NamedTuple):
     """The location of one member of a collection, in any of the supported layouts."""
@@ -51,6 +79,23 @@ class Slot(NamedTuple):
     holder: Node  # the list, mapping or comma-separated scalar that contains the member
     place: int  # the member's index in `holder`, or -1 if `holder` is the member itself
     neighbours: tuple[str, ...] = ()  # all members in the same list item, if the item has several
+
+
+class Side(NamedTuple):
+    """A key in the mapping of a tag or a status that gives it a side, or seems to."""
+
+    pair: Pair
+    word: str  # one of `SIDES`, or else a sign
+    good: bool
+    is_plain: bool  # true of `helpful: false` and `type: negative`, but not of `effect: help`
+
+    @property
+    def sign(self) -> str:
+        return "+" if self.good else "-"
+
+    @property
+    def is_weakness(self) -> bool:
+        return self.is_plain and self.word == "weakness" and not self.good
 
 
 def known_pairs(node: Node, record: Record) -> dict[str, Pair]:
@@ -115,6 +160,8 @@ def braced(node: Node) -> Node:
 
 
 def slots(node: Node, shape: Collection) -> list[Slot]:
+    if isinstance(shape, Names) and shape.side:
+        return _tag_slots(node, shape)
     if not isinstance(shape, Records):
         if shape.sentences:
             node = braced(node)
@@ -122,6 +169,70 @@ def slots(node: Node, shape: Collection) -> list[Slot]:
     if node.read_as[0] is not shape:
         node.read_as = shape, _record_slots(node, shape)
     return list(node.read_as[1])
+
+
+def weaknesses_among(node: Node, shape: Shape) -> list[Slot]:
+    """Return the members of a list of power tags that are marked as weaknesses."""
+    if not isinstance(shape, Names) or shape.side != "powers" or node.kind != "list":
+        return []
+    return list(filter(_is_marked_weakness, _list_slots(node, shape, record=None)))
+
+
+def side_in(slot: Slot, record: Record = DESCRIBED) -> Side | None:
+    """Return the key that gives a side to the tag or status in `slot`. A plain one comes first."""
+    if slot.body is None:
+        return None
+    unknown = [pair for pair in slot.body.pairs if fold(pair[0].value) not in record.keys]
+    sides = [side for side in map(_side_of_pair, unknown) if side]
+    return max(sides, key=lambda side: (side.is_weakness, side.is_plain), default=None)
+
+
+def scratch_switches(slot: Slot) -> list[Pair]:
+    """Return the pairs of a tag's mapping that say whether it is scratched: `burned: true`."""
+    if slot.body is None:
+        return []
+    pairs = [pair for pair in slot.body.pairs if _switch_name(pair[0]) in _SCRATCH_KEYS]
+    return [pair for pair in pairs if pair[1].value.lower() in YES + NO]
+
+
+def is_on(switch: Pair) -> bool:
+    return switch[1].value.lower() in YES
+
+
+def scratchable_slots(node: Node, shape: Shape) -> list[Slot]:
+    """Return the slot of each tag inside a value, other than the weaknesses."""
+    found = []
+    with suppress(SheetError):  # The reader reports what cannot be read.
+        if isinstance(shape, Names) and shape.side not in (None, "weaknesses"):
+            found = slots(node, shape)
+        elif isinstance(shape, Record) and node.kind == "map":
+            for key, (_, value) in known_pairs(node, shape).items():
+                found += scratchable_slots(value, shape.fields[key])
+        elif isinstance(shape, Record) and shape.short:
+            found = scratchable_slots(node, shape.fields[shape.short])
+        elif isinstance(shape, Records):
+            for body in filter(None, (slot.body for slot in slots(node, shape))):
+                found += scratchable_slots(body, shape.record)
+    return found
+
+
+def scratched_in_place(root: Node, sheet: Record) -> list[str]:
+    """Return the tags of a sheet that have `scratched: true` in their own mappings."""
+    tags = scratchable_slots(root, sheet)
+    return [split_marker(tag.name)[1] for tag in tags if any(map(is_on, scratch_switches(tag)))]
+
+
+def tier_of_tag(tag: str, shape: Names) -> int | None:
+    """Return the tier of a tag that looks like a status, such as `enraged-3`, or else None."""
+    if not shape.is_status or not tag.endswith(tuple("123456")):
+        return None
+    name, tier = split_tier(split_sign(tag)[1])
+    # In a backpack, `torch-2` is more likely a count.
+    if shape.bundles or not tier or tier > shapes.TOP_TIER:
+        return None
+    if shape.is_status(name) or re.search(_DASHED_ENDING, tag):
+        return tier
+    return None
 
 
 def scalar(text: str, shape: Shape, called: str, line: int) -> Any:
@@ -166,6 +277,9 @@ def marks_in(slot: Slot, shape: Tracks) -> tuple[str, str, list[int]]:
     """Return the sign, the name and the tiers of the status in `slot`."""
     line = slot.label.line
     sign, name = split_sign(slot.name)
+    side = side_in(slot, shape.record)
+    if not sign and side and side.is_plain:
+        sign = side.sign
     typed = []
     if node := tiers_node(slot, shape):
         typed = [each.name for each in slots(node, Names())]
@@ -187,6 +301,45 @@ def tiers_node(slot: Slot, shape: Tracks) -> Node | None:
     if slot.body is None or slot.body.kind != "map":
         return slot.body
     return known_value(slot.body, shape.record, "tier")
+
+
+def _tag_slots(node: Node, shape: Names) -> list[Slot]:
+    """Return the slots of a list of tags. A tag marked as a weakness moves, or gets its sign."""
+    found = []
+    for slot in _find_slots(node, shape, record=None):
+        if shape.side in ("weaknesses", "helpful") or not _is_marked_weakness(slot):
+            found.append(slot)
+        elif shape.side == "signed":
+            found.append(slot._replace(name=f"-{slot.name}"))
+    return found
+
+
+def _is_marked_weakness(slot: Slot) -> bool:
+    """Return whether a tag has `type: weakness` or the like, and no sign that overrules it."""
+    side = side_in(slot)
+    return bool(side and side.is_weakness and not split_marker(slot.name)[0])
+
+
+def _side_of_pair(pair: Pair) -> Side | None:
+    key = _switch_name(pair[0])
+    value = tidy(pair[1].value).lower()
+    if key in SIDES and value in YES + NO:
+        if key in ("weakness", "flaw") and value in NO:
+            return None
+        return Side(pair, key, good=SIDES[key] == is_on(pair), is_plain=True)
+    is_plain = key in _SIDE_KEYS
+    sign, rest = split_sign(value)
+    if sign and (not rest or rest[0].isdigit()):
+        return Side(pair, sign, good=sign == "+", is_plain=is_plain)
+    said = [word for word in words(value) if word not in ("tag", "status")]
+    if said and said[0] in SIDES and (len(said) == 1 or key == "effect"):
+        return Side(pair, said[0], good=SIDES[said[0]], is_plain=is_plain)
+    return None
+
+
+def _switch_name(key: Node) -> str:
+    """Return a folded key without its `is`: `is_burned` and `isBurned` both give `burned`."""
+    return fold(key.value).removeprefix("is").strip()
 
 
 def _check_repeated_key(key: Node, first: Node, shape: Shape) -> None:

@@ -3,10 +3,21 @@
 import re
 from collections.abc import Iterator
 
-from mistroll.model.shapes import Names, Number, Record, Records
-from mistroll.names import ANY_DASH, fold, hint, split_sign, split_tier
+from mistroll.model.shapes import Names, Number, Record, Records, split
+from mistroll.names import fold, hint, slug, split_marker, split_sign, split_tier, tidy, words
 from mistroll.phrases import listed
-from mistroll.yamledit.layout import known_pairs
+from mistroll.yamledit.layout import (
+    NO,
+    ROLL_SIDES,
+    SIDES,
+    YES,
+    Pair,
+    Side,
+    Slot,
+    known_pairs,
+    tier_of_tag,
+)
+from mistroll.yamledit.splices import render
 from mistroll.yamledit.tree import Node
 
 # Sheet keys that are such common words that users may also use them for their own data.
@@ -36,12 +47,35 @@ _COMMON = {
 _NUMBER_COMMENT = re.compile(r"[ \t]*(#\d[^\r\n]{0,40})")
 # What joins the keys in a heading: `tags & statuses` or `tags and statuses`.
 _KEY_JOINER = r"[&+/,]| and "
-# A letter, a dash and one last character: the end of `enraged-3`.
-_DASHED_ENDING = rf"[^\W\d][{ANY_DASH}].$"
+# Keys that people guess, each with the key that is read.
+_GUESSES = {
+    **dict.fromkeys(("strengths", "traits", "abilities"), "tags"),
+    **dict.fromkeys(("flaws", "vulnerabilities"), "weaknesses"),
+    **dict.fromkeys(("conditions", "status effects"), "statuses"),
+}
+# The headings under which people group tags or statuses, each with whether its side is good.
+_HEADINGS = {
+    **SIDES,
+    **dict.fromkeys(("power", "powers", "strength", "strengths", "buffs"), True),
+    **dict.fromkeys(("weaknesses", "flaws", "debuffs"), False),
+}
+# The keys with which people give a tag a worth.
+_WORTH_KEYS = ("tier", "value", "power", "bonus", "modifier")
+# The keys that are shown of a sheet which needs a file of its own. None of them holds prose.
+_SHOWN_KEYS = ("tags", "weaknesses", "statuses", "limits")
+_MOST_SHOWN = 8
+# What people write beside a tag to say that it hinders: `weakness` or `-1`.
+_BAD_SIDE = r"(?i:weakness|negative|hindering|flaw|-[1-6])"
+# The remark in `frail (weakness)`, `clumsy (-1)` or `weakness: shy`.
+_REMARK_ON_SIDE = rf" ?\({_BAD_SIDE}\)$|^{_BAD_SIDE}: "
+# The end of `axe (scratched)`.
+_REMARK_ON_SCRATCH = r"(?i) ?\((scratched|burned|burnt)\)$"
+# The keys with which people say that a tag is spent, each with the values that say so.
+_SPENT = {"used": YES, "spent": YES, "active": NO, "available": NO}
 _QUOTE_IT = "If it is text, put quotes around the value."
 
 
-def strays(node: Node, record: Record, sheet: Record) -> Iterator[tuple[Node, str]]:
+def strays(node: Node, record: Record, sheet: Record, kind: str) -> Iterator[tuple[Node, str]]:
     """Yield each unknown key that looks like a misspelt or misplaced sheet key, with advice."""
     above: tuple[str, Node] | None = None
     for key, value in node.pairs:
@@ -49,6 +83,8 @@ def strays(node: Node, record: Record, sheet: Record) -> Iterator[tuple[Node, st
             above = known, value
             continue
         advice = advice_on(key.value, record) or _advice_on_place(fold(key.value), record, sheet)
+        if not advice:
+            advice = _advice_on_list((key, value), node, record, kind)
         if not advice and above:
             advice = _advice_on_indent(key, value, record, *above)
         if not advice:
@@ -86,18 +122,138 @@ def has_any_key(node: Node, record: Record, keys: tuple[str, ...]) -> bool:
 
 
 def advice_on_tag(tag: str, label: Node, shape: Names) -> str | None:
-    """Return advice for a tag that looks like a status, such as `enraged-3`, or else None."""
+    """Return advice for a tag such as `enraged-3` or `axe (scratched)`, or else None."""
+    if tag.endswith(")") and (remark := re.search(_REMARK_ON_SCRATCH, tag)):
+        line = _line("scratched", [tag[: remark.start()]])
+        return f"all of '{tag}' is read as a name. Take the remark out, and write '{line}'."
     if not shape.is_status or not tag.rstrip("}]").endswith(tuple("123456")):
         return None
+    way_out = "Move it to 'statuses', or use --status."
+    if not label.quoted and (counted := tier_of_tag(tag, shape)):
+        told = f"'{tag}' looks like a status, so it counts as one of tier {counted} in a roll."
+        return f"{told} {way_out} If it is a tag, put it in quotes on the sheet."
     _, unsigned = split_sign(tag.strip("{}[]"))
     name, tier = split_tier(unsigned)
-    told = f"'{tag}' looks like a status, but is a tag worth 1 here. Move it to 'statuses'"
     if tier and tier < 10 and shape.is_status(name):
-        return f"{told}, or use --status."
-    # In a backpack, `torch-2` is more likely a count.
-    if label.plain and not shape.bundles and re.search(_DASHED_ENDING, tag):
-        return f"{told}, or use --status. If it is a tag, put it in quotes on the sheet."
+        return f"'{tag}' looks like a status, but is a tag worth 1 here. {way_out}"
     return None
+
+
+def advice_on_tag_side(name: str, side: Side | None, shape: Names, kind: str) -> str | None:
+    """Return advice for a tag that seems to have a side which is not followed, or else None."""
+    sign, _ = split_marker(name)
+    if shape.side == "helpful":
+        if sign == "-" or (side and not side.good):
+            burden = f"-{split_marker(name)[1]}"
+            return f"'{name}' counts as helpful here. For a burden, write '{burden}' in 'story'."
+        return None
+    if sign or shape.side == "weaknesses":
+        return None
+    if (name.endswith(")") or ":" in name) and re.search(_REMARK_ON_SIDE, name):
+        bare = re.sub(_REMARK_ON_SIDE, "", name)
+        return f"all of '{name}' is read as a name. {_signs_for(bare, kind)}"
+    if not side or side.is_weakness:
+        return None
+    if side.is_plain and side.good and kind in ("hero", "fellowship"):
+        return None
+    return advice_on_side(name, side, kind)
+
+
+def advice_on_side(name: str, side: Side, kind: str) -> str:
+    """Return the signs to write in place of a key that seems to give a side."""
+    return f"'{_typed(side.pair)}' is ignored. {_signs_for(name, kind)}"
+
+
+def advice_on_foe_status(name: str, side: Side, kind: str) -> str | None:
+    """Return advice for a challenge's status that is said to help or hinder, but not whom."""
+    if kind != "challenge" or side.word not in ROLL_SIDES:
+        return None
+    meaning = "good for it, which hinders" if side.good else "bad for it, which helps"
+    told = f"'{_typed(side.pair)}' on a challenge's status means {meaning} the heroes."
+    return f"{told} {_signs_for(name, kind)}"
+
+
+def advice_on_tag_keys(slot: Slot) -> Iterator[tuple[Node, str]]:
+    """Yield each key that gives a tag a worth other than 1, or calls it spent, with advice."""
+    for key, value in slot.body.pairs if slot.body else ():
+        _, number = split_sign(value.value)
+        if fold(key.value) in _WORTH_KEYS and number in tuple("23456"):
+            status = f"{slot.name}-{number}"
+            yield key, f"A tag is worth 1. For a status, write '{status}' in 'statuses'."
+        elif value.value.lower() in _SPENT.get(fold(key.value), ()):
+            yield key, "For a tag that cannot be invoked, write 'scratched: true'."
+
+
+def grouped_tags(node: Node, key: str, record: Record, kind: str) -> str:
+    """Return the error for a mapping in place of a list of tags, with the lines to write."""
+    lists: dict[str, list[str]] = {}
+    pairs = list(node.pairs)
+    for item in node.children if node.kind == "list" else ():
+        if item.kind == "scalar":
+            lists.setdefault(key, []).append(tidy(item.value))
+        pairs += item.pairs
+    for heading, value in pairs:
+        word = _side_word(heading.value)
+        known = record.keys.get(fold(heading.value))
+        target = key
+        names = _names_in(value)
+        if word and not (known and word not in ("power", "powers")):
+            target, sign = _list_for(word, key, kind)
+            names = [sign + name for name in names]
+        elif known and isinstance(record.fields[known], Names):
+            target = known
+        elif fold(heading.value) not in ("name", "text") and value.kind != "list":
+            sign = "-" if re.fullmatch(_BAD_SIDE, value.value) else ""
+            names = [sign + tidy(heading.value)]
+        lists.setdefault(target, []).extend(names)
+    lines = [_line(target, names) for target, names in lists.items()] or [_line(key, [])]
+    told = f"'{key}' is one list of names, with no keys inside it."
+    return "\n  ".join([f"{told} Put quotes around a name that has a colon, or write:", *lines])
+
+
+def grouped_statuses(node: Node, key: str) -> str | None:
+    """Return the error for statuses under headings such as `positive`, with the line to write."""
+    statuses = []
+    has_headings = False
+    for holder in (node, *node.children):
+        for heading, value in holder.pairs if holder is node or node.kind == "list" else ():
+            word = _side_word(heading.value)
+            if word and not value.value.isdigit():
+                has_headings = True
+                sign = "+" if _HEADINGS[word] else "-"
+                statuses += [sign + split_sign(name)[1] for name in _names_in(value, tiered=True)]
+            else:
+                statuses += [f"{heading.value}-{tier}" for tier in _names_in(value)]
+    if not has_headings:
+        return None
+    told = f"'{key}' is one list, in which a + or - says good or bad. Write:"
+    return f"{told}\n  {_line(key, statuses)}"
+
+
+def several_sheets(node: Node, sheet: Record) -> str | None:
+    """Return advice if a value has several sheets in it, with the lines of the first one."""
+    members = [("", item) for item in node.children if node.kind == "list"]
+    members += [
+        (key.value, value) for key, value in node.pairs if fold(key.value) not in sheet.keys
+    ]
+    found = []
+    for heading, body in members:
+        values = {}
+        for key, value in body.pairs:
+            typed = fold(key.value)
+            values[sheet.keys.get(typed, typed)] = value
+        name = values["name"].value if "name" in values else heading
+        lines = [f"{key}: {render(_plain(values[key]))}" for key in _SHOWN_KEYS if key in values]
+        if name and not body.shared and (lines or "threats" in values):
+            found.append((tidy(name), lines))
+    if len(found) < 2:
+        return None
+    first, lines = found[0]
+    shown = ", ".join(f"'{line}'" for line in (f"name: {render(first)}", *lines))
+    return (
+        f"Here are several sheets ({listed(name for name, _ in found)}), and each needs a file of "
+        f"its own. For example, {slug(first)}.yaml would have the lines {shown}."
+    )
 
 
 def lost_text(text: str, node: Node) -> Iterator[tuple[Node, str]]:
@@ -113,6 +269,92 @@ def lost_text(text: str, node: Node) -> Iterator[tuple[Node, str]]:
             yield each, f"a comma splits '{each.value}' from the rest of its name. {advice}"
         elif each.anchor and each.kind == "scalar" and not each.shared:
             yield each, f"'&{each.anchor}' is read as an anchor. {_QUOTE_IT}"
+
+
+def _advice_on_list(pair: Pair, holder: Node, record: Record, kind: str) -> str | None:
+    """Return the line to write for a list under an unknown key, such as `hindering_tags`."""
+    key, value = pair
+    typed = fold(key.value)
+    if typed.endswith("tags") or typed.startswith("tags "):
+        target = "tags"
+    elif typed.endswith("statuses") or typed.startswith("statuses "):
+        target = "statuses"
+    elif typed in _GUESSES and _GUESSES[typed] not in known_pairs(holder, record):
+        target = _GUESSES[typed]
+    else:
+        return None
+    names = _names_in(value, tiered=target == "statuses")
+    if target not in record.fields or value.shared or not names:
+        return None
+    word = _side_word(typed)
+    if word and target == "statuses":
+        sign = "+" if _HEADINGS[word] else "-"
+    elif word and typed not in _GUESSES:
+        target, sign = _list_for(word, target, kind)
+    else:
+        sign = ""
+    signed = [sign + split_marker(name)[1] if sign else name for name in names]
+    return f"To play it, write '{_line(target, signed)}'."
+
+
+def _side_word(heading: str) -> str | None:
+    """Return the word for a side in a heading such as `hindering_tags`, or None."""
+    rest = fold(heading).removesuffix("tags").removesuffix("statuses")
+    return next((word for word in words(rest) if word in _HEADINGS), None)
+
+
+def _list_for(word: str, key: str, kind: str) -> tuple[str, str]:
+    """Return the key and the sign for the tags that are grouped under a word for a side."""
+    good = _HEADINGS[word]
+    if kind == "challenge" and word in ROLL_SIDES:
+        good = not good  # What hinders the heroes is good for a challenge.
+    if kind in ("scene", "journey") or key not in ("tags", "weaknesses"):
+        return key, "+" if good else "-"
+    return "tags" if good else "weaknesses", ""
+
+
+def _names_in(node: Node, *, tiered: bool = False) -> list[str]:
+    """Return the names in a value of any shape. With `tiered`, each has its tier after it."""
+    if node.kind == "scalar":
+        return [] if node.empty else split(node.value)
+    names = []
+    if node.kind == "list":
+        for item in node.children:
+            names += _names_in(item, tiered=tiered) if item.children else [tidy(item.value)]
+        return [name for name in names if name]
+    values = {fold(key.value): value.value for key, value in node.pairs}
+    if "name" in values:
+        pairs = [(values["name"], values.get("tier") or values.get("value") or "")]
+    else:
+        pairs = [(key.value, value.value) for key, value in node.pairs]
+    return [f"{name}-{tier}" if tiered and tier.isdigit() else name for name, tier in pairs]
+
+
+def _plain(node: Node) -> object:
+    """Return the start of a node as plain data."""
+    if node.kind == "list":
+        return [_plain(item) for item in node.children[:_MOST_SHOWN]]
+    if node.kind == "map":
+        return {key.value: _plain(value) for key, value in node.pairs[:_MOST_SHOWN]}
+    return int(node.value) if node.value in tuple("123456") else node.value
+
+
+def _line(key: str, names: list[str]) -> str:
+    shown = [render(name) for name in names[:_MOST_SHOWN]]
+    if len(names) > _MOST_SHOWN:
+        shown.append("...")
+    return f"{key}: [{', '.join(shown)}]"
+
+
+def _typed(pair: Pair) -> str:
+    key, value = pair
+    return f"{key.value}: {tidy(value.value)}"
+
+
+def _signs_for(name: str, kind: str) -> str:
+    if kind == "challenge":
+        return f"Write '+{name}' if it hinders the heroes, or '-{name}' if it helps them."
+    return f"Write '+{name}' if it helps, or '-{name}' if it hinders."
 
 
 def _advice_on_place(key: str, record: Record, sheet: Record) -> str | None:
@@ -141,6 +383,8 @@ def _advice_on_contents(key: str, value: Node, sheet: Record) -> str | None:
     """Return advice if an unknown key contains sheet keys, unless an alias uses its value."""
     if value.shared:
         return None
+    if advice := several_sheets(value, sheet):
+        return advice
     inside = _keys_inside(value, sheet)
     is_a_heading = key.rstrip("0123456789 #") in (*sheet.keys, "hero", "character", "challenge")
     if is_a_heading and key not in sheet.keys:

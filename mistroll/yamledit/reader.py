@@ -1,27 +1,35 @@
 """Conversion of a YAML tree to a sheet's plain data, recording each problem with its line."""
 
 import re
+from collections.abc import Iterable
 from itertools import product
 from typing import Any, NamedTuple
 
 from mistroll.catalog import GAMES, MAIN_GAME, game_of, kinds_of
 from mistroll.model import shapes
 from mistroll.model.shapes import Data, Record, Records, Shape, Tracks
-from mistroll.model.sheet import FORMAT, SECRETS, Entry, Sheet, sheet_shape
-from mistroll.names import fold, split_tier, tidy
+from mistroll.model.sheet import FORMAT, SECRETS, Entry, Sheet, kinds_by_word, sheet_shape
+from mistroll.names import fold, split_sign, split_tier, tidy
+from mistroll.yamledit import mistakes
 from mistroll.yamledit.layout import (
     DESCRIBED,
+    NO,
     Slot,
     braced,
+    is_on,
     known_pairs,
     known_value,
     marks_in,
     negative_limits,
     scalar,
+    scratch_switches,
+    scratched_in_place,
+    side_in,
     signed,
     slots,
+    tier_of_tag,
+    weaknesses_among,
 )
-from mistroll.yamledit.mistakes import advice_on, advice_on_tag, has_any_key, lost_text, strays
 from mistroll.yamledit.text import LEGACY, LEGACY_WARNING, SheetError, Text, decode
 from mistroll.yamledit.tree import Node, parse
 
@@ -58,6 +66,7 @@ class Reading(NamedTuple):
     problems: list[Problem]
     nodes: dict[Entry, Node]  # the node at which each entry was typed
     left_alone: set[Entry]  # keys added after 1.0 that hold the user's own data instead
+    scratched_in_place: list[str]  # the tags that have `scratched: true` in their own mappings
 
 
 def read_sheet(content: bytes, role: str = "") -> Reading:
@@ -68,10 +77,12 @@ def read_sheet(content: bytes, role: str = "") -> Reading:
 
 def read_tree(text: Text, root: Node, role: str) -> Reading:
     if root.kind != "map":
-        raise SheetError(root.line, "a sheet is made of keys and values. Start with 'name: ...'.")
+        advice = mistakes.several_sheets(root, kinds_of(MAIN_GAME)["challenge"].shape)
+        advice = advice or "Start with 'name: ...'."
+        raise SheetError(root.line, f"a sheet is made of keys and values. {advice}")
     reader = _Reader(text.content)
     model = reader.model(root, role)
-    data = reader.read(root, model.shape, ())
+    data = reader.read_sheet(root, model)
     for line, message in negative_limits(data, reader.nodes):
         reader.problems.append(Problem(line, message))
     if text.encoding == LEGACY:
@@ -86,6 +97,7 @@ def read_tree(text: Text, root: Node, role: str) -> Reading:
         problems=sorted(reader.problems),
         nodes=reader.nodes,
         left_alone=reader.left_alone,
+        scratched_in_place=reader.scratched_in_place,
     )
 
 
@@ -99,7 +111,7 @@ def is_foreign(root: Node) -> bool:
         known = shape.keys.get(fold(key))
         if known and not shape.fields[known].is_new:
             return False
-    return not any(advice_on(key, shape) for key, shape in product(keys, ours))
+    return not any(mistakes.advice_on(key, shape) for key, shape in product(keys, ours))
 
 
 def name_in(root: Node) -> str:
@@ -132,6 +144,9 @@ class _Reader:
         self._may_have_tags = "!" in text
         self._may_lose_text = "&" in text or "“" in text or re.search(r"[#,]\d", text)
         self._sheet = _HEADER  # the shape of the whole sheet
+        self._kind = ""
+        self._has_switches = False
+        self.scratched_in_place: list[str] = []
         self.problems: list[Problem] = []
         self.nodes: dict[Entry, Node] = {}
         self.left_alone: set[Entry] = set()
@@ -150,12 +165,42 @@ class _Reader:
             format_key, _ = header["format"]
             raise SheetError(format_key.line, _too_new_message(version))
         kinds = kinds_of(stated("system", _HEADER.fields["system"]))
-        if kind := stated("kind", shapes.Choice(of=tuple(kinds))):
-            return kinds[kind]
+        words = kinds_by_word(kinds)
+        if "kind" in header and fold(header["kind"][1].value) in words:
+            return kinds[words[fold(header["kind"][1].value)]]
+        stated("kind", shapes.Choice(of=tuple(kinds)))  # This refuses any other word.
         for model in kinds.values():
-            if model.telltale_keys and has_any_key(root, model.shape, model.telltale_keys):
+            if model.telltale_keys and mistakes.has_any_key(root, model.shape, model.telltale_keys):
                 return model
         return kinds.get(role) or next(iter(kinds.values()))
+
+    def read_sheet(self, root: Node, model: type[Sheet]) -> Data:
+        self._kind = model.kind
+        data: Data = self.read(root, model.shape, ())
+        if self._has_switches:
+            self._add_scratched(root, data)
+        if not data["kind"]:
+            self._check_type(root, model)
+        return data
+
+    def _add_scratched(self, root: Node, data: Data) -> None:
+        """Add the tags that have `scratched: true` to the sheet's list of scratched tags."""
+        listed = set(map(fold, data["scratched"]))
+        self.scratched_in_place = scratched_in_place(root, self._sheet)
+        for name in self.scratched_in_place:
+            if fold(name) not in listed:
+                listed.add(fold(name))
+                data["scratched"].append(name)
+
+    def _check_type(self, root: Node, model: type[Sheet]) -> None:
+        """Warn if a `type` key names a kind other than the one that the sheet is read as."""
+        for key, value in root.pairs:
+            if fold(key.value) != "type":
+                continue
+            kind = kinds_by_word(kinds_of(model.system)).get(fold(value.value))
+            if kind not in (None, model.kind):
+                told = f"'{key.value}' is ignored, so this is read as a {model.kind}."
+                self._warn(key, f"{told} Write 'kind: {kind}'.")
 
     def read(self, node: Node, shape: Shape, entry: Entry) -> Any:
         """Return the entry's value. If it cannot be read, record the problem and return a blank."""
@@ -206,20 +251,37 @@ class _Reader:
     def _read_names(self, node: Node, shape: shapes.Names, entry: Entry) -> list[str]:
         if shape.is_new and node.kind == "scalar" and fold(node.value) in ("true", "false"):
             raise SheetError(node.line, f"'{entry[-1]}' lists names, and is not true or false.")
-        names: list[str] = []
-        for slot in slots(node, shape):
-            self.nodes[*entry, slot.name] = slot.label
-            if slot.body or shape.sentences:
-                self._check_member(slot, entry)
-            if advice := advice_on_tag(slot.name, slot.label, shape):
-                self._warn(slot.label, advice)
-            if slot.body:
-                names.append(_read_bundle(slot.name, slot.body))
-            else:
-                names.append(slot.name)
+        if node.kind != "scalar" and entry in (("challenges",), ("heroes",)):
+            self._check_for_several_sheets(node)
+        try:
+            members = slots(node, shape)
+        except SheetError as error:
+            if not (shape.side and _has_headings(node)):
+                raise
+            message = mistakes.grouped_tags(node, entry[-1], self._sheet, self._kind)
+            raise SheetError(error.line, message) from None
+        names = [self._read_name(slot, shape, entry) for slot in members]
         if node.kind == "scalar" and len(names) > 1 and re.search(_A_SENTENCE, node.value[-200:]):
             self._warn(node, f"this is read as {len(names)} names. Prose belongs in 'notes'.")
         return names
+
+    def _read_name(self, slot: Slot, shape: shapes.Names, entry: Entry) -> str:
+        self.nodes[*entry, slot.name] = slot.label
+        if slot.body or shape.sentences:
+            self._check_member(slot, shape, entry)
+        if not shape.side:
+            return _read_bundle(slot) if slot.body else slot.name
+        as_status = mistakes.advice_on_tag(slot.name, slot.label, shape)
+        of_side = mistakes.advice_on_tag_side(slot.name, side_in(slot), shape, self._kind)
+        if not (slot.body or as_status or of_side):
+            return slot.name
+        for advice in filter(None, (as_status, of_side)):
+            self._warn(slot.label, advice)
+        tag = _read_bundle(slot)
+        tag.is_unclear = bool(of_side)
+        if not slot.label.quoted:
+            tag.tier = tier_of_tag(slot.name, shape)
+        return tag
 
     def _read_record(self, node: Node, record: Record, entry: Entry) -> Data:
         data = record.blank()
@@ -237,19 +299,65 @@ class _Reader:
         else:
             keys = ", ".join(key for key in record.fields if key != "name")
             raise SheetError(node.line, f"'{entry[-1]}' takes keys with values: {keys}.")
+        if "weaknesses" in data and "tags" in data:
+            data["weaknesses"] += self._weaknesses_in_tags(node, record, entry)
         return data
 
+    def _weaknesses_in_tags(self, node: Node, record: Record, entry: Entry) -> list[str]:
+        """Read the members of a record's `tags` that are marked as weaknesses."""
+        tags = known_value(node, record, "tags") if node.kind == "map" else node
+        shape = record.fields["weaknesses"]
+        if not tags or not isinstance(shape, shapes.Names):
+            return []
+        if all(item.kind == "scalar" for item in tags.children):
+            return []
+        try:
+            marked = weaknesses_among(tags, record.fields["tags"])
+        except SheetError:  # Reading the tags has reported it.
+            return []
+        return [self._read_name(slot, shape, (*entry, "weaknesses")) for slot in marked]
+
+    def _check_for_several_sheets(self, node: Node) -> None:
+        if advice := mistakes.several_sheets(node, self._sheet):
+            if node.kind == "map":
+                raise SheetError(node.line, f"this lists only names. {advice}")
+            self._warn(node, f"only the names are read. {advice}")
+
     def _check_for_lost_text(self, node: Node) -> None:
-        for each, message in lost_text(self._text, node):
+        for each, message in mistakes.lost_text(self._text, node):
             self._warn(each, message)
 
     def _check_strays(self, node: Node, record: shapes.Record) -> None:
-        for stray, advice in strays(node, record, self._sheet):
+        found = list(mistakes.strays(node, record, self._sheet, self._kind))
+        if found and record is self._sheet and (advice := mistakes.several_sheets(node, record)):
+            self._warn(found[0][0], f"nothing inside a heading is read. {advice}")
+        self._warn_of_strays(found)
+
+    def _warn_of_strays(self, found: Iterable[tuple[Node, str]]) -> None:
+        for stray, advice in found:
             self._warn(stray, f"'{stray.value}' is ignored. {advice}")
 
-    def _check_member(self, slot: Slot, entry: Entry) -> None:
+    def _check_tag_keys(self, slot: Slot, body: Node, shape: shapes.Names) -> None:
+        """Warn of the keys in a tag's mapping that are neither followed nor the user's own."""
+        found = dict(mistakes.strays(body, DESCRIBED, self._sheet, self._kind))
+        found.update(mistakes.advice_on_tag_keys(slot))
+        side = side_in(slot)
+        for key, value in body.pairs:
+            is_about_a_weakness = fold(key.value) == "weakness" and value.value.lower() in NO
+            if is_about_a_weakness or (side and side.is_weakness and key is side.pair[0]):
+                found.pop(key, None)
+        for switch in scratch_switches(slot):
+            self._has_switches = True
+            found.pop(switch[0], None)
+            if shape.side == "weaknesses" and is_on(switch):
+                found[switch[0]] = "A weakness is never scratched."
+        self._warn_of_strays(found.items())
+
+    def _check_member(self, slot: Slot, shape: shapes.Names, entry: Entry) -> None:
         name = slot.name
-        if slot.body and slot.body.kind == "map":
+        if slot.body and slot.body.kind == "map" and shape.side:
+            self._check_tag_keys(slot, slot.body, shape)
+        elif slot.body and slot.body.kind == "map":
             self._check_strays(slot.body, DESCRIBED)
         elif entry[-1] == "consequences" and slot.label.plain and re.fullmatch(_A_STATUS, name):
             self._warn(slot.label, f"'{name}' is only text here. For a status, write '{{{name}}}'.")
@@ -321,22 +429,46 @@ class _Reader:
 
     def _read_tracks(self, node: Node, shape: Tracks, entry: Entry) -> list[Data]:
         tracks: dict[str, Data] = {}
+        typed_signs: dict[str, str] = {}
+        errors = []
         for slot in slots(node, shape):
             try:
                 sign, name, tiers = marks_in(slot, shape)
             except SheetError as error:
-                self.problems.append(Problem(error.line, str(error)))
+                errors.append(Problem(error.line, str(error)))
                 continue
             if not tiers:
                 continue
             track = tracks.setdefault(fold(name), {"name": name, "sign": sign, "marks": []})
+            # A sign before the name overrules a key, such as `helpful: false`.
+            typed, _ = split_sign(slot.name)
             if sign and track["sign"] not in ("", sign):
                 message = f"'{name}' is marked both + and -. Keep one sign."
-                self.problems.append(Problem(slot.label.line, message))
-            track["sign"] = track["sign"] or sign
+                is_typed_twice = bool(typed) and typed_signs.get(fold(name), typed) != typed
+                self.problems.append(Problem(slot.label.line, message, fatal=is_typed_twice))
+            if typed:
+                typed_signs[fold(name)] = typed
+            elif slot.body:
+                self._check_side(slot, shape, track)
+            track["sign"] = typed or track["sign"] or sign
             track["marks"] = shapes.stack(track["marks"], *tiers)
             self.nodes.setdefault((*entry, name), slot.label)
+        if errors and (grouped := mistakes.grouped_statuses(node, entry[-1])):
+            raise SheetError(node.line, grouped)
+        self.problems += errors
         return list(tracks.values())
+
+    def _check_side(self, slot: Slot, shape: Tracks, track: Data) -> None:
+        """Warn of a key that leaves a status's side in doubt, and mark an unclear status."""
+        side = side_in(slot, shape.record)
+        if side is None:
+            return
+        if not side.is_plain:
+            self._warn(side.pair[0], mistakes.advice_on_side(slot.name, side, self._kind))
+            track["name"] = shapes.Bundle(track["name"])
+            track["name"].is_unclear = True
+        elif advice := mistakes.advice_on_foe_status(slot.name, side, self._kind):
+            self._warn(side.pair[0], advice)
 
 
 def _too_new_message(version: int) -> str:
@@ -357,8 +489,21 @@ def _refuse_tags(node: Node) -> None:
             raise SheetError(each.line, f"'{each.tag}' is a YAML tag. If it is text, use quotes.")
 
 
-def _read_bundle(name: str, body: Node) -> shapes.Bundle:
-    bundle = shapes.Bundle(name)
+def _has_headings(node: Node) -> bool:
+    """Return whether a value is a mapping, or a list with items such as `- power: [axe]`."""
+    if node.kind == "map":
+        return True
+    items = [item for item in node.children if item.kind != "scalar"]
+    return bool(items) and all(
+        len(each.pairs) == 1 and not each.pairs[0][1].empty for each in items
+    )
+
+
+def _read_bundle(slot: Slot) -> shapes.Bundle:
+    bundle = shapes.Bundle(slot.name)
+    body = slot.body
+    if body is None:
+        return bundle
     if body.kind == "list":
         bundle.parts = tuple(part.name for part in slots(body, shapes.Names()))
     elif description := known_value(body, DESCRIBED, "description"):

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from mistroll.caching import cached_property
-from mistroll.model.shapes import Signed, has_parts
+from mistroll.model.shapes import Quoted, Signed, has_parts
 from mistroll.yamledit.tree import Node
 
 ANCHOR = 40
@@ -320,6 +320,8 @@ class Source:
 
 def is_plain(text: str) -> bool:
     """Return whether `text` can be written without quotes, even inside brackets."""
+    if isinstance(text, Quoted):
+        return False
     return bool(text) and text.isprintable() and not re.search(_NEEDS_QUOTES, text)
 
 

@@ -82,6 +82,10 @@ class Node:
         return self.kind == "scalar" and not self.style
 
     @property
+    def quoted(self) -> bool:
+        return self.style in ("'", '"')
+
+    @property
     def blank(self) -> bool:
         if self.kind != "scalar":
             return False
@@ -126,6 +130,8 @@ def parse(text: str) -> Node:
 
 def duplicate(key: Node, first: Node) -> SheetError:
     message = f"duplicate key '{key.value}': line {first.line} has '{first.value}'. Join the two."
+    if key.value.lower() == "name":
+        message += " If they are two sheets, give each a file of its own."
     return SheetError(key.line, message)
 
 

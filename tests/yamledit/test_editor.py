@@ -170,7 +170,8 @@ def test_an_edit_changes_its_entry_and_nothing_else(seed):
         )
         reading = read_sheet(text.encode())
         touched = set()
-        assert reading.problems == []
+        # The only warning is the right one for `-odd` in a backpack.
+        assert all("counts as helpful" in each.message for each in reading.problems)
         wanted = reading.model(Origin("", "", ""), reading.data)
         for _ in range(6):
             entry, value = random_change(random)
@@ -195,7 +196,7 @@ def test_an_edit_changes_its_entry_and_nothing_else(seed):
         ("story: [ a ]  # c\n", "-t b", "story: [ a, b ]  # c\n"),
         ("story:\n    -   'a'  # c\n# d\n", "-t b", "story:\n    -   'a'  # c\n    -   'b'\n# d\n"),
         ("story: a, b\n", "-t c", "story: a, b, c\n"),
-        ("story: a, b\n", "-t 'c, d'", 'story: [a, b, "c, d"]\n'),
+        ("story: a, b\n", "-t 'c, d' --yes", 'story: [a, b, "c, d"]\n'),
         ("story:\n  - a  # c\n  - b\n", "--scratch a", "story:\n  # c\n  - b\n"),
         ("tags:\n- a\nname: A", "--scratch a", "tags:\n- a\nname: A\nscratched:\n- a\n"),
         ("story: []\n", "-t no -t 1:30", 'story: ["no", "1:30"]\n'),

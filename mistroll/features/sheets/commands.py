@@ -32,6 +32,7 @@ from mistroll.model.requests import (
 )
 from mistroll.model.results import Result
 from mistroll.model.schema import json_schema
+from mistroll.model.sheet import KIND_SYNONYMS
 from mistroll.model.story import left_out
 from mistroll.rendering.sheets import SheetsView
 from mistroll.rendering.view import DocumentView
@@ -186,7 +187,11 @@ class SheetCommands(Commands):
         self,
         kind: Annotated[
             str,
-            Argument("KIND", "hero, challenge, fellowship, scene, journey or map.", choices=KINDS),
+            Argument(
+                "KIND",
+                "hero, challenge (or npc), fellowship, scene, journey or map.",
+                choices=(*KINDS, *KIND_SYNONYMS),
+            ),
         ],
         name: Annotated[
             str | None, Argument("[NAME]", "Its name and its file's, unless a template draws one.")

@@ -17,7 +17,7 @@ from mistroll.features.sheets.results import Started, Written
 from mistroll.features.tables.drawing import TemplateDraws
 from mistroll.model.results import Result
 from mistroll.model.shapes import Data, signed_numbers
-from mistroll.model.sheet import FORMAT, Entry, Sheet
+from mistroll.model.sheet import FORMAT, KIND_SYNONYMS, Entry, Sheet
 from mistroll.names import fold, slug, tidy
 from mistroll.phrases import listed
 from mistroll.storage.commit import Write
@@ -80,6 +80,7 @@ def new(
     output: str | None = None,
 ) -> Result[Written]:
     """Write new sheets. Each is a copy of the first source with the others merged in, or blank."""
+    kind = KIND_SYNONYMS.get(kind, kind)
     originals = [transaction.sheet(each, kind) for each in sources]
     original = originals[0] if originals else None
     draws = TemplateDraws(transaction)
@@ -115,6 +116,7 @@ def new(
 
 def model_for(kind: str, system: str | None) -> type[Sheet]:
     """Return the class for a kind of sheet. With no system, use the first game with the kind."""
+    kind = KIND_SYNONYMS.get(kind, kind)
     for value, options in ((kind, KINDS), (system, tuple(GAMES))):
         if value is not None and value not in options:
             raise UsageError(f"'{value}' is not one of {listed(options, 'or')}.", options)

@@ -18,7 +18,7 @@ from mistroll.games.mist.sheets.mentions import (
     sheets_called,
 )
 from mistroll.games.mist.sheets.sheet import MistSheet, Status, Tag
-from mistroll.games.mist.sheets.statuses import has_tier, with_tier
+from mistroll.games.mist.sheets.statuses import has_tier, sign_for, with_tier
 from mistroll.model.requests import names_between_commas, one_tag_or_several
 from mistroll.names import closeness, fits, fold, hint, near_misses, split_sign
 from mistroll.phrases import in_words, listed
@@ -55,7 +55,9 @@ def with_targets(who: Participants, typed: Invocation) -> Participants:
     for name in resolver.names("tags", typed["tags"]):
         found.append(resolver.tags_fitting(resolver.mention(name)))
     for name in resolver.names("statuses", typed["statuses"]):
-        found.append(resolver.statuses_fitting(resolver.mention(name))[0])
+        said = resolver.mention(name)
+        written = resolver.status_among_tags(said)
+        found.append([written] if written else resolver.statuses_fitting(said)[0])
     for name in resolver.names("against", typed["against"]):
         said = resolver.mention(name)
         found.append(resolver.held_fitting(said) or resolver.statuses_fitting(said)[0])
@@ -73,10 +75,13 @@ def resolve(who: Participants, typed: Invocation) -> Invoked:
         resolver.tag(resolver.mention(name), name) for name in resolver.names("tags", typed["tags"])
     ]
     tags += [each for each in against if isinstance(each, InvokedTag)]
-    statuses = [
-        resolver.status(resolver.mention(name))
-        for name in resolver.names("statuses", typed["statuses"])
-    ]
+    statuses = []
+    for name in resolver.names("statuses", typed["statuses"]):
+        said = resolver.mention(name)
+        if written := resolver.status_among_tags(said):
+            tags.append(resolver.tag(said._replace(name=written.name, sheet=written.sheet), name))
+        else:
+            statuses.append(resolver.status(said, name))
     statuses += [each for each in against if isinstance(each, InvokedStatus)]
     named = {(each.sheet, fold(each.name)) for each in statuses}
     left_out = [
@@ -148,6 +153,14 @@ class _Resolver:
         name, tier = with_tier(said.name)
         return fits(name, held, held_name), name, tier
 
+    def status_among_tags(self, said: Mention) -> Tag | None:
+        """Return the tag such as `enraged-3` that an unsigned name means, if no status fits it."""
+        if said.sign or self.statuses_fitting(said)[0]:
+            return None
+        tiered = [tag for tag in self.who.tags_in(said.scope(self.reach)) if tag.tier]
+        found = self._nearest(fits(said.name, tiered, held_name))
+        return only(said.name, found) if found else None
+
     def _nearest(self, found: Sequence[H]) -> Sequence[H]:
         """Return the preferred matches. A status on both hero and target stays ambiguous."""
         sides = [*self.who.opponents, self.who.hero]
@@ -200,6 +213,8 @@ class _Resolver:
             self._ask_which(typed, tag, _also_fitting(said.name, tag, rivals), "is invoked")
         if said.sign:
             return InvokedTag(tag.name, helps=said.sign == "+", tag=tag)
+        if tag.is_unclear:
+            self._ask_for_a_side(typed, tag, tag.name, helps=self._helps(tag))
         return InvokedTag(tag.name, helps=self._helps(tag), tag=tag)
 
     def with_burn(self, tags: list[InvokedTag], burns: Sequence[str]) -> list[InvokedTag]:
@@ -226,11 +241,12 @@ class _Resolver:
         burned = factor._replace(burned=True, helps=factor.helps and earlier.helps)
         return [*(each for each in tags if each is not earlier), burned]
 
-    def status(self, said: Mention) -> InvokedStatus:
+    def status(self, said: Mention, typed: Typed | None = None) -> InvokedStatus:
         scope = said.scope(self.reach)
         held = self.who.statuses_in(scope)
         found, name, tier = self.statuses_fitting(said)
         sheet = said.sheet
+        status = None
         good = self.who.rules.side_of("", name)
         if found:
             status = only(name, self._nearest(found))
@@ -250,7 +266,31 @@ class _Resolver:
         if good is None:
             raise _needs_sign(f"{name}-{tier}")
         is_on_opponent = bool(sheet and self.who.opposes(sheet))
-        return InvokedStatus(name, helps=good != is_on_opponent, tier=tier, sheet=sheet)
+        helps = good != is_on_opponent
+        if status and status.is_unclear:
+            whole = name if tier == status.tier else f"{name}-{tier}"
+            self._ask_for_a_side(typed, status, whole, helps=helps)
+        return InvokedStatus(name, helps=helps, tier=tier, sheet=sheet)
+
+    def _ask_for_a_side(
+        self, typed: Typed | None, held: Tag | Status, name: str, *, helps: bool
+    ) -> None:
+        """Ask whether a name with an unclear side helps. `--all-statuses` gives no `typed`."""
+        meanings = []
+        for side in (helps, not helps):
+            label = f"'{held.name}' {'helps' if side else 'hinders'} this roll"
+            signed = f"{sign_for(side)}{held.sheet.handle}/{name}"
+            if typed:
+                meanings.append(typed.meaning(label, signed))
+            else:
+                meanings.append(Meaning(label, statuses=[signed]))
+        default, other = meanings
+        text = f"Does {held.sheet.name}'s '{held.name}' help or hinder? Its sheet is unclear."
+        if typed:
+            question = typed.question(text, default, [other])
+        else:
+            question = Question(text, fields=[], typed=None, default=default, others=[other])
+        self.questions.append(question)
 
     def _ask_which(self, typed: Typed, chosen: Tag, others: Sequence[Tag], fate: str) -> None:
         """Ask which tag a part of a name means, if it fits others besides the chosen one."""

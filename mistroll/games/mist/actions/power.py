@@ -13,7 +13,7 @@ from mistroll.games.mist.sheets.kinds import Fellowship
 from mistroll.games.mist.sheets.mentions import SCENE, mention
 from mistroll.games.mist.sheets.sheet import MistSheet, Status, Tag
 from mistroll.games.mist.sheets.statuses import sign_for
-from mistroll.names import fits, fold, hint, too_many
+from mistroll.names import fits, fold, hint, split_tier, too_many
 from mistroll.phrases import listed
 
 BURNED = 3
@@ -28,10 +28,16 @@ class InvokedTag(NamedTuple):
     burned: bool = False
 
     @property
+    def tier(self) -> int | None:
+        """The tier of a tag that is written like a status, and so counts as one."""
+        return self.tag.tier if self.tag else None
+
+    @property
     def value(self) -> int:
         if self.burned:
             return BURNED
-        return 1 if self.helps else -1
+        worth = self.tier or 1
+        return worth if self.helps else -worth
 
     @property
     def typed(self) -> str:
@@ -99,15 +105,24 @@ class Invoked(NamedTuple):
     questions: Sequence[Question] = ()
     sojourn: int = 0
 
+    @property
+    def tiered(self) -> list[InvokedStatus]:
+        """The statuses, and then the tags that count as statuses."""
+        found = list(self.statuses)
+        for each in self.tags:
+            if each.tag and each.tier:
+                name, _ = split_tier(each.name)
+                found.append(InvokedStatus(name, each.helps, each.tier, each.tag.sheet))
+        return found
+
     def highest(self, helps: bool) -> int:
         """Return the highest tier among the helping statuses, or among the hindering statuses."""
-        return max((each.tier for each in self.statuses if each.helps == helps), default=0)
+        return max((each.tier for each in self.tiered if each.helps == helps), default=0)
 
     @property
     def without_statuses(self) -> int:
-        return (
-            sum(each.value for each in self.tags) + self.might.value + self.modifier + self.sojourn
-        )
+        of_tags = sum(each.value for each in self.tags if not each.tier)
+        return of_tags + self.might.value + self.modifier + self.sojourn
 
     @property
     def power(self) -> int:
@@ -143,9 +158,9 @@ def in_card_order(who: Participants, invoked: Invoked) -> Invoked:
 
 def factors(invoked: Invoked) -> list[Factor]:
     """Return the factors of Power. Only the first helping and first hindering status count."""
-    found = [_tag_factor(each) for each in invoked.tags]
+    found = [_tag_factor(each) for each in invoked.tags if not each.tier]
     counted_sides = set[bool]()
-    for status in invoked.statuses:
+    for status in sorted(invoked.tiered, key=lambda each: (not each.helps, -each.tier)):
         found.append(_status_factor(status, counts=status.helps not in counted_sides))
         counted_sides.add(status.helps)
     might = invoked.might
@@ -169,6 +184,8 @@ def burn_objection(who: Participants, invoked: InvokedTag) -> str | None:
         return f"it is {tag.sheet.name}'s, and a hero burns only their own tags"
     elif tag.kind == "weakness":
         return "it is a weakness"
+    elif tag.tier:
+        return "it counts as a status"
     elif tag.used_once:
         return f"it is a {tag.kind} tag"
     if not invoked.helps:

@@ -62,9 +62,13 @@ def _is_a_status(word: str) -> bool:
     return fold(word) in built_in()
 
 
-_POWER_TAGS = Names("tag", "power tags", "power tag", "powers", is_status=_is_a_status)
+_POWER_TAGS = Names(
+    "tag", "power tags", "power tag", "powers", is_status=_is_a_status, side="powers"
+)
 
-_WEAKNESSES = Names("weakness", "weakness tags", "weakness tag", is_status=_is_a_status)
+_WEAKNESSES = Names(
+    "weakness", "weakness tags", "weakness tag", is_status=_is_a_status, side="weaknesses"
+)
 
 _CONSEQUENCES = Names("consequence", "general consequences", sentences=True)
 
@@ -99,13 +103,19 @@ SHARED: dict[str, Shape] = {
     "tags": _POWER_TAGS,
     "weaknesses": _WEAKNESSES,
     "backpack": Names(
-        "inventory", "items", "gear", "equipment", bundles=True, is_status=_is_a_status
+        "inventory",
+        "items",
+        "gear",
+        "equipment",
+        bundles=True,
+        is_status=_is_a_status,
+        side="helpful",
     ),
     "story_themes": Records(
         fields={"tags": _POWER_TAGS, "weaknesses": _WEAKNESSES}, short="tags"
     ).new(),
-    "story": Names("story tags", "story tag", is_status=_is_a_status),
-    "single_use": Names("single use tags", "single use tag", is_status=_is_a_status),
+    "story": Names("story tags", "story tag", is_status=_is_a_status, side="signed"),
+    "single_use": Names("single use tags", "single use tag", is_status=_is_a_status, side="signed"),
     "relationships": Records(
         "relationship", fields={"tags": Names("tag", sentences=True)}, short="tags", keyed=True
     ),

@@ -39,6 +39,16 @@ class Tag(NamedTuple):
         return None
 
     @property
+    def tier(self) -> int | None:
+        """The tier that a roll counts, if the tag is written like a status: `enraged-3`."""
+        return self.written.tier if isinstance(self.written, Bundle) else None
+
+    @property
+    def is_unclear(self) -> bool:
+        """Whether the sheet seems to give the tag a side, in a way that is not followed."""
+        return isinstance(self.written, Bundle) and self.written.is_unclear
+
+    @property
     def scratched(self) -> bool:
         return self.kind != "weakness" and fold(self.name) in self.sheet.scratched
 
@@ -73,6 +83,11 @@ class Status(NamedTuple):
     def tier(self) -> int:
         return self.marks[-1]
 
+    @property
+    def is_unclear(self) -> bool:
+        """Whether the sheet seems to give the status a side, in a way that is not followed."""
+        return not self.sign and isinstance(self.name, Bundle) and self.name.is_unclear
+
 
 class MistSheet(Sheet):
     system = "mist"
@@ -92,7 +107,15 @@ class MistSheet(Sheet):
 
     @cached_property
     def every_tag(self) -> list[Tag]:
-        return list(self._all_tags())
+        return [self._with_status_side(tag) if tag.tier else tag for tag in self._all_tags()]
+
+    def _with_status_side(self, tag: Tag) -> Tag:
+        """Return a tag such as `wounded-2` with the side of that status, unless it has a sign."""
+        sign, unsigned = split_sign(tag.written)
+        good = self.rules.side_of(sign, split_tier(unsigned)[0])
+        if good is None or tag.kind == "weakness":
+            return tag
+        return tag._replace(good=good)
 
     @cached_property
     def tags(self) -> list[Tag]:
