@@ -138,7 +138,7 @@ class ForecastCommands(MistCommands):
 
 
 def stage_of(loader: Loader, typed: str) -> Stage:
-    """Return the scene with its heroes in order of play, and a foe for each template listed."""
+    """Return the scene with its heroes in order of play, and a foe for each name listed."""
     transaction = loader.transaction
     if fold(typed) != SCENE:
         scene = expect(transaction.sheet(typed, "scene"), Scene)
@@ -153,7 +153,7 @@ def stage_of(loader: Loader, typed: str) -> Stage:
         )
     stage = with_members(transaction, scene)
     listed = [foe for _, foe in members(transaction, scene, "challenges", MistSheet)]
-    copies = [foe for place, foe in enumerate(listed) if foe.template and foe in listed[:place]]
+    copies = [foe for place, foe in enumerate(listed) if foe in listed[:place]]
     heroes = stage.heroes
     if not scene.data["heroes"]:
         heroes = tuple(usual_heroes(transaction))

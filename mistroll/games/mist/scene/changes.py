@@ -104,8 +104,9 @@ def new_scene(transaction: Transaction, name: str) -> Members:
 def begin(members: Members, setting: Setting) -> MistState:
     """Add the members and the setting to the scene, and return the scene's initial state."""
     transaction = members.transaction
-    members.copy_templates()
-    add_by_role(members, setting["heroes"], setting["challenges"], count=None)
+    members.copy_listed()
+    joining = named_by_role(transaction, setting["heroes"], setting["challenges"])
+    members.add_all(joining, count=None)
     if not members.draft.now(members.scene).data["heroes"]:
         for hero in usual_heroes(transaction):
             members.add(hero, "heroes")
@@ -126,15 +127,18 @@ def begin(members: Members, setting: Setting) -> MistState:
     return state
 
 
-def add_by_role(
-    members: Members, heroes: Texts, challenges: Texts, count: int | None, side: str = "challenges"
-) -> None:
+def named_by_role(
+    transaction: Transaction, heroes: Texts, challenges: Texts, side: str = "challenges"
+) -> list[tuple[MistSheet, str]]:
+    """Return each named sheet, with the key of the scene's list that it joins."""
+    joining: list[tuple[MistSheet, str]] = []
     for typed in heroes:
-        hero = expect(members.transaction.sheet(typed, "hero"), Hero)
-        members.add(hero, "heroes")
+        hero = expect(transaction.sheet(typed, "hero"), Hero)
+        joining.append((hero, "heroes"))
     for typed in challenges:
-        foe = expect(members.transaction.newcomer(typed, "challenge"), MistSheet)
-        members.add(foe, side, count)
+        foe = expect(transaction.newcomer(typed, "challenge"), MistSheet)
+        joining.append((foe, side))
+    return joining
 
 
 def usual_heroes(transaction: Transaction) -> list[Hero]:

@@ -15,10 +15,10 @@ from mistroll.games.mist.common.state import MistState
 from mistroll.games.mist.scene import views
 from mistroll.games.mist.scene.changes import (
     Setting,
-    add_by_role,
     begin,
     current_board,
     finish,
+    named_by_role,
     new_scene,
     outcome,
     prepared_scene,
@@ -96,7 +96,7 @@ class SceneCommands(MistCommands):
     ) -> Result[SceneResult]:
         """Bring someone into the scene.
 
-        A template comes as a numbered copy.
+        A template comes as a numbered copy, and a foe that is named twice as two.
 
         mistroll scene add mire-hound --count 2
         mistroll scene add mire-hound --count 1d4+1 --hidden
@@ -110,13 +110,15 @@ class SceneCommands(MistCommands):
         number = None
         if count is not None:
             number = _number_of_copies(str(count), transaction.dice)
+        joining: list[tuple[MistSheet, str]] = []
         for typed in sheets:
             sheet = expect(transaction.newcomer(typed), MistSheet)
             if isinstance(sheet, Hero) and not ally:
-                members.add(sheet, "heroes", number)
+                joining.append((sheet, "heroes"))
             else:
-                members.add(sheet, side, number)
-        add_by_role(members, heroes, challenges, number, side)
+                joining.append((sheet, side))
+        joining += named_by_role(transaction, heroes, challenges, side)
+        members.add_all(joining, number)
         result = outcome(members, MistState(transaction.state))
         return result._replace(read_only=not members.moved)
 

@@ -1,6 +1,7 @@
 """Adding and dropping a scene's members: the names on its sheet, and copies of templates."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
 from mistroll.engine.transaction import Transaction, expect, name_on
 from mistroll.errors import Refusal, UsageError
@@ -20,7 +21,7 @@ from mistroll.storage.paths import real_path
 
 
 class Members:
-    """Edits a scene's members. `copies` maps each copy's id to any template that it replaced."""
+    """Edits a scene's members. `copies` maps each copy's id to any name that it replaced."""
 
     def __init__(self, transaction: Transaction, scene: Scene, copies: dict[str, str | None]):
         self.transaction = transaction
@@ -41,14 +42,23 @@ class Members:
             raise UsageError(f"{sheet.name} is a hero, and --ally and --hidden are for challenges.")
         if sheet.template or count:
             for _ in range(count or 1):
-                self._join(self.copy(sheet), key)
+                self._join(self.copy(sheet), key, hides=self.hides)
         elif all(sheet.id != each.id for each in self.stage().members):
-            self._join(sheet, key)
+            self._join(sheet, key, hides=self.hides)
         else:
             warning = f"{sheet.name} is in the scene already."
             if key != "heroes":
                 warning += " For more, add --count."
             self.transaction.warnings.append(warning)
+
+    def add_all(self, joining: Sequence[tuple[MistSheet, str]], count: int | None) -> None:
+        """Add each sheet to the list named beside it. A challenge named twice comes as copies."""
+        times_named = Counter(sheet.id for sheet, key in joining if key != "heroes")
+        for sheet, key in joining:
+            if count is None and key != "heroes" and times_named[sheet.id] > 1:
+                self.add(sheet, key, count=1)
+            else:
+                self.add(sheet, key, count)
 
     def drop(self, typed: str) -> list[str]:
         """Remove the matching members. Return their ids, or the name where a sheet is missing."""
@@ -70,18 +80,27 @@ class Members:
             gone.append(sheet_id or name)
         return gone
 
-    def copy_templates(self) -> None:
-        """Replace each template that the scene's sheet lists with a numbered copy."""
+    def copy_listed(self) -> None:
+        """Put numbered copies in the place of templates, and of challenges listed several times."""
         for _, hero in loading.members(self.transaction, self.scene, "heroes", Hero):
             _check_hero(hero, count=None)
-        for key in ("challenges", "allies"):
-            for name, sheet in loading.members(self.transaction, self.scene, key, MistSheet):
-                if sheet.template:
-                    self.draft.remove_name(self.scene, (key,), name, f"{name} comes as copies")
-                    self._join(self.copy(sheet, replaces=name), key)
+        listed = [
+            (key, name, sheet)
+            for key in ("challenges", "allies")
+            for name, sheet in loading.members(self.transaction, self.scene, key, MistSheet)
+        ]
+        times_listed = Counter(sheet.id for _, _, sheet in listed)
+        for key, name, sheet in listed:
+            if sheet.template or times_listed[sheet.id] > 1:
+                self.draft.remove_name(self.scene, (key,), name, f"{name} comes as copies")
+                copy = self.copy(sheet, replaces=name)
+                # A hidden name covers only the copies that are called by it and a number.
+                is_numbered = fold(split_tier(copy.origin.stem)[0]) == fold(name)
+                is_hidden = bool(self.scene.at((HIDDEN, name)))
+                self._join(copy, key, hides=is_hidden and not is_numbered)
 
     def remove_copies(self) -> None:
-        """Delete the copies and list their templates again, so that the scene can be replayed."""
+        """Delete the copies and list their originals again, so that the scene can be replayed."""
         transaction = self.transaction
         paths = transaction.paths
         existing = [
@@ -108,7 +127,7 @@ class Members:
         return now._replace(heroes=tuple(map(self.draft.now, now.heroes)))
 
     def _unlist_copies(self, copies: list[str]) -> None:
-        """Take the copies off the scene's sheet, and put back the templates that they replaced."""
+        """Take the copies off the scene's sheet, and put back the names that they replaced."""
         places = {}
         for key in MEMBERS:
             for name in self.scene.data[key]:
@@ -119,14 +138,14 @@ class Members:
             key, name = places.get(sheet_id, ("challenges", ""))
             if name:
                 self._leave(key, name)
-            if template := self.copies[sheet_id]:
-                self.draft.add_name(self.scene, (key,), template, f"{template} is back")
+            if original := self.copies[sheet_id]:
+                self.draft.add_name(self.scene, (key,), original, f"{original} is back")
 
-    def _join(self, sheet: MistSheet, key: str) -> None:
+    def _join(self, sheet: MistSheet, key: str, *, hides: bool) -> None:
         name = name_on(self.transaction, self.scene.id, sheet)
         self.draft.add_name(self.scene, (key,), name, f"{sheet.name} joins")
         self.moved.append(sheet.name)
-        if self.hides and not self.draft.at(self.scene, (HIDDEN, name)):
+        if hides and not self.draft.at(self.scene, (HIDDEN, name)):
             self.draft.add_name(self.scene, (HIDDEN,), name, f"{name}: hidden from players")
 
     def _leave(self, key: str, name: str) -> None:
