@@ -26,8 +26,8 @@ MOST_THROWS = 100_000
 MOST_SIDES = 1_000_000
 MOST_NESTING = 50
 LONGEST = 100_000
-# The dice that tables roll with a d6 for each digit, by their number of "sides".
-DIGIT_DICE = {66: "d6*10+d6", 666: "d6*100+d6*10+d6"}
+# The dice that have a d6 for each digit, each with the notation for a die of that many sides.
+DIGIT_DICE = {66: "(d11-1)*6+d6", 666: "(d111-1)*6+d6"}
 _SYMBOLS = str.maketrans({"−": "-", "–": "-", "×": "*", "÷": "/"})
 
 # The patterns for a whole expression.
@@ -314,12 +314,24 @@ class _Parser:
         closing = self.text[bracket_at : self.at].strip()
         return Group(members, drop_low, drop_high, opening="{", closing=closing)
 
-    def pool(self, count: int, kind: str) -> Pool:
+    def pool(self, count: int, kind: str) -> Term:
         pool = _plain_pool(count, kind)
-        sides = pool.sides
         pool, self.at = _with_rules(pool, self.text, self.at)
         if self.advantage and not self.dice:
             pool = _rolled_twice(pool, self.advantage[:3])
+        if pool.sides not in DIGIT_DICE:
+            self.count_dice(pool)
+            return pool
+        digits = len(str(pool.sides))
+        self.count_dice(Pool(pool.number * digits, sides=6))
+        self.remarks.append(
+            f"A d{pool.sides} has a d6 for each digit. "
+            f"For 1 to {pool.sides}, roll '{DIGIT_DICE[pool.sides]}'."
+        )
+        return _as_digits(pool)
+
+    def count_dice(self, pool: Pool) -> None:
+        """Add a pool to the expression's dice, and refuse if they are too many."""
         self.dice += pool.number
         if self.dice > MOST_DICE:
             raise Refusal(f"That is more than {MOST_DICE:,} dice. Roll fewer.")
@@ -329,11 +341,6 @@ class _Parser:
                 f"That takes over {MOST_THROWS:,} throws on average. Let fewer faces explode or "
                 "be rolled again."
             )
-        if other := DIGIT_DICE.get(sides):
-            self.remarks.append(
-                f"A d{sides} has {sides} sides here. For a d6 for each digit, roll '{other}'."
-            )
-        return pool
 
     def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         found = pattern.match(self.text, self.at)
@@ -355,6 +362,30 @@ def _plain_pool(count: int, kind: str) -> Pool:
     if not 1 <= sides <= MOST_SIDES:
         raise Refusal(f"A die has 1 to {MOST_SIDES:,} sides, so there is no d{sides}.")
     return Pool(count, sides)
+
+
+def _as_digits(pool: Pool) -> Term:
+    """Return the term for a pool of d66 or d666, in which each die is a d6 for each digit."""
+    if pool.rerolls or pool.explodes or pool.is_clamped:
+        raise Refusal(
+            f"A d{pool.sides} has a d6 for each digit, so it takes no r, !, min or max. "
+            "Put the rule on each d6, as in 'd6r*10+d6r'."
+        )
+    if not pool.kept:
+        raise Refusal(f"That leaves no d{pool.sides} to count. Keep at least one.")
+    d6 = Pool(1, sides=6)
+    powers = range(len(str(pool.sides)) - 1, 0, -1)
+    first, *others = [Chain(d6, [("*", 10**power)]) for power in powers]
+    rest: list[tuple[str, Term]] = [("+", each) for each in others]
+    die = Bracketed(Chain(first, [*rest, ("+", d6)]))
+    if pool.number == 1:
+        return die
+    closing = "}"
+    if pool.drop_low:
+        closing += f"dl{pool.drop_low}"
+    if pool.drop_high:
+        closing += f"dh{pool.drop_high}"
+    return Group([die] * pool.number, pool.drop_low, pool.drop_high, opening="{", closing=closing)
 
 
 def _with_rules(pool: Pool, text: str, at: int) -> tuple[Pool, int]:

@@ -201,7 +201,7 @@ def test_the_command_that_a_refusal_offers_runs(bare, typed, offered, results):
 @pytest.mark.parametrize(
     ("typed", "said"),
     [
-        ("d66", "'d6*10+d6'"),
+        ("d66", "'(d11-1)*6+d6'"),
         ("3 d12+2", "--times 3 --each"),
         ("5d10>=8", "8 or more. For their total, roll '(5d10)>=8'"),
         ("d20+5>=15", "1 if it is so"),
@@ -274,3 +274,30 @@ def test_a_bare_r_rerolls_the_lowest_face(bare):
     assert bare("roll 1dFr --odds")["odds"] == {"0": "1/2", "1": "1/2"}
     assert bare("roll 1dFro --odds")["odds"] == {"-1": "1/9", "0": "4/9", "1": "4/9"}
     assert bare("roll 1dFr1 --odds")["odds"] == {"-1": "1/2", "0": "1/2"}
+
+
+@pytest.mark.parametrize(
+    ("typed", "faces", "total"),
+    [
+        ("d66", "3,5", 35),
+        ("1D666", "3,5,1", 351),
+        ("2*d66+1", "1,2", 25),
+        ("2d66", "1,2,3,4", 46),
+        ("3d66kl1", "5,5,1,2,3,4", 12),
+        ("d66 adv", "1,6,2,1", 21),
+        ("d66>=40", "3,6", 0),
+    ],
+)
+def test_d66_and_d666_have_a_d6_for_each_digit(bare, typed, faces, total):
+    assert bare(f"roll '{typed}' --dice {faces}")["total"] == total
+
+
+def test_the_odds_of_d66_are_of_tens_and_units(bare):
+    totals = [f"{tens}{units}" for tens in range(1, 7) for units in range(1, 7)]
+    assert bare("roll d66 --odds")["odds"] == dict.fromkeys(totals, "1/36")
+    assert bare("roll 2d66kh1 --odds")["odds"]["11"] == "1/1296"
+
+
+@pytest.mark.parametrize("typed", ["d66!", "d66r", "d666min200", "0d66", "3d66>=40", "6000d66"])
+def test_d66_is_never_rolled_as_one_die_of_66_sides(bare, typed):
+    assert bare.refusal(["roll", typed])

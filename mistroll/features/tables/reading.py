@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from mistroll.dice.notation import DIGIT_DICE
 from mistroll.features.tables.table import ENDLESS, Block, Row
 from mistroll.names import HYPHENS, fold, tidy
 from mistroll.yamledit.text import SheetError
@@ -247,5 +248,5 @@ def _implied_die(heading: str, rows: list[Row]) -> str:
     if lowest == 11 and highest == 66 and all(1 <= end % 10 <= 6 for end in ends):
         return "d66"
     if lowest == 1:
-        return f"d{highest}"
+        return DIGIT_DICE.get(highest, f"d{highest}")
     return ""

@@ -1,6 +1,5 @@
 """A random table: its rows, its die, and the row that each total selects."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -11,15 +10,12 @@ from typing import NamedTuple
 from mistroll.caching import cached_property
 from mistroll.dice import notation
 from mistroll.dice.distribution import NotationTrials
-from mistroll.dice.notation import DIGIT_DICE
 from mistroll.dice.size import Estimate, size_of
 from mistroll.dice.terms import Term
 from mistroll.errors import Refusal
 
 ENDLESS = 10**100  # the open end of a range such as `10+`
 MOST_GAPS_SHOWN = 10
-# "d66", "1d66" or "D666".
-_DIGIT_DIE = re.compile(r"(?i)\b1?d(666?)\b")
 
 
 class Row(NamedTuple):
@@ -131,7 +127,6 @@ class Table:
 
 @lru_cache(maxsize=256)
 def read_dice(text: str) -> tuple[Term, Estimate]:
-    """Parse dice notation in which d66 and d666 have a d6 for each digit."""
-    digits = _DIGIT_DIE.sub(lambda found: f"({DIGIT_DICE[int(found[1])]})", text)
-    term = notation.read(digits).term
+    """Parse dice notation, and refuse it if it is too large to roll."""
+    term = notation.read(text).term
     return term, size_of(term)

@@ -68,3 +68,9 @@ def test_a_file_that_cannot_be_read_hides_no_other(bare):
     bare.write("tables/good.md", "- one\n")
     assert "tables/wide.md:2: this table is too wide" in bare.warning("draw good")
     assert bare.attempt("validate")[0] == 1
+
+
+def test_rows_from_1_to_66_are_not_tens_and_units(bare):
+    bare.write("tables/omens.md", "| # | Omen |\n|---|---|\n| 1-10 | owl |\n| 11-66 | fox |\n")
+    assert "owl" in bare.text("draw omens --dice 1,1")
+    assert "fox" in bare.text("draw omens --dice 11,6")
