@@ -199,15 +199,32 @@ def sacrifice(
             **conclude(who, state, inputs, consequences),
         }
         follow_ups = []
-        if hero and price == "painful" and theme is None:
+        if hero and price in ("painful", None) and theme is None:
             follow_ups += [FollowUp("amend", theme=name) for name in hero.offers("themes")]
         if consequences:
             follow_ups += suggestions.after_consequences(who, facts)
+        payments = []
+        if hero and theme and price is None:
+            payments = _offers_to_scratch(hero, theme)
         return Result(
-            facts, changes=draft.changes, state=state.changes, follow_ups=follow_ups, doubts=doubts
+            facts,
+            changes=draft.changes,
+            state=state.changes,
+            follow_ups=payments + follow_ups,
+            offers_all=bool(payments),
+            doubts=doubts,
         )
 
     return Check(inputs, tuple(FATES.values()), judge, settle)
+
+
+def _offers_to_scratch(hero: MistSheet, theme: str) -> list[FollowUp]:
+    """Return a command for each power tag of a theme that can still be scratched."""
+    return [
+        FollowUp("mark", hero.handle, scratch=tag.name)
+        for tag in hero.tags
+        if tag.theme == theme and tag.kind != "weakness" and not tag.scratched
+    ]
 
 
 def _finish_action(

@@ -26,7 +26,7 @@ NARRATORS = {
     "behind": "the player narrates",
 }
 PRICES = {
-    None: "No price to pay.",
+    None: "A lesser price: scratch one power tag of the theme.",
     "painful": "A painful price: every power tag of one theme is scratched.",
     "scarring": "A scarring price: replace the theme.",
     "grave": "A grave price: take a tier-6 status.",

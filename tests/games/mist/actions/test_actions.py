@@ -108,6 +108,17 @@ def test_sacrifice(play, flags, outcome, price):
     assert play("show ash")["scratched"] == (theme if price == "painful" else [])
 
 
+def test_a_miracle_on_a_painful_sacrifice_offers_to_scratch_one_tag(play):
+    play("mark ash --scratch 'keen ears'")
+    card = play.text("sacrifice -H ash --level painful --dice 5,5")
+    assert "scratch one power tag of the theme" in card
+    assert "mistroll amend --theme forester" in card
+    offers = play("amend --theme forester")["next"]
+    assert len(offers) == 3
+    play(offers[1].removeprefix("mistroll "))
+    assert sorted(play("show ash")["scratched"]) == ["hatchet", "keen ears"]
+
+
 def test_who_a_command_is_about(play, monkeypatch):
     play("use -H ash -c boar")
     assert play("quick")["hero"] == "Ash"
