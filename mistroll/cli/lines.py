@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from mistroll.cli.parsing import HELP_FLAGS
+from mistroll.engine.declaration import Declaration
 from mistroll.engine.registry import declaration_at
 from mistroll.errors import UsageError
 from mistroll.names import DASHES, near_misses
@@ -19,7 +20,9 @@ _QUOTED = r""""(?:[^"\\]|\\.)*+"|'[^']*+'|“[^“”]*+”"""
 # Spaces and then a quotation, as in ` "a b"`, or a word, which is captured, as in ` --secret`.
 _WORD_OR_QUOTE = re.compile(rf"(?<!\s)\s++(?:(?:{_QUOTED})(?!\S)|(\S++))")
 # The commands whose argument is the rest of the line, as in `mistroll note`.
-_FREE_TEXT = re.compile(r"\s*(?:mistroll\s+)?(note|session)(?!\S)")
+_FREE_TEXT = re.compile(r"\s*(?:mistroll\s+)?(note|session|decline)(?!\S)")
+# The first word or quotation of a text, and the rest: `"Old Tom" Not now` or `tom She's deaf`.
+_FIRST_AND_REST = re.compile(rf"({_QUOTED}|\S++)\s++(.*)", re.DOTALL)
 
 
 class Word(NamedTuple):
@@ -49,8 +52,9 @@ def scan(line: str) -> list[Word]:
 def words_of(line: str, prose: bool = False) -> list[str]:
     """Return the arguments of a command line, without a leading "mistroll".
 
-    A description after a lone colon needs no quotes. With `prose`, a note or a session's title is
-    taken as typed, and curly quotes, which phones type, count as straight quotes.
+    A description after a lone colon needs no quotes. With `prose`, a note, a session's title or
+    the reason for declining is taken as typed, and curly quotes, which phones type, count as
+    straight quotes.
     """
     free_text = _FREE_TEXT.match(line)
     if prose and free_text:
@@ -104,16 +108,22 @@ def _unclosed_quote(quote: str) -> UsageError:
 
 
 def _flags_and_text(command: str, typed: str) -> list[str]:
-    """Return the command's own flags, then `--` and the rest of the line exactly as typed."""
-    own: list[str] = []
-    if declared := declaration_at(command):
-        own += declared.flags
-    own += HELP_FLAGS
+    """Return the command's own flags, then `--` and the rest of the line exactly as typed.
+
+    For a command with two arguments, the first word of the rest is an argument by itself.
+    """
+    declared = cast(Declaration, declaration_at(command))
+    own = [*declared.flags, *HELP_FLAGS]
+    with_values = [name for name, flag in declared.flags.items() if flag.type is not bool]
     flags = list[str]()
 
     def without_flag(found: re.Match[str]) -> str:
-        # A misspelled flag is passed on to be refused, so that a secret is not saved as public.
         word = found[1] or ""
+        is_value = bool(flags) and flags[-1] in with_values
+        if is_value or word.partition("=")[0] in with_values:
+            flags.append(_without_quotes(found[0].strip()))
+            return ""
+        # A misspelled flag is passed on to be refused, so that a secret is not saved as public.
         is_dashed = word.startswith("--") or word[:1] in DASHES[1:]
         may_be_flag = is_dashed and len(word) > 1
         if word in own or (may_be_flag and near_misses(word, own, cutoff=0.85)):
@@ -121,12 +131,16 @@ def _flags_and_text(command: str, typed: str) -> list[str]:
             return ""
         return found[0]
 
-    # This matches flags that a double dash ends, as in " --secret --".
-    if ending := re.match(r"(?:\s+--\S+)*?\s+--(?=\s)", typed):
+    # This matches flags that a double dash ends, as in " --secret --" or " --id 3 --".
+    if ending := re.match(r"(?:\s+--\S+(?:\s+\d+)?)*?\s+--(?=\s)", typed):
         text = _WORD_OR_QUOTE.sub(without_flag, ending[0][:-2]) + typed[ending.end() :]
     else:
         text = _WORD_OR_QUOTE.sub(without_flag, typed)
-    text = _without_quotes(text.strip())
+    text = text.strip()
+    parts = _FIRST_AND_REST.fullmatch(text)
+    if parts and len(declared.arguments) > 1 and not re.fullmatch(_QUOTED, text):
+        return [*flags, "--", parts[1], _without_quotes(parts[2])]
+    text = _without_quotes(text)
     if not text:
         return flags
     return [*flags, "--", text]

@@ -1,5 +1,7 @@
 """The Narrator's commands for the players' proposals."""
 
+from contextlib import suppress
+from functools import partial
 from typing import Annotated, Any
 
 from mistroll.catalog import MAIN_GAME, game_of
@@ -8,14 +10,18 @@ from mistroll.engine.command import Commands, RollMethod, command
 from mistroll.engine.declaration import DRY_RUN, Terminal
 from mistroll.engine.registry import command_of
 from mistroll.engine.transaction import Revision, Transaction
-from mistroll.errors import FollowUp, Refusal, UsageError
+from mistroll.errors import FollowUp, Meaning, Question, Refusal, UsageError
 from mistroll.features.journal.amending import Amendable, amended
 from mistroll.features.journal.commands import FLAGS, Drops, added_fields
 from mistroll.features.journal.views import AmendView
 from mistroll.features.proposals.views import DeclineView
 from mistroll.features.proposals.waiting import Declined, Proposal, Waiting
-from mistroll.model.requests import Argument, Option, Request
+from mistroll.model.requests import Argument, Option, Request, TypedText
 from mistroll.model.results import Result
+from mistroll.names import closeness, fits, fold, near_misses
+from mistroll.storage.paths import real_path
+
+WHOLE_NAME = 3  # the closeness of a name that differs at most in punctuation
 
 Proposer = Annotated[
     str | None, Argument("[HERO]", "Left out, the only one waiting.", complete="hero")
@@ -61,6 +67,67 @@ def _check_still_applies(transaction: Transaction, proposal: Proposal) -> None:
         "conflict",
         follow_ups=[FollowUp("decline", proposal["handle"])],
     )
+
+
+def _with_typed_hero(terminal: Terminal, request: Request) -> Request:
+    """Mark the first word of `decline` as typed on a line, where it may start the reason."""
+    if request.get("hero"):
+        return request | {"hero": TypedText(request["hero"])}
+    return request
+
+
+def _hero_and_reason(
+    transaction: Transaction, waiting: list[Proposal], first: str, rest: str
+) -> tuple[str, str]:
+    """Return the hero and the reason that the words of `decline` give, and ask if it is unclear."""
+    text = f"{first} {rest}".strip()
+    for proposal in waiting:
+        if first == proposal["handle"]:
+            return first, rest
+    for proposal in sorted(waiting, key=lambda each: -len(each["hero"])):
+        reason = _after_name(proposal["hero"], text)
+        if reason is not None:
+            return proposal["handle"], reason
+    if len(waiting) != 1:
+        return first, rest
+    name = waiting[0]["hero"]
+    handle = waiting[0]["handle"]
+    as_hero = Meaning(f"'{first}' is {name}", [handle])
+    as_reason = Meaning(f"{name} is told: {text}", [handle], reason=text)
+    unclear = f"Is '{first}' the hero, or the start of the reason?"
+    ask = partial(Question, fields=["hero"], typed=first)
+    if fits(first, [name, handle]):
+        # The capital starts the reason in `decline tom She is deaf`, for the hero Tom Miller.
+        is_first_name = first == fold(name.split()[0]) and rest[:1].isupper()
+        if rest and not is_first_name:
+            transaction.ask(ask(unclear, default=as_hero, others=[as_reason]))
+        return handle, rest
+    if other := _hero_called(transaction, first):
+        raise ask(f"{other} has no proposal waiting. {unclear}", default=None, others=[as_reason])
+    if near_misses(first, [name]):
+        raise ask(unclear, default=None, others=[as_hero, as_reason])
+    return handle, text
+
+
+def _after_name(name: str, text: str) -> str | None:
+    """Return the rest of a text that starts with a whole name, or None if it starts otherwise."""
+    length = len(name.split())
+    parts = text.split(maxsplit=length)
+    if closeness(" ".join(parts[:length]), name) < WHOLE_NAME:
+        return None
+    return "".join(parts[length:])
+
+
+def _hero_called(transaction: Transaction, word: str) -> str | None:
+    """Return the name of a hero whose name or file starts with the whole word, if there is one."""
+    for path in transaction.sheets.finder.fitting(word):
+        with suppress(Refusal), transaction.browsing():
+            sheet = transaction.at(real_path(path))
+            names = (sheet.name, path.stem)
+            is_named = any(f"{fold(each)} ".startswith(f"{fold(word)} ") for each in names)
+            if sheet.kind == "hero" and is_named:
+                return sheet.name
+    return None
 
 
 class ProposalCommands(Commands):
@@ -118,12 +185,12 @@ class ProposalCommands(Commands):
 
         return dict(played.run(context, (), request, claim))
 
-    @command(writes=True, view=DeclineView())
+    @command(writes=True, view=DeclineView(), prepare=_with_typed_hero)
     def decline(
         self,
         hero: Proposer = None,
         reason: Annotated[
-            str | None, Argument("[REASON]...", "After HERO, what the player is told.", joined=True)
+            str | None, Argument("[REASON]...", "What the player is told.", joined=True)
         ] = None,
         *,
         id: ProposalId = None,
@@ -132,7 +199,12 @@ class ProposalCommands(Commands):
 
         mistroll decline wren The gate is barred
         """
-        waiting = Waiting(self._transaction)
+        transaction = self._transaction
+        waiting = Waiting(transaction)
+        if isinstance(hero, TypedText):
+            meant = [each for each in waiting.by_hero.values() if id in (None, each["id"])]
+            hero, reason = _hero_and_reason(transaction, meant, hero, reason or "")
+            ProposalCommands.decline.doubts(transaction).raise_questions()
         proposal = waiting.pick(hero, id)
         waiting.remove(proposal, reason or "")
         return Result({"id": proposal["id"], "hero": proposal["hero"], "reason": reason or ""})
