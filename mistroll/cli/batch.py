@@ -20,7 +20,7 @@ from mistroll.cli.console import Console
 from mistroll.cli.lines import comment_warnings, words_of
 from mistroll.cli.rows import Row, ScriptLine, Sweep, check_columns, read_rows
 from mistroll.engine.declaration import DRY_RUN, JSON, TABULAR, YES
-from mistroll.errors import Refusal, UsageError, reason
+from mistroll.errors import Refusal, Unconfirmed, UsageError, reason
 from mistroll.model.requests import Argument, Option, Seed, Texts
 from mistroll.names import fold
 from mistroll.rendering.parts import progress
@@ -83,6 +83,7 @@ def batch(
         spreadsheet=call.console.spreadsheet,
     )
     console.context.yes = yes
+    asks = call.context.asks and not yes
     gc.set_threshold(20_000)  # Start-up deferred garbage collection, but each line makes garbage.
     with ExitStack() as files:
         source = None
@@ -93,10 +94,10 @@ def batch(
             steps = _read_steps(_decoded_lines(source))
         if rows:
             source = files.enter_context(_opened(rows))
-            steps = _repeated(list(steps), source, rows, sweeps)
+            steps = _repeated(list(steps), source, rows, sweeps, asks=asks)
         elif sweeps:
             source = None
-            steps = _repeated(list(steps), None, "", sweeps)
+            steps = _repeated(list(steps), None, "", sweeps, asks=asks)
         try:
             return _run_steps(steps, console, _Progress(source), keep_going=keep_going)
         except BrokenPipeError:
@@ -164,10 +165,12 @@ def _read_steps(lines: Iterable[str | Refusal]) -> Iterator[_Step]:
 
 
 def _repeated(
-    script: list[_Step], rows_file: BufferedReader | None, name: str, sweeps: Texts
+    script: list[_Step], rows_file: BufferedReader | None, name: str, sweeps: Texts, *, asks: bool
 ) -> Iterator[_Step]:
     """Yield the script for each row and each value, after checking the script and the columns."""
     lines = [(step, _script_line(step)) for step in script]
+    for step, line in lines:
+        _check_seed(line, step.place, asks=asks)
     sweep = Sweep(sweeps, len(script))
     header = list[str]()
     used = list(dict.fromkeys(column for _, each in lines for column in each.columns))
@@ -200,6 +203,20 @@ def _script_line(step: _Step) -> ScriptLine:
         advice = "To keep every result, give -o to batch, outside the line."
         output.warn([f"{step.place}: each row overwrites {file}. {advice}"])
     return line
+
+
+def _check_seed(line: ScriptLine, place: str, *, asks: bool) -> None:
+    """Warn if a line would roll the same dice for every row. With `asks`, have that confirmed."""
+    seed = line.fixed_seed
+    if seed is None:
+        return
+    message = (
+        f"{place}: --seed {seed} gives every row the same dice. "
+        f"For new dice in each row, take it off the line and use 'mistroll batch --seed {seed}'."
+    )
+    if asks:
+        raise Unconfirmed(message, "ambiguous")
+    output.warn([message])
 
 
 def _text_lines(file: BufferedReader, name: str) -> Iterator[str]:

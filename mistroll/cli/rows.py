@@ -3,13 +3,13 @@
 import csv
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import chain, islice, pairwise, product
+from itertools import chain, islice, pairwise, product, takewhile
 from math import prod
 from os.path import splitext
 from typing import NamedTuple
 
 from mistroll.cli import output
-from mistroll.cli.parsing import RowValue, WholeRowValue, split_word
+from mistroll.cli.parsing import RowValue, WholeRowValue, split_flag, split_word
 from mistroll.errors import Refusal, UsageError
 from mistroll.names import fold
 from mistroll.phrases import counted, listed
@@ -181,6 +181,18 @@ class ScriptLine:
             has_suffix = bool(splitext(name)[1])
             if flag in ("-o", "--output") and has_suffix and not _columns_in(name):
                 return name
+        return None
+
+    @property
+    def fixed_seed(self) -> str | None:
+        """The line's `--seed`, if that is the same seed for every row."""
+        flags = takewhile(lambda word: word not in ("--", ":"), self._words)
+        for word, following in pairwise([*flags, ""]):
+            flag, has_value, seed = split_flag(word)
+            if not has_value:
+                seed = following
+            if flag == "--seed" and seed and not _columns_in(seed):
+                return seed
         return None
 
     def filled(self, row: Mapping[str, str]) -> list[str]:

@@ -9,6 +9,9 @@ from random import Random
 import pytest
 
 import mistroll
+from mistroll.cli.app import dispatch
+from mistroll.cli.console import new_console
+from mistroll.errors import Unconfirmed
 
 ODD = ["--dry-run", "--json", "-h", "--help", "--", ":", "#", "\n", ";", "undo", "'", '"', "$what"]
 ODD += ["=1+1", "@x", "+", "-", "\t", " ", "—json", "-t", "é", ",", "&&", "1"]
@@ -212,3 +215,31 @@ def test_the_order_of_initiative_is_in_its_row(bare):
 def test_a_threats_row_has_its_name(mill):
     mill("t boar paw")
     assert "Paw the ground" in mill.text("log --format csv")
+
+
+@pytest.mark.parametrize("seed", ["--seed 7", "--seed=7"])
+@pytest.mark.parametrize("repeat", ["--for n=1..3", "--rows rows.csv"])
+def test_a_constant_seed_on_a_repeated_line_gets_one_warning(bare, repeat, seed):
+    bare.write("rows.csv", "n\n1\n2\n")
+    warning = bare.warning(f"batch {repeat} -e 'roll d20+$n {seed}'")
+    assert warning.count("'mistroll batch --seed 7'") == 1
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "--for n=1..3 -e 'roll d20 --seed $n'",
+        "--for n=1..3 -e 'roll d20' --seed 7",
+        "-e 'roll d20 --seed 7'",
+    ],
+)
+def test_other_seeds_get_no_warning(bare, flags):
+    assert bare.warning(f"batch {flags}") == ""
+
+
+def test_the_prompt_confirms_a_constant_seed_before_any_row_runs(bare):
+    console = new_console()
+    console.context.asks = True
+    with pytest.raises(Unconfirmed, match="same dice"):
+        dispatch(["batch", "--for", "n=1..3", "-e", "roll d20 --seed 7"], console)
+    assert bare.printed() == ("", "")
