@@ -32,6 +32,19 @@ from mistroll.storage.system import is_closed_pipe
 
 INTERRUPTED = 130
 COMPLETE = "__complete"
+# Words that a newcomer may try as a command, and the commands that do what those words suggest.
+_GUESSES = {
+    "resolve action act check test move": ("quick", "detailed", "simple", "reaction", "trade"),
+    "attack fight": ("detailed", "trade"),
+    "react defend dodge resist": ("reaction",),
+    "create make": ("new",),
+    "edit set update tag status heal": ("mark",),
+    "damage harm": ("suffer", "mark"),
+    "sheet view load": ("show", "use"),
+    "ls sheets heroes": ("list",),
+    "history journal": ("log",),
+    "dice": ("roll",),
+}
 
 
 def run_process() -> None:
@@ -161,6 +174,9 @@ def _unknown_command(game: str, word: str) -> UsageError:
         return UsageError(f"'{word}' is not a command. Dice go after 'mistroll roll'.", ["roll"])
     paths = [path for path in all_commands() if path.startswith(game)]
     close = [path for path in paths if path.endswith(f" {word}")]
+    for guessed, meant in _GUESSES.items():
+        if not game and word.lower() in guessed.split():
+            close = [*meant, *close]
     if not close:
         close = near_misses(word, [*paths, *ALIASES], cutoff=0.7)
     if close:

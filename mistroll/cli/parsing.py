@@ -27,6 +27,50 @@ _SHIELD = "\0"
 COMMON_FLAGS = ("--dice", "--odds", "--take", "--on", "--reduce", "--set")
 
 
+class _Guess(NamedTuple):
+    """Names that a newcomer may try as flags, and the advice for a command that has all of `needs`.
+
+    Each of `needs` is a flag, or the name of an argument. The first one is what to type instead.
+    """
+
+    names: str
+    needs: str
+    advice: str
+
+
+# The first guess that fits both the typed name and the command gives the advice.
+_GUESSES = (
+    _Guess("power mod bonus penalty", "--modifier", "To add or take a number, use --modifier N."),
+    _Guess("power mod modifier bonus m", "expression", "Put it in the dice, as in 2d6+2."),
+    _Guess(
+        "tag tags t status statuses s weakness hero H challenge c",
+        "expression",
+        "It rolls plain dice. For a roll with sheets and tags, use 'mistroll quick'.",
+    ),
+    _Guess("weakness weaknesses w", "--weakness", "Use --weakness once for each."),
+    _Guess("weakness weaknesses w", "--tag --burn", "Invoke a weakness with --tag. It hinders."),
+    _Guess("weakness weaknesses w", "--invoke-weakness", "Use --invoke-weakness."),
+    _Guess("weakness weaknesses w", "--tag --theme --backpack", "Use --tag -NAME --theme THEME."),
+    _Guess("tags power-tag trait", "--tag", "Use --tag once for each."),
+    _Guess("statuses condition", "--status", "Use --status once for each, as in tired-2."),
+    _Guess("vs versus enemy foe target opponent npc monster", "--challenge", "Use --challenge."),
+    _Guess("target", "--on", "Use --on."),
+    _Guess("character char player pc sheet actor", "--hero", "Use --hero."),
+    _Guess("ally allies helper", "--with", "Use --with."),
+    _Guess("roll rolled result faces", "--dice", "Give your own dice with --dice, as in 3,4."),
+    _Guess("desc description action", "description words", "A description follows ' : '."),
+    _Guess("desc description action", "description", "A description takes quotes, and no flag."),
+    _Guess("desc description", "--set", "Use --set description=TEXT."),
+    _Guess("type", "--kind", "Use --kind."),
+    _Guess("type kind", "kind", "The kind comes first, as in 'mistroll new hero NAME'."),
+    _Guess(
+        "type kind mode",
+        "--stance",
+        "The kind of action is the command: simple, quick, detailed, reaction or trade.",
+    ),
+)
+
+
 class RowValue(str):
     """A word with text from a row of a batch. It is always a value, whatever it looks like."""
 
@@ -237,6 +281,9 @@ class Parser:
 
     def _unknown_flag(self, arg: str) -> UsageError:
         name = split_flag(arg)[0]
+        if guess := self._guess_for(name):
+            instead = [each for each in guess.needs.split()[:1] if each in self.flags]
+            return UsageError(f"{self.path} does not take {name}. {guess.advice}", instead)
         close = near_misses(name, [each for each in self.flags if each.startswith("--")])
         if close:
             advice = f"Did you mean {close[0]}?"
@@ -245,6 +292,18 @@ class Parser:
         else:
             advice = self._see_help
         return UsageError(f"{self.path} does not take {name}. {advice}", close)
+
+    def _guess_for(self, flag: str) -> _Guess | None:
+        """Return the advice for a flag that the command lacks, if the command has a way to it."""
+        name = flag.removeprefix("--") if len(flag) > 2 else flag[1:]
+        arguments = [each.name for each in self.command.arguments]
+        taken = {*self.flags, *arguments}
+        if "description" in self.command.signature.fields:
+            taken.add("description")
+        for guess in _GUESSES:
+            if name in guess.names.split() and taken.issuperset(guess.needs.split()):
+                return guess
+        return None
 
 
 def asks_for_help(args: Sequence[str]) -> bool:

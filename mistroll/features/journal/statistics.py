@@ -1,6 +1,6 @@
 """`log --stats`, which sums up each hero's rolls."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from fractions import Fraction
@@ -10,6 +10,7 @@ from mistroll.engine.registry import command_of
 from mistroll.engine.transaction import Transaction
 from mistroll.errors import Refusal
 from mistroll.model.results import Report
+from mistroll.model.shapes import Data
 from mistroll.model.story import LogEntry
 
 MOST_USED = 3
@@ -32,30 +33,37 @@ class Statistics(Report):
 class _Tally:
     def __init__(self) -> None:
         self.counts = Counter[str]()
-        self.tags = Counter[str]()
         self.expected: dict[str, Fraction] = {}
         self.powers: list[int] = []
 
-    def add(self, roll: LogEntry) -> None:
+    def add(self, roll: LogEntry, settings: Data) -> None:
         self.counts[roll["outcome"]] += 1
         if predict := command_of(roll).predict:
-            for outcome, chance in predict(roll).items():
+            for outcome, chance in predict(roll, settings).items():
                 self.expected[outcome] = self.expected.get(outcome, 0) + chance
             self.powers.append(roll["power"])
-        for factor in roll.get("factors", ()):
-            if factor.get("source") == roll["hero"] and factor["kind"] == "tag":
-                self.tags[factor["name"]] += 1
 
 
 def statistics(transaction: Transaction, entries: Iterable[LogEntry]) -> Statistics:
-    tallies: dict[str, _Tally] = {}
+    """Sum up the rolls. A roll counts for the hero who led it, and a tag counts for its owner."""
+    tallies = defaultdict[str, _Tally](_Tally)
+    uses = defaultdict[str, Counter[str]](Counter)
     for entry in entries:
-        if entry.get("hero") and entry.get("dice") and command_of(entry).is_roll:
-            tallies.setdefault(entry["hero"], _Tally()).add(entry)
-    return {"heroes": [_summary(transaction, name, tally) for name, tally in tallies.items()]}
+        if not (entry.get("hero") and entry.get("dice") and command_of(entry).is_roll):
+            continue
+        tallies[entry["hero"]].add(entry, transaction.store.settings)
+        for name in entry.get("together") or ():
+            tallies.setdefault(name, _Tally())
+        for factor in entry.get("factors", ()):
+            if factor["kind"] == "tag" and factor.get("source"):
+                uses[factor["source"]][factor["name"]] += 1
+    heroes = [_summary(transaction, name, tally, uses[name]) for name, tally in tallies.items()]
+    return {"heroes": heroes}
 
 
-def _summary(transaction: Transaction, name: str, tally: _Tally) -> HeroStatistics:
+def _summary(
+    transaction: Transaction, name: str, tally: _Tally, uses: Counter[str]
+) -> HeroStatistics:
     tags: list[str] = []
     with suppress(Refusal):  # The hero's sheet may be gone.
         sheet = transaction.sheet(name, "hero")
@@ -70,6 +78,6 @@ def _summary(transaction: Transaction, name: str, tally: _Tally) -> HeroStatisti
         "counts": dict.fromkeys(tally.expected, 0) | tally.counts,
         "expected": {outcome: float(count) for outcome, count in tally.expected.items()},
         "mean_power": mean_power,
-        "most_used": [tag for tag, _ in tally.tags.most_common(MOST_USED)],
-        "never_used": [tag for tag in tags if tag not in tally.tags],
+        "most_used": [tag for tag, _ in uses.most_common(MOST_USED)],
+        "never_used": [tag for tag in tags if tag not in uses],
     }

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import Annotated
 
 from mistroll.catalog import MAIN_GAME, game_of
+from mistroll.engine.command import AnsweredAssignment
 from mistroll.engine.declaration import Field, Terminal
 from mistroll.engine.transaction import Transaction
 from mistroll.errors import Refusal, UsageError
@@ -92,7 +93,7 @@ def _answered_fields(questions: Callable[[Dialogue], list[str]], user: Dialogue)
         if key in _AS_FLAGS:
             fields[key].append(value)
         else:
-            fields["set"].append(assignment)
+            fields["set"].append(AnsweredAssignment(assignment))
     return fields
 
 

@@ -46,3 +46,20 @@ def test_the_filters_and_formats_of_the_log_apply(rolled):
 def test_lists_have_a_row_for_each_item(rolled, line, rows, column):
     header, *others = rolled.text(f"{line} --format csv").splitlines()
     assert (len(others), column in header.split(",")) == (rows, True)
+
+
+@pytest.mark.parametrize(("doubles", "failure"), [("true", 1 / 36), ("false", 0)])
+def test_the_prediction_follows_the_house_rule_for_doubles(mill, doubles, failure):
+    mill.write("mistroll", f"rules: {{doubles: {doubles}}}")
+    mill("quick -H ash -m 5 --dice 3,4")
+    assert mill("log --stats")["heroes"][0]["expected"]["failure"] == pytest.approx(failure)
+
+
+def test_a_tag_that_is_lent_to_a_group_roll_counts_for_its_owner(mill):
+    mill("quick -H ash --with bea --together -t keen -t brawny --dice 3,4")
+    ash, bea = mill("log --stats")["heroes"]
+    assert (ash["rolls"], ash["most_used"]) == (1, ["keen ears"])
+    assert (bea["rolls"], bea["most_used"]) == (0, ["brawny"])
+    assert "brawny" not in bea["never_used"]
+    for format in ("text", "csv", "markdown"):
+        assert "brawny" in mill.text(f"log --stats --format {format}")

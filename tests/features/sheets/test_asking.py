@@ -1,6 +1,7 @@
 import io
 
 import pytest
+import yaml
 
 TROLL = [
     *("Bog Troll", "Wet, and cross.", "3", "aggressor, watcher"),
@@ -69,3 +70,21 @@ def test_a_taken_name_is_refused_before_any_question(bare):
 def test_a_repeated_theme_and_an_unknown_might_are_asked_again(bare, answering):
     answering("new hero Ida --ask", ["cook", "", "vast", "great", *[""] * 4, "Cook", "", ""])
     assert [(e["name"], e["might"]) for e in bare("show ida")["themes"]] == [("cook", "greatness")]
+
+
+@pytest.mark.parametrize(
+    ("replies", "tags"),
+    [
+        (["1"], ["pot, pan"]),
+        (["2"], ["pot", "pan"]),
+        (["3", "2"], ["pot", "pan"]),
+        (["", "wok"], ["wok"]),
+    ],
+)
+def test_a_tag_with_a_comma_is_asked_about(bare, answering, replies, tags):
+    answer = ["pot, pan", *replies]
+    said = answering("new hero Ida --ask", ["cook", "trait", *answer, "", "", "", "", *answer])
+    assert "Is 'pot, pan' one tag, or 2?" in said
+    sheet = yaml.safe_load(bare.read("ida"))
+    assert sheet["themes"][0]["tags"] == tags
+    assert sheet["backpack"] == tags

@@ -38,6 +38,7 @@ def assignments(record, path=""):
 )
 def test_every_key_of_every_kind_can_be_set_by_mark_and_by_new(bare, system, kind):
     flags = [word for each in assignments(kinds_of(system)[kind].shape) for word in ("--set", each)]
+    flags.append("--yes")
     bare.text(["new", kind, "One", "--system", system, *flags])
     bare(f"new {kind} Two --system {system}")
     before = bare.read("two")
@@ -56,7 +57,7 @@ def test_every_key_of_every_kind_can_be_set_by_mark_and_by_new(bare, system, kin
         ("themes.for.tags-=ears", '[hatchet, "fox\'s cunning"]   # since'),
         ("relationships.Dr. Yes=owes me", "Dr. Yes: {tags: [owes me]}"),
         ("relationships.Bea=rival, of sorts", '{Bea: ["rival, of sorts"]}'),
-        ("backpack=rope, axe", "backpack: [rope, axe]"),
+        ("backpack=rope; axe", "backpack: [rope, axe]"),
         ("statuses.hurt=3", "statuses: [hurt-3]"),
     ],
 )

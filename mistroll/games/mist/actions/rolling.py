@@ -18,6 +18,7 @@ from mistroll.games.mist.sheets import edits
 from mistroll.games.mist.sheets.house import HouseRules
 from mistroll.model.draft import Draft
 from mistroll.model.results import Report
+from mistroll.model.shapes import Data
 from mistroll.names import fold
 
 
@@ -53,11 +54,11 @@ class Framing:
         self.ignore_threat = ignore_threat
 
 
-def predicted(roll: RollInputs) -> dict[str, Fraction]:
-    """Return the chances that a saved roll had, under the usual rules."""
+def predicted(roll: RollInputs, settings: Data) -> dict[str, Fraction]:
+    """Return the chances that a saved roll had, under the house rules in `settings`."""
     terms = Terms(
         "quick",
-        HouseRules.of({}),
+        HouseRules.of(settings),
         power=roll["power"],
         untrained=roll["untrained"],
         caution=roll["caution"],

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from mistroll.errors import UsageError
 from mistroll.games.mist.sheets.keys import MIGHT_LEVELS, TYPES, might_of
+from mistroll.model.requests import names_between_commas
 from mistroll.model.shapes import split
 from mistroll.model.sheet import Dialogue
 from mistroll.names import fits, tidy
@@ -11,12 +12,7 @@ from mistroll.names import fits, tidy
 THEMES = 4
 
 # Each of these pairs a key with the question that asks for its value.
-_THEME_QUESTIONS = (
-    ("tags+", "One power tag"),
-    ("tags+", "Another"),
-    ("weaknesses+", "Weakness"),
-    ("quest", "Quest"),
-)
+_THEME_TAG_QUESTIONS = (("tags", "One power tag"), ("tags", "Another"), ("weaknesses", "Weakness"))
 _CHALLENGE_QUESTIONS = (("description", "Description"), ("rating", "Rating (1 to 5)"))
 _CHALLENGE_LIST_QUESTIONS = (
     ("roles", "Roles (aggressor, watcher)"),
@@ -39,8 +35,7 @@ def ask_for_hero(user: Dialogue) -> list[str]:
             break
         assignments.append(f"themes+={title}")
         assignments += [f"themes.{number}.{each}" for each in _ask_for_theme(user)]
-    if item := user.ask("\nBackpack tag"):
-        assignments.append(f"backpack={item}")
+    assignments += [f"backpack+={item}" for item in _ask_for_tag(user, "\nBackpack tag")]
     return assignments
 
 
@@ -72,9 +67,27 @@ def _ask_for_theme(user: Dialogue) -> Iterator[str]:
     might = might_of(theme_type) or _ask_for_might(user)
     yield f"type={theme_type}"
     yield f"might={might}"
-    for key, question in _THEME_QUESTIONS:
-        if answer := user.ask(f"  {question}"):
-            yield f"{key}={answer}"
+    for key, question in _THEME_TAG_QUESTIONS:
+        for tag in _ask_for_tag(user, f"  {question}"):
+            yield f"{key}+={tag}"
+    if quest := user.ask("  Quest"):
+        yield f"quest={quest}"
+
+
+def _ask_for_tag(user: Dialogue, question: str) -> list[str]:
+    """Ask for a tag. If it has commas, ask how many it is, and start again if that is skipped."""
+    for answer in _ask_until_empty(user, question):
+        parts = names_between_commas(answer)
+        if len(parts) == 1:
+            return parts
+        number = user.ask(f"  Is '{answer}' one tag, or {len(parts)}? (1 or {len(parts)})")
+        if number == "1":
+            return [answer]
+        if number == str(len(parts)):
+            return parts
+        if number:
+            raise UsageError(f"Type 1 or {len(parts)}.")
+    return []
 
 
 def _ask_for_might(user: Dialogue) -> str:
