@@ -139,7 +139,9 @@ def test_a_copy_of_a_template_can_be_a_template(bare):
 
 
 @pytest.mark.parametrize("held", ["", "backpack: rope, nails", "backpack: none", "gear:\n- rope"])
-@pytest.mark.parametrize("flag", ["--backpack '", "--set 'backpack+=", "--set 'backpack=awl; "])
+@pytest.mark.parametrize(
+    "flag", ["--backpack '", "--set 'backpack+=", "--yes --set 'backpack=awl, "]
+)
 def test_a_backpack_item_takes_tags_of_its_own(bare, held, flag):
     bare.write("ida", f"name: Ida\n{held}\n")
     line = f"mark ida {flag}crossbow: [fine sight, -slow to wind]'"
