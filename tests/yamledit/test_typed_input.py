@@ -160,9 +160,11 @@ def test_the_answer_about_the_backpack_is_read_as_a_sheet_is(bare):
             pass
 
         def ask(self, question):
+            if "one tag, or 3?" in question:
+                return "3"
             return "rope, 1,000 nails, bow: [taut, -long]" if "Backpack" in question else ""
 
-    bare.text(["new", "hero", "Ida", "--set", *ask_for_hero(User())])
+    bare.text(["new", "hero", "Ida", *(f"--set={each}" for each in ask_for_hero(User()))])
     assert bare("show ida")["backpack"] == ["rope", "1,000 nails", "bow"]
     assert item_tags(bare, "ida", "bow") == {"bow": True, "taut": True, "long": False}
 
