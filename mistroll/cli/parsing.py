@@ -283,7 +283,7 @@ class Parser:
         name = split_flag(arg)[0]
         if guess := self._guess_for(name):
             instead = [each for each in guess.needs.split()[:1] if each in self.flags]
-            return UsageError(f"{self.path} does not take {name}. {guess.advice}", instead)
+            return UsageError(f"{self.path} has no {name}. {guess.advice}", instead)
         close = near_misses(name, [each for each in self.flags if each.startswith("--")])
         if close:
             advice = f"Did you mean {close[0]}?"
