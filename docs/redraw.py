@@ -10,6 +10,7 @@ import subprocess
 import tempfile
 import termios
 import textwrap
+import time
 from base64 import b64encode
 from collections import Counter
 from itertools import groupby
@@ -39,6 +40,7 @@ FRAMES = """
     main { display: flex; gap: 24px; width: max-content }
     img { border: 6px solid #555; border-radius: 18px }
 """
+SECONDS_TO_DRAW = 2  # The prompt redraws by itself, so its output never goes quiet.
 SHARED_FROM = 4
 KEEPS_LINES = "\b\n"  # how a paragraph of help starts if it is not to be wrapped
 INTRODUCTION = """\
@@ -62,8 +64,10 @@ def picture(folder):
     with subprocess.Popen([*MISTROLL, "play"], stdin=terminal, stdout=terminal, **options) as play:
         for keys in ["", *PICTURED]:
             os.write(keyboard, keys.encode())
-            while select.select([keyboard], [], [], 0.5 if keys else 2)[0]:
-                stream.feed(os.read(keyboard, 65536))
+            end = time.monotonic() + SECONDS_TO_DRAW
+            while time.monotonic() < end:
+                if select.select([keyboard], [], [], 0.1)[0]:
+                    stream.feed(os.read(keyboard, 65536))
         play.kill()
     console = Console(record=True, width=80, file=io.StringIO())
     for row in range(1, max(n for n, line in enumerate(screen.display) if line.strip()) + 1):

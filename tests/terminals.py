@@ -3,6 +3,7 @@
 import os
 import re
 import select
+import signal
 import struct
 import subprocess
 import sys
@@ -30,6 +31,11 @@ class Terminal:
         termios = pytest.importorskip("termios", reason="Windows has no pseudo-terminals")
         import fcntl
 
+        def take_the_terminal():
+            fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+            # Tests that run in the background of a script inherit an ignored Ctrl-C.
+            signal.signal(signal.SIGINT, signal.SIG_DFL)
+
         self._screen, other_end = os.openpty()
         fcntl.ioctl(other_end, termios.TIOCSWINSZ, struct.pack("4H", *size, 0, 0))
         self.screen = pyte.Screen(*reversed(size))
@@ -40,7 +46,7 @@ class Terminal:
             cwd=folder,
             env=with_mistroll(folder) | variables,
             start_new_session=True,
-            preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
+            preexec_fn=take_the_terminal,
         )
         os.close(other_end)
         self._unread = b""

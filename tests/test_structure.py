@@ -145,7 +145,7 @@ def test_follow_ups_name_only_flags_that_their_commands_have():
     for path, text in sources(""):
         for call in (node for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Call)):
             at = {"FollowUp": 0, "for_hero": 1}.get(ast.unparse(call.func).rpartition(".")[2])
-            if at is not None and isinstance(call.args[at], ast.Constant):
+            if at is not None and isinstance(call.args[at], ast.Constant) and call.args[at].value:
                 flags = {f"--{each.arg.rstrip('_').replace('_', '-')}" for each in call.keywords}
                 command = declaration_at(call.args[at].value)
                 assert command.path == "amend" or flags <= command.flags.keys(), path

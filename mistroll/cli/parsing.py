@@ -14,7 +14,7 @@ import typer
 from mistroll.catalog import ALIASES, MODULES
 from mistroll.engine.command import ShortForm
 from mistroll.engine.declaration import Declaration, Field
-from mistroll.engine.registry import declaration_at, subcommands
+from mistroll.engine.registry import all_commands, declaration_at, subcommands
 from mistroll.errors import UsageError
 from mistroll.model.requests import Request, TypedText
 from mistroll.names import DASHES, near_misses
@@ -53,6 +53,10 @@ _GUESSES = (
     _Guess("weakness weaknesses w", "--tag --theme --backpack", "Use --tag -NAME --theme THEME."),
     _Guess("tags power-tag trait", "--tag", "Use --tag once for each."),
     _Guess("statuses condition", "--status", "Use --status once for each, as in tired-2."),
+    _Guess(
+        "remove heal lower clear", "--reduce --scratch", "Use --reduce, or for a tag --scratch."
+    ),
+    _Guess("favored favoured imperiled imperilled", "--might", "Use --might favored or imperiled."),
     _Guess("vs versus enemy foe target opponent npc monster", "--challenge", "Use --challenge."),
     _Guess("target", "--on", "Use --on."),
     _Guess("character char player pc sheet actor", "--hero", "Use --hero."),
@@ -149,7 +153,8 @@ class Parser:
         """Parse words with typer, declaring only the typed flags, since each flag costs time."""
         words, flags, bare_words, mistakes = self._shielded(args)
         if mistakes and not is_unfinished:
-            raise mistakes[0]
+            told = " ".join(dict.fromkeys(map(str, mistakes)))
+            raise UsageError(told, mistakes[0].choices)
         parser = _cached_parser((*self.command.arguments, *flags), as_text=is_unfinished)
         try:
             parsed = parser.make_context(
@@ -159,10 +164,7 @@ class Parser:
             message = error.format_message().replace(repr(_SHIELD)[1:-1], "")
             raise UsageError(f"{message} {self._see_help}") from None
         if parsed.args and not is_unfinished:
-            raise UsageError(
-                f"{self.path} has no place for {listed(_unshielded(parsed.args))}. A flag or an "
-                f"argument takes one word, so a value with spaces needs quotes. {self._see_help}"
-            )
+            raise self._no_place(_unshielded(parsed.args))
         params = parsed.params.items()
         request = {name: _unshielded(value) for name, value in params if value not in (None, ())}
         for word in bare_words:
@@ -193,7 +195,7 @@ class Parser:
                 words.append(_shield(arg))
             elif flag.type is bool:
                 flags.append(flag)
-                words.append(arg)
+                words.append(flag.label + arg.removeprefix(name))
             elif self._is_a_flag(value) or not (has_value or self._starts_with_value(rest)):
                 mistakes.append(self._no_value(name, value or next(iter(rest), "")))
             else:
@@ -204,8 +206,20 @@ class Parser:
                     value = rest.popleft()
                 for each in _values_in(value, flag):
                     flags.append(flag)
-                    words += [name, each]
+                    words += [flag.label, each]  # typer is slow to find a flag by its letter.
         return _Sorted(words, list(dict.fromkeys(flags)), bare_words, mistakes)
+
+    def _no_place(self, words: Sequence[str]) -> UsageError:
+        """Refuse words that are left over. They may lack their flags, or their quotes."""
+        told = [f"{self.path} has no place for {listed(words)}."]
+        if "--tag" in self.flags and "--status" in self.flags:
+            told.append("Each name needs its own flag, as in --tag axe --tag rope --status hurt-2.")
+        told.append("A value with spaces needs quotes.")
+        for form in all_commands().values():
+            if isinstance(form, ShortForm) and form.long is self.command:
+                told.append(f"The short form takes names without flags: {form.examples[0]}")
+                return UsageError(" ".join(told))
+        return UsageError(" ".join([*told, self._see_help]))
 
     def _starts_with_value(self, rest: Sequence[str]) -> bool:
         return bool(rest) and not self._is_a_flag(rest[0])

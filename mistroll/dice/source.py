@@ -55,7 +55,7 @@ class PhysicalDice(Dice):
         highest = lowest + sides - 1
         if not lowest <= face <= highest:
             trouble = f"{face} is not on a die that shows {lowest} to {highest}"
-            raise self._mismatch_error(trouble, "Check the faces and their order")
+            raise self._mismatch_error(trouble, "Give each die's face, in order, as in 3,5")
         self._used += 1
         return face
 

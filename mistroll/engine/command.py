@@ -30,7 +30,6 @@ from typing import (
 )
 
 from mistroll.caching import cached_property
-from mistroll.catalog import MAIN_GAME, kinds_of
 from mistroll.dice.odds import Trials, as_text
 from mistroll.dice.source import RandomDice
 from mistroll.engine.context import Context, FollowUpWriter
@@ -45,15 +44,13 @@ from mistroll.engine.declaration import (
     Field,
     Terminal,
 )
-from mistroll.engine.doubts import Doubts
+from mistroll.engine.doubts import Doubts, check_tiers
 from mistroll.engine.transaction import Access, Transaction
-from mistroll.errors import Meaning, Question, Refusal, UsageError
-from mistroll.model.requests import Argument, Request, Texts, names_between_commas
+from mistroll.errors import UsageError
+from mistroll.model.requests import Argument, Request, Texts
 from mistroll.model.results import Check, Counts, Odds, Result
-from mistroll.model.shapes import Data, Names, Record, Records, Shape
+from mistroll.model.shapes import Data
 from mistroll.model.story import Recapper
-from mistroll.names import fits, fold
-from mistroll.phrases import listed
 from mistroll.rendering.view import View
 
 if TYPE_CHECKING:
@@ -78,19 +75,6 @@ _WORDS = Argument(
     "[WORD]...", "Names, with no flag before them.", complete="words", dashed=r"-(?!-|[a-zA-Z]$)"
 )
 WORDS = Field("words", Annotated[Texts, _WORDS])
-
-_STATUS_FIELDS = ("statuses", "against", "reduce", "suffer")
-_TAG_FIELDS = ("tags", "weaknesses", "single_use", "backpack")
-# The equals sign in "tired=2" or "tired = 2, hurt-1".
-_EQUALS_BEFORE_A_TIER = re.compile(r" ?=[ -]?(?=(?:\d|max)(?:,|$))")
-# A tag that may be meant as a status: "tired=2" or "tired: 2".
-_TAG_WITH_A_TIER = re.compile(r"(.*[^\W\d]) ?[=:] ?([1-6])")
-# The path, the operator and the value of an assignment that adds or replaces: "tags+=a, b".
-_ASSIGNMENT = re.compile(r"([^=]*[^=+-])(\+?=)(.*)")
-
-
-class AnsweredAssignment(str):
-    """A value of `--set` that a dialogue made from the user's answers, so it raises no question."""
 
 
 class Permission:
@@ -283,13 +267,9 @@ class Command(Declaration):
         if YES.checked(keywords.pop(YES.name, None) or False):
             transaction.takes_defaults = True
         if form:
-            _check_tiers(keywords.get(WORDS.name, ()))
+            check_tiers(keywords.get(WORDS.name, ()))
             keywords = form.expand(transaction, keywords)
         request = self.signature.request(args, keywords)
-        for name in _STATUS_FIELDS:
-            _check_tiers(request.get(name, ()))
-        transaction.ask(*_about_tags_with_tiers(self, request))
-        transaction.ask(*_about_assigned_tags(request.get("set", ())))
         if self.implied:
             request = self.implied(transaction) | request
         transaction.request = request
@@ -465,70 +445,3 @@ class ShortForm(Declaration):
         words = flags.pop(WORDS.name, ())
         with transaction.browsing():
             return self._read(transaction, words, flags)
-
-
-def _check_tiers(typed: str | Sequence[str]) -> None:
-    """Refuse a status whose tier follows an equals sign, which would become part of its name."""
-    for each in [typed] if isinstance(typed, str) else typed:
-        meant = _EQUALS_BEFORE_A_TIER.sub("-", str(each))
-        if meant == str(each):
-            continue
-        if not any(map(str.isalpha, meant)):
-            raise Refusal("A status has no equals sign. Write it as one word, as in tired-2.")
-        raise Refusal(f"A status has a hyphen before its tier. Write {meant}.", "unknown", [meant])
-
-
-def _about_tags_with_tiers(command: Command, request: Request) -> Iterator[Question]:
-    """Yield a question for each tag that is written like a status with the wrong separator."""
-    if "statuses" not in command.fields:
-        return
-    for field in _TAG_FIELDS:
-        for typed in request.get(field, ()):
-            if found := _TAG_WITH_A_TIER.fullmatch(typed):
-                status = f"{found[1]}-{found[2]}"
-                yield Question(
-                    f"Is '{typed}' a tag, or the status {status}?",
-                    fields=[field],
-                    typed=typed,
-                    default=Meaning(f"A tag: '{typed}'"),
-                    others=[Meaning(f"The status {status}", [], statuses=[status])],
-                )
-
-
-def _about_assigned_tags(assignments: Sequence[str]) -> Iterator[Question]:
-    """Yield a question for each value of `--set` that gives a list of tags a text with commas."""
-    for typed in assignments:
-        found = _ASSIGNMENT.fullmatch(typed)
-        if not found or isinstance(typed, AnsweredAssignment):
-            continue
-        path, operator, text = map(str.strip, found.groups())
-        parts = names_between_commas(text)
-        if len(parts) == 1 or not _is_a_list_of_tags(path):
-            continue
-        one_tag = f"One tag: '{text}'"
-        several = f"{len(parts)} tags: {listed(parts)}"
-        if operator == "+=":
-            default = Meaning(one_tag)
-            other = Meaning(several, [f"{path}+={part}" for part in parts])
-        else:
-            default = Meaning(several)
-            other = Meaning(one_tag, [f"{path}=“{text}”"])
-        question = f"Is '{text}' one tag, or {len(parts)}?"
-        yield Question(question, fields=["set"], typed=typed, default=default, others=[other])
-
-
-def _is_a_list_of_tags(path: str) -> bool:
-    """Return whether a path of `--set`, such as `backpack` or `themes.cook.tags`, holds tags."""
-    first, *rest = path.split(".")
-    shape = _shape_of_key(kinds_of(MAIN_GAME)["hero"].shape, first)
-    if isinstance(shape, Records) and rest:
-        key = rest[-1] if len(rest) > 1 else shape.record.short
-        shape = _shape_of_key(shape.record, key or "")
-    return isinstance(shape, Names) and shape.is_status is not None
-
-
-def _shape_of_key(record: Record, typed: str) -> Shape | None:
-    if key := record.keys.get(fold(typed)):
-        return record.fields[key]
-    fitting = fits(typed, list(record.fields))
-    return record.fields[fitting[0]] if len(fitting) == 1 else None

@@ -9,17 +9,35 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from mistroll.catalog import MAIN_GAME, kinds_of
 from mistroll.engine.declaration import YES, Declaration
 from mistroll.engine.follow_ups import command_words, shell_line
 from mistroll.engine.transaction import Transaction
 from mistroll.errors import Doubt, FollowUp, Meaning, Question, Refusal, Slip, Unconfirmed
 from mistroll.model.annotations import NEW_TAGS
-from mistroll.model.requests import Request, TypedText, names_between_commas, one_tag_or_several
+from mistroll.model.requests import (
+    AnsweredAssignment,
+    Request,
+    TypedText,
+    names_between_commas,
+    one_tag_or_several,
+)
+from mistroll.model.shapes import Names, Record, Records, Shape
+from mistroll.names import fits, fold
+from mistroll.phrases import listed
 
 # Dice at the end of a description, as in "leap the stall 3,4" or "leap the stall 3 4".
 _DICE_AT_THE_END = re.compile(r"(?:^|\s)([1-9]\d?(?:, ?[1-9]\d?)+|[1-6] [1-6])$")
 # A modifier at the end of a description, as in "leap the stall +2".
 _MODIFIER_AT_THE_END = re.compile(r"(?:^|\s)([+-]\d{1,2})$")
+_STATUS_FIELDS = ("statuses", "against", "reduce", "suffer")
+_TAG_FIELDS = ("tags", "weaknesses", "single_use", "backpack")
+# The equals sign in "tired=2" or "tired = 2, hurt-1".
+_EQUALS_BEFORE_A_TIER = re.compile(r" ?=[ -]?(?=(?:\d|max)(?:,|$))")
+# A tag that may be meant as a status: "tired=2" or "tired: 2".
+_TAG_WITH_A_TIER = re.compile(r"(.*[^\W\d]) ?[=:] ?([1-6])")
+# The path, the operator and the value of an assignment that adds or replaces: "tags+=a, b".
+_ASSIGNMENT = re.compile(r"([^=]*[^=+-])(\+?=)(.*)")
 
 
 class Answer(NamedTuple):
@@ -78,6 +96,10 @@ class Doubts:
     def look_at_the_request(self) -> None:
         """Add the questions that the typed words raise, whatever the sheets contain."""
         request = self._transaction.request
+        for name in _STATUS_FIELDS:
+            check_tiers(request.get(name, ()))
+        self._transaction.ask(*_about_tags_with_tiers(self._command, request))
+        self._transaction.ask(*_about_assigned_tags(request.get("set", ())))
         for name, value in request.items():
             field = self._command.fields.get(name)
             if field and NEW_TAGS in field.marks:
@@ -192,6 +214,73 @@ def _about_the_description(command: Declaration, request: Request) -> Iterator[Q
         default=Meaning("Part of the description", [description] if rest else None),
         others=[Meaning(what.capitalize(), [rest] if rest else [], **fields)],
     )
+
+
+def check_tiers(typed: str | Sequence[str]) -> None:
+    """Refuse a status whose tier follows an equals sign, which would become part of its name."""
+    for each in [typed] if isinstance(typed, str) else typed:
+        meant = _EQUALS_BEFORE_A_TIER.sub("-", str(each))
+        if meant == str(each):
+            continue
+        if not any(map(str.isalpha, meant)):
+            raise Refusal("A status has no equals sign. Write it as one word, as in tired-2.")
+        raise Refusal(f"A status has a hyphen before its tier. Write {meant}.", "unknown", [meant])
+
+
+def _about_tags_with_tiers(command: Declaration, request: Request) -> Iterator[Question]:
+    """Yield a question for each tag that is written like a status with the wrong separator."""
+    if "statuses" not in command.fields:
+        return
+    for field in _TAG_FIELDS:
+        for typed in request.get(field, ()):
+            if found := _TAG_WITH_A_TIER.fullmatch(typed):
+                status = f"{found[1]}-{found[2]}"
+                yield Question(
+                    f"Is '{typed}' a tag, or the status {status}?",
+                    fields=[field],
+                    typed=typed,
+                    default=Meaning(f"A tag: '{typed}'"),
+                    others=[Meaning(f"The status {status}", [], statuses=[status])],
+                )
+
+
+def _about_assigned_tags(assignments: Sequence[str]) -> Iterator[Question]:
+    """Yield a question for each value of `--set` that gives a list of tags a text with commas."""
+    for typed in assignments:
+        found = _ASSIGNMENT.fullmatch(typed)
+        if not found or isinstance(typed, AnsweredAssignment):
+            continue
+        path, operator, text = map(str.strip, found.groups())
+        parts = names_between_commas(text)
+        if len(parts) == 1 or not _is_a_list_of_tags(path):
+            continue
+        one_tag = f"One tag: '{text}'"
+        several = f"{len(parts)} tags: {listed(parts)}"
+        if operator == "+=":
+            default = Meaning(one_tag)
+            other = Meaning(several, [f"{path}+={part}" for part in parts])
+        else:
+            default = Meaning(several)
+            other = Meaning(one_tag, [f"{path}=“{text}”"])
+        question = f"Is '{text}' one tag, or {len(parts)}?"
+        yield Question(question, fields=["set"], typed=typed, default=default, others=[other])
+
+
+def _is_a_list_of_tags(path: str) -> bool:
+    """Return whether a path of `--set`, such as `backpack` or `themes.cook.tags`, holds tags."""
+    first, *rest = path.split(".")
+    shape = _shape_of_key(kinds_of(MAIN_GAME)["hero"].shape, first)
+    if isinstance(shape, Records) and rest:
+        key = rest[-1] if len(rest) > 1 else shape.record.short
+        shape = _shape_of_key(shape.record, key or "")
+    return isinstance(shape, Names) and shape.is_status is not None
+
+
+def _shape_of_key(record: Record, typed: str) -> Shape | None:
+    if key := record.keys.get(fold(typed)):
+        return record.fields[key]
+    fitting = fits(typed, list(record.fields))
+    return record.fields[fitting[0]] if len(fitting) == 1 else None
 
 
 def _field_with(question: Question, request: Request) -> str | None:

@@ -104,6 +104,10 @@ Assignments = Annotated[
 Players = Annotated[bool, Option("--players", "Leave out what the Narrator keeps back.")]
 
 
+class AnsweredAssignment(str):
+    """A value of `--set` that a dialogue made from the user's answers, so it raises no question."""
+
+
 class TypedText(str):
     """A description that a person typed among a line's other words, so it may hold one of them.
 

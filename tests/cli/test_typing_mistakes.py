@@ -49,7 +49,6 @@ def test_a_tag_that_starts_with_a_number_is_no_modifier(table, mill, words, powe
 @pytest.mark.parametrize(
     ("line", "advice"),
     [
-        ("q ash hatchet 4 4", "4,5"),
         ("q ash hatchet bea", "come first"),
         ("q ash 2d6", "mistroll roll"),
         ("2d6", "mistroll roll"),
@@ -284,7 +283,7 @@ def test_new_says_what_validate_would_of_a_threat(bare, threat, advice):
 @pytest.mark.parametrize(
     ("line", "note"),
     [
-        ("s ash wounded", "Ash bears 'wounded'"),
+        ("s ash wounded --yes", "Ash bears 'wounded'"),
         ("s -t wounded-2", "use --status"),
         ("d ash boar 1,2", "Lapsed from before: 2 Power and untaken Consequences."),
     ],

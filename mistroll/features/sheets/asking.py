@@ -8,14 +8,13 @@ from collections.abc import Callable, Sequence
 from typing import Annotated
 
 from mistroll.catalog import MAIN_GAME, game_of
-from mistroll.engine.command import AnsweredAssignment
 from mistroll.engine.declaration import Field, Terminal
 from mistroll.engine.transaction import Transaction
 from mistroll.errors import Refusal, UsageError
 from mistroll.features.sheets import creation
 from mistroll.features.sheets.filling import Filling
-from mistroll.model.requests import Option, Request
-from mistroll.model.sheet import Dialogue
+from mistroll.model.requests import AnsweredAssignment, Option, Request
+from mistroll.model.sheet import KIND_SYNONYMS, Dialogue
 
 ASK = Field("ask", Annotated[bool, Option("--ask", "Ask for each part of a hero or a challenge.")])
 BACK = "<"
@@ -48,7 +47,8 @@ def with_answers(terminal: Terminal, request: Request) -> Request:
     """Ask for the sheet's name and contents if the request has `--ask`."""
     if not request.pop("ask", False):
         return request
-    kind = request.get("kind", "")
+    kind: str = request.get("kind", "")
+    kind = KIND_SYNONYMS.get(kind, kind)
     interview = game_of(MAIN_GAME).interview(kind)
     is_plain = not request.keys() & {"system", "sources", "theme"}
     if not (interview and is_plain and terminal.is_interactive):

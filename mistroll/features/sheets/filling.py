@@ -40,6 +40,10 @@ ClockFlags = Annotated[
 Edits = list[tuple[Entry, Any]]
 
 # A clock's name and tier: "fire=4" or "rising water - 3".
+# The comma of "harm=5,scare=3", but not those of "harm=5:cut,burned" or of a clock's text.
+_BETWEEN_LIMITS = re.compile(
+    r"(?:(?<=[=: -]\d)|(?<=immune)) ?[,;] ?(?=[^\W\d][^,;]*[=: -](?:\d|immune)\b)"
+)
 _CLOCK = re.compile(r"(?P<name>.+?)\s*[=-]\s*(?P<tier>[1-6])")
 
 
@@ -216,6 +220,10 @@ def _typed_values(filling: Filling) -> Iterator[tuple[str, str | int]]:
     for field, typed in flags._asdict().items():
         if isinstance(typed, int):
             yield field, typed
+        elif field in ("limits", "clocks"):
+            for each in typed:
+                for limit in _BETWEEN_LIMITS.split(each):
+                    yield field, limit
         elif typed:
             for each in typed:
                 yield field, each

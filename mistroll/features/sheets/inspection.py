@@ -142,17 +142,14 @@ def warn_after_a_merge(transaction: Transaction) -> None:
 
 
 def _with_foes(transaction: Transaction, sheets: list[Sheet]) -> list[Sheet]:
-    """Replace each scene that has foes with them. Only a template can come more than once."""
+    """Replace each scene that has foes with them, each as often as it will come into play."""
     found: list[Sheet] = []
     for sheet in sheets:
         names = [name for entry, name in sheet.references() if entry[0] == "challenges"]
         foes = [transaction.at(follow(transaction, sheet, name), "challenge") for name in names]
-        found += foes or [sheet]
-    distinct: dict[int | str, Sheet] = {}
-    for place, sheet in enumerate(found):
-        key = place if sheet.template else sheet.id
-        distinct[key] = sheet
-    return list(distinct.values())
+        earlier = {each.id for each in found}
+        found += [each for each in foes or [sheet] if each.template or each.id not in earlier]
+    return found
 
 
 def _files_named(transaction: Transaction, typed: str) -> list[Path]:

@@ -115,3 +115,40 @@ def test_the_heroes_clock_stays_good_when_a_consequence_advances_it(mill):
     mill("s crossing")
     mill("suffer --on scene -s crossing-1")
     assert mill("b")["statuses"]["crossing"] == {"tier": 2, "marks": [1, 2], "good": True}
+
+
+@pytest.mark.parametrize(
+    ("flag", "tiers"),
+    [
+        ("--limit harm:5,scare:3", {"harm": 5, "scare": 3}),
+        ("--limit 'charm=immune, harm 2; fear-1'", {"charm": None, "harm": 2, "fear": 1}),
+        ("--limit harm=4:cut,burned", {"harm": 4}),
+        ("--clock fire=4,flood=2", {"fire": 4, "flood": 2}),
+        ("--clock 'fire=4:It falls on 2, and burns.'", {"fire": 4}),
+    ],
+)
+def test_several_limits_can_share_a_flag(play, flag, tiers):
+    play(f"new challenge Ogre {flag}")
+    assert {name: each["max"] for name, each in play("show ogre")["limits"].items()} == tiers
+
+
+def test_a_file_is_the_hero_when_spending_and_suffering_too(play):
+    assert play("suffer ash.yaml -s soaked-2")["hero"] == "Ash"
+    play("d bea boar +2 5,5")
+    play("d ash boar +2 5,5")
+    assert play("spend bea.yaml -s wounded-1")["hero"] == "Bea"
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("detailed -H ash Strike --tag hatchet lantern", ["--tag axe --tag rope", "mistroll d "]),
+        ("spend convinced 2", ["--status hurt-2", "mistroll s "]),
+        ("detailed --foe boar --action Strike", ["--challenge", "description"]),
+        ("spend --remove tired", ["--reduce"]),
+        ("quick --favored", ["--might favored"]),
+    ],
+)
+def test_one_message_has_all_that_a_guessed_line_needs(play, line, advice):
+    told = " ".join(play.refusal(line, 2).split())
+    assert [each for each in advice if each not in told] == []

@@ -163,7 +163,7 @@ def test_the_shell_asks_without_a_lock_and_plays_the_chosen_meaning(mill):
         with Terminal(command, mill.folder) as terminal:
             terminal.shows("2  Boar's 'iron claws'\nType a number")
             terminal.type(keys)
-            assert terminal.process.wait() in (1, 130)
+            assert terminal.process.wait(timeout=30) in (1, 130)
         assert mill.lines("log")[-1]["command"] == "mark"
     with Terminal(command, mill.folder) as terminal:
         terminal.shows("Type a number")

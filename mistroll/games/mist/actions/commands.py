@@ -15,6 +15,7 @@ from mistroll.games.mist.common.loading import Loader, MistCommands, Scope
 from mistroll.games.mist.common.participants import Participants
 from mistroll.games.mist.common.requests import (
     SEAT_INVOKES,
+    SHEET_FILES,
     Invoking,
     Outcome,
     Price,
@@ -86,18 +87,15 @@ class Sacrifice(Acting, DiceRequest, total=False):
 
 
 def _read_sheet_or_modifier(word: str, request: Request) -> Request:
-    """Put a bare word in its field: a sheet's file is the hero first, and then a challenge."""
-    if not word.lower().endswith(SUFFIXES):
-        sign, digits = split_sign(word)
-        return request | {"modifier": int(request.get("modifier", 0)) + int(sign + digits)}
-    if "hero" in request or request.get("no_hero"):
-        return request | {"challenges": [*request.get("challenges", ()), word]}
-    return request | {"hero": word}
+    if word.lower().endswith(SUFFIXES):
+        return SHEET_FILES.read(word, request)
+    sign, digits = split_sign(word)
+    return request | {"modifier": int(request.get("modifier", 0)) + int(sign + digits)}
 
 
 # A sheet's file such as "thief.yaml", or a modifier such as "+2".
 SHEETS_AND_MODIFIERS = BareWords(
-    re.compile(rf"(?i)[^-].*\.ya?ml|[+{ANY_DASH}][0-9]{{1,9}}"), _read_sheet_or_modifier
+    re.compile(rf"{SHEET_FILES.pattern.pattern}|[+{ANY_DASH}][0-9]{{1,9}}"), _read_sheet_or_modifier
 )
 ActionDescription = Annotated[
     str | None,

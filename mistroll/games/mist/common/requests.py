@@ -1,7 +1,9 @@
 """The request fields that the Mist commands share. Names are kept as they were typed."""
 
+import re
 from typing import Annotated, Literal, TypedDict
 
+from mistroll.engine.command import BareWords
 from mistroll.model.annotations import Alone
 from mistroll.model.requests import (
     AllyFlags,
@@ -11,6 +13,7 @@ from mistroll.model.requests import (
     Modifier,
     NoHero,
     Option,
+    Request,
     Texts,
 )
 
@@ -97,3 +100,14 @@ SEAT_INVOKES = (
 
 
 class Invoking(Who, Invocation): ...
+
+
+def _read_sheet(word: str, request: Request) -> Request:
+    """Put a sheet's file in its field: the first is the hero, and the others are challenges."""
+    if "hero" in request or request.get("no_hero"):
+        return request | {"challenges": [*request.get("challenges", ()), word]}
+    return request | {"hero": word}
+
+
+# A sheet's file with no flag before it, such as "thief.yaml".
+SHEET_FILES = BareWords(re.compile(r"(?i)[^-].*\.ya?ml"), _read_sheet)

@@ -17,7 +17,14 @@ from mistroll.games.mist.actions.judge import Roll
 from mistroll.games.mist.actions.rolling import Framing, predicted
 from mistroll.games.mist.common.loading import Loader, MistCommands, Scope
 from mistroll.games.mist.common.participants import Participants
-from mistroll.games.mist.common.requests import Invoking, OnFlags, ScratchFlags, StanceFlag, Who
+from mistroll.games.mist.common.requests import (
+    SHEET_FILES,
+    Invoking,
+    OnFlags,
+    ScratchFlags,
+    StanceFlag,
+    Who,
+)
 from mistroll.games.mist.common.results import ThreatResult
 from mistroll.games.mist.common.state import MistState
 from mistroll.games.mist.consequences import suffering, threats, views
@@ -158,6 +165,7 @@ class ConsequenceCommands(MistCommands):
         recap=tell_effects,
         scope=Scope.LATEST_ROLL,
         previewed=True,
+        bare_words=SHEET_FILES,
         seat=Permission("play", "hero", "take"),
     )
     def suffer(

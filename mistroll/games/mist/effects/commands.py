@@ -7,6 +7,7 @@ from mistroll.engine.command import Permission, command
 from mistroll.engine.transaction import Transaction, check_distinct
 from mistroll.errors import Refusal
 from mistroll.games.mist.common.loading import Loader, MistCommands, Scope
+from mistroll.games.mist.common.requests import SHEET_FILES
 from mistroll.games.mist.effects import marking, spending, views
 from mistroll.games.mist.effects.kinds import EFFECTS, Spend, check_has_effect
 from mistroll.games.mist.effects.ledger import MarkResult, SpendResult
@@ -33,6 +34,7 @@ class EffectCommands(MistCommands):
         recap=views.tell_effects,
         scope=Scope.UNSPENT_POWER,
         previewed=True,
+        bare_words=SHEET_FILES,
         seat=Permission("play", "description", "hero", "on", *EFFECTS),
     )
     def spend(

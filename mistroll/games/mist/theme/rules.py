@@ -7,13 +7,14 @@ from mistroll.errors import Refusal, UsageError
 from mistroll.games.mist.sheets import edits
 from mistroll.games.mist.sheets.keys import THEME_TRACK, USUAL_TAGS, Level, might_of
 from mistroll.games.mist.sheets.kinds import Scene
-from mistroll.games.mist.sheets.sheet import MistSheet
+from mistroll.games.mist.sheets.mentions import held_name
+from mistroll.games.mist.sheets.sheet import MistSheet, Tag
 from mistroll.model.annotations import NEW_TAGS
 from mistroll.model.draft import Draft, playable, rename
 from mistroll.model.requests import Answering, Option, Texts
 from mistroll.model.results import Played, Result
 from mistroll.model.shapes import Data
-from mistroll.names import fold, pick, split_pair, split_sign, tidy
+from mistroll.names import fold, pick, split_marker, split_pair, split_sign, tidy
 from mistroll.phrases import counted
 
 NewTags = Annotated[Texts, Option("--tag -t NAME", "A new power tag."), NEW_TAGS]
@@ -118,8 +119,9 @@ def improve(sheet: MistSheet, typed: str, request: Improvement) -> Result[Growth
     if request["special"]:
         growth.gain("specials", request["special"], "the special improvement")
     if request["drop_weakness"]:
-        weakness = pick(request["drop_weakness"], theme["weaknesses"], f"weakness of '{title}'")
-        growth.lose("weaknesses", weakness)
+        weaknesses = [tag for tag in growth.listed_tags if not tag.good]
+        weakness = pick(request["drop_weakness"], weaknesses, f"weakness of '{title}'", held_name)
+        growth.lose(weakness.key[-1], weakness.written)
     if request["clear_tracks"]:
         growth.clear("milestone", "abandon")
     if request["promise"]:
@@ -264,11 +266,12 @@ class _Growth:
     def reword(self, pairs: Sequence[str]) -> None:
         for pair in pairs:
             typed, new = split_pair(pair, "--reword takes OLD=NEW")
-            key, old = self._find_tag(typed)
-            self.check_new(new, good=key == "tags")
-            self.gains.append(f"rewords “{old}” as “{new}”")
-            self.draft.set(self.sheet, ("themes", self.theme, key, old), [new], f"{old} → {new}")
-            self._keep_scratched(old, new)
+            tag = pick(typed, self.listed_tags, f"tag of '{self.theme}'", held_name)
+            self.check_new(new, good=bool(tag.good))
+            self.gains.append(f"rewords “{tag.name}” as “{new}”")
+            sign, _ = split_marker(tag.written)
+            self.draft.set(self.sheet, (*tag.key, tag.written), [sign + new], f"{tag.name} → {new}")
+            self._keep_scratched(tag.name, new)
 
     def retitled(self, title: str) -> Result[GrowthResult]:
         was = self.theme
@@ -290,13 +293,10 @@ class _Growth:
         }
         return Result(facts, self.draft.changes)
 
-    def _find_tag(self, typed: str) -> tuple[str, str]:
-        """Return the list's key and the full name of a tag or weakness that the theme had."""
-        held: list[tuple[str, str]] = []
-        for key in ("tags", "weaknesses"):
-            names = self.sheet.at(("themes", self.theme, key))
-            held.extend((key, name) for name in names)
-        return pick(typed, held, f"tag of '{self.theme}'", lambda pair: pair[1])
+    @property
+    def listed_tags(self) -> list[Tag]:
+        """The tags and weaknesses that the theme had, apart from its title."""
+        return [tag for tag in self.sheet.every_tag if tag.key[:2] == ("themes", self.theme)]
 
     def _keep_scratched(self, old: str, new: str) -> None:
         if self.draft.at(self.sheet, ("scratched", old)):

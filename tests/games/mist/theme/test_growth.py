@@ -110,3 +110,9 @@ def test_whatever_fills_a_track_offers_a_command_that_runs(play, edda):
 def test_a_fellowship_grows_without_promise(play):
     assert play("theme evolve band friends crew --free")["promise"] == 0
     assert "promise" not in play.read("band")
+
+
+def test_a_weakness_with_a_sign_among_the_tags_is_reworded_and_dropped_as_one(play):
+    play.write("ida", "themes: [{name: smith, tags: [hammer, -proud, -slow]}]\n")
+    play("theme improve ida smith --free --drop-weakness slow --reword proud=vain")
+    assert play.read("ida") == "themes: [{name: smith, tags: [hammer, -vain]}]\n"
