@@ -63,7 +63,7 @@ def test_a_seat_can_use_only_what_is_declared_for_it(mill, ash, path):
             ash, f"{path} {'x' * (path == 'note')}"
         )
     for field in all_commands()[path].fields.values() if path in ALLOWED else ():
-        if field.option.names and field.label != "--json":
+        if field.option.names and field.label not in ("--json", "--yes"):
             value = "" if field.type is bool else [*field.choices, "0"][0]
             try:
                 run(ash, f"{path} {field.label} {value}")

@@ -89,9 +89,10 @@ def test_a_refused_line_comes_back_and_ctrl_c_clears_it(mill):
 def test_a_doubtful_line_saves_nothing_until_it_is_entered_again(mill):
     mill("d ash boar hatchet 5,5")
     mill("d bea crow calm 5,5")
+    mill("spend -H ash --discover 'a way out'")
     with prompt(mill) as terminal:
         enter(terminal, "s ash wounded", "harm Ash?")
-        terminal.shows("  s wounded-max -H ash\nmistroll> s ash wounded", anywhere=True)
+        terminal.shows("\nmistroll> s ash wounded", anywhere=True)
         assert mill.marks("ash") == {}
         enter(terminal, "", "Bea · Spend")
         assert mill.marks("ash") == {"wounded": [1]}

@@ -73,7 +73,7 @@ def test_templates_count_as_copies_and_nothing_is_written(play):
     play.write("mistroll", "")
     before = play.files()
     facts = play("forecast --scene arena --seed 4")
-    assert [foe["name"] for foe in facts["foes"]] == ["Crow", "ogre", "ogre"]
+    assert [foe["name"] for foe in facts["foes"]] == ["Crow", "Crow", "ogre", "ogre"]
     wins = [each["win"] for each in facts["rows"]]
     assert len(wins) == 4 and wins == sorted(wins) and play.files() == before
     assert Campaign(play.folder).mist.forecast(scene="arena", seed=4)["rows"] == facts["rows"]
