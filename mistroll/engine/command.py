@@ -5,7 +5,6 @@ or a `Check` for a roll. The command validates the request, runs the method, sav
 report. A method that returns any other value saves nothing, and its caller gets that value.
 """
 
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache, wraps
@@ -17,7 +16,6 @@ from typing import (
     Concatenate,
     Generic,
     Literal,
-    NamedTuple,
     ParamSpec,
     Protocol,
     TypedDict,
@@ -47,7 +45,7 @@ from mistroll.engine.declaration import (
 from mistroll.engine.doubts import Doubts, check_tiers
 from mistroll.engine.transaction import Access, Transaction
 from mistroll.errors import UsageError
-from mistroll.model.requests import Argument, Request, Texts
+from mistroll.model.requests import Argument, BareWords, Request, Texts
 from mistroll.model.results import Check, Counts, Odds, Result
 from mistroll.model.shapes import Data
 from mistroll.model.story import Recapper
@@ -96,13 +94,6 @@ class Permission:
         self.mode = mode
         self.fields = fields
         self.check = check
-
-
-class BareWords(NamedTuple):
-    """The words that a long form takes with no flag before them, and that are no description."""
-
-    pattern: re.Pattern[str]
-    read: Callable[[str, Request], Request]  # returns the request with one such word in its field
 
 
 class Commands:

@@ -3,8 +3,9 @@
 A request reaches its rule with every field. A field that was not given is None, False, 0 or empty.
 """
 
-from collections.abc import Sequence
-from typing import Annotated, Any, TypedDict
+import re
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any, NamedTuple, TypedDict
 
 from mistroll.errors import Meaning, Question, UsageError
 from mistroll.model.annotations import Within
@@ -154,3 +155,10 @@ def one_tag_or_several(field: str, typed: str, parts: Sequence[str]) -> Question
         default=Meaning(f"One tag: '{typed}'"),
         others=[Meaning(f"{len(parts)} tags: {listed(parts)}", parts)],
     )
+
+
+class BareWords(NamedTuple):
+    """The words that a long form takes with no flag before them, and that are no description."""
+
+    pattern: re.Pattern[str]
+    read: Callable[[str, Request], Request]  # returns the request with one such word in its field

@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Any, Required, Unpack
 
-from mistroll.engine.command import BareWords, Permission, command
+from mistroll.engine.command import Permission, command
 from mistroll.engine.transaction import Transaction
 from mistroll.errors import Meaning, Question, UsageError
 from mistroll.games.mist.actions import rules, views
@@ -27,6 +27,7 @@ from mistroll.games.mist.common.results import ActionResult, PushResult, Sacrifi
 from mistroll.games.mist.sheets.kinds import Fellowship
 from mistroll.model.requests import (
     Argument,
+    BareWords,
     Description,
     DiceRequest,
     Modifier,

@@ -3,11 +3,11 @@
 import re
 from typing import Annotated, Literal, TypedDict
 
-from mistroll.engine.command import BareWords
 from mistroll.model.annotations import Alone
 from mistroll.model.requests import (
     AllyFlags,
     Answering,
+    BareWords,
     ChallengeFlags,
     HeroFlag,
     Modifier,
