@@ -17,7 +17,7 @@ from mistroll.engine.declaration import Declaration, Field
 from mistroll.engine.registry import all_commands, declaration_at, subcommands
 from mistroll.errors import UsageError
 from mistroll.model.requests import Request, TypedText
-from mistroll.names import DASHES, near_misses
+from mistroll.names import DASHES, near_misses, split_tier
 from mistroll.phrases import listed
 from mistroll.storage.system import shell_word
 
@@ -214,10 +214,12 @@ class Parser:
         told = [f"{self.path} has no place for {listed(words)}."]
         if "--tag" in self.flags and "--status" in self.flags:
             told.append("Each name needs its own flag, as in --tag axe --tag rope --status hurt-2.")
+        if "--hero" in self.flags:
+            told.append("A sheet needs --hero or --challenge, or the .yaml of its file.")
         told.append("A value with spaces needs quotes.")
         for form in all_commands().values():
             if isinstance(form, ShortForm) and form.long is self.command:
-                told.append(f"The short form takes names without flags: {form.examples[0]}")
+                told.append(f"For names without flags, see 'mistroll {form.path} --help'.")
                 return UsageError(" ".join(told))
         return UsageError(" ".join([*told, self._see_help]))
 
@@ -302,7 +304,8 @@ class Parser:
         if close:
             advice = f"Did you mean {close[0]}?"
         elif not name.startswith("--") and len(name) > 2:
-            advice = f"A name with a sign comes after its flag, as in --tag {shell_word(arg)}."
+            flag = "--tag" if split_tier(arg)[1] is None else "--status"
+            advice = f"A name with a sign comes after its flag, as in {flag} {shell_word(arg)}."
         else:
             advice = self._see_help
         return UsageError(f"{self.path} does not take {name}. {advice}", close)

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from mistroll.catalog import KINDS
 from mistroll.model.shapes import Names, Number, Record, Records, split
+from mistroll.model.sheet import KIND_SYNONYMS
 from mistroll.names import fold, hint, slug, split_marker, split_sign, split_tier, tidy, words
 from mistroll.phrases import listed
 from mistroll.yamledit.layout import (
@@ -83,6 +85,8 @@ def strays(node: Node, record: Record, sheet: Record, kind: str) -> Iterator[tup
             above = known, value
             continue
         advice = advice_on(key.value, record) or _advice_on_place(fold(key.value), record, sheet)
+        if not advice and record is sheet:
+            advice = _advice_on_kind_as_key((key, value), node, record)
         if not advice:
             advice = _advice_on_list((key, value), node, record, kind)
         if not advice and above:
@@ -93,6 +97,16 @@ def strays(node: Node, record: Record, sheet: Record, kind: str) -> Iterator[tup
             advice = hint(key.value, record.fields)
         if advice:
             yield key, advice
+
+
+def _advice_on_kind_as_key(pair: Pair, node: Node, record: Record) -> str | None:
+    """Return advice for `challenge: Storm` on a sheet that has no name."""
+    key, value = pair
+    word = fold(key.value)
+    kind = KIND_SYNONYMS.get(word, word)
+    if kind not in KINDS or value.kind != "scalar" or "name" in known_pairs(node, record):
+        return None
+    return f"Write 'name: {tidy(value.value)}', and 'kind: {kind}' on the next line."
 
 
 def advice_on(key: str, record: Record) -> str | None:

@@ -248,3 +248,12 @@ def test_a_grouped_list_is_refused_with_lines_that_are_read(bare, typed, lines):
 def test_a_list_of_sheets_is_refused_with_the_first_as_a_file(bare):
     bare.write("cy", f"[{TWO}]")
     assert FIRST_OF_TWO in " ".join(bare.refusal("show cy").split())
+
+
+@pytest.mark.parametrize(("key", "kind"), [("challenge", "challenge"), ("Character", "hero")])
+def test_a_kind_that_is_used_as_the_key_of_the_name_is_pointed_out(play, key, kind):
+    play.write("storm", f"{key}: Wild Storm\ntags: [wind]\n")
+    told = " ".join(play.warning("quick storm.yaml -t wind").split())
+    assert f"Write 'name: Wild Storm', and 'kind: {kind}'" in told
+    play.write("storm", f"name: Storm\n{key}: of its own\ntags: [wind]\n")
+    assert play.warning("quick storm.yaml -t wind") == ""

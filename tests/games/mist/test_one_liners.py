@@ -145,6 +145,8 @@ def test_a_file_is_the_hero_when_spending_and_suffering_too(play):
         ("detailed -H ash Strike --tag hatchet lantern", ["--tag axe --tag rope", "mistroll d "]),
         ("spend convinced 2", ["--status hurt-2", "mistroll s "]),
         ("detailed --foe boar --action Strike", ["--challenge", "description"]),
+        ("simple ash 'Lift the cart'", ["--hero", ".yaml"]),
+        ("quick -H ash -muddy-2", ["--status -muddy-2"]),
         ("spend --remove tired", ["--reduce"]),
         ("quick --favored", ["--might favored"]),
     ],
