@@ -540,10 +540,10 @@ def _whole_files(
     sheets: OpenSheets, paths: Paths, spliced: set[str], *, is_amending: bool
 ) -> Iterator[Fields]:
     """Yield the old and new text of each file that `undo` cannot restore from splices."""
-    for path, old, new in sheets.writes():
+    for path, old, new, mode in sheets.writes():
         file = paths.id_of(path)
         if old is None or new is None or not (is_amending or file in spliced):
-            yield {"file": file, "before": _as_text(old), "after": _as_text(new)}
+            yield {"file": file, "before": _as_text(old), "after": _as_text(new), "mode": mode}
 
 
 def _as_text(content: bytes | None) -> str | None:

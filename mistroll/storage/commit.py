@@ -27,6 +27,7 @@ PLAN = "plan.json"
 INTENT = "intent.json"
 # The start of a note's name. Release 1.1 had one note, and release 1.0 used a symlink.
 UNFINISHED = "unfinished"
+PERMISSIONS = 0o777
 
 NOT_SAVED = "Nothing was saved; put that right and run the command again."
 TO_BE_DROPPED = (
@@ -42,6 +43,7 @@ class Write(NamedTuple):
     path: Path
     old: bytes | None  # None if the file must not exist yet
     new: bytes | None  # None to remove the file
+    mode: int | None = None  # the permissions of a file that is created or removed
 
 
 class Plan(NamedTuple):
@@ -73,7 +75,7 @@ def commit(paths: Paths, writes: Sequence[Write], addition: bytes = b"") -> None
             current_path = write.path
             if write.new is not None:
                 original = None if write.old is None else write.path
-                _write_and_flush(beside(write.path), write.new, access_from=original)
+                _write_and_flush(beside(write.path), write.new, original, write.mode)
         if addition:
             current_path = paths.journal
             with open(paths.journal, "ab") as file:
@@ -178,6 +180,13 @@ def read_if_there(path: Path) -> bytes | None:
         return path.read_bytes()
     except (FileNotFoundError, NotADirectoryError):
         return None
+
+
+def mode_of(path: Path) -> int | None:
+    """Return a file's permissions, or None if it is missing or its system has no such modes."""
+    if os.name != "posix" or not os.path.exists(path):
+        return None
+    return os.stat(path).st_mode & PERMISSIONS
 
 
 def checksum(content: bytes | None) -> int | None:
@@ -362,7 +371,7 @@ def _take_back(write: Write) -> None:
     original = None if write.new is None else path
     for target, content in ((beside(path), write.new), (path, write.old)):
         if content is not None:
-            _write_and_flush(spare(path), content, access_from=original)
+            _write_and_flush(spare(path), content, original, write.mode)
             system.replace(spare(path), target)
 
 
@@ -373,13 +382,16 @@ def _path_in_plan(paths: Paths, path: Path) -> str:
     return str(path)
 
 
-def _write_and_flush(path: Path, content: bytes, access_from: Path | None) -> None:
+def _write_and_flush(path: Path, content: bytes, access_from: Path | None, mode: int | None) -> None:
     if access_from is None:
         path.parent.mkdir(parents=True, exist_ok=True)
     path.unlink(missing_ok=True)
     with open(path, "xb") as file:
         if access_from:
             system.copy_access(access_from, file.fileno())
+        elif mode is not None:
+            with suppress(OSError):  # Some file systems have no modes.
+                os.chmod(path, mode)
         file.write(content)
         file.flush()
         os.fsync(file.fileno())

@@ -7,7 +7,7 @@ from typing import Any
 
 from mistroll.errors import Refusal
 from mistroll.model.sheet import Entry, Sheet
-from mistroll.storage.commit import Write
+from mistroll.storage.commit import Write, mode_of
 from mistroll.storage.finder import Finder, conflict_warning
 from mistroll.storage.store import Parsed, Store
 from mistroll.yamledit.editor import edit
@@ -28,6 +28,7 @@ class OpenSheets:
         # Each file's content before and after editing. None means that the file does not exist.
         self._original: dict[Path, bytes | None] = {}
         self._edited: dict[Path, bytes | None] = {}
+        self._modes: dict[Path, int | None] = {}  # of the files that are created or removed
 
     def exists(self, path: Path) -> bool:
         if path in self._edited:
@@ -79,8 +80,8 @@ class OpenSheets:
         self._remember(path, role, self.content(path), edited)
         return splices
 
-    def put(self, path: Path, content: bytes | None) -> None:
-        """Set a file's content, creating the file if needed. A content of None removes the file."""
+    def put(self, path: Path, content: bytes | None, mode: int | None = None) -> None:
+        """Set a file's content, or remove the file for None. A file that is created gets `mode`."""
         if content is not None:
             self.paths.check_place(path)
         exists = self.exists(path)
@@ -89,13 +90,16 @@ class OpenSheets:
             self._original[path] = self.store.read_sheet(path) if exists else None
         if exists != will_exist:
             self.finder = Finder(self.paths, self.finder.unsaved | {path: will_exist})
-
             self.finder.settings = self.store.settings
+            self._modes.setdefault(path, mode if will_exist else mode_of(path))
         self._edited[path] = content
 
     def writes(self) -> list[Write]:
-        writes = [Write(path, self._original[path], new) for path, new in self._edited.items()]
-        return [write for write in writes if write.old != write.new]
+        return [
+            Write(path, self._original[path], new, self._modes.get(path))
+            for path, new in self._edited.items()
+            if new != self._original[path]
+        ]
 
     @contextmanager
     def naming_file(self, path: Path) -> Iterator[None]:

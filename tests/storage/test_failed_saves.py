@@ -199,3 +199,12 @@ def test_the_journal_is_flushed_with_its_new_line(bare, monkeypatch):
     bare("quick")
     journal = os.stat(".mistroll/journal.jsonl")
     assert (journal.st_ino, journal.st_size) in [(each.st_ino, each.st_size) for each in flushed]
+
+
+@pytest.mark.unix("file modes")
+def test_a_removed_file_has_its_mode_again_after_a_rollback(play):
+    crow = play.folder / "crow.yaml"
+    crow.chmod(0o600)
+    with failing(lambda _, name, args: name == "replace" and str(args[-1]).endswith("state.json")):
+        assert commit.NOT_SAVED in play.attempt("delete crow")[2]
+    assert crow.stat().st_mode & 0o777 == 0o600

@@ -3,15 +3,16 @@
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from itertools import islice
-from typing import Any, NamedTuple, TypedDict
+from typing import Annotated, Any, NamedTuple, TypedDict
 
 from mistroll.engine.registry import command_at
 from mistroll.engine.transaction import Transaction
 from mistroll.errors import Refusal, UsageError
-from mistroll.model.annotations import Later, Mismatch, conformer
+from mistroll.model.annotations import Later, Mismatch, Within, conformer
 from mistroll.model.story import LogEntry
 from mistroll.names import fits, fold
 from mistroll.storage import records
+from mistroll.storage.commit import PERMISSIONS
 from mistroll.storage.journal import Fields
 from mistroll.storage.records import JournalLine
 
@@ -45,11 +46,12 @@ class StoredEdit(TypedDict):
 
 
 class StoredFile(TypedDict):
-    """A file that a command created (`before` is None) or removed (`after` is None)."""
+    """A file that a command created (`before` is None), removed (`after` is None) or replaced."""
 
     file: str
     before: str | None
     after: str | None
+    mode: Later[Annotated[int, Within(0, PERMISSIONS)] | None]
 
 
 class StoredCommand(TypedDict):

@@ -14,6 +14,7 @@ from mistroll.model.results import ChangeReport, Report
 from mistroll.model.sheet import SECRETS, Entry
 from mistroll.model.story import LogEntry
 from mistroll.names import tidy
+from mistroll.storage.commit import mode_of
 from mistroll.storage.journal import Fields
 from mistroll.storage.merges import merged
 from mistroll.storage.paths import real_path
@@ -49,7 +50,8 @@ def take_back(transaction: Transaction, line: JournalLine, way_out: str) -> None
     """Restore the sheets and the state from before a command. Nothing is saved yet."""
     try:
         for made_or_removed in line.record["files"]:
-            _restore_file(transaction, made_or_removed)
+            mode = _mode_to_restore(transaction, line, made_or_removed)
+            _restore_file(transaction, made_or_removed, mode)
         for edit in line.record["edits"]:
             changes = line.record["report"]["changes"]
             its_changes = [change for change in changes if change["file"] == edit["sheet"]]
@@ -132,8 +134,17 @@ def _unreadable(line: JournalLine) -> str:
     return f"The latest command, on line {line.number} of the journal, cannot be read."
 
 
-def _restore_file(transaction: Transaction, stored: Fields) -> None:
-    """Remove a file that the command created, or restore a file that the command removed."""
+def _mode_to_restore(transaction: Transaction, line: JournalLine, stored: Fields) -> int | None:
+    """Return the mode of a removed file. A renamed file keeps the mode that it has now."""
+    mode: int | None = stored["mode"]
+    if line.record["call"]["command"] != "rename":
+        return mode
+    renamed = _sheet_file(transaction, line.record["report"]["new"]["file"])
+    return mode_of(renamed) or mode
+
+
+def _restore_file(transaction: Transaction, stored: Fields, mode: int | None) -> None:
+    """Remove a file that the command created, or restore one that it removed or replaced."""
     path = _sheet_file(transaction, stored["file"])
     sheets = transaction.sheets
     before = _as_bytes(stored["before"])
@@ -148,7 +159,7 @@ def _restore_file(transaction: Transaction, stored: Fields) -> None:
             raise Refusal(f"{label} was edited after that command.", "conflict")
     if not transaction.paths.holds_sheet(path):
         raise Refusal(f"{path} is no sheet of this campaign.", "file")
-    sheets.put(path, before)
+    sheets.put(path, before, mode)
 
 
 def _as_bytes(text: str | None) -> bytes | None:

@@ -17,6 +17,7 @@ from mistroll.model.sheet import Redirection, Sheet
 from mistroll.model.state import FORMERLY, State, StateChanges
 from mistroll.names import fold, tidy
 from mistroll.phrases import in_words
+from mistroll.storage.commit import mode_of
 from mistroll.storage.finder import sheet_files
 from mistroll.storage.paths import SUFFIXES, real_path
 
@@ -39,7 +40,7 @@ def rename(transaction: Transaction, typed: str, name: str) -> Result[Renamed]:
     _check_target(transaction, path, target)
     referrers = list(_referrers(transaction, path))
     if target != path:
-        sheets.put(target, sheets.content(path))
+        sheets.put(target, sheets.content(path), mode_of(path))
         sheets.put(path, None)
     sheet = _editable(transaction.at(target))
     draft.set(sheet, ("name",), name, f"now named {name}")

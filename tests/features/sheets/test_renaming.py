@@ -116,3 +116,28 @@ def test_a_default_counts_as_a_reference_and_a_broken_sheet_can_be_deleted(play)
     play("delete junk")
     play("undo")
     assert (play.folder / "junk.yaml").read_bytes() == b"name: [\xff\r\n"
+
+
+def mode(play, name):
+    return (play.folder / f"{name}.yaml").stat().st_mode & 0o777
+
+
+@pytest.mark.unix("file modes")
+@pytest.mark.parametrize("kept", [0o600, 0o666])
+def test_rename_and_undo_keep_a_files_mode(play, kept):
+    (play.folder / "crow.yaml").chmod(kept)
+    play("rename crow Rook")
+    assert mode(play, "rook") == kept
+    play("delete rook")
+    play("undo")
+    assert mode(play, "rook") == kept
+    play("undo")
+    assert mode(play, "crow") == kept
+
+
+@pytest.mark.unix("file modes")
+def test_undo_of_a_rename_keeps_a_mode_that_was_set_since(play):
+    play("rename crow Rook")
+    (play.folder / "rook.yaml").chmod(0o600)
+    play("undo")
+    assert mode(play, "crow") == 0o600
