@@ -89,6 +89,7 @@ class Transaction:
         self._lines: list[Fields] = []
         self._damaged: dict[str, None] = {}
         self._lock = ExitStack()
+        self._has_read_settings = False
 
     def __enter__(self) -> Self:
         return self
@@ -153,7 +154,11 @@ class Transaction:
     @cached_property
     def store(self) -> Store:
         store = self.context.store
-        self.warnings += store.read_settings()
+        about_settings = store.read_settings()
+        self._has_read_settings = True
+        if self.access == "write":
+            store.paths.check_settings()
+        self.warnings += about_settings
         if self.access != "peek" and not self.context.peeks:
             self.warnings += self._lock.enter_context(store.locked(self.access == "write"))
         return store
@@ -171,6 +176,7 @@ class Transaction:
 
     @cached_property
     def random(self) -> Random:
+        self._check_can_roll()
         seed = self.request.get("seed")
         if seed is None:
             return self.context.random
@@ -178,12 +184,22 @@ class Transaction:
 
     @cached_property
     def dice(self) -> Dice:
+        self._check_can_roll()
         faces = self.request.get("dice")
         if faces is not None:
             return PhysicalDice(faces)
         if self.amending:
             return KeptDice(self.amending.record["report"]["dice"])
         return RandomDice(self.random)
+
+    def _check_can_roll(self) -> None:
+        """Refuse a roll that depends on unreadable settings. Plain dice open no campaign."""
+        if not self._has_read_settings:
+            return
+        paths = self.paths
+        if paths.settings_error in self.warnings:  # The refusal says the same.
+            self.warnings.remove(paths.settings_error)
+        paths.check_settings()
 
     # Loading
 

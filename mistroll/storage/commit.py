@@ -382,7 +382,9 @@ def _path_in_plan(paths: Paths, path: Path) -> str:
     return str(path)
 
 
-def _write_and_flush(path: Path, content: bytes, access_from: Path | None, mode: int | None) -> None:
+def _write_and_flush(
+    path: Path, content: bytes, access_from: Path | None, mode: int | None
+) -> None:
     if access_from is None:
         path.parent.mkdir(parents=True, exist_ok=True)
     path.unlink(missing_ok=True)

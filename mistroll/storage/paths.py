@@ -55,6 +55,8 @@ class Paths:
         self._granted = [*granted, *map(real_path, granted)]
         # The real paths of the library folders that may be read, in the order of searching.
         self.libraries: list[Path] = []
+        # Why the settings cannot be read. The libraries and the house rules are then unknown.
+        self.settings_error = ""
 
     def set_libraries(self, named: Sequence[str]) -> dict[str, str]:
         """Use the named and the granted libraries. Return the problem of each that is left out."""
@@ -79,8 +81,18 @@ class Paths:
     def in_library(self, path: Path) -> bool:
         return any(map(path.is_relative_to, self.libraries))
 
+    def check_settings(self) -> None:
+        """Refuse to roll or write while the campaign's settings cannot be read."""
+        if self.settings_error:
+            raise Refusal(
+                f"{self.settings_error}\nNothing is rolled or written until that is corrected, "
+                "because this file has the house rules and names the libraries.",
+                "file",
+            )
+
     def check_outside_libraries(self, path: Path) -> None:
         """Refuse to write a path that is in a library, as it is written or through a link."""
+        self.check_settings()
         if self.libraries and any(map(self.in_library, (path, real_path(path)))):
             raise Refusal(
                 f"{self.label(path)} is in a library, which this campaign never changes. "

@@ -97,10 +97,12 @@ class Store:
         marker = self.paths.marker
         self.settings_problems = []
         if not self.paths.is_campaign or not os.path.isfile(marker):
+            self.paths.settings_error = ""
             return []
         try:
             self.settings, problems = self._read_settings(read_bytes(marker, SHEET_LIMIT))
         except SheetError as error:
+            self.settings = {}
             problems = [Problem(error.line, str(error), fatal=False)]
         unusable = self.paths.set_libraries(self.settings.get("library", ()))
         problems = problems + [
@@ -111,6 +113,8 @@ class Store:
         messages = [self.paths.located(marker, each.line, each.message) for each in problems]
         if any(each.fatal for each in problems):
             raise Refusal(messages[0], "file")
+        # A file that can be read gives every setting a value, even if the file is empty.
+        self.paths.settings_error = "" if self.settings else messages[0]
         return messages
 
     def _lock(self, descriptor: int, held: ExitStack) -> None:

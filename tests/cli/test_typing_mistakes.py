@@ -121,9 +121,9 @@ def test_single_curly_quotes_hold_a_name_together(bare):
 
 
 @pytest.mark.parametrize("text", ["doubles false", "- a"])
-def test_settings_that_are_no_keys_and_values_get_a_warning(bare, text):
+def test_settings_that_are_no_keys_and_values_are_refused(bare, text):
     bare.write("mistroll", text)
-    assert "mistroll.yaml:1: settings are keys" in bare.warning("note hi")
+    assert "mistroll.yaml:1: settings are keys" in bare.refusal("note hi")
 
 
 def test_spending_all_of_nothing_says_so(table):

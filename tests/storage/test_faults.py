@@ -68,10 +68,54 @@ def test_a_newer_campaign_is_refused_however_it_is_spelled(bare, text):
     assert "newer release" in bare.refusal("quick") and "newer release" in bare.refusal("init")
 
 
-@pytest.mark.parametrize("text", ["format: two", "format: [", "<<<<<<< HEAD\nformat: 1"])
-def test_anything_else_in_a_campaigns_file_is_a_warning(bare, text):
-    bare.write("mistroll", text)
+def test_a_wrong_value_in_a_campaigns_file_is_a_warning(bare):
+    bare.write("mistroll", "format: two")
     assert "mistroll.yaml:1: " in bare.warning("quick")
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("format: 1\nrules:\n\tdoubles: false\n", 3),
+        ("format: [", 1),
+        ("<<<<<<< HEAD\nformat: 1", 1),
+        ("library: a\nlibrary: b\n", 2),
+        (b"format: 1\0", 1),
+    ],
+)
+def test_settings_that_cannot_be_read_stop_play_until_they_are_corrected(play, text, line):
+    play.write("mistroll", text)
+    assert play.refusal("quick -H ash").count(f"mistroll.yaml:{line}: ") == 1
+    assert f"mistroll.yaml:{line}: " in play.warning("show ash")
+    play.write("mistroll", "# nothing yet\n")
+    assert play.warning("quick -H ash") == ""
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "quick --dry-run",
+        "quick --times 5",
+        "quick --times 5 --each",
+        "draw oracle",
+        "draw oracle --dice 3,4",
+        "roll d6 --log",
+        "amend -m 1",
+        "undo",
+        "mark ash -s hurt-1",
+        "mark of-the-library -s hurt-1",
+        "new hero Cy",
+        "init",
+        "show ash -o ash.md",
+    ],
+)
+def test_nothing_is_rolled_or_written_with_broken_settings(play, line):
+    play.write("mistroll", "")
+    play("quick")
+    play.write("mistroll", "format: 1\nrules:\n\tdoubles: false\n")
+    said = play.refusal(line)
+    assert "mistroll.yaml:3: " in said
+    assert "Nothing is rolled or written" in said
 
 
 @pytest.mark.unix("/dev/full")

@@ -53,6 +53,7 @@ def start_campaign(context: Context, folder: str, *, empty: bool) -> Result[Star
     taken = {fold(path.stem) for path in existing}
     files = _campaign_files(paths, empty=empty)
     warnings = store.read_settings()
+    paths.check_settings()
     with store.locked(writing=True) as recovered:
         kept = [path for path in files if store.exists(path) or fold(path.stem) in taken]
         missing = [path for path in files if path not in kept]
