@@ -108,6 +108,12 @@ class Paths:
             return real_path.relative_to(self.root).as_posix()
         return real_path.as_posix()
 
+    def from_root(self, path: Path) -> str:
+        """Return the way to a file from the campaign's folder, even to a file outside it."""
+        if path.drive != self.root.drive:
+            return path.as_posix()
+        return Path(os.path.relpath(path, self.root)).as_posix()
+
     def path_of(self, sheet_id: str) -> Path:
         if sheet_id.startswith(EXAMPLE):
             return as_listed(self.examples / sheet_id.removeprefix(EXAMPLE))
@@ -149,7 +155,7 @@ class Paths:
             raise Refusal(f"{self.label(folder)} {problem}. Choose another place.", "file")
 
     def holds_sheet(self, path: Path) -> bool:
-        """Return whether the path is a YAML file under `root`. Commands remove no other files."""
+        """Return whether the path is a YAML file under `root`, as a campaign's own sheets are."""
         return real_path(path).is_relative_to(self.root) and path.suffix.lower() in SUFFIXES
 
     def label(self, path: Path) -> str:

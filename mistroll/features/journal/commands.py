@@ -68,7 +68,7 @@ class JournalCommands(Commands):
         """Take back the latest saved command.
 
         Sheets and Power go back together, and edits made by hand since then stay. Again goes
-        further back. 'init', 'new' and a plain 'import' are not undone.
+        further back. 'init' is not undone.
 
         mistroll undo
         """

@@ -17,6 +17,8 @@ from mistroll.storage.journal import Fields
 from mistroll.storage.records import JournalLine
 
 MOST_LAST = 10**9
+# The commands that write sheets for later play, and are no part of play themselves.
+_PREPARATION = ("new", "import")
 # The keys that `--find` ignores: advice, and data that was not part of the command.
 _NOT_SEARCHED = (
     "next",
@@ -72,7 +74,10 @@ class _SessionLine(NamedTuple):
 
 
 def newest_first(transaction: Transaction) -> Iterator[JournalLine]:
-    return (line for line in all_lines(transaction) if line.record)
+    """Yield the commands of play newest first, which leaves out `new` and `import`."""
+    for line in _readable_lines(transaction):
+        if line.record["call"]["command"] not in _PREPARATION:
+            yield line
 
 
 def all_lines(transaction: Transaction) -> Iterator[JournalLine]:
@@ -120,7 +125,7 @@ def entries(
     elif last is None:
         lines = (line for line in _read(transaction, records.oldest_first, warn) if line.record)
     else:
-        lines = newest_first(transaction)
+        lines = _readable_lines(transaction)
     if find is not None:
         lines = (line for line in lines if _mentions(line.record["report"], fold(find)))
     if hero is not None:
@@ -146,18 +151,23 @@ def is_about(transaction: Transaction, hero: str) -> Callable[[JournalLine], boo
     ids = set(transaction.state.ids_of(origin.id))
 
     def has_sheet(line: JournalLine) -> bool:
-        if ids.intersection(line.record["about"]):
+        files = [each["file"] for each in line.record["files"]]
+        if ids.intersection(line.record["about"] + files):
             return True
         return origin.bundled and is_named(line)
 
     return has_sheet
 
 
+def _readable_lines(transaction: Transaction) -> Iterator[JournalLine]:
+    return (line for line in all_lines(transaction) if line.record)
+
+
 def _back_to_session(transaction: Transaction, number: int | None) -> list[_SessionLine]:
     """Return the lines from the newest until all of a session is read. Refuse an unknown one."""
     lines = []
     seen = set[int]()
-    for line in newest_first(transaction):
+    for line in _readable_lines(transaction):
         starts = None
         if line.record["call"]["command"] == "session":
             starts = line.record["report"]["number"]

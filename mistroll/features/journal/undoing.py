@@ -1,6 +1,6 @@
 """Taking a saved command back, for `undo` and `amend`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import takewhile
 from pathlib import Path
 from zlib import crc32
@@ -17,7 +17,7 @@ from mistroll.names import tidy
 from mistroll.storage.commit import mode_of
 from mistroll.storage.journal import Fields
 from mistroll.storage.merges import merged
-from mistroll.storage.paths import real_path
+from mistroll.storage.paths import SUFFIXES, real_path
 from mistroll.storage.records import JournalLine
 from mistroll.yamledit.editor import same
 from mistroll.yamledit.reader import Reading, read_sheet
@@ -59,8 +59,7 @@ def take_back(transaction: Transaction, line: JournalLine, way_out: str) -> None
     except Refusal as refusal:
         raise Refusal(f"{refusal}\n{way_out}", refusal.code) from None
     # State that a later, skipped command set keeps the value that the later command gave.
-    later = takewhile(lambda each: each.id != line.id, log.all_lines(transaction))
-    settled = {key for each in later for key in each.before}
+    settled = {key for each in _lines_after(transaction, line) for key in each.before}
     before = {key: was for key, was in line.before.items() if key not in settled}
     now = transaction.state.values
     if line.after is not None:
@@ -75,6 +74,7 @@ def reopen(transaction: Transaction, line: JournalLine) -> None:
         raise Refusal(
             "Another command was saved meanwhile, so nothing was amended. See the log.", "conflict"
         )
+    _check_not_replaced(transaction, line)
     transaction.amending = line
     take_back(transaction, line, "Nothing was amended. Put it back as it was, or roll again.")
     transaction.found |= line.record["call"]["found"]
@@ -110,6 +110,25 @@ def _next_to_undo(transaction: Transaction) -> JournalLine:
         if not line.skipped:
             return line
     raise Refusal("There is nothing to undo: the journal has no command left to take back.")
+
+
+def _lines_after(transaction: Transaction, line: JournalLine) -> Iterator[JournalLine]:
+    return takewhile(lambda each: each.id != line.id, log.all_lines(transaction))
+
+
+def _check_not_replaced(transaction: Transaction, line: JournalLine) -> None:
+    """Refuse to amend a roll whose changes were on a sheet that has been written anew since."""
+    changed = {edit["sheet"] for edit in line.record["edits"]}
+    changed |= {stored["file"] for stored in line.record["files"]}
+    for later in _lines_after(transaction, line):
+        for stored in later.record["files"]:
+            if stored["file"] in changed:
+                label = transaction.paths.label(_sheet_file(transaction, stored["file"]))
+                raise Refusal(
+                    f"That roll changed {label}, which '{later.record['call']['command']}' has "
+                    "replaced since. Nothing was amended. Undo that first, or roll again.",
+                    "conflict",
+                )
 
 
 def _owner(report: LogEntry) -> str:
@@ -157,9 +176,15 @@ def _restore_file(transaction: Transaction, stored: Fields, mode: int | None) ->
             raise Refusal(f"{label} has been made again after that command.", "conflict")
         if now.splitlines() != after.splitlines():  # git may have changed the line endings.
             raise Refusal(f"{label} was edited after that command.", "conflict")
-    if not transaction.paths.holds_sheet(path):
+    if not transaction.paths.holds_sheet(path) and not _was_made_outside(path, stored):
         raise Refusal(f"{path} is no sheet of this campaign.", "file")
-    sheets.put(path, before, mode)
+    sheets.put(transaction.paths.allowed(path), before, mode)
+
+
+def _was_made_outside(path: Path, stored: Fields) -> bool:
+    """Return whether the command created this very sheet, as `--output` can in any folder."""
+    is_that_file = stored["file"] == path.as_posix()  # It is not if a link has taken its place.
+    return stored["before"] is None and is_that_file and path.suffix.lower() in SUFFIXES
 
 
 def _as_bytes(text: str | None) -> bytes | None:

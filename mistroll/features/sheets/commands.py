@@ -182,7 +182,14 @@ class SheetCommands(Commands):
         """
         return json_schema({system: kinds_of(system) for system in GAMES}, MAIN_GAME)
 
-    @command(writes=True, view=views.WrittenView[Written](), extras=[ASK], prepare=with_answers)
+    @command(
+        saves=True,
+        view=views.WrittenView[Written](),
+        recap=left_out,
+        aside=True,
+        extras=[ASK],
+        prepare=with_answers,
+    )
     def new(
         self,
         kind: Annotated[

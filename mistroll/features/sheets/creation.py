@@ -21,7 +21,7 @@ from mistroll.model.sheet import FORMAT, KIND_SYNONYMS, Entry, Sheet
 from mistroll.names import fold, slug, tidy
 from mistroll.phrases import listed
 from mistroll.storage.commit import Write
-from mistroll.storage.finder import sheet_files
+from mistroll.storage.finder import Finder, sheet_files
 from mistroll.storage.paths import MARKER, SUFFIXES, Paths, real_path
 from mistroll.storage.store import DryRunStore, Store
 from mistroll.storage.system import is_reserved, shell_word
@@ -187,15 +187,15 @@ def written(model: type[Sheet], data: Data, comments: dict[str, str]) -> bytes:
 
 
 def create(transaction: Transaction, files: dict[Path, bytes]) -> Result[Written]:
-    """Write all of the new files, or refuse and write none."""
+    """Add new files to what the command saves, and refuse if any of them cannot be made."""
     for path in files:
         _check_new_file(transaction, transaction.paths.allowed(path))
-    transaction.store.commit([Write(path, None, content) for path, content in files.items()])
-    first_path = real_path(next(iter(files)))
-    handle = transaction.store.finder().handle(first_path)
+    for path, content in files.items():
+        transaction.sheets.put(real_path(path), content)
     facts: Written = {"written": [transaction.paths.label(path) for path in files]}
     if not transaction.store.saves:
         return Result(facts)
+    handle = _first_handle(transaction.paths, list(files))
     return Result(facts, follow_ups=[FollowUp("show", handle)])
 
 
@@ -316,6 +316,23 @@ def _validation_warnings(transaction: Transaction, path: Path, content: bytes) -
     return [transaction.paths.located(path, each.line, each.message) for each in found]
 
 
+def _first_handle(paths: Paths, files: list[Path]) -> str:
+    """Return the word that will find the first of some new files, once they are saved."""
+    found_by_name = [path for path in files if _is_searched(paths, path)]
+    finder = Finder(paths, unsaved=dict.fromkeys(found_by_name, True))
+    return finder.handle(real_path(files[0]))
+
+
+def _is_searched(paths: Paths, path: Path) -> bool:
+    """Return whether a file is in a place where sheets are looked for by name."""
+    for folder in (path.parent, real_path(path.parent)):
+        if folder == paths.here:
+            return True
+        if folder.is_relative_to(paths.sheets):
+            return not any(name.startswith(".") for name in folder.relative_to(paths.sheets).parts)
+    return False
+
+
 def _check_new_file(transaction: Transaction, path: Path) -> None:
     """Refuse a path that is taken, or that cannot be a sheet's."""
     transaction.paths.check_place(path)
@@ -331,3 +348,4 @@ def _check_new_file(transaction: Transaction, path: Path) -> None:
             )
     if path.name == MARKER:
         raise Refusal(f"{MARKER} marks a campaign, and cannot be a sheet. Choose another name.")
+    transaction.paths.check_outside_libraries(path)

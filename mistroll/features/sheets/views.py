@@ -1,6 +1,6 @@
 """The cards of the commands that create, show and check sheets."""
 
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from mistroll.features.sheets.results import (
     Defaults,
@@ -12,7 +12,7 @@ from mistroll.features.sheets.results import (
     Validation,
     Written,
 )
-from mistroll.phrases import counted
+from mistroll.phrases import counted, listed
 from mistroll.rendering.card import Card, Cell, Part, Span, joined
 from mistroll.rendering.view import View
 
@@ -50,6 +50,9 @@ class WrittenView(View[W]):
     def details(self, card: Card, facts: W) -> None:
         for path in facts["written"]:
             card.line(path, indent=2)
+
+    def gist(self, facts: Any) -> list[Span]:
+        return [Span(listed(facts["written"]))]
 
 
 class InitView(View[Started]):

@@ -166,6 +166,10 @@ def random_command(random):
             f"scene add {foe} --count 1 {random.choice(['--ally', '--hidden'])}",
             f"mark {foe} {random.choice(['--reset', '--hide wings', '--reveal wings'])}",
             "push",
+            f"new challenge Rat --from {foe} --count {random.randint(1, 2)}",
+            f"new hero '{tag} bearer' {random.choice(['', '-o ../far/'])}",
+            f"import {random.choice(['wasp.md', 'wasp.md --replace', 'crow.md --replace'])}",
+            f"mark {random.choice(['rat-1', 'wasp'])} -s {status}",
             "undo",
         ]
     )
@@ -178,25 +182,32 @@ def test_random_play_can_all_be_undone(play, seed, hand_edits):
     names = ["ash", "bea", "band", "boar", "crow", "owl"]
     effects = "['{all/sad-1} or {foe/parry}', '{scene/fog} and {add/crow}', '{reduce/tired}']"
     play.write("owl", f"threats: [{{name: Screech, consequences: {effects}}}]\n")
+    play.write("wasp.md", "## Wasp\nLimits: Harm 1\n")
+    play.write("crow.md", "## Crow\nLimits: Scare 4\n\n## Rook\nLimits: Harm 2\n")
 
     def meaning(name):
         return sorted_lists(play(f"show {name}"))
 
     texts = [play.read(name) for name in names]
     meanings = [meaning(name) for name in names]
-    files = sorted(play.folder.iterdir())
+    files = sorted(play.folder.parent.rglob("*.yaml"))
     for _ in range(80):
         play.attempt(random_command(random))
     assert [play.read(name) for name in names] != texts
     assert play.text("recap") and play.text("log") and play.text("log --format markdown")
-    for name in names if hand_edits else ():
+    logged = play.lines("log")
+    assert {"new", "import"} & {each["command"] for each in logged}
+    # An edit by hand rightly stops the undo of an import that replaced the file.
+    replaced = [path for each in logged for path in each.get("written", ())]
+    edited = [name for name in names if hand_edits and f"{name}.yaml" not in replaced]
+    for name in edited:
         play.write(name, f"# added by hand\n{play.read(name)}")
-    for _ in play.lines("log"):
+    for _ in logged:
         play("undo")
     assert [meaning(name) for name in names] == meanings
-    assert sorted(play.folder.iterdir()) == files
+    assert sorted(play.folder.parent.rglob("*.yaml")) == files
     for name, text in zip(names, texts, strict=True):
-        if hand_edits:
+        if name in edited:
             assert re.findall("#.*", play.read(name)) == [
                 "# added by hand",
                 *re.findall("#.*", text),

@@ -20,10 +20,11 @@ from mistroll.games.mist.importers.export import as_toml, exported
 from mistroll.games.mist.importers.imported import Imported
 from mistroll.games.mist.importers.reading import Source, read_import
 from mistroll.games.mist.sheets.kinds import Challenge, Fellowship, Hero
+from mistroll.model.annotations import Later
 from mistroll.model.requests import Argument, Option, Request, Texts
 from mistroll.model.results import Result
 from mistroll.model.story import left_out
-from mistroll.phrases import counted
+from mistroll.phrases import counted, listed
 from mistroll.rendering.card import Card, Span
 from mistroll.rendering.view import DocumentView
 from mistroll.storage.paths import SUFFIXES, real_path
@@ -46,6 +47,8 @@ class ImportedSheet(TypedDict):
     tags: int
     threats: int
     replaced: bool
+    file: Later[str]  # the sheet's file, as the journal names it
+    source: Later[str | None]  # the imported file's path from the campaign, or None for stdin
 
 
 class ImportResult(Written):
@@ -69,6 +72,9 @@ class ImportView(WrittenView[ImportResult]):
         if skipped := facts["skipped_lines"]:
             card.item(f"Skipped {counted(skipped, 'line')} outside any stat block.")
 
+    def gist(self, facts: Any) -> list[Span]:
+        return [Span(listed(sheet["name"] for sheet in facts["sheets"]))]
+
 
 def _with_standard_input(terminal: Terminal, request: Request) -> Request:
     if STANDARD_INPUT not in request.get("file", ()):
@@ -78,7 +84,12 @@ def _with_standard_input(terminal: Terminal, request: Request) -> Request:
 
 class ImportCommands(Commands):
     @command(
-        name="import", saves=True, view=ImportView(), recap=left_out, prepare=_with_standard_input
+        name="import",
+        saves=True,
+        view=ImportView(),
+        recap=left_out,
+        aside=True,
+        prepare=_with_standard_input,
     )
     def import_(
         self,
@@ -89,9 +100,7 @@ class ImportCommands(Commands):
         output: Annotated[
             str | None, Option("--output -o DIR", "The folder to write to.", complete="path")
         ] = None,
-        replace: Annotated[
-            bool, Option("--replace", "Overwrite sheets of the same name. It can be undone.")
-        ] = False,
+        replace: Annotated[bool, Option("--replace", "Overwrite sheets of the same name.")] = False,
         stdin: str | None = None,
     ) -> Result[ImportResult]:
         """Turn stat blocks, or another tool's files, into sheets.
@@ -154,25 +163,35 @@ def _import_files(
     else:
         follow_ups = creation.create(transaction, contents).follow_ups
 
+    source_paths: dict[Imported, str | None] = {}
+    for file, source in sources.items():
+        source_paths |= dict.fromkeys(source.sheets, _source_path(transaction, file, text))
+    summaries = []
+    for path, sheet in placed.items():
+        sheet_id = transaction.paths.id_of(real_path(existing[path] or path))
+        replaced = existing[path] is not None
+        summaries.append(_summary(sheet, sheet_id, source_paths[sheet], replaced=replaced))
     facts: ImportResult = {
         "written": [transaction.paths.label(path) for path in contents],
-        "sheets": [
-            _summary(sheet, replaced=existing[path] is not None) for path, sheet in placed.items()
-        ],
+        "sheets": summaries,
         "skipped_lines": sum(source.skipped_lines for source in sources.values()),
-        # A plain import has saved its files already, and is `read_only` only to the journal.
-        "form": "change",
-        "saved": transaction.store.saves,
     }
     for sheet in sheets:
         notes += [f"{sheet.name}: {remark}" for remark in sheet.remarks]
-    return Result(facts, notes=notes, follow_ups=follow_ups, read_only=not replace)
+    return Result(facts, notes=notes, follow_ups=follow_ups)
 
 
 def _read_source(transaction: Transaction, file: str, text: str | None) -> Source:
     if file == STANDARD_INPUT and text is not None:
         return read_import(text, "stdin")
     return read_import(transaction.typed_path(file), file)
+
+
+def _source_path(transaction: Transaction, file: str, text: str | None) -> str | None:
+    """Return an imported file's path from the campaign, which is the same from any folder."""
+    if file == STANDARD_INPUT and text is not None:
+        return None
+    return transaction.paths.from_root(real_path(transaction.typed_path(file)))
 
 
 def _choose_paths(sheets: list[Imported], folder: Path) -> dict[Path, Imported]:
@@ -217,7 +236,7 @@ def _file_to_replace(transaction: Transaction, path: Path, *, replace: bool) -> 
 
 
 def _replace_file(transaction: Transaction, path: Path, content: bytes, sheet: Imported) -> None:
-    """Queue a file for the journaled commit. Refuse a file that `undo` could not restore."""
+    """Add a file to what the command saves. Refuse a file that `undo` could not restore."""
     label = transaction.paths.label(path)
     sheets = transaction.sheets
     if not transaction.paths.holds_sheet(path):
@@ -234,7 +253,7 @@ def _replace_file(transaction: Transaction, path: Path, content: bytes, sheet: I
         sheets.put(path, content)
 
 
-def _summary(sheet: Imported, *, replaced: bool) -> ImportedSheet:
+def _summary(sheet: Imported, file: str, source: str | None, *, replaced: bool) -> ImportedSheet:
     data = sheet.data
     tag_holders = [data, *data["themes"]]
     return {
@@ -245,6 +264,8 @@ def _summary(sheet: Imported, *, replaced: bool) -> ImportedSheet:
         "tags": sum(len(holder["tags"]) + len(holder["weaknesses"]) for holder in tag_holders),
         "threats": len(data.get("threats", ())),
         "replaced": replaced,
+        "file": file,
+        "source": source,
     }
 
 
