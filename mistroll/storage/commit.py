@@ -1,21 +1,23 @@
 """Save a command's files and its journal line atomically.
 
 1. The plan is written: which files will be replaced or removed, and what the journal will gain.
-2. Each new file is written beside the old file, and the journal gets its lines. Both are flushed.
+2. Each new file is written beside the old file, and the journal gets its lines.
 3. The plan is renamed to the intent. This is the moment of commit.
 4. The new files are renamed over the old files, and the intent is deleted.
 
-Every write that needs disk space happens before step 3. After a crash, the next command rolls
-back a leftover plan, or completes a leftover intent. A failure in step 4 is taken back in such an
-order that the intent can still be completed, until it is renamed to the plan again.
+Each step is flushed to disk, with its folders, before the next starts, so a power cut is like a
+crash. Every write that needs disk space happens before step 3. After a crash, the next command
+rolls back a leftover plan, or completes a leftover intent. A failure in step 4 is taken back in
+such an order that the intent can still be completed, until it is renamed to the plan again.
 """
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, Any, NamedTuple
 from zlib import crc32
 
 from mistroll.errors import Refusal, reason
@@ -68,21 +70,25 @@ def commit(paths: Paths, writes: Sequence[Write], addition: bytes = b"") -> None
     replaced: list[Write] = []
     outcome = NOT_SAVED  # what is true if the rollback fails too
     try:
-        records.mkdir(parents=True, exist_ok=True)
+        _make_folder(records)
         note_of(paths).write_bytes(os.fsencode(records))
-        (records / PLAN).write_text(json.dumps(plan))
+        with open(records / PLAN, "w") as plan_file:
+            plan_file.write(json.dumps(plan))
+            if writes:  # A journal's line with no files needs no plan after a power cut.
+                _flush(plan_file)
+                system.flush_folder(records)
         for write in writes:
             current_path = write.path
             if write.new is not None:
                 original = None if write.old is None else write.path
                 _write_and_flush(beside(write.path), write.new, original, write.mode)
+        _flush_folders_of(each.path for each in writes)
         if addition:
             current_path = paths.journal
             with open(paths.journal, "ab") as file:
                 outcome = TO_BE_DROPPED
                 file.write(addition)
-                file.flush()
-                os.fsync(file.fileno())
+                _flush(file)
         for write in writes:
             _check_unchanged(paths, write)
         os.rename(records / PLAN, records / INTENT)
@@ -92,6 +98,7 @@ def commit(paths: Paths, writes: Sequence[Write], addition: bytes = b"") -> None
             current_path = write.path
             put_in_place(write.path, remove=write.new is None)
             replaced.append(write)
+        _flush_folders_of(each.path for each in writes)
     except (OSError, Refusal) as error:
         outcome = _abandon(paths, replaced, outcome)
         if isinstance(error, Refusal):
@@ -291,6 +298,7 @@ def _roll_back(records: Path, plan: Plan) -> None:
             file.seek(start)
             file.write(mended[start:])
             file.truncate()
+            _flush(file)
 
 
 def _first_difference(one: bytes, other: bytes) -> int:
@@ -342,6 +350,7 @@ def _carry_out(plan: Plan) -> list[str]:
             os.replace(beside(path), f"{path}.unsaved")
             warning += f", and what the command would have saved is in {path.name}.unsaved"
         warnings.append(f"{warning}.")
+    _flush_folders_of(plan.files)
     return warnings
 
 
@@ -354,8 +363,10 @@ def _abandon(paths: Paths, replaced: list[Write], outcome: str) -> str:
             outcome = TO_BE_FINISHED
             for write in replaced:
                 _take_back(write)
+            _flush_folders_of(each.path for each in replaced)
             os.rename(records / INTENT, records / PLAN)
             outcome = TO_BE_DROPPED
+            system.flush_folder(records)
         settle(records)
         outcome = NOT_SAVED
         os.unlink(note_of(paths))
@@ -386,7 +397,7 @@ def _write_and_flush(
     path: Path, content: bytes, access_from: Path | None, mode: int | None
 ) -> None:
     if access_from is None:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        _make_folder(path.parent)
     path.unlink(missing_ok=True)
     with open(path, "xb") as file:
         if access_from:
@@ -395,8 +406,25 @@ def _write_and_flush(
             with suppress(OSError):  # Some file systems have no modes.
                 os.chmod(path, mode)
         file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
+        _flush(file)
+
+
+def _flush(file: IO[Any]) -> None:
+    file.flush()
+    os.fsync(file.fileno())
+
+
+def _flush_folders_of(paths: Iterable[Path]) -> None:
+    """Make the creation, renaming or removal of some files survive a power cut."""
+    for folder in dict.fromkeys(path.parent for path in paths):
+        system.flush_folder(folder)
+
+
+def _make_folder(folder: Path) -> None:
+    missing = list(takewhile(lambda each: not os.path.isdir(each), [folder, *folder.parents]))
+    if missing:
+        folder.mkdir(parents=True, exist_ok=True)
+        _flush_folders_of(missing)
 
 
 def _check_writable(paths: Paths, write: Write) -> None:
