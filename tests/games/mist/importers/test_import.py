@@ -333,3 +333,24 @@ def test_a_mangled_actor_gives_a_valid_sheet_or_a_refusal(bare, seed):
         imported += status == 0
     report = bare("validate out")
     assert (report["checked"], report["errors"]) == (imported, 0) and imported > 30
+
+
+def litmv2_with_improve(marks):
+    actor = copy.deepcopy(LITMV2)
+    actor["items"][0]["system"]["improve"]["value"] = marks
+    return actor
+
+
+def other_system_with_improve(marks):
+    theme = {"name": "Beekeeper", "improveCount": marks, "powerTags": [{"name": "Smoke"}]}
+    return {"name": "Nell", "type": "hero", "system": {"themes": [theme]}}
+
+
+@pytest.mark.parametrize("actor", [litmv2_with_improve, other_system_with_improve])
+def test_a_full_improve_track_is_an_improvement_to_spend(bare, actor):
+    bare.write("in.json", json.dumps(actor(3)))
+    bare("import in.json")
+    (theme,) = bare("show nell")["themes"]
+    assert (theme["improve"], theme["improvements"]) == (0, 1)
+    bare("theme improve nell beekeeper -t honey")
+    assert bare("show nell")["themes"][0]["improvements"] == 0
