@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from mistroll import Refusal
 from mistroll.storage import commit, system
 from mistroll.storage.commit import Write
 from mistroll.storage.paths import Paths
@@ -78,18 +79,20 @@ def test_each_step_is_on_the_disk_before_the_next_starts(paths):
 
 
 def test_a_save_that_is_finished_later_is_flushed_before_its_intent_goes(paths):
-    with watching(paths, fails=["rename to ash.yaml", "rename to plan.json"]):
-        with pytest.raises(commit.Refusal, match="will finish it"):
-            save(paths)
+    stuck = ["rename to ash.yaml", "rename to plan.json"]
+    with watching(paths, fails=stuck), pytest.raises(Refusal, match="will finish it"):
+        save(paths)
     with watching(paths) as calls:
         commit.settle(paths.records)
     assert calls == ["rename to ash.yaml", "flush sheets", "remove intent.json"]
 
 
 def test_a_rollback_is_flushed_before_its_plan_goes(paths):
-    with watching(paths, fails=["rename to bea.yaml"]) as calls:
-        with pytest.raises(commit.Refusal, match="Nothing was saved"):
-            save(paths, Write(paths.sheets / "bea.yaml", None, b"bea"))
+    with (
+        watching(paths, fails=["rename to bea.yaml"]) as calls,
+        pytest.raises(Refusal, match="Nothing was saved"),
+    ):
+        save(paths, Write(paths.sheets / "bea.yaml", None, b"bea"))
     steps = [call for call in calls if "mistroll-new" not in call]
     assert steps[-7:-1] == [
         "rename to ash.yaml",

@@ -69,10 +69,8 @@ def test_amend_passes_over_them(anywhere, line):
 
 
 def test_amend_refuses_a_roll_whose_sheet_was_replaced(play):
-    theme = {"name": "forester", "improveCount": 1}
-    play.write(
-        "ash.json", json.dumps({"name": "Ash", "type": "hero", "system": {"themes": [theme]}})
-    )
+    theme = {"name": "forester", "type": "theme", "system": {"improve": {"value": 1}}}
+    play.write("ash.json", json.dumps({"name": "Ash", "type": "hero", "items": [theme]}))
     play("quick -H ash -t reckless")
     play("import ash.json --replace")
     assert "'import' has replaced" in play.refusal("amend -m 1")

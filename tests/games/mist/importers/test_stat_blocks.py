@@ -130,7 +130,8 @@ def test_the_card_sums_up_and_gives_line_numbers(bare):
     assert "eel.yaml  ★ · Harm 2 · 0 tags · 0 Threats" in card and "Skipped 4 lines" in card
     for said in ("a.md:5: 'lots'", "a.md:7: skipped", "Heron.md:4: 'angry-2'", "grey-heron.yaml"):
         assert said in card
-    assert "lots" in bare.read("eel") and bare.lines("log") == []
+    assert "lots" in bare.read("eel")
+    assert [entry["command"] for entry in bare.lines("log")] == ["import"]
 
 
 def test_standard_input(bare, monkeypatch):
