@@ -231,15 +231,6 @@ def test_validate_forgets_the_problems_of_settings_that_are_gone(table, mill):
     assert table.validate()["warnings"] == 0
 
 
-@pytest.mark.parametrize("item", ["{name: bow, description: yew}", "{bow: [barbs]}", "bow"])
-def test_undo_says_what_it_could_not_put_back(bare, item):
-    bare.write("odo", f"kind: hero\nbackpack: [pot, {item}, rope]\n")
-    bare("mark odo --remove bow")
-    bare.write("odo", "kind: hero\nbackpack:\n- rope\n- pot\n")
-    assert (item in bare.warning("undo")) == (item != "bow")
-    assert "bow" in bare("show odo")["backpack"]
-
-
 def test_an_actor_with_too_many_stray_values_is_refused(bare):
     bare.write("eel.json", json.dumps({"name": "Eel", "roles": ["a"], "scales": ["x"] * 20_001}))
     assert "over 20,000 values" in bare.refusal("import eel.json")

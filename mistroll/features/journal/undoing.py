@@ -9,11 +9,11 @@ from mistroll.engine.registry import command_of
 from mistroll.engine.transaction import Transaction
 from mistroll.errors import Refusal
 from mistroll.features.journal import log
+from mistroll.features.journal.details import with_details
 from mistroll.model.draft import Draft
 from mistroll.model.results import ChangeReport, Report
 from mistroll.model.sheet import SECRETS, Entry
 from mistroll.model.story import LogEntry
-from mistroll.names import tidy
 from mistroll.storage.commit import mode_of
 from mistroll.storage.journal import Fields
 from mistroll.storage.merges import merged
@@ -240,9 +240,13 @@ def _revert_by_value(
     reading = None if restored is None else _valid_reading(restored, kind)
     if reading and same(reading.data, draft.now(sheet).data):
         transaction.sheets.put(path, restored)
-    else:
-        transaction.sheets.edit(path, kind, values)
-        transaction.warnings += _lost_details(transaction.paths.label(path), changes, backwards)
+        return
+    sheets = transaction.sheets
+    sheets.edit(path, kind, values)
+    cuts = [splice.new for splice in backwards]
+    with sheets.naming_file(path):
+        whole = with_details(sheets.reading(path, kind), changes, cuts)
+    sheets.put(path, whole.text.encode())
 
 
 def _edited_by_hand(label: str, entry: Entry, change: ChangeReport) -> Refusal:
@@ -251,25 +255,6 @@ def _edited_by_hand(label: str, entry: Entry, change: ChangeReport) -> Refusal:
     if entry[0] == SECRETS:
         return Refusal(f"{label}: {SECRETS} {edited}.", "conflict")
     return Refusal(f"{label}: {' / '.join(entry)} {edited} ({change['text']}).", "conflict")
-
-
-def _lost_details(label: str, changes: list[ChangeReport], backwards: list[Splice]) -> list[str]:
-    """Return warnings for names restored without their description or an item's own tags."""
-    names = []
-    for change in changes:
-        if change["entry"][0] != SECRETS and isinstance(change["before"], list):
-            names += [name for name in change["before"] if isinstance(name, str)]
-    warnings = []
-    for name in names:
-        for splice in backwards:
-            after_name = splice.new.partition(name)[2]
-            before_comment = after_name.partition(" #")[0]
-            if ":" in before_comment:
-                warnings.append(
-                    f"{label} was edited there since, so '{name}' is back by its name alone. "
-                    f"It was: {tidy(splice.new)}"
-                )
-    return warnings
 
 
 def _entry_after(change: ChangeReport) -> Entry:
