@@ -70,6 +70,7 @@ def test_amend_passes_over_them(anywhere, line):
 
 def test_amend_refuses_a_roll_whose_sheet_was_replaced(play):
     theme = {"name": "forester", "type": "theme", "system": {"improve": {"value": 1}}}
+    theme["effects"] = [{"name": "reckless", "type": "weakness_tag"}]
     play.write("ash.json", json.dumps({"name": "Ash", "type": "hero", "items": [theme]}))
     play("quick -H ash -t reckless")
     play("import ash.json --replace")
