@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from mistroll.engine.transaction import Transaction
 from mistroll.errors import Refusal
-from mistroll.features.tables.drawing import DEEPEST, LINK, target
+from mistroll.features.tables.codes import CODE, Draws, Unknown, meaning_of
+from mistroll.features.tables.drawing import DEEPEST
 from mistroll.features.tables.finding import Tables
 from mistroll.features.tables.table import Row, Table
 from mistroll.storage.finder import OWN, table_files, table_folders
@@ -45,7 +46,7 @@ def table_problems(transaction: Transaction, files: Sequence[Path]) -> dict[Path
             problems += _numbering_problems(table)
             for row_links in links[table]:
                 problems += row_links.problems
-            if table not in ending:
+            if table.rows and table not in ending:
                 message = (
                     f"every row of '{table.name}' leads into an endless loop, or nests over "
                     f"{DEEPEST} deep. Remove a link."
@@ -68,22 +69,25 @@ def _tables_that_end(links: dict[Table, list[_Links]]) -> set[Table]:
 
 def _links_in(tables: Tables, table: Table, row: Row) -> _Links:
     links = _Links(tables=set(), problems=[])
-    for found in LINK.finditer("\n".join(row.cells)):
+    for code in CODE.finditer("\n".join(row.cells)):
         try:
-            if linked := target(tables, found, near=table, row=None):
-                links.tables.add(linked.table)
+            meaning = meaning_of(code, tables, near=table)
         except Refusal as refusal:
             links.problems.append(Problem(row.line, str(refusal)))
+            continue
+        if isinstance(meaning, Draws):
+            links.tables.add(meaning.table)
+        elif isinstance(meaning, Unknown):
+            links.problems.append(Problem(row.line, meaning.warning, fatal=False))
     return links
 
 
 def _numbering_problems(table: Table) -> Iterator[Problem]:
-    """Yield the table's rows without a number, its overlaps and its gaps."""
-    for line, message in table.unread_rows():
-        yield Problem(line, message)
+    """Yield what keeps the table from being drawn from."""
     try:
-        for line, message in table.faults():
-            yield Problem(line, message)
-    except Refusal as refusal:  # The numbers may be years or prices, so this is only a warning.
+        for fault in table.faults:
+            yield Problem(fault.line, table.describe(fault))
+    except Refusal as refusal:
         message = str(refusal).removeprefix(f"{table.file}:{table.line}: ")
-        yield Problem(table.line, message, fatal=False)
+        # Without a die, the numbers may be years or prices, so that is only a warning.
+        yield Problem(table.line, message, fatal=bool(table.dice))

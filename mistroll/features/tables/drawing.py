@@ -9,11 +9,12 @@ from mistroll.dice.evaluation import roll
 from mistroll.dice.source import Dice, RandomDice
 from mistroll.engine.transaction import Transaction
 from mistroll.errors import Refusal
+from mistroll.features.tables.codes import CODE, Draws, Meaning, Mention, Roll, meaning_of
 from mistroll.features.tables.finding import Tables
-from mistroll.features.tables.reading import plain
-from mistroll.features.tables.table import Row, Table, read_dice
+from mistroll.features.tables.markdown import plain
+from mistroll.features.tables.table import Row, Table, is_blank, read_dice
 from mistroll.model.sheet import Entry, Sheet, name_of
-from mistroll.names import fold, pick, tidy
+from mistroll.names import fold, tidy
 
 T = TypeVar("T")
 
@@ -21,14 +22,8 @@ DEEPEST = 20
 MOST_DRAWS = 10_000
 MOST_DICE = 100_000
 LONGEST = 1_000_000
-# "[[names]]", "[[names|alias]]", "[[2d6]]", "`dice: [[names#^id]]|First`" or "`dice: 2d6`".
-# A link's alias is ignored. Inside `dice:`, a word after the link names a column.
-LINK = re.compile(
-    r"(`dice: *)?\[\[(?P<link>[^\[\]|]{1,200})(?:\|[^\[\]]{0,200})?\]\]"
-    r"(?(1)(?:\|(?P<column>[^`]{1,200}))? *`)|`dice: *(?P<dice>[^`]{1,200})`"
-)
-# The start of "2d6", "d%", "10 * (d4" or "max(d6".
-_STARTS_WITH_DICE = re.compile(r"(?i)(?:[-+*\d\s({]|max|min)*d[\d%f]")
+# "3", "-2", "1,200" or "2.5".
+_BARE_NUMBER = re.compile(r"[-+−]?\d+(?:[.,]\d+)*")
 _HOLE = "\ufffc"  # This stands for a link while the emphasis around the link is removed.
 
 
@@ -42,13 +37,6 @@ class Step(NamedTuple):
     text: str
 
 
-class Target(NamedTuple):
-    """The table that a link leads to, and the places of the columns that the link draws."""
-
-    table: Table
-    columns: Sequence[int]
-
-
 class Drawer:
     """Draws results from tables, and refuses a result that nests or rolls too much."""
 
@@ -57,6 +45,7 @@ class Drawer:
         self.dice = dice
         self.steps: list[Step] = []
         self.used: dict[Table, None] = {}
+        self.warnings: dict[str, None] = {}
         self._rolled = 0  # the dice in the current result
         self._length = 0  # the characters in the current result
 
@@ -66,8 +55,17 @@ class Drawer:
         self._rolled = 0
         self._length = 0
 
-    def draw(self, table: Table, columns: Sequence[int], modifier: int = 0, depth: int = 0) -> str:
-        """Roll on a table, and return the text of the row's columns."""
+    def draw(
+        self,
+        table: Table,
+        columns: Sequence[int],
+        modifier: int = 0,
+        *,
+        depth: int = 0,
+        is_part: bool = False,
+    ) -> str:
+        """Roll on a table, and return the text of the row's columns, as `text_of` does."""
+        table.check(modifier)
         term, size = table.die
         rolled = roll(term, self.dice).total
         place = len(self.steps)
@@ -77,7 +75,8 @@ class Drawer:
         self._rolled += size.pieces
         self._length += sum(len(row.cells[at]) for at in columns)
         self._check_limits(table, row, depth)
-        text = text_of(row, columns, lambda found: self.follow(found, table, row, depth + 1))
+        follow = partial(self.follow, near=table, row=row, depth=depth + 1)
+        text = text_of(table, row, columns, follow, is_part=is_part)
         self._check_limits(table, row, depth)
         self.steps[place] = self.steps[place]._replace(text=text)
         return text
@@ -89,16 +88,29 @@ class Drawer:
         row: Row | None = None,
         depth: int = 0,
     ) -> str:
-        """Return what a link draws or rolls, or the link itself if it is neither table nor dice."""
-        if linked := target(self.tables, found, near, row):
-            return self.draw(linked.table, linked.columns, depth=depth)
-        text = (found["link"] or found["dice"]).strip()
-        if not _STARTS_WITH_DICE.match(text):
-            return found[0]
-        try:
-            term, size = read_dice(text)
-        except Refusal:
-            return found[0]
+        """Return the text that a link or a code stands for."""
+        meaning = meaning_in_row(found, self.tables, near, row)
+        if isinstance(meaning, Draws):
+            texts = []
+            for _ in range(self._roll(meaning.times, near, row, depth)):
+                texts.append(self.draw(meaning.table, meaning.columns, depth=depth))
+            return ", ".join(text for text in texts if text)
+        if isinstance(meaning, Roll):
+            total = self._roll(meaning.dice, near, row, depth)
+            return f"{total:+}" if meaning.is_signed else str(total)
+        if isinstance(meaning, Mention):
+            # A template's copy is a file of the user's, in which a link to a note stays a link.
+            return meaning.text if near else found[0]
+        warning = meaning.warning
+        if near and row:
+            warning = str(near.refusal(row.line, warning))
+        self.warnings[warning] = None
+        return found[0]
+
+    def _roll(self, text: str, near: Table | None, row: Row | None, depth: int) -> int:
+        if text.isdecimal():
+            return int(text)
+        term, size = read_dice(text)
         self._rolled += size.pieces
         if self._rolled > MOST_DICE:
             message = f"one result rolls over {MOST_DICE:,} dice. Use fewer."
@@ -107,7 +119,7 @@ class Drawer:
             raise Refusal(message.capitalize())
         total = roll(term, self.dice).total
         self.steps.append(Step(depth, table=None, dice=text, total=total, text=str(total)))
-        return str(total)
+        return total
 
     def unrepeated(
         self, make: Callable[[], T], key: Callable[[T], str], seen: Container[str]
@@ -142,6 +154,7 @@ class TemplateDraws:
     def __init__(self, transaction: Transaction) -> None:
         # Faces given with --dice belong to the command's own roll.
         self._drawer = Drawer(Tables(transaction), RandomDice(transaction.random))
+        self._warnings = transaction.warnings
 
     def name(self, sheet: Sheet, key: Callable[[str], str], taken: Container[str]) -> str | None:
         """Return a name whose key is not taken, or None if the sheet's name draws nothing."""
@@ -166,7 +179,12 @@ class TemplateDraws:
 
     def _drawn(self, text: str) -> str:
         self._drawer.start()
-        return LINK.sub(self._drawer.follow, text)
+        drawn = CODE.sub(self._drawer.follow, text)
+        for warning in self._drawer.warnings:
+            if warning not in self._warnings:
+                self._warnings.append(warning)
+        self._drawer.warnings.clear()
+        return drawn
 
     def _edits(self, entry: Entry, value: Any) -> Iterator[tuple[Entry, Any]]:
         if isinstance(value, dict):
@@ -210,44 +228,47 @@ class TemplateDraws:
                     yield (*entry, new), [new]
 
 
-def text_of(row: Row, columns: Sequence[int], follow: Callable[[re.Match[str]], str]) -> str:
-    """Return a row's columns as one plain text, with each link replaced by `follow`."""
+def text_of(
+    table: Table,
+    row: Row,
+    columns: Sequence[int],
+    follow: Callable[[re.Match[str]], str],
+    *,
+    is_part: bool = False,
+) -> str:
+    """Return a row's columns as one plain text, with each link replaced by `follow`.
+
+    Among several columns, a dash is left out and a bare number gets its column's header.
+    `is_part` says that the caller adds further columns.
+    """
+    is_among_several = is_part or len(columns) > 1
     texts = []
     for column in columns:
-        cell = row.cells[column].replace(_HOLE, "")
-        with_holes = plain(LINK.sub(_HOLE, cell))
-        text, *after_links = with_holes.split(_HOLE)
-        for link, after in zip(LINK.finditer(cell), after_links, strict=False):
-            text += follow(link) + after
-        if text:
-            texts.append(text)
+        text = _cell_text(row.cells[column], follow)
+        if is_among_several and is_blank(text):
+            continue
+        if is_among_several and _BARE_NUMBER.fullmatch(text):
+            text = tidy(f"{text} {table.columns[column]}")
+        texts.append(text)
     return "; ".join(texts)
 
 
-def columns_of(table: Table, typed: str | None) -> Sequence[int]:
-    """Return the place of the column that a name or a number means, or else of every column."""
-    places = range(len(table.columns))
-    if typed is None:
-        return places
-
-    def name_at(place: int) -> str:
-        return table.columns[place] or str(place + 1)
-
-    return [pick(typed, places, f"column of {table.name}", name_at)]
-
-
-def target(
-    tables: Tables, found: re.Match[str], near: Table | None, row: Row | None
-) -> Target | None:
-    """Return the table and the columns that a link in a row leads to."""
-    if not found["link"]:
-        return None
+def meaning_in_row(
+    code: re.Match[str], tables: Tables, near: Table | None, row: Row | None
+) -> Meaning:
+    """Return what a code stands for. A refusal names the file and the line of the row."""
     try:
-        table = tables.linked(found["link"], near)
-        if table is None:
-            return None
-        return Target(table, columns_of(table, found["column"]))
+        return meaning_of(code, tables, near)
     except Refusal as refusal:
         if near and row:
             raise near.refusal(row.line, str(refusal)) from None
         raise
+
+
+def _cell_text(cell: str, follow: Callable[[re.Match[str]], str]) -> str:
+    cell = cell.replace(_HOLE, "")
+    with_holes = plain(CODE.sub(_HOLE, cell))
+    text, *after_codes = with_holes.split(_HOLE)
+    for code, after in zip(CODE.finditer(cell), after_codes, strict=False):
+        text += follow(code) + after
+    return tidy(text)

@@ -12,6 +12,7 @@ from mistroll.engine.completion import Candidate, Completer, matching, paths_sta
 from mistroll.engine.declaration import Field
 from mistroll.engine.transaction import Transaction
 from mistroll.errors import Refusal
+from mistroll.features.tables.numbering import die_in
 from mistroll.features.tables.reading import blocks_in
 from mistroll.features.tables.table import Block, Table
 from mistroll.names import closeness, fold, none_fits, slug, too_many
@@ -20,7 +21,7 @@ from mistroll.storage.paths import real_path
 from mistroll.yamledit.text import LEGACY, LEGACY_WARNING, SheetError, decode
 
 # The kinds of name that a table has. Of two names that fit equally well, the later kind wins.
-_HANDLE, _COLUMN, _FILE, _HEADING = range(4)
+_HANDLE, _ID, _COLUMN, _FILE, _HEADING = range(5)
 # A link's file and its place in the file: "lore/names#First names", "names#^id" or "^id".
 _FILE_AND_PLACE = re.compile(r"(?P<file>[^#^]*)#?(?P<place>.*)", re.DOTALL)
 
@@ -31,6 +32,15 @@ class _Fit(NamedTuple):
     closeness: int
     kind: int
     name: str
+
+
+class _Source(NamedTuple):
+    """A file of tables."""
+
+    label: str
+    stem: str
+    rank: int
+    blocks: list[Block]
 
 
 class Tables:
@@ -46,7 +56,7 @@ class Tables:
     def by_file(self) -> dict[Path, list[Table]]:
         """The tables of each file, by the file's real path."""
         paths = self._transaction.paths
-        found = dict[Path, list[Table]]()
+        sources = dict[Path, _Source]()
         files = []
         for folder, rank in table_folders(paths).items():
             files += [(path, rank) for path in table_files(folder)]
@@ -57,12 +67,16 @@ class Tables:
             except Refusal:
                 self._transaction.warnings.append("Tables outside the campaign are left out.")
                 continue
-            if real not in found:
-                label = paths.label(path)
-                found[real] = [
-                    Table(block, label, path.stem, self._new_handle(path.stem, block), rank)
-                    for block in self._blocks_of(real)
-                ]
+            if real not in sources:
+                sources[real] = _Source(paths.label(path), path.stem, rank, self._blocks_of(real))
+        headings = _headings_with_tables(sources.values())
+        found = dict[Path, list[Table]]()
+        for real, (label, stem, rank, blocks) in sources.items():
+            found[real] = [
+                Table(block, label, stem, self._new_handle(stem, block), rank)
+                for block in blocks
+                if not _is_contents(block, stem, headings)
+            ]
         self._transaction.context.tables_read.update(found)
         return found
 
@@ -124,8 +138,7 @@ class Tables:
         parts = _FILE_AND_PLACE.fullmatch(link)
         if parts is None:
             return []
-        file_name = parts["file"].rpartition("/")[2]
-        stem = fold(file_name.removesuffix(TABLE_SUFFIX))
+        stem = fold(_stem_of(parts["file"]))
         name = stem
         if parts["place"]:
             name += f"#{fold(parts['place'])}"
@@ -142,7 +155,7 @@ class Tables:
             among = self.by_file[real_path(self._named[0])]
             part = typed.partition("#")[2]
             if not among:
-                raise Refusal(f"{typed} has no table. Name a file with a numbered table.", "file")
+                raise Refusal(f"{typed} has no table. Name a file with a table or a list.", "file")
             if not part and len(among) == 1:
                 return among[0], None
             if not part:
@@ -195,6 +208,34 @@ def file_in(typed: str) -> str | None:
     return None
 
 
+def _stem_of(linked_file: str) -> str:
+    return linked_file.rpartition("/")[2].removesuffix(TABLE_SUFFIX)
+
+
+def _headings_with_tables(sources: Iterable[_Source]) -> set[tuple[str, str]]:
+    """Return the file and the heading of each table, as slugs, which fit both kinds of link."""
+    headings = set[tuple[str, str]]()
+    for source in sources:
+        headings.update((slug(source.stem), slug(block.heading)) for block in source.blocks)
+    return headings
+
+
+def _is_contents(block: Block, stem: str, headings: set[tuple[str, str]]) -> bool:
+    """Return whether a list is of links to headings, of which some have no table.
+
+    A list that names a die is a table, and so is one that only names the sections of other notes.
+    """
+    if not block.linked_headings or die_in(block.heading):
+        return False
+    targets = set()
+    for link in block.linked_headings:
+        file, _, heading = link.partition("#")
+        targets.add((slug(_stem_of(file) or stem), slug(heading)))
+    is_about_own_file = any(file == slug(stem) for file, _ in targets)
+    is_about_tables = not targets.isdisjoint(headings)
+    return (is_about_own_file or is_about_tables) and not targets <= headings
+
+
 def _link_names(table: Table) -> set[str]:
     """Return the folded names by which a link can lead to a table."""
     stem = fold(table.stem)
@@ -224,7 +265,7 @@ def _closest(typed: str, among: list[Table]) -> tuple[Table, str | None]:
 
 
 def _best_fit(typed: str, table: Table) -> _Fit:
-    names = [(_HEADING, table.heading), (_FILE, table.stem)]
+    names = [(_HEADING, table.heading), (_FILE, table.stem), (_ID, table.id)]
     names += [(_COLUMN, column) for column in table.columns]
     if "/" in typed:
         names.append((_HANDLE, table.handle))

@@ -1,89 +1,63 @@
-"""Finds the random tables in a Markdown text, and turns a cell into plain text."""
+"""Finds the pipe tables and the lists in a Markdown text that are random tables."""
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
-from itertools import pairwise
-from typing import Any, NamedTuple
+from functools import lru_cache
+from typing import Any
+from urllib.parse import unquote
 
-from mistroll.dice.notation import DIGIT_DICE
-from mistroll.features.tables.table import ENDLESS, Block, Row
-from mistroll.names import HYPHENS, fold, tidy
+from mistroll.features.tables.markdown import Document, parse, plain, visible_lines, without_id
+from mistroll.features.tables.numbering import Item, Line, list_block, pipe_blocks
+from mistroll.features.tables.table import Block, Fault
 from mistroll.yamledit.text import SheetError
 
 MOST_CELLS = 500_000
 
-# "---\ntags: lore\n---" at the start of a file.
-_FRONT_MATTER = re.compile(r"(?s)\A---[ \t]*\n(?=[\w-]+:).*?\n---[ \t]*$", re.MULTILINE)
-# "^first-names", which may be in a quotation: "> ^first-names".
-_BLOCK_ID = re.compile(r"[ \t>]*\^([\w-]+)\s*")
-# "d6", "d%", "4dF", "2d20kh1", "d6!" or "2d6 + d4 - 1".
-_DIE = re.compile(r"(?i)\b\d*d(?:\d+|%|f\b)(?:[kd][hl]\d*|!| ?[-+*] ?(?:\d*d)?\d+)*")
-# "3", "3.", "2-4", "2 to 4", "10+", "10 or more", "6-" or "6 or less".
-_RANGE = re.compile(
-    r"(?i)(?P<low>-?\d{1,9})(?: ?(?:-|to) ?(?P<high>-?\d{1,9})"
-    r"| ?(?P<or_more>\+|or (?:more|higher))| ?(?P<or_less>-|or (?:less|lower)))?\.?"
+_LISTS = ("bullet_list_open", "ordered_list_open")
+_UNESCAPED_PIPE = re.compile(r"(?<!\\)\|")
+# "[[Old Marta|" or "`dice: 2d6|", where a pipe ends the cell inside a link or a code.
+_CUT_CODE = re.compile(r"(?:\[\[[^\[\]|]*+|`dice[^`|:]{0,4}:[^`|]*+)(?<!\\)\|")
+# "[[#Weather]]", "[[lore#Weather|the sky]]" or "[Weather](#weather)".
+_HEADING_LINK = re.compile(
+    r"\[\[(?P<wiki>[^\[\]|#]*+#[^\[\]|^]++)(?:\|[^\[\]]*+)?\]\]"
+    r"|\[[^\[\]]*+\]\((?P<address>[^()#:\[]*+#[^()^\[]++)\)"
 )
-# "≤ 6" or "<=6".
-_AT_MOST = re.compile(r"^(?:≤|<=) ?(.*)")
-# "≥ 10" or ">=10".
-_AT_LEAST = re.compile(r"^(?:≥|>=) ?(.*)")
-_MARKUP = re.compile(r"[*_`\\<&\[]")
-# "<b>", "</em>" or "<br />".
-_FORMATTING = re.compile(r"(?i)</?(?:b|i|u|em|strong)>|(?P<line_break><br ?/?>)")
 
 
-class Line(NamedTuple):
-    """A row of a pipe table, or an item of a list, with the number of its line in the file."""
+class _Part:
+    """A pipe table, or an outermost block of the document, with all that is inside it."""
 
-    number: int
-    cells: list[str]
-
-
-@lru_cache(maxsize=4096)
-def plain(markdown: str) -> str:
-    """Return the text without emphasis, the addresses of links, or line breaks."""
-    if not _MARKUP.search(markdown):
-        return tidy(markdown)
-    tokens = _parser(inline=True).parseInline(markdown)[0].children
-    return tidy("".join(map(_token_text, tokens)))
+    def __init__(self, tokens: Sequence[Any]) -> None:
+        self.tokens = list(tokens)
+        self.kind: str = tokens[0].type
+        self.id = ""
 
 
 @lru_cache(maxsize=512)
 def blocks_in(text: str) -> list[Block]:
-    """Return the pipe tables that are numbered, and the lists that are directly under a heading."""
-    text = re.sub(r"\r\n?", "\n", text)
-    text = _FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), text)
-    lines = text.split("\n")
-    check_table_width(lines, MOST_CELLS)
-    # An id directly under a table would be read as a row, so it is taken out before parsing.
-    ids = {}
-    for at, line in enumerate(lines):
-        if mark := _BLOCK_ID.fullmatch(line):
-            ids[at] = mark[1]
-            lines[at] = ""
-    tokens = _parser(inline=False).parse("\n".join(lines))
-    starts = [
-        at
-        for at, token in enumerate(tokens)
-        if token.type == "table_open" or (token.level == 0 and token.nesting >= 0)
-    ]
+    """Return the random tables. A list is one if it is directly under a heading, or has an id."""
+    visible = visible_lines(text)
+    numbers = range(1, max(visible, default=0) + 1)
+    check_table_width([visible.get(number, "") for number in numbers], MOST_CELLS)
+    document = parse(visible)
+    parts = _join_lists(document, _parts(document))
     blocks = list[Block]()
     heading = ""
-    for start, end in pairwise([*starts, len(tokens)]):
-        token = tokens[start]
-        is_under_heading = start == 0 or tokens[start - 1].type == "heading_close"
+    is_heading_free = False
+    for at, part in enumerate(parts):
+        is_under_heading = at == 0 or parts[at - 1].kind == "heading_open"
         found = list[Block]()
-        if token.type == "heading_open":
-            heading = plain(tokens[start + 1].content)
-        elif token.type == "table_open":
-            found = list(_pipe_tables(heading, _lines(tokens[start:end], "tr_open")))
-        elif "list" in token.type and is_under_heading:
-            found = [_list_block(heading, tokens[start:end])]
+        if part.kind == "heading_open":
+            heading = plain(without_id(part.tokens[1].content))
+            is_heading_free = True
+        elif part.kind == "table_open":
+            found = _read_table(document, heading, part, parts[at + 1 : at + 2])
+        elif part.kind in _LISTS and (is_under_heading or part.id):
+            name = heading if is_under_heading or is_heading_free else part.id
+            found = [_read_list(document, name, part)]
         if found:
-            end_line = tokens[end].map[0] if end < len(tokens) else len(lines)
-            block_id = _first_id(ids, range(token.map[0], end_line))
-            blocks += (block._replace(id=block_id) for block in found)
+            is_heading_free = False
+        blocks += (block._replace(id=part.id) for block in found)
     return blocks
 
 
@@ -95,158 +69,145 @@ def check_table_width(lines: Sequence[str], most_cells: int) -> None:
         raise SheetError(widest_line, "this table is too wide. Split it.")
 
 
-@cache
-def _parser(*, inline: bool) -> Any:
-    from markdown_it import MarkdownIt
-
-    # HTML blocks are off, or a `<br>` on a line would hide the table below it.
-    parser = MarkdownIt("commonmark").enable("table").disable("html_block")
-    if not inline:
-        parser.disable("inline")
-    return parser
-
-
-def _token_text(token: Any) -> str:
-    """Return an inline token's text. A line break is a space, and a formatting tag is nothing."""
-    if token.type.endswith("break"):
-        return " "
-    if token.type == "html_inline" and (tag := _FORMATTING.fullmatch(token.content)):
-        return " " if tag["line_break"] else ""
-    return str(token.content)
-
-
-def _first_id(ids: dict[int, str], lines: range) -> str:
-    for at in lines:
-        if at in ids:
-            return ids[at]
-    return ""
-
-
-def _list_block(heading: str, tokens: Sequence[Any]) -> Block:
-    """Return a list as a table of one column, with a row for each item."""
-    rows = []
-    for number, (line, texts) in enumerate(_lines(tokens, "list_item_open"), 1):
-        rows.append(Row(low=number, high=number, cells=["; ".join(texts)], line=line))
-    first_line = tokens[0].map[0] + 1
-    return Block(heading, first_line, dice=f"d{len(rows)}", columns=[""], rows=rows)
-
-
-def _lines(tokens: Sequence[Any], opening: str) -> list[Line]:
-    """Return the texts in each row of a table, or in each outermost item of a list."""
-    lines: list[Line] = []
-    for token in tokens:
-        if token.type == opening and token.level <= tokens[0].level + 2:
-            lines.append(Line(token.map[0] + 1, []))
-        elif token.type == "inline" and lines:
-            lines[-1].cells.append(token.content)
-        elif token.type == "table_close":
-            break
-    return lines
-
-
-def _pipe_tables(heading: str, lines: list[Line]) -> Iterator[Block]:
-    """Yield the tables that stand side by side. Halves that share one run of numbers are joined."""
-    first_line = lines[0].number
-    width = len(lines[0].cells)
-    lines = [line for line in lines if any(line.cells)]
-    header = [""] * width
-    if lines and not _ranges(lines[0].cells[0]):
-        header = [plain(cell) for cell in lines.pop(0).cells]
-    blocks: list[Block] = []
-    for start, end in pairwise([*_first_columns(header, lines), width]):
-        rows, unread = _read_rows(lines, start, end)
-        die = _die_in(header[start].translate(HYPHENS))
-        columns = header[start + 1 : end]
-        if not rows or not columns or (not die and len(unread) >= len(rows)):
-            continue
-        block = Block(heading, first_line, dice=die, columns=columns, rows=rows, unread=unread)
-        if blocks and _continues(block, blocks[-1]):
-            last = blocks.pop()
-            block = last._replace(rows=[*last.rows, *rows], unread=[*last.unread, *unread])
-        blocks.append(block)
-    for block in blocks:
-        rows = sorted(block.rows, key=lambda row: row.low)
-        yield block._replace(rows=rows, dice=block.dice or _implied_die(heading, rows))
-
-
-def _first_columns(header: list[str], lines: list[Line]) -> list[int]:
-    """Return each column that starts a table: it has numbers, under a die or a repeated heading."""
-    starts = [0]
-    for at in range(2, len(header) - 1):
-        repeats = fold(header[at]) in ("", fold(header[0])) or _DIE.fullmatch(header[at])
-        if repeats and at - starts[-1] > 1 and any(_ranges(cells[at]) for _, cells in lines):
+def _parts(document: Document) -> list[_Part]:
+    """Return the document's parts in order, each with the id that is in it or follows it."""
+    tokens = document.tokens
+    starts = []
+    for at, token in enumerate(tokens):
+        if token.type == "table_open" or (token.level == 0 and token.nesting >= 0):
             starts.append(at)
-    return starts
-
-
-def _read_rows(lines: list[Line], start: int, end: int) -> tuple[list[Row], list[int]]:
-    """Return the rows in the columns from `start` to `end`, and the lines that have no number."""
-    rows = []
-    unread = []
-    for line in lines:
-        cells = line.cells[start:end]
-        if not any(cells):
+    parts = []
+    for place, start in enumerate(starts):
+        token = tokens[start]
+        if token.type == "hr" and token.map[0] in document.ids:
             continue
-        ranges = _ranges(cells[0])
-        if not ranges:
-            unread.append(line.number)
-        for low, high in ranges:
-            rows.append(Row(low, high, cells[1:], line.number))
-    return rows, unread
+        part = _Part(tokens[start : _end_of(tokens, start)])
+        next_line = len(document.lines)
+        if place + 1 < len(starts):
+            next_line = tokens[starts[place + 1]].map[0]
+        for at in range(token.map[0], next_line + 1):
+            part.id = document.ids.get(at, part.id)
+        parts.append(part)
+    return parts
 
 
-def _continues(block: Block, earlier: Block) -> bool:
-    """Return whether a block is the second half of the table to its left."""
-    same_width = len(block.columns) == len(earlier.columns)
-    return same_width and block.rows[0].low != earlier.rows[0].low
+def _end_of(tokens: Sequence[Any], start: int) -> int:
+    """Return the place after the token that closes the token at `start`."""
+    end = start
+    depth = tokens[start].nesting
+    while depth:
+        end += 1
+        depth += tokens[end].nesting
+    return end + 1
 
 
-@lru_cache(maxsize=4096)
-def _ranges(cell: str) -> list[tuple[int, int]]:
-    """Return the totals that a first cell stands for. `00` is 100, and `9-0` ends at 10."""
-    text = plain(cell).translate(HYPHENS)
-    text = _AT_MOST.sub(r"\1-", text)
-    text = _AT_LEAST.sub(r"\1+", text)
-    ranges = []
-    for part in text.split(", "):
-        found = _RANGE.fullmatch(part)
-        if not found:
-            return []
-        low = int(found["low"])
-        high = int(found["high"] or found["low"])
-        if found["low"] == "00":
-            ranges.append((100, 100))
-            if high:
-                ranges.append((1, high))
+def _join_lists(document: Document, parts: list[_Part]) -> list[_Part]:
+    """Join a list that Markdown splits, at a change of bullet or at a note between two numbers."""
+    joined: list[_Part] = []
+    last_list = None
+    next_number = None
+    for part in parts:
+        if part.kind == "heading_open":
+            last_list = None
+        if part.kind not in _LISTS:
+            joined.append(part)
             continue
-        if low > 0 and high == 0:
-            high = 10 ** len(found["high"])
-        if low > high:
+        first_number = _marker(part.tokens[1])
+        is_adjacent = bool(joined) and joined[-1] is last_list
+        if last_list and is_adjacent and _indent(document, part) > _indent(document, last_list):
+            # These items are meant as part of the item above, but are indented too little.
+            last_list.tokens += [token.copy(level=token.level + 2) for token in part.tokens]
+            last_list.id = last_list.id or part.id
+            continue
+        goes_on = first_number == next_number and (is_adjacent or first_number is not None)
+        if last_list and not last_list.id and goes_on:
+            last_list.tokens += part.tokens
+            last_list.id = part.id
+        else:
+            joined.append(part)
+            last_list = part
+        items = [token for token in part.tokens if _is_outer_item(token)]
+        last_number = _marker(items[-1])
+        next_number = None if last_number is None else last_number + 1
+    return joined
+
+
+def _indent(document: Document, part: _Part) -> int:
+    line: str = document.lines[part.tokens[0].map[0]]
+    return len(line) - len(line.lstrip())
+
+
+def _is_outer_item(token: Any) -> bool:
+    return bool(token.type == "list_item_open" and token.level == 1)
+
+
+def _marker(item: Any) -> int | None:
+    """Return the number that is written in front of a list's item, or None for a bullet."""
+    return int(item.info) if item.info else None
+
+
+def _read_list(document: Document, heading: str, part: _Part) -> Block:
+    openings = []
+    texts: list[list[str]] = []
+    label = ""
+    for token in part.tokens:
+        if _is_outer_item(token):
+            openings.append(token)
+            texts.append([])
+            label = ""
+        elif token.type == "list_item_open" and token.info and not texts[-1]:
+            label = f"{token.info}. "  # Markdown reads "- 6. rats" as a list in a list.
+        elif token.type in ("inline", "fence", "code_block"):
+            texts[-1].append(label + without_id(token.content))
+            label = ""
+    items = [
+        Item(document.line_of(opening), "; ".join(text), _marker(opening))
+        for opening, text in zip(openings, texts, strict=True)
+    ]
+    block = list_block(heading, items[0].line, items)
+    if part.id:
+        return block
+    return block._replace(linked_headings=_linked_headings(items))
+
+
+def _linked_headings(items: Sequence[Item]) -> list[str]:
+    """Return the `file#heading` of each link, if the items are only links to headings."""
+    links = []
+    for item in items:
+        if "#" not in item.text or _HEADING_LINK.sub("", item.text).strip("; *_"):
             return []
-        if found["or_less"]:
-            low = -ENDLESS
-        if found["or_more"]:
-            high = ENDLESS
-        ranges.append((low, high))
-    return ranges
+        for found in _HEADING_LINK.finditer(item.text):
+            links.append(found["wiki"] or unquote(found["address"]))
+    return links
 
 
-def _die_in(text: str) -> str:
-    """Return the first dice notation in a text, or "" if it has none."""
-    found = _DIE.search(text)
-    return found[0].lower() if found else ""
+def _read_table(
+    document: Document, heading: str, part: _Part, following: Sequence[_Part]
+) -> list[Block]:
+    lines: list[Line] = []
+    sources = []
+    for token in part.tokens:
+        if token.type == "tr_open":
+            lines.append(Line(document.line_of(token), []))
+            sources.append(document.lines[token.map[0]])
+        elif token.type == "inline":
+            lines[-1].cells.append(without_id(token.content))
+    faults = list(_cut_rows(lines[1:], sources[1:]))
+    for after in following:
+        if after.kind == "paragraph_open" and after.tokens[1].content.startswith("|"):
+            message = "is cut off from this row. Remove the blank line above it."
+            faults.append(Fault(document.line_of(after.tokens[0]), message))
+    blocks = pipe_blocks(heading, lines)
+    return [block._replace(faults=[*faults, *block.faults]) for block in blocks]
 
 
-def _implied_die(heading: str, rows: list[Row]) -> str:
-    """Return the die that the heading names or that the numbers fit, or "" if neither tells."""
-    if die := _die_in(heading):
-        return die
-    ends = [row.low for row in rows]
-    ends += [row.high for row in rows if row.high < ENDLESS]
-    lowest = min(ends)
-    highest = max(ends)
-    if lowest == 11 and highest == 66 and all(1 <= end % 10 <= 6 for end in ends):
-        return "d66"
-    if lowest == 1:
-        return DIGIT_DICE.get(highest, f"d{highest}")
-    return ""
+def _cut_rows(lines: Sequence[Line], sources: Sequence[str]) -> Iterator[Fault]:
+    """Yield a fault for each row in which a pipe cuts the text short."""
+    advice = r"Write \| for a pipe inside a cell."
+    for line, source in zip(lines, sources, strict=True):
+        cells = _UNESCAPED_PIPE.split(source.lstrip(" \t>").removeprefix("|"))
+        surplus = cells[len(line.cells) :]
+        if "".join(surplus).strip():
+            yield Fault(line.number, f"has a row with more cells than its header. {advice}")
+        elif _CUT_CODE.search(source):
+            yield Fault(line.number, f"has a link or a code that a pipe cuts in two. {advice}")

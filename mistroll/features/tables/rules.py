@@ -1,5 +1,6 @@
 """Turns a request to draw into a roll, or into the list of tables."""
 
+import re
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
@@ -9,9 +10,10 @@ from mistroll.catalog import MAIN_GAME, game_of
 from mistroll.dice.odds import Trials
 from mistroll.dice.source import Dice
 from mistroll.errors import Refusal, UsageError
-from mistroll.features.tables.drawing import Drawer, Step, columns_of, text_of
+from mistroll.features.tables.codes import Mention, columns_of
+from mistroll.features.tables.drawing import Drawer, Step, meaning_in_row, text_of
 from mistroll.features.tables.finding import Tables
-from mistroll.features.tables.table import Table
+from mistroll.features.tables.table import Row, Table
 from mistroll.model.annotations import Within
 from mistroll.model.requests import DiceRequest, Modifier, Option
 from mistroll.model.results import Check, Report, Result
@@ -66,7 +68,7 @@ class DrawResult(Report, total=False):
 
 
 class Drawn(NamedTuple):
-    """The text and the steps of each draw, and warnings about the tables that were used."""
+    """The text and the steps of each draw, and warnings about codes that were not rolled."""
 
     draws: tuple[tuple[str, tuple[Step, ...]], ...] = ()
     warnings: tuple[str, ...] = ()
@@ -79,7 +81,10 @@ class Drawn(NamedTuple):
 class _RowTrials(Trials):
     """The odds of a table's rows. Links are not followed, since a table may link to itself."""
 
-    def __init__(self, table: Table, columns: Sequence[int], request: DrawRequest) -> None:
+    def __init__(
+        self, tables: Tables, table: Table, columns: Sequence[int], request: DrawRequest
+    ) -> None:
+        self.tables = tables
         self.table = table
         self.columns = columns
         self.request = request
@@ -87,12 +92,17 @@ class _RowTrials(Trials):
     def odds(self) -> dict[str, Fraction]:
         if self.request["mix"] or self.request["count"]:
             raise UsageError("Odds and counts are for one roll. Leave out --mix and --count.")
+        self.table.check(self.request["modifier"])
         odds: dict[str, Fraction] = {}
         for total, chance in self.table.totals().items():
             row = self.table.row_for(total, self.request["modifier"])
-            text = text_of(row, self.columns, lambda found: found[0])
+            text = text_of(self.table, row, self.columns, partial(self._unrolled, row))
             odds[text] = odds.get(text, 0) + chance
         return odds
+
+    def _unrolled(self, row: Row, code: re.Match[str]) -> str:
+        meaning = meaning_in_row(code, self.tables, self.table, row)
+        return meaning.text if isinstance(meaning, Mention) else code[0]
 
 
 def check(tables: Tables, typed: str, request: DrawRequest) -> Check[Drawn, DrawResult]:
@@ -116,7 +126,7 @@ def check(tables: Tables, typed: str, request: DrawRequest) -> Check[Drawn, Draw
     }
     judge = partial(_draw_all, tables, table, groups, request)
     settle = partial(_settle, inputs)
-    trials = partial(_RowTrials, table, columns, request)
+    trials = partial(_RowTrials, tables, table, columns, request)
     return Check(inputs, outcomes=(), judge=judge, settle=settle, trials=trials)
 
 
@@ -150,7 +160,10 @@ def _draw_all(
     drawer = Drawer(tables, dice)
 
     def draw_one() -> str:
-        texts = [drawer.draw(table, group, request["modifier"]) for group in groups]
+        is_part = len(groups) > 1
+        texts = [
+            drawer.draw(table, group, request["modifier"], is_part=is_part) for group in groups
+        ]
         return "; ".join(text for text in texts if text)
 
     draws = []
@@ -163,11 +176,7 @@ def _draw_all(
         draws.append((text, tuple(drawer.steps)))
         if request["unique"]:
             seen.add(fold(text))
-    warnings = []
-    for used in drawer.used:
-        for line, message in used.unread_rows():
-            warnings.append(str(used.refusal(line, message)))
-    return Drawn(tuple(draws), tuple(warnings))
+    return Drawn(tuple(draws), tuple(drawer.warnings))
 
 
 def _settle(inputs: DrawResult, drawn: Drawn) -> Result[DrawResult]:

@@ -53,7 +53,7 @@ def drawn(player, line):
         ("sky -m -9 --dice 4", ["Haze; Stars"]),
         ("coast/fish -n 2 --dice 1,1", ["dab", "dab"]),
         ("tables/coast.md#fish -n 2 --unique --dice 1,1,3", ["dab", "sprat"]),
-        ("catch --dice 1,1,3,2,4", ["6 ling and 8 for d6 coins at [[Gull Rock]] by [[Night]]"]),
+        ("catch --dice 1,1,3,2,4", ["6 ling and 8 for d6 coins at Gull Rock by Night"]),
         ("catch --dice 3,3,4,1,2", ["Fog, dab, 2"]),
     ],
 )
@@ -108,6 +108,7 @@ def test_handles_are_unique_and_the_users_tables_come_first(bare):
 FAULTS = {
     "holes --dice 3": ("| d4 | x |\n|-|-|\n| 1-2 | a |\n| 4 | b |", 4, "no row for 3"),
     "twice --dice 2": ("| d4 | x |\n|-|-|\n| 1-4 | a |\n| 2 | b |", 4, "line 3 is for 2"),
+    "typo": ("| d2 | x |\n|-|-|\n| 1-2 | a |\n| l | b |", 4, "never drawn"),
     "loop": ("- [[loop]]", 1, "endless loop"),
 }
 
@@ -126,11 +127,6 @@ def test_a_loop_with_a_way_out_and_the_bundled_tables_are_valid(bare):
     bare.write("tables/again.md", "- [[again]]\n- done\n")
     assert drawn(bare, "again --dice 1,1,2") == ["done"]
     assert "0 errors, 0 warnings" in bare.text(["validate", "tables", str(shipped("sheets"))])
-
-
-def test_a_row_without_a_number_is_reported(bare):
-    bare.write("tables/typo.md", "| d2 | x |\n|-|-|\n| 1-2 | a |\n| l | b |")
-    assert "typo.md:4: this row" in bare.warning("draw typo")
 
 
 @pytest.mark.parametrize(

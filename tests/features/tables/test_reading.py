@@ -1,6 +1,7 @@
 import pytest
 
-from mistroll.features.tables.reading import blocks_in, plain
+from mistroll.features.tables.markdown import plain
+from mistroll.features.tables.reading import blocks_in
 
 
 def table(header, *numbers):
@@ -48,7 +49,7 @@ def test_halves_are_joined_and_separate_tables_are_not():
 @pytest.mark.parametrize("body", ["- a\n- b\n", table("d2", 1, 2)])
 def test_an_id_is_no_row(body, gap):
     (block,) = blocks_in(f"# Top\n{body}{gap}^mine\n".replace("\n", "\r\n"))
-    assert (block.id, len(block.rows), block.unread or None) == ("mine", 2, None)
+    assert (block.id, len(block.rows), block.faults or None) == ("mine", 2, None)
     assert "mine" not in block.rows[-1].cells[0]
 
 
