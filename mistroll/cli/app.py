@@ -28,7 +28,7 @@ from mistroll.engine.registry import all_commands
 from mistroll.errors import Refusal, UsageError, file_refusal
 from mistroll.names import check_text, near_misses
 from mistroll.phrases import listed
-from mistroll.storage.system import is_closed_pipe
+from mistroll.storage.system import Terminated, interrupts, is_closed_pipe
 
 INTERRUPTED = 130
 COMPLETE = "__complete"
@@ -50,13 +50,19 @@ _GUESSES = {
 def run_process() -> None:
     sys.stdout = _tolerant_stream(sys.stdout)
     sys.stderr = _tolerant_stream(sys.stderr)
+    streams = [sys.stdout, sys.stderr]
     try:
+        interrupts.catch()
         status = attempt(sys.argv[1:], new_console())
     except BrokenPipeError:
         status = 0
+    except Terminated as signal:
+        status = signal.exit_status
+        # A pipe that nobody reads would keep the process alive.
+        streams = [stream for stream in streams if stream.seekable()]
     except KeyboardInterrupt:
         status = INTERRUPTED
-    for stream in (sys.stdout, sys.stderr):
+    for stream in streams:
         with suppress(OSError):
             stream.flush()
     # Everything is saved by now. A normal exit would spend a tenth of a roll's time unloading

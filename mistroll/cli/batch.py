@@ -5,26 +5,31 @@ import gc
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from io import BufferedReader
+from pathlib import Path
 from random import Random
 from time import monotonic
 from typing import Annotated, NamedTuple
 
 from mistroll.cli import output
-from mistroll.cli.app import dispatch
+from mistroll.cli.app import call_of, dispatch
 from mistroll.cli.call import Call, NotShown, terminal_command
 from mistroll.cli.console import Console
 from mistroll.cli.lines import comment_warnings, words_of
-from mistroll.cli.rows import Row, ScriptLine, Sweep, check_columns, read_rows
-from mistroll.engine.declaration import DRY_RUN, JSON, TABULAR, YES
+from mistroll.cli.output_file import path_of
+from mistroll.cli.rows import Row, ScriptLine, Sweep, match_columns, read_rows
+from mistroll.engine.context import Context
+from mistroll.engine.declaration import DRY_RUN, GET, JSON, TABULAR, YES
 from mistroll.errors import Refusal, Unconfirmed, UsageError, reason
 from mistroll.model.requests import Argument, Option, Seed, Texts
 from mistroll.names import fold
+from mistroll.phrases import listed
 from mistroll.rendering.parts import progress
 from mistroll.storage.paths import real_path
+from mistroll.storage.system import is_stream
 from mistroll.yamledit.text import LEGACY, LEGACY_WARNING, MEGABYTE, byte_order_mark, decode
 
 BARRED = ("batch", "play", "serve", "init")
@@ -42,7 +47,7 @@ class _Step(NamedTuple):
     row: Row | None = None
 
 
-@terminal_command(*TABULAR, DRY_RUN, JSON)
+@terminal_command(*TABULAR, GET, DRY_RUN, JSON)
 def batch(
     call: Call,
     file: Annotated[
@@ -64,15 +69,18 @@ def batch(
 
     A script has a command on each line, with shell quoting and # comments, and no 'mistroll'. Each
     is saved and undone by itself. With --rows or --for, $name stands for a column. --json,
-    --format, --seed, --yes and --dry-run cover the whole run.
+    --format, --get, --seed, --yes and --dry-run cover the whole run.
 
     mistroll batch ambush.txt --dry-run --seed 7
     mistroll batch --for p=-1..3 -e 'quick --no-hero -m $p --odds' --format csv
     """
     if (lines and file) or (rows == "-" and not lines and file in (None, "-")):
         raise UsageError("The script comes from one of -e, a FILE and standard input. Pick one.")
+    script_file = None if lines else file or "-"
+    inputs = [name for name in (script_file, rows) if name]
     if call.to_file:
-        _check_not_overwritten([file, rows], call.to_file)
+        _check_not_an_input(call.to_file, inputs)
+    picks = output.Picks(call.get, allows_gaps=True) if call.get else None
     console = Console(
         call.context.with_dice(Random(seed)),
         json=call.as_json,
@@ -81,34 +89,98 @@ def batch(
         interactive=False,
         markdown=call.format == "markdown",
         spreadsheet=call.console.spreadsheet,
+        picks=picks,
+        has_output_file=call.console.has_output_file,
+        check_output=partial(_check_output_of_line, call, inputs),
     )
     console.context.yes = yes
     asks = call.context.asks and not yes
     gc.set_threshold(20_000)  # Start-up deferred garbage collection, but each line makes garbage.
     with ExitStack() as files:
         source = None
-        if lines:
-            steps = _read_steps("\n".join(lines).split("\n"))
-        else:
-            source = files.enter_context(_opened(file or "-"))
+        steps: Iterable[_Step]
+        if script_file:
+            source = files.enter_context(_opened(script_file))
             steps = _read_steps(_decoded_lines(source))
-        if rows:
-            source = files.enter_context(_opened(rows))
-            steps = _repeated(list(steps), source, rows, sweeps, asks=asks)
-        elif sweeps:
-            source = None
-            steps = _repeated(list(steps), None, "", sweeps, asks=asks)
+        else:
+            steps = list(_read_steps("\n".join(lines).split("\n")))
+            if picks:
+                picks.allows_gaps = len(steps) > 1
+        if rows or sweeps:
+            script = [(step, _script_line(step)) for step in steps]
+            if picks:
+                picks.allows_gaps = len(script) > 1
+            source = files.enter_context(_opened(rows)) if rows else None
+            steps = _repeated(script, source, rows or "", sweeps, asks=asks)
+            if any(line.has_output for _, line in script):
+                source = None  # The rows are read before the run, so they show no progress.
+                steps = _with_outputs_checked(steps, console)
         try:
-            return _run_steps(steps, console, _Progress(source), keep_going=keep_going)
+            status = _run_steps(steps, console, _Progress(source), keep_going=keep_going)
         except BrokenPipeError:
             return CUT_SHORT if console.context.saves else 0
+    if picks and (unknown := [key for key in picks.keys if key not in picks.found]):
+        output.warn([f"No result of the batch had {listed(unknown, 'or')} for --get."])
+    return status
 
 
-def _check_not_overwritten(inputs: Iterable[str | None], to_file: str) -> None:
-    written = real_path(os.path.expanduser(to_file))
+def _check_not_an_input(to_file: str, inputs: Sequence[str]) -> None:
+    """Refuse an output that is the file of the script or the rows, by any name or through `<`."""
+    path = Path(os.path.expanduser(to_file))
     for name in inputs:
-        if name and real_path(os.path.expanduser(name)) == written:
-            raise Refusal(f"--output would overwrite {name}. Choose another name.", "file")
+        with suppress(OSError):  # A file that does not exist is neither read nor replaced.
+            read = os.stat(0 if name == "-" else os.path.expanduser(name))
+            if os.path.samestat(read, path.stat()) and path.is_file():
+                message = f"--output would overwrite {to_file}, which the batch reads."
+                raise Refusal(f"{message} Choose another name.", "file")
+
+
+def _check_output_of_line(batch: Call, inputs: Sequence[str], to_file: str) -> None:
+    _check_not_an_input(to_file, inputs)
+    written = _file_key(to_file, batch.context)
+    if written and batch.to_file and written == _file_key(batch.to_file, batch.context):
+        raise Refusal(f"{to_file} is the batch's own output. Choose another name.", "file")
+
+
+def _file_key(to_file: str, context: Context) -> str | None:
+    """Return what two names of one file share, on any disk. A device or a pipe has no key."""
+    path = path_of(to_file, context)
+    if is_stream(path):
+        return None
+    return str(real_path(path)).casefold()
+
+
+def _with_outputs_checked(steps: Iterable[_Step], console: Console) -> list[_Step]:
+    """Return every step, or refuse if one would write over an input or another row's output."""
+    quiet = console._replace(context=console.context.quiet())
+    checked = []
+    writers: dict[str, _Step] = {}
+    for step in steps:
+        checked.append(step)
+        to_file = _output_of(step, quiet)
+        if not to_file:
+            continue
+        console.check_output(to_file)
+        key = _file_key(to_file, console.context)
+        first = writers.setdefault(key, step) if key else step
+        if first.row is not step.row:
+            raise Refusal(
+                f"{first.place} and {step.place} would both write {to_file}, so nothing was run. "
+                "Put a column that differs for each row in the name, or give -o to batch, "
+                "outside the line.",
+                "file",
+            )
+    return checked
+
+
+def _output_of(step: _Step, console: Console) -> str | None:
+    """Return a step's `--output`. A line that cannot be parsed is refused when its turn comes."""
+    if isinstance(step.words, Refusal):
+        return None
+    try:
+        return call_of(step.words, console).to_file
+    except Refusal:
+        return None
 
 
 def _run_steps(
@@ -123,7 +195,7 @@ def _run_steps(
             if status != 0:
                 failed = True
             is_value = any(word.partition("=")[0] == "--get" for word in step.words)
-            prints_data = console.json or console.spreadsheet or is_value
+            prints_data = console.json or console.spreadsheet or console.picks or is_value
             output.write("" if prints_data else "\n")
             if failed and not keep_going:
                 raise Refusal("it ended with errors. --keep-going runs the rest all the same.")
@@ -165,20 +237,24 @@ def _read_steps(lines: Iterable[str | Refusal]) -> Iterator[_Step]:
 
 
 def _repeated(
-    script: list[_Step], rows_file: BufferedReader | None, name: str, sweeps: Texts, *, asks: bool
+    script: list[tuple[_Step, ScriptLine]],
+    rows_file: BufferedReader | None,
+    name: str,
+    sweeps: Texts,
+    *,
+    asks: bool,
 ) -> Iterator[_Step]:
     """Yield the script for each row and each value, after checking the script and the columns."""
-    lines = [(step, _script_line(step)) for step in script]
-    for step, line in lines:
+    for step, line in script:
         _check_seed(line, step.place, asks=asks)
     sweep = Sweep(sweeps, len(script))
     header = list[str]()
-    used = list(dict.fromkeys(column for _, each in lines for column in each.columns))
+    used = list(dict.fromkeys(column for _, each in script for column in each.columns))
     rows: Iterable[tuple[int, Row | Refusal]] = [(0, {})]
     if rows_file:
         from_file = [column for column in used if fold(column) not in map(fold, sweep.names)]
         header, rows = read_rows(_text_lines(rows_file, name), name, from_file)
-    check_columns(used, [*header, *sweep.names], name or "--for")
+    columns = match_columns(used, [*header, *sweep.names], name or "--for")
     for number, row in rows:
         row_places = [f"{name} line {number}"] if rows_file else []
         if isinstance(row, Refusal):
@@ -187,22 +263,19 @@ def _repeated(
         for values in sweep:
             cells = row | values
             places = [*row_places, *map("=".join, values.items())]
-            for step, line in lines:
+            values_used = {typed: cells[column] for typed, column in columns.items()}
+            for step, line in script:
                 place = ", ".join(places)
-                if len(lines) > 1:
+                if len(script) > 1:
                     place += f", script {step.place}"
-                yield _Step(place, number or step.number, words=line.filled(cells), row=cells)
+                yield _Step(place, number or step.number, words=line.filled(values_used), row=cells)
 
 
 def _script_line(step: _Step) -> ScriptLine:
-    """Return a step as a line to fill in. Warn if every row would write the same file."""
+    """Return a step as a line to fill in."""
     if isinstance(step.words, Refusal):
         raise Refusal(f"{step.place}: {step.words}")
-    line = ScriptLine(step.words)
-    if file := line.fixed_output:
-        advice = "To keep every result, give -o to batch, outside the line."
-        output.warn([f"{step.place}: each row overwrites {file}. {advice}"])
-    return line
+    return ScriptLine(step.words)
 
 
 def _check_seed(line: ScriptLine, place: str, *, asks: bool) -> None:

@@ -1,6 +1,5 @@
 """Runs one parsed command line and prints its result."""
 
-import json
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -28,12 +27,12 @@ from mistroll.engine.follow_ups import command_words
 from mistroll.errors import FollowUp, Refusal, UsageError, reason
 from mistroll.model.requests import Request
 from mistroll.model.results import Odds
-from mistroll.names import check_text, hint, tidy
+from mistroll.names import check_text, tidy
 from mistroll.quoting import harmless
 from mistroll.rendering import markdown
 from mistroll.rendering.card import Card
-from mistroll.rendering.spreadsheet import Spreadsheet
-from mistroll.storage.system import is_closed_pipe
+from mistroll.rendering.spreadsheet import Spreadsheet, cells_of
+from mistroll.storage.system import interrupts, is_closed_pipe
 
 LINES_AT_ONCE = 256
 MOST_DRAWN = 1024
@@ -61,8 +60,9 @@ class Call:
         if request.pop("dry_run", False):
             self.context = self.context.dry_run()
         self.format: str | None = request.pop("format", None)
-        self.get: str | None = request.pop("get", None)
+        self.get: list[str] | None = request.pop("get", None)
         self.to_file: str | None = request.pop("to_file", None)
+        self._picks = self._choose_picks()
         self.is_interactive = console.interactive
         self._short_form = declared if isinstance(declared, ShortForm) else None
 
@@ -73,43 +73,68 @@ class Call:
             return self._short_form.long
         return cast(Command, self.declared)
 
+    def _choose_picks(self) -> output.Picks | None:
+        """Return the line's own `--get`, or else that of its batch."""
+        if self.get:
+            return output.Picks(self.get)
+        picks = self.console.picks
+        if picks is None or self.to_file:
+            return None
+        if GET not in self.declared.extras and not picks.allows_gaps:
+            raise UsageError(f"{self.declared.path} does not take the batch's --get. Leave it out.")
+        return picks
+
     @property
     def _prints_data(self) -> bool:
-        return bool(self.as_json or self.get)
+        return bool(self.as_json or self._picks)
 
     def run(self) -> int:
         """Run the command, print its result, and return the exit status."""
         self._choose_format()
         with ExitStack() as stack:
             if self.to_file:
+                self.console.check_output(self.to_file)
                 stack.enter_context(written_to(self.to_file, self.context, self.format))
-                self.console = self.console._replace(markdown=False, spreadsheet=None)
+                self.console = self.console._replace(
+                    markdown=False, spreadsheet=None, has_output_file=True
+                )
             if self.console.markdown and not self._prints_data:
                 self.format = self.format or "markdown"
             if self.format == "csv":
                 sheet = Spreadsheet()
                 self.console = self.console._replace(spreadsheet=sheet)
-                stack.callback(lambda: output.write_documents(sheet.lines()))
+                stack.callback(self._print_spreadsheet, sheet)
             if not self.as_json:
                 stack.enter_context(self._in_the_typed_form())
             return self._run()
 
+    def _print_spreadsheet(self, sheet: Spreadsheet) -> None:
+        with ExitStack() as held:
+            if sys.stdout.seekable():  # A file takes the rows at once, but a pipe may never.
+                held.enter_context(interrupts.put_off())
+            output.write_documents(sheet.lines())
+            sys.stdout.flush()
+
     def _choose_format(self) -> None:
         """Settle the format of the output, and refuse flags that conflict."""
-        if "" in (self.get, self.to_file):
+        if "" in (*(self.get or ()), self.to_file):
             raise UsageError("--get and --output need a value. Give one, or leave the flag out.")
-        if not (self.format or self._prints_data):
+        if not (self.format or self.as_json):
             self._take_format_from_suffix()
-        if self.format not in (None, "text") and self._prints_data:
-            other = "--json" if self.as_json else "--get"
-            raise UsageError(f"{other} and --format do not go together. Pick one.")
-        if self.console.spreadsheet and (self.format or self._prints_data) and not self.to_file:
-            raise UsageError("The batch prints CSV, so a line takes no --format, --get or --json.")
+        if self.as_json and self.format not in (None, "text"):
+            raise UsageError("--json and --format do not go together. Pick one.")
+        if self._picks and self.format not in (None, "text", "csv"):
+            raise UsageError(f"--get and --format {self.format} do not go together. Pick one.")
+        if self.console.spreadsheet and (self.format or self.as_json) and not self.to_file:
+            raise UsageError("The batch prints CSV, so a line takes no --format or --json.")
 
     def _take_format_from_suffix(self) -> None:
         implied = format_of(self.to_file or "")
         flag = self.declared.fields.get("format")
-        if flag and implied in flag.choices:
+        has_format = flag is not None and implied in flag.choices
+        if self._picks and not (has_format and implied == "csv"):
+            return
+        if has_format:
             self.format = implied
         elif implied == "json":
             self.as_json = True
@@ -122,7 +147,7 @@ class Call:
         write = self.console.write_follow_up
         if self._short_form and write is None:
             write = self._short_form.write_follow_up
-        if write and not self.get:
+        if write and not self._picks:
             self.context = self.context.copy()
             self.context.write_follow_up = write
         try:
@@ -140,15 +165,30 @@ class Call:
         if self.request.pop("watch", False):
             self._watch()
             return 0
-        if self.get:
-            self.context = self.context.copy()
-            self.context.before_saving = partial(value_at, path=self.get)
-        result = self.result()
-        if self.request.get("each"):
-            self._stream(result)
-            return 0
-        self._show(result)
+        with ExitStack() as held:
+            if self._picks or self._collects_output:
+                self.context = self.context.copy()
+                self.context.before_saving = partial(self._before_saving, held)
+            result = self.result()
+            if self.request.get("each"):
+                self._stream(result)
+                return 0
+            self._show(result)
         return self.command.view.exit_status(result)
+
+    @property
+    def _collects_output(self) -> bool:
+        """Whether the result goes to a temporary file, so that showing it cannot block."""
+        return bool(self.console.spreadsheet or self.console.has_output_file)
+
+    def _before_saving(self, held: ExitStack, report: Mapping[str, Any]) -> None:
+        """Refuse a wrong key of `--get`, and keep an interrupt from parting a save from its row."""
+        if self._picks and self.console.spreadsheet:
+            self._picks.cells(self._rows_of([report]))
+        elif self._picks:
+            self._picks.line(report)
+        if self._collects_output:
+            held.enter_context(interrupts.put_off())
 
     @property
     def can_ask(self) -> bool:
@@ -249,8 +289,8 @@ class Call:
         return map(output.drawn, view.cards(result))
 
     def _as_data(self, result: Any) -> str:
-        if self.get:
-            return value_at(result, self.get) + "\n"
+        if self._picks:
+            return self._picks.line(result)
         row = self.console.row
         if row is not None:
             result = result | {"row": row}
@@ -280,15 +320,27 @@ class Call:
                 "Do not run it again; 'mistroll log --last 1' shows it."
             ) from error
 
-    def _add_rows(self, spreadsheet: Spreadsheet, results: Iterable[Any]) -> None:
+    def _rows_of(self, results: Iterable[Any]) -> Iterator[tuple[Any, Any]]:
+        """Yield each object that is a row of the CSV, with the result that it is part of."""
         for result in results:
             for row in self.command.view.rows(result):
-                spreadsheet.add(row, self.console.row or {})
+                yield row, result
+
+    def _add_rows(self, spreadsheet: Spreadsheet, results: Iterable[Any]) -> None:
+        inputs = self.console.row or {}
+        rows = self._rows_of(results)
+        if self._picks:
+            for cells in self._picks.cells(rows):
+                spreadsheet.add(cells, inputs, self._picks.keys)
+        else:
+            for row, _ in rows:
+                spreadsheet.add(cells_of(row), inputs)
 
     def _stream(self, results: Iterable[Any]) -> None:
         """Print a line for each roll. Equal rolls share an object, which is rendered once."""
         if self.console.spreadsheet:
-            self._add_rows(self.console.spreadsheet, results)
+            for result in results:
+                self._add_rows(self.console.spreadsheet, [result])
             return
         drawn: dict[int, tuple[object, str]] = {}
         lines = []
@@ -365,22 +417,3 @@ def terminal_command(*extras: Field) -> Callable[[Callable[..., int | None]], De
         return declared
 
     return declare
-
-
-def value_at(result: Any, path: str) -> str:
-    """Return the value at a path such as `dice.0`: text as it is, and anything else as JSON."""
-    value = result
-    for key in path.split("."):
-        if isinstance(value, list):
-            value = {str(place): each for place, each in enumerate(value)}
-        keys = []
-        if isinstance(value, dict):
-            keys = list(value)
-        if key not in keys:
-            raise Refusal(
-                f"The result has no '{key}' for --get. {hint(key, keys)}", "unknown", keys
-            )
-        value = value[key]
-    if isinstance(value, str):
-        return harmless(value)
-    return json.dumps(value)

@@ -21,6 +21,10 @@ class Console(NamedTuple):
     interactive: bool = True  # whether a person can answer questions and press Ctrl-C
     markdown: bool = False  # whether a whole batch is printed as Markdown
     spreadsheet: Spreadsheet | None = None  # collects the results, if they are printed as CSV
+    picks: output.Picks | None = None  # a batch's `--get`, for the lines that have none
+    has_output_file: bool = False  # whether stdout goes to the file of `--output`
+    # Sees the name of each `--output` file, and may refuse it.
+    check_output: Callable[[str], None] = lambda typed: None
     row: Mapping[str, str] | None = None  # the cells that the batch has put into the present line
     # Writes the commands that a card or a message suggests. With None, a short form decides.
     write_follow_up: FollowUpWriter | None = None

@@ -13,7 +13,7 @@ import typer
 
 from mistroll.catalog import ALIASES, MODULES
 from mistroll.engine.command import ShortForm
-from mistroll.engine.declaration import Declaration, Field
+from mistroll.engine.declaration import GET, Declaration, Field
 from mistroll.engine.registry import all_commands, declaration_at, subcommands
 from mistroll.errors import UsageError
 from mistroll.model.requests import Request, TypedText
@@ -264,6 +264,8 @@ class Parser:
         for name, value, word in zip(args, args[1:], args[2:], strict=False):
             flag = self.flags.get(name)
             if not (flag and flag.repeats and word.isalnum() and not word[0].isupper()):
+                continue
+            if flag is GET:  # No key has a space.
                 continue
             sheets_came_first = "sheets" in self.command.fields and not args[0].startswith("-")
             has_a_place = "description" in self.command.fields or sheets_came_first

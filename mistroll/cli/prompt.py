@@ -20,6 +20,7 @@ from mistroll.engine.declaration import DRY_RUN, JSON
 from mistroll.errors import Refusal, Unconfirmed, UsageError
 from mistroll.games.mist.short_forms.commands import at_the_prompt
 from mistroll.model.requests import Option, Seed
+from mistroll.storage.system import Terminated
 
 PROMPT = "mistroll> "
 WELCOME = (
@@ -127,6 +128,8 @@ def _run_prompt(
             continue
         except NotShown as error:
             output.complain("Warning", str(error))
+        except Terminated:
+            raise
         except KeyboardInterrupt:
             output.write("\n")
         except EOFError:

@@ -175,7 +175,10 @@ MANY_ROLLS = (
 
 GET = Field(
     "get",
-    Annotated[str, Option("--get KEY", "Print one value of the JSON, such as chances.success.")],
+    Annotated[
+        Sequence[str],
+        Option("--get KEY", "Print only this value or CSV column, such as total. Repeats."),
+    ],
 )
 
 TO_FILE = Field(

@@ -3,7 +3,7 @@
 import csv
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from io import StringIO
 from tempfile import TemporaryFile
@@ -40,28 +40,47 @@ class Spreadsheet:
     def __init__(self) -> None:
         self._rows = TemporaryFile("w+")  # noqa: SIM115
         self._inputs: dict[str, None] = {}
+        self._picked: dict[str, None] = {}
         self._results: dict[str, None] = {}
 
-    def add(self, result: Mapping[str, Any], inputs: Mapping[str, str]) -> None:
-        """Add a row for a result, after the cells of the input row that the result came from."""
-        row = dict(_columns(result))
+    def add(self, row: Row, inputs: Mapping[str, str], picked: Sequence[str] = ()) -> None:
+        """Add a result's cells, after those of the input row that the result came from.
+
+        The `picked` columns follow the input's, in the order given.
+        """
         self._inputs |= dict.fromkeys(inputs)
+        self._picked |= dict.fromkeys(picked)
         self._results |= dict.fromkeys(row)
         self._rows.write(json.dumps([inputs, row]) + "\n")
 
     def lines(self) -> Iterator[str]:
         """Yield the CSV a row at a time, and discard the rows. With no rows, yield nothing."""
         first = [name for name in _FIRST if name in self._results]
-        results = [*first, *(name for name in self._results if name not in first)]
-        header = list(self._inputs)
+        results = list(dict.fromkeys([*self._picked, *first, *self._results]))
+        header = dict(self._inputs)
         for name in results:
-            header.append(f"result_{name}" if name in self._inputs else name)
+            column = name
+            while column in header:  # The input may itself be a file of results.
+                column = f"result_{column}"
+            header[column] = None
         with self._rows:
             self._rows.seek(0)
             if results:
-                yield _csv_line(header)
+                yield _csv_line(list(header))
             for inputs, row in map(json.loads, self._rows):
                 yield _csv_line([*map(inputs.get, self._inputs), *map(row.get, results)])
+
+
+def cells_of(result: Mapping[str, Any]) -> Row:
+    """Return the values of a result that fit in a cell, by the names of their columns."""
+    return dict(_columns(result))
+
+
+def without_formula_guard(cell: str) -> str:
+    """Return a cell without the apostrophe that keeps a spreadsheet from running it."""
+    if cell.startswith("'") and _is_formula(cell[1:]):
+        return cell[1:]
+    return cell
 
 
 def _columns(result: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
@@ -118,7 +137,10 @@ def _cell_text(value: Any) -> str:
     if not isinstance(value, str):
         return json.dumps(value)
     text = "\n".join(map(harmless, value.split("\n")))
-    is_formula = text.lstrip().startswith(("=", "+", "-", "@")) and not _NUMBER.fullmatch(text)
-    if is_formula:
+    if _is_formula(text):
         return f"'{text}"
     return text
+
+
+def _is_formula(text: str) -> bool:
+    return text.lstrip().startswith(("=", "+", "-", "@")) and not _NUMBER.fullmatch(text)

@@ -2,6 +2,8 @@
 
 import errno
 import os
+import signal
+import stat
 import sys
 import time
 from collections.abc import Iterator, Mapping
@@ -35,10 +37,78 @@ def state_folder(environment: Mapping[str, str], home: str) -> Path:
     return Path(home, ".local", "state")
 
 
+def is_stream(path: Path) -> bool:
+    """Return whether a path is a device, a pipe, or an open descriptor such as /dev/stdout."""
+    try:
+        mode = os.stat(path).st_mode
+    except OSError:
+        return False
+    if not stat.S_ISREG(mode):
+        return not stat.S_ISDIR(mode)
+    descriptors = os.path.realpath("/dev/fd")
+    while os.path.realpath(path.parent) != descriptors:
+        if not path.is_symlink():
+            return False
+        path = path.parent / os.readlink(path)
+    return True
+
+
+class Terminated(KeyboardInterrupt):
+    """Raised for SIGTERM and SIGHUP. It unwinds as Ctrl-C does, and it also ends the prompt."""
+
+    def __init__(self, signal_number: int) -> None:
+        super().__init__()
+        self.exit_status = 128 + signal_number
+
+
+class _Interrupts:
+    """Turns Ctrl-C, SIGTERM and SIGHUP into exceptions, which a block of code can put off."""
+
+    def __init__(self) -> None:
+        self._holds = 0
+        self._pending: KeyboardInterrupt | None = None
+        self._repeats_until = 0.0
+
+    def catch(self) -> None:
+        """Handle the signals, except any that the parent chose to ignore, as nohup does."""
+        for number in (signal.SIGINT, *_ENDING_SIGNALS):
+            if signal.getsignal(number) != signal.SIG_IGN:
+                signal.signal(number, self._on_signal)
+
+    @contextmanager
+    def put_off(self) -> Iterator[None]:
+        """Let the block finish, and only then raise an interrupt that arrived during it."""
+        self._holds += 1
+        try:
+            yield
+        finally:
+            self._holds -= 1
+            self._raise_pending()
+
+    def _on_signal(self, number: int, frame: object) -> None:
+        if number == signal.SIGINT:
+            self._pending = self._pending or KeyboardInterrupt()
+        elif time.monotonic() >= self._repeats_until:
+            # A closing terminal and `timeout` send theirs twice, which would cut the cleanup short.
+            self._repeats_until = time.monotonic() + 1
+            self._pending = Terminated(number)
+        self._raise_pending()
+
+    def _raise_pending(self) -> None:
+        interrupt = self._pending
+        if interrupt and not self._holds:
+            self._pending = None
+            raise interrupt
+
+
+interrupts = _Interrupts()
+
+
 if sys.platform == "win32":
     import msvcrt
 
     _STATE_VARIABLES: tuple[str, ...] = ("LOCALAPPDATA",)
+    _ENDING_SIGNALS: tuple[int, ...] = (signal.SIGTERM,)
     _PATIENCE = 2
     shell_word = quoting.powershell_word
 
@@ -103,9 +173,9 @@ if sys.platform == "win32":
 
 else:
     import fcntl
-    import signal
 
     _STATE_VARIABLES = ()
+    _ENDING_SIGNALS = (signal.SIGTERM, signal.SIGHUP)
     shell_word = quoting.posix_word
     close_lock = os.close
 

@@ -3,6 +3,8 @@
 import csv
 import io
 import json
+import os
+import re
 import shlex
 from random import Random
 
@@ -47,6 +49,7 @@ def test_no_cell_becomes_a_flag_a_command_or_a_formula(play):
     random = Random(24)
     cells = ["".join(random.choices(ODD, k=random.randint(1, 3))) for _ in range(300)]
     cells = [cell.strip() for cell in cells if cell.strip()]
+    cells = [cell for cell in cells if not re.match(r"'\s*[=+@-]", cell)]  # A formula's guard.
     with (play.folder / "rows.csv").open("w", encoding="utf-8", newline="") as file:
         csv.writer(file, quoting=csv.QUOTE_ALL).writerows([["what"], *([each] for each in cells)])
     for line in ("quick $what", "q ash : $what", "note $what"):
@@ -196,9 +199,221 @@ def test_a_title_that_is_taken_for_the_header_is_pointed_out(bare):
     assert "If line 1 is a title" in bare.refusal("batch --rows rows.csv -e 'roll d6'")
 
 
-def test_a_line_that_overwrites_one_file_for_each_row_gets_a_warning(bare):
-    assert "each row overwrites a.csv" in bare.warning("batch --for p=1,2 -e 'roll $p -o a.csv'")
-    assert bare.warning("batch --for p=1,2 -e 'roll $p -o $p.csv'") == ""
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "--for p=1,2 -e 'note first' -e 'roll $p -o a.csv'",
+        "--for p=1,2 -e 'roll $p --output=plain'",
+        "--for p=1,2 -e 'q ash -o a.md : row $p'",
+        "--for p=1,2 --for q=1,2 -e 'roll $q -o $p.csv'",
+        "--for p=a,b,A -e 'roll d6 -o $p.csv' --keep-going",
+        "--for p=a,./a -e 'roll d6 -o $p'",
+        "--for p=1..999999 -e 'roll $p -o a.csv'",
+        "--rows rows.csv -e 'quick -o $name.md'",
+    ],
+)
+def test_rows_that_would_write_one_file_are_refused_before_anything_runs(play, flags):
+    play.write("rows.csv", "name\nAldo\nBess\nAldo\n")
+    assert "would both write" in play.refusal(f"batch {flags}")
+
+
+def test_each_row_may_write_a_file_of_its_own(bare):
+    assert bare.warning("batch --for p=1,2 -e 'roll $p --get total -o $p.txt'") == ""
+    assert [(bare.folder / f"{p}.txt").read_text() for p in (1, 2)] == ["1\n", "2\n"]
+
+
+def test_rows_may_share_a_folder_for_sheets_or_a_device(bare):
+    bare.text("batch --for n=Rat,Bat -e 'new challenge $n -o foes.d/'")
+    assert sorted(each.stem for each in (bare.folder / "foes.d").iterdir()) == ["bat", "rat"]
+    assert bare.warning(f"batch --for p=1,2 -e 'roll $p -o {os.devnull}'") == ""
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "--rows rows.csv -e 'quick -o $name.csv'",
+        "--rows rows.csv -e 'quick -o ./rows.csv'",
+        "script.txt",
+        "script.txt --for p=1",
+    ],
+)
+def test_a_line_never_replaces_an_input(play, flags):
+    play.write("rows.csv", "name\nfirst\nrows\n")
+    play.write("script.txt", "quick -o script.txt\n")
+    assert "which the batch reads" in play.refusal(f"batch {flags}")
+
+
+def test_rows_from_standard_input_are_not_replaced(bare):
+    rows = bare.write("rows.csv", "a\n1\n")
+    with (
+        rows.open() as file,
+        bare.spawn("batch --rows - -e 'roll d6' -o rows.csv", stdin=file) as run,
+    ):
+        assert "which the batch reads" in run.communicate()[1]
+    assert rows.read_text() == "a\n1\n"
+
+
+def test_a_line_cannot_write_the_output_of_its_batch(bare):
+    assert "batch's own output" in bare.refusal("batch -e 'roll d6 -o a.csv' -o a.csv")
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+@pytest.mark.parametrize("title", ["", '"Foes of\nthe mill"\n'])
+def test_a_header_cell_may_have_a_line_break(bare, separator, title):
+    text = 'Name,"Notes\n(private)",Power\nAldo,late,2\nBess,,x\n'.replace(",", separator)
+    bare.write("rows.csv", title + text)
+    line = "batch --rows rows.csv -e 'quick -m $power : $name ${notes (private)}' --get action"
+    status, out, err = bare.attempt(line)
+    assert (status, out) == (1, "Aldo late\n")
+    assert f"rows.csv line {6 if title else 4}: " in err
+
+
+def test_a_wrapped_header_is_no_row_when_the_script_uses_no_column(bare):
+    bare.write("rows.csv", 'Name,"Notes\n(private)"\nAldo,late\n')
+    (roll,) = batch(bare, "roll d6")
+    assert roll["row"] == {"Name": "Aldo", "Notes\n(private)": "late"}
+
+
+@pytest.mark.parametrize("line", ["quick $name", "quick -m $power"])
+def test_a_quote_left_open_in_the_header_is_refused(bare, line):
+    bare.write("rows.csv", 'Name,"Power\nAldo,2\nBess,1\n')
+    assert "line 1: This is not valid CSV" in bare.refusal(f"batch --rows rows.csv -e '{line}'")
+
+
+@pytest.mark.parametrize(
+    ("line", "cell", "printed"),
+    [
+        ("quick -m $n --get power", "2.0", "2"),
+        ("quick -m$n --get power", "\u22121", "-1"),
+        ("quick --modifier=$n --get power", "\u20131,00", "-1"),
+        ("q ash $n --get power", "+2.0", "2"),
+        ("q ash +$n --get power", "2.0", "2"),
+        ("q ash +$n --get power", "-2", "-2"),
+        ("q ash -$n --get power", "-2", "2"),
+        ("quick -s blessed-$n --get power", "3.0", "3"),
+        ("quick --dice $n,$n --get total", "3.0", "6"),
+        ("roll 2d10 --dice $n --get total", "3,4", "7"),
+        ("roll 1+$n --get total", "2.0", "3"),
+        ("quick $n -m $n --get action --get power", "2.0", "2.0\t2"),
+        ("q ash -m $n --get action : $n", "2.0", "2.0"),
+        ("note $n --get text", "\u22121.0", "\u22121.0"),
+    ],
+)
+def test_a_cell_is_read_as_a_number_only_where_one_is_expected(play, line, cell, printed):
+    play.write("rows.csv", f'n\n"{cell}"\n')
+    assert play.text(f"batch --rows rows.csv -e '{line}'") == f"{printed}\n"
+
+
+def test_a_limit_takes_a_number_as_a_spreadsheet_writes_it(bare):
+    bare.text("batch --for n=3.0 -e 'new challenge Rat --limit harm=$n'")
+    assert bare("show rat")["limits"]["harm"]["max"] == 3
+
+
+@pytest.mark.parametrize("cell", ["2.5", "2.000", "2.01"])
+def test_a_cell_that_may_be_no_whole_number_is_refused(bare, cell):
+    assert f"'{cell}'" in bare.refusal(f"batch --for n={cell} -e 'quick -m $n'")
+
+
+def test_the_exact_spelling_picks_a_column_and_only_a_tie_is_refused(bare):
+    bare.write("rows.csv", "Name,Power,power\nAldo,2,5\n")
+    assert batch(bare, "roll $Power*10+$power")[0]["total"] == 25
+    assert batch(bare, "quick $name")[0]["action"] == "Aldo"
+    assert "'Power' or 'power'" in bare.refusal("batch --rows rows.csv -e 'roll $POWER'")
+    bare.write("rows.csv", "Power,Power\n2,5\n")
+    assert "Two columns" in bare.refusal("batch --rows rows.csv -e 'roll $Power'")
+
+
+def test_a_file_of_results_can_be_the_rows_again_and_again(bare):
+    bare.write("0.csv", "Power,Tags\n2,-mud\n")
+    for number in range(3):
+        bare.text(f"batch --rows {number}.csv -e 'quick -m $Power -t $Tags' -o {number + 1}.csv")
+    (row,) = table((bare.folder / "3.csv").read_text("utf-8"))
+    assert [row[key] for key in ("power", "result_power", "result_result_power")] == ["1"] * 3
+    assert row["Tags"] == "'-mud"
+
+
+@pytest.mark.parametrize(
+    ("content", "warning"),
+    [
+        ("```csv\nName,Power\nAldo,2\nBess,1\n```\n", ""),
+        ("Name,Power\nAldo,2\nName,Power\nBess,1\n", ""),
+        ("Name,Power\nAldo,2.0\nBess,1\nTotal:,3\n", "line 4 is a row of totals"),
+    ],
+)
+def test_what_is_no_row_is_not_rolled(bare, content, warning):
+    bare.write("rows.csv", content)
+    status, out, err = bare.attempt("batch --rows rows.csv -e 'quick $name' --get action")
+    assert (status, out) == (0, "Aldo\nBess\n")
+    assert warning in err and bool(err) == bool(warning)
+
+
+def test_a_row_named_total_that_sums_nothing_is_rolled(bare):
+    bare.write("rows.csv", "Name,Power\nAldo,2\nTotal,1\n")
+    assert len(batch(bare, "quick $name")) == 2
+
+
+def test_a_file_without_rows_gets_a_warning(bare):
+    bare.write("rows.csv", "Name,Power\n")
+    assert "has no rows" in bare.warning("batch --rows rows.csv -e 'quick $name'")
+
+
+@pytest.mark.parametrize(
+    ("line", "printed"),
+    [
+        ("quick -m 1 --dice 3,4 --get total --get outcome", "8\tmixed\n"),
+        ("batch --for p=1,2 -e 'roll $p' --get total --get command", "1\troll\n2\troll\n"),
+        ("batch -e 'roll 4' -e 'note x' --get total --get command", "4\troll\n\tnote\n"),
+        ("batch -e 'roll 4 --get command' -e 'roll 5' --get total", "roll\n5\n"),
+        (
+            "quick --dice 3,4 --get outcome --get dice.1 --get dice --format csv",
+            'outcome,dice.1,dice\nmixed,4,"[3, 4]"\n',
+        ),
+        ("roll d2 --odds --get 1 --get chances.2 --format csv", "1,chances.2\n0.5,0.5\n"),
+        ("roll 3 --times 2 --each --get total --format csv", "total\n3\n3\n"),
+        ("batch --for p=1,2 -e 'roll $p' --get total --format csv", "p,total\n1,1\n2,2\n"),
+        ("batch --for p=1,2 -e 'roll $p --get total' --format csv", "p,total\n1,1\n2,2\n"),
+        ("batch -e 'new hero Al' -e 'roll 2' --get total --format csv", 'total\n""\n2\n'),
+    ],
+)
+def test_get_repeats_and_picks_the_columns_of_a_csv(bare, line, printed):
+    assert bare.attempt(line) == (0, printed, "")
+
+
+def test_get_picks_the_columns_of_a_file_named_csv(bare):
+    bare.text("batch --for total=2 -e 'roll $total+1' --get total -o out.csv")
+    assert (bare.folder / "out.csv").read_text("utf-8-sig") == "total,result_total\n2,3\n"
+
+
+def test_a_picked_column_is_empty_for_an_entry_of_the_log_that_lacks_it(mill):
+    mill("q ash 3,4")
+    rows = table(mill.text("log --format csv --get command --get outcome"))
+    assert [row["outcome"] for row in rows] == ["", "mixed"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "q ash reckless --get total --get outcom",
+        "q ash reckless --get outcom -o out.csv",
+        "batch --for p=1,2 -e 'quick -m $p' --get outcom --format csv",
+        "batch -e quick --get outcom",
+    ],
+)
+def test_a_wrong_key_among_several_or_for_a_csv_saves_nothing(play, line):
+    assert "Did you mean 'outcome'?" in play.refusal(line)
+
+
+def test_a_key_that_no_line_of_a_script_had_gets_a_warning(bare):
+    assert "'totl'" in bare.warning("batch -e 'roll 1' -e 'note x' --get totl")
+
+
+def test_a_lone_command_without_get_is_refused_before_it_writes(bare):
+    bare("quick")
+    assert "does not take" in bare.refusal("batch -e undo --get command")
+
+
+def test_a_description_after_get_is_not_taken_for_part_of_the_key(bare):
+    assert bare.attempt("quick --get action leap") == (0, "leap\n", "")
 
 
 def test_text_is_not_written_over_a_workbook(bare):
