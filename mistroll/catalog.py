@@ -3,22 +3,23 @@
 Modules are named here and not imported, so that a command loads only the feature that it needs.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from mistroll.errors import FollowUp
+from mistroll.model.draft import Change
 from mistroll.model.requests import Request
 from mistroll.model.shapes import Shape
 from mistroll.model.sheet import Dialogue, Sheet
+from mistroll.model.state import State
 
 if TYPE_CHECKING:
     from mistroll.engine.completion import Completer
     from mistroll.engine.transaction import Transaction
     from mistroll.rendering.sheets import SheetView
-    from mistroll.storage.merges import Lost
-    from mistroll.storage.open_sheets import OpenSheets
+    from mistroll.storage.merges import Clash, Subject, Touch
 
 
 class GameEntry(NamedTuple):
@@ -136,10 +137,6 @@ class Game:
         """Return the commands that apply the Effects in a text, such as a table's result."""
         return []
 
-    def lost_change_advice(self, sheets: "OpenSheets", lost: "Lost") -> str | None:
-        """Return how to repeat a change to a sheet that a merge of two clones has lost."""
-        return None
-
     def situation(self, transaction: "Transaction", command: str, request: Request) -> int:
         """Return a checksum of what a player's proposal answers, so that a stale one is refused."""
         return 0
@@ -147,6 +144,33 @@ class Game:
     def merged_state(self, key: str, current: Any, old: Any, new: Any) -> Any:
         """Return a state key's value after one clone's change, if another clone changed it too."""
         return new
+
+    def renamed_state(
+        self, values: dict[str, Any], old: dict[str, str], new: dict[str, str]
+    ) -> dict[str, Any]:
+        """Return values of the state with a sheet's new `name`, `handle` and `file` in them."""
+        return values
+
+    def touches(self, record: dict[str, Any]) -> "Iterable[Touch]":
+        """Return what a line of the journal changed, of the things that clones can clash over."""
+        return ()
+
+    def clash_reports(
+        self,
+        transaction: "Transaction",
+        clashes: "Sequence[Clash]",
+        state: State,
+        *,
+        with_questions: bool,
+    ) -> "list[tuple[Clash, str]]":
+        """Return the messages about clashes. Those that raise a question can be left out."""
+        return []
+
+    def settle_clashes(
+        self, transaction: "Transaction", loaded: Collection[str], changes: Sequence[Change]
+    ) -> "list[Subject]":
+        """Ask about the clashes of the sheets with those ids, and return the answered subjects."""
+        return []
 
 
 def import_commands(word: str) -> None:

@@ -47,18 +47,33 @@ class Journal:
             yield rest
 
     def addition(self, records: Iterable[Fields]) -> bytes:
-        """Return the bytes to append for the records, giving each a new id and the time."""
+        """Return the bytes to append for the records, giving each the format and the time."""
         now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
         text = ""
         if self._ends_mid_line():
             text = "\n"
         for record in records:
-            stamped = {"format": RECORDS_FORMAT, "id": os.urandom(8).hex(), "time": now, **record}
+            stamped = {"format": RECORDS_FORMAT, "id": record["id"], "time": now, **record}
             text += _COMPACT.encode(stamped) + "\n"
         return text.encode()
 
+    def followed_by(self, addition: bytes) -> "Journal":
+        """Return the journal as it will be once some bytes are appended."""
+
+        def read(start: int, end: int) -> bytes:
+            added = addition[max(0, start - self.size) : max(0, end - self.size)]
+            if start >= self.size:
+                return added
+            return self.read(start, min(end, self.size)) + added
+
+        return Journal(self.size + len(addition), read)
+
     def _ends_mid_line(self) -> bool:
         return self.size > 0 and self.read(self.size - 1, self.size) != b"\n"
+
+
+def new_line_id() -> str:
+    return os.urandom(8).hex()
 
 
 def parsed(content: bytes | None) -> Any:

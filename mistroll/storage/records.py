@@ -5,13 +5,23 @@ import os
 from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 from zlib import crc32
 
 from mistroll.errors import Refusal
 from mistroll.storage.commit import Write, read_if_there
-from mistroll.storage.journal import RECORDS_FORMAT, Fields, Journal, parsed
-from mistroll.storage.merges import History, Lost, merged
+from mistroll.storage.journal import RECORDS_FORMAT, Fields, Journal, new_line_id, parsed
+from mistroll.storage.merges import (
+    Ancestry,
+    Clash,
+    ClashFinder,
+    Rename,
+    changes_of_rename,
+    clashes_after,
+    merged,
+    rename_of,
+    renamed_record,
+)
 from mistroll.storage.paths import Paths
 
 # Release 1.0 kept the state in state.json. This content makes release 1.0 ask for an upgrade.
@@ -21,8 +31,20 @@ FOR_GIT = {
     ".gitignore": b"cache.json\nplan.json\nintent.json\nlock\n*.mistroll-new\n",
 }
 
+# It changes whenever `Summary` does, so that no release trusts the cache of another.
+CACHE_VERSION = 2
+
 # Called with the number and the bytes of each line that cannot be read.
 Damaged = Callable[[int, bytes], None]
+
+
+class MissedRename(TypedDict):
+    """A rename, with the numbers of the later lines that still have the sheet's old name."""
+
+    id: str
+    old: dict[str, str]
+    new: dict[str, str]
+    lines: list[int]
 
 
 class Summary(NamedTuple):
@@ -32,7 +54,9 @@ class Summary(NamedTuple):
     lines: int = 0
     repeats: Sequence[int] = ()  # the numbers of the duplicate lines, which are ignored
     migrated: bool = False  # whether the journal has a line of format 2
-    lost: Sequence[Lost] = ()  # never cached, so that only the first command after a merge warns
+    heads: Sequence[str] = ()  # the ids of the latest line of each clone, which a new line follows
+    clashes: Sequence[Clash] = ()
+    renames: Sequence[MissedRename] = ()
 
 
 class JournalLine(NamedTuple):
@@ -42,6 +66,7 @@ class JournalLine(NamedTuple):
     before: dict[str, Any]
     after: dict[str, Any] | None  # None in format 1
     skipped: bool = False
+    unknown_command: str | None = None  # set by a reader that finds the line is of a newer release
 
 
 class StoredRecords:
@@ -59,44 +84,132 @@ class StoredRecords:
         if not was.migrated and (was.lines or was.state):
             lines = [{"base": was.state, "state": {}}, *lines]
         known = was.lines - len(was.repeats)
-        lines = [{"follows": count, **line} for count, line in enumerate(lines, known)]
-        now = Summary(
+        heads = list(was.heads)
+        clashes = was.clashes
+        records = []
+        for count, line in enumerate(lines, known):
+            record = {"id": new_line_id(), "follows": count, "parents": heads, **line}
+            records.append(record)
+            heads = [record["id"]]
+            clashes = clashes_after(clashes, record)
+        addition = self.journal.addition(records)
+        if any(_needs_replay(was, record) for record in records):
+            return addition, replay(self.journal.followed_by(addition), _ignore_damage)
+        now = was._replace(
             state=without_blanks(state),
             lines=was.lines + len(lines),
-            repeats=was.repeats,
             migrated=True,
+            heads=heads,
+            clashes=clashes,
         )
-        return self.journal.addition(lines), now
+        return addition, now
+
+
+class _StateReplay:
+    """Applies the state changes of the journal's lines in file order."""
+
+    def __init__(self, ancestry: Ancestry) -> None:
+        self._ancestry = ancestry
+        self._base: Fields = {}
+        self._changed: Fields = {}
+        # For each key, the ids of the uncancelled lines that set it.
+        self._setters: dict[str, list[str]] = {}
+        # By the id of its line. An undone rename is followed by its reverse.
+        self._renames: dict[str, MissedRename] = {}
+        self._undone_renames: set[str] = set()
+
+    @property
+    def state(self) -> Fields:
+        return without_blanks(self._base | self._changed)
+
+    @property
+    def missed_renames(self) -> list[MissedRename]:
+        renames = self._renames.values()
+        return [
+            each for each in renames if each["lines"] and each["id"] not in self._undone_renames
+        ]
+
+    def apply(self, line: JournalLine) -> None:
+        self._base |= line.record.get("base", {})
+        had_all = self._ancestry.had_all(line.id)
+        if not had_all:
+            line = self._with_new_names(line)
+        cancels = line.record.get("cancels")
+        rename = self._note_rename(line)
+        after = line.after or {}
+        if rename and not had_all:
+            after = changes_of_rename(rename, self.state, line.before, after)
+        else:
+            after = _merged_changes(line.before, after, self._changed)
+        for key, value in after.items():
+            standing = self._setters.setdefault(key, [])
+            if cancels is None:
+                standing.append(line.id)
+            elif standing and standing[-1] == cancels:
+                standing.pop()
+            elif standing and not (had_all or rename):
+                continue  # A command of another clone has set the key since.
+            self._changed[key] = value
+
+    def _with_new_names(self, line: JournalLine) -> JournalLine:
+        """Return a line as it would be if its writer had had every rename so far."""
+        for missed in self._renames.values():
+            if self._ancestry.had(line.id, missed["id"]):
+                continue
+            rename = Rename(missed["old"], missed["new"])
+            renamed = _renamed(line, rename)
+            if renamed != line:
+                missed["lines"].append(line.number)
+                line = renamed
+        return line
+
+    def _note_rename(self, line: JournalLine) -> Rename | None:
+        """Remember and return the rename that a line makes, or makes by undoing another."""
+        rename = rename_of(line.record)
+        if undone := self._renames.get(line.record.get("cancels", "")):
+            self._undone_renames.add(undone["id"])
+            rename = Rename(old=undone["new"], new=undone["old"])
+        if rename:
+            self._renames[line.id] = MissedRename(
+                id=line.id, old=rename.old, new=rename.new, lines=[]
+            )
+        return rename
 
 
 def replay(journal: Journal, damaged: Damaged) -> Summary:
     """Apply the journal's lines in file order, ignoring lines that a merge has duplicated."""
-    base: dict[str, Any] = {}
-    changed: dict[str, Any] = {}
-    setters: dict[str, list[str]] = {}  # for each key, the ids of the uncancelled lines that set it
     seen = set[object]()
     repeats = list[int]()
     number = 0
     migrated = False
-    history = History()
+    ancestry = Ancestry()
+    replayed = _StateReplay(ancestry)
     for number, content in enumerate(journal.forwards(), 1):
         line = _parse_line(number, content, damaged)
         if line is None:
             continue
-        cancels = line.record.get("cancels")
         identity = _identity(line, content)
         # Release 1.0 can write identical lines, but never writes after a line of format 2.
         if identity in seen and migrated:
             repeats.append(number)
+            ancestry.add_repeat(line.id, line.record)
         elif line.after is not None:
             migrated = True
-            base |= line.record.get("base", {})
-            after = _merged_changes(line.before, line.after, changed)
-            changed |= _apply_line(line.id, after, cancels, setters)
-            history.add(number - 1 - len(repeats), line.record)
+            ancestry.add(number - 1 - len(repeats), line.record)
+            replayed.apply(line)
         seen.add(identity)
-    state = without_blanks(base | changed)
-    return Summary(state, lines=number, repeats=repeats, migrated=migrated, lost=history.lost())
+    summary = Summary(
+        replayed.state,
+        lines=number,
+        repeats=repeats,
+        migrated=migrated,
+        heads=ancestry.heads,
+        renames=replayed.missed_renames,
+    )
+    if ancestry.fork is None:
+        return summary
+    records = StoredRecords(journal, summary)
+    return summary._replace(clashes=_open_clashes(records, ancestry, ancestry.fork))
 
 
 def newest_first(records: StoredRecords, damaged: Damaged) -> Iterator[JournalLine]:
@@ -108,12 +221,14 @@ def newest_first(records: StoredRecords, damaged: Damaged) -> Iterator[JournalLi
     cancelled = set[str | None]()
     skipped = set[str | None]()
     repeats = set(records.summary.repeats)
+    follow_renames = _rename_follower(records.summary)
     for number, content in numbered:
         if number in repeats:
             continue
         line = _parse_line(number, content, damaged) or _placeholder_for_damaged(number, content)
         if line is None:
             continue
+        line = follow_renames(line)
         cancelled.add(line.record.get("cancels"))
         skipped.add(line.record.get("skips"))
         if _is_command(line) and line.id not in cancelled:
@@ -123,10 +238,11 @@ def newest_first(records: StoredRecords, damaged: Damaged) -> Iterator[JournalLi
 def oldest_first(records: StoredRecords, damaged: Damaged) -> Iterator[JournalLine]:
     """Yield the commands that were not cancelled, oldest first."""
     cancelled = _cancelled_ids(records)
+    follow_renames = _rename_follower(records.summary)
     for number, content in _numbered_lines(records):
         line = _parse_line(number, content, damaged)
         if line and _is_command(line) and line.id not in cancelled:
-            yield line
+            yield follow_renames(line)
 
 
 def was_moved(records: StoredRecords, line: JournalLine) -> bool:
@@ -163,7 +279,7 @@ def cache(paths: Paths, stamp: list[int], summary: Summary) -> None:
         suppress(OSError),  # A missing or partial cache only makes the next command replay.
         open(os.open(paths.cache, os.O_WRONLY | os.O_CREAT, 0o666), "wb") as file,
     ):
-        file.write(json.dumps(_cache_content(stamp, summary[:-1])).encode())
+        file.write(json.dumps(_cache_content(stamp, summary)).encode())
         file.truncate()
 
 
@@ -210,7 +326,56 @@ def damage_warning(paths: Paths, number: int, content: bytes) -> str:
 
 
 def _cache_content(stamp: list[int], summary: object) -> Fields:
-    return {"journal": stamp, "checksum": crc32(json.dumps(summary).encode()), "summary": summary}
+    checksum = crc32(json.dumps(summary).encode())
+    return {"version": CACHE_VERSION, "journal": stamp, "checksum": checksum, "summary": summary}
+
+
+def _ignore_damage(number: int, content: bytes) -> None:
+    """Pass over a damaged line in silence, because another reading reports it."""
+
+
+def _needs_replay(summary: Summary, record: Fields) -> bool:
+    """Return whether a new line alters a merge: it undoes a part, or renames during a clash."""
+    if summary.clashes and rename_of(record):
+        return True
+    ids = [rename["id"] for rename in summary.renames]
+    for clash in summary.clashes:
+        ids += clash["earlier"]["ids"] + clash["later"]["ids"]
+    return record.get("cancels") in ids
+
+
+def _open_clashes(records: StoredRecords, ancestry: Ancestry, fork: int) -> list[Clash]:
+    """Read a merged journal a second time, now that its undone lines and renames are known."""
+    finder = ClashFinder(ancestry)
+    cancelled = _cancelled_ids(records)
+    follow_renames = _rename_follower(records.summary)
+    for number, content in _numbered_lines(records):
+        if number <= fork:
+            continue
+        line = _parse_line(number, content, _ignore_damage)
+        if line and line.after is not None:
+            finder.add(number, follow_renames(line).record, is_undone=line.id in cancelled)
+    return finder.clashes()
+
+
+def _rename_follower(summary: Summary) -> Callable[[JournalLine], JournalLine]:
+    """Return a function that gives a line the new names which its writer did not have."""
+    by_number: dict[int, list[Rename]] = {}
+    for missed in summary.renames:
+        for number in missed["lines"]:
+            by_number.setdefault(number, []).append(Rename(missed["old"], missed["new"]))
+
+    def follow_renames(line: JournalLine) -> JournalLine:
+        for rename in by_number.get(line.number, ()):
+            line = _renamed(line, rename)
+        return line
+
+    return follow_renames
+
+
+def _renamed(line: JournalLine, rename: Rename) -> JournalLine:
+    record = renamed_record(line.record, rename)
+    return _line_of_record(line.number, record) or line
 
 
 def _identity(line: JournalLine, content: bytes) -> object:
@@ -232,32 +397,12 @@ def _merged_changes(before: Fields, after: Fields, state: Fields) -> Fields:
     return changes
 
 
-def _apply_line(
-    line_id: str, after: Fields, cancels: str | None, setters: dict[str, list[str]]
-) -> Fields:
-    """Return the line's state changes that take effect, and update `setters`.
-
-    A cancel leaves a key alone if a later command, merged from another clone, has set the key.
-    """
-    in_effect = {}
-    for key, value in after.items():
-        standing = setters.setdefault(key, [])
-        if cancels is None:
-            standing.append(line_id)
-        elif standing and standing[-1] != cancels:
-            continue
-        elif standing:
-            standing.pop()
-        in_effect[key] = value
-    return in_effect
-
-
 def _cancelled_ids(records: StoredRecords) -> set[str | None]:
     cancelled = set()
     for number, content in _numbered_lines(records):
         if b'"cancels"' not in content:
             continue
-        if line := _parse_line(number, content, damaged=lambda number, content: None):
+        if line := _parse_line(number, content, _ignore_damage):
             cancelled.add(line.record.get("cancels"))
     return cancelled
 

@@ -14,6 +14,7 @@ from mistroll.features.tables.checking import own_table_files, table_problems
 from mistroll.model.requests import Request
 from mistroll.model.results import Result
 from mistroll.model.sheet import Entry, Sheet
+from mistroll.model.state import State
 from mistroll.names import fold
 from mistroll.storage.finder import (
     TABLE_SUFFIX,
@@ -25,7 +26,6 @@ from mistroll.storage.finder import (
     table_files,
 )
 from mistroll.storage.paths import real_path
-from mistroll.storage.records import replay
 from mistroll.yamledit.reader import Problem, Reading
 from mistroll.yamledit.text import SheetError
 
@@ -81,8 +81,10 @@ def validate(transaction: Transaction, typed: Sequence[str]) -> Validation:
     in_tables = table_problems(transaction, table_files)
     paths = _distinct([path for path in files if not _is_markdown(path)])
     in_sheets = {path: list(_file_problems(transaction, path)) for path in paths}
-    for path, problem in [*_shared_names(transaction, paths), *_lost_changes(transaction, paths)]:
+    for path, problem in _shared_names(transaction, paths):
         in_sheets[path].append(problem)
+    for path, problem in _clashes(transaction, paths, of_whole_campaign=not typed):
+        in_sheets.setdefault(path, []).append(problem)
     if not typed:
         in_sheets = {transaction.paths.marker: _settings_problems(transaction), **in_sheets}
     findings = list(_findings(transaction, in_sheets | in_tables))
@@ -212,18 +214,25 @@ def _shared_names(transaction: Transaction, paths: list[Path]) -> Iterator[tuple
                 yield path, _warning_at(reading, ("name",), message)
 
 
-def _lost_changes(transaction: Transaction, paths: list[Path]) -> Iterator[tuple[Path, Problem]]:
-    """Yield a warning for each change that a merge lost. Only a replay finds these changes."""
+def _clashes(
+    transaction: Transaction, paths: list[Path], *, of_whole_campaign: bool
+) -> Iterator[tuple[Path, Problem]]:
+    """Yield a warning for each open clash of two clones, at its entry or else at its line."""
     by_id = {transaction.paths.id_of(path): path for path in paths}
     with suppress(Refusal, OSError):
-        journal = transaction.store.records([]).journal
-        for lost in replay(journal, lambda *_: None).lost:
-            path = by_id.get(lost.sheet)
-            if path is None:
-                continue
-            advice = game_of(MAIN_GAME).lost_change_advice(transaction.sheets, lost)
-            if advice:
-                yield path, _warning_at(transaction.sheets.reading(path), lost.entry, advice)
+        summary = transaction.store.records([]).summary
+        clashes = [each for each in summary.clashes if of_whole_campaign or each["sheet"] in by_id]
+        reports = game_of(MAIN_GAME).clash_reports(
+            transaction, clashes, State(summary.state), with_questions=True
+        )
+        for clash, message in reports:
+            path = by_id.get(clash["sheet"])
+            if path and clash["entry"]:
+                reading = transaction.sheets.reading(path)
+                yield path, _warning_at(reading, tuple(clash["entry"]), message)
+            else:
+                problem = Problem(clash["later"]["line"], message, fatal=False)
+                yield transaction.paths.journal, problem
 
 
 def _settings_problems(transaction: Transaction) -> list[Problem]:

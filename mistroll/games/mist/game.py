@@ -1,7 +1,7 @@
 """What Legend in the Mist supplies to the code that all games share."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, cast
 
 from mistroll.catalog import Game
 from mistroll.engine.transaction import Transaction
@@ -9,10 +9,11 @@ from mistroll.errors import FollowUp
 from mistroll.games.mist.sheets import house
 from mistroll.games.mist.sheets.kinds import Challenge, Fellowship, Hero, Journey, Scene
 from mistroll.games.mist.sheets.mentions import SCENE
+from mistroll.model.draft import Change
 from mistroll.model.requests import Request
 from mistroll.model.sheet import Dialogue
-from mistroll.storage.merges import Lost
-from mistroll.storage.open_sheets import OpenSheets
+from mistroll.model.state import FORMERLY, State
+from mistroll.storage.merges import Clash, Subject, Touch
 
 if TYPE_CHECKING:
     from mistroll.engine.completion import Completer
@@ -44,11 +45,6 @@ class MistGame(Game):
 
         return for_effects(text)
 
-    def lost_change_advice(self, sheets: OpenSheets, lost: Lost) -> str | None:
-        from mistroll.games.mist.effects.lost_changes import advice
-
-        return advice(sheets, lost)
-
     def situation(self, transaction: Transaction, command: str, request: Request) -> int:
         from mistroll.games.mist.players.loading import situation
 
@@ -60,6 +56,41 @@ class MistGame(Game):
         if key == SCENE:
             return merged_scene(current, old, new)
         return new
+
+    def renamed_state(
+        self, values: dict[str, Any], old: dict[str, str], new: dict[str, str]
+    ) -> dict[str, Any]:
+        from mistroll.features.sheets.renaming import _state_changes
+        from mistroll.features.sheets.results import Named
+
+        changes = _state_changes(State(values), cast(Named, old), cast(Named, new), rewritten={})
+        dropped = {key for key, value in changes.items() if value is None and key in values}
+        dropped.add(FORMERLY + new["file"])
+        return {key: value for key, value in {**values, **changes}.items() if key not in dropped}
+
+    def touches(self, record: dict[str, Any]) -> Iterable[Touch]:
+        from mistroll.games.mist.effects.clashes import touches
+
+        return touches(record)
+
+    def clash_reports(
+        self,
+        transaction: Transaction,
+        clashes: Sequence[Clash],
+        state: State,
+        *,
+        with_questions: bool,
+    ) -> list[tuple[Clash, str]]:
+        from mistroll.games.mist.effects.clashes import reports
+
+        return reports(transaction, clashes, state, with_questions=with_questions)
+
+    def settle_clashes(
+        self, transaction: Transaction, loaded: Collection[str], changes: Sequence[Change]
+    ) -> list[Subject]:
+        from mistroll.games.mist.effects.clashes import settle
+
+        return settle(transaction, loaded, changes)
 
 
 GAME = MistGame()
