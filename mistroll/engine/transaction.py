@@ -347,9 +347,12 @@ class Transaction:
     @cached_property
     def records(self) -> StoredRecords:
         records = self.store.records(self.warnings, caches=self.access == "read")
-        for lost in records.summary.lost:
-            if advice := game_of(MAIN_GAME).lost_change_advice(self.sheets, lost):
-                self.warnings.append(advice)
+        untold = [clash for clash in records.summary.clashes if not clash["told"]]
+        if untold and not self.context.audience:
+            reports = game_of(MAIN_GAME).clash_reports(
+                self, untold, State(records.summary.state), with_questions=self.access != "write"
+            )
+            self.warnings += [message for _, message in reports]
         return records
 
     @cached_property
@@ -396,7 +399,9 @@ class Transaction:
 
     def commit(self, result: Result[Any], request: Request) -> dict[str, Any]:
         """Save a rule's result with a line in the journal, and return the report."""
-        _ = self.records  # Look for lost changes before the sheets are edited.
+        answers = []
+        if self.records.summary.clashes:
+            answers = game_of(MAIN_GAME).settle_clashes(self, self._loaded, result.changes)
         edits = _edit_sheets(self.sheets, self._files, result.changes)
         report = self.report(result)
         report |= {"by": self.context.seat, "typed_dice": "dice" in self.request}
@@ -421,6 +426,8 @@ class Transaction:
             "edits": [each for each in edits if each["sheet"] not in stored_whole],
             "files": files,
         }
+        if answers:
+            record["answers"] = answers
         self.add_line(record, {**self._damaged, **result.state})
         self.save()
         return report

@@ -16,9 +16,9 @@ from mistroll.model.sheet import SECRETS, Entry
 from mistroll.model.story import LogEntry
 from mistroll.storage.commit import mode_of
 from mistroll.storage.journal import Fields
-from mistroll.storage.merges import merged
+from mistroll.storage.merges import Rename, changes_of_rename, merged, rename_of
 from mistroll.storage.paths import SUFFIXES, real_path
-from mistroll.storage.records import JournalLine
+from mistroll.storage.records import JournalLine, was_moved
 from mistroll.yamledit.editor import same
 from mistroll.yamledit.reader import Reading, read_sheet
 from mistroll.yamledit.splices import Splice
@@ -48,7 +48,11 @@ def latest(transaction: Transaction) -> JournalLine:
 
 def take_back(transaction: Transaction, line: JournalLine, way_out: str) -> None:
     """Restore the sheets and the state from before a command. Nothing is saved yet."""
+    # A merge may have put another clone's play with the sheet before a rename.
+    rename = rename_of(line.record) if was_moved(transaction.records, line) else None
     try:
+        if rename:
+            line = _with_merged_play(transaction, line, rename)
         for made_or_removed in line.record["files"]:
             mode = _mode_to_restore(transaction, line, made_or_removed)
             _restore_file(transaction, made_or_removed, mode)
@@ -62,7 +66,9 @@ def take_back(transaction: Transaction, line: JournalLine, way_out: str) -> None
     settled = {key for each in _lines_after(transaction, line) for key in each.before}
     before = {key: was for key, was in line.before.items() if key not in settled}
     now = transaction.state.values
-    if line.after is not None:
+    if rename:
+        before = changes_of_rename(rename.reverse(), dict(now), line.after or {}, line.before)
+    elif line.after is not None:
         for key, was in before.items():
             before[key] = merged(key, now.get(key), line.after[key], was)
     transaction.add_line({"cancels": line.id}, before)
@@ -151,6 +157,22 @@ def _reversed_changes(changes: list[ChangeReport], *, saved: bool) -> list[Chang
 
 def _unreadable(line: JournalLine) -> str:
     return f"The latest command, on line {line.number} of the journal, cannot be read."
+
+
+def _with_merged_play(transaction: Transaction, line: JournalLine, rename: Rename) -> JournalLine:
+    """Return a rename's line as if it had moved the sheet as that is now, under its old name."""
+    sheets = transaction.sheets
+    new_id = rename.new["file"]
+    path = _sheet_file(transaction, new_id)
+    changes = [each for each in line.record["report"]["changes"] if each["file"] == new_id]
+    kind = transaction.at(path).kind
+    _revert_edit(transaction, {"sheet": new_id, "kind": kind, "crc": None, "splices": []}, changes)
+    text = sheets.content(path).decode(errors="surrogateescape")
+    files = [
+        {"file": new_id, "before": None, "after": text, "mode": None},
+        {"file": rename.old["file"], "before": text, "after": None, "mode": None},
+    ]
+    return line._replace(record=line.record | {"files": files})
 
 
 def _mode_to_restore(transaction: Transaction, line: JournalLine, stored: Fields) -> int | None:
