@@ -209,8 +209,24 @@ def test_a_damaged_value_of_1_0s_state_costs_only_itself(bare, monkeypatch):
     assert bare.warning("quick") == "" and bare("spend -H oda -s hurt-max")["spent"] == 1
 
 
+@pytest.mark.parametrize("name", ["later", "scene later", "init"])
+def test_a_line_with_an_unknown_command_needs_a_newer_release(table, name):
+    table("quick One -H ash -t vain")
+    table("quick Two -H bea")
+    one, two = JOURNAL.read_bytes().splitlines(keepends=True)
+    JOURNAL.write_bytes(one + two.replace(b'"quick"', json.dumps(name).encode()))
+    messages = [table.warning(line) for line in ("log", "log --last 1", "recap")]
+    messages += [table.refusal(line) for line in ("undo", "undo --skip", "amend -m 1")]
+    for message in messages:
+        assert "needs a newer release" in message
+        assert "damaged" not in message and "empty" not in message and "--skip" not in message
+    table("quick Three -H ash")
+    assert table("undo")["undone"]["action"] == "Three"
+    assert actions(table) == ["One"]
+
+
 @pytest.mark.parametrize(
-    "damage", [(b'"outcome"', b'"result"'), (b'"quick"', b'"later"'), (b'"report":', b"")]
+    "damage", [(b'"outcome"', b'"result"'), (b'"quick"', b"7"), (b'"report":', b"")]
 )
 def test_undo_and_amend_do_not_step_over_a_line_that_cannot_be_read(table, damage):
     table("quick One -H ash -t vain")

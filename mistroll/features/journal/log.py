@@ -206,6 +206,10 @@ def _read(
         warn(records.damage_warning(paths, number, content))
 
     def checked(line: JournalLine) -> JournalLine:
+        if name := _unknown_command(line):
+            problem = f"'{name}' needs a newer release, so this line is left out. Upgrade mistroll."
+            warn(paths.located(paths.journal, line.number, problem))
+            return line._replace(record={}, unknown_command=name)
         try:
             return line._replace(record=_validated(line.record))
         except (ValueError, OverflowError):
@@ -213,6 +217,16 @@ def _read(
             return line._replace(record={})
 
     return map(checked, read(transaction.records, damaged))
+
+
+def _unknown_command(line: JournalLine) -> str | None:
+    """Return the command of a well-formed line, if this release never saves that command."""
+    match line.record:
+        case {"id": _, "call": {"command": str(name)}} if name:
+            command = command_at(name)
+            if command is None or command.recap is None:
+                return name
+    return None
 
 
 def _validated(stored: Fields) -> Fields:

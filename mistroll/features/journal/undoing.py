@@ -39,6 +39,7 @@ class Undone(Report):
 def latest(transaction: Transaction) -> JournalLine:
     """Return the newest line that is not an aside, and refuse if it is missing or unreadable."""
     for line in log.all_lines(transaction):
+        _check_known(line, "amended")
         if not line.record:
             raise Refusal(f"{_unreadable(line)} Nothing was amended. Roll again instead.", "file")
         if not command_of(line.record["report"]).aside:
@@ -89,6 +90,7 @@ def reopen(transaction: Transaction, line: JournalLine) -> None:
 
 def undo(transaction: Transaction, *, skip: bool, hero: str | None) -> Undone:
     line = _next_to_undo(transaction)
+    _check_known(line, "undone")
     if not line.record and not skip:
         way_out = "Upgrade mistroll, or pass over that line with 'mistroll undo --skip'."
         raise Refusal(f"{_unreadable(line)} Nothing was undone. {way_out}", "file")
@@ -153,6 +155,16 @@ def _reversed_changes(changes: list[ChangeReport], *, saved: bool) -> list[Chang
         for change in reversed(changes)
         if not change["template"]
     ]
+
+
+def _check_known(line: JournalLine, done: str) -> None:
+    """Refuse to touch or pass a newer release's command, whose effects cannot be known."""
+    if line.unknown_command:
+        raise Refusal(
+            f"The latest command is '{line.unknown_command}', on line {line.number} of the "
+            f"journal, and it needs a newer release. Nothing was {done}. Upgrade mistroll.",
+            "file",
+        )
 
 
 def _unreadable(line: JournalLine) -> str:
