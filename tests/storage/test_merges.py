@@ -233,10 +233,10 @@ def test_undoing_one_side_ends_a_clash(pair):
 def test_the_same_power_spent_differently_is_a_clash(pair, bare):
     one, two = pair.fork("detailed -H ida -c guard -m 3 --dice 4,4")
     one("spend -s wounded-2")
-    two("spend -s +rested-2")
+    two("spend --discover rumour --discover path")
     pair.merge()
     (problem,) = pair.problems()
-    for part in ("Ida's Power", "'spend' (wounded-2)", "'spend' (rested-2)", "has 1 Power left"):
+    for part in ("Ida's Power", "'spend' (wounded-2)", "rumour", "has 1 Power left"):
         assert part in problem
     assert one("quick -H bo")["warnings"] == [problem]
     assert not bare.warning("quick -H bo") and pair.problems() == [problem]

@@ -71,7 +71,7 @@ def _subject(sheet_id: str, entry: Sequence[str]) -> Subject:
 
 
 def _in_words(record: Fields) -> str:
-    """Return a command's name, with its description or else its first changes."""
+    """Return a command's name, with its description or else its first changes or Effects."""
     report = record["report"]
     name = f"'{record['call']['command']}'"
     if report.get("action"):
@@ -79,6 +79,8 @@ def _in_words(record: Fields) -> str:
     if record["call"]["command"] in ("scene start", "scene end"):
         return f"{name} ({report['scene']})"
     texts = [str(each["text"]) for each in report["changes"] if each["entry"][0] != SECRETS]
+    if not texts:
+        texts = [f"{each['effect']} {each['name']}" for each in report.get("effects") or ()]
     if texts:
         return f"{name} ({', '.join(texts[:MOST_CHANGES_NAMED])})"
     return name
