@@ -30,6 +30,7 @@ class Source(NamedTuple):
     sheets: list[Imported]
     remarks: list[str]
     skipped_lines: int = 0
+    is_notes: bool = False  # The file is a page of notes, and not another tool's JSON or TOML.
 
 
 class Format(NamedTuple):
@@ -122,7 +123,7 @@ def read_import(source: Path | str, label: str) -> Source:
     except SheetError as error:
         raise Refusal(f"{label}:{error.line}: {error}") from None
     remarks += [f"{label}:{line}: {doubt}" for line, doubt in notes.doubts]
-    return Source(notes.sheets, remarks, notes.skipped_lines)
+    return Source(notes.sheets, remarks, notes.skipped_lines, is_notes=True)
 
 
 def _read_fenced(toml: str, label: str, remarks: list[str]) -> list[Imported]:
