@@ -12,7 +12,7 @@ from mistroll.errors import FollowUp
 from mistroll.model.draft import Change
 from mistroll.model.requests import Request
 from mistroll.model.shapes import Shape
-from mistroll.model.sheet import Dialogue, Sheet
+from mistroll.model.sheet import Concern, Dialogue, Sheet
 from mistroll.model.state import State
 
 if TYPE_CHECKING:
@@ -132,6 +132,14 @@ class Game:
     def interview(self, kind: str) -> Callable[[Dialogue], list[str]] | None:
         """Return the function that asks for a new sheet, and returns assignments for `--set`."""
         return None
+
+    def concerns(self, sheet: Sheet) -> list[Concern]:
+        """Return what `validate` says about a sheet, beyond the problems in reading its file."""
+        return list(sheet.concerns())
+
+    def shown_with(self, transaction: "Transaction", sheet: Sheet) -> dict[str, Any]:
+        """Return the keys that `show` adds to a sheet's own, for the Narrator."""
+        return {}
 
     def effect_offers(self, text: str) -> list[FollowUp]:
         """Return the commands that apply the Effects in a text, such as a table's result."""

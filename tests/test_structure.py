@@ -39,7 +39,12 @@ NOT_RULES = (
     r"|scene\.(changes|members|history)|effects\.clashes"
 )
 # These modules import our own code inside functions, which keeps that code out of a roll.
-IMPORT_ON_DEMAND = {"mistroll.games.mist.game", "mistroll.cli.app", "mistroll.cli.serving"}
+IMPORT_ON_DEMAND = {
+    "mistroll.games.mist.game",
+    "mistroll.cli.app",
+    "mistroll.cli.serving",
+    "mistroll.games.mist.common.due",
+}
 HEAVY_OR_PLATFORM = {"rich", "icepool", "tomlkit", "ctypes", "markdown_it"}
 
 

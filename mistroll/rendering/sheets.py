@@ -66,6 +66,9 @@ class SheetsView(PageView[Data]):
         return list(map(page_of, _sheets_in(facts)))
 
     def document(self, facts: Data, format: str) -> Iterable[str]:
+        # What each Consequence will do is for checking a foe on the screen, and not for paper.
+        sheets: list[Data] = [sheet | {"readings": []} for sheet in _sheets_in(facts)]
+        facts = {"form": "sheets", "sheets": sheets}
         if format == "cards":
             return [html.cards([page_of(sheet, as_card=True) for sheet in _sheets_in(facts)])]
         return super().document(facts, format)

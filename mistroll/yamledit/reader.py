@@ -41,8 +41,6 @@ _SETTINGS: dict[str, Shape] = {
 }
 # Nine words and a full stop: `She keeps bees, and sells their honey in town.`
 _A_SENTENCE = r"(\S+ ){8}\S+\.$"
-# A text that is only a status: `wounded-2`.
-_A_STATUS = r"\S+-[1-6]"
 _HOLDS_TEXT = (shapes.Name, shapes.Prose, shapes.Collection)
 _FOREIGN = (
     "this looks like another program's file. If it is a sheet, add 'kind: hero', or its kind."
@@ -267,8 +265,8 @@ class _Reader:
 
     def _read_name(self, slot: Slot, shape: shapes.Names, entry: Entry) -> str:
         self.nodes[*entry, slot.name] = slot.label
-        if slot.body or shape.sentences:
-            self._check_member(slot, shape, entry)
+        if slot.body:
+            self._check_member(slot, shape)
         if not shape.side:
             return _read_bundle(slot) if slot.body else slot.name
         as_status = mistakes.advice_on_tag(slot.name, slot.label, shape)
@@ -353,14 +351,11 @@ class _Reader:
                 found[switch[0]] = "A weakness is never scratched."
         self._warn_of_strays(found.items())
 
-    def _check_member(self, slot: Slot, shape: shapes.Names, entry: Entry) -> None:
-        name = slot.name
+    def _check_member(self, slot: Slot, shape: shapes.Names) -> None:
         if slot.body and slot.body.kind == "map" and shape.side:
             self._check_tag_keys(slot, slot.body, shape)
         elif slot.body and slot.body.kind == "map":
             self._check_strays(slot.body, DESCRIBED)
-        elif entry[-1] == "consequences" and slot.label.plain and re.fullmatch(_A_STATUS, name):
-            self._warn(slot.label, f"'{name}' is only text here. For a status, write '{{{name}}}'.")
 
     def _warn(self, node: Node, message: str) -> None:
         self.problems.append(Problem(node.line, message, fatal=False))

@@ -13,6 +13,7 @@ from mistroll.features.sheets.results import Finding, Shown, Validation
 from mistroll.features.tables.checking import own_table_files, table_problems
 from mistroll.model.requests import Request
 from mistroll.model.results import Result
+from mistroll.model.shapes import Data
 from mistroll.model.sheet import Entry, Sheet
 from mistroll.model.state import State
 from mistroll.names import fold
@@ -57,7 +58,7 @@ def show(transaction: Transaction, typed: Sequence[str], *, players: bool, foes:
     if players:
         summaries = [sheet.for_players() for sheet in sheets]
     else:
-        summaries = [sheet.summary() for sheet in sheets]
+        summaries = [_for_the_narrator(transaction, sheet) for sheet in sheets]
     if len(typed) == 1 and not foes:
         facts = summaries[0] | {"form": "sheet"}
     else:
@@ -66,6 +67,10 @@ def show(transaction: Transaction, typed: Sequence[str], *, players: bool, foes:
     if not report["warnings"]:
         del report["warnings"]  # A sheet's normal form has no such key.
     return report
+
+
+def _for_the_narrator(transaction: Transaction, sheet: Sheet) -> Data:
+    return sheet.summary() | game_of(sheet.system).shown_with(transaction, sheet)
 
 
 def validate(transaction: Transaction, typed: Sequence[str]) -> Validation:
@@ -101,7 +106,7 @@ def validate(transaction: Transaction, typed: Sequence[str]) -> Validation:
 def problems_of(transaction: Transaction, path: Path, reading: Reading) -> Iterator[Problem]:
     yield from reading.problems
     sheet = reading.model.detached(reading.data, path.stem, transaction.store.settings)
-    for entry, message in sheet.concerns():
+    for entry, message in game_of(sheet.system).concerns(sheet):
         yield _warning_at(reading, entry, message)
     for entry, name in sheet.references():
         try:

@@ -9,9 +9,10 @@ from mistroll.errors import FollowUp
 from mistroll.games.mist.sheets import house
 from mistroll.games.mist.sheets.kinds import Challenge, Fellowship, Hero, Journey, Scene
 from mistroll.games.mist.sheets.mentions import SCENE
+from mistroll.games.mist.sheets.sheet import MistSheet
 from mistroll.model.draft import Change
 from mistroll.model.requests import Request
-from mistroll.model.sheet import Dialogue
+from mistroll.model.sheet import Concern, Dialogue, Sheet
 from mistroll.model.state import FORMERLY, State
 from mistroll.storage.merges import Clash, Subject, Touch
 
@@ -39,6 +40,16 @@ class MistGame(Game):
         from mistroll.games.mist.sheets.interviews import ask_for_challenge, ask_for_hero
 
         return {Hero.kind: ask_for_hero, Challenge.kind: ask_for_challenge}.get(kind)
+
+    def concerns(self, sheet: Sheet) -> list[Concern]:
+        from mistroll.games.mist.reading.preparing import concerns_about
+
+        return [*sheet.concerns(), *concerns_about(cast(MistSheet, sheet))]
+
+    def shown_with(self, transaction: Transaction, sheet: Sheet) -> dict[str, Any]:
+        from mistroll.games.mist.consequences.commands import readings_in_play
+
+        return readings_in_play(transaction, cast(MistSheet, sheet))
 
     def effect_offers(self, text: str) -> list[FollowUp]:
         from mistroll.games.mist.consequences.offers import for_effects

@@ -1,14 +1,32 @@
-"""The effect of an action on pending Threats, and the numbered Consequences that come due."""
+"""The effect of an action on pending Threats, and the numbered Consequences that come due.
+
+Most rolls meet no Consequence, so the reader is imported only when there is one to read.
+"""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
 
-from mistroll.games.mist.common.participants import Participants, tags_of
+from mistroll.games.mist.common.participants import Participants
 from mistroll.games.mist.common.results import Due, DueThreat, RollInputs, Threatened
 from mistroll.games.mist.common.state import MistState
-from mistroll.games.mist.sheets.cues import UNCLEAR, Alternative, read_consequence
-from mistroll.games.mist.sheets.markup import BEARERS, Marked, Threat, marked_in, unmarked
+from mistroll.games.mist.sheets.kinds import Fellowship
+from mistroll.games.mist.sheets.markup import BEARERS, Threat, unmarked
 from mistroll.games.mist.sheets.sheet import MistSheet
-from mistroll.names import fold, split_sign
+
+if TYPE_CHECKING:
+    from mistroll.games.mist.reading.cast import Cast
+    from mistroll.games.mist.reading.meaning import Effect
+    from mistroll.games.mist.reading.reader import Reading
+
+
+class Numbered(NamedTuple):
+    """One choice of a due Consequence."""
+
+    threat: DueThreat
+    due: Due
+    text: str  # of the whole Consequence
+    choice: int  # its place among the Consequence's readings
 
 
 def pending(state: MistState, sheets: Iterable[MistSheet], shift: int = 0) -> list[DueThreat]:
@@ -70,51 +88,73 @@ def bring_due(
     return {"threats": threats, "due": due, "averted": [], "pending": _pending_foes(who, state)}
 
 
-def numbered(threats: Sequence[DueThreat]) -> list[tuple[DueThreat, Due, list[Marked]]]:
-    """Return each alternative of the Threats' Consequences, with its Threat and its Effects."""
-    found: list[tuple[DueThreat, Due, list[Marked]]] = []
+def numbered(threats: Sequence[DueThreat]) -> list[Numbered]:
+    """Return each choice of the Threats' Consequences, in the order of their numbers."""
+    found: list[Numbered] = []
     for threat in threats:
-        for prose in threat["consequences"]:
-            for piece in read_consequence(prose, threat["challenge"]):
-                due = _describe_due(len(found) + 1, threat, piece)
-                found.append((threat, due, piece.marks))
+        for text in threat["consequences"]:
+            for choice, reading in enumerate(readings_by_name(text, threat["challenge"])):
+                due = _describe_due(len(found) + 1, threat, reading)
+                found.append(Numbered(threat, due, text, choice))
     return found
 
 
-def opposing_bearer(who: Participants, owner: MistSheet, mark: Marked) -> MistSheet | None:
-    """Return the sheet that gets a mark with no prefix or cue, or None if the hero gets it."""
-    sign, name = split_sign(mark.name)
-    if mark.kind == "weakness":
-        sign = "-"
-    good = who.rules.side_of(sign, name)
-    if mark.kind != "status":
-        is_held = any(tag.good and fold(tag.name) == fold(name) for tag in tags_of(who.friends))
-        return owner if good and not is_held else None
-    if good is None and (held := owner.status(name)):
-        good = held.good
-    for sheet in (owner, *who.scenes):
-        if sheet.has_clock(name):
-            return sheet
-    return owner if good else None
+@lru_cache(maxsize=256)
+def readings_by_name(text: str, foe: str) -> "list[Reading]":
+    """Return the readings of a Consequence when only the name of its foe is at hand."""
+    from mistroll.games.mist.reading.cast import Cast
+    from mistroll.games.mist.reading.reader import read_consequence
+
+    return read_consequence(text, Cast.named(foe))
+
+
+def cast_of(who: Participants, owner: MistSheet) -> "Cast":
+    """Return the cast of a Consequence of `owner` that the roll's hero takes."""
+    from mistroll.games.mist.reading.cast import Cast, member_of
+
+    fellowships = [ally for ally in who.allies if isinstance(ally, Fellowship)]
+    hero = member_of(who.hero, *fellowships) if who.hero else None
+    scene = member_of(who.scene) if who.scene else None
+    placed = {sheet.id for sheet in (owner, who.hero, who.scene, *fellowships) if sheet}
+    others = [member_of(sheet) for sheet in who.reach if sheet.id not in placed]
+    return Cast(who.rules, member_of(owner), hero, scene, others, who.offstage)
+
+
+def effects_in(who: Participants, owner: MistSheet, texts: Sequence[str]) -> "list[Effect]":
+    """Return every Effect that some Consequences of `owner` could have."""
+    if not texts:
+        return []
+    from mistroll.games.mist.reading.reader import read_consequence
+
+    cast = cast_of(who, owner)
+    readings = [reading for text in texts for reading in read_consequence(text, cast)]
+    groups = [group for each in readings for group in (each.effects, *each.options)]
+    return [effect for group in groups for effect in group]
 
 
 def located(who: Participants, threat: DueThreat) -> DueThreat:
     """Return a Threat that comes due, with the bearers that only the sheets can determine."""
-    owners = [sheet for sheet in who.reach if sheet.id == threat["sheet"]]
-    marks = [mark for prose in threat["consequences"] for mark in marked_in(prose)]
-    bearers = {mark.name: opposing_bearer(who, owner, mark) for owner in owners for mark in marks}
-    return threat | {"opposing": {name: sheet.name for name, sheet in bearers.items() if sheet}}
+    bearers = {}
+    for owner in (sheet for sheet in who.reach if sheet.id == threat["sheet"]):
+        names = {"foe": owner.name, "scene": who.scene.name if who.scene else ""}
+        for effect in effects_in(who, owner, threat["consequences"]):
+            bearer = effect.bearer
+            if bearer.role == "sheet" and len(bearer.members) == 1:
+                bearers[effect.sign + effect.name] = bearer.members[0].name
+            elif names.get(bearer.role) and not effect.is_stated and effect.verb != "add":
+                bearers[effect.sign + effect.name] = names[bearer.role]
+    return threat | {"opposing": bearers}
 
 
 def due_for(state: MistState, hero: str) -> list[Due]:
     """Return the due Consequences that the hero has not taken yet."""
     taken = state.taken(hero)
-    return [due for _, due, _ in numbered(state.due(hero)) if due["number"] not in taken]
+    return [each.due for each in numbered(state.due(hero)) if each.due["number"] not in taken]
 
 
 def still_open(state: MistState, hero: str) -> list[Due]:
     """Return the Consequences that came due since the hero last took one."""
-    return [due for threat, due, _ in numbered(state.due(hero)) if not threat.get("met")]
+    return [each.due for each in numbered(state.due(hero)) if not each.threat.get("met")]
 
 
 def _set_group_due(who: Participants, state: MistState, threats: list[DueThreat]) -> None:
@@ -140,23 +180,25 @@ def _pending_foes(who: Participants, state: MistState) -> list[str]:
     return [threat["challenge"] for threat in pending(state, who.foes)]
 
 
-def _describe_due(number: int, threat: DueThreat, piece: Alternative) -> Due:
-    bearers = (_bearer_in_words(threat, mark) for mark in piece.marks)
+def _describe_due(number: int, threat: DueThreat, reading: "Reading") -> Due:
+    bearers = (_bearer_in_words(threat, effect) for effect in reading.effects)
     return {
         "number": number,
-        "text": unmarked(piece.markup),
-        "markup": piece.markup,
+        "text": unmarked(reading.markup),
+        "markup": reading.markup,
         "challenge": threat["challenge"],
         "threat": threat["name"] or None,
         "lands_on": list(dict.fromkeys(name for name in bearers if name)),
     }
 
 
-def _bearer_in_words(threat: DueThreat, mark: Marked) -> str:
-    """Return who gets a mark's Effect, in words, or "" for the acting hero."""
-    if mark.bearer:
-        named = {"hero": "", "foe": threat["challenge"], UNCLEAR: UNCLEAR}
-        return named.get(mark.bearer, BEARERS.get(mark.bearer, ""))
-    if mark.verb:
+def _bearer_in_words(threat: DueThreat, effect: "Effect") -> str:
+    """Return who gets an Effect, in words, or "" for the acting hero."""
+    role = effect.bearer.role
+    known = threat.get("opposing", {}).get(effect.sign + effect.name)
+    if known and (role in ("sheet", "unclear") or not effect.is_stated):
+        return known
+    if effect.verb == "add":
         return ""
-    return threat.get("opposing", {}).get(mark.name, "")
+    named = {"hero": "", "foe": threat["challenge"], "sheet": "unclear", "unclear": "unclear"}
+    return (BEARERS | named)[role]

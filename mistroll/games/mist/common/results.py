@@ -94,7 +94,7 @@ class DueThreat(Threat):
     handle: str
     sheet: Later[str]  # the id of the owner's sheet
     shift: Later[int]  # the tiers that Might adds to the Consequences
-    # Once the Threat is due: the sheet that gets each plain mark which the hero does not get.
+    # Once the Threat is due: the sheet that gets each Effect, where only the sheets can tell.
     opposing: NotRequired[dict[str, str]]
     met: NotRequired[bool]  # whether the hero has taken a Consequence since the Threat came due
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from mistroll.errors import FollowUp, Value
+from mistroll.games.mist.common.due import effects_in, readings_by_name
 from mistroll.games.mist.common.participants import Participants, statuses_of
 from mistroll.games.mist.common.results import Due, Threatened
-from mistroll.games.mist.sheets.markup import marked_in
 from mistroll.games.mist.sheets.sheet import MistSheet, pressed_by
 from mistroll.games.mist.sheets.statuses import Limit
 from mistroll.model.shapes import TOP_TIER
@@ -49,8 +49,9 @@ def heroes_clocks(who: Participants) -> list[Limit]:
 
 def is_against_the_heroes(who: Participants, clock: Limit) -> bool:
     """Return whether a Consequence or a bad status feeds one of the scene's clocks."""
-    texts = [text for sheet in (*who.scenes, *who.foes) for text in sheet.consequences]
-    against = [mark.name for text in texts for mark in marked_in(text)]
+    against = []
+    for sheet in (*who.scenes, *who.foes):
+        against += [effect.name for effect in effects_in(who, sheet, sheet.consequences)]
     against += [status.name for status in statuses_of(who.scenes) if status.good is False]
     return any(map(clock.is_fed_by, against))
 
@@ -96,10 +97,7 @@ def _landing_threats(who: Participants, pending: Sequence[str]) -> list[FollowUp
 def _first_complete(due: Sequence[Due]) -> int | None:
     """Return the number of the first Consequence whose statuses all have tiers."""
     for each in due:
-        if _has_its_tiers(each["markup"]):
+        effects = readings_by_name(each["markup"], each["challenge"])[0].effects
+        if not any(effect.lacks_tier for effect in effects):
             return each["number"]
     return None
-
-
-def _has_its_tiers(prose: str) -> bool:
-    return all(each.kind != "status" or each.tier or each.verb for each in marked_in(prose))

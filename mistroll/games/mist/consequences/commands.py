@@ -1,11 +1,12 @@
 """The commands for Threats and their Consequences."""
 
 from collections.abc import Iterator, Sequence
-from typing import Annotated, TypedDict, Unpack
+from contextlib import suppress
+from typing import Annotated, Any, TypedDict, Unpack
 
 from mistroll.engine.command import Permission, command
-from mistroll.engine.transaction import expect, name_on
-from mistroll.errors import Refusal, UsageError
+from mistroll.engine.transaction import Transaction, expect, name_on
+from mistroll.errors import Meaning, Refusal, UsageError
 from mistroll.games.mist.actions.commands import (
     SHEETS_AND_MODIFIERS,
     ActionDescription,
@@ -29,11 +30,12 @@ from mistroll.games.mist.common.results import ThreatResult
 from mistroll.games.mist.common.state import MistState
 from mistroll.games.mist.consequences import suffering, threats, views
 from mistroll.games.mist.consequences.suffering import Consequences, ReactionResult, SufferResult
-from mistroll.games.mist.consequences.taking import Taken, Taker, take
+from mistroll.games.mist.consequences.taking import Taken, Taker, about, take
 from mistroll.games.mist.effects.kinds import Effects, check_has_effect
 from mistroll.games.mist.effects.views import tell_effects
+from mistroll.games.mist.reading.cast import Cast, singulars
+from mistroll.games.mist.reading.preparing import readings_of
 from mistroll.games.mist.scene.members import numbered_copy
-from mistroll.games.mist.sheets.cues import SUMMON
 from mistroll.games.mist.sheets.kinds import Challenge, Hero, Scene
 from mistroll.games.mist.sheets.mentions import SCENE, closeness_to
 from mistroll.games.mist.sheets.sheet import MistSheet
@@ -69,6 +71,9 @@ class Reaction(Invoking, Facing, DiceRequest, total=False):
         Texts, Option("--suffer-tag NAME", "An incoming tag that sounds like a status."), NEW_TAGS
     ]
     scratch: ScratchFlags
+    reduce: Annotated[
+        Texts, Option("--reduce NAME[-N]", "A status that is about to drop.", complete="statuses")
+    ]
     fresh: Annotated[bool, Option("--fresh", "Let the action's tags help again.")]
     stance: StanceFlag
 
@@ -145,6 +150,7 @@ class ConsequenceCommands(MistCommands):
         effects = suffering.incoming(
             who, request["suffer"], request["suffer_tags"], request["scratch"]
         )
+        effects["reduce"] = request["reduce"]
         is_named = any(effects.values()) or request["take"]
         if not is_named and (request["lessen"] is not None or request["on"]):
             raise UsageError(
@@ -152,7 +158,7 @@ class ConsequenceCommands(MistCommands):
             )
         coming = None
         if is_named:
-            coming = load_consequences(self._loader, who, effects, request)
+            coming = load_consequences(self._loader, who, effects, request, reacts=True)
         framing = Framing(description, request["stance"])
         state = self._transaction.state
         return suffering.reaction(
@@ -185,7 +191,13 @@ class ConsequenceCommands(MistCommands):
 
 
 def load_consequences(
-    loader: Loader, who: Participants, effects: Effects, request: Facing, follows: bool = False
+    loader: Loader,
+    who: Participants,
+    effects: Effects,
+    request: Facing,
+    *,
+    follows: bool = False,
+    reacts: bool = False,
 ) -> Consequences:
     """Return what a hero faces. With `follows`, a hero of the group took the shared Effects."""
     state = loader.state
@@ -194,7 +206,7 @@ def load_consequences(
     if not on:
         group = [loader.transaction.recall(hero, "hero") for hero in state.group(who.key)]
     others = [hero for hero in group if isinstance(hero, Hero) and hero.id != who.key]
-    taker = Taker(who, on, others, has_picked=follows or bool(effects["scratch"]))
+    taker = Taker(who, on, others, effects, follows=follows, reacts=reacts)
     taken = take(taker, state, request["take"], loader.owner_of)
     others_took = {number for hero in state.group(who.key) for number in state.taken(hero)}
     only_own = follows or (bool(others_took & set(request["take"])) and not on)
@@ -211,19 +223,47 @@ def _copy_arrivals(
 ) -> Iterator[tuple[str, MistSheet]]:
     """Copy each challenge that the Consequences bring in, and yield its name for the scene."""
     transaction = loader.transaction
-    for mark in taken.arrivals:
+    for number, effect in taken.arrivals:
         try:
-            original = expect(transaction.newcomer(mark.name, "challenge"), Challenge)
+            original = _newcomer(transaction, effect.name)
         except Refusal as refusal:
-            if mark.verb != SUMMON:
-                raise Refusal(f"'{mark.name}' cannot be brought in. {refusal}", "unknown") from None
-            taken.notes.append(f"No single challenge fits '{mark.name}', so nobody joins.")
+            if effect.is_exact:
+                raise Refusal(
+                    f"'{effect.name}' cannot be brought in. {refusal}", "unknown"
+                ) from None
+            text = f"No single challenge fits '{effect.name}'. 'mistroll scene add' brings one in."
+            taken.doubts.append(about(number, text, Meaning("Nobody joins")))
+            taken.notes.append(f"No single challenge fits '{effect.name}', so nobody joins.")
             continue
-        if who.scene:
+        if not who.scene:
+            taken.notes.append(f"No scene is running, so {original.name} does not join one.")
+            continue
+        for _ in range(effect.amount or 1):
             copy = numbered_copy(transaction, original)
             yield name_on(transaction, who.scene.id, copy), copy
-        else:
-            taken.notes.append(f"No scene is running, so {original.name} does not join one.")
+
+
+def _newcomer(transaction: Transaction, name: str) -> Challenge:
+    """Load the challenge that a name fits, or of which it is the plural."""
+    for singular in singulars(name)[1:]:
+        if transaction.sheets.finder.fitting(name):
+            break
+        if transaction.sheets.finder.fitting(singular):
+            name = singular
+    return expect(transaction.newcomer(name, "challenge"), Challenge)
+
+
+def readings_in_play(transaction: Transaction, sheet: MistSheet) -> dict[str, Any]:
+    """Return a sheet's readings for `show`. A running scene that it is in gives the cast."""
+    if not sheet.consequences:
+        return {}
+    members: Sequence[MistSheet] = ()
+    with suppress(Refusal), transaction.browsing():
+        stage = Loader(transaction).stage
+        if stage and any(each.id == sheet.id for each in (stage.scene, *stage.foes)):
+            members = [each for each in (stage.scene, *stage.members) if each.id != sheet.id]
+    cast = Cast.of(sheet, *members)._replace(offstage=transaction.sheets.finder.own_names)
+    return {"readings": readings_of(sheet, cast)}
 
 
 def all_facing(

@@ -22,7 +22,7 @@ from mistroll.games.mist.common.results import Due, Judged
 from mistroll.games.mist.common.state import MistState
 from mistroll.games.mist.consequences.taking import Landing, Taken
 from mistroll.games.mist.effects.kinds import EffectKind, Effects, Payment
-from mistroll.games.mist.effects.ledger import Applied, Ledger
+from mistroll.games.mist.effects.ledger import Addition, Applied, Ledger
 from mistroll.games.mist.effects.targeting import Targeting
 from mistroll.games.mist.sheets import edits
 from mistroll.games.mist.sheets.kinds import Scene
@@ -67,6 +67,12 @@ class _Lessening(Payment):
     budget = 0
     used = 0
     applies = True
+    raises = False
+
+    def box_for(self, addition: Addition, tier: int) -> int:
+        if self.raises and tier:
+            return self.ledger.draft.now(addition.sheet).tier_above(addition.name, tier)
+        return tier
 
     def settle(self, kind: EffectKind, units: int) -> tuple[int, dict[str, int]]:
         stopped = 0
@@ -128,10 +134,12 @@ def _suffer_one(
         landings = [each for each in landings if _may_land_on(each, who)]
     else:
         ledger.doubts += taken.doubts
-    for effects, on, lessened in [*landings, Landing(coming.effects, coming.on)]:
-        lessening.targeting.on = on
-        lessening.applies = lessened
-        lessening.apply(effects)
+    of_the_line = Landing(coming.effects, () if taken.uses_on else coming.on)
+    for landing in [*landings, of_the_line]:
+        lessening.targeting.on = landing.on
+        lessening.applies = landing.lessened
+        lessening.raises = landing.raises
+        lessening.apply(landing.effects)
     for name, sheet in coming.arrivals:
         ledger.draft.add_name(cast(Scene, who.scene), ("challenges",), name, f"{sheet.name} joins")
         ledger.record("add", sheet.name, who.scene)

@@ -1,24 +1,30 @@
-"""Taking a Consequence by its number: the Effects in its markup, and who gets them."""
+"""Taking a Consequence by its number: the Effects of its reading, and its questions."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from mistroll.errors import Doubt, Meaning, Question, Refusal
-from mistroll.games.mist.common.due import due_for, numbered, opposing_bearer
+from mistroll.games.mist.common.due import cast_of, due_for, numbered
 from mistroll.games.mist.common.participants import Participants
 from mistroll.games.mist.common.results import Due, DueThreat
 from mistroll.games.mist.common.state import MistState
-from mistroll.games.mist.common.suggestions import for_hero
 from mistroll.games.mist.effects.kinds import Effects
-from mistroll.games.mist.sheets.cues import LOSE, LOSE_SOME_TAG, SUMMON, UNCLEAR
+from mistroll.games.mist.reading.meaning import Effect
+from mistroll.games.mist.reading.preparing import effects_in_words
+from mistroll.games.mist.reading.reader import Reading, read_consequence
+from mistroll.games.mist.reading.who import Role
 from mistroll.games.mist.sheets.kinds import Fellowship, Scene
-from mistroll.games.mist.sheets.markup import ANY_TAG, Marked, prefix_problem
-from mistroll.games.mist.sheets.mentions import sheets_called
+from mistroll.games.mist.sheets.markup import Marked, prefix_problem
 from mistroll.games.mist.sheets.sheet import MistSheet, Status, Tag
 from mistroll.games.mist.sheets.statuses import same_word
 from mistroll.model.shapes import TOP_TIER
 from mistroll.names import fold, split_sign
 from mistroll.phrases import in_words, listed
+
+OFFERED_TIERS = (1, 2, 3, 4)
+_SCRATCH_A_TAG = "The text says to scratch a tag."
+# The fields of `reaction` that take what these fields of `suffer` do.
+_IN_A_REACTION = {"statuses": "suffer", "tags": "suffer_tags"}
 
 
 class Landing(NamedTuple):
@@ -27,6 +33,7 @@ class Landing(NamedTuple):
     effects: Effects
     on: Sequence[MistSheet] = ()
     lessened: bool = True  # False for another hero's share, which a reaction does not lessen
+    raises: bool = False  # whether a status's number is added to its tier, instead of stacking
 
 
 class Taken:
@@ -35,9 +42,10 @@ class Taken:
     def __init__(self) -> None:
         self.due: list[Due] = []
         self.landings: list[Landing] = []
-        self.arrivals: list[Marked] = []  # the challenges to bring into the scene
+        self.arrivals: list[tuple[int, Effect]] = []  # each with its Consequence's number
         self.notes: list[str] = []
         self.doubts: list[Doubt] = []
+        self.uses_on = False  # whether --on settled an unclear bearer, and so means nothing else
 
 
 class Taker(NamedTuple):
@@ -46,7 +54,9 @@ class Taker(NamedTuple):
     who: Participants
     on: Sequence[MistSheet]  # the sheets that get the Effects, whatever the text says
     others: Sequence[MistSheet]  # the heroes who acted together with the hero, and take their own
-    has_picked: bool  # whether the Narrator named a tag to scratch
+    typed: Effects  # the Effects on the line, which take the place of what is not understood
+    follows: bool  # whether a hero of the group has answered already
+    reacts: bool
 
 
 def take(
@@ -64,16 +74,18 @@ def take(
         open_numbers = [each["number"] for each in still_due]
         if number not in open_numbers:
             raise _not_due(who, number, open_numbers)
-        threat, due, marks = owed[number - 1]
+        threat, due, text, choice = owed[number - 1]
         taken.due.append(due)
-        if not marks:
-            taken.notes.append(f"Consequence {number} has nothing in braces, so it has no Effect.")
-        for mark in marks:
-            if mark.kind != "limit":
-                _Effect(taker, taken, owner_of(threat), mark, number).land(threat["shift"])
+        taking = _Taking(taker, taken, owner_of(threat), number, threat["shift"])
+        taking.take(read_consequence(text, taking.cast)[choice])
     # Sort statuses first, so that they are lessened before tags.
     taken.landings.sort(key=lambda landing: not landing.effects.get("statuses"))
     return taken
+
+
+def about(number: int, text: str, default: Meaning | None, *others: Meaning) -> Question:
+    """Return a question about the Consequence with a number."""
+    return Question(text, fields=["take"], typed=number, default=default, others=others)
 
 
 def _not_due(who: Participants, number: int, open_numbers: list[int]) -> Refusal:
@@ -87,66 +99,96 @@ def _not_due(who: Participants, number: int, open_numbers: list[int]) -> Refusal
     return Refusal(f"{told} {way_out}", "unknown", choices, short=short)
 
 
-class _Effect:
-    """One mark of a Consequence of `owner`, which adds its landings to `taken`."""
+class _Taking:
+    """One Consequence of `owner`, which adds its landings and its questions to `taken`."""
 
     def __init__(
-        self, taker: Taker, taken: Taken, owner: MistSheet, mark: Marked, number: int
+        self, taker: Taker, taken: Taken, owner: MistSheet, number: int, shift: int
     ) -> None:
-        self.number = number
         self.taker = taker
         self.who = taker.who
         self.taken = taken
         self.owner = owner
-        self.mark = mark
-        self.sign, self.name = split_sign(mark.name)
-        if mark.kind == "weakness":
-            self.sign = "-"
-        # The sheets that the text or --on names. With none, the kind of Effect decides.
-        self.named = self._named_by_text()
-        if taker.on and (self.named or mark.bearer or mark.verb):
-            self.named = taker.on
+        self.number = number
+        self.shift = shift
+        self.cast = cast_of(self.who, owner)
+        self.on = taker.on
 
-    def land(self, shift: int) -> None:
-        verb = self.mark.verb
-        if verb in ("add", SUMMON):
-            self.taken.arrivals.append(self.mark)
-        elif verb == LOSE_SOME_TAG or (verb == "scratch" and fold(self.name) == ANY_TAG):
-            self._ask_for_a_tag()
-        elif verb:
-            self._take_away()
+    def take(self, reading: Reading) -> None:
+        if not (reading.effects or reading.asks):
+            self.taken.notes.append(f"Consequence {self.number} is story only, with no Effect.")
+        if self.taker.on and any(map(self._is_unclear, reading.effects)):
+            self.taken.uses_on = True
+            self.on = ()
+        effects = list(reading.effects)
+        if reading.unread and not self._is_answered():
+            self._ask_about_unread(reading)
+        if reading.options and not self._is_answered():
+            effects += reading.options[0]
+            self._ask_which_option(reading.options)
+        for effect in effects:
+            self._land(effect)
+
+    def _is_answered(self, *fields: str) -> bool:
+        """Return whether the line has Effects in one of the fields, or with none given, in any."""
+        typed = cast(dict[str, object], self.taker.typed)
+        fields = fields or ("statuses", "tags", "reduce", "scratch")
+        return self.taker.follows or any(typed.get(field) for field in fields)
+
+    def _land(self, effect: Effect) -> None:
+        if effect.verb == "add":
+            self.taken.arrivals.append((self.number, effect))
+            return
+        if self._is_unclear(effect) and not self.taker.on:
+            if self._is_retyped(effect):
+                return
+            self._ask_who(effect)
+        bearers = self._bearers(effect)
+        if effect.verb in ("give", "raise") and effect.kind == "status":
+            self._give_status(effect, bearers)
+        elif effect.verb == "give":
+            self._give_tag(effect, bearers)
+        elif not bearers:
+            told = f"'{effect.name}' is taken from the hero, who has no sheet here. Use --hero."
+            raise Refusal(told)
+        elif effect.kind == "status":
+            self._reduce(effect, bearers)
         else:
-            if self.mark.kind == "status":
-                bearers = self._give_status(shift)
-            else:
-                bearers = self._give_tag()
-            if self.mark.bearer == UNCLEAR and not self.taker.on:
-                self._doubt_the_bearer(bearers)
+            self._scratch_named(effect, bearers)
 
-    def _named_by_text(self) -> Sequence[MistSheet]:
+    def _is_unclear(self, effect: Effect) -> bool:
+        bearer = effect.bearer
+        return bearer.role is Role.UNCLEAR or (bearer.role is Role.SHEET and not bearer.members)
+
+    def _is_retyped(self, effect: Effect) -> bool:
+        """Return whether the line gives an Effect of the same name, which then takes its place."""
+        typed = self.taker.typed
+        names = [*typed.get("statuses", ()), *typed.get("tags", ()), *typed.get("reduce", ())]
+        return bool(effect.name) and any(fold(effect.name) in fold(each) for each in names)
+
+    def _bearers(self, effect: Effect) -> Sequence[MistSheet]:
+        """Return who gets an Effect. `--on` does not move a clock's step or a foe's advantage."""
         who = self.who
-        bearer = self.mark.bearer
-        if bearer == "all":
+        role = effect.bearer.role
+        hero = [who.hero] if who.hero else []
+        if self._is_unclear(effect):
+            is_good = effect.verb == "give" and who.rules.side_of(effect.sign, effect.name)
+            return self.taker.on or ([self.owner] if is_good else hero)
+        if self.on and (effect.is_stated or role is Role.HERO or effect.verb != "give"):
+            return self.on
+        if role is Role.ALL:
             return self._every_hero()
-        if bearer == "foe":
+        if role is Role.FOE:
             return [self.owner]
-        if bearer == "scene" and who.scene:
+        if role is Role.SCENE and who.scene:
             return [who.scene]
-        if bearer in ("hero", "scene") and who.hero:
-            return [who.hero]
-        if bearer:
-            return []
-        prefix, slash, rest = self.name.partition("/")
-        if slash and len(sheets := sheets_called(prefix, who.reach)) == 1:
-            inner_sign, self.name = split_sign(rest)
-            self.sign = self.sign or inner_sign
-            return sheets
-        if problem := prefix_problem(self.mark):
-            raise Refusal(f"{problem} Correct the sheet, and land the Threat again.", "unknown")
-        if slash and self.mark.kind != "status" and not self._held_by(self._holders()):
-            question = f"'{prefix}' is no prefix and no sheet in play. Is '{self.name}' one tag?"
-            self._ask(question, f"One tag, '{self.name}'")
-        return []
+        if role is Role.SHEET:
+            return self._sheets_of(effect)
+        return hero
+
+    def _sheets_of(self, effect: Effect) -> list[MistSheet]:
+        by_handle = {sheet.handle: sheet for sheet in (*self.who.reach, self.owner)}
+        return [by_handle[member.handle] for member in effect.bearer.members]
 
     def _every_hero(self) -> list[MistSheet]:
         """Return the standing heroes in the scene's order, without those who take their own."""
@@ -158,143 +200,212 @@ class _Effect:
         standing = [hero for hero in heroes if not hero.overcome or hero is who.hero]
         return [hero for hero in standing if hero.id not in others]
 
-    def _bearers(self) -> Sequence[MistSheet]:
-        bearers = self.named or self.taker.on
-        if not bearers and self.who.hero:
-            return [self.who.hero]
-        return bearers
+    def _add(self, effect: Effect, effects: Effects, bearers: Sequence[MistSheet]) -> None:
+        is_shared = effect.bearer.role is Role.ALL and not self.on
+        raises = effect.verb == "raise"
+        if not bearers:
+            self.taken.landings.append(Landing(effects, raises=raises))
+        for sheet in bearers:
+            lessened = not is_shared or sheet.id == self.who.key
+            self.taken.landings.append(Landing(effects, [sheet], lessened=lessened, raises=raises))
 
-    def _opposing_bearers(self) -> list[MistSheet]:
-        sheet = opposing_bearer(self.who, self.owner, self.mark)
-        return [sheet] if sheet else []
+    def _give_status(self, effect: Effect, bearers: Sequence[MistSheet]) -> None:
+        if effect.amount is None:
+            if not self._is_answered("statuses"):
+                tiers = ([effect._replace(amount=tier)] for tier in OFFERED_TIERS)
+                text = f"'{effect.name}' has no tier there. Which is it?"
+                raise about(self.number, text, None, *self._meanings(list(tiers)))
+            return
+        tier = self._shifted(effect, bearers)
+        if tier != effect.amount:
+            shifted = f"tier {tier}" if tier else "nothing"
+            self.taken.notes.append(f"Might makes {effect.name}-{effect.amount} {shifted}.")
+        if tier:
+            status = f"{self._sign_on(effect, bearers)}{effect.name}-{tier}"
+            self._add(effect, Effects(statuses=[status]), bearers)
 
-    def _holders(self) -> list[MistSheet]:
+    def _shifted(self, effect: Effect, bearers: Sequence[MistSheet]) -> int:
+        """Return a status's tier after Might, which shifts only what is meant for a hero."""
+        is_for_a_hero = any(sheet in self.who.heroes for sheet in bearers)
+        is_for_a_hero = is_for_a_hero or not bearers or effect.bearer.role is Role.HERO
+        shift = self.shift if is_for_a_hero else 0
+        return min(TOP_TIER, max(0, (effect.amount or 0) + shift))
+
+    def _give_tag(self, effect: Effect, bearers: Sequence[MistSheet]) -> None:
+        held = self._held(effect.name, self._with_fellowship(bearers))
+        is_for_heroes = effect.bearer.role not in (Role.FOE, Role.SCENE) and effect.sign != "-"
+        if is_for_heroes and (held or self._held(effect.name, self.taker.others)):
+            self._scratch(effect, held)
+            return
+        prefix, slash, _ = effect.name.partition("/")
+        if slash and not effect.is_stated:
+            if problem := prefix_problem(Marked("tag", effect.name)):
+                raise Refusal(f"{problem} Correct the sheet, and land the Threat again.", "unknown")
+            text = f"'{prefix}' is no prefix and no sheet in play. Is '{effect.name}' one tag?"
+            self._ask(text, Meaning(f"One tag, '{effect.name}'"))
+        self._add(effect, Effects(tags=[self._sign_on(effect, bearers) + effect.name]), bearers)
+
+    def _sign_on(self, effect: Effect, bearers: Sequence[MistSheet]) -> str:
+        """Return the sign for the bearers. A scene's signs are from the heroes' point of view."""
+        is_as_written = effect.bearer.role is Role.SCENE and effect.is_stated and effect.sign
+        if bearers and isinstance(bearers[0], Scene) and not is_as_written:
+            return "-"
+        is_for_the_foe = effect.bearer.role is Role.FOE and not self.on
+        if effect.kind == "tag" and is_for_the_foe:
+            return effect.sign or "+"
+        return effect.sign
+
+    def _reduce(self, effect: Effect, bearers: Sequence[MistSheet]) -> None:
+        if not effect.name:
+            self._ask_which_status(effect, bearers)
+            return
+        for sheet in bearers:
+            if status := _status_like(effect.name, sheet):
+                tiers = effect.amount or status.tier
+                self._add(effect, Effects(reduce=[f"{status.name}-{tiers}"]), [sheet])
+            else:
+                self.taken.notes.append(f"{sheet.name} has no '{effect.name}', so nothing changes.")
+
+    def _scratch_named(self, effect: Effect, bearers: Sequence[MistSheet]) -> None:
+        held = self._held(effect.name, self._with_fellowship(bearers))
+        self._scratch(effect, held)
+        if held or self._is_answered("scratch") or self._held(effect.name, self.taker.others):
+            return
+        if not effect.is_exact and effect.verb == "remove" and self._is_answered():
+            return
+        owners = in_words([sheet.name for sheet in bearers])
+        tags = [tag for sheet in bearers for tag in sheet.tags if tag.good and not tag.scratched]
+        cause = "The Narrator picks the tag to scratch." if effect.is_exact else _SCRATCH_A_TAG
+        if effect.name:
+            cause = f"{owners} has no tag '{effect.name}' to scratch."
+            self.taken.notes.append(f"{owners} has no '{effect.name}', so nothing changes.")
+        if tags and effect.is_exact:
+            names = [tag.name for tag in tags]
+            raise Refusal(f"{cause} Add --scratch with {listed(names, 'or')}.", "ambiguous", names)
+        if tags:
+            each_tag = [
+                Meaning(f"Scratch '{tag.name}'", [self.number], scratch=[self._typed(tag)])
+                for tag in tags
+            ]
+            self._ask(f"{cause} Which one is lost?", Meaning("Scratch none"), *each_tag)
+
+    def _with_fellowship(self, bearers: Sequence[MistSheet]) -> list[MistSheet]:
         """Return the sheets that could lose a tag: the bearers, and a hero's fellowship."""
-        bearers = self._bearers()
         holders = list(bearers)
-        if not self.named or self.who.hero in bearers:
+        if not bearers or self.who.hero in bearers:
             holders += [ally for ally in self.who.allies if isinstance(ally, Fellowship)]
         return holders
 
-    def _held_by(self, sheets: Sequence[MistSheet]) -> list[Tag]:
-        """Return each sheet's helpful tag that has the mark's name."""
-        name = fold(self.name)
+    def _held(self, name: str, sheets: Sequence[MistSheet]) -> list[Tag]:
+        """Return each sheet's helpful tag that has the name."""
         by_sheet: dict[str, Tag] = {}
         for sheet in sheets:
             for tag in sheet.tags:
-                if tag.good is not False and fold(tag.name) == name:
+                if tag.good is not False and fold(tag.name) == fold(name):
                     by_sheet.setdefault(tag.sheet.id, tag)
         return list(by_sheet.values())
 
-    def _add_landings(self, effects: Effects, bearers: Sequence[MistSheet]) -> None:
-        is_shared = self.mark.bearer == "all" and not self.taker.on
-        if not bearers:
-            self.taken.landings.append(Landing(effects))
-        for sheet in bearers:
-            lessened = not is_shared or sheet.id == self.who.key
-            self.taken.landings.append(Landing(effects, [sheet], lessened=lessened))
-
-    def _give_status(self, shift: int) -> Sequence[MistSheet]:
-        who = self.who
-        name = self.name
-        asked = self.mark.tier
-        bearers = self.named or self._opposing_bearers() or self.taker.on
-        if asked is None:
-            on = [sheet.handle for sheet in bearers]
-            line = for_hero(who, "suffer", status=f"{self.sign}{name}-2", on=on)
-            raise Refusal(f"'{name}' has no tier there. Fill one in:", follow_ups=[line])
-        hits_a_hero = any(sheet in who.heroes for sheet in bearers)
-        if bearers and bearers is not self.taker.on and not hits_a_hero:
-            shift = 0
-        tier = min(TOP_TIER, max(0, asked + shift))
-        if tier != asked:
-            shifted = f"tier {tier}" if tier else "nothing"
-            self.taken.notes.append(f"Might makes {name}-{asked} {shifted}.")
-        if tier:
-            status = f"{self._sign_on(bearers)}{name}-{tier}"
-            self._add_landings(Effects(statuses=[status]), bearers)
-        return bearers or self._bearers()
-
-    def _give_tag(self) -> Sequence[MistSheet]:
-        is_for_heroes = self.mark.bearer not in ("foe", "scene") and self.sign != "-"
-        if is_for_heroes and self._held_by([*self._holders(), *self.taker.others]):
-            self._scratch(self._held_by(self._holders()))
-            return self._bearers()
-        bearers = self.named or self._opposing_bearers() or self._bearers()
-        is_for_the_foe = self.mark.bearer == "foe" and not self.taker.on
-        sign = self._sign_on(bearers)
-        if is_for_the_foe and not sign:
-            sign = "+"
-        self._add_landings(Effects(tags=[sign + self.name]), bearers)
-        return bearers
-
-    def _sign_on(self, bearers: Sequence[MistSheet]) -> str:
-        """Return the sign for the bearers. A scene's signs are from the heroes' point of view."""
-        is_as_written = self.mark.bearer == "scene" and self.sign
-        is_scene = bearers and isinstance(bearers[0], Scene) and not is_as_written
-        return "-" if is_scene else self.sign
-
-    def _take_away(self) -> None:
-        mark = self.mark
-        name = self.name
-        bearers = self._bearers()
-        if not bearers:
-            raise Refusal(f"'{name}' is taken from the hero, who has no sheet here. Use --hero.")
-        matches = [sheet.status(name) or self._similar_status(sheet) for sheet in bearers]
-        borne = [status for status in matches if status]
-        if mark.verb == "reduce" or (mark.verb == LOSE and (mark.tier or borne)):
-            for status in borne:
-                reduction = f"{status.name}-{mark.tier or 1}"
-                self._add_landings(Effects(reduce=[reduction]), [status.sheet])
-            having = [status.sheet for status in borne]
-            lacking = [each.name for each in bearers if each not in having]
-        else:
-            held = self._held_by(self._holders())
-            self._scratch(held)
-            is_met = held or self.taker.has_picked or self._held_by(self.taker.others)
-            lacking = [] if is_met else [each.name for each in bearers]
-            if lacking and mark.verb == "scratch" and self._scratchable():
-                raise self._pick_a_tag(f"{in_words(lacking)} has no tag '{name}' to scratch.")
-        self.taken.notes += [f"{each} has no '{name}', so nothing changes." for each in lacking]
-
-    def _similar_status(self, sheet: MistSheet) -> Status | None:
-        for status in sheet.statuses:
-            if same_word(status.name, self.name):
-                return status
-        return None
-
-    def _scratch(self, tags: Sequence[Tag]) -> None:
+    def _scratch(self, effect: Effect, tags: Sequence[Tag]) -> None:
         for tag in tags:
             if tag.scratched:
                 self.taken.notes.append(f"{tag.sheet.name}'s '{tag.name}' is scratched already.")
             else:
-                self._add_landings(Effects(scratch=[tag.name]), [tag.sheet])
+                self._add(effect, Effects(scratch=[tag.name]), [tag.sheet])
 
-    def _scratchable(self) -> list[str]:
-        tags = (tag for sheet in self._bearers() for tag in sheet.tags)
-        return [tag.name for tag in tags if tag.good and not tag.scratched]
+    def _ask(self, text: str, default: Meaning, *others: Meaning) -> None:
+        self.taken.doubts.append(about(self.number, text, default, *others))
 
-    def _ask_for_a_tag(self) -> None:
-        tags = self._scratchable()
-        if self.taker.has_picked or not tags:
+    def _ask_about_unread(self, reading: Reading) -> None:
+        told = f"{listed(reading.unread)} in Consequence {self.number} is not understood."
+        flag = "--suffer" if self.taker.reacts else "--status"
+        way_out = f"For an Effect in its place, add one, such as {flag} hurt-2."
+        understood = effects_in_words(reading.effects, self.cast)
+        self._ask(f"{told} {way_out}", Meaning(f"Only {understood}" if understood else "No Effect"))
+
+    def _ask_which_option(self, options: Sequence[Sequence[Effect]]) -> None:
+        first = self._meanings(options[:1])
+        others = self._meanings(options[1:])
+        default = Meaning(effects_in_words(options[0], self.cast) or "No Effect")
+        if first and others:
+            default = first[0]
+        self._ask(f"Consequence {self.number} leaves a choice. Which applies?", default, *others)
+
+    def _ask_which_status(self, effect: Effect, bearers: Sequence[MistSheet]) -> None:
+        if self._is_answered("reduce"):
             return
-        if self.mark.verb != LOSE_SOME_TAG:
-            raise self._pick_a_tag("The Narrator picks the tag to scratch.")
-        others = [Meaning(f"Scratch '{tag}'", [self.number], scratch=[tag]) for tag in tags]
-        self._ask("The text says to scratch a tag. Which one?", "Scratch none", others)
+        meanings = []
+        for sheet in bearers:
+            is_good = effect.sign == "+" if effect.sign else not self.who.opposes(sheet)
+            for status in sheet.statuses:
+                if status.good in (is_good, None):
+                    reduction = f"{self._typed(status)}-{effect.amount or status.tier}"
+                    label = f"Reduce '{status.name}'"
+                    meanings.append(Meaning(label, [self.number], reduce=[reduction]))
+        if meanings:
+            self._ask("The Narrator picks the status. Which one?", Meaning("None"), *meanings)
+        else:
+            self.taken.notes.append("There is no such status to reduce, so nothing changes.")
 
-    def _ask(self, text: str, default: str, others: Sequence[Meaning] = ()) -> None:
-        question = Question(
-            text, fields=["take"], typed=self.number, default=Meaning(default), others=others
-        )
-        self.taken.doubts.append(question)
+    def _ask_who(self, effect: Effect) -> None:
+        usual = self._bearers(effect)
+        who = self.who
+        likely = [*self._sheets_of(effect), self.owner, *who.foes, *who.heroes]
+        sheets = {sheet.id: sheet for sheet in likely if sheet not in usual}.values()
+        others = [Meaning(sheet.name, [self.number], on=[sheet.handle]) for sheet in sheets]
+        if len(who.heroes) > 1:
+            handles = [hero.handle for hero in self._every_hero()]
+            others.append(Meaning("Every hero", [self.number], on=handles))
+        text = f"The text does not say clearly who gets '{effect.name}'"
+        if effect.bearer.text:
+            text += f" in '{effect.bearer.text}'"
+        names = in_words([sheet.name for sheet in usual]) or "The hero"
+        self._ask(f"{text}. Who does?", Meaning(names), *others)
 
-    def _pick_a_tag(self, cause: str) -> Refusal:
-        tags = self._scratchable()
-        return Refusal(f"{cause} Add --scratch with {listed(tags, 'or')}.", "ambiguous", tags)
+    def _meanings(self, options: Sequence[Sequence[Effect]]) -> list[Meaning]:
+        """Return a meaning for each option whose Effects can be typed on the line."""
+        meanings = []
+        for option in options:
+            fields: dict[str, list[str]] = {}
+            for field, typed in (pair for effect in option for pair in self._as_typed(effect)):
+                name = _IN_A_REACTION.get(field, field) if self.taker.reacts else field
+                fields.setdefault(name, []).append(typed)
+            is_whole = all(map(self._as_typed, option))
+            if fields and is_whole:
+                label = effects_in_words(option, self.cast)
+                meanings.append(Meaning(label, [self.number], **fields))
+        return meanings
 
-    def _doubt_the_bearer(self, bearers: Sequence[MistSheet]) -> None:
-        readings = [each for each in (self.owner, self.who.hero) if each and each not in bearers]
-        names = in_words([each.name for each in bearers]) or "the hero"
-        others = [Meaning(each.name, [self.number], on=[each.handle]) for each in readings]
-        self._ask(f"The text does not say clearly who gets '{self.name}'. Who does?", names, others)
+    def _as_typed(self, effect: Effect) -> list[tuple[str, str]]:
+        """Return the fields and values that would give an Effect, or none if there are none."""
+        if effect.verb == "add" or not effect.name or self._is_unclear(effect):
+            return []
+        bearers = self._bearers(effect)
+        found = []
+        for sheet in bearers:
+            name = self._qualified(effect.name, sheet)
+            sign = self._sign_on(effect, bearers)
+            status = _status_like(effect.name, sheet)
+            if effect.kind == "tag" and effect.verb == "give":
+                found.append(("tags", sign + name))
+            elif effect.kind == "tag" and self._held(effect.name, [sheet]):
+                found.append(("scratch", name))
+            elif effect.verb in ("give", "raise") and (tier := self._shifted(effect, bearers)):
+                if effect.verb == "raise":
+                    tier = sheet.tier_above(effect.name, tier)
+                found.append(("statuses", f"{sign}{name}-{tier}"))
+            elif effect.verb in ("reduce", "remove") and status:
+                found.append(("reduce", f"{self._typed(status)}-{effect.amount or status.tier}"))
+        return found
+
+    def _typed(self, held: Tag | Status) -> str:
+        return self._qualified(held.name, held.sheet)
+
+    def _qualified(self, name: str, sheet: MistSheet) -> str:
+        """Return a name with its sheet before it, unless the line puts it there anyway."""
+        is_usual = sheet is self.who.hero and not self.who.rules.side_of(*split_sign(name))
+        return name if is_usual or sheet in self.on else f"{sheet.handle}/{name}"
+
+
+def _status_like(name: str, sheet: MistSheet) -> Status | None:
+    alike = (status for status in sheet.statuses if same_word(status.name, name))
+    return sheet.status(name) or next(alike, None)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated, Unpack
 
+from mistroll.catalog import game_of
 from mistroll.engine.command import Permission, command
 from mistroll.engine.transaction import Transaction, check_distinct
 from mistroll.errors import Refusal
@@ -137,8 +138,9 @@ def _template_switch(sheet: Sheet, assignments: Sequence[str]) -> Change | None:
 
 
 def _warn_of_concerns(transaction: Transaction, now: Sheet, before: Sheet) -> None:
-    known = set(before.concerns())
-    for concern in now.concerns():
+    game = game_of(now.system)
+    known = set(game.concerns(before))
+    for concern in game.concerns(now):
         if concern not in known:
             transaction.warnings.append(f"{now.name}: {concern[1]}")
 

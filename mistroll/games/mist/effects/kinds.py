@@ -63,8 +63,12 @@ class Payment:
         kind = EFFECTS["statuses"]
         for addition in filter(self.includes, additions):
             tier, paid = self.settle(kind, asked)
-            self.ledger.give_status(addition, tier)
+            self.ledger.give_status(addition, self.box_for(addition, tier))
             self.ledger.record(kind.name, addition.name, addition.sheet, tier=tier, **paid)
+
+    def box_for(self, addition: Addition, tier: int) -> int:
+        """Return the box that some tiers of a status mark."""
+        return tier
 
     def includes(self, held: Addition | Tag) -> bool:
         return self.only in (None, held.sheet.id)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from mistroll.dice.source import PhysicalDice
 from mistroll.errors import Refusal
 from mistroll.games.mist.actions.judge import Roll, RollKind, Terms, notes_on_odds
-from mistroll.games.mist.common.due import opposing_bearer
+from mistroll.games.mist.common.due import cast_of
 from mistroll.games.mist.common.participants import Participants
 from mistroll.games.mist.common.stage import Stage
 from mistroll.games.mist.forecast.rules import (
@@ -19,13 +19,14 @@ from mistroll.games.mist.forecast.rules import (
     marked,
     suffered_status,
 )
-from mistroll.games.mist.sheets.cues import UNCLEAR, read_consequence
+from mistroll.games.mist.reading.reader import read_consequence
+from mistroll.games.mist.reading.who import Role
 from mistroll.games.mist.sheets.house import HouseRules
 from mistroll.games.mist.sheets.sheet import MistSheet
 from mistroll.games.mist.sheets.statuses import Limit
 from mistroll.model.results import Result
 from mistroll.model.shapes import TOP_TIER
-from mistroll.names import fold, split_sign
+from mistroll.names import fold
 
 FIGHTS = 2000
 MOST_ACTIONS = 200
@@ -214,18 +215,20 @@ def _limits_fed_by(typed: str, limits: list[Limit]) -> list[Limit]:
 
 
 def _harms(who: Participants, foe: MistSheet) -> Iterator[list[_Harm]]:
-    """Yield, for each alternative of each Consequence, the bad statuses that it gives heroes."""
-    for prose in foe.consequences:
-        for alternative in read_consequence(prose, foe.name):
+    """Yield, for each choice of each Consequence, the bad statuses that it gives heroes.
+
+    Where taking it would ask, it counts as the question's default.
+    """
+    cast = cast_of(who, foe)
+    for text in foe.consequences:
+        for reading in read_consequence(text, cast):
             harms = []
-            for mark in alternative.marks:
-                sign, name = split_sign(mark.name)
-                if not mark.tier or mark.verb or "/" in name or who.rules.side_of(sign, name):
-                    continue
-                if mark.bearer in ("hero", "all") or (
-                    mark.bearer in ("", UNCLEAR) and not opposing_bearer(who, foe, mark)
-                ):
-                    harms.append(
-                        _Harm(fold(name), min(mark.tier, TOP_TIER), hits_all=mark.bearer == "all")
-                    )
+            for effect in [*reading.effects, *next(iter(reading.options), ())]:
+                role = effect.bearer.role
+                is_given = effect.kind == "status" and effect.verb in ("give", "raise")
+                is_bad = not who.rules.side_of(effect.sign, effect.name)
+                is_for_heroes = role in (Role.HERO, Role.ALL, Role.UNCLEAR)
+                if effect.amount and is_given and is_bad and is_for_heroes:
+                    tier = min(effect.amount, TOP_TIER)
+                    harms.append(_Harm(fold(effect.name), tier, hits_all=role is Role.ALL))
             yield harms

@@ -3,6 +3,7 @@
 from typing import Any
 
 from mistroll.errors import Refusal
+from mistroll.games.mist.reading.preparing import with_braces
 from mistroll.games.mist.sheets.kinds import Challenge
 from mistroll.games.mist.sheets.markup import MARKUP, marked_in, spelled_out
 from mistroll.games.mist.sheets.statuses import Limit
@@ -17,7 +18,7 @@ PUBLICATION_TYPES = ("official", "third_party", "cauldron", "homebrew")
 
 def exported(sheet: Challenge) -> tuple[Data, list[str]]:
     """Return the exported document, and a message for each value that was filled in or cut."""
-    export = _Export()
+    export = _Export(sheet.name)
     data = sheet.data
     if amounts := signed_numbers(data):
         if min(amounts) < 0:
@@ -32,7 +33,7 @@ def exported(sheet: Challenge) -> tuple[Data, list[str]]:
         "mights": list(map(export.might, data["mights"])),
         "limits": list(map(export.limit, sheet.limits)),
         "threats": list(map(export.threat, data["threats"])),
-        "general_consequences": list(map(_braced, data["consequences"])),
+        "general_consequences": export.consequences(data),
         "special_features": [
             {"name": each["name"], "description": export.description(each)}
             for each in data["features"]
@@ -52,8 +53,12 @@ def as_toml(document: Data) -> str:
 class _Export:
     """Converts the parts of a challenge, and collects a remark on each value that it changes."""
 
-    def __init__(self) -> None:
+    def __init__(self, name: str) -> None:
+        self.name = name
         self.remarks: list[str] = []
+
+    def consequences(self, holder: Data) -> list[str]:
+        return [_braced(with_braces(text, self.name)) for text in holder["consequences"]]
 
     def filled(self, value: Any, default: Any, what: str) -> Any:
         """Return the value, or else the default with a remark that names it as `what`."""
@@ -95,7 +100,7 @@ class _Export:
         description = tidy(self.description(threat))
         if len(description) > LONGEST_THREAT:
             self.remarks.append(f"Cut the description of '{name}' to {LONGEST_THREAT} characters.")
-        consequences = [_braced(text) for text in threat["consequences"]]
+        consequences = self.consequences(threat)
         if not consequences:
             consequences = [self.filled("", name, f"the Consequence of '{name}'")]
         return {

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from mistroll.errors import Refusal
-from mistroll.games.mist.importers.braces import brace_consequences
 from mistroll.games.mist.importers.foreign import Foreign
 from mistroll.games.mist.importers.leftovers import leftovers
 from mistroll.games.mist.importers.markup import SINGLE_USE
+from mistroll.games.mist.reading.cast import Cast
+from mistroll.games.mist.reading.preparing import problems_in, with_braces
 from mistroll.games.mist.sheets.keys import MIGHT_LEVELS, PROMISE_TRACK, THEME_TRACK
 from mistroll.games.mist.sheets.markup import MARKUP, read_mark
 from mistroll.games.mist.sheets.sheet import MistSheet, bonds
@@ -34,6 +35,7 @@ class Imported:
         self.fellowship_id = ""
         self._remarks: list[str] = []
         self._kept: dict[str, list[str]] = {}
+        self._checked: set[str] = set()
         self._length = 0
         self._entries = 0
         self._scratched_bonds: set[tuple[str, str]] = set()
@@ -67,8 +69,22 @@ class Imported:
         for secret in actor.reading.secrets:
             self.secret(secret)
 
+    def problems_in(self, consequence: str) -> list[str]:
+        """Return what is not understood in a Consequence, the first time that it is asked."""
+        if consequence in self._checked:
+            return []
+        self._checked.add(consequence)
+        return problems_in(consequence, Cast.named(self.name))
+
+    def _consequence(self, text: str) -> str:
+        for problem in self.problems_in(text):
+            self.remark(problem)
+        return with_braces(text, self.name)
+
     def finished(self) -> Data:
-        brace_consequences(self.data)
+        for holder in (self.data, *self.data.get("threats", ())):
+            if "consequences" in holder:
+                holder["consequences"] = list(map(self._consequence, holder["consequences"]))
         notes = []
         for what, texts in self._kept.items():
             notes += [f"{what}:", *(f"• {text}" for text in texts)]

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import Self
 
-from mistroll.games.mist.importers.braces import BARE_TIER, with_braces
 from mistroll.games.mist.importers.imported import Imported
 from mistroll.games.mist.importers.stat_lines import (
     AFTER_A_NAME,
+    BARE_TIER,
     RATING,
     Line,
     in_title_case,
@@ -17,7 +17,7 @@ from mistroll.games.mist.importers.stat_lines import (
 from mistroll.games.mist.sheets.keys import MIGHT_LEVELS
 from mistroll.games.mist.sheets.kinds import Challenge, Scene
 from mistroll.games.mist.sheets.markup import MARKUP
-from mistroll.games.mist.sheets.statuses import built_in, families
+from mistroll.games.mist.sheets.statuses import families
 from mistroll.names import ANY_DASH, fold, tidy, words
 
 ARROW = re.compile(r"(?: ?(?:[-=]{1,2}>|[→⇒➤»›])| >+ |[ (]?\b(?i:consequences?|cons) ?:) ?")
@@ -42,7 +42,6 @@ _LIMIT = re.compile(
 _PROGRESS = re.compile(r"(?i)\b(progress|clock|countdown|(when|if|at|on) (full|filled|max))")
 _SEPARATOR = re.compile(r"(?:[,;·•|]| / | #|  +|(?<=-\d) )(?![^()]{0,100}\))")
 _STATUS = re.compile(rf"(?i)(.*?[^\W\d])([ :(\[{ANY_DASH}]{{1,3}})(?:tier )?(\d)[)\]]?")
-_SPACED = re.compile(r"\b([^\W\d]{1,30}) ([1-6])(?=\)|$)")
 _LEVEL = re.compile(rf"(?i)[(\[]?\b({'|'.join(MIGHT_LEVELS)})\b(?:[ -](?:level|might))?[)\]]?")
 _VULNERABILITY = re.compile(r"(?i)\(?\bvulnerab(?:le to|ility):? ?|\((?=[^()]*\)\.?$)")
 _UNFINISHED = re.compile(r"(?:[,-]|\b(?:the|an?|of|to|and|or|with|your)|\([^()]{0,99})$")
@@ -111,8 +110,8 @@ def _listed_lines(line: Line) -> list[Line]:
 
 
 def _clauses(line: Line) -> list[Line]:
-    """Split a line into several Consequences if each of its clauses has an Effect."""
-    clauses = _NEXT_ITEM.split(line.text)
+    """Split a line into several Consequences if each clause has an Effect. A list's item is one."""
+    clauses = [line.text] if line.marker in ("-", "*", "+", "•") else _NEXT_ITEM.split(line.text)
     return [line._replace(text=c) for c in clauses] if all(map(has_effect, clauses)) else [line]
 
 
@@ -348,15 +347,9 @@ class StatBlock:
         self.sheet.data["consequences"] += map(self._consequence, general)
 
     def _consequence(self, line: Line) -> str:
-        known = built_in()
-        text = _SPACED.sub(lambda f: f"{f[1]}-{f[2]}" if fold(f[1]) in known else f[0], line.text)
-        text = with_braces(tidy(text), self.sheet.name)
-        plain = MARKUP.sub("", text)
-        for word in filter(BARE_TIER.search, plain.split()):
-            status = word.strip(_PUNCTUATION + "()")
-            self._doubt(line, f"'{status}' stays text. To apply it, write {{{status}}}.")
-        for name, tier in _SPACED.findall(plain):
-            self._doubt(line, f"'{name} {tier}' stays text. For a status, write {name}-{tier}.")
+        text = tidy(line.text)
+        for problem in self.sheet.problems_in(text):
+            self._doubt(line, problem)
         return text
 
 

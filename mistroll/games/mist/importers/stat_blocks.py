@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from mistroll.games.mist.importers.braces import BARE_TIER
 from mistroll.games.mist.importers.document import is_toml
 from mistroll.games.mist.importers.imported import Imported, TooLong
 from mistroll.games.mist.importers.stat_block_sheets import StatBlock
 from mistroll.games.mist.importers.stat_lines import (
     AFTER_A_NAME,
+    BARE_TIER,
     CALLOUT,
     CORE,
     RATING,

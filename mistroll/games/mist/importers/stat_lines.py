@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from mistroll.features.tables.reading import check_table_width
 from mistroll.games.mist.sheets.statuses import families
-from mistroll.names import tidy
+from mistroll.names import ANY_DASH, tidy
 from mistroll.yamledit.text import SheetError
 
 _AND = " ?(?:&|and|/|[+,]) ?"
@@ -45,6 +45,8 @@ NEXT_LABEL = re.compile(rf"(?:(?<=[.)★]) | [|·•—–/] |[;,] |  )(?=(?i:{_
 _PAIRS = re.compile(r"[^\W\d]+ ?\d(?:,? [^\W\d]+ ?\d)+(?:, immune to \w+)?")
 _LISTS = ("limits", "tags", "statuses", "weaknesses", "roles", "immune")
 
+# The "-2" of "wounded-2".
+BARE_TIER = re.compile(rf"(?<=[^\W\d])[{ANY_DASH}][1-6](?![\w-])")
 RATING = re.compile(
     r"(?i)\b(?:(?:challenge )?rating|cr)[ :=]{0,3}(\d{1,2})\b(?:/5)?\.?"
     r"|((?:[★⭐✦✪]\ufe0f? ?){1,9})[☆✧]{0,9}|(?<![^ (])(\*{1,5})(?![^ )])"

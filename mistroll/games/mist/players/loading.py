@@ -83,7 +83,7 @@ def options(transaction: Transaction, hero_id: str | None) -> Options:
 def _offers(state: MistState, hero_id: str) -> list[Offer]:
     return [
         Offer(number=due["number"], text=due["text"], markup=due["markup"], shift=threat["shift"])
-        for threat, due, _ in numbered(state.due(hero_id))
+        for threat, due, *_ in numbered(state.due(hero_id))
         if not threat.get("met")
     ]
 
@@ -110,7 +110,7 @@ def situation(transaction: Transaction, path: str, request: Request) -> int:
     scene = running(transaction)
     numbers = request.get("take", ())
     due = [
-        each["markup"] for _, each, _ in numbered(state.due(hero_id)) if each["number"] in numbers
+        each["markup"] for _, each, *_ in numbered(state.due(hero_id)) if each["number"] in numbers
     ]
     pushed = state.pushable(hero_id) if path == "push" else None
     return crc32(json.dumps([scene and scene["sheet"], due, pushed], sort_keys=True).encode())

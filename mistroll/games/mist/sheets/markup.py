@@ -1,7 +1,6 @@
 """Tags and statuses inside prose: `{tag}`, `{status-2}`, `{!weakness}`, and `[brackets]` too."""
 
 import re
-from itertools import pairwise
 from typing import NamedTuple, TypedDict
 
 from mistroll.names import DASHES, fold, near_misses, split_sign, split_tier, tidy
@@ -20,9 +19,6 @@ ANY_TAG = "any"
 _PREFIXED = re.compile(
     rf"(?i)([!+-]?)(?:({'|'.join(BEARERS)}) ?/ ?)?(?:({'|'.join(VERBS)}) ?/ ?)?(?<=[/ ])(.+)"
 )
-_OR = re.compile(r"(?i),? or ")
-_COMMA = re.compile(", ")
-_END_OF_LIST = re.compile(r"\band\b|[.;]")
 
 
 class Threat(TypedDict):
@@ -35,8 +31,8 @@ class Marked(NamedTuple):
     kind: str  # tag, weakness, status or limit
     name: str
     tier: int | None = None
-    bearer: str = ""  # one of BEARERS, or "unclear"
-    verb: str = ""  # one of VERBS, or a verb that only a cue can give
+    bearer: str = ""  # one of BEARERS
+    verb: str = ""  # one of VERBS
 
 
 def split_prefix(inside: str) -> tuple[str, str, str]:
@@ -76,15 +72,6 @@ def shown(found: re.Match[str]) -> str:
     text = _contents(found).rstrip(":")
     text = text.lstrip("!+" + DASHES).rstrip(DASHES)
     return text.strip() or found[0]
-
-
-def alternatives(prose: str) -> list[str]:
-    """Split prose into one piece per Effect joined by "or", or by the commas before an "or"."""
-    cuts = _cuts_between_alternatives(prose)
-    if any(_has_open_bracket(prose[:cut]) for cut in cuts):
-        return _split_within_brackets(prose, cuts)
-    first, *others = _pieces(prose, [0, *cuts, len(prose)])
-    return [first, *(f"or {other}" for other in others)]
 
 
 def prefix_problem(mark: Marked) -> str:
@@ -132,7 +119,7 @@ def _read_unprefixed(inside: str) -> Marked:
 
 
 def _prefix_in_words(found: re.Match[str]) -> str:
-    """Word a prefix as one of the cues, so that an exported challenge plays as the sheet does."""
+    """Put a prefix into words that read the same, so that an export plays as the sheet does."""
     bearer, verb, rest = split_prefix(_contents(found))
     if verb == "add":
         return f"New Challenge: {rest}"
@@ -147,39 +134,3 @@ def _prefix_in_words(found: re.Match[str]) -> str:
     if status and read_mark(found).kind == "status":
         return f"{{{status}}} to {sheet}"
     return found[0]
-
-
-def _cuts_between_alternatives(prose: str) -> list[int]:
-    """Return, in order, the start and the end of each "or" or comma that joins two Effects."""
-    neighbours = list(pairwise(MARKUP.finditer(prose)))
-    cuts: list[int] = []
-    in_a_list = False
-    # Going backwards finds a list's "or" before its commas.
-    for left, right in reversed(neighbours):
-        start = left.end()
-        end = right.start()
-        joints = list(_OR.finditer(prose, start, end))
-        if in_a_list and not joints and not _END_OF_LIST.search(prose[start:end]):
-            joints = list(_COMMA.finditer(prose, start, end))
-        if joints:
-            cuts += joints[-1].span()
-        in_a_list = bool(joints)
-    return sorted(cuts)
-
-
-def _has_open_bracket(text: str) -> bool:
-    return text.count("(") > text.count(")")
-
-
-def _split_within_brackets(prose: str, cuts: list[int]) -> list[str]:
-    """Split `A fall ({prone-1} or {hurt-1})`, repeating the outer text around each Effect."""
-    start = prose.rfind("(", 0, cuts[0]) + 1
-    end = prose.find(")", cuts[-1])
-    if end < 0:
-        end = len(prose)
-    return [prose[:start] + piece + prose[end:] for piece in _pieces(prose, [start, *cuts, end])]
-
-
-def _pieces(prose: str, edges: list[int]) -> list[str]:
-    """Return the text between the first two edges, between the next two, and so on."""
-    return [prose[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]

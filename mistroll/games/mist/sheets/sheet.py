@@ -8,12 +8,11 @@ from typing import Any, NamedTuple
 from mistroll.caching import cached_property
 from mistroll.errors import FollowUp
 from mistroll.games.mist.sheets import keys
-from mistroll.games.mist.sheets.cues import concerns_about
 from mistroll.games.mist.sheets.house import HouseRules, all_families
 from mistroll.games.mist.sheets.markup import MARKUP, Marked, Threat, marked_in, read_mark
 from mistroll.games.mist.sheets.statuses import Limit, statuses_for
 from mistroll.model.hiding import HIDDEN
-from mistroll.model.shapes import Bundle, Data, stack
+from mistroll.model.shapes import TOP_TIER, Bundle, Data, stack
 from mistroll.model.sheet import Concern, Entry, Redirection, Sheet
 from mistroll.names import fold, slug, split_marker, split_sign, split_tier
 
@@ -191,6 +190,12 @@ class MistSheet(Sheet):
         """Return whether the status feeds one of the sheet's progress limits."""
         return any(limit.progress and limit.is_fed_by(status) for limit in self.limits)
 
+    def tier_above(self, status: str, steps: int) -> int:
+        """Return the tier that is some steps above that of a clock, or else of a status."""
+        tracks: list[Limit | Status | None] = [self.status(status)]
+        tracks += [limit for limit in self.limits if limit.progress and limit.is_fed_by(status)]
+        return min(TOP_TIER, steps + max((each.tier for each in tracks if each), default=0))
+
     def theme_named(self, typed: str) -> str:
         return self.pick(typed, self.offers("themes"), "theme")
 
@@ -231,8 +236,6 @@ class MistSheet(Sheet):
             if fold(name) not in names:
                 said = f"'{name}' is scratched, but is no tag. Check its spelling."
                 yield ("scratched", name), said
-        general = self.data.get("consequences", ())
-        yield from concerns_about(self.name, self.threats, general, self.rules)
 
     def earned(self, entry: Entry, before: Any, after: Any) -> tuple[str, FollowUp] | None:
         if self.template or type(after) is not int or after <= (before or 0):
@@ -412,7 +415,7 @@ def _redirect_arrivals(sheet: Sheet, to: Redirection, warn: Callable[[str], None
             return f"{{add/{slug(to.name or '')}}}"
         return found[0]
 
-    for entry, text in _consequence_entries(sheet):
+    for entry, text in consequence_entries(sheet):
         names = [mark.name for mark in marked_in(text) if is_arrival(mark)]
         if not names:
             continue
@@ -423,7 +426,7 @@ def _redirect_arrivals(sheet: Sheet, to: Redirection, warn: Callable[[str], None
             warn(f"A Consequence of {sheet.name} still has {{add/{names[0]}}}. Edit that yourself.")
 
 
-def _consequence_entries(sheet: Sheet) -> Iterator[tuple[Entry, str]]:
+def consequence_entries(sheet: Sheet) -> Iterator[tuple[Entry, str]]:
     """Yield the entry and the text of each Consequence, the general ones first."""
     for text in sheet.data.get("consequences", ()):
         yield ("consequences", text), text

@@ -161,7 +161,7 @@ def is_verb_and_ed_form(one: str, other: str) -> bool:
     if len(differing) != 1:
         return False
     verb, form = differing[0]
-    return form.endswith("ed") and form in _inflections(verb)
+    return form.endswith("ed") and form in inflections(verb)
 
 
 def feeds(status: str, limit: str, by: list[str]) -> bool:
@@ -188,13 +188,13 @@ def _roots(word: str) -> frozenset[str]:
     roots = {word, _IRREGULAR.get(word, word)}
     if word.endswith(("s", "d", "ing")):
         guesses = {word[:-cut] + ending for cut in (1, 2, 3, 4) for ending in ("", "e", "y")}
-        roots |= {root for root in guesses if len(root) > 2 and word in _inflections(root)}
+        roots |= {root for root in guesses if len(root) > 2 and word in inflections(root)}
     if roots & _HARM:
         roots |= _HARM
     return frozenset(roots)
 
 
-def _inflections(root: str) -> list[str]:
+def inflections(root: str) -> list[str]:
     if root.endswith("e"):
         return [root + "s", root + "d", root[:-1] + "ing"]
     # v for a vowel, and c for a consonant

@@ -48,6 +48,9 @@ class MistSheets(SheetView):
         limits = [_limit_row(name, limit) for name, limit in sheet["limits"].items()]
         features = [_feature_row(feature) for feature in sheet.get("features", ())]
         hidden = ", ".join(sheet.get("hidden", ()))
+        readings = {each["text"]: each for each in sheet.get("readings", ())}
+        numbered_threats = enumerate(sheet["threats"], 1)
+        threats = [_threat_section(number, each, readings) for number, each in numbered_threats]
         credit = [_credit_row(key, value) for key, value in sheet.get("credit", {}).items()]
         return [
             Section("Who is in it", members),
@@ -57,8 +60,8 @@ class MistSheets(SheetView):
             Section("Statuses", statuses),
             Section("Might", mights),
             Section("Limits", limits),
-            *(_threat_section(number, threat) for number, threat in enumerate(sheet["threats"], 1)),
-            Section("Consequences", _bullet_rows(sheet.get("consequences", ()))),
+            *threats,
+            Section("Consequences", _consequence_rows(sheet.get("consequences", ()), readings)),
             Section("Features", features),
             Section("Hidden from players", [("", hidden)]),
             Section("Credit", credit),
@@ -181,8 +184,8 @@ def _story_theme_section(title: Data, *tags: Data) -> Section:
     return Section(heading, _tag_rows(powers + weaknesses), aside=Span(about, "dim"))
 
 
-def _threat_section(number: int, threat: Data) -> Section:
-    rows = _bullet_rows(threat["consequences"])
+def _threat_section(number: int, threat: Data, readings: Data) -> Section:
+    rows = _consequence_rows(threat["consequences"], readings)
     aside = Span(f"Threat {number}", "dim")
     return Section(threat_name(threat["name"]), rows, aside, lead=prose(threat["description"]))
 
@@ -258,8 +261,18 @@ def _limit_row(name: str, limit: LimitTrack, *, counts: bool = True) -> Row:
     return Span(name, "strong"), joined(cells)
 
 
-def _bullet_rows(sentences: Iterable[str]) -> list[Row]:
-    return [("", ["• ", *prose(sentence)]) for sentence in sentences]
+def _consequence_rows(texts: Iterable[str], readings: Data) -> list[Row]:
+    """Return a row for each Consequence, with what it will do unless that is plain to see."""
+    rows: list[Row] = []
+    for text in texts:
+        parts = ["• ", *prose(text)]
+        reading = readings.get(text)
+        if reading and not reading["is_plain"]:
+            says = " | ".join(choice["says"] for choice in reading["choices"])
+            asks = any(choice["reading"] == "question" for choice in reading["choices"])
+            parts.append(Span(f" → {says}", "mixed" if asks else "dim"))
+        rows.append(("", parts))
+    return rows
 
 
 def _feature_row(feature: Data) -> Row:

@@ -150,7 +150,13 @@ class _Reader:
         while self.words:
             if not self._read_number(reacts):
                 self._read_invoked(who, among)
-        if reacts and not self.request.keys() & {"take", "suffer", "suffer_tags", "scratch"}:
+        if reacts and not self.request.keys() & {
+            "take",
+            "suffer",
+            "suffer_tags",
+            "scratch",
+            "reduce",
+        }:
             self._take_only_due(who)
         return self.request
 
@@ -171,11 +177,22 @@ class _Reader:
                 self._add("take", int(self.words.pop(0)))
             elif field := self._field_of_verb(spends):
                 self._read_after_verb(field)
-            else:
+            elif not (self.request.get("take") and self._read_tag_to_scratch(who)):
                 self._add("statuses", self._read_status(who, spends))
         if spends and len(bearers) == 1:
             self._ask_who_spends(who, bearers[0])
         return self.request
+
+    def _read_tag_to_scratch(self, who: Participants) -> bool:
+        """Consume the name of one of the hero's tags, as in `take 2 torch`."""
+        if split_tier(" ".join(self.words[:2]))[1] or split_tier(self.words[0])[1]:
+            return False
+        tags = [Known("tag", tag.name, tag.sheet) for tag in who.tags_in(who.friends)]
+        phrase = phrase_at(self._name_words(), tags)
+        if phrase.found:
+            self._add("scratch", phrase.found[0].name if len(phrase.found) == 1 else phrase.text)
+            del self.words[: phrase.length]
+        return bool(phrase.found)
 
     def _field_of_verb(self, spends: bool) -> str | None:
         """Return the field of the Effect whose verb comes next. `scratch 2` is a status."""

@@ -39,7 +39,6 @@ def effects(result):
         ("{fire-1}", [("status", "fire", "The Mill")], ["The Mill"]),
         ("{add/bandit}", [("add", "Bandit 1", "The Mill")], []),
         ("New Challenge: a bandit", [("add", "Bandit 1", "The Mill")], []),
-        ("New Challenge: the weather", [], []),
     ],
 )
 def test_an_effect_lands_where_the_text_says_and_is_undone(mill, due, text, expected, lands_on):
@@ -126,8 +125,8 @@ def test_the_odds_of_a_reaction_bring_nobody_in(mill, due):
 def test_validate_gives_the_markup_that_settles_an_unclear_consequence(play):
     play.write("owl", "limits: {harm: 1}\nconsequences: ['Give her {dazed-1}', Scratch a tag]")
     report = play.text("validate owl")
-    assert "{foe/dazed-1} or {hero/dazed-1}" in report
-    assert "{scratch/any}" in report
+    assert "{hero/dazed-1}, {all/dazed-1} or {foe/dazed-1}" in report
+    assert "cratch" not in report
 
 
 def test_consequences_with_nothing_due_offer_the_targets_threats(mill):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from mistroll.games.mist.sheets.markup import alternatives
+from mistroll.games.mist.common.due import readings_by_name
 
 
 @pytest.mark.parametrize(
@@ -141,7 +141,7 @@ def test_what_a_consequence_does_and_to_whom(play, prose, might, changes):
 def test_a_status_with_no_tier_is_refused_with_the_line_to_fill_in(play):
     play.write("rat", "kind: challenge\nconsequences: ['A bite ({infected-})']")
     assert play("quick -H ash -c rat --dice 1,1")["next"] == ["mistroll reaction -H ash"]
-    assert "mistroll suffer -H ash -s infected-2" in play.refusal("suffer --take 1")
+    assert "mistroll suffer --take 1 -s infected-2" in play.refusal("suffer --take 1")
 
 
 @pytest.mark.parametrize(
@@ -155,7 +155,7 @@ def test_a_status_with_no_tier_is_refused_with_the_line_to_fill_in(play):
     ],
 )
 def test_effects_joined_by_or_are_apart(prose, pieces):
-    assert alternatives(prose) == pieces
+    assert [each.markup for each in readings_by_name(prose, "Rat")] == pieces
 
 
 def test_might_comes_from_the_sheets(mill):

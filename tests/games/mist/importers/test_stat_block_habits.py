@@ -2,7 +2,6 @@
 
 import pytest
 
-from mistroll.games.mist.importers import braces
 from mistroll.games.mist.importers.reading import read_import
 
 HEAD = "Crab\nLimits: Harm 2\n"
@@ -107,11 +106,6 @@ def test_a_spoiler_and_a_might_with_only_a_bracket():
 def test_what_cannot_be_played_gets_a_line_number(text, said):
     (remark,) = read(text)[1]
     assert remark.startswith(said)
-
-
-def test_no_cues_are_read_for_a_status_that_stays_text(monkeypatch):
-    monkeypatch.delattr(braces, "read_consequence")
-    assert braces.with_braces("An angry-2 mob", "Crab") == "An angry-2 mob"
 
 
 @pytest.mark.parametrize(

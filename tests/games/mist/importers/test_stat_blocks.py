@@ -12,7 +12,6 @@ from stat_block_styles import STYLES
 from storage.test_saving import killed_at
 
 from mistroll import Campaign, Refusal
-from mistroll.games.mist.importers.braces import with_braces
 from mistroll.games.mist.importers.reading import read_import
 from mistroll.names import words
 
@@ -52,25 +51,6 @@ def test_any_style_can_follow_any_other(first):
         text = STYLES[first].replace("NAME", "Mud Eel") + "\n" + second.replace("NAME", "Old Pike")
         found = list(map(essentials, sheets_in(text)))
         assert found == [expected("Mud Eel"), expected("Old Pike")], text
-
-
-@pytest.mark.parametrize(
-    ("prose", "marked"),
-    [
-        ("A cut (wounded-2)", "A cut ({wounded-2})"),
-        ("Boos (jeered-1 or off balance–2)", "Boos ({jeered-1} or {off balance-2})"),
-        ("A bell (raise the village-1)", "A bell ({raise the village-1})"),
-        ("(give all heroes unsteady-1)", "(give all heroes {unsteady-1})"),
-        ("(give the eel badly hurt-1)", "(give the eel {badly hurt-1})"),
-        ("(remove a tier from its hurt-1)", "(remove a tier from its {hurt-1})"),
-        ("You take tired-1 and cold-2.", "You take {tired-1} and {cold-2}."),
-        ("An angry-2 mob forms", "An angry-2 mob forms"),
-        ("They take aim as an angry-2 mob forms", "They take aim as an angry-2 mob forms"),
-        ("It hurts ({hurt-2}, [cold-1], 1-2 days)", "It hurts ({hurt-2}, [cold-1], 1-2 days)"),
-    ],
-)
-def test_braces(prose, marked):
-    assert with_braces(prose, "Mud Eel") == marked == with_braces(marked, "Mud Eel")
 
 
 def test_every_importer_adds_braces(bare):
@@ -128,7 +108,7 @@ def test_the_card_sums_up_and_gives_line_numbers(bare):
     bare.write("Grey Heron.md", "Limits: Scare 2\nThreats:\n- Stab\n  - An angry-2 bird\n")
     card = bare.text("import a.md 'Grey Heron.md'")
     assert "eel.yaml  ★ · Harm 2 · 0 tags · 0 Threats" in card and "Skipped 4 lines" in card
-    for said in ("a.md:5: 'lots'", "a.md:7: skipped", "Heron.md:4: 'angry-2'", "grey-heron.yaml"):
+    for said in ("a.md:5: 'lots'", "a.md:7: skipped", "Heron.md:4: 'An angry-2", "grey-heron.yaml"):
         assert said in card
     assert "lots" in bare.read("eel")
     assert [entry["command"] for entry in bare.lines("log")] == ["import"]

@@ -1,0 +1,1 @@
+"""Reads what the text of a Consequence says to do. `reader.py` is the way in."""
