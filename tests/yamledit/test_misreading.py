@@ -116,7 +116,6 @@ def test_it_is_understood_edited_and_undone(bare, typed, tags, rest, edit, newli
         ("limits: [scare=9]", 2, "immune"),
         ("limits: [scare]", 2, "immune"),
         ("threats:\n  One: {name: Smash}", 3, "called 'One'"),
-        ("threats:\n- Smash: [wounded-3]", 3, "{wounded-3}"),
         ("tags:\n- {name: oar, single_use: true}", 3, "top level"),
         ("name: Guard #2", 2, "'#2' is read as a comment"),
         ("themes:\n- name: a\n  quest: Be the #1 cook", 4, "'#1 cook'"),

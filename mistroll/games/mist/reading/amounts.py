@@ -71,6 +71,8 @@ def after_a_name(cursor: Cursor) -> Amount | None:
 @attempt
 def change(cursor: Cursor) -> Amount | None:
     """Parse `by 2`, `up one tier`, `a step` or `+1`, after a thing or its verb."""
+    if labelled := _labelled_change(cursor):
+        return labelled
     cursor.word("up", "down", "forward")
     has_by = cursor.word("by")
     if step := _step(cursor):
@@ -112,6 +114,15 @@ def _tier(cursor: Cursor) -> Amount | None:
         return Amount(cursor.next().number)
     value = number(cursor)
     return Amount(value) if value else None
+
+
+@attempt
+def _labelled_change(cursor: Cursor) -> Amount | None:
+    """Parse the end of `Clock: Flood | Steps: 2`."""
+    if cursor.word(";", ",") and cursor.phrase("small unit") and cursor.word(":"):
+        count = number(cursor)
+        return Amount(count, is_change=True) if count else _step(cursor)
+    return None
 
 
 @attempt

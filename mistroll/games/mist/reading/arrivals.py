@@ -15,13 +15,16 @@ _AMOUNTS = (Kind.TIER, Kind.STEP)
 def arrival(cursor: Cursor, *, is_in_a_list: bool) -> Thing | None:
     """Parse `New Challenge: Leech`, `summon two Leeches` or `a Leech joins the scene`."""
     is_bracketed = cursor.peek().bracket > 0
-    is_placed = cursor.peek().is_placed
+    is_placed = cursor.peek().is_placed or cursor.at == 0
     verb = _verb(cursor)
     is_announced = bool(_announcement(cursor, has_verb=bool(verb)))
     newcomer = _newcomer(cursor)
     if newcomer is None:
         return None
     is_announced = is_announced or bool(_announcement_after(cursor))
+    is_announced = is_announced or bool(verb and cursor.is_after("challenge"))
+    if not verb and cursor.cast.is_offstage(newcomer.name) and _joins_later(cursor):
+        return newcomer
     arrives = cursor.phrase("to arrive")
     has_place = _place(cursor)
     if not cursor.ends_rules():
@@ -75,6 +78,19 @@ def _announcement_after(cursor: Cursor) -> bool | None:
     if opening:
         return bool(cursor.word(")")) or None
     return bool(has_as) or None
+
+
+@attempt
+def _joins_later(cursor: Cursor) -> bool | None:
+    """Parse the rest of `a Leech slides out of the weeds and joins the fight`."""
+    for _ in range(2 * LONGEST_NAME):
+        if cursor.phrase("to arrive") and _place(cursor):
+            return True
+        is_story = cursor.peek().kind is Kind.WORD or cursor.peek().word in ("and", ",")
+        if not is_story or cursor.is_before("term", "hedge", "condition", "command"):
+            return None
+        cursor.next()
+    return None
 
 
 @attempt

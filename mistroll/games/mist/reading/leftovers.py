@@ -68,6 +68,8 @@ def _is_rules_anywhere(cursor: Cursor) -> bool:
     cast = cursor.cast
     if cursor.is_before("term") or _is_a_newcomer(cursor) or _is_one_more_tag(cursor):
         return True
+    if cursor.is_before("to inflict") or _is_a_status_with_no_tier(cursor):
+        return True
     if cursor.is_before("scratching"):
         is_of_the_story = is_listed(cursor.peek(1).word, "its", "their", "self", "preposition")
         return not (is_of_the_story or cursor.is_after("article"))
@@ -85,6 +87,13 @@ def _is_rules_anywhere(cursor: Cursor) -> bool:
     if is_a_count and not is_listed(following.word, "small unit", "conjunction", "condition"):
         return cast.is_track(cursor.peek(-1).word) or cast.is_offstage(following.word)
     return is_by_a_clock or not is_a_count or cast.is_track(cursor.peek(-1).word)
+
+
+def _is_a_status_with_no_tier(cursor: Cursor) -> bool:
+    """Return whether a known status follows a rule's verb, or has a formula for its tier."""
+    is_given = cursor.is_after("to gain") and cursor.peek(1).kind is Kind.BREAK
+    has_a_formula = cursor.peek(1).word in ("x", "n", "equal")
+    return (is_given or has_a_formula) and cursor.cast.is_track(cursor.peek().word)
 
 
 def _is_a_newcomer(cursor: Cursor) -> bool:

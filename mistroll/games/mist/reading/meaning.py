@@ -228,6 +228,9 @@ def _taken_away(thing: Thing, verb: str, setting: Setting, cast: Cast) -> Effect
     if not _is_a_status(thing, verb, cast):
         can_be_scratched = verb not in ("lower", "heal") and not thing.amount
         return _scratched(thing, verb, setting, cast) if can_be_scratched else None
+    is_unknown = not (cast.is_track(thing.name) or any(m.status(thing.name) for m in cast.members))
+    if cast.hero and is_unknown and thing.style is Kind.WORD and " " in thing.name:
+        return None  # Words that describe a status, as in `the worst status`, do not name one.
     tiers = thing.amount.number if thing.amount else None
     if verb in ("lower", "heal"):
         tiers = tiers or 1

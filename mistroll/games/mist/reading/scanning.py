@@ -185,7 +185,7 @@ class Scan:
         opening = cursor.words[max(sentence, each.start - 4 * LONGEST_NAME) : each.start + 1]
         after_colons = [word for before, word in pairwise(opening) if before == ":"]
         starts_with_a_verb = any(word.endswith("s") for word in (opening[0], *after_colons[-1:]))
-        if each.form == "third" and not subject and (starts_with_a_verb or self._is_foes_own(each)):
+        if not subject and (starts_with_a_verb or self._is_foes_own(each)):
             return FOE  # `Roars and gains alert-2` leaves the foe out, as a stat block does.
         return Who(Role.UNCLEAR, members=[cursor.cast.foe])
 
@@ -207,6 +207,11 @@ class Scan:
             return FOE if word == "they" and not named and self._is_foes_own(each) else unclear
         people = [one for one in named if all(member.is_hero for member in one.members)]
         is_lowered = each.thing.amount is not None and each.thing.amount.number < 0
+        if word != "it" and len({one.text for one in named}) == 1 and named != people:
+            bears_it = any(member.status(each.thing.name) for member in named[0].members)
+            is_the_loser = bears_it and not cast.foe.status(each.thing.name)
+            is_the_object = pronoun == each.whom and not (heroes or self._harms(each))
+            return named[0] if is_the_loser or is_the_object else unclear
         if word != "it" and self._harms(each) and not is_lowered:
             victims = {one.role: one for one in (*heroes, *people)}
             is_one = len(victims) == 1 and len({one.text for one in people}) < 2

@@ -183,7 +183,8 @@ def _without_verb(cursor: Cursor, listed_verb: str) -> Statement | None:
         if found is None:
             continue
         is_another_choice = verb in TAKING_AWAY and cursor.words[start - 1] == "or"
-        if _is_rules(cursor, start, found, is_a_command=is_another_choice and cursor.ends_clause()):
+        is_another_choice = is_another_choice and cursor.peek().word in (".", ")", ";", ",", "or")
+        if _is_rules(cursor, start, found, is_a_command=is_another_choice):
             return found._replace(verb="")
     return None
 

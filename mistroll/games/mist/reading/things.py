@@ -93,7 +93,7 @@ def _just_mentioned(cursor: Cursor, slot: Slot) -> Thing | None:
     """Parse the end of `scratch it` or `lose that tag`, after the name of a hero's tag."""
     before = cursor.words[max(0, cursor.at - 4 * LONGEST_NAME) : cursor.at]
     has_noun = cursor.word("that", "this", "the") and cursor.word("tag")
-    is_pronoun = slot.verb == "scratch" and cursor.word("it", "them")
+    is_pronoun = slot.verb == "scratch" and cursor.word("it", "them", "em")
     hero = cursor.cast.hero
     if (
         not (hero and (has_noun or is_pronoun) and cursor.ends_clause())
@@ -228,6 +228,8 @@ def _is_all_name(cursor: Cursor, start: int, *, has_noun: bool) -> bool:
     if is_listed(said[-1], *_NOT_LAST) or "'s" in (said[0], said[-1]):
         return False
     if any(is_listed(word, "vague", "term", "condition") for word in said):
+        return False
+    if len(said) > 1 and is_listed(said[0], "one", "their", "every") and "of" in said:
         return False
     if has_noun or len(said) == 1:
         return True

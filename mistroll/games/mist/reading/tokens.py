@@ -51,8 +51,8 @@ _TOKEN = re.compile(
             # A virtual tabletop's link to an actor: `@Actor[Leech]` or `@UUID[Actor.x1]{Leech}`.
             r"@\w{1,12}\[(?:[^\[\]]{1,200}\]\{)?(?P<actor>[^\[\]{}]{1,200})[\]}]",
             rf"(?P<mark>{MARKUP.pattern})",
-            # The address of a Markdown link, or an HTML tag such as `<br>`.
-            r"(?P<skipped>\]\([^()\s]{0,200}\)|</?(?:b|i|em|strong|br|p|u)/?>)",
+            # The address of a Markdown link, an HTML tag such as `<br>`, or the `(a)` of a list.
+            r"(?P<skipped>\([a-f]\)|\]\([^()\s]{0,200}\)|</?(?:b|i|em|strong|br|p|u)/?>)",
             # `*rope*`, `**rope**`, `_rope_`, `==rope==`, `~~rope~~`, or the same in backticks.
             r"(?<![\w*])(?P<fence>\*{1,3}|_{1,2}|`|==|~~)(?P<emphasis>[^\s*_`][^\n]{0,200}?)"
             r"(?<![\s*])(?P=fence)(?![*_]|\w)",
@@ -145,7 +145,8 @@ def _mark(found: re.Match[str]) -> list[Token]:
     marked = MARKUP.match(found.string, start)
     assert marked
     mark = read_mark(marked)
-    if not words(mark.name):
+    is_a_might = found[0][1:].lstrip().startswith(("/m", "/b"))  # as the mist-engine system has it
+    if is_a_might or not words(mark.name):
         return []
     inside = found[0][1:-1]
     is_exact = mark.bearer or mark.verb or "/" in inside.split()[0]
@@ -160,7 +161,8 @@ def _name(found: re.Match[str], group: str, kind: Kind) -> list[Token]:
     inside = found[group]
     start, end = found.span()
     is_plain = re.fullmatch(rf"[!+-]?{_LETTER}[\w\s'’\u0300-\u036f{ANY_DASH}]*", inside)
-    if not is_plain or _is_a_clause(inside):
+    is_grammar = fold(inside) in _JOINING_WORDS or is_listed(fold(inside), "filler", "everyone")
+    if not is_plain or is_grammar or _is_a_clause(inside):
         if found["fence"] == "`":
             return _in_brackets(found.string, start, end)
         return _split(found.string, *found.span(group))

@@ -186,9 +186,11 @@ def to_whom(cursor: Cursor, *, takes_away: bool) -> Who | None:
     link = cursor.phrase("to") or cursor.word("in")
     if takes_away and not link:
         link = cursor.word("from", "off")
-    found = who(cursor) if link or opening else None
+    found = who(cursor)
     if found is None or cursor.peek().word == "'s":
         return None
+    if not (link or opening):  # as in `prone-1 all heroes`
+        return found if found.role is Role.ALL and cursor.ends_clause() else None
     cursor.word("each", "only")
     if opening == "(":
         return found if cursor.word(")") else None

@@ -129,6 +129,21 @@ A blow (hurt-1). Then (prone-1 or dazed-1) => hurt-1, prone-1 | hurt-1, dazed-1
 hurt-2 and either scratch axe or lose calm => hurt-2, scratch axe | hurt-2, remove calm
 You lose your footing ({prone-1}) => prone-1
 It ruins your status in town, and tags along ({shamed-1}) => shamed-1
+3. Gores you — hurt-2 => hurt-2
+Move: Spray | Target: all heroes | Status: wet | Tier: 2 => every hero: wet-2
+Clock: Fire | Steps: 2 => the scene: raise Fire by 2
+dust, coughing-1 all PCs => every hero: coughing-1
+Rears up, gaining [towering-2] => Old Boar: towering-2
+It shields the Crow, giving her [safe-2] => Grey Crow: safe-2
+It stands before the Crow, who gains safe-2 => Grey Crow: safe-2
+It swats the torch into the race (scratch it) => scratch torch
+It hides in its [bristles]. Scratch [axe]. => scratch axe
+I take two tiers off its wounded => Old Boar: reduce wounded by 2
+You gain the tag marked as prey, along with sad-1 => tag marked as prey, sad-1
+A Piglet trots out of the reeds and joins the fight => Piglet joins
+Spawn @Actor[Piglet]. => Piglet joins
+_either_ **sad-3** _or_ the tag *torn ear* => sad-3 | tag torn ear
+It stops to scratch its back => story
 It runs for [[Old Kiln]] => story
 It takes 2 hours to dig out. => story
 Three crows watch, and you lose sight of it. => story
@@ -161,6 +176,14 @@ OPEN = [
     "You take hurt-1 each round",
     "(set Fire to 3)",
     "(+1 forward)",
+    "You gain Mauled-X",
+    "Inflicts Broken X",
+    "knock a tier off one of their good statuses",
+    "Bea is in the way of your swing, hurt-3",
+    "Target: a random hero | hurt-3",
+    "A piglet squeals somewhere",
+    "torch and axe both scratched",
+    "Whatever you hold dearest is handed over and scratched",
     "(take 1d4 harm)",
     "(tag: cold and wet)",
     "It smashes your torch.",
@@ -231,7 +254,7 @@ def test_rules_text_that_is_added_to_any_text_changes_its_effects_or_asks():
 def test_a_status_that_is_put_anywhere_is_applied_or_asked_about():
     random = Random(34)
     for _ in range(1000):
-        words = random.choice(UNDERSTOOD)[0].split()
+        words = random.choice(UNDERSTOOD)[0].replace("[[Old ", "[[").split()
         words.insert(random.randint(0, len(words)), "numb-2")
         text = " ".join(words)
         assert "asks" in read(text) or "numb" in read(text), text
