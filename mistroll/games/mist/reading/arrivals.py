@@ -87,7 +87,7 @@ def _joins_later(cursor: Cursor) -> bool | None:
         if cursor.phrase("to arrive") and _place(cursor):
             return True
         is_story = cursor.peek().kind is Kind.WORD or cursor.peek().word in ("and", ",")
-        if not is_story or cursor.is_before("term", "hedge", "condition", "command"):
+        if not is_story or cursor.is_before("term", "hedge", "negation", "condition", "command"):
             return None
         cursor.next()
     return None

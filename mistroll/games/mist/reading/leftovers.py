@@ -22,7 +22,9 @@ def unread_clauses(scan: Scan) -> Iterator[range]:
     """Yield the tokens of each clause that has a sign which no statement used."""
     cursor = scan.cursor
     has_statements = bool(scan.statements)
+    # In `Story text ({hurt-2})`, the story is never taken for rules that were not understood.
     is_exact = has_statements and all(each.thing.mark for each in scan.statements)
+    story_end = scan.statements[-1].start if is_exact else 0
     brackets = {cursor.tokens[each.start].bracket for each in scan.statements}
     done = 0
     for run in scan.story():
@@ -32,7 +34,7 @@ def unread_clauses(scan: Scan) -> Iterator[range]:
             if at < done or token.kind is Kind.BREAK:
                 continue
             is_sign = token.kind in _SURE_SIGNS or _is_rules_in_place(cursor)
-            if not (is_sign or is_exact):
+            if not is_sign and at >= story_end:
                 is_sign = _is_rules_anywhere(cursor)
             if not (is_sign or has_statements):
                 is_sign = _may_be_rules(cursor)
@@ -148,7 +150,8 @@ def is_hedged(cursor: Cursor, statement: Statement) -> bool:
     for at in range(clause.start, statement.start):
         cursor.at = at
         is_in_a_condition = is_in_a_condition or cursor.is_before("condition")
-        if cursor.is_before("hedge") and statement.start - at < 4 and not offers_a_choice:
+        is_unsure = cursor.is_before("hedge") and not (offers_a_choice or statement.thing.mark)
+        if (is_unsure or cursor.is_before("negation")) and statement.start - at < 4:
             return True
     for at in range(statement.end, clause.stop):
         cursor.at = at

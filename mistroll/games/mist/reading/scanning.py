@@ -268,7 +268,8 @@ class Scan:
             return None
         for one in self._mentions(0, each.start):
             is_a_companion = any(member.is_hero for member in one.who.members)
-            is_reflexive = is_listed(one.who.text.lower(), "self")
+            is_emphatic = one.at == 2 and self.cursor.words[0] == "the"  # `the forest itself`
+            is_reflexive = is_listed(one.who.text.lower(), "self") and not is_emphatic
             is_someone_else = one.who.role is Role.ALL or one.who.members or is_reflexive
             if is_a_companion or (is_someone_else and not self.has_you):
                 return one.who

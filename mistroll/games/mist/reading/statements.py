@@ -240,7 +240,7 @@ def _with_ending(cursor: Cursor, so_far: Statement) -> Statement | None:
         so_far = so_far._replace(verb="remove")
     is_plainly_given = so_far.verb in RULE_VERBS and what.span and not what.has_article
     is_plainly_given = is_plainly_given and cursor.peek().kind is Kind.WORD
-    if not (what.mark or is_plainly_given or cursor.ends_rules()):
+    if not (what.mark or is_plainly_given or not what.name or cursor.ends_rules()):
         return None
     return so_far._replace(thing=what, whom=so_far.whom or whom)
 

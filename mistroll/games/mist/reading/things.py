@@ -18,7 +18,7 @@ _NOT_LAST = ["preposition", "article", "tier", "unit", "your", "its", "more", "p
 _NOT_LAST += ["small unit", "target", "filler", "label", "one", "two", "three"]
 # The lists whose words are never in such a name, unless "tag" or "status" comes before it.
 _NOT_INSIDE = ["you", "everyone", "heroes", "hero", "self", "pronoun", "your", "its", "others"]
-_NOT_INSIDE += ["filler", "hedge", "conjunction", "label"]
+_NOT_INSIDE += ["filler", "hedge", "negation", "conjunction", "label"]
 
 
 class Thing(NamedTuple):

@@ -180,7 +180,8 @@ def _is_a_clause(inside: str) -> bool:
         return True
     if not said:
         return False
-    if is_listed(said[0], "command") or any(phrase_at("term", said, n) for n in range(len(said))):
+    has_a_term = any(phrase_at("term", said, n) for n in range(len(said) - 1))
+    if has_a_term or is_listed(said[0], "command"):
         return True
     if tier is None:
         return False

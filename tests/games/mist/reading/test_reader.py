@@ -144,6 +144,8 @@ A Piglet trots out of the reeds and joins the fight => Piglet joins
 Spawn @Actor[Piglet]. => Piglet joins
 _either_ **sad-3** _or_ the tag *torn ear* => sad-3 | tag torn ear
 It stops to scratch its back => story
+Take [hurt-1] and lose your [name tag] => hurt-1, remove name tag
+The dark might make you {jumpy} or {sad} => tag jumpy | tag sad
 It runs for [[Old Kiln]] => story
 It takes 2 hours to dig out. => story
 Three crows watch, and you lose sight of it. => story
@@ -176,6 +178,9 @@ OPEN = [
     "You take hurt-1 each round",
     "(set Fire to 3)",
     "(+1 forward)",
+    "They circle ({confused-2}); scratch a tag that is related to them",
+    "They circle ({confused-2}). Its status worsens.",
+    "You are not {prone-1}",
     "You gain Mauled-X",
     "Inflicts Broken X",
     "knock a tier off one of their good statuses",
