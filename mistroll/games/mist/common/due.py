@@ -4,7 +4,6 @@ Most rolls meet no Consequence, so the reader is imported only when there is one
 """
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from mistroll.games.mist.common.participants import Participants
@@ -99,13 +98,10 @@ def numbered(threats: Sequence[DueThreat]) -> list[Numbered]:
     return found
 
 
-@lru_cache(maxsize=256)
 def readings_by_name(text: str, foe: str) -> "list[Reading]":
-    """Return the readings of a Consequence when only the name of its foe is at hand."""
-    from mistroll.games.mist.reading.cast import Cast
-    from mistroll.games.mist.reading.reader import read_consequence
+    from mistroll.games.mist.reading.reader import read_by_name
 
-    return read_consequence(text, Cast.named(foe))
+    return read_by_name(text, foe)
 
 
 def cast_of(who: Participants, owner: MistSheet) -> "Cast":

@@ -8,12 +8,16 @@ from mistroll.games.mist.reading.tokens import NAMES, Kind
 from mistroll.games.mist.reading.vocabulary import is_listed
 from mistroll.games.mist.reading.who import who
 
+_SIGNS = ("to summon", "to give", "to arrive", "new challenge")
 _AMOUNTS = (Kind.TIER, Kind.STEP)
 
 
 @attempt
 def arrival(cursor: Cursor, *, is_in_a_list: bool) -> Thing | None:
     """Parse `New Challenge: Leech`, `summon two Leeches` or `a Leech joins the scene`."""
+    is_near = cursor.has_ahead(_SIGNS, 3 * LONGEST_NAME) or is_in_a_list
+    if not (is_near or cursor.cast.offstage):
+        return None
     is_bracketed = cursor.peek().bracket > 0
     is_placed = cursor.peek().is_placed or cursor.at == 0
     verb = _verb(cursor)

@@ -8,6 +8,7 @@ from mistroll.games.mist.sheets.sheet import MistSheet
 from mistroll.games.mist.sheets.statuses import Limit, same_word
 from mistroll.names import closest, fold, sheet_closeness, split_tier, words
 
+_USUAL_RULES = HouseRules.of({})
 _SMALL_WORDS = ("the", "of", "a", "an")
 
 
@@ -23,6 +24,9 @@ class Member(NamedTuple):
 
     def has_clock(self, name: str) -> bool:
         return any(limit.progress and limit.is_fed_by(name) for limit in self.limits)
+
+    def has_track(self, name: str) -> bool:
+        return fold(name) in map(fold, self.statuses) or self.has_clock(name)
 
     def status(self, name: str) -> str | None:
         """Return the name of the member's status that is this one, or another form of it."""
@@ -78,7 +82,7 @@ class Cast(NamedTuple):
     @classmethod
     def named(cls, foe: str) -> "Cast":
         """Return the cast of a foe of which only the name is known."""
-        return cls(HouseRules.of({}), Member(foe))
+        return cls(_USUAL_RULES, Member(foe))
 
     @classmethod
     def of(cls, foe: MistSheet, *others: MistSheet) -> "Cast":
@@ -110,8 +114,8 @@ class Cast(NamedTuple):
 
     def has_track(self, name: str) -> bool:
         """Return whether the name is a clock, or a status that a member has under that name."""
-        statuses = (fold(status) for member in self.members for status in member.statuses)
-        return bool(self.clock_owners(name)) or fold(name) in statuses
+        everyone = (self.foe, self.scene, self.hero, *self.others)
+        return any(each.has_track(name) for each in everyone if each)
 
     def is_track(self, name: str) -> bool:
         """Return whether the name is a track of the cast, or a status that the lists know."""

@@ -1,13 +1,13 @@
 """A place among the tokens of a text, which the parsers move forward."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import Concatenate, ParamSpec, TypeVar
 
 from mistroll.games.mist.reading.cast import Cast
 from mistroll.games.mist.reading.tokens import Kind, Token, tokens_of
-from mistroll.games.mist.reading.vocabulary import Phrase, is_listed, phrase_at
-from mistroll.names import tidy
+from mistroll.games.mist.reading.vocabulary import Phrase, is_listed, lists_starting_with, phrase_at
+from mistroll.names import tidy, words
 
 LONGEST_NAME = 6  # in words
 
@@ -23,6 +23,10 @@ class Cursor:
         self.cast = cast
         self.tokens = tokens_of(text)
         self.words = [token.word for token in self.tokens]
+        # For each token and the end, the lists in which a phrase could start there.
+        self.lists = [*map(lists_starting_with, self.words), frozenset[str]()]
+        names = (name for member in cast.members for name in (member.name, member.handle))
+        self.name_words = {word for name in names for word in words(name)}
         self.at = 0
 
     def peek(self, ahead: int = 0) -> Token:
@@ -44,11 +48,16 @@ class Cursor:
 
     def phrase(self, *lists: str) -> Phrase | None:
         """Move past the next phrase if it is in one of the lists, and return it."""
-        for name in lists:
-            if phrase := phrase_at(name, self.words, self.at):
-                self.at += len(phrase.words)
-                return phrase
-        return None
+        phrase = self._phrase_here(lists)
+        if phrase:
+            self.at += len(phrase.words)
+        return phrase
+
+    def _phrase_here(self, lists: tuple[str, ...]) -> Phrase | None:
+        if self.at >= len(self.words) or self.lists[self.at].isdisjoint(lists):
+            return None
+        phrases = (phrase_at(name, self.words, self.at) for name in lists)
+        return next(filter(None, phrases), None)
 
     def skip(self, *lists: str) -> None:
         """Move past a few phrases of the lists."""
@@ -57,7 +66,11 @@ class Cursor:
                 return
 
     def is_before(self, *lists: str) -> bool:
-        return any(phrase_at(name, self.words, self.at) for name in lists)
+        return self._phrase_here(lists) is not None
+
+    def has_ahead(self, lists: Iterable[str], length: int) -> bool:
+        """Return whether a phrase of the lists could start among the next tokens."""
+        return any(not each.isdisjoint(lists) for each in self.lists[self.at : self.at + length])
 
     def is_after(self, *lists: str) -> bool:
         return self.at > 0 and is_listed(self.words[self.at - 1], *lists)

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -42,18 +43,23 @@ def read_consequence(text: str, cast: Cast) -> list[Reading]:
 
     Choices are taken by number, so how many there are depends only on the text and the foe's name.
     """
+    if cast == Cast.named(cast.foe.name):
+        return read_by_name(text, cast.foe.name)
     readings = _Text(text, cast).readings()
-    by_name = Cast.named(cast.foe.name)
-    if cast == by_name or not any(
-        word in text.lower() for word in ("or", "/", "choo", "choice", "pick", "option")
-    ):
+    if not any(word in text.lower() for word in ("or", "/", "choo", "choice", "pick", "option")):
         return readings
-    numbered = _Text(text, by_name).readings()
+    numbered = read_by_name(text, cast.foe.name)
     if len(numbered) == len(readings):
         return readings
     options = [each.effects for each in readings]
     unread = list(dict.fromkeys(words for each in readings for words in each.unread))
     return [Reading(each.markup, (), unread, options) for each in numbered]
+
+
+@lru_cache(maxsize=256)
+def read_by_name(text: str, foe: str) -> list[Reading]:
+    """Return the readings of a Consequence when only the name of its foe is at hand."""
+    return _Text(text, Cast.named(foe)).readings()
 
 
 class _Part(NamedTuple):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mistroll.games.mist.reading import amounts
 from mistroll.games.mist.reading.arrivals import arrival
-from mistroll.games.mist.reading.cursor import Cursor, attempt
+from mistroll.games.mist.reading.cursor import LONGEST_NAME, Cursor, attempt
 from mistroll.games.mist.reading.things import Slot, Thing, thing
 from mistroll.games.mist.reading.tokens import Kind
 from mistroll.games.mist.reading.vocabulary import RULE_VERBS, TAKING_AWAY, Form, Phrase
@@ -25,6 +25,11 @@ from mistroll.games.mist.sheets.statuses import same_word
 _STORY_VERBS = ("cause", "be", "spoil")
 # The subject of these verbs is the bearer. The subject of the others is only the cause.
 BEARERS_VERBS = ("get", "be", "lose", "heal")
+_VERBS_AFTER_A_THING = {f"to {verb}" for verb in (*TAKING_AWAY, "raise", "rise", "sink", "vanish")}
+# A statement with no marks and no figures has a word from one of these lists.
+_SIGNS = _VERBS_AFTER_A_THING | {"status", "tag", "clock", "tier", "unit", "small unit", "numeral"}
+_SIGNS |= {"no longer", "to summon", "to arrive", "challenge", "new challenge"}
+_LONGEST_LEAD = 3 * LONGEST_NAME  # the most words before the first such sign
 
 
 class Statement(NamedTuple):
@@ -40,10 +45,25 @@ class Statement(NamedTuple):
 def statement(cursor: Cursor, listed_verb: str) -> Statement | None:
     """Parse a statement. In a list, `listed_verb` is the verb of the statements before it."""
     start = cursor.at
+    if not (listed_verb or _could_be_rules(cursor)):
+        return None
     if newcomer := arrival(cursor, is_in_a_list=listed_verb == "summon"):
         return Statement(newcomer, "summon", start=start, end=cursor.at)
     found = _with_verb(cursor) or _with_verb_last(cursor) or _without_verb(cursor, listed_verb)
     return found and found._replace(start=start, end=min(cursor.at, len(cursor.tokens)))
+
+
+def _could_be_rules(cursor: Cursor) -> bool:
+    """Return whether the clause ahead has anything that every statement needs, to save time."""
+    length = 0
+    while cursor.peek(length).kind is Kind.WORD and length < _LONGEST_LEAD:
+        length += 1
+    end = cursor.peek(length)
+    following = cursor.peek(length + 1)
+    if end.kind is not Kind.BREAK:
+        return end.kind is not Kind.WORD or cursor.has_ahead(_SIGNS, length)
+    goes_on = following.kind in (Kind.NUMBER, Kind.STEP, Kind.TIER) or end.word in (":", "and")
+    return goes_on or cursor.has_ahead(_SIGNS, length + 2)
 
 
 @attempt
@@ -56,7 +76,10 @@ def _with_verb(cursor: Cursor) -> Statement | None:
     if subject:
         cursor.word(":", "to")
     cursor.skip("filler")
+    is_negated = cursor.has_ahead(["no longer"], 2) or cursor.peek().word == "'s"
     for verb in (*RULE_VERBS, *_STORY_VERBS):
+        if not (is_negated or cursor.is_before(f"to {verb}")):
+            continue
         if found := _from_the_verb(cursor, start, Statement(Thing(), verb, subject=subject)):
             return found
     return None
@@ -122,6 +145,8 @@ def _unknown_object(cursor: Cursor, verb: str) -> Who | None:
 def _with_verb_last(cursor: Cursor) -> Statement | None:
     """Parse `the flood rises by 1`, or `your lantern is scratched`."""
     start = cursor.at
+    if not cursor.has_ahead(_VERBS_AFTER_A_THING, 2 * LONGEST_NAME):
+        return None
     what = thing(cursor, Slot(is_subject=True))
     if what is None or (what.amount and what.amount.is_change):
         return None
@@ -173,6 +198,9 @@ def _without_verb(cursor: Cursor, listed_verb: str) -> Statement | None:
         whom = parse_bearer(cursor)
         verb = "" if whom else listed_verb
         is_one_word = bool(whom) and cursor.words[cursor.at - 1] not in (":", "for", "with")
+        is_marked = any(cursor.peek(n).kind in (Kind.MARK, Kind.STEP) for n in range(4))
+        if not (stands_alone or whom or is_marked):
+            continue
         what = thing(cursor, Slot(verb, is_one_word=is_one_word))
         if what is None or not (stands_alone or whom or what.mark or _is_a_step(what)):
             continue

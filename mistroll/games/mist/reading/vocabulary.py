@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -44,7 +44,26 @@ def phrase_at(name: str, words: Sequence[str], at: int) -> Phrase | None:
 
 def is_listed(word: str, *names: str) -> bool:
     """Return whether a folded word is a whole phrase of any of the lists."""
-    return any(phrase_at(name, [word], 0) for name in names)
+    return not _lists_with(word).isdisjoint(names)
+
+
+def lists_starting_with(word: str) -> frozenset[str]:
+    """Return the names of the lists in which a phrase starts with a folded word."""
+    return _index().get(word, frozenset())
+
+
+@lru_cache(maxsize=4096)
+def _lists_with(word: str) -> frozenset[str]:
+    return frozenset(name for name in lists_starting_with(word) if phrase_at(name, [word], 0))
+
+
+@cache
+def _index() -> dict[str, frozenset[str]]:
+    index: dict[str, frozenset[str]] = {}
+    for name in _lists():
+        for word in _by_first_word(name):
+            index[word] = index.get(word, frozenset()) | {name}
+    return index
 
 
 @cache

@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from mistroll.games.mist.reading.cast import Cast, Member
 from mistroll.games.mist.reading.cursor import Cursor, attempt
-from mistroll.games.mist.reading.tokens import Kind
+from mistroll.games.mist.reading.tokens import Kind, Token
 from mistroll.games.mist.reading.vocabulary import is_listed
 from mistroll.names import words
+
+_PEOPLE = {"you", "hero", "heroes", "party", "everyone", "every", "self", "foe", "scene", "pronoun"}
 
 
 class Role(StrEnum):
@@ -68,6 +70,8 @@ def _and_another(cursor: Cursor, first: Who, start: int) -> Who | None:
 @attempt
 def _one(cursor: Cursor) -> Who | None:
     start = cursor.at
+    if not _could_be_someone(cursor):
+        return None
     role = _heroes(cursor) or _listed(cursor)
     if role:
         return Who(role, cursor.written(start))
@@ -85,6 +89,16 @@ def _one(cursor: Cursor) -> Who | None:
     if members and len(members) > 1:
         return Who(Role.UNCLEAR, text, members)
     return Who(Role.SHEET, text, members or ())
+
+
+def _could_be_someone(cursor: Cursor) -> bool:
+    """Return whether the next words could name anyone, to save time."""
+    if cursor.has_ahead(_PEOPLE, 4):
+        return True
+    token = cursor.peek(1 if cursor.peek().word in ("the", "this") else 0)
+    if token.kind is not Kind.WORD:
+        return token.kind in (Kind.EMPHASIS, Kind.LINK, Kind.NUMBER)
+    return token.text[0].isupper() or not cursor.name_words.isdisjoint(words(token.word))
 
 
 @attempt
@@ -143,13 +157,18 @@ def _sheets(cursor: Cursor) -> list[Member] | None:
         said = words(first.text)
         return (said and cursor.cast.called(said, is_proper=is_proper)) or None
     start = cursor.at
-    longest = cursor.count(lambda token: token.kind in (Kind.WORD, Kind.NUMBER))
+    longest = cursor.count(lambda token: _is_in_a_name(cursor, token))
     for end in range(start + longest, start, -1):
         said = words(" ".join(cursor.words[start:end]))
         if said and (found := cursor.cast.called(said, is_proper=is_proper)):
             cursor.at = end
             return found
     return None
+
+
+def _is_in_a_name(cursor: Cursor, token: Token) -> bool:
+    is_a_word = token.kind in (Kind.WORD, Kind.NUMBER)
+    return is_a_word and cursor.name_words.issuperset(words(token.word))
 
 
 @attempt

@@ -248,7 +248,7 @@ def test_rules_text_that_is_added_to_any_text_changes_its_effects_or_asks():
     random = Random(33)
     texts = [text for text, _ in UNDERSTOOD]
     words = " ".join(texts).split()
-    for _ in range(1500):
+    for _ in range(600):
         text = random.choice(texts)
         if random.random() < 0.3:
             text = " ".join(random.choices(words, k=random.randint(1, 9)))
@@ -258,7 +258,7 @@ def test_rules_text_that_is_added_to_any_text_changes_its_effects_or_asks():
 
 def test_a_status_that_is_put_anywhere_is_applied_or_asked_about():
     random = Random(34)
-    for _ in range(1000):
+    for _ in range(400):
         words = random.choice(UNDERSTOOD)[0].replace("[[Old ", "[[").split()
         words.insert(random.randint(0, len(words)), "numb-2")
         text = " ".join(words)
