@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 from functools import partial
+from timeit import timeit
 
 from bench import Bench, medians, paired
 from forecast import scene_forecast
@@ -16,6 +17,8 @@ from importing import stat_blocks
 from library import library
 from players import players_pages
 from tables import tables
+
+from mistroll.games.mist.reading.reader import read_by_name
 
 # The weakness marks Improve, so every roll edits a sheet as well as the journal.
 ROLL = "quick Leap -H wren -c market-guard -t nimble -t slips -t athletic -s hastened-3"
@@ -281,6 +284,18 @@ def bombs(new):
     yield "refusing a bomb, s", f"slowest of {len(lines)}, under 512 MB", slowest, "at most", 1
 
 
+def reading_consequences(new):
+    """The time of the reader alone, which a whole process would hide."""
+    sentence = "It bites hard (wounded-2, and scratch lantern), or the Witch gets alert-1. "
+
+    def timer(length):
+        text = (sentence * length)[:length]
+        return lambda: timeit(lambda: read_by_name.__wrapped__(text, "Marsh Ogre"), number=1)
+
+    long, short, ratio = paired(9, timer(10_000), timer(1_000))
+    yield "reading 10,000 characters / 1,000", ms(long, short), ratio, "at most", 11
+
+
 def main(word=""):
     print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}")
     missed = False
@@ -305,6 +320,7 @@ def main(word=""):
             players_pages,
             bombs,
             stat_blocks,
+            reading_consequences,
         ):
             rows = measure(partial(Bench, folder)) if word in measure.__name__ else ()
             for work, figures, result, relation, target in rows:

@@ -29,7 +29,7 @@ from mistroll.names import fold
 from mistroll.phrases import listed
 from mistroll.rendering.parts import progress
 from mistroll.storage.paths import real_path
-from mistroll.storage.system import is_stream
+from mistroll.storage.system import is_stream, shell_word
 from mistroll.yamledit.text import LEGACY, LEGACY_WARNING, MEGABYTE, byte_order_mark, decode
 
 BARRED = ("batch", "play", "serve", "init")
@@ -74,6 +74,9 @@ def batch(
     mistroll batch ambush.txt --dry-run --seed 7
     mistroll batch --for p=-1..3 -e 'quick --no-hero -m $p --odds' --format csv
     """
+    if file and file.lower().endswith((".csv", ".tsv")):
+        way_out = f"mistroll batch --rows {shell_word(file)} -e 'quick $name'"
+        raise UsageError(f"{file} is a table, and not a script. Run a line for each row: {way_out}")
     if (lines and file) or (rows == "-" and not lines and file in (None, "-")):
         raise UsageError("The script comes from one of -e, a FILE and standard input. Pick one.")
     script_file = None if lines else file or "-"

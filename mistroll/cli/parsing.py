@@ -56,6 +56,7 @@ _GUESSES = (
     _Guess(
         "remove heal lower clear", "--reduce --scratch", "Use --reduce, or for a tag --scratch."
     ),
+    _Guess("lose use-up", "--scratch", "Use --scratch."),
     _Guess("favored favoured imperiled imperilled", "--might", "Use --might favored or imperiled."),
     _Guess("vs versus enemy foe target opponent npc monster", "--challenge", "Use --challenge."),
     _Guess("target", "--on", "Use --on."),
@@ -164,7 +165,7 @@ class Parser:
             message = error.format_message().replace(repr(_SHIELD)[1:-1], "")
             raise UsageError(f"{message} {self._see_help}") from None
         if parsed.args and not is_unfinished:
-            raise self._no_place(_unshielded(parsed.args))
+            raise self._no_place(_unshielded(parsed.args), parsed.params.get("description") or "")
         params = parsed.params.items()
         request = {name: _unshielded(value) for name, value in params if value not in (None, ())}
         for word in bare_words:
@@ -204,18 +205,24 @@ class Parser:
                     mistakes.append(UsageError(twice))
                 if not has_value:
                     value = rest.popleft()
+                while flag.label == "--dice" and rest and _are_faces(value, rest[0]):
+                    value = f"{value.rstrip(',')},{rest.popleft()}"
                 for each in _values_in(value, flag):
                     flags.append(flag)
                     words += [flag.label, each]  # typer is slow to find a flag by its letter.
         return _Sorted(words, list(dict.fromkeys(flags)), bare_words, mistakes)
 
-    def _no_place(self, words: Sequence[str]) -> UsageError:
+    def _no_place(self, words: list[str], description: str) -> UsageError:
         """Refuse words that are left over. They may lack their flags, or their quotes."""
         told = [f"{self.path} has no place for {listed(words)}."]
+        if "--hero" in self.flags and description.replace("-", "").isalpha():
+            told = [f"{self.path} takes one description, and has {listed([description, *words])}."]
+            sheets = f"--hero {description}"
+            if len(words) > 1 and " " not in words[0]:
+                sheets += f" --challenge {words[0]}"
+            told.append(f"A sheet needs its flag, as in {sheets}.")
         if "--tag" in self.flags and "--status" in self.flags:
             told.append("Each name needs its own flag, as in --tag axe --tag rope --status hurt-2.")
-        if "--hero" in self.flags:
-            told.append("A sheet needs --hero or --challenge, or the .yaml of its file.")
         told.append("A value with spaces needs quotes.")
         for form in all_commands().values():
             if isinstance(form, ShortForm) and form.long is self.command:
@@ -373,6 +380,12 @@ def _marked_if_typed(description: str, args: Sequence[str]) -> str:
     text = TypedText(description)
     text.is_one_word = description in args
     return text
+
+
+def _are_faces(so_far: str, word: str) -> bool:
+    """Return whether a word is one more face after `--dice`, as in `--dice 5 6`."""
+    is_typed = not (isinstance(so_far, RowValue) or isinstance(word, RowValue))
+    return is_typed and bool(re.fullmatch(r"\d(,\d)*,? \d", f"{so_far} {word}"))
 
 
 def _values_in(word: str, flag: Field) -> list[str]:

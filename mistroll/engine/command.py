@@ -114,7 +114,9 @@ class Settings(TypedDict, total=False):
     name: str  # the typed name, if not the method's name; "" means the group's word alone
     writes: bool  # the command writes files without a journal line, so `undo` cannot reverse it
     amendable: bool  # lets `amend` redo a command without odds; a saved roll is amendable anyway
-    aside: bool  # the command changes no sheet and no state, so `amend` passes over its line
+    aside: (
+        bool  # the command is no step of play, as `note` and `new` are, so `amend` passes over it
+    )
     saves_if: str  # the flag, such as "log", without which the command only reads
     previewed: bool  # the prompt shows the command's result while the line is typed
     predict: Predict  # returns the chances that a saved roll had, for `log --stats`

@@ -190,8 +190,8 @@ def read_if_there(path: Path) -> bytes | None:
 
 
 def mode_of(path: Path) -> int | None:
-    """Return a file's permissions, or None if the file is missing."""
-    if not os.path.exists(path):
+    """Return a file's permissions, or None if it is missing or the platform has none."""
+    if not (system.HAS_MODES and os.path.exists(path)):
         return None
     return os.stat(path).st_mode & PERMISSIONS
 

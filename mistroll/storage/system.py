@@ -104,6 +104,8 @@ class _Interrupts:
 interrupts = _Interrupts()
 
 
+HAS_MODES = sys.platform != "win32"  # whether a file has Unix permissions
+
 if sys.platform == "win32":
     import msvcrt
 

@@ -51,7 +51,7 @@ def rename(transaction: Transaction, typed: str, name: str) -> Result[Renamed]:
             other = sheet
         _check_other_links(transaction, other, links, path)
         rewritten |= _redirect(transaction, draft, other, links, old, new=sheet)
-    state = _state_changes(transaction.state, old, new, rewritten)
+    state = state_after_renaming(transaction.state, old, new, rewritten)
     facts: Renamed = {"old": old, "new": new}
     is_unchanged = not draft.changes and target == path
     return Result(facts, changes=draft.changes, state=state, read_only=is_unchanged)
@@ -87,7 +87,7 @@ def delete(transaction: Transaction, typed: str, *, force: bool) -> Result[Delet
             "Add --force to remove those references too.",
             "conflict",
         )
-    state = _state_changes(transaction.state, old, new=None, rewritten=rewritten)
+    state = state_after_renaming(transaction.state, old, new=None, rewritten=rewritten)
     transaction.sheets.put(path, None)
     facts: Deleted = {"old": old}
     notes = ["'mistroll undo' brings it back."]
@@ -195,7 +195,7 @@ def _redirect(
     return rewritten
 
 
-def _state_changes(
+def state_after_renaming(
     state: State, old: Named, new: Named | None, rewritten: Mapping[str, str | None]
 ) -> StateChanges:
     """Return the changes to the state after `old` is renamed to `new`, or deleted (None).

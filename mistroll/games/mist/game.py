@@ -71,10 +71,12 @@ class MistGame(Game):
     def renamed_state(
         self, values: dict[str, Any], old: dict[str, str], new: dict[str, str]
     ) -> dict[str, Any]:
-        from mistroll.features.sheets.renaming import _state_changes
+        from mistroll.features.sheets.renaming import state_after_renaming
         from mistroll.features.sheets.results import Named
 
-        changes = _state_changes(State(values), cast(Named, old), cast(Named, new), rewritten={})
+        changes = state_after_renaming(
+            State(values), cast(Named, old), cast(Named, new), rewritten={}
+        )
         dropped = {key for key, value in changes.items() if value is None and key in values}
         dropped.add(FORMERLY + new["file"])
         return {key: value for key, value in {**values, **changes}.items() if key not in dropped}

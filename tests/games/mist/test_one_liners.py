@@ -145,7 +145,9 @@ def test_a_file_is_the_hero_when_spending_and_suffering_too(play):
         ("detailed -H ash Strike --tag hatchet lantern", ["--tag axe --tag rope", "mistroll d "]),
         ("spend convinced 2", ["--status hurt-2", "mistroll s "]),
         ("detailed --foe boar --action Strike", ["--challenge", "description"]),
-        ("simple ash 'Lift the cart'", ["--hero", ".yaml"]),
+        ("simple ash 'Lift the cart'", ["--hero ash."]),
+        ("quick ash boar Shove", ["--hero ash --challenge boar."]),
+        ("batch npcs.csv", ["--rows npcs.csv"]),
         ("quick -H ash -muddy-2", ["--status -muddy-2"]),
         ("spend --remove tired", ["--reduce"]),
         ("quick --favored", ["--might favored"]),
@@ -154,3 +156,19 @@ def test_a_file_is_the_hero_when_spending_and_suffering_too(play):
 def test_one_message_has_all_that_a_guessed_line_needs(play, line, advice):
     told = " ".join(play.refusal(line, 2).split())
     assert [each for each in advice if each not in told] == []
+
+
+def test_typed_dice_may_have_a_space_between_them(play):
+    for dice in ("5 6", "5, 6"):
+        assert play(f"quick -H ash --dice {dice}")["dice"] == [5, 6]
+
+
+def test_a_fraction_is_no_modifier_and_no_tag(play):
+    assert "whole number" in play.refusal("q ash +2.5")
+
+
+@pytest.mark.parametrize("command", ["spend", "suffer"])
+def test_a_heros_name_as_the_description_of_effects_is_a_question(play, command):
+    play("d bea boar +2 5,5")
+    play("d ash boar +2 5,5")
+    assert f"{command} -s hurt-1 -H bea" in play.refusal(f"{command} bea -s hurt-1")

@@ -39,7 +39,7 @@ QUESTIONS = [
     ([], "q ash hatchet : leap the stall 1,1", "'1,1' part of the description"),
     ([], "q ash hatchet : -x 1 1", "or the dice"),
     ([], "q ash hatchet : leap +2", "or a modifier"),
-    (["scene end", "use -H ash"], "quick bea -t hatchet", "the hero who rolls"),
+    (["scene end", "use -H ash"], "quick bea -t hatchet", "the hero, or the description"),
     ([], "quick -H ash -t +2", "-m 2"),
     ([], "quick -H ash -t -rain,-wind", "one tag, or 2"),
     (["scene end"], "quick leap --tag nimble,strong,brave", "one tag, or 3"),

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Required, Unpack
 
 from mistroll.engine.command import Permission, command
 from mistroll.engine.transaction import Transaction
-from mistroll.errors import Meaning, Question, UsageError
+from mistroll.errors import UsageError
 from mistroll.games.mist.actions import rules, views
 from mistroll.games.mist.actions.invoking import resolve, with_targets
 from mistroll.games.mist.actions.judge import Roll, Terms
@@ -33,7 +33,6 @@ from mistroll.model.requests import (
     Modifier,
     Option,
     Request,
-    TypedText,
 )
 from mistroll.model.results import Check, Result
 from mistroll.names import ANY_DASH, split_sign
@@ -110,29 +109,11 @@ ActionDescription = Annotated[
 
 def load_invoked(loader: Loader, request: Invoking) -> tuple[Participants, Invoked]:
     """Return the sheets in a roll, and the tags, statuses and Mights that the request names."""
-    _ask_if_description_is_a_hero(loader, request)
+    loader.ask_if_description_is_a_hero(request)
     who = with_targets(loader.participants(request), request)
     invoked = resolve(who, request)
     loader.transaction.ask(*invoked.questions)
     return who, invoked
-
-
-def _ask_if_description_is_a_hero(loader: Loader, request: Invoking) -> None:
-    transaction = loader.transaction
-    description = transaction.request.get("description")
-    if not isinstance(description, TypedText) or request["hero"] or request["no_hero"]:
-        return
-    hero = loader.hero_with_whole_name(description)
-    if hero is None:
-        return
-    question = Question(
-        f"Is '{description}' the hero who rolls, or the description?",
-        fields=["description"],
-        typed=description,
-        default=Meaning("The description, and the usual hero rolls"),
-        others=[Meaning(f"{hero.name} rolls", [], hero=hero.handle)],
-    )
-    transaction.ask(question)
 
 
 def implied_by_house_rules(transaction: Transaction) -> Request:

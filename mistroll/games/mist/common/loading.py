@@ -10,7 +10,7 @@ from mistroll.caching import cached_property
 from mistroll.engine.command import Commands
 from mistroll.engine.follow_ups import SheetWord
 from mistroll.engine.transaction import Transaction, check_distinct, expect, follow
-from mistroll.errors import FollowUp, Refusal
+from mistroll.errors import FollowUp, Meaning, Question, Refusal
 from mistroll.games.mist.common.participants import Participants
 from mistroll.games.mist.common.requests import Who
 from mistroll.games.mist.common.results import DueThreat
@@ -20,7 +20,7 @@ from mistroll.games.mist.sheets.house import HouseRules
 from mistroll.games.mist.sheets.kinds import Hero, Scene
 from mistroll.games.mist.sheets.mentions import SCENE, sheets_called
 from mistroll.games.mist.sheets.sheet import MistSheet
-from mistroll.model.requests import check_challenges
+from mistroll.model.requests import TypedText, check_challenges
 from mistroll.model.sheet import Sheet
 from mistroll.names import fits, fold, split_tier, too_many, words
 from mistroll.phrases import listed
@@ -173,6 +173,23 @@ class Loader:
         message = f"Who acts? Name one with --hero: {listed(handles, 'or')}."
         short = f"Who acts? Put {listed(handles, 'or')} first, as in: q {handles[0]} TAG."
         raise Refusal(message, "ambiguous", handles, short=short)
+
+    def ask_if_description_is_a_hero(self, request: Who) -> None:
+        """Ask about a description that is a hero's whole name, if no hero is named."""
+        description = self.transaction.request.get("description")
+        if not isinstance(description, TypedText) or request["hero"] or request["no_hero"]:
+            return
+        hero = self.hero_with_whole_name(description)
+        if hero is None:
+            return
+        question = Question(
+            f"Is '{description}' the hero, or the description?",
+            fields=["description"],
+            typed=description,
+            default=Meaning("The description, with the usual hero"),
+            others=[Meaning(f"The hero is {hero.name}", [], hero=hero.handle)],
+        )
+        self.transaction.ask(question)
 
     def hero_with_whole_name(self, text: str) -> Hero | None:
         """Return the hero whose file or name is exactly a text, without using that hero."""

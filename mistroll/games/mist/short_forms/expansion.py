@@ -297,6 +297,8 @@ class _Reader:
                 del self.words[: phrase.length]
                 return True
             self.request["modifier"] = self.request.get("modifier", 0) + int(sign + digits)
+        elif sign and re.fullmatch(r"\d*\.\d+", digits):
+            raise Refusal(f"A modifier is a whole number, and '{word}' is not.")
         elif reacts and re.fullmatch(_NUMBER, word):
             self._add("take", int(word))
         else:
