@@ -129,6 +129,9 @@ def read_settings(content: bytes) -> tuple[Data, list[Problem]]:
         settings = reader.read(root, shape, ())
     except SheetError as error:
         return {}, [Problem(error.line, str(error), fatal=False)]
+    faults = [each for each in reader.problems if each.fatal]
+    if faults and list(reader.nodes) == [()]:  # No key could be read.
+        return {}, [faults[0]._replace(fatal=False)]
     if settings["format"] > FORMAT:
         line = reader.nodes[("format",)].line
         return {}, [Problem(line, _too_new_message(settings["format"]))]

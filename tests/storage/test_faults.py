@@ -148,3 +148,8 @@ def test_every_line_of_a_json_batch_is_json(play):
 def test_text_that_looks_like_a_list_stays_text_in_markdown(bare, start):
     bare.write("cy", json.dumps({"threats": [{"name": "T", "consequences": [f"{start} Ouch"]}]}))
     assert f"\n- {start[:-1]}\\{start[-1]} Ouch" in bare.text("show cy --format markdown")
+
+
+def test_settings_of_which_no_key_can_be_read_refuse_a_roll(play):
+    play.write("mistroll", "library: a\nlibraries: b\nrules: {doubles: false}\n")
+    assert "mistroll.yaml:2" in play.refusal("quick -H ash")
