@@ -10,7 +10,7 @@ from mistroll.games.mist.reading.things import Thing
 from mistroll.games.mist.reading.tokens import Kind
 from mistroll.games.mist.reading.vocabulary import TAKING_AWAY
 from mistroll.games.mist.reading.who import Role, Who, members_for
-from mistroll.games.mist.sheets.markup import ANY_TAG
+from mistroll.games.mist.sheets.markup import ANY_TAG, Marked
 from mistroll.games.mist.sheets.statuses import same_word
 from mistroll.names import fold, split_sign
 
@@ -61,41 +61,21 @@ class Setting(NamedTuple):
 def effect_of(statement: Statement, setting: Setting, cast: Cast) -> Effect | None:
     """Return what a statement does, or None if its words make no sense together."""
     thing = statement.thing
-    mark = thing.mark
-    if statement.verb == "summon" or (mark and mark.verb == "add"):
-        count = thing.amount.number if thing.amount else 1
-        return Effect("add", "challenge", thing.name, SCENE, count, is_exact=not statement.verb)
-    if mark and mark.bearer:
-        setting = Setting(Who(Role(mark.bearer)))
-    elif mark and mark.verb:
-        setting = Setting(HERO)
-    elif mark and (named := _sheet_before_slash(thing, cast)):
-        sign, name = split_sign(thing.name.partition("/")[2])
-        thing = thing._replace(name=name, sign=thing.sign or sign)
-        setting = Setting(named)
-    if mark and mark.verb:
-        return _by_prefix(thing, mark.verb, setting)
-    if mark and (mark.bearer or thing.name != statement.thing.name):
-        return _given(thing, "give", setting, cast)
     verb = statement.verb
     amount = thing.amount
+    if verb == "summon":
+        return Effect("add", "challenge", thing.name, SCENE, amount.number if amount else 1)
+    if thing.mark and (exact := _by_prefix(thing, thing.mark, cast)):
+        return exact
     if amount and amount.number < 0:
-        thing = thing._replace(amount=Amount(-amount.number))
-        if verb in TAKING_AWAY or not amount.is_signed:
-            return _taken_away(thing, "heal" if verb == "heal" else "lower", setting, cast)
-        if verb == "raise":
-            return None
-        if _is_a_tier_after_a_space(statement, cast):
-            return _given(thing, verb, setting, cast) if cast.is_track(thing.name) else None
-        if not (setting.bearer or verb) and cast.rules.side_of("", thing.name) is False:
-            return None  # `wounded -2` could wound the hero, or heal the foe.
-        return _taken_away(thing, "lower", setting, cast)
+        return _lowered(statement, amount, setting, cast)
     is_seized = verb == "get" and thing.owner and thing.owner.role is Role.HERO and not amount
     if is_seized:  # as in `it takes your *lantern*`
         return _taken_away(thing, "remove", setting, cast)
     if verb in TAKING_AWAY:
         return None if amount and amount.is_signed else _taken_away(thing, verb, setting, cast)
-    if verb == "raise" or (amount and amount.is_change) or _is_a_step(statement, cast):
+    is_a_step = verb and not amount and thing.noun == "clock" and cast.clock_owners(thing.name)
+    if verb == "raise" or is_a_step or (amount and amount.is_change):
         return _raised(thing, setting, cast)
     return _given(thing, verb, setting, cast)
 
@@ -119,28 +99,40 @@ def _sheet_before_slash(thing: Thing, cast: Cast) -> Who | None:
     return None
 
 
-def _by_prefix(thing: Thing, verb: str, setting: Setting) -> Effect:
-    bearer = setting.bearer or HERO
-    if verb == "reduce":
-        tiers = thing.amount.number if thing.amount else 1
+def _by_prefix(thing: Thing, mark: Marked, cast: Cast) -> Effect | None:
+    """Return the Effect of a mark that has a prefix, which overrules the words around it."""
+    bearer = Who(Role(mark.bearer or Role.HERO))
+    if mark.verb == "add":
+        return Effect("add", "challenge", thing.name, SCENE, 1, is_exact=True)
+    if mark.verb == "reduce":
+        tiers = mark.tier or 1
         return Effect("reduce", "status", thing.name, bearer, tiers, is_stated=True, is_exact=True)
-    name = "" if fold(thing.name) == ANY_TAG else thing.name
-    return Effect("scratch", "tag", name, bearer, is_stated=True, is_exact=True)
+    if mark.verb == "scratch":
+        name = "" if fold(thing.name) == ANY_TAG else thing.name
+        return Effect("scratch", "tag", name, bearer, is_stated=True, is_exact=True)
+    if mark.bearer:
+        return _given(thing, "give", Setting(bearer), cast)
+    if named := _sheet_before_slash(thing, cast):
+        sign, name = split_sign(thing.name.partition("/")[2])
+        thing = thing._replace(name=name, sign=thing.sign or sign)
+        return _given(thing, "give", Setting(named), cast)
+    return None
 
 
-def _is_a_tier_after_a_space(statement: Statement, cast: Cast) -> bool:
-    """Return whether `soaked -2` is `soaked-2`, since nobody has that status to reduce."""
-    name = statement.thing.name
-    is_good = cast.rules.side_of("", name)
-    return not (statement.verb in TAKING_AWAY or is_good or cast.has_track(name))
-
-
-def _is_a_step(statement: Statement, cast: Cast) -> bool:
-    """Return whether a verb of giving advances a clock, as in `mark Flood` or `mark 2 Flood`."""
-    thing = statement.thing
-    if not (statement.verb and cast.clock_owners(thing.name)):
-        return False
-    return thing.amount is None and thing.noun == "clock"
+def _lowered(statement: Statement, amount: Amount, setting: Setting, cast: Cast) -> Effect | None:
+    """Return the Effect of a negative amount, as in `-1 focused` or `take two tiers off hurt`."""
+    thing = statement.thing._replace(amount=Amount(-amount.number))
+    verb = statement.verb
+    good = cast.rules.side_of("", thing.name)
+    if verb in TAKING_AWAY or not amount.is_signed:
+        return _taken_away(thing, "heal" if verb == "heal" else "lower", setting, cast)
+    if verb == "raise":
+        return None
+    if not (good or cast.has_track(thing.name)):  # Nobody has it, so `soaked -2` is `soaked-2`.
+        return _given(thing, verb, setting, cast) if good is False else None
+    if good is False and not (setting.bearer or verb):
+        return None  # `wounded -2` could wound the hero, or heal the foe.
+    return _taken_away(thing, "lower", setting, cast)
 
 
 def _given(thing: Thing, verb: str, setting: Setting, cast: Cast) -> Effect | None:
@@ -174,11 +166,8 @@ def _raised(thing: Thing, setting: Setting, cast: Cast) -> Effect | None:
     effect = Effect("raise", "status", name, HERO, tiers, thing.sign)
     usual = _usual_status_bearer(effect, cast)
     holders = [each for each in cast.members if each.status(name)]
-    if (
-        not cast.clock_owners(name)
-        and cast.rules.side_of(thing.sign, name) is not False
-        and holders
-    ):
+    is_bad = cast.rules.side_of(thing.sign, name) is False
+    if holders and not (is_bad or cast.clock_owners(name)):
         usual = _one_of(holders, cast)
     return _with_bearer(effect, setting, cast, usual)
 
@@ -191,9 +180,8 @@ def _usual_status_bearer(effect: Effect, cast: Cast) -> Who:
     if owners and (owners[0] in (cast.foe, cast.scene) or good is None):
         return _one_of(owners, cast)
     if good is None:
-        good = next(
-            (side for each, side in cast.foe.statuses.items() if fold(each) == fold(name)), None
-        )
+        sides = {fold(each): side for each, side in cast.foe.statuses.items()}
+        good = sides.get(fold(name))
     if good:
         return FOE
     limits = [fold(word) for limit in cast.foe.limits for word in limit.words]
@@ -211,8 +199,9 @@ def _with_bearer(effect: Effect, setting: Setting, cast: Cast, usual: Who) -> Ef
         owners = cast.clock_owners(effect.name)
         if not any(each in owners for each in members_for(bearer, cast)):
             bearer = None  # In `you take hurt-2 and +1 Flood`, the step is the clock's.
-    if bearer and setting.is_inferred and bearer.role is Role.FOE and side is False:
-        bearer = Who(Role.UNCLEAR, members=[cast.foe]) if setting.has_you else bearer
+    harms_the_foe = bearer and bearer.role is Role.FOE and side is False
+    if harms_the_foe and setting.is_inferred and setting.has_you:  # `it hits you, taking hurt-2`
+        bearer = Who(Role.UNCLEAR, members=[cast.foe])
     if bearer:
         return effect._replace(bearer=bearer, is_stated=True)
     rival = setting.rival

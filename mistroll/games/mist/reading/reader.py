@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from mistroll.games.mist.reading.statements import Statement
 from mistroll.games.mist.reading.tokens import Kind
 from mistroll.games.mist.reading.vocabulary import is_listed, phrase_at
 from mistroll.games.mist.reading.who import Role
+from mistroll.names import fold
 
 # Each choice repeats the text around it, so more than this many are one question instead.
 MOST_CHOICES = 12
@@ -46,8 +47,6 @@ def read_consequence(text: str, cast: Cast) -> list[Reading]:
     if cast == Cast.named(cast.foe.name):
         return read_by_name(text, cast.foe.name)
     readings = _Text(text, cast).readings()
-    if not any(word in text.lower() for word in ("or", "/", "choo", "choice", "pick", "option")):
-        return readings
     numbered = read_by_name(text, cast.foe.name)
     if len(numbered) == len(readings):
         return readings
@@ -84,9 +83,8 @@ class _Text:
             if effect is None or is_hedged(self.cursor, statement):
                 self.unread.append(whole_clause(self.cursor, statement))
             elif self._runs_on(statement):
-                self.unread.append(
-                    whole_clause(self.cursor, statement._replace(end=statement.end + 1))
-                )
+                with_the_rest = statement._replace(end=statement.end + 1)
+                self.unread.append(whole_clause(self.cursor, with_the_rest))
             else:
                 self.parts.append(_Part(statement, effect))
         # The tokens between each Effect and the next.
@@ -95,14 +93,14 @@ class _Text:
     def _runs_on(self, statement: Statement) -> bool:
         """Return whether a tag with no marks may have more to its name: `tag: cold and wet`."""
         thing = statement.thing
-        is_bare_tag = (
-            thing.style is Kind.WORD and thing.noun == "tag" and statement.verb != "scratch"
-        )
-        self.cursor.at = statement.end
-        ends_in_name = self.cursor.written(statement.start).endswith(thing.name)
-        is_joined = self.cursor.word("and") and self.cursor.count_words() in (1, 2)
-        is_joined = is_joined and self.cursor.peek(self.cursor.count_words()).kind is Kind.BREAK
-        return bool(is_bare_tag and ends_in_name and is_joined)
+        cursor = self.cursor
+        cursor.at = statement.end
+        if thing.style is not Kind.WORD or thing.noun != "tag" or statement.verb == "scratch":
+            return False
+        if not (cursor.written(statement.start).endswith(thing.name) and cursor.word("and")):
+            return False
+        length = cursor.count_words()
+        return length in (1, 2) and cursor.peek(length).kind is Kind.BREAK
 
     def readings(self) -> list[Reading]:
         cuts = self._cuts()
@@ -155,23 +153,25 @@ class _Text:
 
     def _extent(self, cuts: dict[int, int]) -> tuple[int, int]:
         """Return the first and last of the parts that the choices hold. The others are shared."""
-        places = list(cuts)
-        first = places[0]
-        last = places[-1] + 1
-        bracket = self.cursor.tokens[cuts[first]].bracket
-        opens_a_sentence = self.words[cuts[first] - 1] in (".", ";")
-        while first > 0 and not self._is_an_edge(first - 1, bracket, opens_a_sentence):
+        tokens = self.cursor.tokens
+        first, joint = next(iter(cuts.items()))
+        last = first + 1
+        bracket = tokens[joint].bracket
+        is_edge = partial(self._is_an_edge, bracket=bracket, is_of_sentences=self._opens(joint))
+        while first > 0 and not is_edge(first - 1):
             first -= 1
-        last = places[0] + 1
-        while last < len(self.gaps) and (
-            last in cuts or not self._is_an_edge(last, bracket, opens_a_sentence)
-        ):
-            if last in cuts and self.cursor.tokens[cuts[last]].bracket != bracket:
+        while last < len(self.gaps):
+            goes_on = tokens[cuts[last]].bracket == bracket if last in cuts else not is_edge(last)
+            if not goes_on:
                 break
             last += 1
         return first, last
 
-    def _is_an_edge(self, gap: int, bracket: int, is_of_sentences: bool) -> bool:
+    def _opens(self, at: int) -> bool:
+        """Return whether a token opens a sentence."""
+        return self.words[at - 1] in (".", ";")
+
+    def _is_an_edge(self, gap: int, *, bracket: int, is_of_sentences: bool) -> bool:
         """Return whether the choices end between two Effects."""
         between = self.gaps[gap]
         words = self.words[between.start : between.stop + 1]
@@ -226,19 +226,15 @@ class _Text:
         for place, gap in enumerate([range(self.parts[0].statement.start), *self.gaps, ending]):
             labels += self._ends_in_a_label(gap)
             has_condition = any(phrase_at("condition", self.words, at) for at in gap)
-            if place and (
-                has_condition or labels > 1 or "and/or" in self.words[gap.start : gap.stop]
-            ):
+            is_either_or_both = any(self.words[at] == "and/or" for at in gap)
+            if place and (has_condition or is_either_or_both or labels > 1):
                 return min(place, len(self.parts) - 1)
         return None
 
     def _ends_in_a_label(self, gap: range) -> bool:
         """Return whether story leads to an Effect by a colon, as in `on horseback: thrown-2`."""
-        if (
-            len(gap) < 2
-            or self.choosing_word is not None
-            or self.cursor.tokens[gap.stop - 1].text != ":"
-        ):
+        ends_in_a_colon = len(gap) > 1 and self.cursor.tokens[gap.stop - 1].text == ":"
+        if not ends_in_a_colon or self.choosing_word is not None:
             return False
         said = self.words[gap.start : gap.stop][-4:]
         is_plain = any(is_listed(word, "choose", "filler", "label") for word in said)
@@ -271,11 +267,7 @@ def _effects(parts: Sequence[_Part]) -> list[Effect]:
     for statement, effect in parts:
         key: object = statement.start
         if effect.verb in ("scratch", "remove", "add") and effect.name and not effect.is_exact:
-            key = (
-                effect.verb,
-                effect.name.lower(),
-                effect.bearer.role,
-                effect.bearer.text.lower() if effect.bearer.role is Role.SHEET else "",
-            )
+            bearer = effect.bearer
+            key = (effect.verb, fold(effect.name), bearer.role, *(m.handle for m in bearer.members))
         effects[key] = effect
     return list(effects.values())

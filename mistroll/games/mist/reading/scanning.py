@@ -289,7 +289,8 @@ class Scan:
 
     def _sentence_start(self, at: int) -> int:
         """Return the first token of a sentence. What is in brackets after it is part of it."""
-        stops = self._full_stops[: bisect_right(self._full_stops, at)][-2:]
+        count = bisect_right(self._full_stops, at)
+        stops = self._full_stops[max(0, count - 2) : count]
         if stops and self.cursor.words[stops[-1] + 1 : stops[-1] + 2] == ["("]:
             stops.pop()
         return stops[-1] + 1 if stops else 0
