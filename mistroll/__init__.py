@@ -10,11 +10,11 @@ if TYPE_CHECKING:
     from mistroll.campaign import Campaign as Campaign
     from mistroll.cli.embedding import render as render
     from mistroll.cli.embedding import run as run
+    from mistroll.engine.waiting import Declined as Declined
+    from mistroll.engine.waiting import Proposal as Proposal
     from mistroll.errors import Refusal as Refusal
     from mistroll.features.journal.statistics import Statistics as Statistics
     from mistroll.features.journal.undoing import Undone as Undone
-    from mistroll.features.proposals.waiting import Declined as Declined
-    from mistroll.features.proposals.waiting import Proposal as Proposal
     from mistroll.features.roll.commands import roll as roll
     from mistroll.features.roll.rules import NotationResult as NotationResult
     from mistroll.features.sheets.results import Defaults as Defaults
@@ -66,12 +66,12 @@ if TYPE_CHECKING:
     from mistroll.model.results import Counts as Counts
     from mistroll.model.results import Odds as Odds
     from mistroll.model.results import Report as Report
-    from mistroll.seat import Seat as Seat
+    from mistroll.players.seat import Seat as Seat
 else:
     _NAMES = {
         "campaign": "Campaign",
-        "seat": "Seat",
-        "features.proposals.waiting": "Declined Proposal",
+        "players.seat": "Seat",
+        "engine.waiting": "Declined Proposal",
         "features.roll.commands": "roll",
         "features.roll.rules": "NotationResult",
         "cli.embedding": "render run",

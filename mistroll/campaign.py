@@ -11,7 +11,6 @@ from mistroll.engine.transaction import Transaction
 from mistroll.errors import Refusal, UsageError
 from mistroll.features.journal.amending import latest_roll
 from mistroll.features.journal.commands import JournalCommands
-from mistroll.features.proposals.commands import ProposalCommands
 from mistroll.features.roll.commands import RollCommands
 from mistroll.features.sheets.commands import SheetCommands
 from mistroll.features.story.commands import StoryCommands
@@ -27,7 +26,8 @@ from mistroll.games.mist.importers.commands import ImportCommands
 from mistroll.games.mist.scene.commands import SceneCommands
 from mistroll.games.mist.theme.commands import ThemeCommands
 from mistroll.games.overworld.commands import OverworldCommands
-from mistroll.seat import Seat
+from mistroll.players.proposals import ProposalCommands
+from mistroll.players.seat import Seat
 from mistroll.storage.paths import MARKER, is_campaign, real_path
 
 

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from mistroll.errors import FollowUp
 from mistroll.model.draft import Change
-from mistroll.model.requests import Request
 from mistroll.model.shapes import Shape
 from mistroll.model.sheet import Concern, Dialogue, Sheet
 from mistroll.model.state import State
@@ -48,7 +47,7 @@ _EFFECTS = "games.mist.effects.commands"
 _FORECAST = "games.mist.forecast.commands"
 _IMPORTERS = "games.mist.importers.commands"
 _JOURNAL = "features.journal.commands"
-_PROPOSALS = "features.proposals.commands"
+_PROPOSALS = "players.proposals"
 _SHEETS = "features.sheets.commands"
 _STORY = "features.story.commands"
 
@@ -144,10 +143,6 @@ class Game:
     def effect_offers(self, text: str) -> list[FollowUp]:
         """Return the commands that apply the Effects in a text, such as a table's result."""
         return []
-
-    def situation(self, transaction: "Transaction", command: str, request: Request) -> int:
-        """Return a checksum of what a player's proposal answers, so that a stale one is refused."""
-        return 0
 
     def merged_state(self, key: str, current: Any, old: Any, new: Any) -> Any:
         """Return a state key's value after one clone's change, if another clone changed it too."""

@@ -18,7 +18,7 @@ LAYERS = [
     "cli",
     "web",
     "campaign",
-    "seat",
+    "players",
     "games",
     "features",
     "engine",

@@ -14,13 +14,13 @@ from mistroll.engine.declaration import YES, Declaration
 from mistroll.engine.registry import all_commands, command_of
 from mistroll.errors import Refusal, UsageError
 from mistroll.features.journal.views import LogView
-from mistroll.features.proposals.views import ProposalView
 from mistroll.names import check_text
+from mistroll.players.seat import Seat
+from mistroll.players.views import ProposalView
 from mistroll.rendering import markdown, terminal
 from mistroll.rendering.card import Card
 from mistroll.rendering.sheets import PageView
 from mistroll.rendering.view import View
-from mistroll.seat import Seat
 
 NOT_PLAY = (
     "init",

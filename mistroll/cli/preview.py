@@ -15,14 +15,13 @@ from mistroll.cli.lines import scan
 from mistroll.engine.command import Command, ShortForm
 from mistroll.engine.registry import command_of, declaration_at
 from mistroll.engine.transaction import Transaction
+from mistroll.engine.waiting import Proposal, Waiting
 from mistroll.errors import Refusal
 from mistroll.features.journal import log
-from mistroll.features.proposals.commands import ProposalCommands
-from mistroll.features.proposals.views import summary
-from mistroll.features.proposals.waiting import Proposal, Waiting
 from mistroll.games.mist.scene.commands import SceneCommands
-from mistroll.games.mist.scene.views import status_line
+from mistroll.games.mist.scene.views import status_line, summary
 from mistroll.names import fold, split_sign
+from mistroll.players.proposals import ProposalCommands
 from mistroll.quoting import posix_word
 from mistroll.rendering import bar
 from mistroll.rendering.card import Span, joined

@@ -18,10 +18,10 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, HTMLResponse, Response, StreamingResponse
 from starlette.routing import Route
 
+from mistroll.engine.waiting import path_of
 from mistroll.errors import Refusal
-from mistroll.features.proposals.waiting import path_of
 from mistroll.model.annotations import conformer
-from mistroll.seat import Seat
+from mistroll.players.seat import Seat
 from mistroll.storage.paths import Paths
 from mistroll.web import pages
 

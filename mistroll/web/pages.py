@@ -6,12 +6,12 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader
 
 from mistroll.engine.registry import command_of
-from mistroll.features.proposals.views import summary
 from mistroll.games.mist.effects.kinds import EFFECTS
+from mistroll.games.mist.scene.views import summary
 from mistroll.games.mist.sheets.prose import prose
+from mistroll.players.seat import Outlook
 from mistroll.rendering.card import spans
 from mistroll.rendering.parts import percent
-from mistroll.seat import Outlook
 
 FOLDER = Path(__file__).parent
 # The macros of parts.html that make up each page, in order.

@@ -9,8 +9,8 @@ import uvicorn
 from mistroll.engine.context import Context
 from mistroll.engine.transaction import Transaction
 from mistroll.errors import Refusal, reason
-from mistroll.games.mist.players.loading import party
-from mistroll.seat import Seat
+from mistroll.players.loading import party
+from mistroll.players.seat import Seat
 from mistroll.web.app import Pages, PlayLine
 from mistroll.web.links import local_address, tokens_for
 

@@ -11,7 +11,6 @@ from mistroll.games.mist.sheets.kinds import Challenge, Fellowship, Hero, Journe
 from mistroll.games.mist.sheets.mentions import SCENE
 from mistroll.games.mist.sheets.sheet import MistSheet
 from mistroll.model.draft import Change
-from mistroll.model.requests import Request
 from mistroll.model.sheet import Concern, Dialogue, Sheet
 from mistroll.model.state import FORMERLY, State
 from mistroll.storage.merges import Clash, Subject, Touch
@@ -55,11 +54,6 @@ class MistGame(Game):
         from mistroll.games.mist.consequences.offers import for_effects
 
         return for_effects(text)
-
-    def situation(self, transaction: Transaction, command: str, request: Request) -> int:
-        from mistroll.games.mist.players.loading import situation
-
-        return situation(transaction, command, request)
 
     def merged_state(self, key: str, current: Any, old: Any, new: Any) -> Any:
         from mistroll.games.mist.scene.rules import merged_scene

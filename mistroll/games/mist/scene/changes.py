@@ -7,8 +7,8 @@ from typing import Annotated
 
 from mistroll.engine.follow_ups import command_line
 from mistroll.engine.transaction import Transaction, expect
+from mistroll.engine.waiting import Waiting
 from mistroll.errors import FollowUp, Refusal
-from mistroll.features.proposals.waiting import Waiting
 from mistroll.features.sheets import creation
 from mistroll.features.sheets.filling import (
     ClockFlags,

@@ -2,7 +2,7 @@
 
 from typing import TypeVar, cast
 
-from mistroll.features.proposals.views import summary
+from mistroll.engine.waiting import Proposal
 from mistroll.games.mist.scene.rules import (
     Board,
     BoardFoe,
@@ -18,7 +18,7 @@ from mistroll.names import fold, split_tier
 from mistroll.phrases import in_words
 from mistroll.rendering.bar import hint
 from mistroll.rendering.card import Card, Cell, Part, Span, joined
-from mistroll.rendering.parts import boxes
+from mistroll.rendering.parts import boxes, signed
 from mistroll.rendering.view import View
 
 B = TypeVar("B", bound=Board)
@@ -271,3 +271,16 @@ def _draw_files(card: Card, facts: SceneResult) -> None:
     for verb, paths in (("Wrote", facts["written"]), ("Removed", facts["removed"])):
         if paths:
             card.item(Span(f"{verb} {', '.join(paths)}", "dim"))
+
+
+def summary(proposal: Proposal) -> list[Span]:
+    """Return the kind of roll, its targets, its description, what it invokes and its Power."""
+    request = proposal["request"]
+    ways = [word for word in ("caution", "hedge") if request.get(word)]
+    ways += filter(None, (request.get("level"), request.get("theme")))
+    ways += [f"Consequence {number}" for number in request.get("take", ())]
+    against = f" against {in_words(proposal['challenges'])}" if proposal["challenges"] else ""
+    kind = ", ".join([proposal["command"].capitalize() + against, *ways])
+    factors: list[Cell] = [[signed(e["value"]), f" {e['name']}"] for e in proposal["factors"]]
+    power = "" if proposal["power"] is None else f"Power {signed(proposal['power']).text}"
+    return joined([kind, proposal["action"], joined(factors, ", "), Span(power, "strong")])

@@ -12,12 +12,12 @@ from mistroll.features.sheets.inspection import own_sheets
 from mistroll.games.mist.common.due import numbered
 from mistroll.games.mist.common.loading import Loader, running
 from mistroll.games.mist.common.state import MistState
-from mistroll.games.mist.players.rules import Choice, Group, choices_on, own_choices
 from mistroll.games.mist.sheets.kinds import Hero
 from mistroll.games.mist.sheets.mentions import SCENE
 from mistroll.games.mist.sheets.sheet import MistSheet
 from mistroll.model.hiding import Audience
 from mistroll.model.requests import Request
+from mistroll.players.rules import Choice, Group, choices_on, own_choices
 
 # How far back the journal is read for the latest results.
 LAST_LINES = 100

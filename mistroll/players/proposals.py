@@ -4,21 +4,21 @@ from contextlib import suppress
 from functools import partial
 from typing import Annotated, Any
 
-from mistroll.catalog import MAIN_GAME, game_of
 from mistroll.dice.source import is_throw
 from mistroll.engine.command import Commands, RollMethod, command
 from mistroll.engine.declaration import DRY_RUN, Terminal
 from mistroll.engine.registry import command_of
 from mistroll.engine.transaction import Revision, Transaction
+from mistroll.engine.waiting import Declined, Proposal, Waiting
 from mistroll.errors import FollowUp, Meaning, Question, Refusal, UsageError
 from mistroll.features.journal.amending import Amendable, amended
 from mistroll.features.journal.commands import FLAGS, Drops, added_fields
 from mistroll.features.journal.views import AmendView
-from mistroll.features.proposals.views import DeclineView
-from mistroll.features.proposals.waiting import Declined, Proposal, Waiting
 from mistroll.model.requests import Argument, Option, Request, TypedText
 from mistroll.model.results import Result
 from mistroll.names import closeness, fits, fold, near_misses
+from mistroll.players.loading import situation
+from mistroll.players.views import DeclineView
 from mistroll.storage.paths import real_path
 
 WHOLE_NAME = 3  # the closeness of a name that differs at most in punctuation
@@ -56,9 +56,7 @@ def _check_still_applies(transaction: Transaction, proposal: Proposal) -> None:
     """Refuse a proposal whose names or numbers could now mean something else."""
     if gone := [each for each in proposal["files"] if not transaction.has(each)]:
         change = f"{gone[0]} has been renamed or deleted"
-    elif proposal["situation"] != game_of(MAIN_GAME).situation(
-        transaction, proposal["command"], proposal["request"]
-    ):
+    elif proposal["situation"] != situation(transaction, proposal["command"], proposal["request"]):
         change = "The scene, or the roll that it answers, has changed"
     else:
         return

@@ -11,19 +11,19 @@ from mistroll.engine.declaration import YES
 from mistroll.engine.doubts import Unanswered
 from mistroll.engine.registry import command_at
 from mistroll.engine.transaction import Transaction
+from mistroll.engine.waiting import Proposal, Waiting
 from mistroll.errors import Refusal
-from mistroll.features.proposals.waiting import Proposal, Waiting
 from mistroll.games.mist.common.due import due_for
 from mistroll.games.mist.common.state import MistState
 from mistroll.games.mist.consequences.commands import ConsequenceCommands
-from mistroll.games.mist.players import loading
-from mistroll.games.mist.players.loading import Options, Party
-from mistroll.games.mist.players.rules import for_players
 from mistroll.games.mist.scene.commands import SceneCommands
 from mistroll.games.mist.sheets.kinds import Hero
 from mistroll.model.hiding import without_hidden
 from mistroll.model.requests import Request
 from mistroll.names import closeness, none_fits, pick
+from mistroll.players import loading
+from mistroll.players.loading import Options, Party
+from mistroll.players.rules import for_players
 
 LATEST_RESULTS = 4
 LONGEST_TEXT = 500

@@ -1,1 +1,0 @@
-"""Proposals: the rolls that players ask for, which wait for the Narrator."""

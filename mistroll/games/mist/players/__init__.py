@@ -1,1 +1,0 @@
-"""What the players see of a campaign, and what a hero's page offers."""

@@ -1,0 +1,1 @@
+"""The players' side: seats, their proposals, and what a hero's page offers."""
