@@ -1,9 +1,6 @@
 """The commands that import and export sheets in other tools' formats."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
-from itertools import count
-from pathlib import Path
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Any, TypedDict
 
 from mistroll.catalog import GAMES
@@ -11,15 +8,14 @@ from mistroll.engine.command import Commands, command
 from mistroll.engine.declaration import TO_FILE, Terminal, format_flag
 from mistroll.engine.standard_input import read_standard_input
 from mistroll.engine.transaction import Transaction
-from mistroll.errors import FollowUp, Refusal
-from mistroll.features.sheets import creation
+from mistroll.errors import Refusal
 from mistroll.features.sheets.results import Written
 from mistroll.features.sheets.views import WrittenView
 from mistroll.games.mist.importers.document import IMPORT_LIMIT
 from mistroll.games.mist.importers.export import as_toml, exported
-from mistroll.games.mist.importers.imported import Imported
+from mistroll.games.mist.importers.placing import WRITTEN, Choices, Outcome, Placement, Placer
 from mistroll.games.mist.importers.reading import Source, read_import
-from mistroll.games.mist.sheets.kinds import Challenge, Fellowship, Hero
+from mistroll.games.mist.sheets.kinds import Challenge
 from mistroll.model.annotations import Later
 from mistroll.model.requests import Argument, Option, Request, Texts
 from mistroll.model.results import Result
@@ -27,8 +23,7 @@ from mistroll.model.story import left_out
 from mistroll.phrases import counted, listed
 from mistroll.rendering.card import Card, Span
 from mistroll.rendering.view import DocumentView
-from mistroll.storage.paths import SUFFIXES, real_path
-from mistroll.yamledit.text import SheetError
+from mistroll.storage.paths import real_path
 
 STANDARD_INPUT = "-"
 _NO_STAT_BLOCK = (
@@ -49,12 +44,24 @@ class ImportedSheet(TypedDict):
     replaced: bool
     file: Later[str]  # the sheet's file, as the journal names it
     source: Later[str | None]  # the imported file's path from the campaign, or None for stdin
+    outcome: Later[Outcome | None]
+    changed: Later[list[str]]  # the keys of the sheet that were edited
+    given: Later[str | None]  # the YAML that a block of notes gave, for the next import to compare
+    traced_from: Later[str | None]  # the file in which the journal last saw the block's sheet
+
+
+class GoneSheet(TypedDict):
+    """A sheet whose block is no longer in its notes."""
+
+    name: str
+    file: str
 
 
 class ImportResult(Written):
-    """The result of `import`. `sheets` has the order of `written`."""
+    """The result of `import`. `sheets` has the order of `written`, and then those left alone."""
 
     sheets: list[ImportedSheet]
+    gone: Later[list[GoneSheet]]
     skipped_lines: int
 
 
@@ -66,9 +73,25 @@ class ExportView(DocumentView):
 
 
 class ImportView(WrittenView[ImportResult]):
+    def title(self, facts: ImportResult) -> list[Span]:
+        if not facts["written"]:
+            return [Span("No sheet changed", "heading")]
+        return super().title(facts)
+
     def details(self, card: Card, facts: ImportResult) -> None:
-        for path, sheet in zip(facts["written"], facts["sheets"], strict=False):
-            card.line(Span(path, "strong"), "  ", _summary_line(sheet), indent=2)
+        sheets = facts["sheets"]
+        is_repeated = bool(facts["gone"]) or any(sheet["outcome"] != "new" for sheet in sheets)
+        for path, sheet in zip(facts["written"], sheets, strict=False):
+            summary = _summary_line(sheet)
+            if is_repeated and sheet["outcome"] == "new":
+                summary += " · new"
+            card.line(Span(path, "strong"), "  ", summary, indent=2)
+        if unchanged := [sheet["name"] for sheet in sheets if sheet["outcome"] == "unchanged"]:
+            card.item(f"Unchanged: {', '.join(unchanged)}.")
+        if deleted := [sheet["name"] for sheet in sheets if sheet["outcome"] == "deleted"]:
+            card.item(f"Still deleted: {', '.join(deleted)}. To bring one back, add --take NAME.")
+        for gone in facts["gone"]:
+            card.item(f"Gone from the notes: {gone['name']}. {gone['file']} is kept.")
         if skipped := facts["skipped_lines"]:
             card.item(f"Skipped {counted(skipped, 'line')} outside any stat block.")
 
@@ -101,6 +124,17 @@ class ImportCommands(Commands):
             str | None, Option("--output -o DIR", "The folder to write to.", complete="path")
         ] = None,
         replace: Annotated[bool, Option("--replace", "Overwrite sheets of the same name.")] = False,
+        adopt: Annotated[
+            bool, Option("--adopt", "Update sheets of the same name that these notes did not make.")
+        ] = False,
+        take: Annotated[
+            Texts,
+            Option("--take ENTRY", "In a conflict, take the notes' side of an entry or sheet."),
+        ] = (),
+        keep: Annotated[
+            Texts,
+            Option("--keep ENTRY", "In a conflict, keep the sheet's side."),
+        ] = (),
         stdin: str | None = None,
     ) -> Result[ImportResult]:
         """Turn stat blocks, or another tool's files, into sheets.
@@ -108,12 +142,14 @@ class ImportCommands(Commands):
         It reads stat blocks in plain text, Markdown or Obsidian notes, schema-in-the-mist files,
         and Foundry VTT actors and adventures of the litmv2, litm, mist-engine-fvtt and
         legend-in-the-mist-foundry systems. What has no place on a sheet is kept in its notes, and
-        what is hidden from players in its secrets.
+        what is hidden from players in its secrets. Importing the same notes again updates their
+        sheets, and keeps what happened in play.
 
         mistroll import reed-witch.json
         mistroll import marsh.md foes.txt --replace
         """
-        return _import_files(self._transaction, file, stdin, output, replace=replace)
+        choices = Choices(output=output, replace=replace, adopt=adopt, take=take, keep=keep)
+        return _import_files(self._transaction, file, stdin, choices)
 
     @command(view=ExportView(), extras=[FORMAT, TO_FILE])
     def export(
@@ -130,12 +166,7 @@ class ImportCommands(Commands):
 
 
 def _import_files(
-    transaction: Transaction,
-    files: Sequence[str],
-    text: str | None,
-    output: str | None,
-    *,
-    replace: bool,
+    transaction: Transaction, files: Sequence[str], text: str | None, choices: Choices
 ) -> Result[ImportResult]:
     sources = {file: _read_source(transaction, file, text) for file in files}
     sheets = [sheet for source in sources.values() for sheet in source.sheets]
@@ -146,39 +177,28 @@ def _import_files(
         raise Refusal("\n".join(reasons) or "Name a file to import.")
     notes += [f"{file} has no stat block." for file in empty_files]
 
-    # When two sheets share a name, a hero or a challenge gets the file name without a number.
-    sheets.sort(key=lambda sheet: sheet.model not in (Hero, Challenge))
-    placed = _choose_paths(sheets, creation.folder_for(transaction, output))
-    _link_fellowships(placed)
-    existing = {path: _file_to_replace(transaction, path, replace=replace) for path in placed}
-    contents = {}
-    for path, sheet in placed.items():
-        target = existing[path] or path
-        contents[target] = creation.written(sheet.model, sheet.finished(), {})
-
-    follow_ups: Sequence[FollowUp] = ()
-    if replace:
-        for (path, content), sheet in zip(contents.items(), sheets, strict=True):
-            _replace_file(transaction, path, content, sheet)
-    else:
-        follow_ups = creation.create(transaction, contents).follow_ups
-
-    source_paths: dict[Imported, str | None] = {}
+    placements = []
     for file, source in sources.items():
-        source_paths |= dict.fromkeys(source.sheets, _source_path(transaction, file, text))
-    summaries = []
-    for path, sheet in placed.items():
-        sheet_id = transaction.paths.id_of(real_path(existing[path] or path))
-        replaced = existing[path] is not None
-        summaries.append(_summary(sheet, sheet_id, source_paths[sheet], replaced=replaced))
+        path = _source_path(transaction, file, text)
+        placements += [Placement(sheet, path, is_notes=source.is_notes) for sheet in source.sheets]
+    placer = Placer(transaction, placements, choices)
+    placer.place()
+
+    paths = transaction.paths
+    written = [each for each in placer.placements if each.outcome in WRITTEN]
+    left_alone = [each for each in placer.placements if each.outcome not in WRITTEN]
     facts: ImportResult = {
-        "written": [transaction.paths.label(path) for path in contents],
-        "sheets": summaries,
+        "written": [paths.label(each.path) for each in written],
+        "sheets": [_summary(transaction, each) for each in written + left_alone],
+        "gone": [
+            {"name": trace.name, "file": paths.id_of(path)} for trace, path in placer.gone.items()
+        ],
         "skipped_lines": sum(source.skipped_lines for source in sources.values()),
     }
-    for sheet in sheets:
-        notes += [f"{sheet.name}: {remark}" for remark in sheet.remarks]
-    return Result(facts, notes=notes, follow_ups=follow_ups)
+    for each in written:
+        notes += [f"{each.sheet.name}: {remark}" for remark in each.sheet.remarks]
+    has_news = any(each.is_news for each in placements)
+    return Result(facts, notes=notes, follow_ups=placer.follow_ups, read_only=not has_news)
 
 
 def _read_source(transaction: Transaction, file: str, text: str | None) -> Source:
@@ -194,66 +214,8 @@ def _source_path(transaction: Transaction, file: str, text: str | None) -> str |
     return transaction.paths.from_root(real_path(transaction.typed_path(file)))
 
 
-def _choose_paths(sheets: list[Imported], folder: Path) -> dict[Path, Imported]:
-    """Return a file for each sheet. Later sheets of the same name get numbered files."""
-    placed: dict[Path, Imported] = {}
-    numbered: dict[Path, Iterator[Path]] = {}
-    for sheet in sheets:
-        first = folder / creation.file_name(sheet.name)
-        paths = numbered.setdefault(first, _numbered_paths(first))
-        free = next(path for path in paths if path not in placed)
-        placed[free] = sheet
-    return placed
-
-
-def _numbered_paths(path: Path) -> Iterator[Path]:
-    yield path
-    for number in count(2):
-        yield path.with_stem(f"{path.stem}-{number}")
-
-
-def _link_fellowships(placed: dict[Path, Imported]) -> None:
-    stems = {sheet.id: path.stem for path, sheet in placed.items() if sheet.model is Fellowship}
-    for sheet in placed.values():
-        if not sheet.fellowship_id:
-            continue
-        sheet.data["fellowship"] = stems.get(sheet.fellowship_id)
-        if not sheet.data["fellowship"]:
-            sheet.remark("its fellowship is not in this file. Name it under 'fellowship'.")
-
-
-def _file_to_replace(transaction: Transaction, path: Path, *, replace: bool) -> Path | None:
-    """Return any file at `path`, with any suffix of a sheet. Without `replace`, refuse one."""
-    twins = (transaction.paths.allowed(path.with_suffix(suffix)) for suffix in SUFFIXES)
-    twin = next(filter(transaction.store.exists, twins), None)
-    if twin and not replace:
-        raise Refusal(
-            f"{transaction.paths.label(twin)} exists already, so nothing was written. Overwrite it "
-            "with --replace, or choose another place with --output.",
-            "file",
-        )
-    return twin
-
-
-def _replace_file(transaction: Transaction, path: Path, content: bytes, sheet: Imported) -> None:
-    """Add a file to what the command saves. Refuse a file that `undo` could not restore."""
-    label = transaction.paths.label(path)
-    sheets = transaction.sheets
-    if not transaction.paths.holds_sheet(path):
-        raise Refusal(f"--replace writes only inside the campaign, and {label} is outside.", "file")
-    path = real_path(path)
-    kind = sheet.model.kind
-    with suppress(SheetError):  # A file that cannot be parsed has no kind to compare.
-        if sheets.exists(path):
-            old_kind = sheets.reading(path, kind).model.kind
-            if old_kind != kind:
-                message = f"{label} is a {old_kind}, and is not replaced by a {kind}. Rename one."
-                raise Refusal(message, "file")
-    with sheets.naming_file(path):
-        sheets.put(path, content)
-
-
-def _summary(sheet: Imported, file: str, source: str | None, *, replaced: bool) -> ImportedSheet:
+def _summary(transaction: Transaction, placement: Placement) -> ImportedSheet:
+    sheet = placement.sheet
     data = sheet.data
     tag_holders = [data, *data["themes"]]
     return {
@@ -263,13 +225,19 @@ def _summary(sheet: Imported, file: str, source: str | None, *, replaced: bool) 
         "limits": {limit["name"]: limit["tier"] for limit in data.get("limits", ())},
         "tags": sum(len(holder["tags"]) + len(holder["weaknesses"]) for holder in tag_holders),
         "threats": len(data.get("threats", ())),
-        "replaced": replaced,
-        "file": file,
-        "source": source,
+        "replaced": placement.outcome == "replaced",
+        "file": transaction.paths.id_of(real_path(placement.path)),
+        "source": placement.source,
+        "outcome": placement.outcome,
+        "changed": placement.changed,
+        "given": placement.given if placement.is_traced else None,
+        "traced_from": placement.trace.file if placement.trace else None,
     }
 
 
 def _summary_line(sheet: ImportedSheet) -> str:
+    if sheet["outcome"] in ("updated", "adopted"):
+        return f"{sheet['outcome']}: {', '.join(sheet['changed']) or 'no change'}"
     parts = []
     if stars := "★" * min(sheet["rating"] or 0, 9):
         parts.append(stars)

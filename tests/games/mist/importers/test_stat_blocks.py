@@ -171,7 +171,7 @@ def test_the_api_takes_one_file_or_several(bare):
     bare.write("b.md", WASP)
     table = Campaign(bare.folder)
     assert table.import_(file="a.md", output="one")["saved"]
-    assert len(table.import_(["a.md", "b.md"])["written"]) == 2
+    assert len(table.import_(["a.md", "b.md"])["sheets"]) == 2
 
 
 @pytest.mark.unix("fork")
