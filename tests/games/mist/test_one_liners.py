@@ -172,3 +172,19 @@ def test_a_heros_name_as_the_description_of_effects_is_a_question(play, command)
     play("d bea boar +2 5,5")
     play("d ash boar +2 5,5")
     assert f"{command} -s hurt-1 -H bea" in play.refusal(f"{command} bea -s hurt-1")
+
+
+@pytest.mark.parametrize(
+    ("line", "meant"),
+    [
+        ("suffer wounded-3 -H ash", "suffer -s wounded-3 -H ash"),
+        ("suffer 'A cut (hurt-1), and dazed-2' -H ash", "-s hurt-1 -s dazed-2"),
+        ("reaction wounded-3 -H ash --dice 1,1", "--suffer wounded-3"),
+        ("quick tired-1 -H bea", "-s tired-1"),
+    ],
+)
+def test_a_status_as_the_description_is_a_question(play, line, meant):
+    default, other = play.refusal(line).splitlines()[-2:]
+    assert "--yes" in default and set(meant.split()) <= set(other.split())
+    assert play.warning(other.strip().removeprefix("mistroll ")) == ""
+    assert play.warning("quick 'Open cell-2 quietly' -H ash") == ""

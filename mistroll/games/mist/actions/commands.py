@@ -109,7 +109,7 @@ ActionDescription = Annotated[
 
 def load_invoked(loader: Loader, request: Invoking) -> tuple[Participants, Invoked]:
     """Return the sheets in a roll, and the tags, statuses and Mights that the request names."""
-    loader.ask_if_description_is_a_hero(request)
+    loader.ask_about_the_description(request)
     who = with_targets(loader.participants(request), request)
     invoked = resolve(who, request)
     loader.transaction.ask(*invoked.questions)

@@ -1,8 +1,10 @@
 """Loads the running scene and the sheets that take part in a command of Legend in the Mist."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from enum import Enum
+from functools import partial
 from pathlib import Path
 from typing import TypedDict, TypeVar
 
@@ -36,6 +38,9 @@ _FINDS_SHEETS_BY_WORD = {
 }
 SHORTEST_WORD = 3
 _NOT_NAMES = ("the", "and", SCENE)
+
+# A status in a text, such as the "off-balance-2" of "A shove (off-balance-2)".
+_A_STATUS = re.compile(r"(?<![\w-])[^\W\d]{2,30}(?:-[^\W\d]{1,30}){0,4}-[1-6](?![\w-])")
 
 
 class Running(TypedDict):
@@ -174,22 +179,36 @@ class Loader:
         short = f"Who acts? Put {listed(handles, 'or')} first, as in: q {handles[0]} TAG."
         raise Refusal(message, "ambiguous", handles, short=short)
 
-    def ask_if_description_is_a_hero(self, request: Who) -> None:
-        """Ask about a description that is a hero's whole name, if no hero is named."""
+    def ask_about_the_description(self, request: Who) -> None:
+        """Ask about a typed description that could be meant as a hero, or as statuses."""
         description = self.transaction.request.get("description")
-        if not isinstance(description, TypedText) or request["hero"] or request["no_hero"]:
+        if not isinstance(description, TypedText):
             return
-        hero = self.hero_with_whole_name(description)
-        if hero is None:
-            return
-        question = Question(
-            f"Is '{description}' the hero, or the description?",
-            fields=["description"],
-            typed=description,
-            default=Meaning("The description, with the usual hero"),
-            others=[Meaning(f"The hero is {hero.name}", [], hero=hero.handle)],
+        ask = partial(Question, fields=["description"], typed=description)
+        is_hero_named = request["hero"] or request["no_hero"]
+        if not is_hero_named and (hero := self.hero_with_whole_name(description)):
+            text = f"Is '{description}' the hero, or the description?"
+            as_hero = Meaning(f"The hero is {hero.name}", [], hero=hero.handle)
+            default = Meaning("The description, with the usual hero")
+            self.transaction.ask(ask(text, default=default, others=[as_hero]))
+        if as_statuses := self._as_statuses(description):
+            text = f"Is '{description}' only a description, or does it name a status?"
+            default = Meaning("Only a description")
+            self.transaction.ask(ask(text, default=default, others=[as_statuses]))
+
+    def _as_statuses(self, description: str) -> Meaning | None:
+        """Return the statuses that a description is, or that it has in place of any Effect."""
+        request = self.transaction.request
+        statuses = _A_STATUS.findall(description)
+        is_only_statuses = not words(_A_STATUS.sub("", description).replace(" and ", " "))
+        is_the_only_effect = self.transaction.path == "suffer" and request.keys().isdisjoint(
+            ("statuses", "take", "reduce")
         )
-        self.transaction.ask(question)
+        if not statuses or not (is_only_statuses or is_the_only_effect):
+            return None
+        field = "suffer" if self.transaction.path == "reaction" else "statuses"
+        kept = [] if is_only_statuses else [description]
+        return Meaning(f"The status {listed(statuses)}", kept, **{field: statuses})
 
     def hero_with_whole_name(self, text: str) -> Hero | None:
         """Return the hero whose file or name is exactly a text, without using that hero."""

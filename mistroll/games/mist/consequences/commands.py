@@ -185,7 +185,7 @@ class ConsequenceCommands(MistCommands):
         mistroll suffer "The cart tips over" -H wren -s bruised-2
         """
         check_has_effect(self._transaction.path, {"description": description, **request})
-        self._loader.ask_if_description_is_a_hero(request)
+        self._loader.ask_about_the_description(request)
         who = self._loader.participants(request, asks=not request["on"])
         facing = all_facing(self._loader, who, request)
         return suffering.suffer(facing, MistState(self._transaction.state), Draft(), description)

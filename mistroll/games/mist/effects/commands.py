@@ -51,7 +51,7 @@ class EffectCommands(MistCommands):
         mistroll spend -s wounded-2 -t "high ground"
         """
         check_has_effect(self._transaction.path, request)
-        self._loader.ask_if_description_is_a_hero(request)
+        self._loader.ask_about_the_description(request)
         who = self._loader.participants(request)
         on = self._loader.bearers(who, request["on"])
         result = spending.spend(who, self._transaction.state, on, request, description)
