@@ -2,6 +2,13 @@
 
 from bench import paired
 
+BOSS = """\
+tags: [plate]
+statuses: [+relentless-2]
+mights: [{name: towering, level: adventure}]
+limits: {harm: 5}
+consequences: ["{wounded-3}"]
+"""
 SCENE = """\
 kind: scene
 heroes: [wren, halvard, third]
@@ -13,7 +20,7 @@ def scene_forecast(new):
     """Three heroes against four foes, at four Powers."""
     bench = new()
     bench.run("mistroll new hero Third")
-    bench.run("mistroll new challenge Boss --limit harm=5 --threat 'Smash: {wounded-3}'")
+    bench.write("sheets/boss.yaml", BOSS)
     bench.run("mistroll mark mire-hound --set template=true")
     bench.write("sheets/brawl.yaml", SCENE)
     forecast, roll, ratio = paired(
@@ -22,4 +29,4 @@ def scene_forecast(new):
         bench.timer("mistroll quick -H wren -t nimble --json"),
     )
     figures = f"{forecast * 1000:.0f} ms vs {roll * 1000:.0f} ms"
-    yield "forecast, three against four / roll", figures, ratio, "at most", 30
+    yield "forecast, three against four / roll", figures, ratio, "at most", 10

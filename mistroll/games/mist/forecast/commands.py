@@ -104,7 +104,8 @@ class ForecastCommands(MistCommands):
 
         The hero repeats one Detailed action, from the sheets as they are now, until one side is
         overcome, and the chances are exact. With --scene they are estimates for all its heroes
-        and foes, at Power 1 to 4 or at the Power that --modifier gives.
+        and foes. Each hero brings Power 1 to 4 from their own tags, or the Power that --modifier
+        gives, and the target's tag, status and Might count against it.
 
         mistroll forecast -H wren -c hound -t sling --limit harm --suffer hurt-2
         mistroll forecast --scene drowned-chapel -m 2

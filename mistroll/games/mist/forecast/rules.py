@@ -7,7 +7,7 @@ The probability of each state can therefore be carried forward action by action.
 from collections import defaultdict
 from fractions import Fraction
 from functools import cache
-from typing import TypedDict
+from typing import Literal, TypedDict
 
 from mistroll.dice.odds import chances
 from mistroll.dice.source import Dice
@@ -58,10 +58,32 @@ class Estimate(TypedDict):
     unfinished: float  # the share of fights that were stopped for their length, and are not won
 
 
+class PowerLost(TypedDict):
+    name: str  # the hero's
+    power: int
+
+
 class ForecastFoe(TypedDict):
     name: str
     limit: str | None  # the limit that the heroes press, or None if the foe cannot be overcome
     harms: bool
+    tag: str | None  # the tag, status and Might that count against the heroes
+    status: str | None
+    might: str | None
+    takes_away: list[PowerLost]
+
+
+Difficulty = Literal["easy", "fair", "hard", "deadly", "endless"]
+Frequency = Literal["almost never", "rarely", "sometimes", "usually"]
+
+
+class Verdict(TypedDict):
+    """One row of a scene's forecast, in words."""
+
+    power: int
+    win: float
+    difficulty: Difficulty
+    hero_falls: Frequency
 
 
 class SceneForecast(Report):
@@ -72,6 +94,7 @@ class SceneForecast(Report):
     reaction: int | None
     fights: int
     rows: list[Estimate]
+    verdict: Verdict
 
 
 def forecast(

@@ -1,7 +1,7 @@
 """The estimated odds of a whole scene, from fights that are simulated with the sheets' values."""
 
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 from itertools import product
 from random import Random
 from typing import NamedTuple
@@ -9,28 +9,35 @@ from typing import NamedTuple
 from mistroll.dice.source import PhysicalDice
 from mistroll.errors import Refusal
 from mistroll.games.mist.actions.judge import Roll, RollKind, Terms, notes_on_odds
+from mistroll.games.mist.actions.power import POWER_A_LEVEL, Aspect, aspects_of
 from mistroll.games.mist.common.due import cast_of
 from mistroll.games.mist.common.participants import Participants
 from mistroll.games.mist.common.stage import Stage
 from mistroll.games.mist.forecast.rules import (
+    Difficulty,
     Estimate,
+    ForecastFoe,
+    Frequency,
     SceneForecast,
     Track,
+    Verdict,
     marked,
     suffered_status,
 )
 from mistroll.games.mist.reading.reader import read_consequence
 from mistroll.games.mist.reading.who import Role
 from mistroll.games.mist.sheets.house import HouseRules
+from mistroll.games.mist.sheets.keys import MIGHT_LEVELS
 from mistroll.games.mist.sheets.sheet import MistSheet
 from mistroll.games.mist.sheets.statuses import Limit
 from mistroll.model.results import Result
 from mistroll.model.shapes import TOP_TIER
-from mistroll.names import fold
+from mistroll.names import fold, split_tier
 
 FIGHTS = 2000
 MOST_ACTIONS = 200
 POWERS = (1, 2, 3, 4)
+USUAL_POWER = 3
 
 
 class Plan(NamedTuple):
@@ -46,11 +53,32 @@ class _Harm(NamedTuple):
     status: str
     tier: int
     hits_all: bool = False
+    is_typed: bool = False  # Might never shifts a tier that the Narrator typed
+
+
+class _Defence(NamedTuple):
+    """What a foe's sheet sets against the hero who acts on it."""
+
+    tag: str | None = None
+    status: str | None = None
+    tier: int = 0  # the tier of that status
+    might: str | None = None
+    level: int = 0  # the levels by which that Might is above Origin
+
+    def might_over(self, hero_level: int) -> int:
+        """Return the Power that Might takes from a hero. A mightier hero gains nothing."""
+        return POWER_A_LEVEL * max(0, self.level - hero_level)
+
+    def takes_away(self, hero_level: int, worst_status: int = 0) -> int:
+        """Return all that hinders a hero. As in any roll, only the highest status counts."""
+        of_tag = 1 if self.tag else 0
+        return of_tag + max(self.tier, worst_status) + self.might_over(hero_level)
 
 
 class _Foe(NamedTuple):
     name: str
     limit: Limit | None
+    defence: _Defence
     consequences: list[list[_Harm]]
 
     @property
@@ -68,10 +96,11 @@ class _Ending(NamedTuple):
 
 
 class _Fighter:
-    """A hero's bad statuses during one fight."""
+    """A hero during one fight, with the level of their mightiest theme and their bad statuses."""
 
-    def __init__(self, limit: int, tracks: dict[str, Track]) -> None:
+    def __init__(self, limit: int, level: int, tracks: dict[str, Track]) -> None:
         self.limit = limit
+        self.level = level
         self.tracks = dict(tracks)
         self.worst = max(map(max, tracks.values()), default=0)
 
@@ -102,13 +131,14 @@ def forecast(stage: Stage, plan: Plan, random: Random) -> Result[SceneForecast]:
             f"No foe in {scene.name} can be overcome by '{plan.limit}'. Pick another --limit.",
             "unknown",
         )
-    starts = [(hero.limit, _bad_tracks(hero)) for hero in heroes]
+    starts = [(hero.limit, _level(_mightiest(hero)), _bad_tracks(hero)) for hero in heroes]
+    rolls = cache(partial(_every_roll, rules))
 
     def estimate(power: int) -> Estimate:
         endings = []
         for _ in range(FIGHTS):
-            party = [_Fighter(limit, tracks) for limit, tracks in starts]
-            endings.append(_play_fight(party, foes, power, plan.reaction, rules, random))
+            party = [_Fighter(limit, level, tracks) for limit, level, tracks in starts]
+            endings.append(_play_fight(party, foes, power, plan.reaction, rolls, random))
         return Estimate(
             power=power,
             win=sum(ending.won for ending in endings) / FIGHTS,
@@ -117,23 +147,75 @@ def forecast(stage: Stage, plan: Plan, random: Random) -> Result[SceneForecast]:
             unfinished=sum(ending.unfinished for ending in endings) / FIGHTS,
         )
 
+    rows = [estimate(power) for power in plan.powers]
     facts: SceneForecast = {
         "scene": scene.name,
         "heroes": [hero.name for hero in heroes],
-        "foes": [
-            {
-                "name": foe.name,
-                "limit": foe.limit.name if foe.limit else None,
-                "harms": bool(foe.consequences),
-            }
-            for foe in foes
-        ],
+        "foes": [_describe_foe(foe, heroes) for foe in foes],
         "suffer": plan.suffer,
         "reaction": plan.reaction,
         "fights": FIGHTS,
-        "rows": list(map(estimate, plan.powers)),
+        "rows": rows,
+        "verdict": verdict(rows),
     }
-    return Result(facts, notes=notes_on_odds(rules))
+    warnings = [
+        f"{aspect.sheet.name}'s Might '{aspect.name}' has no level, so it is left out. "
+        "Give it one on the sheet."
+        for aspect in aspects_of(stage.standing_foes)
+        if aspect.level is None
+    ]
+    return Result(facts, warnings=list(dict.fromkeys(warnings)), notes=notes_on_odds(rules))
+
+
+def verdict(rows: Sequence[Estimate]) -> Verdict:
+    """Put into words the row of the usual Power, or else the only row."""
+    row = next((each for each in rows if each["power"] == USUAL_POWER), rows[0])
+    return {
+        "power": row["power"],
+        "win": row["win"],
+        "difficulty": _difficulty(row),
+        "hero_falls": _frequency(row["hero_falls"]),
+    }
+
+
+def _difficulty(row: Estimate) -> Difficulty:
+    if row["unfinished"] >= 0.5:
+        return "endless"
+    if row["win"] < 0.3:
+        return "deadly"
+    if row["win"] < 0.65 or row["hero_falls"] >= 0.5:
+        return "hard"
+    if row["win"] < 0.9 or row["hero_falls"] >= 0.15:
+        return "fair"
+    return "easy"
+
+
+def _frequency(share: float) -> Frequency:
+    if share < 0.02:
+        return "almost never"
+    if share < 0.15:
+        return "rarely"
+    if share < 0.5:
+        return "sometimes"
+    return "usually"
+
+
+def _describe_foe(foe: _Foe, heroes: Sequence[MistSheet]) -> ForecastFoe:
+    levels = [_level(_mightiest(hero)) for hero in heroes]
+    defence = foe.defence
+    might_counts = any(map(defence.might_over, levels))
+    return {
+        "name": foe.name,
+        "limit": foe.limit.name if foe.limit else None,
+        "harms": bool(foe.consequences),
+        "tag": defence.tag,
+        "status": f"{defence.status}-{defence.tier}" if defence.status else None,
+        "might": defence.might if might_counts else None,
+        "takes_away": [
+            {"name": hero.name, "power": defence.takes_away(level)}
+            for hero, level in zip(heroes, levels, strict=True)
+        ],
+    }
 
 
 def _play_fight(
@@ -141,7 +223,7 @@ def _play_fight(
     foes: list[_Foe],
     power: int,
     reaction: int | None,
-    rules: HouseRules,
+    rolls: Callable[[RollKind, int], list[Roll]],
     random: Random,
 ) -> _Ending:
     """Play one fight, in which the heroes take turns and overcome the foes in order."""
@@ -162,7 +244,8 @@ def _play_fight(
             hero = waiting.pop(0)
             actions += 1
             waiting.append(hero)
-            roll = random.choice(_rolls("detailed", power + tier - hero.worst, rules))
+            hindrance = foe.defence.takes_away(hero.level, hero.worst)
+            roll = random.choice(rolls("detailed", power + tier - hindrance))
             track = marked(track, min(roll.to_spend, TOP_TIER))
             if roll.outcome == "success":
                 continue
@@ -171,8 +254,11 @@ def _play_fight(
                 continue
             budget = 0
             if reaction is not None:
-                budget = random.choice(_rolls("reaction", reaction, rules)).to_spend
-            for status, dealt, hits_all in random.choice(choices):
+                budget = random.choice(rolls("reaction", reaction)).to_spend
+            # The action's Might shifts its Consequences, whichever foe deals them.
+            shift = foe.defence.might_over(hero.level)
+            for status, written, hits_all, is_typed in random.choice(choices):
+                dealt = written if is_typed else min(written + shift, TOP_TIER)
                 lessened = min(budget, dealt)
                 budget -= lessened
                 hero.suffer(status, dealt - lessened)
@@ -190,8 +276,7 @@ def _bad_tracks(hero: MistSheet) -> dict[str, Track]:
     return {fold(status.name): tuple(status.marks) for status in bad}
 
 
-@cache
-def _rolls(kind: RollKind, power: int, rules: HouseRules) -> list[Roll]:
+def _every_roll(rules: HouseRules, kind: RollKind, power: int) -> list[Roll]:
     """Return the 36 equally likely rolls, so that a simulated roll is one random choice."""
     judge = Terms(kind, rules, power=power).judge
     return [judge(PhysicalDice(faces)) for faces in product(range(1, 7), repeat=2)]
@@ -202,11 +287,37 @@ def _read_foe(who: Participants, sheet: MistSheet, plan: Plan) -> _Foe:
     if plan.limit:
         limits = _limits_fed_by(plan.limit, limits) or limits
     limit = min(limits, key=lambda each: (each.most, -each.tier), default=None)
+    # The heroes never act on a foe that cannot be overcome.
+    defence = _read_defence(sheet) if limit else _Defence()
     if plan.suffer:
         name, tier, _ = suffered_status(who, plan.suffer)
-        return _Foe(sheet.name, limit, [[_Harm(fold(name), tier)]])
+        return _Foe(sheet.name, limit, defence, [[_Harm(fold(name), tier, is_typed=True)]])
     harmful = [harms for harms in _harms(who, sheet) if harms]
-    return _Foe(sheet.name, limit, harmful)
+    return _Foe(sheet.name, limit, defence, harmful)
+
+
+def _read_defence(foe: MistSheet) -> _Defence:
+    """Return one of a foe's lasting tags, its highest good status and its greatest Might."""
+    tags = [tag for tag in foe.tags if tag.good and not (tag.scratched or tag.used_once)]
+    first_tag = next((tag.name for tag in tags if not tag.tier), None)
+    statuses = [(status.name, status.tier) for status in foe.statuses if status.good]
+    # A tag such as `enraged-3` counts as that status.
+    statuses += [(split_tier(tag.name)[0], tag.tier) for tag in tags if tag.tier]
+    status, tier = max(statuses, key=lambda each: each[1], default=(None, 0))
+    might = _mightiest(foe)
+    might_name = might.name if might else None
+    return _Defence(first_tag, status, tier, might_name, _level(might))
+
+
+def _mightiest(sheet: MistSheet) -> Aspect | None:
+    return max(aspects_of([sheet]), key=_level, default=None)
+
+
+def _level(aspect: Aspect | None) -> int:
+    """Return how many levels a Might or a theme is above Origin."""
+    if aspect is None or aspect.level is None:
+        return 0
+    return MIGHT_LEVELS.index(aspect.level)
 
 
 def _limits_fed_by(typed: str, limits: list[Limit]) -> list[Limit]:

@@ -1,6 +1,6 @@
 """The tables and charts of `odds` and `forecast`."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
@@ -12,6 +12,15 @@ from mistroll.phrases import counted, in_words
 from mistroll.rendering.card import Card, Cell, Part, Span, joined
 from mistroll.rendering.parts import bar, chart, percent
 from mistroll.rendering.view import PlayedView, View
+
+_FIGHTS = {
+    "easy": "An easy fight",
+    "fair": "A fair fight",
+    "hard": "A hard fight",
+    "deadly": "A deadly fight",
+    "endless": "An endless fight",
+}
+_TAGS = {0: "no tags", 1: "one tag", 2: "two tags", 3: "three tags", 4: "four tags"}
 
 
 class OddsTableView(View[OddsTable]):
@@ -71,8 +80,7 @@ class SceneForecastView(View[SceneForecast]):
         return joined([Span(facts["scene"], "title"), Span("Forecast", "heading")])
 
     def inputs(self, card: Card, facts: SceneForecast) -> None:
-        foes = map(_foe_label, facts["foes"])
-        card.item(f"{in_words(facts['heroes'])} against {_with_counts(foes)}")
+        card.item(Span(_opening(facts), "strong"))
 
     def details(self, card: Card, facts: SceneForecast) -> None:
         card.gap()
@@ -90,13 +98,18 @@ class SceneForecastView(View[SceneForecast]):
         margin = 98 / facts["fights"] ** 0.5  # the widest 95% interval of a share, in points
         precision = f"{facts['fights']:,} fights a row, within {margin:.1f} points 19 times in 20"
         card.item(Span(f"Estimates from {precision}.", "dim"))
+        if share := max(row["unfinished"] for row in facts["rows"]):
+            stopped = f"Up to {percent(share)} were stopped at {MOST_ACTIONS} actions, and not won."
+            card.item(Span(stopped, "mixed"))
+        card.gap()
+        card.add(Span(f"{in_words(facts['heroes'])} against", "heading"), hang=4)
+        targets = Counter(_foe_line(foe) for foe in facts["foes"] if foe["limit"])
+        for line, count in targets.items():
+            card.item(_with_count(line, count))
         if names := _with_counts(foe["name"] for foe in facts["foes"] if not foe["limit"]):
             card.item(Span("Cannot be overcome", "mixed"), f", so a win leaves standing: {names}")
         if names := _with_counts(foe["name"] for foe in facts["foes"] if not foe["harms"]):
             card.item(Span("Deals no harm", "mixed"), f" (see --suffer): {names}")
-        if share := max(row["unfinished"] for row in facts["rows"]):
-            stopped = f"Up to {percent(share)} were stopped at {MOST_ACTIONS} actions, and not won."
-            card.item(Span(stopped, "mixed"))
         harm = facts["suffer"] or "one of its harmful Consequences"
         if facts["reaction"] is None:
             reaction = "nobody reacts"
@@ -105,11 +118,11 @@ class SceneForecastView(View[SceneForecast]):
         _draw_assumptions(
             card,
             "the heroes take turns at Detailed actions on the foe closest to overcome",
-            "all the Power goes into one status on the limit in brackets, and it helps",
-            "a hero's highest bad status hinders; tags, Might and allies add nothing",
+            "Power is a hero's own tags, less what that foe takes away",
+            "all of it goes into one status on the limit in brackets, which then helps",
+            "a hero's worst status hinders in place of the foe's, if it is higher",
             f"on Consequences, a random standing foe deals {harm}",
-            reaction,
-            "the heroes win if both sides are overcome at once",
+            f"{reaction}, and a tie is a win",
         )
 
 
@@ -131,10 +144,50 @@ def _draw_assumptions(card: Card, *assumptions: str) -> None:
 
 def _with_counts(names: Iterable[str]) -> str:
     counts = Counter(names)
-    return ", ".join(f"{count} × {name}" if count > 1 else name for name, count in counts.items())
+    return ", ".join(_with_count(name, count) for name, count in counts.items())
 
 
-def _foe_label(foe: ForecastFoe) -> str:
-    if foe["limit"]:
-        return f"{foe['name']} ({foe['limit']})"
-    return foe["name"]
+def _with_count(text: str, count: int) -> str:
+    return f"{count} × {text}" if count > 1 else text
+
+
+def _opening(facts: SceneForecast) -> str:
+    """Return the sentence that says how hard the fight is."""
+    verdict = facts["verdict"]
+    power = verdict["power"]
+    heroes = facts["heroes"]
+    brought = f"with {_TAGS[power]}" if power in _TAGS else f"at Power {power:+}"
+    win = _whole_percent(verdict["win"])
+    how_often = verdict["hero_falls"]
+    if len(heroes) == 1:
+        outcome = f"{brought}, {heroes[0]} wins {win}, and {how_often} falls"
+    else:
+        outcome = f"{brought} each, the heroes win {win}, and {how_often} lose someone"
+    return f"{_FIGHTS[verdict['difficulty']]}: {outcome}."
+
+
+def _whole_percent(share: float) -> str:
+    """Format a share with no decimals, never rounding an uncertain one to 0% or 100%."""
+    if 0 < share < 0.01:
+        return "under 1%"
+    if 0.99 < share < 1:
+        return "over 99%"
+    return f"{share:.0%}"
+
+
+def _foe_line(foe: ForecastFoe) -> str:
+    """Return a foe's name and limit, and the Power that its sheet takes from the heroes."""
+    label = f"{foe['name']} ({foe['limit']})"
+    causes = [cause for cause in (foe["tag"], foe["status"]) if cause]
+    if foe["might"]:
+        causes.append(f"{foe['might']} (Might)")
+    if not causes:
+        return f"{label} takes away nothing"
+    losers = defaultdict[int, list[str]](list)
+    for loss in foe["takes_away"]:
+        losers[loss["power"]].append(loss["name"])
+    if len(losers) == 1:
+        amounts = str(foe["takes_away"][0]["power"])
+    else:
+        amounts = ", ".join(f"{amount} from {in_words(names)}" for amount, names in losers.items())
+    return f"{label} takes away {amounts}: {', '.join(causes)}"

@@ -58,7 +58,8 @@ def test_a_reaction_lessens_by_the_real_rule(play):
 def test_only_a_bad_status_for_heroes_is_harm(play, text, harms):
     arena(play, text, "harm: 2, ritual: {tier: 1, progress: true}")
     facts = play("forecast --scene arena -m 4")
-    assert facts["foes"] == [{"name": "ogre", "limit": "harm", "harms": harms}]
+    [foe] = facts["foes"]
+    assert (foe["name"], foe["limit"], foe["harms"]) == ("ogre", "harm", harms)
     assert ("Deals no harm" in render(facts)) != harms
 
 
