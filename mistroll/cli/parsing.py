@@ -57,6 +57,7 @@ _GUESSES = (
         "remove heal lower clear", "--reduce --scratch", "Use --reduce, or for a tag --scratch."
     ),
     _Guess("lose use-up", "--scratch", "Use --scratch."),
+    _Guess("success failure fail mixed", "--outcome", "Use --outcome success, mixed or failure."),
     _Guess("favored favoured imperiled imperilled", "--might", "Use --might favored or imperiled."),
     _Guess("vs versus enemy foe target opponent npc monster", "--challenge", "Use --challenge."),
     _Guess("target", "--on", "Use --on."),

@@ -180,10 +180,11 @@ def test_a_heros_name_as_the_description_of_effects_is_a_question(play, command)
         ("suffer wounded-3 -H ash", "suffer -s wounded-3 -H ash"),
         ("suffer 'A cut (hurt-1), and dazed-2' -H ash", "-s hurt-1 -s dazed-2"),
         ("reaction wounded-3 -H ash --dice 1,1", "--suffer wounded-3"),
+        ("reaction -H ash --against wounded-3 --dice 1,1", "--suffer wounded-3"),
         ("quick tired-1 -H bea", "-s tired-1"),
     ],
 )
-def test_a_status_as_the_description_is_a_question(play, line, meant):
+def test_a_status_that_may_be_in_the_wrong_place_is_a_question(play, line, meant):
     default, other = play.refusal(line).splitlines()[-2:]
     assert "--yes" in default and set(meant.split()) <= set(other.split())
     assert play.warning(other.strip().removeprefix("mistroll ")) == ""

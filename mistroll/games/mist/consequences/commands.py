@@ -159,6 +159,9 @@ class ConsequenceCommands(MistCommands):
         coming = None
         if is_named:
             coming = load_consequences(self._loader, who, effects, request, reacts=True)
+        elif who.hero and not self._transaction.context.seat:
+            typed = [*request["statuses"], *request["against"]]
+            self._transaction.ask(*suffering.about_incoming_statuses(invoked, typed))
         framing = Framing(description, request["stance"])
         state = self._transaction.state
         return suffering.reaction(

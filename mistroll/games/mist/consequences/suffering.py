@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple, cast
 
-from mistroll.errors import Doubt, FollowUp, Refusal
+from mistroll.errors import Doubt, FollowUp, Meaning, Question, Refusal
 from mistroll.games.mist.actions.judge import OUTCOMES, Roll, Terms
 from mistroll.games.mist.actions.power import Invoked, in_card_order
 from mistroll.games.mist.actions.rolling import (
@@ -33,7 +33,7 @@ from mistroll.model.annotations import Later
 from mistroll.model.draft import Draft, playable
 from mistroll.model.results import Check, Result
 from mistroll.model.state import State
-from mistroll.names import fits, none_fits, split_sign
+from mistroll.names import fits, fold, none_fits, split_sign, split_tier
 from mistroll.phrases import listed
 
 
@@ -259,15 +259,12 @@ def reaction(
     if coming:
         # Do a dry run, so that --odds refuses the same requests as a real roll.
         suffer([(who, coming)], MistState(stored), Draft(), None)
-    warnings = warnings_of(who, invoked, framing)
-    if who.hero and not coming:
-        warnings = warnings + _misplaced_status_warnings(invoked)
     return Check(
         inputs,
         OUTCOMES,
         judge=terms.judge,
         settle=settle,
-        warnings=warnings,
+        warnings=warnings_of(who, invoked, framing),
         advice=partial(advice, who, invoked, terms),
     )
 
@@ -282,10 +279,19 @@ def _ways_to_suffer(who: Participants, due: list[Due]) -> list[FollowUp]:
     return [suggestions.for_hero(who, "suffer", status="hurt-2")]
 
 
-def _misplaced_status_warnings(invoked: Invoked) -> list[str]:
-    """Warn of each hindering status that is on no sheet, as it may be the Consequence."""
-    return [
-        f"{each.name}-{each.tier} hinders this roll. If it is what is coming, use --suffer instead."
-        for each in invoked.statuses
-        if not (each.helps or each.sheet)
-    ]
+def about_incoming_statuses(invoked: Invoked, typed_names: Sequence[str]) -> list[Question]:
+    """Ask about each hindering status that is on no sheet, as it may be the Consequence."""
+    loose = {fold(each.name) for each in invoked.statuses if not (each.helps or each.sheet)}
+    questions = []
+    for typed in typed_names:
+        status = split_sign(typed)[1]
+        if fold(split_tier(status)[0]) in loose:
+            question = Question(
+                f"Does '{status}' hinder this roll, or is it what is coming?",
+                fields=["statuses", "against"],
+                typed=typed,
+                default=Meaning("It hinders the roll"),
+                others=[Meaning("It is coming, and the roll lessens it", [], suffer=[status])],
+            )
+            questions.append(question)
+    return questions

@@ -94,6 +94,7 @@ def _not_due(who: Participants, number: int, open_numbers: list[int]) -> Refusal
     told = f"No Consequence {number} is due for {hero}."
     if choices:
         return Refusal(f"{told} Take {' or '.join(choices)}.", "unknown", choices)
+    told += " A Threat comes due after an action, or with 'mistroll threat --land'."
     way_out = "Nothing is due: name another with --hero, or give Effects with --status."
     short = f"{told} Nothing is due: add -H HERO, or type a status: take hurt-2."
     return Refusal(f"{told} {way_out}", "unknown", choices, short=short)
