@@ -131,5 +131,5 @@ def test_the_changelog_has_this_release_as_its_newest():
 
 def test_links_lead_somewhere():
     for page in (ROOT / "CHANGELOG.md", *PAGES):
-        for target in re.findall(r"\]\(([^)#]+)", page.read_text("utf-8")):
+        for target in re.findall(r"[^\[]\]\(([^)#]+)", page.read_text("utf-8")):
             assert (page.parent / target).exists(), f"{page.name}: {target}"

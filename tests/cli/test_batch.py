@@ -28,7 +28,7 @@ def test_a_dry_run_shows_what_a_real_one_does_and_saves_nothing(play):
         lines = map(json.loads, output.replace('"saved": false', '"saved": true').splitlines())
         return [{k: v for k, v in line.items() if k not in ("time", "next")} for line in lines]
 
-    assert essence(dry) == essence(real) and len(essence(real)) == 8
+    assert essence(dry) == essence(real) and len(essence(real)) == 9
     assert list(play.marks("piglet")) == ["furious", "scared"]
 
 

@@ -87,9 +87,9 @@ def test_a_consequence_scratches_a_tag_whoever_of_the_group_has_it(table, tag, o
 
 
 def test_a_consequence_with_no_markup_says_that_it_did_nothing(table):
-    table.mist.mark("boar", set=["consequences+=It stinks (sick-2), see [the map](map.png)"])
+    table.mist.mark("boar", set=["consequences+=It stinks, see [the map](map.png)"])
     run(table, "d ash boar 1,2")
-    assert "has no Effect" in run(table, "take 1")["notes"][0]
+    assert "with no Effect" in run(table, "take 1")["notes"][0]
 
 
 def test_no_wound_is_offered_after_a_parley(table):
@@ -257,8 +257,9 @@ def test_a_value_that_lacks_its_quotes_gets_a_warning(mill, line, meant):
 @pytest.mark.parametrize(
     ("threat", "advice"),
     [
-        ("Smash: flat (wounded-3)", "Write {wounded-3}"),
-        ("Smash: wounded-3", "write '{wounded-3}'"),
+        ("Smash: flat (wounded-3)", ""),
+        ("Smash: wounded-3", ""),
+        ("Smash (wounded-3)", "Put a colon"),
         ("Smash: {wounded3}", "Write {wounded-3}"),
         ("Smash: {wounded-3", "no partner"),
         ("Smash ({wounded-3})", "Put a colon"),

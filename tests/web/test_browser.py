@@ -31,7 +31,7 @@ def visit(browser):
     def visit(link, size=PHONE):
         page = browser.new_page(viewport=size)
         pages.append(page)
-        page.on("pageerror", faults.append)
+        page.on("pageerror", lambda fault: faults.append(fault))
         page.on("dialog", faults.append)
         page.on("console", lambda told: "Content Security" in told.text and faults.append(told))
         page.on("request", lambda asked: asked.url.startswith(link) or faults.append(asked))

@@ -75,7 +75,7 @@ def test_a_campaign_by_commands_alone_and_back(bare, monkeypatch):
     ):
         assert told in recap
     assert "breeds" not in recap + bare.text("recap --json") + bare.text("log --format markdown")
-    for _ in bare.lines("log"):
+    for _ in bare.lines("log")[4:]:  # The first four made the sheets.
         bare("undo")
     assert {path: text for path, text in bare.files().items() if path.suffix == ".yaml"} == made
 

@@ -34,6 +34,8 @@ def unread_clauses(scan: Scan) -> Iterator[range]:
             if at < done or token.kind is Kind.BREAK:
                 continue
             is_sign = token.kind in _SURE_SIGNS or _is_rules_in_place(cursor)
+            if token.kind is Kind.TIER and at < story_end and not token.bracket:
+                is_sign = cursor.cast.is_track(cursor.peek(-1).word)  # It could be `room-3`.
             if not is_sign and at >= story_end:
                 is_sign = _is_rules_anywhere(cursor)
             if not (is_sign or has_statements):
@@ -102,7 +104,8 @@ def _is_a_newcomer(cursor: Cursor) -> bool:
     """Return whether a token names a challenge that is not in play, and so may be joining."""
     token = cursor.peek()
     name = token.text if token.kind in (Kind.WORD, Kind.LINK, Kind.EMPHASIS) else ""
-    return bool(name) and cursor.cast.is_offstage(name) and cursor.finds(who) is None
+    is_a_name = bool(name) and not cursor.is_before("numeral")
+    return is_a_name and cursor.cast.is_offstage(name) and cursor.finds(who) is None
 
 
 def _is_one_more_tag(cursor: Cursor) -> bool:

@@ -129,11 +129,11 @@ def bearer_in_words(bearer: Who, cast: Cast) -> str:
 
 def concerns_about(sheet: MistSheet) -> Iterator[Concern]:
     """Yield the problems in a sheet's Threats and Consequences."""
+    cast = Cast.of(sheet)
     for threat in sheet.threats:
-        if marked_in(threat["name"]) and not threat["consequences"]:
+        if not threat["consequences"] and read_consequence(threat["name"], cast)[0].effects:
             told = f"'{threat['name']}' is all taken as a Threat's name."
             yield ("threats", threat["name"]), f"{told} Put a colon before its Consequence."
-    cast = Cast.of(sheet)
     for entry, text in consequence_entries(sheet):
         for problem in problems_in(text, cast):
             yield entry, problem
