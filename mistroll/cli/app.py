@@ -36,7 +36,7 @@ COMPLETE = "__complete"
 _GUESSES = {
     "resolve action act check test move": ("quick", "detailed", "simple", "reaction", "trade"),
     "attack fight": ("detailed", "trade"),
-    "react defend dodge resist": ("reaction",),
+    "react defend dodge resist": ("r", "reaction"),
     "create make": ("new",),
     "edit set update tag status heal": ("mark",),
     "damage harm": ("suffer", "mark"),

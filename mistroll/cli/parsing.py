@@ -166,7 +166,8 @@ class Parser:
             message = error.format_message().replace(repr(_SHIELD)[1:-1], "")
             raise UsageError(f"{message} {self._see_help}") from None
         if parsed.args and not is_unfinished:
-            raise self._no_place(_unshielded(parsed.args), parsed.params.get("description") or "")
+            description = parsed.params.get("description") or ""
+            raise self._no_place(args, _unshielded(parsed.args), description)
         params = parsed.params.items()
         request = {name: _unshielded(value) for name, value in params if value not in (None, ())}
         for word in bare_words:
@@ -213,23 +214,37 @@ class Parser:
                     words += [flag.label, each]  # typer is slow to find a flag by its letter.
         return _Sorted(words, list(dict.fromkeys(flags)), bare_words, mistakes)
 
-    def _no_place(self, words: list[str], description: str) -> UsageError:
+    def _no_place(self, args: Sequence[str], words: list[str], description: str) -> UsageError:
         """Refuse words that are left over. They may lack their flags, or their quotes."""
         told = [f"{self.path} has no place for {listed(words)}."]
-        if "--hero" in self.flags and description.replace("-", "").isalpha():
+        starts_with_a_name = "--hero" in self.flags and description.replace("-", "").isalpha()
+        if starts_with_a_name:
             told = [f"{self.path} takes one description, and has {listed([description, *words])}."]
             sheets = f"--hero {description}"
             if len(words) > 1 and " " not in words[0]:
                 sheets += f" --challenge {words[0]}"
             told.append(f"A sheet needs its flag, as in {sheets}.")
+        for field in self.command.fields.values():
+            for word in set(field.choices).intersection(words):
+                told.append(f"Write {field.label} {word}.")
         if "--tag" in self.flags and "--status" in self.flags:
             told.append("Each name needs its own flag, as in --tag axe --tag rope --status hurt-2.")
         told.append("A value with spaces needs quotes.")
+        if line := self._as_short_form(args, [description, *words]):
+            told.append(f"The short form takes names without flags:\n  {line}")
+            return UsageError(" ".join(told), [line])
+        return UsageError(" ".join([*told, self._see_help]))
+
+    def _as_short_form(self, args: Sequence[str], bare_words: list[str]) -> str:
+        """Return a line in the command's short form, with a capitalised word as its description."""
         for form in all_commands().values():
             if isinstance(form, ShortForm) and form.long is self.command:
-                told.append(f"For names without flags, see 'mistroll {form.path} --help'.")
-                return UsageError(" ".join(told))
-        return UsageError(" ".join([*told, self._see_help]))
+                prose = [word for word in bare_words if word[:1].isupper() and word != args[0]][:1]
+                words = [word for word in args if word not in prose]
+                if prose:
+                    words += [":", *prose]
+                return " ".join(map(shell_word, ["mistroll", form.path, *words]))
+        return ""
 
     def _starts_with_value(self, rest: Sequence[str]) -> bool:
         return bool(rest) and not self._is_a_flag(rest[0])

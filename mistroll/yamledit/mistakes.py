@@ -289,6 +289,9 @@ def _advice_on_list(pair: Pair, holder: Node, record: Record, kind: str) -> str 
     """Return the line to write for a list under an unknown key, such as `hindering_tags`."""
     key, value = pair
     typed = fold(key.value)
+    if typed in ("immune", "immune to", "immunities") and "limits" in record.fields:
+        limits = ", ".join(f"{name}: immune" for name in _names_in(value))
+        return f"To play it, add '{limits}' to 'limits'." if limits else None
     if typed.endswith("tags") or typed.startswith("tags "):
         target = "tags"
     elif typed.endswith("statuses") or typed.startswith("statuses "):
@@ -341,7 +344,10 @@ def _names_in(node: Node, *, tiered: bool = False) -> list[str]:
         pairs = [(values["name"], values.get("tier") or values.get("value") or "")]
     else:
         pairs = [(key.value, value.value) for key, value in node.pairs]
-    return [f"{name}-{tier}" if tiered and tier.isdigit() else name for name, tier in pairs]
+    for name, value in pairs:
+        sign, tier = split_sign(value)
+        names.append(f"{sign}{name}-{tier}" if tiered and tier.isdigit() else name)
+    return names
 
 
 def _plain(node: Node) -> object:

@@ -257,3 +257,12 @@ def test_a_kind_that_is_used_as_the_key_of_the_name_is_pointed_out(play, key, ki
     assert f"Write 'name: Wild Storm', and 'kind: {kind}'" in told
     play.write("storm", f"name: Storm\n{key}: of its own\ntags: [wind]\n")
     assert play.warning("quick storm.yaml -t wind") == ""
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [("immune: [charm]", "'charm: immune'"), ("conditions: {bold: +2, sore: -1}", "-sore-1")],
+)
+def test_the_advice_on_a_guessed_key_keeps_all_that_it_said(play, line, advice):
+    play.write("troll", f"limits: {{harm: 3}}\n{line}\n")
+    assert advice in " ".join(play.text("validate troll").split())

@@ -13,12 +13,15 @@ from mistroll.games.mist.sheets.kinds import Fellowship
 from mistroll.games.mist.sheets.mentions import SCENE, mention
 from mistroll.games.mist.sheets.sheet import MistSheet, Status, Tag
 from mistroll.games.mist.sheets.statuses import sign_for
-from mistroll.names import fits, fold, hint, split_tier, too_many
+from mistroll.names import fits, fold, hint, split_sign, split_tier, too_many
 from mistroll.phrases import listed
 
 BURNED = 3
 
 POWER_A_LEVEL = 3
+_WORDS_WITH_WORTH = ", ".join(
+    f"{word} ({levels * POWER_A_LEVEL:+})" for word, levels in MIGHT_WORDS.items()
+)
 
 
 class InvokedTag(NamedTuple):
@@ -276,7 +279,10 @@ def _find_aspect(who: Participants, typed: str) -> Aspect:
         raise too_many(typed, (f"{each.sheet.handle}/{each.name}" for each in found))
     if not found:
         choices = [*MIGHT_WORDS, *(each.name for each in aspects_of(who.sheets + who.bystanders))]
-        raise UsageError(f"No Might or theme fits '{typed}'. {hint(typed, choices)}", choices)
+        advice = hint(typed, choices)
+        if fold(typed) in MIGHT_LEVELS or split_sign(typed)[1].isdecimal():
+            advice = f"Say how the hero stands: {_WORDS_WITH_WORTH}."
+        raise UsageError(f"No Might or theme fits '{typed}'. {advice}", choices)
     if found[0].level is None:
         raise Refusal(
             f"{found[0].sheet.name}'s '{found[0].name}' has no level. Give it one on the sheet, "
