@@ -45,7 +45,7 @@ _GUESSES = (
     _Guess(
         "tag tags t status statuses s weakness hero H challenge c",
         "expression",
-        "It rolls plain dice. For a roll with sheets and tags, use 'mistroll q' or 'quick'.",
+        "It rolls plain dice. For a roll with sheets and tags, use 'mistroll quick' or 'q'.",
     ),
     _Guess("weakness weaknesses w", "--weakness", "Use --weakness once for each."),
     _Guess("weakness weaknesses w", "--tag --burn", "Invoke a weakness with --tag. It hinders."),
