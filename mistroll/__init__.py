@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from mistroll.cli.embedding import run as run
     from mistroll.engine.waiting import Declined as Declined
     from mistroll.engine.waiting import Proposal as Proposal
+    from mistroll.engine.waiting import Withdrawn as Withdrawn
     from mistroll.errors import Refusal as Refusal
     from mistroll.features.journal.statistics import Statistics as Statistics
     from mistroll.features.journal.undoing import Undone as Undone
@@ -66,12 +67,14 @@ if TYPE_CHECKING:
     from mistroll.model.results import Counts as Counts
     from mistroll.model.results import Odds as Odds
     from mistroll.model.results import Report as Report
+    from mistroll.players.seat import Outlook as Outlook
+    from mistroll.players.seat import Preview as Preview
     from mistroll.players.seat import Seat as Seat
 else:
     _NAMES = {
         "campaign": "Campaign",
-        "players.seat": "Seat",
-        "engine.waiting": "Declined Proposal",
+        "players.seat": "Outlook Preview Seat",
+        "engine.waiting": "Declined Proposal Withdrawn",
         "features.roll.commands": "roll",
         "features.roll.rules": "NotationResult",
         "cli.embedding": "render run",

@@ -84,7 +84,8 @@ SECTIONS: dict[str, dict[str, str]] = {
     },
     "Prepare": dict.fromkeys(("new", "list", "rename", "delete", "validate"), _SHEETS)
     | {"import": _IMPORTERS, "export": _IMPORTERS, "schema": _SHEETS},
-    "Players": {"serve": "cli.serving", "approve": _PROPOSALS, "decline": _PROPOSALS},
+    "Players": {"serve": "cli.serving"}
+    | dict.fromkeys(("approve", "decline", "withdraw"), _PROPOSALS),
     "Numbers": {
         "odds": _FORECAST,
         "forecast": _FORECAST,

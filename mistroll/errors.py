@@ -112,6 +112,10 @@ class Unconfirmed(Refusal):
     """Raised at the prompt instead of saving a likely slip. `choices` are the alternatives."""
 
 
+class ForTheNarrator(Refusal):
+    """A seat's command met a question that the player may neither see nor answer."""
+
+
 class UsageError(Refusal):
     """The request is invalid, regardless of what the sheets contain."""
 

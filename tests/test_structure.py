@@ -36,7 +36,7 @@ LAYERS = [
 # Every other file of a game holds rules, which import nothing above `model`.
 NOT_RULES = (
     r"(commands|views|prose|loading|completion|game)$|importers|short_forms"
-    r"|scene\.(changes|members|history)|effects\.clashes"
+    r"|scene\.(changes|members|history|proposals)|effects\.clashes"
 )
 # These modules import our own code inside functions, which keeps that code out of a roll.
 IMPORT_ON_DEMAND = {

@@ -79,8 +79,9 @@ class Permission:
     """The fields of a command that a seat may give, and what happens to the command.
 
     With "read" it runs and saves nothing, with "play" it is saved at once, and with "propose" it
-    waits for the Narrator. `check` refuses values that are too much for a seat. `resolve` returns
-    a proposal's fields with whole names, since a part of a name could later fit something else.
+    waits for the Narrator, unless it is a roll and a house rule lets it through. `check` refuses
+    values that are too much for a seat, and sees `odds` among them. `resolve` returns a proposal's
+    fields with whole names, since a part of a name could later fit something else.
     """
 
     def __init__(

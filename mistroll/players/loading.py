@@ -1,23 +1,25 @@
 """Loads what the players can see, and what a hero's page offers."""
 
 import json
-from itertools import islice
-from typing import Any, NamedTuple, TypedDict
+from collections.abc import Mapping, Sequence
+from itertools import islice, takewhile
+from typing import Any, Literal, NamedTuple, TypedDict
 from zlib import crc32
 
 from mistroll.engine.transaction import Transaction
-from mistroll.errors import Refusal
+from mistroll.engine.waiting import Proposal, Waiting
 from mistroll.features.journal import log
 from mistroll.features.sheets.inspection import own_sheets
 from mistroll.games.mist.common.due import numbered
 from mistroll.games.mist.common.loading import Loader, running
-from mistroll.games.mist.common.state import MistState
+from mistroll.games.mist.common.participants import Participants
+from mistroll.games.mist.common.state import MistState, UnspentPower
 from mistroll.games.mist.sheets.kinds import Hero
 from mistroll.games.mist.sheets.mentions import SCENE
 from mistroll.games.mist.sheets.sheet import MistSheet
 from mistroll.model.hiding import Audience
-from mistroll.model.requests import Request
-from mistroll.players.rules import Choice, Group, choices_on, own_choices
+from mistroll.players.bearers import UNSEEN_WORD, Bearer, bearer, unseen_bearer
+from mistroll.players.rules import Choice, Group, choices_on, choices_to_borrow, own_choices
 
 # How far back the journal is read for the latest results.
 LAST_LINES = 100
@@ -30,12 +32,32 @@ class Party(NamedTuple):
 
 
 class Offer(TypedDict):
-    """A due Consequence, without its owner, who may be hidden."""
+    """A due Consequence. `foe` is the handle of its owner, if that is a foe on the board."""
 
     number: int
     text: str
     markup: str
     shift: int  # the tiers that Might adds to its statuses
+    foe: str | None
+
+
+class Companion(TypedDict):
+    """A hero of the campaign. To borrow one of `lends`, a roll has `handle` among its `allies`."""
+
+    name: str
+    handle: str
+    statuses: dict[str, dict[str, Any]]
+    overcome: bool
+    is_present: bool  # the hero is in the running scene, or no scene is running
+    lends: list[Choice]
+
+
+class LastProposal(TypedDict):
+    """What became of the latest proposal. An "unplayable" one is still waiting."""
+
+    proposal: Proposal | None
+    fate: Literal["approved", "changed", "declined", "undone", "unplayable"]
+    reason: str
 
 
 class Options(TypedDict):
@@ -46,6 +68,10 @@ class Options(TypedDict):
     power: int
     due: list[Offer]
     can_push: bool
+    lessening: int  # the Power that a reaction has left for lessening Consequences
+    overcome: bool
+    party: list[Companion]
+    rolls_wait: bool  # whether a roll waits for the Narrator
 
 
 def party(transaction: Transaction) -> Party:
@@ -63,39 +89,79 @@ def party(transaction: Transaction) -> Party:
     return Party(heroes, friends, Audience(files, hidden))
 
 
-def options(transaction: Transaction, hero_id: str | None) -> Options:
+def options(transaction: Transaction, hero_id: str | None, heroes: Sequence[Hero]) -> Options:
     loader = Loader(transaction)
     who = loader.around(loader.recall_hero(hero_id) if hero_id else None, ())
     state = loader.state
     others = [each for each in who.reach if each is not who.hero]
     pool = state.for_effects(who.key) if hero_id else None
+    reaction = state.for_lessening(who.key) if hero_id else None
     return {
         "groups": own_choices(who, state),
         "in_reach": {
             SCENE if e is who.scene else e.handle: choices_on(who, state, e) for e in others
         },
         "power": pool["power"] if pool else 0,
-        "due": _offers(state, hero_id) if hero_id else [],
+        "due": _offers(state, who) if hero_id else [],
         "can_push": bool(hero_id and state.pushable(who.key)),
+        "lessening": reaction["power"] if reaction else 0,
+        "overcome": bool(who.hero and who.hero.overcome),
+        "party": [_companion(loader, who, hero) for hero in heroes],
+        "rolls_wait": loader.rules.approve_rolls,
     }
 
 
-def _offers(state: MistState, hero_id: str) -> list[Offer]:
+def _offers(state: MistState, who: Participants) -> list[Offer]:
+    handles = {foe.id: foe.handle for foe in who.foes}
     return [
-        Offer(number=due["number"], text=due["text"], markup=due["markup"], shift=threat["shift"])
-        for threat, due, *_ in numbered(state.due(hero_id))
+        Offer(
+            number=due["number"],
+            text=due["text"],
+            markup=due["markup"],
+            shift=threat["shift"],
+            foe=handles.get(threat["sheet"]),
+        )
+        for threat, due, *_ in numbered(state.due(who.key))
         if not threat.get("met")
     ]
 
 
-def check_target_is_seen(transaction: Transaction, hero_id: str) -> None:
-    """Refuse to guess who gets an Effect when the roll's target is one that players cannot see."""
+def _companion(loader: Loader, who: Participants, hero: Hero) -> Companion:
+    stage = loader.stage
+    can_lend = who.hero is not None and hero.id != who.key
+    return Companion(
+        name=hero.name,
+        handle=hero.handle,
+        statuses=hero.summary()["statuses"],
+        overcome=hero.overcome,
+        is_present=stage is None or any(each.id == hero.id for each in stage.heroes),
+        lends=choices_to_borrow(who, loader.state, hero) if can_lend else [],
+    )
+
+
+def unseen_targets(transaction: Transaction, hero_id: str) -> dict[str, str]:
+    """Return the ids of the foes off the board that the hero's Power was won against, by word."""
     pool = MistState(transaction.state).for_effects(hero_id)
-    if pool and not all(map(transaction.has, pool["seats"].get("challenge", ()))):
-        raise Refusal(
-            "This Power was won against a foe who is not on the players' board. "
-            "Choose who gets the Effect, or ask the Narrator to spend it."
-        )
+    targets = pool["seats"].get("challenge", []) if pool else []
+    unseen = {}
+    for number, sheet_id in enumerate((e for e in targets if not transaction.has(e)), 1):
+        word = UNSEEN_WORD if number == 1 else f"{UNSEEN_WORD}-{number}"
+        unseen[word] = sheet_id
+    return unseen
+
+
+def bearers(transaction: Transaction, hero_id: str, board: Mapping[str, Any]) -> list[Bearer]:
+    """Return whoever the hero's Power can be spent on, the foes that it was won against first."""
+    loader = Loader(transaction)
+    pool = loader.state.for_effects(hero_id)
+    if pool is None:
+        return []
+    who = loader.around(loader.recall_hero(hero_id), ())
+    targets = pool["seats"].get("challenge", [])
+    found = list(map(unseen_bearer, unseen_targets(transaction, hero_id)))
+    for sheet in (*who.foes, *who.friends, *who.party, *who.scenes):
+        found.append(bearer(who, sheet, board, is_target=sheet.id in targets))
+    return sorted(found, key=lambda each: not each["is_target"])
 
 
 def is_in_a_group(transaction: Transaction, hero_id: str) -> bool:
@@ -103,17 +169,48 @@ def is_in_a_group(transaction: Transaction, hero_id: str) -> bool:
     return any(each != hero_id for each in MistState(transaction.state).group(hero_id))
 
 
-def situation(transaction: Transaction, path: str, request: Request) -> int:
-    """Return a checksum of what a proposal answers: the scene, a Consequence or a roll to push."""
+def stamp(transaction: Transaction, hero: Hero) -> str:
+    """Return a checksum of what a hero's requests answer. No hidden name or text goes into it."""
     state = MistState(transaction.state)
-    hero_id = transaction.sheet(request["hero"], "hero").id
     scene = running(transaction)
-    numbers = request.get("take", ())
-    due = [
-        each["markup"] for _, each, *_ in numbered(state.due(hero_id)) if each["number"] in numbers
+    due = []
+    for threat in state.due(hero.id):
+        words = threat["consequences"] if transaction.has(threat["sheet"]) else None
+        due.append([words, len(threat["consequences"]), threat.get("met")])
+    # The stored Power is read, because another hero's action lets a reaction's Power lapse.
+    pools = transaction.state.get(f"purses:{hero.id}", list[UnspentPower]) or []
+    action = state.actions().get(hero.id)
+    own = [
+        Waiting(transaction).steps(hero.handle),
+        scene and scene["sheet"],
+        due,
+        state.taken(hero.id),
+        [pool["power"] for pool in pools],
+        action and action["number"],
+        state.pushable(hero.id) is not None,
     ]
-    pushed = state.pushable(hero_id) if path == "push" else None
-    return crc32(json.dumps([scene and scene["sheet"], due, pushed], sort_keys=True).encode())
+    return f"{crc32(json.dumps(own).encode()):08x}"
+
+
+def last_proposal(transaction: Transaction, hero: Hero) -> LastProposal | None:
+    """Return the Narrator's answer to the hero's latest proposal, as `undo` and `amend` left it."""
+    answer = Waiting(transaction).answered.get(hero.handle)
+    if answer is None:
+        return None
+    proposal = answer["proposal"]
+    last = LastProposal(proposal=proposal, fate=answer["fate"], reason=answer["reason"])
+    if proposal is None or answer["fate"] == "declined":
+        return last
+    before = answer["journal_lines"]
+    if transaction.records.summary.lines > before + LAST_LINES:
+        return None
+    for line in takewhile(lambda each: each.number > before, log.newest_first(transaction)):
+        report = line.record["report"]
+        if (report["by"], report["command"]) == (proposal["hero"], proposal["command"]):
+            # `amend` puts its line after the approved one and the one that cancels it.
+            is_amended = line.number > before + 2
+            return last | {"fate": "changed"} if is_amended else last
+    return last | {"fate": "undone"}
 
 
 def latest_results(transaction: Transaction, count: int) -> list[dict[str, Any]]:

@@ -1,24 +1,32 @@
-"""The Narrator's commands for the players' proposals."""
+"""The commands that deal with a waiting proposal: `approve`, `decline` and `withdraw`."""
 
 from contextlib import suppress
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from mistroll.dice.source import is_throw
-from mistroll.engine.command import Commands, RollMethod, command
+from mistroll.engine.command import Commands, Permission, RollMethod, command
 from mistroll.engine.declaration import DRY_RUN, Terminal
 from mistroll.engine.registry import command_of
 from mistroll.engine.transaction import Revision, Transaction
-from mistroll.engine.waiting import Declined, Proposal, Waiting
+from mistroll.engine.waiting import (
+    Answered,
+    Declined,
+    Proposal,
+    StoredProposal,
+    Waiting,
+    Withdrawn,
+    without_binding,
+)
 from mistroll.errors import FollowUp, Meaning, Question, Refusal, UsageError
 from mistroll.features.journal.amending import Amendable, amended
 from mistroll.features.journal.commands import FLAGS, Drops, added_fields
 from mistroll.features.journal.views import AmendView
+from mistroll.games.mist.scene.proposals import missing_files, obstacle, request_of, waiting_now
 from mistroll.model.requests import Argument, Option, Request, TypedText
 from mistroll.model.results import Result
 from mistroll.names import closeness, fits, fold, near_misses
-from mistroll.players.loading import situation
-from mistroll.players.views import DeclineView
+from mistroll.players.views import DeclineView, WithdrawView
 from mistroll.storage.paths import real_path
 
 WHOLE_NAME = 3  # the closeness of a name that differs at most in punctuation
@@ -52,18 +60,33 @@ def _with_the_proposals_flags(terminal: Terminal, request: Request) -> Request:
     return request
 
 
-def _check_still_applies(transaction: Transaction, proposal: Proposal) -> None:
-    """Refuse a proposal whose names or numbers could now mean something else."""
-    if gone := [each for each in proposal["files"] if not transaction.has(each)]:
+def _check_still_applies(
+    transaction: Transaction, proposal: StoredProposal, played: Request
+) -> None:
+    """Refuse a proposal whose names or numbers would no longer mean what the player chose."""
+    change: str | None
+    if gone := missing_files(transaction, proposal):
         change = f"{gone[0]} has been renamed or deleted"
-    elif proposal["situation"] != situation(transaction, proposal["command"], proposal["request"]):
-        change = "The scene, or the roll that it answers, has changed"
     else:
-        return
-    raise Refusal(
-        f"{change} since {proposal['hero']} proposed this. Send the proposal back:",
-        "conflict",
-        follow_ups=[FollowUp("decline", proposal["handle"])],
+        with transaction.browsing():
+            change = obstacle(transaction, proposal, played)
+    if change:
+        raise Refusal(
+            f"{change} since {proposal['hero']} proposed this. Send the proposal back:",
+            "conflict",
+            follow_ups=[FollowUp("decline", proposal["handle"])],
+        )
+
+
+def _answer(
+    transaction: Transaction,
+    proposal: StoredProposal,
+    fate: Literal["approved", "changed", "declined"],
+    reason: str = "",
+) -> Answered:
+    lines = transaction.records.summary.lines
+    return Answered(
+        proposal=without_binding(proposal), fate=fate, reason=reason, journal_lines=lines
     )
 
 
@@ -75,7 +98,7 @@ def _with_typed_hero(terminal: Terminal, request: Request) -> Request:
 
 
 def _hero_and_reason(
-    transaction: Transaction, waiting: list[Proposal], first: str, rest: str
+    transaction: Transaction, waiting: list[StoredProposal], first: str, rest: str
 ) -> tuple[str, str]:
     """Return the hero and the reason that the words of `decline` give, and ask if it is unclear."""
     text = f"{first} {rest}".strip()
@@ -130,9 +153,9 @@ def _hero_called(transaction: Transaction, word: str) -> str | None:
 
 class ProposalCommands(Commands):
     def proposals(self) -> list[Proposal]:
-        """Return the proposals that are waiting, oldest first."""
+        """Return the proposals that are waiting, oldest first, as they would be played now."""
         with Transaction(self._context, "proposals", None, "read") as transaction:
-            return list(Waiting(transaction).by_hero.values())
+            return waiting_now(transaction)
 
     @command(view=AmendView(), extras=[FLAGS, DRY_RUN], prepare=_with_the_proposals_flags)
     def approve(
@@ -154,11 +177,15 @@ class ProposalCommands(Commands):
         mistroll approve wren -t -mud --drop nimble 3,4
         """
         proposal = Waiting(self._transaction).pick(hero, id)
-        _check_still_applies(self._transaction, proposal)
-        self._transaction.release()  # The proposal is played in a transaction of its own.
         played = command_of(proposal)
         seed = fields.pop("seed", None)
-        request = amended(Amendable(played, proposal["request"], proposal), fields, drop)
+        proposed = request_of(proposal)
+        request = amended(Amendable(played, proposed, proposal), fields, drop)
+        _check_still_applies(self._transaction, proposal, request)
+        self._transaction.release()  # The proposal is played in a transaction of its own.
+        is_changed = any(
+            request.get(e) != proposed.get(e) for e in {*request, *proposed} - {"dice"}
+        )
         request |= {} if seed is None else {"seed": seed}
         context = self._context.copy()
         context.seat = proposal["hero"]
@@ -172,12 +199,13 @@ class ProposalCommands(Commands):
             waiting = Waiting(transaction)
             waiting.pick(proposal["handle"], proposal["id"])
             words = ["approve", proposal["handle"], "--id", str(proposal["id"])]
-            transaction.revises = Revision(words, proposal["request"])
+            transaction.revises = Revision(words, proposed)
+            answer = _answer(transaction, proposal, "changed" if is_changed else "approved")
 
             # It is removed just before the save, so that a crash cannot let it be played twice.
             def remove(report: Any) -> None:
                 self._context.before_saving(report)
-                waiting.remove(proposal)
+                waiting.remove(proposal, answer)
 
             context.before_saving = remove
 
@@ -204,5 +232,19 @@ class ProposalCommands(Commands):
             hero, reason = _hero_and_reason(transaction, meant, hero, reason or "")
             ProposalCommands.decline.doubts(transaction).raise_questions()
         proposal = waiting.pick(hero, id)
-        waiting.remove(proposal, reason or "")
+        waiting.remove(proposal, _answer(transaction, proposal, "declined", reason or ""))
         return Result({"id": proposal["id"], "hero": proposal["hero"], "reason": reason or ""})
+
+    @command(writes=True, view=WithdrawView(), seat=Permission("play", "hero", "id"))
+    def withdraw(self, hero: Proposer = None, *, id: ProposalId = None) -> Result[Withdrawn]:
+        """Take a proposal back, as its player.
+
+        mistroll withdraw wren
+        """
+        waiting = Waiting(self._transaction)
+        seat = self._context.seat
+        if seat and hero not in waiting.by_hero:  # Otherwise a like name could fit another hero.
+            raise Refusal(f"{seat} has no proposal waiting.", "unknown")
+        proposal = waiting.pick(hero, id)
+        waiting.remove(proposal)
+        return Result({"id": proposal["id"], "hero": proposal["hero"]})

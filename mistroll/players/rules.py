@@ -40,9 +40,11 @@ class Choice(TypedDict):
     name: str
     field: str
     word: str
+    flipped: str  # the word that invokes it for the other side
     worth: int
     scratched: bool
     burnable: bool
+    used_once: bool  # one use scratches it
     barred: bool  # it helped the hero's action, so it cannot help the reaction
 
 
@@ -76,6 +78,12 @@ def choices_on(who: Participants, state: MistState, sheet: MistSheet) -> list[Ch
     return [*_of_statuses(who, sheet), *(e for tag in tags for e in _of_tag(who, state, tag))]
 
 
+def choices_to_borrow(who: Participants, state: MistState, lender: MistSheet) -> list[Choice]:
+    """Return the helpful tags of another hero, of which a roll that names the hero may use one."""
+    tags = (tag for tag in lender.tags if tag.good and not tag.scratched)
+    return [choice for tag in tags for choice in _of_tag(who, state, tag)]
+
+
 def _of_tag(who: Participants, state: MistState, tag: Tag) -> Iterator[Choice]:
     for helps in _sides(who, tag.sheet, tag.good):
         invoked = InvokedTag(tag.name, helps, tag)
@@ -83,6 +91,8 @@ def _of_tag(who: Participants, state: MistState, tag: Tag) -> Iterator[Choice]:
             name=tag.name,
             field="tags",
             word=invoked.typed,
+            flipped=invoked._replace(helps=not helps).typed,
+            used_once=tag.used_once,
             worth=invoked.value,
             scratched=tag.scratched,
             burnable=not (tag.scratched or burn_objection(who, invoked)),
@@ -97,6 +107,8 @@ def _of_statuses(who: Participants, sheet: MistSheet) -> Iterator[Choice]:
                 name=f"{status.name}-{status.tier}",
                 field="statuses",
                 word=InvokedStatus(status.name, helps, status.tier, sheet).typed,
+                flipped=InvokedStatus(status.name, not helps, status.tier, sheet).typed,
+                used_once=False,
                 worth=status.tier if helps else -status.tier,
                 scratched=False,
                 burnable=False,

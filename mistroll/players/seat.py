@@ -1,46 +1,103 @@
 """`Seat`, through which one hero's player, or an onlooker, uses a campaign."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, cast
+from threading import Lock
+from typing import Any, NamedTuple, TypedDict, cast
 
 from mistroll.engine.command import Command, Permission, RollMethod
 from mistroll.engine.context import Context
 from mistroll.engine.declaration import YES
 from mistroll.engine.doubts import Unanswered
-from mistroll.engine.registry import command_at
+from mistroll.engine.registry import command_at, command_of
 from mistroll.engine.transaction import Transaction
-from mistroll.engine.waiting import Proposal, Waiting
-from mistroll.errors import Refusal
+from mistroll.engine.waiting import Proposal, StoredProposal, Waiting, without_binding
+from mistroll.errors import ForTheNarrator, Refusal, UsageError
+from mistroll.features.sheets.commands import SheetCommands
+from mistroll.games.mist.actions.commands import ActionCommands
 from mistroll.games.mist.common.due import due_for
+from mistroll.games.mist.common.loading import Loader
 from mistroll.games.mist.common.state import MistState
 from mistroll.games.mist.consequences.commands import ConsequenceCommands
+from mistroll.games.mist.effects.commands import EffectCommands
+from mistroll.games.mist.effects.ledger import Effect
 from mistroll.games.mist.scene.commands import SceneCommands
+from mistroll.games.mist.scene.proposals import choices_in, edits_in, situation
+from mistroll.games.mist.sheets.house import HouseRules
 from mistroll.games.mist.sheets.kinds import Hero
+from mistroll.games.mist.sheets.sheet import MistSheet
+from mistroll.games.mist.sheets.statuses import before_max, sign_for
+from mistroll.games.mist.theme.commands import ThemeCommands
+from mistroll.model.annotations import NEW_STATUSES
 from mistroll.model.hiding import without_hidden
 from mistroll.model.requests import Request
-from mistroll.names import closeness, none_fits, pick
+from mistroll.model.results import Result
+from mistroll.names import closeness, none_fits, pick, split_sign, split_tier
 from mistroll.players import loading
-from mistroll.players.loading import Options, Party
+from mistroll.players.bearers import (
+    HELD_ON_A_SHEET,
+    NEW_ON_A_SHEET,
+    UNSEEN_NAME,
+    UNSEEN_WORD,
+    Bearer,
+    EffectOffer,
+    effect_offers,
+    effects_in_words,
+)
+from mistroll.players.loading import LastProposal, Options, Party
 from mistroll.players.rules import for_players
 
 LATEST_RESULTS = 4
 LONGEST_TEXT = 500
+MOST_VALUES = 30
+
+
+class AimedThreat(TypedDict):
+    foe: str  # the name of the foe, or of the scene
+    threat: str
 
 
 class Outlook(Options):
-    """Everything that a seat's page shows."""
+    """Everything that a seat's page shows. An onlooker's has no hero, and nothing to pick."""
 
     hero: str | None
+    stamp: str
+    sheet: dict[str, Any] | None  # the result of `show` for the hero
+    fellowship: dict[str, Any] | None
     board: dict[str, Any]
-    latest: list[dict[str, Any]]
+    latest: list[dict[str, Any]]  # the latest results of play, newest first
+    threats: list[AimedThreat]  # those that are aimed at the hero
+    effects: list[EffectOffer]
+    bearers: list[Bearer]  # empty unless the hero has Power to spend
     proposal: Proposal | None
-    declined: str | None
+    last_proposal: LastProposal | None
+
+
+class Preview(TypedDict):
+    """What a command would do. It never says whether a foe would be overcome."""
+
+    waits: bool  # whether the command would become a proposal
+    odds: dict[str, Any] | None  # for a roll, its factors, its Power and its chances
+    effects: list[Effect]  # each with the name of its bearer, and in `spend` with its cost
+    cost: int
+    edits: list[str]  # what a proposal would do, in words
+
+
+class _Answer(NamedTuple):
+    """A request that was sent with a stamp, and its result."""
+
+    request: tuple[str, str, Request]
+    result: dict[str, Any]
 
 
 class Seat:
-    """A player's place at a campaign, for `run`. `hero` is the hero's name, or None."""
+    """A player's place at a campaign. Pages and bots use it, and `run` plays a typed line at it.
+
+    `hero` is the hero's name, or None for an onlooker. Whatever a seat returns or refuses is safe
+    to show to the players.
+    """
 
     def __init__(self, context: Context, hero: str | None = None) -> None:
         self._context = context.quiet()
@@ -49,7 +106,9 @@ class Seat:
         self._context.yes = False
         self._hero_id = None
         self.hero = None
-        self._files = frozenset[Path]()  # every sheet that the seat has seen, for a page to watch
+        self._files = frozenset[Path]()
+        self._one_at_a_time = Lock()
+        self._last_answer: _Answer | None = None
         if hero is not None:
             heroes = self._party().heroes
             named = [each for each in heroes if each.handle == hero]
@@ -57,23 +116,51 @@ class Seat:
             self._hero_id = sheet.id
             self.hero = sheet.name
 
-    def _play(self, path: str, fields: Request) -> dict[str, Any]:
-        """Play a command that is given by its fields, as a page gives it."""
-        texts = [
-            str(each)
-            for value in fields.values()
-            for each in (value if isinstance(value, list) else [value])
-        ]
-        if any(len(text) > LONGEST_TEXT for text in texts):
-            raise Refusal(f"A player's text has at most {LONGEST_TEXT} characters. Shorten it.")
-        with self._use(" ".join(texts)) as use:
-            command = command_at(path)
-            use.check(command, path, {})
-            return use.play(cast(Command, command), fields)
+    @property
+    def files(self) -> frozenset[Path]:
+        """The sheets that the seat has seen. Its outlook may change when one of them does."""
+        return self._files
 
-    def _outlook(self) -> Outlook:
+    def play(
+        self, command: str, fields: Mapping[str, Any] | None = None, *, stamp: str | None = None
+    ) -> dict[str, Any]:
+        """Play a command such as "quick" or "camp rest", and return its result or a `Proposal`.
+
+        The fields are the arguments of the command's method, and `odds`. With a `stamp`, a request
+        is played only if that is the seat's present stamp, and a repeat gets the first result.
+        """
+        given = dict(fields or {})
+        with self._one_at_a_time, self._use(_checked_text(given)) as use:
+            if stamp is not None and stamp != use.stamp():
+                return self._earlier_result((stamp, command, given))
+            result = use.play(use.command(command), given)
+            if stamp is not None:
+                self._last_answer = _Answer((stamp, command, given), result)
+            return result
+
+    def preview(self, command: str, fields: Mapping[str, Any] | None = None) -> Preview:
+        """Return what `play` would do, or refuse as it would. Nothing is rolled or saved."""
+        given = dict(fields or {})
+        with self._use(_checked_text(given)) as use:
+            return use.dry_run().preview(use.command(command), given)
+
+    def outlook(self) -> Outlook:
+        """Return what the player can see and do now."""
         with self._use() as use:
             return use.outlook()
+
+    def stamp(self) -> str:
+        """Return a short text that changes with the hero's Power, Consequences and proposals.
+
+        It changes whenever the seat plays or proposes, and not when another player rolls.
+        """
+        with self._use() as use:
+            return use.stamp()
+
+    def _earlier_result(self, request: tuple[str, str, Request]) -> dict[str, Any]:
+        if self._last_answer and self._last_answer.request == request:
+            return self._last_answer.result
+        raise Refusal("Things have changed since that was chosen. Look again first.", "conflict")
 
     def _party(self) -> Party:
         with Transaction(self._context, "seat", "mist", "read") as transaction:
@@ -111,6 +198,47 @@ def _unreadable() -> Refusal:
     return Refusal("A file of the campaign cannot be used. Ask the Narrator to look at it.", "file")
 
 
+def _threats_aimed_at(hero: str, board: Mapping[str, Any]) -> list[AimedThreat]:
+    owners = [*board["challenges"], {**board, "name": board["scene"]}]
+    aimed = (each for each in owners if each["threat"] and each["aimed_at"] == hero)
+    return [AimedThreat(foe=each["name"], threat=each["threat"]) for each in aimed]
+
+
+def _checked_text(fields: Request) -> str:
+    """Return all the text in some fields, and refuse more than a player needs."""
+    texts: list[str] = []
+    for value in fields.values():
+        texts += map(str, value if isinstance(value, list | tuple) else [value])
+    if any(len(text) > LONGEST_TEXT for text in texts):
+        raise Refusal(f"A player's text has at most {LONGEST_TEXT} characters. Shorten it.")
+    return " ".join(texts)
+
+
+def _check_size(request: Request) -> None:
+    """Refuse a request with so many names that looking them up would keep the others waiting."""
+    names = [each for value in request.values() if isinstance(value, list) for each in value]
+    if sum(1 + str(name).count(",") for name in names) > MOST_VALUES:
+        raise Refusal(f"A player gives at most {MOST_VALUES} names at once. Give fewer.")
+
+
+def _check_signs(command: Command, request: Request, rules: HouseRules) -> None:
+    """Refuse a new status whose sign contradicts the lists, as `+wounded-1` does."""
+    for name, value in request.items():
+        if NEW_STATUSES not in command.signature.fields[name].marks:
+            continue
+        for typed in value:
+            outer_sign, rest = split_sign(typed)
+            inner_sign, with_tier = split_sign(rest.rpartition("/")[2])
+            sign = outer_sign or inner_sign
+            status = before_max(with_tier) or split_tier(with_tier)[0]
+            good = rules.side_of("", status)
+            if sign and good is not None and sign != sign_for(good):
+                raise Refusal(
+                    f"'{status}' is {'good' if good else 'bad'} for whoever has it, and only the "
+                    "Narrator can change that. Leave the sign out, or pick another name."
+                )
+
+
 class SeatUse:
     """One use of a seat. Commands in `context` find only the names that players can see."""
 
@@ -124,6 +252,15 @@ class SeatUse:
             self._unrestricted.seat = hero.name
         self.context = self._unrestricted.quiet()
         self.context.audience = party.audience
+
+    def dry_run(self) -> "SeatUse":
+        return SeatUse(self._unrestricted.dry_run(), self._party, self._hero)
+
+    def command(self, path: str) -> Command:
+        """Return a command that this seat may use, and refuse any other."""
+        command = command_at(path)
+        self.check(command, path, {})
+        return cast(Command, command)
 
     def check(self, command: object, path: str, request: Request) -> Permission:
         """Refuse a command or a field that is not declared for a seat."""
@@ -145,52 +282,183 @@ class SeatUse:
         # A Consequence is taken in the other context, so its questions stay the Narrator's.
         self.context.yes = request.pop(YES.name, None) is True
         request = command.signature.request((), request)
-        permission.check(request)
+        _check_size(request)
+        permission.check(request | {"odds": asks_odds})
         if "players" in permission.fields:
             request["players"] = True
         if permission.mode == "read":
             return self._shown(self._read(command, request, bool(asks_odds)))
-        request["hero"] = self._own_hero(request.get("hero"))
-        if permission.mode == "propose":
-            return self._propose(command, request, bool(asks_odds))
+        request = self._for_own_hero(command, request)
+        _check_signs(command, request, self._house_rules())
         if command is ConsequenceCommands.suffer:
             return self._take(command, request)
-        if not request.get("on"):
-            with Transaction(self.context, "seat", "mist", "read") as transaction:
-                loading.check_target_is_seen(transaction, self._hero_id)
-        return self._shown(command.run(self.context, (), request))
+        if command is EffectCommands.spend:
+            return self._spend(command, request)
+        if permission.mode == "play":
+            return self._shown(command.run(self.context, (), request))
+        proposal, odds = self._proposal_for(command, request)
+        if asks_odds:
+            return self._shown(odds)
+        if self._waits(command, request):
+            return self._wait(proposal)
+        return self._play_or_wait(command, proposal["request"], lambda: proposal)
 
-    def _take(self, command: Command, request: Request) -> dict[str, Any]:
-        """Take a Consequence, or propose that if it raises a doubt or other heroes share it."""
-        with Transaction(self.context, "seat", "mist", "read") as transaction:
-            is_shared = loading.is_in_a_group(transaction, self._hero_id)
-        if is_shared and request.get("take"):
-            return self._propose(command, request, False)
-        # A Consequence has no typed names, and may belong to a foe that players cannot see.
-        self._unrestricted.asks = True
+    def preview(self, command: Command, fields: Request) -> Preview:
+        """Return what a command would do. Call it on a dry run."""
+        if self.check(command, command.path, fields).mode == "read":
+            raise UsageError(f"'{command.path}' changes nothing, so it has no preview. Play it.")
+        if command.is_roll:
+            odds = self.play(command, fields | {"odds": True})
+            return Preview(
+                waits=self._waits(command, fields), odds=odds, effects=[], cost=0, edits=[]
+            )
+        result = self.play(command, fields)
+        return Preview(
+            waits=result["form"] == "proposal",
+            odds=None,
+            effects=result.get("effects", []),
+            cost=result.get("spent", 0),
+            edits=result.get("edits", []),
+        )
+
+    def stamp(self) -> str:
+        if self._hero is None:
+            return ""
+        with self._reading() as transaction:
+            return loading.stamp(transaction, self._hero)
+
+    def _reading(self) -> Transaction:
+        return Transaction(self.context, "seat", "mist", "read")
+
+    def _house_rules(self) -> HouseRules:
+        return cast(Hero, self._hero).rules
+
+    def _waits(self, command: Command, request: Request) -> bool:
+        """Return whether a command that can be proposed must wait for the Narrator."""
+        is_part_of_a_roll = command.is_roll or command is ActionCommands.push
+        if self._house_rules().approve_rolls or not is_part_of_a_roll:
+            return True
+        return self._takes_for_others(request)
+
+    def _takes_for_others(self, request: Request) -> bool:
+        """Return whether a request takes a Consequence that other heroes share."""
+        with self._reading() as transaction:
+            return bool(request.get("take")) and loading.is_in_a_group(transaction, self._hero_id)
+
+    def _save(self, command: Command, context: Context, request: Request) -> dict[str, Any]:
+        """Play a command at once, and count it as a step of the seat."""
+        context = context.copy()
+
+        def count_step(transaction: Transaction) -> None:
+            context.before_saving = lambda report: Waiting(transaction).step(context.hero)
+
+        return dict(command.run(context, (), request, count_step))
+
+    def _play_or_wait(
+        self, command: Command, request: Request, proposal: Callable[[], StoredProposal]
+    ) -> dict[str, Any]:
+        """Play a request with all the sheets in view. A doubt then makes it a proposal."""
         try:
-            return self._shown(command.run(self._unrestricted, (), request))
+            return self._shown(self._save(command, self._unrestricted, request))
         except Refusal as refusal:
             if refusal.code != "ambiguous":
                 raise
-        return self._propose(command, request, False)
+        return self._wait(proposal())
+
+    def _take(self, command: Command, request: Request) -> dict[str, Any]:
+        """Take a Consequence, or propose that if it raises a doubt or other heroes share it."""
+
+        def proposal() -> StoredProposal:
+            return self._proposal_for(command, request)[0]
+
+        if self._takes_for_others(request):
+            return self._wait(proposal())
+        # A Consequence has no typed names, and may belong to a foe that players cannot see.
+        self._unrestricted.asks = True
+        return self._play_or_wait(command, request, proposal)
+
+    def _spend(self, command: Command, request: Request) -> dict[str, Any]:
+        """Spend Power, or propose that if it meets a question for the Narrator."""
+        with self._reading() as transaction:
+            unseen = loading.unseen_targets(transaction, self._hero_id)
+        on = request.get("on", [])
+        if unseen and not on:
+            raise Refusal(
+                "This Power was won against a foe who is not on the players' board. "
+                f"Choose who gets the Effect. That foe is called '{UNSEEN_WORD}'.",
+                choices=unseen,
+            )
+        if any(word in unseen for word in on):
+            return self._spend_on_unseen(command, request, unseen)
+        try:
+            return self._shown(self._save(command, self.context, request))
+        except ForTheNarrator:
+            return self._wait(self._proposal_for(command, request)[0])
+
+    def _spend_on_unseen(
+        self, command: Command, request: Request, unseen: dict[str, str]
+    ) -> dict[str, Any]:
+        """Give new statuses and tags to unseen foes. No word may find anything on their sheets."""
+        new_names = [typed for field in NEW_ON_A_SHEET for typed in request.get(field, ())]
+        is_blind = not any(request.get(field) for field in HELD_ON_A_SHEET)
+        if not is_blind or "/" in "".join(new_names) or not unseen.keys() >= set(request["on"]):
+            raise Refusal("Something unseen can only be given new statuses and tags, by itself.")
+        try:
+            with Transaction(self._unrestricted, "seat", "mist", "read") as transaction:
+                foes = [transaction.recall(unseen[word]) for word in request["on"]]
+            handles = [foe.handle for foe in foes]
+            result = self._save(command, self._unrestricted, request | {"on": handles})
+        except Unanswered:
+            proposal = self._new_proposal(command, request, files=[foe.id for foe in foes])
+            return self._wait(proposal | {"unseen": handles})
+        except Refusal:  # Its message could quote the foe's sheet.
+            raise Refusal(
+                "That cannot be spent on something unseen. Check its tier and its cost, "
+                "or pick another Effect."
+            ) from None
+        result["effects"] = [e | {"on": e["on"] and UNSEEN_NAME} for e in result["effects"]]
+        return self._shown(result)
 
     def outlook(self) -> Outlook:
         hero = self._hero
+        stamp = self.stamp()  # It comes first, so that it is never newer than the rest.
+        board = self.play(SceneCommands.board, {})
         with Transaction(self._unrestricted, "seat", "mist", "read") as transaction:
-            waiting = Waiting(transaction)
+            last = loading.last_proposal(transaction, hero) if hero else None
             latest = loading.latest_results(transaction, LATEST_RESULTS)
-        with Transaction(self.context, "seat", "mist", "read") as transaction:
-            options = loading.options(transaction, hero.id if hero else None)
+        with self._reading() as transaction:
+            options = loading.options(transaction, hero.id if hero else None, self._party.heroes)
+            bearers = loading.bearers(transaction, hero.id, board) if hero else []
+        own = (each for each in board["proposals"] if hero and each["handle"] == hero.handle)
+        proposal = next(own, None)
+        if proposal and proposal["obstacle"]:
+            last = LastProposal(proposal=proposal, fate="unplayable", reason=proposal["obstacle"])
         return {
             **options,
             "due": without_hidden(options["due"], self._party.audience.hidden),
             "hero": hero.name if hero else None,
-            "board": self.play(SceneCommands.board, {}),
+            "stamp": stamp,
+            "sheet": self._whole_sheet(hero),
+            "fellowship": self._whole_sheet(self._fellowship()),
+            "board": board,
             "latest": list(map(self._shown, latest)),
-            "proposal": waiting.by_hero.get(hero.handle) if hero else None,
-            "declined": waiting.declined.get(hero.handle) if hero else None,
+            "threats": _threats_aimed_at(hero.name, board) if hero else [],
+            "effects": effect_offers(),
+            "bearers": bearers,
+            "proposal": proposal,
+            "last_proposal": last,
         }
+
+    def _whole_sheet(self, sheet: MistSheet | None) -> dict[str, Any] | None:
+        if sheet is None:
+            return None
+        return self.play(SheetCommands.show, {"sheets": [sheet.handle]})
+
+    def _fellowship(self) -> MistSheet | None:
+        if self._hero is None:
+            return None
+        with self._reading() as transaction:
+            return Loader(transaction).fellowship(self._hero)
 
     def _read(self, command: Command, request: Request, asks_odds: bool) -> Any:
         if asks_odds:
@@ -205,49 +473,74 @@ class SeatUse:
 
     def _friend(self, typed: str) -> str:
         """Return the handle of the hero or fellowship that a name fits."""
-        with Transaction(self.context, "seat", "mist", "read") as transaction:
+        with self._reading() as transaction:
             sheet = transaction.sheet(typed)
         if all(sheet.id != each.id for each in self._party.friends):
             raise Refusal(f"{sheet.name} is no hero. The board has what players know of the rest.")
         return sheet.handle
 
-    def _own_hero(self, typed: str | None) -> str:
-        own = self.context.hero
-        if typed is not None and self._friend(typed) != own:
+    def _for_own_hero(self, command: Command, request: Request) -> Request:
+        """Return a request with the seat's hero in it, and refuse one that names another."""
+        request = dict(request)
+        named = [request["hero"]] if "hero" in request else []
+        if command is EffectCommands.mark:
+            named += [*request.pop("sheets", ()), *request.pop("on", ())]
+        handles = set(map(self._friend, named))
+        if command.owner is ThemeCommands:
+            fellowship = self._fellowship()
+            if fellowship and handles == {fellowship.handle}:
+                return request | {"hero": fellowship.handle}
+        if handles - {self.context.hero}:
             raise Refusal(
                 f"This seat plays only {self.context.seat}. A helper comes after the hero."
             )
-        return own
+        return request | {"hero": self.context.hero}
 
-    def _propose(self, command: Command, request: Request, asks_odds: bool) -> dict[str, Any]:
+    def _proposal_for(
+        self, command: Command, request: Request
+    ) -> tuple[StoredProposal, dict[str, Any]]:
+        """Return a proposal and a roll's odds. Refuse a request that could not be played now."""
+        request = dict(request)
         numbers = request.pop("take", [])
+        rehearsed = None
         with command.transaction(self.context, "read") as transaction:
             due = [each["number"] for each in due_for(MistState(transaction.state), self._hero_id)]
             if unknown := [str(number) for number in numbers if number not in due]:
                 raise none_fits("due Consequence", unknown[0], map(str, due))
             command.take_request(transaction, (), request)
             if command is not ConsequenceCommands.suffer:
-                command.rehearse(transaction)  # This refuses what could not be played now.
+                rehearsed = command.rehearse(transaction)
             whole = command.signature.with_defaults(transaction.request)
-            request = transaction.request | cast(Permission, command.seat).resolve(
-                transaction, whole
-            )
+            resolve = cast(Permission, command.seat).resolve
+            request = transaction.request | resolve(transaction, whole)
+            chosen = choices_in(transaction, command, request)
             files = list(transaction.found.values())
-        odds = {}
+        if command is EffectCommands.mark:
+            self._check_marks_own_sheet(cast(Result[Any], rehearsed))
+        odds: dict[str, Any] = {}
         if command.is_roll:
             odds = dict(RollMethod[..., Any](command, self.context).odds(**request))
-        if asks_odds:
-            return self._shown(odds)
         if numbers:
             request["take"] = numbers
-        if "theme" in request:
+        if odds.get("theme"):
             request["theme"] = odds["theme"]
-        return self._wait(command, request, odds, files)
+        proposal = self._new_proposal(command, request, files)
+        proposal["chosen"] = chosen
+        proposal["edits"] += edits_in(command, rehearsed)
+        for key in ("challenges", "together", "factors", "power", "odds", "chances"):
+            if key in odds:
+                proposal[key] = odds[key]
+        return proposal, odds
 
-    def _wait(
-        self, command: Command, request: Request, odds: dict[str, Any], files: list[str]
-    ) -> dict[str, Any]:
-        proposal: Proposal = {
+    def _check_marks_own_sheet(self, result: Result[Any]) -> None:
+        """Refuse a `mark` that reaches another sheet through a name such as `scene/fire-2`."""
+        for change in result.changes:
+            if change.sheet.id != self._hero_id:
+                raise Refusal(f"Only the Narrator can mark {change.sheet.name}.")
+
+    def _new_proposal(self, command: Command, request: Request, files: list[str]) -> StoredProposal:
+        given = {name: value for name, value in request.items() if value != []}
+        return {
             "system": command.system,
             "command": command.path,
             "form": "proposal",
@@ -255,18 +548,29 @@ class SeatUse:
             "hero": self.context.seat or "",
             "handle": self.context.hero,
             "action": request.get("description"),
-            "challenges": odds.get("challenges", []),
-            "factors": odds.get("factors", []),
-            "power": odds.get("power"),
-            "odds": odds.get("odds", {}),
-            "chances": odds.get("chances", {}),
-            "request": {name: value for name, value in request.items() if value != []},
+            "challenges": [],
+            "together": [],
+            "factors": [],
+            "power": None,
+            "odds": {},
+            "chances": {},
+            "edits": effects_in_words(request) if command is EffectCommands.spend else [],
+            "obstacle": None,
+            "request": json.loads(json.dumps(given)),  # Its text is plain, as when it is read back.
             "files": sorted({*files, self._hero_id}),
             "situation": 0,
+            "chosen": [],
+            "journal_lines": 0,
+            "unseen": [],
         }
+
+    def _wait(self, proposal: StoredProposal) -> dict[str, Any]:
         with Transaction(self._unrestricted, "seat", "mist", "write") as transaction:
-            proposal["situation"] = loading.situation(transaction, command.path, request)
-            return dict(Waiting(transaction).add(proposal))
+            command = command_of(proposal)
+            handle = proposal["handle"]
+            proposal["situation"] = situation(transaction, command, handle, proposal["request"])
+            proposal["journal_lines"] = transaction.records.summary.lines
+            return dict(without_binding(Waiting(transaction).add(proposal)))
 
     def _shown(self, result: dict[str, Any]) -> dict[str, Any]:
         friends = [sheet.name for sheet in self._party.friends]

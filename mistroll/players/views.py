@@ -1,6 +1,6 @@
-"""The cards of a proposal and of `decline`."""
+"""The cards of a proposal, of `decline` and of `withdraw`."""
 
-from mistroll.engine.waiting import Declined, Proposal
+from mistroll.engine.waiting import Declined, Proposal, Withdrawn
 from mistroll.games.mist.scene.views import summary
 from mistroll.rendering.card import Card, Part, Span, joined
 from mistroll.rendering.parts import percent
@@ -22,3 +22,8 @@ class DeclineView(View[Declined]):
 
     def arithmetic(self, facts: Declined) -> list[Part]:
         return [facts["reason"]]
+
+
+class WithdrawView(View[Withdrawn]):
+    def title(self, facts: Withdrawn) -> list[Span]:
+        return joined([Span(facts["hero"], "title"), Span("Proposal withdrawn", "heading")])

@@ -8,7 +8,6 @@ import time
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
-from threading import Lock
 from typing import Any, TypedDict, TypeVar
 
 from starlette.applications import Starlette
@@ -65,6 +64,7 @@ class _Link:
     def __init__(self, seat: Seat) -> None:
         self.seat = seat
         self.streams = 0
+        self.turn = asyncio.Lock()
         self._allowance = float(BURST)
         self._counted = time.monotonic()
 
@@ -84,7 +84,7 @@ class Pages:
         self._play_line = play_line
         self._links = {token: _Link(seat) for token, seat in seats.items()}
         self._paths = paths
-        self._busy = Lock()
+        self._busy = asyncio.Lock()
         self.is_closing: Callable[[], bool] = lambda: False
         routes = [
             Route("/{token}", self._page),
@@ -106,19 +106,18 @@ class Pages:
         found[0].count_request()
         return found[0]
 
-    async def _in_turn(self, work: Callable[[], T]) -> T:
-        """Do some work on the campaign in another thread. The seats share one store's caches."""
+    async def _in_turn(self, link: _Link, work: Callable[[], T]) -> T:
+        """Do some work on the campaign in another thread. The seats share one store's caches.
 
-        def alone() -> T:
-            with self._busy:
-                return work()
-
-        return await run_in_threadpool(alone)
+        A link has only one place in the queue, so its requests cannot pile up before another's.
+        """
+        async with link.turn, self._busy:
+            return await run_in_threadpool(work)
 
     async def _page(self, request: Request) -> Response:
-        seat = self._link(request).seat
+        link = self._link(request)
         token = request.path_params["token"]
-        html = await self._in_turn(lambda: pages.page(seat._outlook(), token))
+        html = await self._in_turn(link, lambda: pages.page(link.seat.outlook(), token))
         return HTMLResponse(html, headers=HEADERS)
 
     async def _file(self, request: Request) -> Response:
@@ -128,10 +127,10 @@ class Pages:
         return FileResponse(pages.FOLDER / name, headers=HEADERS, media_type=FILES[name])
 
     async def _play(self, request: Request) -> Response:
-        seat = self._link(request).seat
+        link = self._link(request)
         _check_origin(request)
         body = await _body(request)
-        return _json(await self._in_turn(lambda: _reply(seat, body, self._play_line)))
+        return _json(await self._in_turn(link, lambda: _reply(link.seat, body, self._play_line)))
 
     async def _events(self, request: Request) -> Response:
         updates = self._updates(self._link(request))
@@ -150,7 +149,7 @@ class Pages:
             while not self.is_closing():
                 stamps = self._stamps(link.seat)
                 if stamps != seen or time.monotonic() > sent + QUIET_SECONDS:
-                    update = await self._in_turn(lambda: _update(link.seat))
+                    update = await self._in_turn(link, lambda: _update(link.seat))
                     seen = stamps
                     sent = time.monotonic()
                     yield f"data: {json.dumps(update)}\n\n"
@@ -161,7 +160,7 @@ class Pages:
     def _stamps(self, seat: Seat) -> dict[Path, tuple[int, int]]:
         paths = self._paths
         stamps = {}
-        for path in (paths.journal, path_of(paths), paths.marker, paths.sheets, *seat._files):
+        for path in (paths.journal, path_of(paths), paths.marker, paths.sheets, *seat.files):
             with suppress(OSError):
                 status = os.stat(path)
                 stamps[path] = status.st_mtime_ns, status.st_size
@@ -170,7 +169,7 @@ class Pages:
 
 def _update(seat: Seat) -> dict[str, Any]:
     try:
-        return {"regions": pages.regions(seat._outlook())}
+        return {"regions": pages.regions(seat.outlook())}
     except Refusal as refusal:
         return {"error": str(refusal)}
 
@@ -179,7 +178,7 @@ def _reply(seat: Seat, body: Any, play_line: PlayLine) -> dict[str, Any]:
     """Play a typed line, or a command with its fields, and return what the page shows of it."""
     if "command" not in body:
         return {"text": play_line(seat, body["line"])}
-    result = seat._play(body["command"], body["fields"])
+    result = seat.play(body["command"], body["fields"])
     return {"html": pages.part("odds", result)} if "power" in result and "odds" in result else {}
 
 

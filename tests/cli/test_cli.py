@@ -42,7 +42,7 @@ def test_the_examples_in_the_help_work_as_cards_and_as_json(bare, path):
         bare("camp start -H wren")
     bare("simple -H wren")
     bare("detailed -H wren -c market-guard -t nimble -m 3 --dice 6,6")
-    if path in ("approve", "decline"):
+    if path in ("approve", "decline", "withdraw"):
         run(Campaign(bare.folder).seat("wren"), "q nimble")
     command = declaration_at(path)
     for example in command.examples:

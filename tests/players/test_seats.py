@@ -12,10 +12,12 @@ from mistroll.engine.registry import all_commands
 
 ROLL = "--hero --challenge --no-challenge --with --tag --status --against --burn --odds"
 SPEND = "--hero --on --status --reduce --tag --scratch --recover --single-use --discover --feat"
+ABOUT = "--quest --might --type"
 # The design's table, written out again, so that a new permission has to be added twice.
 ALLOWED = {
-    **dict.fromkeys(["quick", "q", "trade"], ROLL),
-    **dict.fromkeys(["detailed", "d"], f"{ROLL} --caution --hedge"),
+    "trade": ROLL,
+    **dict.fromkeys(["quick", "q"], f"{ROLL} --together"),
+    **dict.fromkeys(["detailed", "d"], f"{ROLL} --together --caution --hedge"),
     **dict.fromkeys(["reaction", "r"], f"{ROLL} --take"),
     **dict.fromkeys(["spend", "s"], SPEND),
     **dict.fromkeys(["suffer", "take"], "--hero --take"),
@@ -23,7 +25,17 @@ ALLOWED = {
     "push": "--hero",
     "sacrifice": "--hero --level --theme --odds",
     "show": "--hero --players",
-    "recap": "--session",
+    "recap": "",
+    "withdraw": "--id",
+    "camp rest": "--heal --reduce",
+    "camp reflect": "",
+    "theme add": f"{ABOUT} --tag --weakness --story",
+    "theme improve": "--tag --weakness --drop-weakness --special --clear-tracks --promise --reword",
+    "theme evolve": f"{ABOUT} --reword",
+    "theme replace": f"{ABOUT} --weakness",
+    "mark": "--hero --on --status --reduce --tag --scratch --recover --single-use --theme "
+    "--backpack --remove --merge --improve --milestone --abandon --recover-all --clear-story "
+    "--clear-statuses",
     "odds": "--untrained",
     "roll": "--odds",
     "draw": "--count --unique --column --mix --odds",
@@ -84,7 +96,7 @@ def test_a_seat_plays_only_its_own_hero_and_an_onlooker_only_reads(table, ash):
     assert "can only read" in refusal(table.seat(), "quick")
     assert run(table.seat(), "show bea")["name"] == "Bea"
     assert "at most 500" in refusal(ash, "q " + "a" * 500)
-    assert "mark" not in refusal(ash, "help")
+    assert "threat" not in refusal(ash, "help")
     assert "at most 100 dice" in refusal(ash, "roll 101d6")
     assert len(run(ash, "roll 100d6")["dice"]) == 100
 
@@ -227,7 +239,7 @@ def test_no_line_reveals_a_secret_rolls_or_changes_what_it_may_not(mill, table, 
         except Refusal as error:
             outputs.append(f"{error} {error.choices}")
         if count % 25 == 24:
-            outputs.append(json.dumps(ash._outlook()))
+            outputs.append(json.dumps(ash.outlook()))
             made = {(each["command"], each["hero"], each["by"]) for each in table.log()[known:]}
             assert made <= {("spend", "Ash", "Ash"), ("suffer", "Ash", "Ash")}
     assert {name for name in UNSEEN for output in outputs if name in output.lower()} == set()

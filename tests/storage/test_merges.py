@@ -170,8 +170,11 @@ def test_an_answer_that_both_clones_gave_is_no_new_clash(pair, bare):
 def test_a_player_neither_sees_nor_settles_a_clash(pair, bare):
     pair.both(WOUND, after=["scene start Gate -H ida -c guard", "detailed -H ida -m 3 --dice 4,4"])
     seat = mistroll.Campaign(".").seat("ida")
-    with pytest.raises(mistroll.Refusal, match="The Narrator has a question"):
-        mistroll.run(seat, "spend -s wounded-1")
+    assert seat.preview("spend", {"statuses": ["wounded-1"]})["waits"]
+    proposal = mistroll.run(seat, "spend -s wounded-1")
+    assert proposal["form"] == "proposal" and CLASH not in json.dumps(proposal)
+    assert "give wounded-1" in bare.text("b") and CLASH in bare.refusal("approve")
+    assert bare("approve --yes --dry-run")["spent"] == 1
     assert CLASH not in json.dumps(mistroll.run(seat, "spend -s prone-1"))
     assert CLASH in bare.warning("log") and CLASH in bare.refusal("quick -H ida")
 

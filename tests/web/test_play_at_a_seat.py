@@ -14,7 +14,7 @@ def ash(mill):
 
 
 def due_region(seat):
-    return pages.regions(seat._outlook())["due"]
+    return pages.regions(seat.outlook())["due"]
 
 
 @pytest.mark.parametrize("tag", ["+scene/smoke", "-scene/reck", "+talon", "+wind"])

@@ -18,6 +18,9 @@ from mistroll.names import tidy
 
 MOST_SEAT_DICE = 100
 MOST_SEAT_WORK = 1_000_000
+# Odds within these bounds take a few milliseconds. The odds of 20d6 are within them.
+MOST_SEAT_ODDS_WORK = 6_000
+MOST_SEAT_TOTALS = 200
 # The start of notation that looks like a flag: "-2+d6", "-(d4)", "-d6" or "-max(d4,d6)".
 _NEGATED = r"-+([\d({]|[dD][\d%fF]|(?i:ceil|floor|max|min)\()"
 
@@ -28,6 +31,9 @@ def _check_for_a_seat(request: Request) -> None:
     size = size_of(read(expression).term)
     if size.pieces > MOST_SEAT_DICE or size.work > MOST_SEAT_WORK:
         raise Refusal(f"A player rolls at most {MOST_SEAT_DICE} dice, and no huge ones. Use fewer.")
+    has_large_odds = size.work > MOST_SEAT_ODDS_WORK or size.totals > MOST_SEAT_TOTALS
+    if request.get("odds") and has_large_odds:
+        raise Refusal("Those odds would keep the other players waiting. Use fewer or smaller dice.")
 
 
 class RollCommands(Commands):

@@ -44,7 +44,7 @@ class StoryCommands(Commands):
         """
         return Result({"text": text, "secret": secret})
 
-    @command(view=views.RecapView(), extras=[HANDOUT, TO_FILE], seat=Permission("read", "session"))
+    @command(view=views.RecapView(), extras=[HANDOUT, TO_FILE], seat=Permission("read"))
     def recap(
         self,
         *,

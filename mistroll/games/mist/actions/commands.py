@@ -177,7 +177,7 @@ class ActionCommands(MistCommands):
         predict=predicted,
         implied=implied_by_house_rules,
         bare_words=SHEETS_AND_MODIFIERS,
-        seat=roll_permission(),
+        seat=roll_permission("together"),
     )
     def quick(
         self, description: ActionDescription = None, **request: Unpack[Quick]
@@ -200,7 +200,7 @@ class ActionCommands(MistCommands):
         predict=predicted,
         implied=implied_by_house_rules,
         bare_words=SHEETS_AND_MODIFIERS,
-        seat=roll_permission("caution", "hedge"),
+        seat=roll_permission("together", "caution", "hedge"),
     )
     def detailed(
         self, description: ActionDescription = None, **request: Unpack[Detailed]

@@ -72,7 +72,12 @@ class CampCommands(MistCommands):
         result = outcome(members, state)
         return result._replace(facts=result.facts | {"prepared": False})
 
-    @command(saves=True, view=views.ActivityView(), recap=views.tell_activity)
+    @command(
+        saves=True,
+        view=views.ActivityView(),
+        recap=views.tell_activity,
+        seat=Permission("propose", "hero", "heal", "reduce"),
+    )
     def rest(
         self,
         hero: Annotated[str | None, Argument("[HERO]", "Who rests.", complete="hero")] = None,
@@ -93,7 +98,12 @@ class CampCommands(MistCommands):
             return result
         return result._replace(doubts=rules.unhealed(sheet))
 
-    @command(saves=True, view=views.ActivityView(), recap=views.tell_activity)
+    @command(
+        saves=True,
+        view=views.ActivityView(),
+        recap=views.tell_activity,
+        seat=Permission("propose", "hero", "theme"),
+    )
     def reflect(
         self,
         hero: Annotated[str, Argument("HERO", "Who reflects.", complete="hero")],

@@ -8,7 +8,7 @@ from mistroll.engine.doubts import Answer, Unanswered
 from mistroll.engine.follow_ups import command_line, command_words
 from mistroll.engine.registry import command_at
 from mistroll.engine.transaction import Transaction
-from mistroll.errors import FollowUp, Meaning, Question, Refusal
+from mistroll.errors import FollowUp, ForTheNarrator, Meaning, Question, Refusal
 from mistroll.games.mist.common.state import MistState
 from mistroll.games.mist.sheets.keys import MEMBERS, THEME_TRACK
 from mistroll.games.mist.sheets.mentions import SCENE
@@ -261,8 +261,10 @@ def settle(
     changed_clashes = [clash for clash in clashes if (clash["sheet"], clash["part"]) in changed]
     context = transaction.context
     if context.audience or context.peeks:
-        if context.saves and _lost(transaction, changed_clashes):
-            raise Refusal("The Narrator has a question to answer about that first. Ask them.")
+        if context.audience and _lost(transaction, changed_clashes):
+            raise ForTheNarrator(
+                "The Narrator has a question to answer about that first. Ask them."
+            )
         return []
     if not transaction.takes_defaults:
         if lost := _lost(transaction, clashes):

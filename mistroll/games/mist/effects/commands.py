@@ -26,6 +26,12 @@ from mistroll.names import fits, fold
 from mistroll.yamledit.assignments import assign, check_whole
 
 _TEMPLATE = ("template",)
+# The fields of `mark` that are about a hero's statuses, tags, backpack and tracks.
+_SEAT_MARKS = (
+    *(field for field in EFFECTS if field in Mark.__annotations__),
+    *("theme", "backpack", "remove", "merge", "improve", "milestone", "abandon"),
+    *("recover_all", "clear_story", "clear_statuses"),
+)
 
 
 class EffectCommands(MistCommands):
@@ -59,7 +65,13 @@ class EffectCommands(MistCommands):
             spending.refuse_harm_to_others(who, result.changes)
         return result
 
-    @command(saves=True, view=views.MarkView(), recap=views.tell_mark, scope=Scope.NAMED_SHEETS)
+    @command(
+        saves=True,
+        view=views.MarkView(),
+        recap=views.tell_mark,
+        scope=Scope.NAMED_SHEETS,
+        seat=Permission("propose", "sheets", "hero", "on", *_SEAT_MARKS),
+    )
     def mark(
         self,
         sheets: Annotated[

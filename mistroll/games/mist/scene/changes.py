@@ -7,7 +7,6 @@ from typing import Annotated
 
 from mistroll.engine.follow_ups import command_line
 from mistroll.engine.transaction import Transaction, expect
-from mistroll.engine.waiting import Waiting
 from mistroll.errors import FollowUp, Refusal
 from mistroll.features.sheets import creation
 from mistroll.features.sheets.filling import (
@@ -24,6 +23,7 @@ from mistroll.games.mist.common.stage import Stage
 from mistroll.games.mist.common.state import MistState
 from mistroll.games.mist.scene import history
 from mistroll.games.mist.scene.members import Members, numbered_copy
+from mistroll.games.mist.scene.proposals import waiting_now
 from mistroll.games.mist.scene.rules import Board, SceneResult, board
 from mistroll.games.mist.sheets.kinds import Hero, Scene
 from mistroll.games.mist.sheets.mentions import SCENE, sheets_called
@@ -56,7 +56,7 @@ class Setting(Answering, total=False):
 
 def current_board(loader: Loader, players: bool) -> Result[Board]:
     """Return the board, with the proposals that are waiting."""
-    proposals = list(Waiting(loader.transaction).by_hero.values())
+    proposals = waiting_now(loader.transaction)
     return Result(board(loader.stage, loader.state, players) | {"proposals": proposals})
 
 

@@ -274,13 +274,36 @@ def _draw_files(card: Card, facts: SceneResult) -> None:
 
 
 def summary(proposal: Proposal) -> list[Span]:
-    """Return the kind of roll, its targets, its description, what it invokes and its Power."""
+    """Return a proposal's command, targets and description, then its Power or what it changes."""
     request = proposal["request"]
+    heading = proposal["command"].capitalize()
+    if proposal["together"]:
+        heading += f" together with {in_words(proposal['together'])}"
+    if proposal["challenges"]:
+        heading += f" against {in_words(proposal['challenges'])}"
     ways = [word for word in ("caution", "hedge") if request.get(word)]
     ways += filter(None, (request.get("level"), request.get("theme")))
     ways += [f"Consequence {number}" for number in request.get("take", ())]
-    against = f" against {in_words(proposal['challenges'])}" if proposal["challenges"] else ""
-    kind = ", ".join([proposal["command"].capitalize() + against, *ways])
-    factors: list[Cell] = [[signed(e["value"]), f" {e['name']}"] for e in proposal["factors"]]
-    power = "" if proposal["power"] is None else f"Power {signed(proposal['power']).text}"
-    return joined([kind, proposal["action"], joined(factors, ", "), Span(power, "strong")])
+    factors: list[Cell] = []
+    for each in proposal["factors"]:
+        burn = " (burn)" if each.get("burned") else ""
+        factors.append([signed(each["value"]), f" {each['name']}{burn}"])
+    cells: list[Cell | None] = [", ".join([heading, *ways]), proposal["action"]]
+    cells.append(joined(factors, ", "))
+    cells.append(", ".join([*proposal["edits"], *_parts_of_a_new_theme(proposal)]))
+    if proposal["obstacle"]:
+        cells.append(Span(f"No longer playable. {proposal['obstacle']}.", "hinders"))
+    elif proposal["power"] is not None:
+        cells.append(Span(f"Power {signed(proposal['power']).text}", "strong"))
+    return joined(cells)
+
+
+def _parts_of_a_new_theme(proposal: Proposal) -> list[str]:
+    """Return what a proposed theme would hold, which the words for its change leave out."""
+    if proposal["command"] not in ("theme add", "theme evolve", "theme replace"):
+        return []
+    request = proposal["request"]
+    parts = [f"tag {name}" for name in request.get("tags", ())]
+    parts += [f"weakness {name}" for name in request.get("weaknesses", ())]
+    parts += [f"{key} {request[key]}" for key in ("type", "might", "quest") if key in request]
+    return parts

@@ -27,6 +27,7 @@ SETTINGS: dict[str, Shape] = {
             "mark_improve": Choice(of=("tag", "theme", "never"), default="tag"),
             "doubles": YesNo(default=True),
             "invoke_statuses": Choice(of=("named", "all"), default="named"),
+            "approve_rolls": YesNo(default=True),
         },
         closed=True,
     ),
@@ -46,6 +47,7 @@ AS_COMMENTS = """
 #   mark_improve: tag   # tag: for each weakness; theme: once a theme and roll; never
 #   doubles: true       # false: double ones and sixes are just 2 and 12
 #   invoke_statuses: named   # all: every roll is made as if with --all-statuses
+#   approve_rolls: true # false: a player's roll is played at once
 # statuses:             # added to the built-in lists
 #   good: []
 #   bad: []
@@ -61,6 +63,7 @@ class HouseRules:
     mark_improve: str
     doubles: bool
     invoke_statuses: str
+    approve_rolls: bool
     # Whether each status of the campaign is good, by folded name.
     sides: dict[str, bool] = field(hash=False)
     families: dict[str, list[str]] = field(hash=False)

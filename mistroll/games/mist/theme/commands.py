@@ -2,7 +2,7 @@
 
 from typing import Annotated, Unpack
 
-from mistroll.engine.command import command
+from mistroll.engine.command import Permission, command
 from mistroll.games.mist.common.loading import MistCommands, Scope
 from mistroll.games.mist.sheets.sheet import MistSheet
 from mistroll.games.mist.theme import rules, views
@@ -20,13 +20,22 @@ Owner = Annotated[str, Argument("HERO", "A hero or a fellowship.", complete="any
 ThemeName = Annotated[str, Argument("THEME", "One of its themes.", complete="themes")]
 Title = Annotated[str, Argument("TITLE", "The new title, which is a power tag too.")]
 
+_ABOUT = ("hero", "title", "quest", "might", "type")
+_PURCHASES = ("tags", "weaknesses", "drop_weakness", "special", "clear_tracks", "promise")
+
 
 class ThemeCommands(MistCommands):
     """Add a theme, or improve, evolve or replace one."""
 
     _word = "theme"
 
-    @command(saves=True, view=views.ADDED, recap=views.tell_growth, scope=Scope.NAMED_SHEETS)
+    @command(
+        saves=True,
+        view=views.ADDED,
+        recap=views.tell_growth,
+        scope=Scope.NAMED_SHEETS,
+        seat=Permission("propose", *_ABOUT, "tags", "weaknesses", "story"),
+    )
     def add(self, hero: Owner, title: Title, **request: Unpack[NewTheme]) -> Result[GrowthResult]:
         """Give a hero or a fellowship another theme.
 
@@ -34,7 +43,13 @@ class ThemeCommands(MistCommands):
         """
         return rules.add(self._sheet(hero), title, request)
 
-    @command(saves=True, view=views.IMPROVED, recap=views.tell_growth, scope=Scope.NAMED_SHEETS)
+    @command(
+        saves=True,
+        view=views.IMPROVED,
+        recap=views.tell_growth,
+        scope=Scope.NAMED_SHEETS,
+        seat=Permission("propose", "hero", "theme", *_PURCHASES, "reword"),
+    )
     def improve(
         self, hero: Owner, theme: ThemeName, **request: Unpack[Improvement]
     ) -> Result[GrowthResult]:
@@ -46,7 +61,13 @@ class ThemeCommands(MistCommands):
         """
         return rules.improve(self._sheet(hero), theme, request)
 
-    @command(saves=True, view=views.EVOLVED, recap=views.tell_growth, scope=Scope.NAMED_SHEETS)
+    @command(
+        saves=True,
+        view=views.EVOLVED,
+        recap=views.tell_growth,
+        scope=Scope.NAMED_SHEETS,
+        seat=Permission("propose", *_ABOUT, "theme", "reword"),
+    )
     def evolve(
         self, hero: Owner, theme: ThemeName, title: Title, **request: Unpack[Evolution]
     ) -> Result[GrowthResult]:
@@ -56,7 +77,13 @@ class ThemeCommands(MistCommands):
         """
         return rules.evolve(self._sheet(hero), theme, title, request)
 
-    @command(saves=True, view=views.REPLACED, recap=views.tell_growth, scope=Scope.NAMED_SHEETS)
+    @command(
+        saves=True,
+        view=views.REPLACED,
+        recap=views.tell_growth,
+        scope=Scope.NAMED_SHEETS,
+        seat=Permission("propose", *_ABOUT, "theme", "weaknesses"),
+    )
     def replace(
         self, hero: Owner, theme: ThemeName, title: Title, **request: Unpack[Replacement]
     ) -> Result[GrowthResult]:
