@@ -79,7 +79,7 @@ class Imported:
     def _consequence(self, text: str) -> str:
         for problem in self.problems_in(text):
             self.remark(problem)
-        return with_braces(text, self.name)
+        return with_braces(text, self.name, [each["name"] for each in self.data.get("limits", ())])
 
     def finished(self) -> Data:
         for holder in (self.data, *self.data.get("threats", ())):

@@ -24,7 +24,8 @@ def unread_clauses(scan: Scan) -> Iterator[range]:
     has_statements = bool(scan.statements)
     # In `Story text ({hurt-2})`, the story is never taken for rules that were not understood.
     is_exact = has_statements and all(each.thing.mark for each in scan.statements)
-    story_end = scan.statements[-1].start if is_exact else 0
+    last_start = scan.statements[-1].start if has_statements else 0
+    story_end = last_start if is_exact else 0
     brackets = {cursor.tokens[each.start].bracket for each in scan.statements}
     done = 0
     for run in scan.story():
@@ -34,8 +35,9 @@ def unread_clauses(scan: Scan) -> Iterator[range]:
             if at < done or token.kind is Kind.BREAK:
                 continue
             is_sign = token.kind in _SURE_SIGNS or _is_rules_in_place(cursor)
-            if token.kind is Kind.TIER and at < story_end and not token.bracket:
-                is_sign = cursor.cast.is_track(cursor.peek(-1).word)  # It could be `room-3`.
+            if token.kind is Kind.TIER and at < last_start and not token.bracket:
+                is_a_place = is_exact and not cursor.cast.is_track(cursor.peek(-1).word)  # `room-3`
+                is_sign = not (is_a_place or _describes_someone(cursor))
             if not is_sign and at >= story_end:
                 is_sign = _is_rules_anywhere(cursor)
             if not (is_sign or has_statements):
@@ -46,6 +48,13 @@ def unread_clauses(scan: Scan) -> Iterator[range]:
                 clause = _clause_at(cursor, at, run)
                 done = clause.stop
                 yield clause
+
+
+def _describes_someone(cursor: Cursor) -> bool:
+    """Return whether a tier is that of an adjective, as in `an angry-2 mob forms`."""
+    opens_its_clause = cursor.at > 1 and cursor.starts_clause(cursor.at - 2)
+    has_an_article = opens_its_clause and cursor.peek(-2).word in ("a", "an", "the")
+    return has_an_article and cursor.peek(1).kind is Kind.WORD
 
 
 def _is_rules_in_place(cursor: Cursor) -> bool:

@@ -13,6 +13,7 @@ from mistroll.games.mist.reading.who import Role, Who
 from mistroll.games.mist.sheets.markup import BEARERS, MARKUP, marked_in, prefix_problem
 from mistroll.games.mist.sheets.sheet import MistSheet, consequence_entries
 from mistroll.model.sheet import Concern
+from mistroll.names import fold
 from mistroll.phrases import listed
 
 EXAMPLES = "{hurt-2}, {reduce/alert-1} or {scratch/rope}"
@@ -187,12 +188,15 @@ def _about_bearer(effect: Effect) -> str:
     return f"{told}. Write {{hero/{inside}}}, {{all/{inside}}} or {{foe/{inside}}}."
 
 
-def with_braces(text: str, foe: str) -> str:
+def with_braces(text: str, foe: str, limits: Sequence[str] = ()) -> str:
     """Return a Consequence with braces round the statuses that it gives.
 
-    Braces are exact, so they stay off a text that asks, or that may be about another sheet.
+    Braces are exact, so they stay off a text that asks, or that may be about another sheet. The
+    names of the foe's `limits` are taken whole.
     """
     cast = Cast.named(foe)
+    if long_names := {name: None for name in limits if " " in name and fold(name) in fold(text)}:
+        cast = cast._replace(foe=cast.foe._replace(statuses=long_names))
     readings = read_consequence(text, cast)
     effects = {each.span: each for one in readings for each in one.effects if each.span}
     if not effects or any(each.asks for each in readings) or _may_name_a_sheet(text, cast):

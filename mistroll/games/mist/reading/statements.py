@@ -49,8 +49,15 @@ def statement(cursor: Cursor, listed_verb: str) -> Statement | None:
         return None
     if newcomer := arrival(cursor, is_in_a_list=listed_verb == "summon"):
         return Statement(newcomer, "summon", start=start, end=cursor.at)
-    found = _with_verb(cursor) or _with_verb_last(cursor) or _without_verb(cursor, listed_verb)
+    found = None if _is_before_a_long_name(cursor) else _with_verb(cursor)
+    found = found or _with_verb_last(cursor) or _without_verb(cursor, listed_verb)
     return found and found._replace(start=start, end=min(cursor.at, len(cursor.tokens)))
+
+
+def _is_before_a_long_name(cursor: Cursor) -> bool:
+    """Return whether a track's name starts with a verb here, as the clock `Raise the Town` does."""
+    length = cursor.count_words()
+    return length > 1 and cursor.cast.has_track(cursor.written(cursor.at, cursor.at + length))
 
 
 def _could_be_rules(cursor: Cursor) -> bool:

@@ -225,6 +225,8 @@ def _bare_name(cursor: Cursor, slot: Slot, noun: str, amount: Amount | None) -> 
 def _is_all_name(cursor: Cursor, start: int, *, has_noun: bool) -> bool:
     """Return whether the words since `start` hold nothing that the grammar has a use for."""
     said = cursor.words[start : cursor.at]
+    if len(said) > 1 and cursor.cast.has_track(cursor.written(start)):
+        return True
     if is_listed(said[-1], *_NOT_LAST) or "'s" in (said[0], said[-1]):
         return False
     if any(is_listed(word, "vague", "term", "condition") for word in said):

@@ -1,5 +1,6 @@
 """The pure reader of Consequences. The wordings are invented and model-labelled."""
 
+import re
 from random import Random
 
 import pytest
@@ -26,7 +27,11 @@ CAST = Cast(
         limits=[limit("harm"), limit("catch or outrun"), limit("fury", progress=True)],
     ),
     hero=Member("Ash", "ash", True, ["axe", "torch", "oiled cape"], {"calm": True, "lucky": True}),
-    scene=Member("Mill", "mill", limits=[limit("fire", progress=True)]),
+    scene=Member(
+        "Mill",
+        "mill",
+        limits=[limit("fire", progress=True), limit("Raise the Town", progress=True)],
+    ),
     others=[
         Member("Bea", "bea", True),
         Member("Grey Crow", "grey-crow", statuses={"hidden": True}),
@@ -144,6 +149,8 @@ A Piglet trots out of the reeds and joins the fight => Piglet joins
 Spawn @Actor[Piglet]. => Piglet joins
 _either_ **sad-3** _or_ the tag *torn ear* => sad-3 | tag torn ear
 It stops to scratch its back => story
+A flustered-1 boy runs off (tired-1) => tired-1
+A boy runs off (raise the town-1) => the scene: raise the town-1
 Take [hurt-1] and lose your [name tag] => hurt-1, remove name tag
 The dark might make you {jumpy} or {sad} => tag jumpy | tag sad
 It runs for [[Old Kiln]] => story
@@ -262,7 +269,8 @@ def test_a_status_that_is_put_anywhere_is_applied_or_asked_about():
         words = random.choice(UNDERSTOOD)[0].replace("[[Old ", "[[").split()
         words.insert(random.randint(0, len(words)), "numb-2")
         text = " ".join(words)
-        assert "asks" in read(text) or "numb" in read(text), text
+        is_an_adjective = re.search(r"(?i)\b(an?|the) numb-2 \w", text)
+        assert "asks" in read(text) or "numb" in read(text) or is_an_adjective, text
 
 
 @pytest.mark.parametrize(
