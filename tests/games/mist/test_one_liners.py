@@ -191,3 +191,8 @@ def test_a_status_that_may_be_in_the_wrong_place_is_a_question(play, line, meant
     assert "--yes" in default and set(meant.split()) <= set(other.split())
     assert play.warning(other.strip().removeprefix("mistroll ")) == ""
     assert play.warning("quick 'Open cell-2 quietly' -H ash") == ""
+
+
+def test_a_short_form_takes_files_as_its_long_form_does(play):
+    rolled = play("q ash.yaml boar.yaml hatchet tusks")
+    assert (rolled["hero"], rolled["challenges"], rolled["power"]) == ("Ash", ["Boar"], 0)

@@ -14,7 +14,7 @@ from mistroll.errors import FollowUp, Meaning, Question, Refusal, UsageError
 from mistroll.games.mist.common.due import due_for
 from mistroll.games.mist.common.loading import Loader
 from mistroll.games.mist.common.participants import Participants, tags_of
-from mistroll.games.mist.common.requests import Who
+from mistroll.games.mist.common.requests import SHEET_FILES, Who
 from mistroll.games.mist.effects.kinds import EFFECTS, Effects
 from mistroll.games.mist.sheets.kinds import Challenge, Hero, Scene
 from mistroll.games.mist.sheets.mentions import SCENE, closeness_to, held_name, mention
@@ -343,6 +343,9 @@ class _Reader:
 
     def _read_sheet(self, who: Participants, reacts: bool) -> bool:
         """Consume the leading words if they name a sheet in the roll; return whether they did."""
+        if SHEET_FILES.pattern.fullmatch(self.words[0]):
+            self.request = SHEET_FILES.read(self.words.pop(0), self.request)
+            return True
         phrase = phrase_at(self._name_words(), [*self._sheets(), *known_in_reach(who)])
         if not reacts:
             phrase = self._foe_before_tags(phrase)
