@@ -45,7 +45,7 @@ IMPORT_ON_DEMAND = {
     "mistroll.cli.serving",
     "mistroll.games.mist.common.due",
 }
-HEAVY_OR_PLATFORM = {"rich", "icepool", "tomlkit", "ctypes", "markdown_it"}
+HEAVY_OR_PLATFORM = {"rich", "tempfile", "icepool", "tomlkit", "ctypes", "markdown_it"}
 
 
 def sources(*packages):

@@ -12,7 +12,6 @@ from functools import partial
 from io import TextIOWrapper
 from itertools import chain, count
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import IO, cast
 from zlib import crc32
 
@@ -45,6 +44,8 @@ def path_of(typed: str, context: Context) -> Path:
 @contextmanager
 def written_to(typed: str, context: Context, format: str | None) -> Iterator[None]:
     """Send stdout to a file as UTF-8. If nothing is printed, the file is left as it is."""
+    from tempfile import TemporaryFile
+
     path = path_of(typed, context)
     _check_may_overwrite(path, typed, context)
     with ExitStack() as files:

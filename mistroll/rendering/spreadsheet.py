@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from io import StringIO
-from tempfile import TemporaryFile
 from typing import Any
 
 from mistroll.quoting import harmless
@@ -38,6 +37,8 @@ class Spreadsheet:
     """Collects rows. They wait in a temporary file, since the header depends on all of them."""
 
     def __init__(self) -> None:
+        from tempfile import TemporaryFile
+
         self._rows = TemporaryFile("w+")  # noqa: SIM115
         self._inputs: dict[str, None] = {}
         self._picked: dict[str, None] = {}

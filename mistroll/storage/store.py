@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache, partial
 from pathlib import Path
-from tempfile import SpooledTemporaryFile
 from threading import Timer
 from typing import IO
 
@@ -210,6 +209,8 @@ class DryRunStore(Store):
 
     @cached_property
     def _spool(self) -> IO[bytes]:
+        from tempfile import SpooledTemporaryFile
+
         return SpooledTemporaryFile(MEGABYTE)
 
     def finder(self) -> Finder:
