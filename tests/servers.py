@@ -1,7 +1,6 @@
 """The players' server on loopback, in this process or in its own, and a small HTTP client."""
 
 import json
-import time
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 from threading import Thread, Timer
@@ -19,7 +18,7 @@ LONGEST_LIFE = 180
 @contextmanager
 def serving(new_links=False):
     """Yields each hero's link by handle, and the shared screen's as "table"."""
-    server = Server(new_console().context, LOOPBACK, 0, new_links, card_at_seat)
+    server = Server(lambda: new_console().context, LOOPBACK, 0, new_links, card_at_seat)
     thread = Thread(target=server.run, daemon=True)
     thread.start()
     try:
@@ -57,23 +56,15 @@ def fetch(link, method="GET", body=None, headers=()):
         return SimpleNamespace(status=response.status, headers=kept, text=response.read().decode())
 
 
+def update(link):
+    return json.loads(fetch(f"{link}/regions").text)
+
+
 def post(link, headers=(), **body):
+    """Sends a request as a page that is up to date would, unless a `stamp` is given."""
+    if "stamp" not in body:
+        body["stamp"] = update(link)["stamp"]
     return fetch(f"{link}/play", "POST", json.dumps(body), headers)
-
-
-@contextmanager
-def stream(link):
-    """Yields a function that waits for the next line of a page's stream with some text in it."""
-    with closing(sent(f"{link}/events")) as connection, connection.getresponse() as response:
-        assert response.status == 200
-
-        def until(text):
-            deadline = time.monotonic() + PATIENCE
-            while text not in (line := response.readline().decode()):
-                assert line and time.monotonic() < deadline, f"The stream never had {text!r}."
-            return line
-
-        yield until
 
 
 def token_of(link):

@@ -51,8 +51,9 @@ def start_server(call: Call, serving: Serving) -> Any:
     else:
         host = serving["host"] or web.LOOPBACK
     port = USUAL_PORT if serving["port"] is None else serving["port"]
-    # The server has a context of its own, since it runs beside the prompt.
-    server = web.Server(new_console().context, host, port, serving["new_links"], card_at_seat)
+    server = web.Server(
+        lambda: new_console().context, host, port, serving["new_links"], card_at_seat
+    )
     if call.as_json:
         output.write(output.json_line({"table": server.table, "heroes": server.links}))
     else:

@@ -1,40 +1,56 @@
-"""The routes of the players' pages, and the limits that keep others out."""
+"""The routes of the players' pages, and the limits that keep others out.
+
+Every route starts with a link's secret token, which selects a seat:
+
+- `GET /TOKEN` is the page, from `hero.page` or `screen.page`.
+- `GET /TOKEN/NAME` is any .css or .js file of this folder.
+- `GET /TOKEN/regions` is `{"regions": {NAME: HTML}, "stamp": TEXT, "problem": TEXT}`, with an ETag.
+  connection.js asks about twice a second, and gets 304 while nothing has changed. `regions` is null
+  while the campaign cannot be shown. They are rendered once for each link and change.
+- `POST /TOKEN/play` takes a JSON object with the `stamp` that the page showed. `hero.checked`
+  checks the rest, and `hero.reply` answers it. Unless `hero.only_asks`, it is played only if the
+  stamp is the seat's present one. Otherwise a repeat gets the first reply, and anything else gets
+  409. A reply has the header `Mistroll-Played` if its request changed the stamp.
+
+A refusal is `{"error": TEXT}`. A link does one thing at a time, and waits for no other link.
+"""
 
 import asyncio
 import json
 import os
 import secrets
 import time
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections import deque
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from hashlib import sha256
 from pathlib import Path
-from typing import Any, TypedDict, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import FileResponse, HTMLResponse, Response, StreamingResponse
+from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route
 
 from mistroll.engine.waiting import path_of
 from mistroll.errors import Refusal
-from mistroll.model.annotations import conformer
-from mistroll.players.seat import Seat
+from mistroll.players.seat import Outlook, Seat
 from mistroll.storage.paths import Paths
-from mistroll.web import pages
+from mistroll.web import hero, screen
+from mistroll.web.hero import PlayLine
+from mistroll.web.templates import FOLDER, environment
 
 T = TypeVar("T")
 MOST_BYTES = 4096
-MOST_STREAMS = 12  # for one link
-# A link may make this many requests at once, and this many each second after that.
+# A link may post this many requests at once, and this many each second after that.
 BURST = 60
 PER_SECOND = 10
-SECONDS_BETWEEN_LOOKS = 0.25
-# A quiet page is sent again this often. That keeps a tunnel open, finds a phone that has gone, and
-# picks up a sheet that was not watched because it was broken.
+REPLIES_KEPT = 16
+# A page is rendered again this often, to pick up a file that was not watched.
 QUIET_SECONDS = 30
-FILES = {"page.css": "text/css", "page.js": "text/javascript"}
+MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript"}
 HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
     "img-src data:; connect-src 'self'; base-uri 'none'; form-action 'none'; "
@@ -43,30 +59,34 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
+PLAYED = {"Mistroll-Played": "yes"}
+STALE = "Things have changed since you chose that. Look again first."
 
 
-# Plays a line that a player typed, and returns the text of its card.
-PlayLine = Callable[[Seat, str], str]
+class _Rendering(NamedTuple):
+    """What a link's pages show. It has no outlook while the campaign cannot be shown."""
 
-
-class _Line(TypedDict):
-    line: str
-
-
-class _Fields(TypedDict):
-    command: str
-    fields: dict[str, Any]
+    outlook: Outlook | None
+    regions: dict[str, str]
+    problem: str
+    update: str  # the JSON that a poll gets
+    etag: str
 
 
 class _Link:
-    """A seat, with its open streams and the requests that it may still make."""
+    """A seat, with what its pages show, its latest replies and the requests that it may make."""
 
-    def __init__(self, seat: Seat) -> None:
+    def __init__(self, seat: Seat, paths: Paths) -> None:
         self.seat = seat
-        self.streams = 0
-        self.turn = asyncio.Lock()
+        self.view = hero if seat.hero else screen
+        self._paths = paths
+        self._turn = asyncio.Lock()
         self._allowance = float(BURST)
         self._counted = time.monotonic()
+        self._replies: deque[tuple[Any, dict[str, Any]]] = deque(maxlen=REPLIES_KEPT)
+        self._rendering: _Rendering | None = None
+        self._rendered_from: dict[Path, tuple[int, int]] = {}
+        self._expires = 0.0
 
     def count_request(self) -> None:
         now = time.monotonic()
@@ -76,19 +96,75 @@ class _Link:
             raise HTTPException(429, "That is too many requests. Wait a moment, and try again.")
         self._allowance -= 1
 
+    async def in_turn(self, work: Callable[[], T]) -> T:
+        """Do some work on the campaign in another thread, after this link's earlier work."""
+        async with self._turn:
+            return await run_in_threadpool(work)
+
+    async def rendering(self) -> _Rendering:
+        return self._still_true() or await self.in_turn(self._render)
+
+    def _still_true(self) -> _Rendering | None:
+        is_fresh = time.monotonic() < self._expires and self._versions() == self._rendered_from
+        return self._rendering if is_fresh else None
+
+    def _versions(self) -> dict[Path, tuple[int, int]]:
+        """Return the time and size of each file that the pages may come from."""
+        paths = self._paths
+        versions = {}
+        for path in (paths.journal, path_of(paths), paths.marker, paths.sheets, *self.seat.files):
+            with suppress(OSError):
+                status = os.stat(path)
+                versions[path] = status.st_mtime_ns, status.st_size
+        return versions
+
+    def _render(self) -> _Rendering:
+        if rendering := self._still_true():  # Another page of this link asked first.
+            return rendering
+        versions = self._versions()
+        outlook = None
+        problem = ""
+        try:
+            outlook = self.seat.outlook()
+        except Refusal as refusal:
+            problem = str(refusal)
+        regions = self.view.regions(outlook) if outlook else {}
+        stamp = outlook["stamp"] if outlook else ""
+        update = json.dumps({"regions": regions or None, "stamp": stamp, "problem": problem})
+        etag = f'"{sha256(update.encode()).hexdigest()[:24]}"'
+        self._rendering = _Rendering(outlook, regions, problem, update, etag)
+        self._rendered_from = versions
+        self._expires = time.monotonic() + QUIET_SECONDS
+        return self._rendering
+
+    def answer(self, body: Any, stamp: str, play_line: PlayLine) -> Response:
+        """Answer a request, so that a tap counts once."""
+        if hero.only_asks(body):
+            return _json(hero.reply(self.seat, body, play_line))
+        if stamp != self.seat.stamp():
+            for request, reply in self._replies:
+                if request == (stamp, body):
+                    return _json(reply, headers=PLAYED)
+            raise HTTPException(409, STALE)
+        reply = hero.reply(self.seat, body, play_line)
+        if stamp == self.seat.stamp():
+            return _json(reply)
+        self._replies.append(((stamp, body), reply))
+        return _json(reply, headers=PLAYED)
+
 
 class Pages:
     """The web application for some seats of one campaign, by their tokens."""
 
     def __init__(self, seats: Mapping[str, Seat], paths: Paths, play_line: PlayLine) -> None:
         self._play_line = play_line
-        self._links = {token: _Link(seat) for token, seat in seats.items()}
-        self._paths = paths
-        self._busy = asyncio.Lock()
-        self.is_closing: Callable[[], bool] = lambda: False
+        self._links = {token: _Link(seat, paths) for token, seat in seats.items()}
+        self._files = {path.name: path for path in FOLDER.iterdir() if path.suffix in MEDIA_TYPES}
+        self._unavailable = environment().get_template("unavailable.html")
         routes = [
             Route("/{token}", self._page),
-            Route("/{token}/events", self._events),
+            Route("/{token}/", self._without_slash),
+            Route("/{token}/regions", self._regions),
             Route("/{token}/play", self._play, methods=["POST"]),
             Route("/{token}/{file}", self._file),
         ]
@@ -98,123 +174,69 @@ class Pages:
 
     def _link(self, request: Request) -> _Link:
         given = request.path_params["token"].encode(errors="replace")
-        found = [
-            e for token, e in self._links.items() if secrets.compare_digest(token.encode(), given)
-        ]
-        if not found:
-            raise HTTPException(404)
-        found[0].count_request()
-        return found[0]
-
-    async def _in_turn(self, link: _Link, work: Callable[[], T]) -> T:
-        """Do some work on the campaign in another thread. The seats share one store's caches.
-
-        A link has only one place in the queue, so its requests cannot pile up before another's.
-        """
-        async with link.turn, self._busy:
-            return await run_in_threadpool(work)
+        for token, link in self._links.items():
+            if secrets.compare_digest(token.encode(), given):
+                return link
+        raise HTTPException(404)
 
     async def _page(self, request: Request) -> Response:
         link = self._link(request)
-        token = request.path_params["token"]
-        html = await self._in_turn(link, lambda: pages.page(link.seat.outlook(), token))
-        return HTMLResponse(html, headers=HEADERS)
+        shown = await link.rendering()
+        common = {"token": request.path_params["token"], "problem": shown.problem}
+        if shown.outlook is None:
+            return HTMLResponse(self._unavailable.render(common), headers=HEADERS)
+        common["stamp"] = shown.outlook["stamp"]
+        return HTMLResponse(link.view.page(shown.outlook, shown.regions, common), headers=HEADERS)
+
+    async def _without_slash(self, request: Request) -> Response:
+        """Send the browser to the link itself. The address is relative, to suit any proxy."""
+        self._link(request)
+        return RedirectResponse(f"../{request.path_params['token']}", headers=HEADERS)
+
+    async def _regions(self, request: Request) -> Response:
+        shown = await self._link(request).rendering()
+        headers = HEADERS | {"ETag": shown.etag}
+        # A proxy that compresses the reply puts W/ before the ETag.
+        if shown.etag in request.headers.get("if-none-match", ""):
+            return Response(status_code=304, headers=headers)
+        return Response(shown.update, headers=headers, media_type="application/json")
 
     async def _file(self, request: Request) -> Response:
         self._link(request)
-        if (name := request.path_params["file"]) not in FILES:
+        path = self._files.get(request.path_params["file"])
+        if path is None:
             raise HTTPException(404)
-        return FileResponse(pages.FOLDER / name, headers=HEADERS, media_type=FILES[name])
+        return Response(path.read_bytes(), headers=HEADERS, media_type=MEDIA_TYPES[path.suffix])
 
     async def _play(self, request: Request) -> Response:
         link = self._link(request)
-        _check_origin(request)
-        body = await _body(request)
-        return _json(await self._in_turn(link, lambda: _reply(link.seat, body, self._play_line)))
-
-    async def _events(self, request: Request) -> Response:
-        updates = self._updates(self._link(request))
-        await anext(updates)  # This counts the stream, or refuses it, before a response begins.
-        return StreamingResponse(updates, headers=HEADERS, media_type="text/event-stream")
-
-    async def _updates(self, link: _Link) -> AsyncIterator[str]:
-        """Yield a page's regions now, and whenever a file that they may come from changes."""
-        if link.streams >= MOST_STREAMS:
-            raise HTTPException(429, f"This link is open on {MOST_STREAMS} pages. Close one.")
-        link.streams += 1
-        seen = None
-        sent = 0.0
-        try:
-            yield ""
-            while not self.is_closing():
-                stamps = self._stamps(link.seat)
-                if stamps != seen or time.monotonic() > sent + QUIET_SECONDS:
-                    update = await self._in_turn(link, lambda: _update(link.seat))
-                    seen = stamps
-                    sent = time.monotonic()
-                    yield f"data: {json.dumps(update)}\n\n"
-                await asyncio.sleep(SECONDS_BETWEEN_LOOKS)
-        finally:
-            link.streams -= 1
-
-    def _stamps(self, seat: Seat) -> dict[Path, tuple[int, int]]:
-        paths = self._paths
-        stamps = {}
-        for path in (paths.journal, path_of(paths), paths.marker, paths.sheets, *seat.files):
-            with suppress(OSError):
-                status = os.stat(path)
-                stamps[path] = status.st_mtime_ns, status.st_size
-        return stamps
+        link.count_request()
+        body, stamp = await _body_and_stamp(request)
+        return await link.in_turn(lambda: link.answer(body, stamp, self._play_line))
 
 
-def _update(seat: Seat) -> dict[str, Any]:
-    try:
-        return {"regions": pages.regions(seat.outlook())}
-    except Refusal as refusal:
-        return {"error": str(refusal)}
-
-
-def _reply(seat: Seat, body: Any, play_line: PlayLine) -> dict[str, Any]:
-    """Play a typed line, or a command with its fields, and return what the page shows of it."""
-    if "command" not in body:
-        return {"text": play_line(seat, body["line"])}
-    result = seat.play(body["command"], body["fields"])
-    return {"html": pages.part("odds", result)} if "power" in result and "odds" in result else {}
-
-
-async def _body(request: Request) -> Any:
+async def _body_and_stamp(request: Request) -> tuple[Any, str]:
     content = b""
     async for chunk in request.stream():
         content += chunk
         if len(content) > MOST_BYTES:
             raise HTTPException(413, f"A request has at most {MOST_BYTES:,} bytes. Shorten it.")
     try:
-        body = json.loads(content)
-        return conformer(_Fields if "command" in body else _Line)(body)
+        body = {**json.loads(content)}
+        stamp = str(body.pop("stamp", ""))
+        return hero.checked(body), stamp
     except (ValueError, TypeError, RecursionError):
         raise HTTPException(400, "Send JSON with a line, or with a command and fields.") from None
 
 
-def _check_origin(request: Request) -> None:
-    """Refuse a request that a page of another site made. A tunnel may rewrite `Host`."""
-    site = request.headers.get("sec-fetch-site")
-    origin = request.headers.get("origin")
-    is_ours = origin is None or origin.partition("://")[2] == request.headers.get("host")
-    if not (site == "same-origin" if site else is_ours):
-        raise HTTPException(403, "Only this table's own page can send that.")
-
-
 async def _refused(request: Request, error: Exception) -> Response:
-    if isinstance(error, HTTPException):
-        # A wrong method must not tell a right token from a wrong one, or one route from another.
-        status, text = (
-            (404, "Not Found") if error.status_code == 405 else (error.status_code, error.detail)
-        )
-    else:
-        status = 422
-        text = str(error)
-    return _json({"error": text}, status)
+    if not isinstance(error, HTTPException):
+        return _json({"error": str(error)}, 422)
+    # A wrong method must not tell a right token from a wrong one, or one route from another.
+    if error.status_code == 405:
+        return _json({"error": "Not Found"}, 404)
+    return _json({"error": error.detail}, error.status_code)
 
 
-def _json(value: object, status: int = 200) -> Response:
-    return Response(json.dumps(value), status, HEADERS, "application/json")
+def _json(value: object, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
+    return Response(json.dumps(value), status, {**HEADERS, **(headers or {})}, "application/json")

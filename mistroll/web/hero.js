@@ -7,16 +7,7 @@ const keyOf = (button) => `${button.dataset.field} ${button.dataset.word}`;
 const saved = JSON.parse(sessionStorage.getItem(base) || "{}");
 const chosen = new Set();
 const shown = {};
-let events, questions = 0, proposed = saved.proposed;
-
-async function send(body) {
-  try {
-    const response = await fetch(`${base}/play`, { method: "POST", body: JSON.stringify(body) });
-    return await response.json();
-  } catch {
-    return { error: "The table cannot be reached. Try again in a moment." };
-  }
-}
+let questions = 0, proposed = saved.proposed;
 
 function selection() {
   const [command, gambit] = action.kind.value.split(" ");
@@ -45,7 +36,7 @@ async function update() {
   remember();
   const question = ++questions;
   const { command, fields } = selection();
-  const reply = await send({ command, fields: { ...fields, odds: true } });
+  const reply = await table.send({ command, fields: { ...fields, odds: true } });
   if (question !== questions) return;
   if (reply.error) byId("odds").textContent = reply.error;
   else byId("odds").innerHTML = reply.html;
@@ -71,31 +62,6 @@ function show(regions) {
   update();
 }
 
-// An EventSource does not say why it was refused.
-async function whyNot() {
-  const response = await fetch(`${base}/events`, { signal: AbortSignal.timeout(3000) });
-  if (response.status === 404) return "This link has been replaced. Ask the Narrator for the new one.";
-  return response.ok ? response.body.cancel() : (await response.json()).error;
-}
-
-function connect() {
-  events?.close();
-  // A browser has only six connections to one server, so a hidden tab gives its own back.
-  if (document.hidden) return;
-  const source = (events = new EventSource(`${base}/events`));
-  source.onmessage = (event) => {
-    const { regions, error } = JSON.parse(event.data);
-    byId("connection").textContent = error || "";
-    if (regions) show(regions);
-  };
-  source.onerror = async () => {
-    source.close();
-    const text = await whyNot().catch(() => null);
-    if (events === source) byId("connection").textContent = text || "Reconnecting…";
-    setTimeout(() => events === source && connect(), 1000);
-  };
-}
-
 function request(form, submitter) {
   const data = Object.fromEntries(new FormData(form, submitter));
   if (form.id === "line") return data;
@@ -117,7 +83,7 @@ document.addEventListener("submit", async (event) => {
   const { target: form, submitter } = event;
   const body = request(form, submitter); // A disabled button's value is left out of a form.
   submitter.disabled = true;
-  const reply = await send(body);
+  const reply = await table.send(body);
   submitter.disabled = false;
   if (form.id === "line") {
     byId("answer").textContent = reply.error || reply.text;
@@ -153,6 +119,4 @@ if (action) {
   action.kind.addEventListener("change", update);
   action.description.addEventListener("input", remember);
 }
-// A phone that has slept may hold a connection that is dead but reports no error.
-document.addEventListener("visibilitychange", connect);
-connect();
+table.onUpdate(show);

@@ -1,6 +1,7 @@
 """Starts the web server for a campaign's seats, and draws their links."""
 
 import socket
+from collections.abc import Callable
 from io import StringIO
 
 import segno
@@ -11,7 +12,8 @@ from mistroll.engine.transaction import Transaction
 from mistroll.errors import Refusal, reason
 from mistroll.players.loading import party
 from mistroll.players.seat import Seat
-from mistroll.web.app import Pages, PlayLine
+from mistroll.web.app import Pages
+from mistroll.web.hero import PlayLine
 from mistroll.web.links import local_address, tokens_for
 
 LOOPBACK = "127.0.0.1"
@@ -24,8 +26,14 @@ class Server:
     """A server that listens as soon as it is made. `links` has each hero's address, by handle."""
 
     def __init__(
-        self, context: Context, host: str, port: int, new_links: bool, play_line: PlayLine
+        self,
+        new_context: Callable[[], Context],
+        host: str,
+        port: int,
+        new_links: bool,
+        play_line: PlayLine,
     ) -> None:
+        context = new_context()
         with Transaction(context, "serve", "mist", "write") as transaction:
             if not transaction.paths.is_campaign:
                 raise Refusal("Players need a campaign. Start one here with 'mistroll init'.")
@@ -37,7 +45,8 @@ class Server:
         base = f"http://{shown_host}:{self._socket.getsockname()[1]}"
         self.links = {handle: f"{base}/{token}" for handle, token in tokens.items()}
         self.table = self.links.pop(SHARED_SCREEN)
-        seats = {token: Seat(context, handle or None) for handle, token in tokens.items()}
+        # Each seat has its own context, because the seats work at the same time.
+        seats = {token: Seat(new_context(), handle or None) for handle, token in tokens.items()}
         pages = Pages(seats, context.store.paths, play_line)
         config = uvicorn.Config(
             pages.app,
@@ -51,7 +60,6 @@ class Server:
             timeout_graceful_shutdown=2,
         )
         self._server = uvicorn.Server(config)
-        pages.is_closing = lambda: self._server.should_exit
 
     def run(self) -> None:
         """Serve until Ctrl-C, or until `stop` is called."""

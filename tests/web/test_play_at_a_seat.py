@@ -3,7 +3,7 @@
 import pytest
 
 from mistroll import Campaign, Refusal, run
-from mistroll.web import pages
+from mistroll.web import hero
 
 
 @pytest.fixture
@@ -14,7 +14,7 @@ def ash(mill):
 
 
 def due_region(seat):
-    return pages.regions(seat.outlook())["due"]
+    return hero.regions(seat.outlook())["due"]
 
 
 @pytest.mark.parametrize("tag", ["+scene/smoke", "-scene/reck", "+talon", "+wind"])

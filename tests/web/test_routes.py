@@ -2,10 +2,9 @@
 
 import json
 import time
-from contextlib import ExitStack, closing
 
 import pytest
-from servers import PATIENCE, fetch, post, sent, serving, stream
+from servers import fetch, post, serving, update
 
 from mistroll import Campaign
 from mistroll.web import app
@@ -29,21 +28,21 @@ def test_a_wrong_token_learns_nothing(links):
     answers = [
         fetch(f"{base}/{guess}{route}", method, "{}")
         for guess in wrong
-        for route in ("", "/", "/events", "/play", "/page.css", "/a/b")
+        for route in ("", "/", "/regions", "/play", "/hero.css", "/a/b")
         for method in ("GET", "POST", "DELETE")
     ]
     assert all(each == answers[0] for each in answers)
     assert (answers[0].status, answers[0].text) == (404, '{"error": "Not Found"}')
 
 
-@pytest.mark.parametrize("name", ["app.py", "parts.html", "..%2fseat.py", "../ash.yaml", "approve"])
+@pytest.mark.parametrize("name", ["app.py", "hero.html", "..%2fseat.py", "../ash.yaml", "approve"])
 def test_a_right_token_opens_no_other_file(links, name):
     assert fetch(f"{links['ash']}/{name}").status == 404
 
 
 def test_every_answer_has_the_headers(links):
     ash = links["ash"]
-    answers = [fetch(ash + route) for route in ("", "/page.css", "/page.js", "x")]
+    answers = [fetch(ash + route) for route in ("", "/hero.css", "/connection.js", "x")]
     answers += [post(ash, line="b"), post(ash, line="undo"), post(ash)]
     assert [each.status for each in answers] == [200, 200, 200, 404, 200, 422, 400]
     for headers in (each.headers for each in answers):
@@ -58,7 +57,7 @@ def test_every_answer_has_the_headers(links):
 
 
 def test_an_oversized_request_is_refused_before_its_end(links):
-    body = json.dumps({"line": "b"})
+    body = json.dumps({"line": "b", "stamp": update(links["ash"])["stamp"]})
     assert fetch(f"{links['ash']}/play", "POST", body.ljust(4096)).status == 200
     answer = fetch(f"{links['ash']}/play", "POST", body.ljust(4097), {"Content-Length": 10**9})
     assert answer.status == 413 and "at most 4,096 bytes" in answer.text
@@ -72,60 +71,51 @@ def test_a_field_is_no_longer_than_a_line(mill, links):
 
 def test_a_flood_is_refused_for_that_seat_only_and_not_for_ever(links, monkeypatch):
     monkeypatch.setattr(app, "PER_SECOND", 0)
-    answers = [fetch(f"{links['ash']}/page.js") for _ in range(61)]
+    answers = [post(links["ash"], line="b") for _ in range(61)]
     assert [each.status for each in answers] == [200] * 60 + [429]
     assert "too many requests" in answers[-1].text
-    assert fetch(links["bea"]).status == 200
+    assert post(links["bea"], line="b").status == 200
     monkeypatch.setattr(app, "PER_SECOND", 10**6)
     time.sleep(0.05)
-    assert fetch(links["ash"]).status == 200
+    assert post(links["ash"], line="b").status == 200
 
 
-def test_streams_are_limited_and_a_closed_one_makes_room(links):
-    events = f"{links['ash']}/events"
-    with ExitStack() as stack:
-        connections = [stack.enter_context(closing(sent(events))) for _ in range(30)]
-        answers = [stack.enter_context(each.getresponse()) for each in connections]
-        refused = [each for each in answers if each.status != 200]
-        assert [each.status for each in refused] == [429] * 18
-        assert b"open on 12 pages" in refused[0].read()
-        with stream(links["bea"]) as until:
-            assert until("The Mill")
-    for _ in range(PATIENCE * 5):
-        with closing(sent(events)) as connection:
-            if (status := connection.getresponse().status) == 200:
-                break
-        time.sleep(0.2)
-    assert status == 200
+def test_a_tap_is_taken_through_a_proxy_that_rewrites_the_host(links):
+    assert post(links["ash"], {"Origin": "http://proxy.invalid"}, line="q hatchet").status == 200
 
 
 @pytest.mark.parametrize(
-    "headers",
+    "body",
     [
-        {"Origin": "http://other.invalid"},
-        {"Origin": "null"},
-        {"Sec-Fetch-Site": "cross-site"},
-        {"Sec-Fetch-Site": "same-site"},
+        {"line": "s boar wounded-1"},
+        {"command": "spend", "fields": {"statuses": ["wounded-1"], "on": ["boar"]}},
     ],
 )
-def test_a_post_from_another_site_is_refused(mill, links, headers):
-    answer = post(links["ash"], headers, line="q hatchet")
-    assert answer.status == 403 and "own page" in answer.text
-    assert waiting(mill) == []
+def test_a_repeat_gets_the_first_answer_and_pays_once(mill, links, body):
+    mill("d ash boar hatchet keen 6,6")
+    stamp = update(links["ash"])["stamp"]
+    mill("q bea brawny 4,4")
+    first = post(links["ash"], stamp=stamp, **body)
+    assert first.status == 200
+    assert post(links["ash"], stamp=stamp, **body) == first
+    assert mill.marks("boar")["wounded"] == [1]
 
 
-def test_a_post_from_the_page_is_taken_directly_and_through_a_tunnel(links):
-    tunnel = {"Origin": "https://tunnel.invalid", "Sec-Fetch-Site": "same-origin"}
-    for headers in ({"Origin": links["ash"].rpartition("/")[0]}, tunnel):
-        assert post(links["ash"], headers, line="q hatchet").status == 200
+def test_a_page_that_is_out_of_date_gets_odds_but_plays_nothing(mill, links):
+    ash = links["ash"]
+    stamp = update(ash)["stamp"]
+    post(ash, stamp=stamp, command="quick", fields={"tags": ["hatchet"]})
+    for stale in (stamp, "", None):
+        assert post(ash, stamp=stale, command="quick", fields={}).status == 409
+        assert post(ash, stamp=stale, command="quick", fields={"odds": True}).status == 200
+    assert [each["power"] for each in waiting(mill)] == [1]
 
 
 def test_a_players_text_stays_text_on_every_page(mill, links):
     def check(*seats):
         for seat in seats:
-            with stream(links[seat]) as until:
-                for html in (fetch(links[seat]).text, until("regions")):
-                    assert "&lt;img src=x" in html and "<img" not in html and "7*7" in html
+            for html in (fetch(links[seat]).text, str(update(links[seat]))):
+                assert "&lt;img src=x" in html and "<img" not in html and "7*7" in html
 
     post(links["ash"], command="detailed", fields={"description": MARKUP, "tags": ["keen"]})
     check("ash")
@@ -147,24 +137,14 @@ def test_a_players_text_cannot_control_the_narrators_terminal(mill, links):
     assert "[bold red]x[/]" in shown
 
 
-def test_a_stream_follows_commands_proposals_and_edits_by_hand(mill, links):
-    with stream(links["ash"]) as until:
-        assert "hatchet" in until("regions")
-        mill("mark ash -s soaked-2")
-        assert until("soaked-2")
-        mill.write("crow", mill.read("crow").replace("wings", "sharp beak"))
-        assert until("sharp beak")
-        post(links["ash"], line="q hatchet")
-        assert until("Waiting for the Narrator")
-        mill("decline ash The door is barred")
-        assert until("The door is barred")
-
-
-def test_a_sheet_that_was_broken_at_the_start_appears_once_it_is_mended(mill, monkeypatch):
-    monkeypatch.setattr(app, "QUIET_SECONDS", 0.1)
-    crow = mill.read("crow")
-    mill.write("crow", "limits: {harm: [")
-    with serving() as links, stream(links["ash"]) as until:
-        assert "wings" not in until("regions")
-        mill.write("crow", crow)
-        assert until("wings")
+def test_a_page_follows_commands_proposals_and_edits_by_hand(mill, links):
+    ash = links["ash"]
+    assert "hatchet" in str(update(ash))
+    mill("mark ash -s soaked-2")
+    assert "soaked" in str(update(ash))
+    mill.write("crow", mill.read("crow").replace("wings", "sharp beak"))
+    assert "sharp beak" in str(update(ash))
+    post(ash, line="q hatchet")
+    assert "Waiting for the Narrator" in str(update(ash))
+    mill("decline ash The door is barred")
+    assert "The door is barred" in str(update(ash))

@@ -6,10 +6,11 @@ import signal
 import socket
 import subprocess
 import sys
+from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
-from servers import PATIENCE, fetch, post, serving, spawned, stream, token_of
+from servers import PATIENCE, fetch, post, sent, serving, spawned, token_of, update
 from terminals import Terminal
 
 from mistroll import Campaign, run
@@ -59,8 +60,8 @@ def test_killing_the_server_loses_nothing(mill):
 
 @pytest.mark.unix("Ctrl-C as a signal")
 def test_ctrl_c_ends_the_server_quietly_with_a_page_open(mill):
-    with spawned(mill) as (process, links), stream(links["ash"]) as until:
-        until("regions")
+    with spawned(mill) as (process, links), closing(sent(links["ash"])) as page:
+        page.getresponse().read()
         process.send_signal(signal.SIGINT)
         assert (*process.communicate(timeout=PATIENCE), process.returncode) == ("", "", 0)
 
@@ -134,14 +135,12 @@ def test_a_proposal_reaches_the_prompt_and_two_keys_approve_it(mill):
         terminal.shows(r"> d bea brawny\n +Power \+1")
         terminal.type("\x15\t")
         terminal.shows(r"> approve ash --id 1\n.*I \[b\]swing · \+1 hatchet.*Power \+1.*%")
-        with stream(ash) as until:
-            until("Waiting for the Narrator")
-            terminal.type("\r")
-            terminal.shows(r"Ash · I \[b\]swing · Quick against Boar", anywhere=True)
-            assert "I [b]swing" in until("Latest")
-            assert "proposes" not in terminal.shows(r"^mistroll>\n +Spotlight")
-            terminal.type("\x04")
-            assert terminal.process.wait(PATIENCE) == 0
+        terminal.type("\r")
+        terminal.shows(r"Ash · I \[b\]swing · Quick against Boar", anywhere=True)
+        assert "I [b]swing" in str(update(ash))
+        assert "proposes" not in terminal.shows(r"^mistroll>\n +Spotlight")
+        terminal.type("\x04")
+        assert terminal.process.wait(PATIENCE) == 0
     assert mill.lines("log")[-1]["by"] == "Ash"
 
 

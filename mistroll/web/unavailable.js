@@ -1,0 +1,4 @@
+// Opens the real page as soon as there is one.
+table.onUpdate(function () {
+  location.reload();
+});
