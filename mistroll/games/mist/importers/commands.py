@@ -1,6 +1,7 @@
 """The commands that import and export sheets in other tools' formats."""
 
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 from typing import Annotated, Any, TypedDict
 
 from mistroll.catalog import GAMES
@@ -9,12 +10,15 @@ from mistroll.engine.declaration import TO_FILE, Terminal, format_flag
 from mistroll.engine.standard_input import read_standard_input
 from mistroll.engine.transaction import Transaction
 from mistroll.errors import Refusal
+from mistroll.features.sheets.inspection import problems_of
 from mistroll.features.sheets.results import Written
 from mistroll.features.sheets.views import WrittenView
 from mistroll.games.mist.importers.document import IMPORT_LIMIT
 from mistroll.games.mist.importers.export import as_toml, exported
 from mistroll.games.mist.importers.placing import WRITTEN, Choices, Outcome, Placement, Placer
 from mistroll.games.mist.importers.reading import Source, read_import
+from mistroll.games.mist.notes.explaining import ExplainedRow
+from mistroll.games.mist.notes.linking import link_scenes
 from mistroll.games.mist.sheets.kinds import Challenge
 from mistroll.model.annotations import Later
 from mistroll.model.requests import Argument, Option, Request, Texts
@@ -26,6 +30,7 @@ from mistroll.rendering.view import DocumentView
 from mistroll.storage.paths import real_path
 
 STANDARD_INPUT = "-"
+_MARGIN = 21  # the width of the roles in `--explain`
 _NO_STAT_BLOCK = (
     "has nothing to import: it is neither JSON nor valid TOML, and has no stat block. A stat block "
     "is a name, and then a line such as 'Limits: Harm 3' or a section of Threats."
@@ -63,6 +68,7 @@ class ImportResult(Written):
     sheets: list[ImportedSheet]
     gone: Later[list[GoneSheet]]
     skipped_lines: int
+    explained: Later[list[ExplainedRow]]  # empty without --explain
 
 
 class ExportView(DocumentView):
@@ -74,11 +80,14 @@ class ExportView(DocumentView):
 
 class ImportView(WrittenView[ImportResult]):
     def title(self, facts: ImportResult) -> list[Span]:
+        if facts.get("explained"):
+            return [Span("How the notes are read. Nothing was written.", "heading")]
         if not facts["written"]:
             return [Span("No sheet changed", "heading")]
         return super().title(facts)
 
     def details(self, card: Card, facts: ImportResult) -> None:
+        _draw_explanation(card, facts.get("explained", []))
         sheets = facts["sheets"]
         is_repeated = bool(facts["gone"]) or any(sheet["outcome"] != "new" for sheet in sheets)
         for path, sheet in zip(facts["written"], sheets, strict=False):
@@ -95,8 +104,22 @@ class ImportView(WrittenView[ImportResult]):
         if skipped := facts["skipped_lines"]:
             card.item(f"Skipped {counted(skipped, 'line')} outside any stat block.")
 
+    def aftermath(self, card: Card, facts: Any) -> None:
+        if facts["notes"]:
+            card.add(Span("Needs a look", "heading"))
+
     def gist(self, facts: Any) -> list[Span]:
         return [Span(listed(sheet["name"] for sheet in facts["sheets"]))]
+
+
+def _draw_explanation(card: Card, rows: Sequence[ExplainedRow]) -> None:
+    """Add the notes to a card, with each row's number and roles in the margin."""
+    for file, group in groupby(rows, lambda row: row["file"]):
+        card.line(Span(file, "strong"), indent=2)
+        for row in group:
+            roles = ", ".join(row["roles"])
+            margin = f"{row['line']:>4}  {roles:<{_MARGIN}} "
+            card.line(Span(margin, "dim"), row["text"].expandtabs(4).rstrip())
 
 
 def _with_standard_input(terminal: Terminal, request: Request) -> Request:
@@ -135,19 +158,24 @@ class ImportCommands(Commands):
             Texts,
             Option("--keep ENTRY", "In a conflict, keep the sheet's side."),
         ] = (),
+        explain: Annotated[
+            bool, Option("--explain", "Write nothing, and show how each line of notes is read.")
+        ] = False,
         stdin: str | None = None,
     ) -> Result[ImportResult]:
         """Turn stat blocks, or another tool's files, into sheets.
 
-        It reads stat blocks in plain text, Markdown or Obsidian notes, schema-in-the-mist files,
-        and Foundry VTT actors and adventures of the litmv2, litm, mist-engine-fvtt and
-        legend-in-the-mist-foundry systems. What has no place on a sheet is kept in its notes, and
-        what is hidden from players in its secrets. Importing the same notes again updates their
-        sheets, and keeps what happened in play.
+        It reads challenges, scenes, journeys and heroes in plain text, Markdown or Obsidian notes,
+        schema-in-the-mist files, and Foundry VTT actors and adventures of the litmv2, litm,
+        mist-engine-fvtt and legend-in-the-mist-foundry systems. What has no place on a sheet is
+        kept in its notes, and what is hidden from players in its secrets. Importing the same notes
+        again updates their sheets, and keeps what happened in play.
 
         mistroll import reed-witch.json
         mistroll import marsh.md foes.txt --replace
         """
+        if explain:
+            return _explain_files(self._transaction, file, stdin)
         choices = Choices(output=output, replace=replace, adopt=adopt, take=take, keep=keep)
         return _import_files(self._transaction, file, stdin, choices)
 
@@ -165,6 +193,27 @@ class ImportCommands(Commands):
         return _export_challenge(self._transaction, sheet)
 
 
+def _explain_files(
+    transaction: Transaction, files: Sequence[str], text: str | None
+) -> Result[ImportResult]:
+    sources = {file: _read_source(transaction, file, text, explains=True) for file in files}
+    for file, source in sources.items():
+        if not source.explained:
+            raise Refusal(f"--explain is for notes, and {file} has none. Try --dry-run.")
+    notes = _link_scenes(transaction, sources.values())
+    for source in sources.values():
+        notes += source.remarks
+        notes += [f"{sheet.name}: {remark}" for sheet in source.sheets for remark in sheet.remarks]
+    facts: ImportResult = {
+        "written": [],
+        "sheets": [],
+        "gone": [],
+        "skipped_lines": sum(source.skipped_lines for source in sources.values()),
+        "explained": [row for source in sources.values() for row in source.explained],
+    }
+    return Result(facts, notes=notes, read_only=True)
+
+
 def _import_files(
     transaction: Transaction, files: Sequence[str], text: str | None, choices: Choices
 ) -> Result[ImportResult]:
@@ -177,6 +226,7 @@ def _import_files(
         raise Refusal("\n".join(reasons) or "Name a file to import.")
     notes += [f"{file} has no stat block." for file in empty_files]
 
+    _link_scenes(transaction, sources.values())  # `_other_problems` reports what is not linked.
     placements = []
     for file, source in sources.items():
         path = _source_path(transaction, file, text)
@@ -194,17 +244,38 @@ def _import_files(
             {"name": trace.name, "file": paths.id_of(path)} for trace, path in placer.gone.items()
         ],
         "skipped_lines": sum(source.skipped_lines for source in sources.values()),
+        "explained": [],
     }
     for each in written:
-        notes += [f"{each.sheet.name}: {remark}" for remark in each.sheet.remarks]
+        remarks = [*each.sheet.remarks, *_other_problems(transaction, each)]
+        notes += [f"{each.sheet.name}: {remark}" for remark in remarks]
     has_news = any(each.is_news for each in placements)
     return Result(facts, notes=notes, follow_ups=placer.follow_ups, read_only=not has_news)
 
 
-def _read_source(transaction: Transaction, file: str, text: str | None) -> Source:
+def _read_source(
+    transaction: Transaction, file: str, text: str | None, *, explains: bool = False
+) -> Source:
     if file == STANDARD_INPUT and text is not None:
-        return read_import(text, "stdin")
-    return read_import(transaction.typed_path(file), file)
+        return read_import(text, "stdin", explains=explains)
+    return read_import(transaction.typed_path(file), file, explains=explains)
+
+
+def _link_scenes(transaction: Transaction, sources: Iterable[Source]) -> list[str]:
+    sheets = [sheet for source in sources for sheet in source.sheets]
+    if not any(sheet.data.get("challenges") for sheet in sheets):
+        return []
+    finder = transaction.sheets.finder
+    return link_scenes(sheets, {*finder.own_names, *finder.library})
+
+
+def _other_problems(transaction: Transaction, placement: Placement) -> list[str]:
+    """Return what `validate` would say of a written sheet, unless the import has said it."""
+    sheet = placement.sheet
+    path = real_path(placement.path)
+    reading = transaction.sheets.reading(path, sheet.model.kind)
+    messages = dict.fromkeys(each.message for each in problems_of(transaction, path, reading))
+    return [message for message in messages if not sheet.has_told(message)]
 
 
 def _source_path(transaction: Transaction, file: str, text: str | None) -> str | None:
@@ -243,6 +314,8 @@ def _summary_line(sheet: ImportedSheet) -> str:
         parts.append(stars)
     if sheet["limits"]:
         parts.append(", ".join(f"{name} {tier or '–'}" for name, tier in sheet["limits"].items()))
+    if sheet["kind"] != "challenge":
+        parts.insert(0, sheet["kind"])
     parts.append(counted(sheet["tags"], "tag"))
     if sheet["kind"] not in ("hero", "fellowship"):
         parts.append(counted(sheet["threats"], "Threat"))

@@ -21,8 +21,9 @@ _NON_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 # As signed bytes, an opening bracket becomes 1 and a closing bracket becomes -1.
 _DEPTH_STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
 
-# This matches `{`, `[{`, `[]` or `[[[[`, but not the `[[limits]]` of TOML or a Markdown link.
-_JSON_START = re.compile(r"\s*+(\{|\[\s*+(\{|\]|[\[\s]{3}))")
+# This matches `{`, `[{`, `[]` or `[[[[`, but not the `[[limits]]` of TOML, a Markdown link
+# or a wiki's `{{Infobox`.
+_JSON_START = re.compile(r"\s*+(\{(?!\{\w|\|)|\[\s*+(\{|\]|[\[\s]{3}))")
 # This matches `name =`, after any lines such as `# a comment` or `[meta]`.
 _TOML_START = re.compile(r"(?:\s++|#.*+|\[[^\n=]*+)*+[\w.\"'$-]++[ \t]*+=")
 # This matches a key such as `a.b.c.d`, if it has DEEPEST dots or more.

@@ -36,6 +36,7 @@ class Imported:
         self._remarks: list[str] = []
         self._kept: dict[str, list[str]] = {}
         self._checked: set[str] = set()
+        self._told: set[str] = set()
         self._length = 0
         self._entries = 0
         self._scratched_bonds: set[tuple[str, str]] = set()
@@ -74,7 +75,13 @@ class Imported:
         if consequence in self._checked:
             return []
         self._checked.add(consequence)
-        return problems_in(consequence, Cast.named(self.name))
+        problems = problems_in(consequence, Cast.named(self.name))
+        self._told.update(map(_without_braces, problems))
+        return problems
+
+    def has_told(self, problem: str) -> bool:
+        """Return whether `problems_in` has returned a problem, perhaps before braces were added."""
+        return _without_braces(problem) in self._told
 
     def _consequence(self, text: str) -> str:
         for problem in self.problems_in(text):
@@ -318,6 +325,10 @@ class Imported:
             return level
         self.keep("Other levels of Might", typed)
         return None
+
+
+def _without_braces(text: str) -> str:
+    return text.replace("{", "").replace("}", "")
 
 
 def _with_colons(*pieces: str) -> str:

@@ -232,6 +232,8 @@ class Placer:
             return placement.given.encode()
         model = placement.sheet.model
         data = self._with_present_links(model, placement.data)
+        if not placement.exists and data == placement.data:
+            return placement.given.encode()
         if placement.exists:
             with suppress(SheetError):  # A file that cannot be parsed has nothing to keep.
                 old = self._transaction.sheets.reading(real_path(placement.path), model.kind)

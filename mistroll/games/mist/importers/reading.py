@@ -1,7 +1,7 @@
 """Reading of another tool's file. The format is detected from the content, not the file name."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,7 +10,8 @@ from mistroll.games.mist.importers import community, litm, litm_foundry, markup,
 from mistroll.games.mist.importers.document import is_json, is_toml, parse, read_text
 from mistroll.games.mist.importers.foreign import ActorReading, Foreign
 from mistroll.games.mist.importers.imported import Imported, TooLong
-from mistroll.games.mist.importers.stat_blocks import read_notes
+from mistroll.games.mist.notes.explaining import ExplainedRow, explain
+from mistroll.games.mist.notes.reader import read_notes
 from mistroll.games.mist.sheets.kinds import Fellowship, Hero, Scene
 from mistroll.phrases import in_words
 from mistroll.yamledit.text import SheetError
@@ -31,6 +32,7 @@ class Source(NamedTuple):
     remarks: list[str]
     skipped_lines: int = 0
     is_notes: bool = False  # The file is a page of notes, and not another tool's JSON or TOML.
+    explained: Sequence[ExplainedRow] = ()
 
 
 class Format(NamedTuple):
@@ -106,7 +108,7 @@ _FORMATS_HINT = (
 )
 
 
-def read_import(source: Path | str, label: str) -> Source:
+def read_import(source: Path | str, label: str, *, explains: bool = False) -> Source:
     """Read a file, or the text that stands for one."""
     try:
         if isinstance(source, Path):
@@ -123,7 +125,8 @@ def read_import(source: Path | str, label: str) -> Source:
     except SheetError as error:
         raise Refusal(f"{label}:{error.line}: {error}") from None
     remarks += [f"{label}:{line}: {doubt}" for line, doubt in notes.doubts]
-    return Source(notes.sheets, remarks, notes.skipped_lines, is_notes=True)
+    explained = explain(notes, text, label) if explains else []
+    return Source(notes.sheets, remarks, notes.skipped_lines, is_notes=True, explained=explained)
 
 
 def _read_fenced(toml: str, label: str, remarks: list[str]) -> list[Imported]:

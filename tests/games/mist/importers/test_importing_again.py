@@ -6,10 +6,6 @@ from random import Random
 
 import pytest
 
-from mistroll.games.mist.importers.imported import Imported
-from mistroll.games.mist.importers.reading import Source
-from mistroll.games.mist.sheets.kinds import Challenge, Scene
-
 EEL = "## Eel\nLimits: Harm 3\nTags: slick hide, poison fang\n"
 HERON = "\n## Heron\nLimits: Harm 2\n"
 STRONGER = EEL.replace("Harm 3", "Harm 4")
@@ -181,15 +177,11 @@ def test_text_of_several_lines_is_updated(fen):
 
 
 @pytest.fixture
-def give_scene(fen, monkeypatch):
+def give_scene(fen):
     """Return a function that imports the eel, and a scene with the given challenges."""
 
     def give(*challenges):
-        eel = Imported(Challenge, "Eel")
-        scene = Imported(Scene, "Bank")
-        scene.data["challenges"] = list(challenges)
-        source = Source([eel, scene], [], is_notes=True)
-        monkeypatch.setattr("mistroll.games.mist.importers.commands.read_import", lambda *_: source)
+        fen.write("fen.md", f"## Eel\nLimits: Harm 3\n## Bank\nFoes: {', '.join(challenges)}\n")
         fen("import fen.md")
 
     return give

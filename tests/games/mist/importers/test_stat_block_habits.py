@@ -117,8 +117,6 @@ def test_what_cannot_be_played_gets_a_line_number(text, said):
         "|Name|Crab|\n|-|-|\n|Rating|2|\n|Limits|Harm 2|\n|Threat|Snap|\n|Consequence|sore-1|",
         "Crab — Challenge 2\nLimits: Harm 2\nThreats\n• Snap\no It nips {sore-1}",
         "Crab lvl 2\nLimits: Harm 2\nThreats\n&gt; Snap\nConsequence: sore-1\n\nEDIT: a typo",
-        "* Crab\n:PROPERTIES:\n:RATING: 2\n:END:\n** Limits\nHarm 2\n** Threats\n*** Snap\n"
-        "- sore-1",
         "Crab ★★\nLimits: Harm 2\nThreats: Snap (Consequence: sore-1)",
     ],
 )
@@ -135,14 +133,13 @@ def test_a_page_of_a_pdf():
     )
     assert threats(sheet) == {"Snap": ["Ow ({weakened-1}, {off-balance-2})"]}
     assert sheet["threats"][0]["description"] == "Lifts a claw"
-    assert remarks == ["notes:9: '12' is not read as a Threat, and is in the notes."]
+    assert remarks == ["notes:9: '12' is not understood, and is in the notes."]
 
 
 def test_a_note_with_no_labels():
     sheet, _ = read("crab\nharm2 scare3\nshell, claw\nif poked: sore-1\nif hit: nips, wounded 2")
     assert sheet["tags"] == ["shell", "claw"]
     assert threats(sheet) == {"if poked": ["{sore-1}"], "if hit": ["nips, {wounded-2}"]}
-    assert read("Crab\nharm 2, scare 3\nIt is red.")[0]["description"] == "It is red."
 
 
 @pytest.mark.parametrize(

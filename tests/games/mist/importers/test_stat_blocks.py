@@ -127,12 +127,14 @@ def test_standard_input(bare, monkeypatch):
     [
         ("Buy rope.\nKnow your limits.\n", "no stat block"),
         (WASP + "Buy rope.\n" * 110_000, "1 MB"),
+        (WASP + "a\n" * 100_000, "100,000 lines"),
+        ("def run(actions):\n    actions: list = []\n    go(actions)\n", "no stat block"),
         (WASP + "a" * 10_001, "in.md:4: "),
         ("# A\nLimits: Harm 1\n" * 2001, "2,000 stat blocks"),
         ("\n```litm-challenge\nname = 'A'\nrating = \n```", "in.md:4: "),
         (WASP + "\n" + "|a" * 999 + "\n" + "|-" * 999 + "\n|x" * 1001, "in.md:6: this table"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_refusals_write_nothing(bare, text, said):
     bare.write("in.md", text)

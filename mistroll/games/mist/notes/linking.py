@@ -1,0 +1,71 @@
+"""Links the challenges that a scene lists to their sheets."""
+
+from collections.abc import Container, Sequence
+
+from mistroll.games.mist.importers.imported import Imported
+from mistroll.games.mist.reading.cast import singulars
+from mistroll.games.mist.sheets.kinds import Challenge
+from mistroll.names import fold, slug, words
+
+
+def link_scenes(sheets: Sequence[Imported], known_stems: Container[str]) -> list[str]:
+    """Put its file's name in place of each listed name. Return a message for each with no file.
+
+    `known_stems` has the folded file names of the sheets that exist already.
+    """
+    foes = _Foes([sheet.name for sheet in sheets if sheet.model is Challenge])
+    unlinked = []
+    for scene in sheets:
+        listed = scene.data.get("challenges", [])
+        links = {name: _link(scene, name, foes, known_stems) for name in dict.fromkeys(listed)}
+        listed[:] = [links[name] or name for name in listed]
+        for name, link in links.items():
+            if not link:
+                unlinked.append(f"{scene.name}: '{name}' fits no sheet. Write its stat block.")
+    return unlinked
+
+
+def _link(scene: Imported, name: str, foes: "_Foes", known_stems: Container[str]) -> str | None:
+    fitting = foes.named(name)
+    if not fitting:
+        for form in singulars(fold(name)):
+            if fold(slug(form)) in known_stems:
+                return slug(form)
+        fitting = foes.partly_named(name)
+    if len(fitting) > 1:
+        scene.remark(f"'{name}' fits several challenges, and the first is used. Rename the others.")
+    return slug(fitting[0]) if fitting else None
+
+
+class _Foes:
+    """The names of the imported challenges, by their whole names and by runs of their words."""
+
+    def __init__(self, names: list[str]) -> None:
+        self._whole: dict[str, list[str]] = {}
+        self._partial: dict[str, list[str]] = {}
+        for name in names:
+            said = _key(name).split()
+            self._whole.setdefault(" ".join(said), []).append(name)
+            starts = {" ".join(said[:end]) for end in range(1, len(said))}
+            ends = {" ".join(said[start:]) for start in range(1, len(said))}
+            for part in starts | ends:
+                self._partial.setdefault(part, []).append(name)
+
+    def named(self, name: str) -> list[str]:
+        return _look_up(self._whole, name)
+
+    def partly_named(self, name: str) -> list[str]:
+        """Return the names that start or end with a name, as `Old Anselm` does with `Anselm`."""
+        return _look_up(self._partial, name)
+
+
+def _look_up(names: dict[str, list[str]], name: str) -> list[str]:
+    key = _key(name)
+    for form in (*singulars(key), f"{key}s"):
+        if form in names:
+            return names[form]
+    return []
+
+
+def _key(name: str) -> str:
+    return " ".join(words(name)).removeprefix("the ")
