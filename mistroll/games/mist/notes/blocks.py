@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from mistroll.games.mist.notes.line import Line, Role
+from mistroll.games.mist.notes.markdown import CALLOUT
 from mistroll.games.mist.notes.naming import is_theme, kind_of, labels_of
 from mistroll.games.mist.notes.titles import read_title, says_journey
 from mistroll.games.mist.notes.values import TIER, has_rules_text, read_limits
@@ -162,8 +163,9 @@ def _is_outside(label: Line, block: Block) -> bool:
     """Return whether a label's heading is too high to be a section of a block."""
     if not (block.name and block.parent and 0 < label.heading <= block.level):
         return False
-    if block.level >= _PLAIN_SCENE and block.keys <= {"description"}:
-        return False  # A name that is no heading has nothing but the sections below it.
+    if block.level >= CALLOUT:  # The name is no heading, so the level of its sections says nothing.
+        is_of_a_place = label.label in (*_OF_A_SCENE, "general", "vignettes")
+        return is_of_a_place and bool(block.limits) and bool(block.parent.said_kind)
     if label.heading < block.level or label.label in _OF_A_SCENE:
         return True
     # The label is beside the name, which is either a subheading or a carelessly nested sheet.

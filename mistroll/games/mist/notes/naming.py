@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from mistroll.games.mist.notes.labels import CONSEQUENCE_LISTS, FREE_TEXT, NAMING, THREAT_LISTS
 from mistroll.games.mist.notes.line import Line, Role
+from mistroll.games.mist.notes.markdown import CALLOUT
 from mistroll.games.mist.notes.titles import RATING, has_kind_part, read_title, says_journey
 from mistroll.games.mist.notes.values import TIER, WEAKNESS_MARK, has_rules_text
 
@@ -104,12 +105,20 @@ def _is_an_item(
     heading: Line, below: list[Line], name: Line, section: Line, *, takes_threats: bool
 ) -> bool:
     """Return whether a heading is that of a Threat or a feature, and not of a sheet."""
-    if heading.heading <= name.heading or RATING.search(heading.text):
+    is_a_subsection = name.heading == CALLOUT and 0 < section.heading < heading.heading < CALLOUT
+    if (heading.heading <= name.heading and not is_a_subsection) or RATING.search(heading.text):
         return False
     if has_kind_part(heading.text):
         return False
     is_in_a_list = section.label in (*THREAT_LISTS, "features") and not section.text
     is_in_a_list = is_in_a_list and heading.heading > (section.heading or name.heading)
+    if (
+        is_in_a_list
+        and section.label == "features"
+        and section.heading
+        and heading.heading < CALLOUT
+    ):
+        return True
     own: list[Line] = []
     for line in below:
         if line.heading and (line.heading <= heading.heading or not line.label):
