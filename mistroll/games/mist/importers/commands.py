@@ -13,12 +13,12 @@ from mistroll.errors import Refusal
 from mistroll.features.sheets.inspection import problems_of
 from mistroll.features.sheets.results import Written
 from mistroll.features.sheets.views import WrittenView
-from mistroll.games.mist.importers.document import IMPORT_LIMIT
+from mistroll.games.mist.importers.common.document import IMPORT_LIMIT
 from mistroll.games.mist.importers.export import as_toml, exported
+from mistroll.games.mist.importers.notes.explaining import ExplainedRow
+from mistroll.games.mist.importers.notes.linking import link_scenes
 from mistroll.games.mist.importers.placing import WRITTEN, Choices, Outcome, Placement, Placer
 from mistroll.games.mist.importers.reading import Source, read_import
-from mistroll.games.mist.notes.explaining import ExplainedRow
-from mistroll.games.mist.notes.linking import link_scenes
 from mistroll.games.mist.sheets.kinds import Challenge
 from mistroll.model.annotations import Later
 from mistroll.model.requests import Argument, Option, Request, Texts

@@ -1,7 +1,7 @@
 """Importers for schema-in-the-mist challenges, and for a fork's journeys and story themes."""
 
-from mistroll.games.mist.importers.foreign import Foreign
-from mistroll.games.mist.importers.imported import Imported
+from mistroll.games.mist.importers.common.foreign import Foreign
+from mistroll.games.mist.importers.common.imported import Imported
 from mistroll.games.mist.sheets.keys import THEME_TRACK
 from mistroll.games.mist.sheets.kinds import Challenge, Scene
 from mistroll.games.mist.sheets.markup import MARKUP

@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from functools import partial
 
-from mistroll.games.mist.importers.foreign import Foreign
-from mistroll.games.mist.importers.imported import Imported
+from mistroll.games.mist.importers.common.foreign import Foreign
+from mistroll.games.mist.importers.common.imported import Imported
 from mistroll.games.mist.sheets.keys import THEME_TRACK, USUAL_TAGS
 from mistroll.games.mist.sheets.kinds import Challenge, Fellowship, Hero, Scene
 from mistroll.games.mist.sheets.markup import MARKUP, marked_in, read_mark

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
-from mistroll.games.mist.importers.foreign import Foreign
-from mistroll.games.mist.importers.imported import Imported
+from mistroll.games.mist.importers.common.foreign import Foreign
+from mistroll.games.mist.importers.common.imported import Imported
 from mistroll.games.mist.importers.litm import reward_full_track
 from mistroll.games.mist.sheets.keys import MIGHT_LEVELS
 from mistroll.games.mist.sheets.kinds import Challenge, Fellowship, Hero, Scene

@@ -1,7 +1,7 @@
 """Actors of Foundry VTT's mist-engine-fvtt system, and the plain JSON that it imports."""
 
-from mistroll.games.mist.importers.foreign import Foreign
-from mistroll.games.mist.importers.imported import Imported
+from mistroll.games.mist.importers.common.foreign import Foreign
+from mistroll.games.mist.importers.common.imported import Imported
 from mistroll.games.mist.sheets.keys import MIGHT_LEVELS
 from mistroll.games.mist.sheets.kinds import Challenge, Fellowship, Hero, Scene
 from mistroll.games.mist.sheets.markup import MARKUP

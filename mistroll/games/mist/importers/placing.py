@@ -12,7 +12,7 @@ from mistroll.engine.transaction import Transaction, expect
 from mistroll.errors import FollowUp, Meaning, Question, Refusal
 from mistroll.features.sheets import creation
 from mistroll.games.mist.importers import merging
-from mistroll.games.mist.importers.imported import Imported
+from mistroll.games.mist.importers.common.imported import Imported
 from mistroll.games.mist.importers.tracing import Trace, Tracer
 from mistroll.games.mist.sheets.kinds import Challenge, Fellowship, Hero
 from mistroll.games.mist.sheets.sheet import MistSheet

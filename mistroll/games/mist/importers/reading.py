@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from mistroll.errors import Refusal
-from mistroll.games.mist.importers import community, litm, litm_foundry, markup, mist_engine
-from mistroll.games.mist.importers.document import is_json, is_toml, parse, read_text
-from mistroll.games.mist.importers.foreign import ActorReading, Foreign
-from mistroll.games.mist.importers.imported import Imported, TooLong
-from mistroll.games.mist.notes.explaining import ExplainedRow, explain
-from mistroll.games.mist.notes.reader import read_notes
+from mistroll.games.mist.importers import community, litm, litm_foundry, mist_engine
+from mistroll.games.mist.importers.common import markup
+from mistroll.games.mist.importers.common.document import is_json, is_toml, parse, read_text
+from mistroll.games.mist.importers.common.foreign import ActorReading, Foreign
+from mistroll.games.mist.importers.common.imported import Imported, TooLong
+from mistroll.games.mist.importers.notes.explaining import ExplainedRow, explain
+from mistroll.games.mist.importers.notes.reader import read_notes
 from mistroll.games.mist.sheets.kinds import Fellowship, Hero, Scene
 from mistroll.phrases import in_words
 from mistroll.yamledit.text import SheetError

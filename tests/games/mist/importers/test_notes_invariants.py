@@ -10,8 +10,8 @@ from random import Random
 
 import pytest
 
-from mistroll.games.mist.notes.line import Role
-from mistroll.games.mist.notes.reader import read_notes
+from mistroll.games.mist.importers.notes.line import Role
+from mistroll.games.mist.importers.notes.reader import read_notes
 
 NAMES = ["## Nam", "### Nam ★★", "**Nam**", "Nam", "Name: Nam", "> [!note] Nam", ""]
 LIMITS = ["Limits: harm 3, lim 2", "**Limits**\n- harm 3\n- lim 2", "#### Limits\nharm 3, lim 2"]

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mistroll.games.mist.notes.labels import key_of
-from mistroll.games.mist.notes.line import Line
+from mistroll.games.mist.importers.notes.labels import key_of
+from mistroll.games.mist.importers.notes.line import Line
 from mistroll.names import fold, tidy
 from mistroll.yamledit.text import SheetError
 from mistroll.yamledit.tree import Node, parse

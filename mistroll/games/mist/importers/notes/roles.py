@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from mistroll.games.mist.notes.labelling import labelled
-from mistroll.games.mist.notes.labels import CONSEQUENCE_LISTS, TAG_LISTS, THREAT_LISTS
-from mistroll.games.mist.notes.line import Line, Role
-from mistroll.games.mist.notes.naming import is_theme, kind_of, labels_of, mark_names
-from mistroll.games.mist.notes.threats import ARROW, ThreatList, opens_threats
-from mistroll.games.mist.notes.values import TIER, has_rules_text, is_list, read_limits
+from mistroll.games.mist.importers.notes.labelling import labelled
+from mistroll.games.mist.importers.notes.labels import CONSEQUENCE_LISTS, TAG_LISTS, THREAT_LISTS
+from mistroll.games.mist.importers.notes.line import Line, Role
+from mistroll.games.mist.importers.notes.naming import is_theme, kind_of, labels_of, mark_names
+from mistroll.games.mist.importers.notes.threats import ARROW, ThreatList, opens_threats
+from mistroll.games.mist.importers.notes.values import TIER, has_rules_text, is_list, read_limits
 
 _LIMIT_LISTS = ("limits", "clocks")
 _NAME_LISTS = (*TAG_LISTS, "immune", "roles", "challenges", "backpack")

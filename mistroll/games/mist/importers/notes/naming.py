@@ -7,11 +7,21 @@ only if the labels below it cannot belong to the name above it.
 import re
 from itertools import pairwise
 
-from mistroll.games.mist.notes.labels import CONSEQUENCE_LISTS, FREE_TEXT, NAMING, THREAT_LISTS
-from mistroll.games.mist.notes.line import Line, Role
-from mistroll.games.mist.notes.markdown import CALLOUT
-from mistroll.games.mist.notes.titles import RATING, has_kind_part, read_title, says_journey
-from mistroll.games.mist.notes.values import TIER, WEAKNESS_MARK, has_rules_text
+from mistroll.games.mist.importers.notes.labels import (
+    CONSEQUENCE_LISTS,
+    FREE_TEXT,
+    NAMING,
+    THREAT_LISTS,
+)
+from mistroll.games.mist.importers.notes.line import Line, Role
+from mistroll.games.mist.importers.notes.markdown import CALLOUT
+from mistroll.games.mist.importers.notes.titles import (
+    RATING,
+    has_kind_part,
+    read_title,
+    says_journey,
+)
+from mistroll.games.mist.importers.notes.values import TIER, WEAKNESS_MARK, has_rules_text
 
 LONGEST_NAME = 8  # in words
 LOOKAHEAD = 40  # in lines

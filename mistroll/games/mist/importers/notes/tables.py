@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from mistroll.games.mist.notes.labels import (
+from mistroll.games.mist.importers.notes.labels import (
     CONSEQUENCE_LISTS,
     FREE_TEXT,
     NAMING,
@@ -12,8 +12,8 @@ from mistroll.games.mist.notes.labels import (
     key_of,
     read_label,
 )
-from mistroll.games.mist.notes.line import Line
-from mistroll.games.mist.notes.values import is_usual_limit
+from mistroll.games.mist.importers.notes.line import Line
+from mistroll.games.mist.importers.notes.values import is_usual_limit
 
 # This matches a header that says nothing about its column.
 _PLAIN_HEADER = re.compile(

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from string import capwords
 from typing import NamedTuple
 
-from mistroll.games.mist.notes.line import Line
+from mistroll.games.mist.importers.notes.line import Line
 from mistroll.games.mist.reading.cast import Cast
 from mistroll.games.mist.reading.reader import read_consequence
 from mistroll.games.mist.sheets.keys import MIGHT_LEVELS

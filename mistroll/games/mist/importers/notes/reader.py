@@ -5,17 +5,17 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from mistroll.games.mist.importers.document import is_toml
-from mistroll.games.mist.importers.imported import Imported, TooLong
-from mistroll.games.mist.notes.blocks import Block, find_blocks
-from mistroll.games.mist.notes.front_matter import Entry
-from mistroll.games.mist.notes.labels import FREE_TEXT, TAG_LISTS, key_of
-from mistroll.games.mist.notes.line import Line, Role
-from mistroll.games.mist.notes.markdown import Fence, Page, fenced_lines, read_pages
-from mistroll.games.mist.notes.roles import with_roles
-from mistroll.games.mist.notes.sheets import Doubt, block_name, write_sheet
-from mistroll.games.mist.notes.titles import says_journey
-from mistroll.games.mist.notes.values import has_rules_text
+from mistroll.games.mist.importers.common.document import is_toml
+from mistroll.games.mist.importers.common.imported import Imported, TooLong
+from mistroll.games.mist.importers.notes.blocks import Block, find_blocks
+from mistroll.games.mist.importers.notes.front_matter import Entry
+from mistroll.games.mist.importers.notes.labels import FREE_TEXT, TAG_LISTS, key_of
+from mistroll.games.mist.importers.notes.line import Line, Role
+from mistroll.games.mist.importers.notes.markdown import Fence, Page, fenced_lines, read_pages
+from mistroll.games.mist.importers.notes.roles import with_roles
+from mistroll.games.mist.importers.notes.sheets import Doubt, block_name, write_sheet
+from mistroll.games.mist.importers.notes.titles import says_journey
+from mistroll.games.mist.importers.notes.values import has_rules_text
 from mistroll.yamledit.text import MEGABYTE, SheetError, check_size
 
 TEXT_LIMIT = MEGABYTE

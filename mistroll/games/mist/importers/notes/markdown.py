@@ -7,10 +7,10 @@ from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 from mistroll.features.tables.reading import check_table_width
-from mistroll.games.mist.notes.front_matter import Entry, read_entries
-from mistroll.games.mist.notes.labels import CONSEQUENCE_LISTS, key_of, read_label
-from mistroll.games.mist.notes.line import Line
-from mistroll.games.mist.notes.tables import Row, table_lines
+from mistroll.games.mist.importers.notes.front_matter import Entry, read_entries
+from mistroll.games.mist.importers.notes.labels import CONSEQUENCE_LISTS, key_of, read_label
+from mistroll.games.mist.importers.notes.line import Line
+from mistroll.games.mist.importers.notes.tables import Row, table_lines
 from mistroll.yamledit.text import SheetError
 
 LONGEST_LINE = 10_000

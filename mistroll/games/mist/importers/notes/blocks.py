@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from mistroll.games.mist.notes.line import Line, Role
-from mistroll.games.mist.notes.markdown import CALLOUT
-from mistroll.games.mist.notes.naming import is_theme, kind_of, labels_of
-from mistroll.games.mist.notes.titles import read_title, says_journey
-from mistroll.games.mist.notes.values import TIER, has_rules_text, read_limits
+from mistroll.games.mist.importers.notes.line import Line, Role
+from mistroll.games.mist.importers.notes.markdown import CALLOUT
+from mistroll.games.mist.importers.notes.naming import is_theme, kind_of, labels_of
+from mistroll.games.mist.importers.notes.titles import read_title, says_journey
+from mistroll.games.mist.importers.notes.values import TIER, has_rules_text, read_limits
 from mistroll.names import fold
 
 SHEET_KINDS = ("challenge", "journey", "scene", "hero")

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Sequence
 
-from mistroll.games.mist.importers.imported import Imported
+from mistroll.games.mist.importers.common.imported import Imported
 from mistroll.games.mist.reading.cast import singulars
 from mistroll.games.mist.sheets.kinds import Challenge
 from mistroll.names import fold, slug, words

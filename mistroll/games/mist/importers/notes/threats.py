@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from mistroll.games.mist.notes.labels import THREAT_LISTS
-from mistroll.games.mist.notes.line import Line, Role
-from mistroll.games.mist.notes.values import TIER, has_rules_text, in_title_case
+from mistroll.games.mist.importers.notes.labels import THREAT_LISTS
+from mistroll.games.mist.importers.notes.line import Line, Role
+from mistroll.games.mist.importers.notes.values import TIER, has_rules_text, in_title_case
 from mistroll.names import tidy, words
 
 # This matches an arrow that is outside round brackets.

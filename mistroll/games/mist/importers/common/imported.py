@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from mistroll.errors import Refusal
-from mistroll.games.mist.importers.foreign import Foreign
-from mistroll.games.mist.importers.leftovers import leftovers
-from mistroll.games.mist.importers.markup import SINGLE_USE
+from mistroll.games.mist.importers.common.foreign import Foreign
+from mistroll.games.mist.importers.common.leftovers import leftovers
+from mistroll.games.mist.importers.common.markup import SINGLE_USE
 from mistroll.games.mist.reading.cast import Cast
 from mistroll.games.mist.reading.preparing import problems_in, with_braces
 from mistroll.games.mist.sheets.keys import MIGHT_LEVELS, PROMISE_TRACK, THEME_TRACK

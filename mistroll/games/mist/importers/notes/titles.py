@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from mistroll.games.mist.notes.values import PUNCTUATION, in_title_case, without_links
+from mistroll.games.mist.importers.notes.values import PUNCTUATION, in_title_case, without_links
 from mistroll.games.mist.sheets.keys import MIGHT_LEVELS, TYPES
 from mistroll.names import words
 

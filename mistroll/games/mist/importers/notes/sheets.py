@@ -3,19 +3,19 @@
 import re
 from typing import NamedTuple
 
-from mistroll.games.mist.importers.imported import Imported
-from mistroll.games.mist.notes.blocks import Block
-from mistroll.games.mist.notes.labels import TAG_LISTS
-from mistroll.games.mist.notes.line import Line, Role
-from mistroll.games.mist.notes.threats import split_name
-from mistroll.games.mist.notes.titles import (
+from mistroll.games.mist.importers.common.imported import Imported
+from mistroll.games.mist.importers.notes.blocks import Block
+from mistroll.games.mist.importers.notes.labels import TAG_LISTS
+from mistroll.games.mist.importers.notes.line import Line, Role
+from mistroll.games.mist.importers.notes.threats import split_name
+from mistroll.games.mist.importers.notes.titles import (
     JOURNEY_TYPES,
     might_and_type,
     read_title,
     roles_in,
     take_rating,
 )
-from mistroll.games.mist.notes.values import (
+from mistroll.games.mist.importers.notes.values import (
     ADDRESS,
     MIGHT_LEVEL,
     PUNCTUATION,

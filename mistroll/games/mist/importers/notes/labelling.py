@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from mistroll.games.mist.notes.labels import (
+from mistroll.games.mist.importers.notes.labels import (
     CONSEQUENCE_LISTS,
     FREE_TEXT,
     NAMING,
@@ -12,10 +12,15 @@ from mistroll.games.mist.notes.labels import (
     Label,
     read_label,
 )
-from mistroll.games.mist.notes.line import Line
-from mistroll.games.mist.notes.threats import ARROW, split_name
-from mistroll.games.mist.notes.titles import JOURNEY_TYPES, RATING, might_and_type, roles_in
-from mistroll.games.mist.notes.values import (
+from mistroll.games.mist.importers.notes.line import Line
+from mistroll.games.mist.importers.notes.threats import ARROW, split_name
+from mistroll.games.mist.importers.notes.titles import (
+    JOURNEY_TYPES,
+    RATING,
+    might_and_type,
+    roles_in,
+)
+from mistroll.games.mist.importers.notes.values import (
     PUNCTUATION,
     TIER,
     WEAKNESS_MARK,

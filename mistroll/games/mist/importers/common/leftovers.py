@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mistroll.games.mist.importers.foreign import ActorReading, Foreign
+from mistroll.games.mist.importers.common.foreign import ActorReading, Foreign
 
 LONGEST_LABEL = 60
 

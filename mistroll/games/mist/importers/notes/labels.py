@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from mistroll.games.mist.notes.values import read_limits
+from mistroll.games.mist.importers.notes.values import read_limits
 
 NAMING = ("name", "challenge", "hero", "theme")
 TAG_LISTS = ("tags", "scene tags", "story tags", "statuses", "weaknesses")

@@ -2,8 +2,8 @@
 
 from typing import TypedDict
 
-from mistroll.games.mist.notes.line import Line, Role
-from mistroll.games.mist.notes.reader import Notes, Use
+from mistroll.games.mist.importers.notes.line import Line, Role
+from mistroll.games.mist.importers.notes.reader import Notes, Use
 
 
 class ExplainedRow(TypedDict):
