@@ -3,13 +3,15 @@
 Modules are named here and not imported, so that a command loads only the feature that it needs.
 """
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from mistroll.errors import FollowUp
 from mistroll.model.draft import Change
+from mistroll.model.hiding import Secrets, common_part, without_a_game
+from mistroll.model.results import Report
 from mistroll.model.shapes import Shape
 from mistroll.model.sheet import Concern, Dialogue, Sheet
 from mistroll.model.state import State
@@ -141,6 +143,22 @@ class Game:
         """Return the keys that `show` adds to a sheet's own, for the Narrator."""
         return {}
 
+    def secrets(self, transaction: "Transaction") -> Secrets:
+        """Return everything that is hidden from the players now."""
+        return Secrets()
+
+    def result_for_players(
+        self, result: Mapping[str, Any], secrets: Secrets
+    ) -> dict[str, Any] | None:
+        """Return what players see of a result. By default a game hides nothing of its own."""
+        own = {key: result[key] for key in result.keys() - Report.__annotations__.keys()}
+        return own | common_part(result, secrets) | {"changes": result["changes"]}
+
+    def sheet_for_players(self, summary: Mapping[str, Any], secrets: Secrets) -> dict[str, Any]:
+        """Return a sheet's summary without the hidden things and the texts that name them."""
+        texts = {key: secrets.unless_named(summary[key]) for key in ("description", "notes")}
+        return {key: summary[key] for key in summary if not key.startswith("hidden_")} | texts
+
     def effect_offers(self, text: str) -> list[FollowUp]:
         """Return the commands that apply the Effects in a text, such as a table's result."""
         return []
@@ -187,6 +205,26 @@ def import_commands(word: str) -> None:
 def game_of(system: str) -> Game:
     game: Game = import_module(f"mistroll.games.{system}.game").GAME
     return game
+
+
+def secrets_now(transaction: "Transaction") -> Secrets:
+    return game_of(MAIN_GAME).secrets(transaction)
+
+
+def for_players(result: Mapping[str, Any], secrets: Secrets) -> dict[str, Any] | None:
+    """Return what players see of any result, or None if they see none of it."""
+    if result["form"] == "sheets":
+        visible = (each for each in result["sheets"] if not secrets.hides_sheet(each["name"]))
+        sheets = [game_of(each["system"]).sheet_for_players(each, secrets) for each in visible]
+        return common_part(result, secrets) | {"sheets": sheets}
+    if result["system"] is None:
+        return without_a_game(result, secrets)
+    game = game_of(result["system"])
+    if result["form"] != "sheet":
+        return game.result_for_players(result, secrets)
+    if secrets.hides_sheet(result["name"]):
+        return None
+    return common_part(result, secrets) | game.sheet_for_players(result, secrets)
 
 
 @cache

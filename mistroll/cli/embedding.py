@@ -106,7 +106,7 @@ def _run_at_seat(seat: Seat, line: str, *, yes: bool = False) -> dict[str, Any]:
     if len(line) > LONGEST_SEAT_LINE:
         raise UsageError(f"A player's line has at most {LONGEST_SEAT_LINE} characters. Shorten it.")
     words = _command_words(line, is_seat=True)
-    with seat._use(line) as use:
+    with seat._use() as use:
         call = call_of(words, Console(use.context, colons=True, interactive=False))
         typed = _typed_fields(call)
         typed |= {"words": None, "dry_run": None}

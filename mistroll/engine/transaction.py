@@ -6,7 +6,7 @@ build reports and journal lines.
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from random import Random
 from typing import Any, Literal, NamedTuple, Self, TypeVar
@@ -19,16 +19,16 @@ from mistroll.engine.context import Context
 from mistroll.engine.follow_ups import command_line
 from mistroll.errors import FollowUp, Question, Refusal, file_refusal
 from mistroll.model.draft import Change
-from mistroll.model.hiding import HIDDEN, hidden_names, without_hidden
+from mistroll.model.hiding import HIDDEN, Hidden, HiddenList, Member, Secrets, with_unnumbered_names
 from mistroll.model.requests import Request
 from mistroll.model.results import ChangeReport, Result
 from mistroll.model.sheet import Sheet
 from mistroll.model.state import State, StateChanges
-from mistroll.names import split_tier
+from mistroll.names import fold, split_tier
 from mistroll.storage.finder import PlayersFinder
 from mistroll.storage.journal import Fields
 from mistroll.storage.open_sheets import OpenSheets
-from mistroll.storage.paths import Paths, real_path
+from mistroll.storage.paths import SUFFIXES, Paths, real_path
 from mistroll.storage.records import JournalLine, StoredRecords
 from mistroll.storage.store import Store
 
@@ -276,19 +276,60 @@ class Transaction:
         """Return the sheet with a handle, if the command has loaded it."""
         return next((each for each in self._loaded.values() if each.handle == handle), None)
 
-    def hidden_names(self, changes: Iterable[Change] = (), *, reveals: bool = False) -> list[str]:
-        """Return the names that the loaded sheets hide from players, once `changes` are made.
+    def members_named(
+        self, sheet: Sheet, names: Iterable[str], known: Mapping[str, Sheet]
+    ) -> list[Member]:
+        """Return the sheets that a sheet names, from those `known` by id or else from files."""
+        by_stem = {fold(each.origin.stem): each for each in known.values()}
+        members = []
+        for name in map(str, names):
+            path = self.link_of(name, sheet.id)
+            file = self.paths.id_of(path) if path else ""
+            member = known.get(file)
+            # The command may be removing the file.
+            if fold(name) in by_stem and (path is None or fold(path.stem) != fold(name)):
+                member = by_stem[fold(name)]
+            if member is None and path:
+                with suppress(Refusal), self.browsing():
+                    member = self.at(path, "challenge")
+            members.append(Member(name, member.id if member else file, member))
+        return members
 
-        Unless the command `reveals`, a name that is taken off a hidden list stays hidden.
-        """
+    def hidden_list(self, sheet: Sheet, known: Mapping[str, Sheet]) -> HiddenList:
+        """Return the means to resolve the names under a sheet's `hidden` key."""
+
+        def offstage(name: str) -> Member | None:
+            is_whole = fold(name) in self.sheets.finder.own_names or Path(name).suffix in SUFFIXES
+            if not (is_whole and sheet.kind != "challenge"):
+                return None
+            [member] = self.members_named(sheet, [name], known)
+            return member if member.sheet is None or HIDDEN in member.sheet.data else None
+
+        members = self.members_named(sheet, sheet.hideable_members(), known)
+        return HiddenList(sheet, members, offstage)
+
+    def hidden_by(self, sheets: Mapping[str, Sheet]) -> list[Hidden]:
+        """Return the things that some sheets, which are given by id, hide from players."""
+        holders = [sheet for sheet in sheets.values() if sheet.data.get(HIDDEN)]
+        return [each for sheet in holders for each in self.hidden_list(sheet, sheets).things()]
+
+    def _secrets_in_play(self, result: Result[Any]) -> Secrets:
+        """Return what the loaded sheets hide before or after a command, unless it reveals that."""
         if self.context.audience:
-            return self.context.audience.hidden
-        sheets = dict(self._loaded)
-        for change in changes:
-            if change.entry[0] == HIDDEN and (change.after or reveals):
-                sheet = sheets[change.sheet.id]
-                sheets[sheet.id] = sheet.changed(change.entry, change.after)
-        return hidden_names(list(sheets.values()))
+            return self.context.audience.secrets
+        before = dict(self._loaded)
+        things = self.hidden_by(before)
+        if result.changes and (things or any(each.entry[0] == HIDDEN for each in result.changes)):
+            after = {}
+            for sheet in before.values():
+                with suppress(Refusal), self.browsing():
+                    after[sheet.id] = self.at(self._files[sheet.id], sheet.kind)
+            if result.reveals:
+                things = [each for each in things if after[each.holder].at((HIDDEN, each.entry))]
+            things += self.hidden_by(after)
+        secrets = Secrets(things)
+        in_view = (sheet.name for sheet in before.values() if not secrets.hides_sheet(sheet.name))
+        return Secrets(with_unnumbered_names(things, in_view))
 
     def defaults(self, role: str, system: str) -> list[Sheet]:
         """Return the default sheets for a role, leaving out the sheets of other games."""
@@ -389,12 +430,8 @@ class Transaction:
         }
         report: dict[str, Any] = {"system": self.system, "command": name, **result.facts}
         report |= {key: value for key, value in common.items() if key not in report}
-        hidden = self.hidden_names(result.changes, reveals=result.reveals)
-        if self.request.get("players"):
-            heroes = [sheet.name for sheet in self._loaded.values() if sheet.kind == "hero"]
-            return dict(without_hidden(report, hidden, heroes))
-        if hidden and self.system:
-            report["hidden_names"] = hidden
+        if self.system and (secrets := self._secrets_in_play(result)):
+            report |= secrets.as_keys()
         return report
 
     def commit(self, result: Result[Any], request: Request) -> dict[str, Any]:
@@ -434,7 +471,7 @@ class Transaction:
 
     def with_own_follow_ups(self, report: dict[str, Any], result: Result[Any]) -> dict[str, Any]:
         """Return a report for printing, with its follow-ups in the form that the user types."""
-        if not report["next"] or self.request.get("players"):
+        if not report["next"]:
             return report
         follow_ups = _shown_follow_ups(result)
         if self.shorten_names:

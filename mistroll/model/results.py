@@ -24,6 +24,16 @@ class ChangeReport(TypedDict):
     saved: bool
 
 
+class HiddenThing(TypedDict):
+    """A `Hidden` of `model/hiding.py`, as a result lists it."""
+
+    file: str
+    sheet: str
+    name: str
+    holder: str
+    entry: str
+
+
 class Report(TypedDict, total=False):
     """The keys of every result. A rule omits these keys, and the transaction adds them."""
 
@@ -38,6 +48,7 @@ class Report(TypedDict, total=False):
     by: Later[str | None]  # the hero whose seat gave the command, or None for the Narrator
     typed_dice: Later[bool]
     hidden_names: list[str]  # only if a sheet in play hides something from players
+    hidden_things: list[HiddenThing]  # the same, with the sheet that each name belongs to
     misread: Later[list[int]]  # the original faces, if `amend` has corrected the dice
 
 

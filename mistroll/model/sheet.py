@@ -166,6 +166,14 @@ class Sheet:
         """Return the summary without the information that only the Narrator may see."""
         return self.summary() | {"notes": None}
 
+    def hideable_names(self) -> list[str]:
+        """Return the names on the sheet, such as its tags, that a `hidden` key can hide."""
+        return []
+
+    def hideable_members(self) -> list[str]:
+        """Return the sheets, as this one names them, that its `hidden` key can hide."""
+        return []
+
     def for_recap(self) -> HeroNow | None:
         """Return a hero's state for the end of a recap, or None if the game lists no state."""
         return None

@@ -6,6 +6,7 @@ from itertools import islice, takewhile
 from typing import Any, Literal, NamedTuple, TypedDict
 from zlib import crc32
 
+from mistroll.catalog import secrets_now
 from mistroll.engine.transaction import Transaction
 from mistroll.engine.waiting import Proposal, Waiting
 from mistroll.features.journal import log
@@ -14,10 +15,12 @@ from mistroll.games.mist.common.due import numbered
 from mistroll.games.mist.common.loading import Loader, running
 from mistroll.games.mist.common.participants import Participants
 from mistroll.games.mist.common.state import MistState, UnspentPower
+from mistroll.games.mist.hiding.rules import due_for_players
 from mistroll.games.mist.sheets.kinds import Hero
 from mistroll.games.mist.sheets.mentions import SCENE
-from mistroll.games.mist.sheets.sheet import MistSheet
-from mistroll.model.hiding import Audience
+from mistroll.games.mist.sheets.sheet import MistSheet, public_handle
+from mistroll.model.hiding import Audience, Secrets
+from mistroll.names import fold
 from mistroll.players.bearers import UNSEEN_WORD, Bearer, bearer, unseen_bearer
 from mistroll.players.rules import Choice, Group, choices_on, choices_to_borrow, own_choices
 
@@ -79,14 +82,27 @@ def party(transaction: Transaction) -> Party:
     loader = Loader(transaction)
     stage = loader.stage
     on_stage = [*stage.members, stage.scene] if stage else []
-    hidden = transaction.hidden_names()  # Before other scenes are loaded, which hide other names.
+    secrets = secrets_now(transaction)
     sheets = {sheet.id: sheet for sheet in (*own_sheets(transaction), *on_stage)}.values()
     heroes = [each for each in sheets if isinstance(each, Hero) and not each.template]
     heroes = [hero for hero in heroes if not (stage and hero.id in (e.id for e in stage.foes))]
     friends = [*heroes, *filter(None, map(loader.fellowship, heroes))]
-    seen = [*friends, *(e for e in on_stage if e.name not in hidden or e is on_stage[-1])]
+    in_view = [sheet for sheet in on_stage if not secrets.hides_sheet(sheet.name)]
+    seen = [*friends, *in_view, *on_stage[-1:]]
     files = frozenset(transaction.paths.path_of(sheet.id) for sheet in seen)
-    return Party(heroes, friends, Audience(files, hidden))
+    unseen = {sheet.id: _unseen_on(transaction, sheet, secrets) for sheet in seen}
+    handles = {sheet.handle for sheet in friends}
+    handles |= {public_handle(e.handle, e.name) for e in seen if e not in friends}
+    return Party(heroes, friends, Audience(files, secrets, unseen, sorted(handles)))
+
+
+def _unseen_on(transaction: Transaction, sheet: MistSheet, secrets: Secrets) -> frozenset[str]:
+    """Return the folded names on a sheet that find nothing for a player."""
+    names = secrets.held_by(sheet.name)
+    for member in transaction.members_named(sheet, sheet.hideable_members(), {}):
+        if member.sheet is None or secrets.hides_sheet(member.sheet.name):
+            names.add(fold(member.written))
+    return frozenset(names)
 
 
 def options(transaction: Transaction, hero_id: str | None, heroes: Sequence[Hero]) -> Options:
@@ -102,7 +118,7 @@ def options(transaction: Transaction, hero_id: str | None, heroes: Sequence[Hero
             SCENE if e is who.scene else e.handle: choices_on(who, state, e) for e in others
         },
         "power": pool["power"] if pool else 0,
-        "due": _offers(state, who) if hero_id else [],
+        "due": _offers(state, who, secrets_now(transaction)) if hero_id else [],
         "can_push": bool(hero_id and state.pushable(who.key)),
         "lessening": reaction["power"] if reaction else 0,
         "overcome": bool(who.hero and who.hero.overcome),
@@ -111,19 +127,21 @@ def options(transaction: Transaction, hero_id: str | None, heroes: Sequence[Hero
     }
 
 
-def _offers(state: MistState, who: Participants) -> list[Offer]:
+def _offers(state: MistState, who: Participants, secrets: Secrets) -> list[Offer]:
     handles = {foe.id: foe.handle for foe in who.foes}
-    return [
-        Offer(
-            number=due["number"],
-            text=due["text"],
-            markup=due["markup"],
-            shift=threat["shift"],
-            foe=handles.get(threat["sheet"]),
-        )
-        for threat, due, *_ in numbered(state.due(who.key))
-        if not threat.get("met")
-    ]
+    offers = []
+    for threat, due, *_ in numbered(state.due(who.key)):
+        if not threat.get("met"):
+            shown = due_for_players(due, secrets)
+            offer = Offer(
+                number=due["number"],
+                text=shown["text"],
+                markup=shown["markup"],
+                shift=threat["shift"],
+                foe=handles.get(threat["sheet"]),
+            )
+            offers.append(offer)
+    return offers
 
 
 def _companion(loader: Loader, who: Participants, hero: Hero) -> Companion:

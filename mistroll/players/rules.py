@@ -3,24 +3,33 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypedDict
 
+from mistroll import catalog
 from mistroll.games.mist.actions.power import InvokedStatus, InvokedTag, burn_objection
 from mistroll.games.mist.common.participants import Participants
 from mistroll.games.mist.common.state import MistState
 from mistroll.games.mist.sheets.sheet import MistSheet, Tag
-from mistroll.model.hiding import PLACEHOLDER, without_hidden
+from mistroll.model.hiding import PLACEHOLDER, Secrets
 
 _TITLES = {"backpack": "Backpack", "story": "Story tags", "relationship": "Relationships"}
 # The advice on a card is written for the Narrator, and can quote a foe's limits.
-_FOR_THE_NARRATOR = ("next", "notes", "warnings", "hidden_names", "features", "mights_left_out")
+_FOR_THE_NARRATOR = ("next", "notes", "warnings", "features", "mights_left_out")
 
 
 def for_players(
-    result: Mapping[str, Any], hidden: Sequence[str], friends: Sequence[str]
-) -> dict[str, Any]:
-    """Return a result without what players may not know. `friends` are the heroes' sheets."""
-    shown: dict[str, Any] = {
-        key: [] if key in _FOR_THE_NARRATOR else value for key, value in result.items()
-    }
+    result: Mapping[str, Any], secrets: Secrets, friends: Sequence[str]
+) -> dict[str, Any] | None:
+    """Return what a seat sees of a result, which also lacks the foes' weaknesses and limits.
+
+    `friends` are the heroes' sheets.
+    """
+    if result["form"] == "odds":  # The odds of a roll repeat what the player typed.
+        result = {**result, "by": result.get("hero") or "a player"}
+    shown = catalog.for_players(result, secrets)
+    if shown is None or shown["form"] in ("sheet", "sheets"):
+        return shown
+    if shown["form"] == "odds":
+        del shown["by"]
+    shown |= {key: [] for key in _FOR_THE_NARRATOR if key in shown}
     if "factors" in shown:
         shown["factors"] = [
             each | {"name": PLACEHOLDER, "source": None}
@@ -31,7 +40,7 @@ def for_players(
     if "effects" in shown:
         shown["limits"] = []
         shown["changes"] = [each for each in shown["changes"] if each["entry"][0] != "limits"]
-    return dict(without_hidden(shown, {*hidden, *result.get("hidden_names", ())}, friends))
+    return shown
 
 
 class Choice(TypedDict):

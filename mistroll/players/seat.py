@@ -31,10 +31,9 @@ from mistroll.games.mist.sheets.sheet import MistSheet
 from mistroll.games.mist.sheets.statuses import before_max, sign_for
 from mistroll.games.mist.theme.commands import ThemeCommands
 from mistroll.model.annotations import NEW_STATUSES
-from mistroll.model.hiding import without_hidden
 from mistroll.model.requests import Request
 from mistroll.model.results import Result
-from mistroll.names import closeness, none_fits, pick, split_sign, split_tier
+from mistroll.names import none_fits, pick, split_sign, split_tier
 from mistroll.players import loading
 from mistroll.players.bearers import (
     HELD_ON_A_SHEET,
@@ -130,7 +129,8 @@ class Seat:
         is played only if that is the seat's present stamp, and a repeat gets the first result.
         """
         given = dict(fields or {})
-        with self._one_at_a_time, self._use(_checked_text(given)) as use:
+        _check_lengths(given)
+        with self._one_at_a_time, self._use() as use:
             if stamp is not None and stamp != use.stamp():
                 return self._earlier_result((stamp, command, given))
             result = use.play(use.command(command), given)
@@ -141,7 +141,8 @@ class Seat:
     def preview(self, command: str, fields: Mapping[str, Any] | None = None) -> Preview:
         """Return what `play` would do, or refuse as it would. Nothing is rolled or saved."""
         given = dict(fields or {})
-        with self._use(_checked_text(given)) as use:
+        _check_lengths(given)
+        with self._use() as use:
             return use.dry_run().preview(use.command(command), given)
 
     def outlook(self) -> Outlook:
@@ -169,8 +170,8 @@ class Seat:
         return party
 
     @contextmanager
-    def _use(self, typed: str = "") -> Iterator["SeatUse"]:
-        """Yield the seat's view of the campaign now, and keep hidden names out of refusals."""
+    def _use(self) -> Iterator["SeatUse"]:
+        """Yield the seat's view of the campaign now, and keep file names out of refusals."""
         try:
             party = self._party()
         except Refusal:
@@ -183,13 +184,10 @@ class Seat:
         except Refusal as refusal:
             if refusal.code == "file":
                 raise _unreadable() from None
-            # Hiding a name that the player typed would confirm that the guess was right.
-            hidden = [name for name in party.audience.hidden if not closeness(name, typed)]
             message = str(refusal)
             if not isinstance(refusal, Unanswered):  # Other suggested commands are the Narrator's.
                 message = message.split("\n  mistroll ")[0]
-            refusal.args = (without_hidden(message, hidden),)
-            refusal.choices = without_hidden(refusal.choices, hidden)
+            refusal.args = (message,)
             raise refusal from None
 
 
@@ -204,14 +202,13 @@ def _threats_aimed_at(hero: str, board: Mapping[str, Any]) -> list[AimedThreat]:
     return [AimedThreat(foe=each["name"], threat=each["threat"]) for each in aimed]
 
 
-def _checked_text(fields: Request) -> str:
-    """Return all the text in some fields, and refuse more than a player needs."""
+def _check_lengths(fields: Request) -> None:
+    """Refuse a longer text than a player needs."""
     texts: list[str] = []
     for value in fields.values():
         texts += map(str, value if isinstance(value, list | tuple) else [value])
     if any(len(text) > LONGEST_TEXT for text in texts):
         raise Refusal(f"A player's text has at most {LONGEST_TEXT} characters. Shorten it.")
-    return " ".join(texts)
 
 
 def _check_size(request: Request) -> None:
@@ -361,7 +358,9 @@ class SeatUse:
         try:
             return self._shown(self._save(command, self._unrestricted, request))
         except Refusal as refusal:
-            if refusal.code != "ambiguous":
+            # The refusal could quote a hidden foe, so the Narrator is asked instead.
+            is_private = bool(self._party.audience.secrets and request.get("take"))
+            if refusal.code != "ambiguous" and not is_private:
                 raise
         return self._wait(proposal())
 
@@ -435,13 +434,12 @@ class SeatUse:
             last = LastProposal(proposal=proposal, fate="unplayable", reason=proposal["obstacle"])
         return {
             **options,
-            "due": without_hidden(options["due"], self._party.audience.hidden),
             "hero": hero.name if hero else None,
             "stamp": stamp,
             "sheet": self._whole_sheet(hero),
             "fellowship": self._whole_sheet(self._fellowship()),
             "board": board,
-            "latest": list(map(self._shown, latest)),
+            "latest": list(filter(None, map(self._shown, latest))),
             "threats": _threats_aimed_at(hero.name, board) if hero else [],
             "effects": effect_offers(),
             "bearers": bearers,
@@ -461,8 +459,9 @@ class SeatUse:
             return Loader(transaction).fellowship(self._hero)
 
     def _read(self, command: Command, request: Request, asks_odds: bool) -> Any:
-        if asks_odds:
-            return RollMethod[..., Any](command, self._unrestricted).odds(**request)
+        if command.is_roll:  # In this context, `draw` finds only the players' tables.
+            roll = RollMethod[..., Any](command, self.context)
+            return roll.odds(**request) if asks_odds else roll(**request)
         if "sheets" in command.fields:
             typed = [*request.get("sheets", ()), *filter(None, [request.pop("hero", None)])]
             request["sheets"] = list(map(self._friend, typed)) or [
@@ -574,4 +573,4 @@ class SeatUse:
 
     def _shown(self, result: dict[str, Any]) -> dict[str, Any]:
         friends = [sheet.name for sheet in self._party.friends]
-        return for_players(result, self._party.audience.hidden, friends)
+        return for_players(result, self._party.audience.secrets, friends) or {}

@@ -25,11 +25,18 @@ _MARKS = {
 _SPECIAL = re.compile(r"[\\`*_\[\]#|~$&<>]")
 # The start of a line that would be a list or a horizontal rule: "-", "+", "1." or "2)".
 _LIST_START = re.compile(r"^(\d*)([-+=.)])")
+# Where a chat program would see a mention start: after the @ of "@everyone" or "<@12>", and after
+# the < of "<!here>". A backslash does not stop a mention, but a space of no width does.
+_MENTION = re.compile(r"@(?=[\w!&])|<(?=!\w)")
+
+
+def without_mentions(text: str) -> str:
+    return _MENTION.sub("\\g<0>\u200b", text)
 
 
 def escape(text: str) -> str:
     """Escape text with backslashes, since chat programs show entities such as `&amp;` literally."""
-    text = harmless(re.sub(r"\s+", " ", text))
+    text = without_mentions(harmless(re.sub(r"\s+", " ", text)))
     return _SPECIAL.sub(r"\\\g<0>", text)
 
 
@@ -43,7 +50,7 @@ def inline(cell: Cell) -> str:
         # The marks of two adjacent spans would be read as one mark, so the second span has none.
         mark = _MARKS.get(span.tone, "") if fits and not mark else ""
         pieces.append(mark + text + mark)
-    line = "".join(pieces).strip()
+    line = without_mentions("".join(pieces).strip())
     return _LIST_START.sub(r"\1\\\2", line)
 
 
@@ -81,7 +88,7 @@ def _lines(grid: Grid) -> Iterator[str]:
     joint = " " if grid.right else " · "
     for row in grid.rows:
         if not grid.wraps and row[0][0].tone == "command":
-            text = _code_span(harmless(plain(row[0])))
+            text = _code_span(without_mentions(harmless(plain(row[0]))))
         else:
             cells = [cell for cell in row if plain(cell).strip()]
             text = inline(_without_bullet(joined(cells, joint)))
@@ -93,7 +100,7 @@ def _code_block(grid: Grid) -> str:
     """Return a grid as the terminal draws it, between fences."""
     alone = Card()
     alone.grids.append(Grid(grid.rows, indent=0, right=grid.right))
-    text = terminal.render(alone, terminal.Medium())
+    text = without_mentions(terminal.render(alone, terminal.Medium()))
     fence = _fence(text, least=3)
     return f"{fence}\n{text}{fence}"
 

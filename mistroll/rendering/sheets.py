@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
-from mistroll.catalog import MAIN_GAME, game_of
+from mistroll.catalog import MAIN_GAME, for_players, game_of
+from mistroll.errors import Refusal
+from mistroll.model.hiding import Secrets
 from mistroll.model.shapes import Data
 from mistroll.rendering import html, markdown, page
 from mistroll.rendering.card import Card, Part, plain
@@ -66,12 +68,11 @@ class SheetsView(PageView[Data]):
         return list(map(page_of, _sheets_in(facts)))
 
     def document(self, facts: Data, format: str) -> Iterable[str]:
-        # What each Consequence will do is for checking a foe on the screen, and not for paper.
-        sheets: list[Data] = [sheet | {"readings": []} for sheet in _sheets_in(facts)]
-        facts = {"form": "sheets", "sheets": sheets}
         if format == "cards":
-            return [html.cards([page_of(sheet, as_card=True) for sheet in _sheets_in(facts)])]
-        return super().document(facts, format)
+            # What each Consequence will do is for checking a foe on the screen, and not for paper.
+            sheets: list[Data] = [sheet | {"readings": []} for sheet in _sheets_in(facts)]
+            return [html.cards([page_of(sheet, as_card=True) for sheet in sheets])]
+        return super().document(visible_sheets(facts, Secrets.of(facts)), format)
 
     def card(self, facts: Data, tight: bool = False) -> Card:
         card = Card()
@@ -83,6 +84,17 @@ class SheetsView(PageView[Data]):
             rows = sheet_view(sheet["system"]).glance(sheet)
             page.draw_rows(card, Section("", rows).filled)
         return card
+
+
+def visible_sheets(facts: Data, secrets: Secrets) -> Data:
+    """Return the result of `show` without hidden things, and refuse if no sheet is left."""
+    shown = for_players(facts, secrets)
+    if shown is None or not _sheets_in(shown):
+        raise Refusal(
+            "That sheet is hidden from players. Reveal it first, or print it for yourself "
+            "with --format cards."
+        )
+    return shown
 
 
 def sheet_view(system: str) -> SheetView:

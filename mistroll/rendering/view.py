@@ -4,7 +4,8 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import Any, Generic, TypeVar, cast
 
-from mistroll.model.hiding import without_hidden
+from mistroll.catalog import for_players
+from mistroll.model.hiding import Secrets
 from mistroll.model.results import ChangeReport, Played
 from mistroll.names import tidy
 from mistroll.phrases import listed
@@ -34,7 +35,11 @@ class View(Generic[F]):
     def document(self, facts: F, format: str) -> Iterable[str]:
         """Return the pieces of the result as a document. The default is a turn in Markdown."""
         result = cast(dict[str, Any], facts)
-        turn = without_hidden(result | {"next": []}, result.get("hidden_names", ()))
+        turn: dict[str, Any] | None = result | {"next": []}
+        if secrets := Secrets.of(result):
+            turn = for_players(result, secrets)
+        if turn is None:
+            return []
         return map(markdown.card, self.cards(turn))
 
     def rows(self, result: Any) -> Iterable[Any]:

@@ -313,16 +313,29 @@ class PlayersFinder(Finder):
     def __init__(self, finder: Finder, audience: Audience) -> None:
         super().__init__(finder.paths)
         self.settings = finder.settings
-        self._unseen = frozenset(map(fold, audience.hidden))
+        self._unseen = audience.unseen
+        self._handles = audience.handles
         self.own = sorted(audience.files)
         self.bundled = []
         self.library = {}
+
+    def find(self, typed: str) -> Path:
+        """Find a sheet. A refusal offers no file's name, which can tell more than the sheet's."""
+        try:
+            return super().find(typed)
+        except Refusal as refusal:
+            if refusal.code == "ambiguous":
+                raise too_many(typed, fits(typed, self._handles) or self._handles) from None
+            if refusal.code == "unknown":
+                raise none_fits("sheet", typed, self._handles) from None
+            raise
 
     def in_libraries(self, name: str) -> list[Path]:
         return []
 
     def origin(self, path: Path) -> Origin:
-        return super().origin(path)._replace(unseen=self._unseen)
+        origin = super().origin(path)
+        return origin._replace(unseen=self._unseen.get(origin.id, frozenset()))
 
     def _is_file(self, path: Path) -> bool:
         return path in self.own

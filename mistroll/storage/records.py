@@ -245,6 +245,11 @@ def oldest_first(records: StoredRecords, damaged: Damaged) -> Iterator[JournalLi
             yield follow_renames(line)
 
 
+def has_text(records: StoredRecords, text: bytes) -> bool:
+    """Return whether any line has a text, which is much quicker than parsing the lines."""
+    return any(text in content for _, content in _numbered_lines(records))
+
+
 def was_moved(records: StoredRecords, line: JournalLine) -> bool:
     """Return whether a merge has put lines before this line that its writer did not have."""
     position = line.number - 1 - bisect(records.summary.repeats, line.number)

@@ -9,7 +9,7 @@ SKY = "## Sky\n| d2 | Day | Night |\n|---|---|---|\n| 1 | Haze | Stars |\n| 2 | 
 
 @pytest.fixture(params=["ash", None])
 def seat(mill, request):
-    mill.write("tables/coast.md", SKY)
+    mill.write("tables/players/coast.md", SKY)
     mill.write("plans.md", "## Traitors\n1. The miller\n2. The reeve\n")
     return Campaign(mill.folder, seed=1).seat(request.param)
 
@@ -32,7 +32,7 @@ def test_a_seat_draws_by_name_and_saves_nothing(mill, seat):
         ("plans.md --odds", "by its name"),
         ("PLANS.MD#traitors", "by its name"),
         ("missing.md", "by its name"),
-        ("tables/coast.md#sky", "by its name"),
+        ("tables/players/coast.md#sky", "by its name"),
         ("traitors", "No table"),
         ("sky -m 1", "Only the Narrator"),
         ("sky --dice 1", "Only the Narrator"),
@@ -44,3 +44,13 @@ def test_a_seat_draws_by_name_and_saves_nothing(mill, seat):
 def test_a_seat_is_refused_the_rest(seat, words, reason):
     with pytest.raises(Refusal, match=reason):
         run(seat, f"draw {words}")
+
+
+def test_a_seat_finds_none_of_the_narrators_tables(mill, seat):
+    mill.write("tables/plot.md", "## Culprits\n1. The miller\n2. The reeve\n")
+    assert mill("draw culprits")["text"]
+    for line in ("draw culprits", "draw culprits --odds", "draw culprit5"):
+        with pytest.raises(Refusal, match="No table") as refused:
+            run(seat, line)
+        assert "culprits" not in " ".join(refused.value.choices).lower()
+    assert run(seat, "draw oracle")["text"]

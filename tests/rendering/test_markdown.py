@@ -58,7 +58,8 @@ def test_any_spans_are_shown_as_written():
             for _ in range(random.randint(1, 5))
         ]
         if words := plain(line).split():
-            assert [(tag, text.split()) for tag, text in shown(inline(line))] == [("p", words)]
+            visible = inline(line).replace("\u200b", "")  # That space only breaks a mention.
+            assert [(tag, text.split()) for tag, text in shown(visible)] == [("p", words)]
 
 
 def test_emphasis_is_kept_where_it_can_be_read():

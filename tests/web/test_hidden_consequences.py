@@ -41,6 +41,7 @@ def test_a_due_consequence_is_offered_without_its_hidden_names(mill):
     mill("quick -H ash -c lurker --dice 1,2")
     page = page_of(mill, "ash")
     assert "A Consequence is due" in page
-    assert "rakes you" in page
+    assert "Something unseen" in page
+    assert "rakes you" not in page
     assert "Thing Below" not in page
     assert "talons" not in page

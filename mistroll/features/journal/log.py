@@ -5,10 +5,12 @@ from datetime import datetime
 from itertools import islice
 from typing import Annotated, Any, NamedTuple, TypedDict
 
+from mistroll.catalog import secrets_now
 from mistroll.engine.registry import command_at
 from mistroll.engine.transaction import Transaction
 from mistroll.errors import Refusal, UsageError
 from mistroll.model.annotations import Later, Mismatch, Within, conformer
+from mistroll.model.hiding import Secrets
 from mistroll.model.story import LogEntry
 from mistroll.names import fits, fold
 from mistroll.storage import records
@@ -27,6 +29,7 @@ _NOT_SEARCHED = (
     "system",
     "form",
     "file",
+    "hidden_things",
     "left_out",
     "mights_left_out",
 )
@@ -132,7 +135,16 @@ def entries(
         lines = filter(is_about(transaction, hero), lines)
     if last is not None:
         lines = reversed(list(islice(lines, last)))
-    return (line.record["report"] | {"time": line.record["time"]} for line in lines)
+    secrets = secrets_now(transaction)
+    return (_entry_of(line, secrets) for line in lines)
+
+
+def _entry_of(line: JournalLine, secrets: Secrets) -> LogEntry:
+    """Return a line's result. Its `hidden_things` are what is still hidden, for the story."""
+    entry: LogEntry = line.record["report"] | {"time": line.record["time"]}
+    if secrets or "hidden_names" in entry:
+        entry["hidden_things"] = secrets.at_line(line.number).as_keys()["hidden_things"]
+    return entry
 
 
 def is_about(transaction: Transaction, hero: str) -> Callable[[JournalLine], bool]:

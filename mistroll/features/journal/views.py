@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Any
 
+from mistroll.catalog import for_players
 from mistroll.engine.registry import command_of
 from mistroll.features.journal.statistics import HeroStatistics, Statistics
 from mistroll.features.journal.undoing import Undone
-from mistroll.model.hiding import without_hidden
+from mistroll.model.hiding import Secrets
 from mistroll.model.results import ChangeReport
 from mistroll.model.story import LogEntry
 from mistroll.phrases import counted
@@ -61,8 +62,8 @@ class LogView(View[Logged]):
             return
         yield "# The story so far\n"
         last_day = None
-        for entry, _, day in _dated(facts):
-            entry = without_hidden(entry, entry.get("hidden_names", ()))
+        told = (for_players(entry, Secrets.of(entry)) for entry in facts)
+        for entry, _, day in _dated(filter(None, told)):
             view = command_of(entry).view
             sentence = view.sentence(entry)
             if not sentence:

@@ -5,18 +5,20 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from mistroll.catalog import GAMES, MAIN_GAME, game_of
+from mistroll.catalog import GAMES, MAIN_GAME, game_of, secrets_now
 from mistroll.engine.declaration import Terminal, format_flag
 from mistroll.engine.transaction import Transaction, follow, link_concerns
 from mistroll.errors import Refusal
 from mistroll.features.sheets.results import Finding, Shown, Validation
 from mistroll.features.tables.checking import own_table_files, table_problems
+from mistroll.model.hiding import HIDDEN, Secrets
 from mistroll.model.requests import Request
 from mistroll.model.results import Result
 from mistroll.model.shapes import Data
 from mistroll.model.sheet import Entry, Sheet
 from mistroll.model.state import State
 from mistroll.names import fold
+from mistroll.rendering.sheets import visible_sheets
 from mistroll.storage.finder import (
     TABLE_SUFFIX,
     TABLES,
@@ -55,22 +57,46 @@ def show(transaction: Transaction, typed: Sequence[str], *, players: bool, foes:
         if challenges and not typed:
             sheets = challenges
         sheets = _with_foes(transaction, sheets)
-    if players:
-        summaries = [sheet.for_players() for sheet in sheets]
-    else:
-        summaries = [_for_the_narrator(transaction, sheet) for sheet in sheets]
+    summaries = [_summary(transaction, sheet, players=players) for sheet in sheets]
     if len(typed) == 1 and not foes:
         facts = summaries[0] | {"form": "sheet"}
     else:
         facts = {"form": "sheets", "sheets": summaries}
+    secrets = _secrets_about(transaction, sheets)
+    if players:
+        keep_warnings_private(transaction, secrets)
     report = transaction.report(Result(facts))
+    if players:
+        report = visible_sheets(report, secrets)
+    elif secrets:
+        report |= secrets.as_keys()  # A handout is made from the report.
     if not report["warnings"]:
         del report["warnings"]  # A sheet's normal form has no such key.
     return report
 
 
-def _for_the_narrator(transaction: Transaction, sheet: Sheet) -> Data:
-    return sheet.summary() | game_of(sheet.system).shown_with(transaction, sheet)
+def _summary(transaction: Transaction, sheet: Sheet, *, players: bool) -> Data:
+    summary = sheet.for_players() if players else sheet.summary()
+    return summary | game_of(sheet.system).shown_with(transaction, sheet)
+
+
+def _secrets_about(transaction: Transaction, sheets: list[Sheet]) -> Secrets:
+    """Return what is hidden now, with what the sheets will hide once they are played."""
+    if transaction.context.audience:
+        return transaction.context.audience.secrets
+    things = transaction.hidden_by({sheet.id: sheet for sheet in sheets})
+    try:
+        things += secrets_now(transaction).things
+    except (Refusal, OSError):
+        if transaction.request.get("players"):
+            raise
+    return Secrets(things)
+
+
+def keep_warnings_private(transaction: Transaction, secrets: Secrets) -> None:
+    """Replace the warnings of a command for players, since they may quote a hidden sheet."""
+    if secrets and transaction.warnings:
+        transaction.warnings[:] = ["There are warnings. The Narrator sees them without --players."]
 
 
 def validate(transaction: Transaction, typed: Sequence[str]) -> Validation:
@@ -115,6 +141,13 @@ def problems_of(transaction: Transaction, path: Path, reading: Reading) -> Itera
             messages = [str(refusal)]
         for message in messages:
             yield _warning_at(reading, entry, f"its {entry[0]}: {message}")
+    if sheet.data.get(HIDDEN):
+        in_its_file = reading.model(transaction.sheets.finder.origin(path), reading.data)
+        hidden = transaction.hidden_list(in_its_file, {})
+        for name in hidden.entries:
+            if not hidden.meant_by(name):
+                message = f"'{name}' hides no member, tag or status. Check its spelling."
+                yield _warning_at(reading, (HIDDEN, name), message)
 
 
 def own_sheets(transaction: Transaction) -> list[Sheet]:

@@ -12,6 +12,7 @@ from mistroll.errors import FollowUp, Refusal, UsageError
 from mistroll.features.sheets.creation import file_name
 from mistroll.features.sheets.results import Deleted, Named, Renamed
 from mistroll.model.draft import Draft
+from mistroll.model.hiding import HIDDEN
 from mistroll.model.results import Result
 from mistroll.model.sheet import Redirection, Sheet
 from mistroll.model.state import FORMERLY, State, StateChanges
@@ -39,6 +40,7 @@ def rename(transaction: Transaction, typed: str, name: str) -> Result[Renamed]:
     target = real_path(path.with_name(file_name(name)).with_suffix(path.suffix))
     _check_target(transaction, path, target)
     referrers = list(_referrers(transaction, path))
+    hiders = {other.id: _entries_hiding(transaction, other, old["file"]) for other, _ in referrers}
     if target != path:
         sheets.put(target, sheets.content(path), mode_of(path))
         sheets.put(path, None)
@@ -51,6 +53,7 @@ def rename(transaction: Transaction, typed: str, name: str) -> Result[Renamed]:
             other = sheet
         _check_other_links(transaction, other, links, path)
         rewritten |= _redirect(transaction, draft, other, links, old, new=sheet)
+        _keep_hidden(transaction, draft, other, hiders.get(other.id, {}), sheet)
     state = state_after_renaming(transaction.state, old, new, rewritten)
     facts: Renamed = {"old": old, "new": new}
     is_unchanged = not draft.changes and target == path
@@ -92,6 +95,31 @@ def delete(transaction: Transaction, typed: str, *, force: bool) -> Result[Delet
     facts: Deleted = {"old": old}
     notes = ["'mistroll undo' brings it back."]
     return Result(facts, changes=draft.changes, state=state, notes=notes)
+
+
+def _entries_hiding(transaction: Transaction, holder: Sheet, file: str) -> dict[str, list[str]]:
+    """Return the entries under `hidden` that hide a sheet, each with what else it hides."""
+    if not holder.data.get(HIDDEN):
+        return {}
+    hidden = transaction.hidden_list(holder, {})
+    return hidden.split(lambda each: each.thing.file == file and not each.thing.name)
+
+
+def _keep_hidden(
+    transaction: Transaction, draft: Draft, holder: Sheet, entries: dict[str, list[str]], new: Sheet
+) -> None:
+    """Hide a renamed sheet by its new name, however the old entries found it."""
+    if not entries:
+        return
+    name = draft.now(new).name
+    link = name_on(transaction, holder.id, new)
+    redirected = draft.now(holder)
+    for entry, others in entries.items():
+        is_stale = redirected.at((HIDDEN, entry)) and not others
+        if is_stale and fold(entry) not in (fold(name), fold(link)):
+            draft.set(holder, (HIDDEN, entry), None, f"{HIDDEN}: {entry} → {name}")
+    if not redirected.at((HIDDEN, name)):
+        draft.set(holder, (HIDDEN, link), [link], f"{HIDDEN}: {name}")
 
 
 def _own_file(transaction: Transaction, typed: str) -> Path:

@@ -1,10 +1,10 @@
 """Builds the recap of a session for an absent player. A recap contains no secrets."""
 
+from mistroll.catalog import for_players, secrets_now
 from mistroll.engine.registry import command_of
 from mistroll.engine.transaction import Transaction
 from mistroll.errors import Refusal
 from mistroll.features.journal import log
-from mistroll.model.hiding import HIDDEN, without_hidden
 from mistroll.model.results import Report
 from mistroll.model.sheet import Sheet
 from mistroll.model.story import Chapter, HeroNow, LogEntry, Story, left_out
@@ -34,9 +34,15 @@ class Recap(Report):
 def recap_of(transaction: Transaction, session: int | None) -> Recap:
     lines = log.of_session(transaction, session)
     sheets = _sheets_about(transaction, lines)
-    entries = [_entry_of(line) for line in lines]
-    hidden = {*_never_revealed(entries), *transaction.hidden_names()}
-    entries = [without_hidden(entry, hidden) for entry in entries]
+    secrets = secrets_now(transaction)
+    entries = []
+    growing = []
+    for line in lines:
+        entry = for_players(_entry_of(line), secrets.at_line(line.number))
+        if entry is not None:
+            entries.append(entry)
+            if "gains" in entry and _changes_a_players_sheet(transaction, line.record["report"]):
+                growing.append(entry)
     opening: LogEntry = {}
     if entries and entries[0]["command"] == "session":
         opening = entries[0]
@@ -48,7 +54,7 @@ def recap_of(transaction: Transaction, session: int | None) -> Recap:
         "scenes": [each for each in distinct_chapters if each["moments"] or each["scene"]],
         "discoveries": story.discoveries,
         "remarks": story.remarks,
-        "growth": [entry for entry in story.growth if _changes_a_players_sheet(transaction, entry)],
+        "growth": [entry for entry in story.growth if entry in growing],
         "heroes": _heroes_now(sheets, entries),
     }
 
@@ -78,23 +84,6 @@ def _entry_of(line: JournalLine) -> LogEntry:
     if line.record["call"]["given"].get("no_hero"):
         return entry | {"no_hero": True}
     return entry
-
-
-def _never_revealed(entries: list[LogEntry]) -> set[str]:
-    """Return the names that were hidden during a session, even if their sheets are gone now."""
-    hidden = set[str]()
-    before = set[str]()
-    for entry in entries:
-        if not entry["system"]:
-            continue
-        now = set(entry.get("hidden_names", ()))
-        edited = {each["entry"][-1] for each in entry["changes"] if each["entry"][0] == HIDDEN}
-        # A `mark` that edits the hidden names reveals whatever it no longer hides.
-        if edited and entry["command"] == "mark":
-            hidden -= before | edited
-        hidden = hidden | now
-        before = now
-    return hidden
 
 
 def _turn_to(story: Story, scene: str | None) -> None:

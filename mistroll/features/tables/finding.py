@@ -20,6 +20,8 @@ from mistroll.storage.finder import BUNDLED, OWN, TABLE_SUFFIX, table_files, tab
 from mistroll.storage.paths import real_path
 from mistroll.yamledit.text import LEGACY, LEGACY_WARNING, SheetError, decode
 
+# The folder under tables/ that a seat can draw from, besides the bundled tables.
+PLAYERS_FOLDER = "players"
 # The kinds of name that a table has. Of two names that fit equally well, the later kind wins.
 _HANDLE, _ID, _COLUMN, _FILE, _HEADING = range(5)
 # A link's file and its place in the file: "lore/names#First names", "names#^id" or "^id".
@@ -59,6 +61,8 @@ class Tables:
         sources = dict[Path, _Source]()
         files = []
         for folder, rank in table_folders(paths).items():
+            if self._transaction.context.audience and rank != BUNDLED:
+                folder /= PLAYERS_FOLDER
             files += [(path, rank) for path in table_files(folder)]
         files += [(path, OWN) for path in self._named]
         for path, rank in files:

@@ -1,6 +1,6 @@
 """What Legend in the Mist supplies to the code that all games share."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, cast
 
 from mistroll.catalog import Game
@@ -11,6 +11,7 @@ from mistroll.games.mist.sheets.kinds import Challenge, Fellowship, Hero, Journe
 from mistroll.games.mist.sheets.mentions import SCENE
 from mistroll.games.mist.sheets.sheet import MistSheet
 from mistroll.model.draft import Change
+from mistroll.model.hiding import Secrets
 from mistroll.model.sheet import Concern, Dialogue, Sheet
 from mistroll.model.state import FORMERLY, State
 from mistroll.storage.merges import Clash, Subject, Touch
@@ -48,7 +49,31 @@ class MistGame(Game):
     def shown_with(self, transaction: Transaction, sheet: Sheet) -> dict[str, Any]:
         from mistroll.games.mist.consequences.commands import readings_in_play
 
-        return readings_in_play(transaction, cast(MistSheet, sheet))
+        shown = readings_in_play(transaction, cast(MistSheet, sheet))
+        if isinstance(sheet, Scene):
+            written = [*sheet.offers("heroes"), *sheet.hideable_members()]
+            members = transaction.members_named(sheet, written, {})
+            shown["member_names"] = {
+                each.written: each.sheet.name for each in members if each.sheet
+            }
+        return shown
+
+    def secrets(self, transaction: Transaction) -> Secrets:
+        from mistroll.games.mist.hiding.loading import secrets_now
+
+        return secrets_now(transaction)
+
+    def result_for_players(
+        self, result: Mapping[str, Any], secrets: Secrets
+    ) -> dict[str, Any] | None:
+        from mistroll.games.mist.hiding.rules import result_for_players
+
+        return result_for_players(result, secrets)
+
+    def sheet_for_players(self, summary: Mapping[str, Any], secrets: Secrets) -> dict[str, Any]:
+        from mistroll.games.mist.hiding.rules import sheet_for_players
+
+        return sheet_for_players(summary, secrets)
 
     def effect_offers(self, text: str) -> list[FollowUp]:
         from mistroll.games.mist.consequences.offers import for_effects

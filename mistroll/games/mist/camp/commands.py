@@ -34,7 +34,7 @@ class CampCommands(MistCommands):
     _word = "camp"
 
     @command(name="", view=BoardView[Board](), extras=[WATCH], seat=Permission("read", "players"))
-    def board(self, *, players: Players = False) -> Result[Board]:
+    def board(self, *, players: Players = False) -> Board:
         """Show the camp's board; see 'camp --help' to make one.
 
         Each hero has two activities, and a third has Consequences. 'detailed' is one, too.

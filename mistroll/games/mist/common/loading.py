@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from enum import Enum
 from functools import partial
-from pathlib import Path
 from typing import TypedDict, TypeVar
 
 from mistroll.caching import cached_property
@@ -86,7 +85,7 @@ def members(
     """Yield each name under the scene's `key` with its sheet. Warn of any that fail to load."""
     role = "hero" if model is Hero else "challenge"
     for name in scene.data[key]:
-        if fold(Path(name).stem) in (scene.origin.unseen or ()):
+        if fold(name) in (scene.origin.unseen or ()):
             continue
         try:
             yield name, expect(transaction.at(follow(transaction, scene, name), role), model)

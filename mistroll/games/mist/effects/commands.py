@@ -1,6 +1,7 @@
 """The commands that apply Effects: `spend` and `mark`."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Annotated, Unpack
 
 from mistroll.catalog import game_of
@@ -116,11 +117,13 @@ def mark(loader: Loader, sheets: Sequence[str], request: Mark) -> Result[MarkRes
     mist_sheets = [sheet for sheet in named if isinstance(sheet, MistSheet)]
     if request["reset"]:
         history.reset(transaction, draft, mist_sheets)
-    result = marking.mark(mist_sheets, loader.around(None, ()), transaction.state, request, draft)
+    around = loader.around(None, ())
+    resolve = partial(transaction.hidden_list, known={})
+    result = marking.mark(mist_sheets, around, transaction.state, request, draft, resolve)
     return result._replace(
         facts=result.facts | {"sheets": [sheet.name for sheet in named]},
         changes=(*result.changes, *switches.values()),
-        reveals=True,
+        reveals=not request["reset"],
     )
 
 

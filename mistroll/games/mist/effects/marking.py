@@ -1,6 +1,6 @@
 """The rules of `mark`, which edits sheets for free outside a roll."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Annotated
 
 from mistroll.errors import Refusal, UsageError
@@ -16,12 +16,23 @@ from mistroll.games.mist.sheets.mentions import Mention, held_name, mention, new
 from mistroll.games.mist.sheets.sheet import MistSheet, Status, Tag
 from mistroll.model.annotations import NEW_TAGS
 from mistroll.model.draft import Draft, add_bundle, playable
-from mistroll.model.hiding import HIDDEN
+from mistroll.model.hiding import HIDDEN, Hidden, HiddenList, Hideable
 from mistroll.model.requests import Answering, Assignments, HeroFlag, Option, Texts
 from mistroll.model.results import Result
 from mistroll.model.shapes import as_bundle
 from mistroll.model.state import State
-from mistroll.names import fits, fold, none_fits, pick, split_pair, split_sign, split_tier
+from mistroll.names import (
+    closest,
+    fits,
+    fold,
+    none_fits,
+    split_pair,
+    split_sign,
+    split_tier,
+    too_many,
+)
+
+Resolver = Callable[[MistSheet], HiddenList]
 
 
 class Upkeep(Answering, total=False):
@@ -67,7 +78,12 @@ class Mark(Effects, Upkeep, total=False):
 
 
 def mark(
-    sheets: Sequence[MistSheet], around: Participants, stored: State, request: Mark, draft: Draft
+    sheets: Sequence[MistSheet],
+    around: Participants,
+    stored: State,
+    request: Mark,
+    draft: Draft,
+    resolve: Resolver,
 ) -> Result[MarkResult]:
     """Edit the sheets. `around` has only the scene and house rules; `draft` may hold changes."""
     if request["theme"] is not None and not request["tags"]:
@@ -90,7 +106,7 @@ def mark(
     payment.apply(request, last=True)
     for sheet in sheets:
         _apply_additions(ledger, draft.now(sheet), parts[sheet.id], request["tags"])
-        _hide_and_reveal(draft, draft.now(sheet), parts[sheet.id])
+        _hide_and_reveal(draft, draft.now(sheet), parts[sheet.id], resolve)
     facts: MarkResult = {**ledger.applied(), "sheets": [sheet.name for sheet in sheets]}
     return ledger.result(facts, MistState(stored))
 
@@ -176,30 +192,57 @@ def _merge_statuses(ledger: Ledger, sheet: MistSheet, typed: str) -> None:
     ledger.merge(status, into)
 
 
-def _hide_and_reveal(draft: Draft, sheet: MistSheet, upkeep: Upkeep) -> None:
+def _hide_and_reveal(draft: Draft, sheet: MistSheet, upkeep: Upkeep, resolve: Resolver) -> None:
     if not (upkeep["hide"] or upkeep["reveal"]):
         return
     if HIDDEN not in sheet.data:
         raise Refusal(f"{sheet.name} is a {sheet.kind}. Only a scene or a challenge hides names.")
-    held: list[Tag | Status] = [*sheet.tags, *sheet.statuses]
-    names = [*map(held_name, held), *sheet.offers("challenges"), *sheet.offers("allies")]
     for typed in upkeep["hide"]:
-        for name in _with_copies(typed, names, f"member, tag or status of {sheet.name}"):
-            if not sheet.at((HIDDEN, name)):
-                draft.set(sheet, (HIDDEN, name), [name], f"{name}: hidden from players")
+        candidates = resolve(draft.now(sheet)).own
+        for each in _with_copies(typed, candidates, f"member, tag or status of {sheet.name}"):
+            _hide(draft, sheet, each.written)
     for typed in upkeep["reveal"]:
-        for name in _with_copies(typed, sheet.data[HIDDEN], f"hidden name of {sheet.name}"):
-            draft.set(sheet, (HIDDEN, name), None, f"{name}: revealed")
+        _reveal(draft, sheet, typed, resolve(draft.now(sheet)))
 
 
-def _with_copies(typed: str, names: Sequence[str], what: str) -> list[str]:
-    """Return the only name that fits, or all that fit if they are numbered copies of one sheet."""
-    typed = split_sign(typed)[1]
-    found = fits(typed, names) or fits(split_tier(typed)[0], names)
-    originals = {split_tier(each)[0] for each in found}
-    if len(originals) == 1:
-        return found
-    return [pick(typed, names, what)]
+def _hide(draft: Draft, sheet: MistSheet, name: str) -> None:
+    if not draft.at(sheet, (HIDDEN, name)):
+        draft.set(sheet, (HIDDEN, name), [name], f"{name}: hidden from players")
+
+
+def _reveal(draft: Draft, sheet: MistSheet, typed: str, hidden: HiddenList) -> None:
+    """Reveal a thing. An entry that hides other things too gives way to their whole names."""
+    candidates = []
+    for entry in hidden.entries:
+        # An entry that fits nothing can still be taken off the list.
+        candidates += hidden.meant_by(entry) or [Hideable(entry, Hidden("", "", entry))]
+    is_an_entry = bool(hidden.sheet.at((HIDDEN, typed)))
+    if is_an_entry:
+        revealed = hidden.meant_by(typed)
+        entries: dict[str, list[str]] = {name: [] for name in fits(typed, hidden.entries)}
+    else:
+        revealed = _with_copies(typed, candidates, f"hidden name of {sheet.name}")
+        entries = {each.written: [] for each in revealed if each.written in hidden.entries}
+    things = {each.thing for each in revealed}
+    entries |= hidden.split(lambda each: each.thing in things)
+    for entry in entries:
+        draft.set(sheet, (HIDDEN, entry), None, f"{entry}: revealed")
+    for entry, others in entries.items():
+        if others and revealed:
+            draft.set(sheet, (HIDDEN, entry), None, f"{revealed[0].written}: revealed")
+        for name in others:
+            _hide(draft, sheet, name)
+
+
+def _with_copies(typed: str, candidates: Sequence[Hideable], what: str) -> list[Hideable]:
+    """Return what fits a name, and refuse unless that is one thing or copies of one sheet."""
+    found = closest(candidates, lambda each: each.closeness(typed))
+    if not found:
+        raise none_fits(what, typed, (each.written for each in candidates))
+    originals = {fold(split_tier(each.written)[0]) for each in found}
+    if len(originals) > 1:
+        raise too_many(typed, dict.fromkeys(each.written for each in found))
+    return found
 
 
 def _advance_track(ledger: Ledger, sheet: MistSheet, theme: str, track: str) -> None:

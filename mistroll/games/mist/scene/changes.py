@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import count
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, cast
 
+from mistroll.catalog import for_players, secrets_now
 from mistroll.engine.follow_ups import command_line
 from mistroll.engine.transaction import Transaction, expect
 from mistroll.errors import FollowUp, Refusal
@@ -17,6 +18,7 @@ from mistroll.features.sheets.filling import (
     ThreatFlags,
     filled,
 )
+from mistroll.features.sheets.inspection import keep_warnings_private
 from mistroll.games.mist.common import loading
 from mistroll.games.mist.common.loading import Loader, no_scene
 from mistroll.games.mist.common.stage import Stage
@@ -54,10 +56,16 @@ class Setting(Answering, total=False):
     clocks: ClockFlags
 
 
-def current_board(loader: Loader, players: bool) -> Result[Board]:
+def current_board(loader: Loader, players: bool) -> Board:
     """Return the board, with the proposals that are waiting."""
-    proposals = waiting_now(loader.transaction)
-    return Result(board(loader.stage, loader.state, players) | {"proposals": proposals})
+    transaction = loader.transaction
+    proposals = waiting_now(transaction)
+    result = Result(board(loader.stage, loader.state, players) | {"proposals": proposals})
+    if not players:
+        return cast(Board, transaction.report(result))
+    secrets = secrets_now(transaction)
+    keep_warnings_private(transaction, secrets)
+    return cast(Board, for_players(transaction.report(result), secrets))
 
 
 def running_members(transaction: Transaction) -> Members:

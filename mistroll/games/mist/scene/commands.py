@@ -43,7 +43,7 @@ class SceneCommands(MistCommands):
     @command(
         name="", view=views.BoardView[Board](), extras=[WATCH], seat=Permission("read", "players")
     )
-    def board(self, *, players: Players = False) -> Result[Board]:
+    def board(self, *, players: Players = False) -> Board:
         """Show the board. Also 'b'; see 'scene --help' to start a scene.
 
         It shows who has waited longest, everyone's statuses and limits, and the pending Threats.

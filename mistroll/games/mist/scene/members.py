@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 from mistroll.engine.transaction import Transaction, expect, name_on
 from mistroll.errors import Refusal, UsageError
@@ -15,7 +16,7 @@ from mistroll.games.mist.sheets.keys import MEMBERS
 from mistroll.games.mist.sheets.kinds import Fellowship, Hero, Scene
 from mistroll.games.mist.sheets.sheet import MistSheet
 from mistroll.model.draft import Draft, playable
-from mistroll.model.hiding import HIDDEN
+from mistroll.model.hiding import HIDDEN, Secrets
 from mistroll.names import fold, pick, slug, split_tier
 from mistroll.storage.paths import real_path
 
@@ -74,7 +75,8 @@ class Members:
         sheet_names = {sheet.id: sheet.name for sheet in stage.members}
         gone = []
         for name in names:
-            self._leave(key_of[name], name)
+            self._name_whole_if_hidden(name)
+            self.draft.set(self.scene, (key_of[name], name), None, f"{name} leaves")
             sheet_id = id_of[name] or ""
             self.moved.append(sheet_names.get(sheet_id, name))
             gone.append(sheet_id or name)
@@ -90,14 +92,15 @@ class Members:
             for name, sheet in loading.members(self.transaction, self.scene, key, MistSheet)
         ]
         times_listed = Counter(sheet.id for _, _, sheet in listed)
+        hidden = Secrets(self.transaction.hidden_by({self.scene.id: self.scene})).files
         for key, name, sheet in listed:
             if sheet.template or times_listed[sheet.id] > 1:
                 self.draft.remove_name(self.scene, (key,), name, f"{name} comes as copies")
                 copy = self.copy(sheet, replaces=name)
-                # A hidden name covers only the copies that are called by it and a number.
+                # A template's name hides the copies that are called by it and a number.
                 is_numbered = fold(split_tier(copy.origin.stem)[0]) == fold(name)
-                is_hidden = bool(self.scene.at((HIDDEN, name)))
-                self._join(copy, key, hides=is_hidden and not is_numbered)
+                is_covered = is_numbered and bool(self.scene.at((HIDDEN, name)))
+                self._join(copy, key, hides=sheet.id in hidden and not is_covered)
 
     def remove_copies(self) -> None:
         """Delete the copies and list their originals again, so that the scene can be replayed."""
@@ -137,7 +140,10 @@ class Members:
         for sheet_id in copies:
             key, name = places.get(sheet_id, ("challenges", ""))
             if name:
-                self._leave(key, name)
+                self.draft.set(self.scene, (key, name), None, f"{name} leaves")
+            # A copy that was dropped is still under `hidden`.
+            name = name or Path(sheet_id).stem
+            self.draft.set(self.scene, (HIDDEN, name), None, f"{name} leaves")
             if original := self.copies[sheet_id]:
                 self.draft.add_name(self.scene, (key,), original, f"{original} is back")
 
@@ -148,9 +154,17 @@ class Members:
         if hides and not self.draft.at(self.scene, (HIDDEN, name)):
             self.draft.add_name(self.scene, (HIDDEN,), name, f"{name}: hidden from players")
 
-    def _leave(self, key: str, name: str) -> None:
-        for holder in (key, HIDDEN):
-            self.draft.set(self.scene, (holder, name), None, f"{name} leaves")
+    def _name_whole_if_hidden(self, name: str) -> None:
+        """Keep a member hidden after it leaves, when a part of its name would no longer find it."""
+        hidden = self.transaction.hidden_list(self.draft.now(self.scene), {})
+        for entry, others in hidden.split(lambda each: each.written == name).items():
+            is_a_template = fold(entry) == fold(split_tier(name)[0]) != fold(name)
+            if not is_a_template:
+                self.draft.set(self.scene, (HIDDEN, entry), None, f"{entry}: named in full")
+            for whole in [name] if is_a_template else [name, *others]:
+                self.draft.set(
+                    self.scene, (HIDDEN, whole), [whole], f"{whole}: hidden from players"
+                )
 
     def _id_of(self, name: str) -> str | None:
         path = self.transaction.link_of(name, self.scene.id)

@@ -13,8 +13,8 @@ from mistroll.games.mist.sheets.markup import MARKUP, Marked, Threat, marked_in,
 from mistroll.games.mist.sheets.statuses import Limit, statuses_for
 from mistroll.model.hiding import HIDDEN
 from mistroll.model.shapes import TOP_TIER, Bundle, Data, stack
-from mistroll.model.sheet import Concern, Entry, Redirection, Sheet
-from mistroll.names import fold, slug, split_marker, split_sign, split_tier
+from mistroll.model.sheet import Concern, Entry, Origin, Redirection, Sheet
+from mistroll.names import closeness, fold, slug, split_marker, split_sign, split_tier
 
 _TAG_DETAILS = ("name", "kind", "good", "theme", "story_theme", "scratched", "description")
 
@@ -95,6 +95,11 @@ class MistSheet(Sheet):
     presumed_good: bool | None = None
     # Besides notes and secrets, the keys that players do not see.
     kept_back: tuple[str, ...] = ()
+
+    def __init__(self, origin: Origin, data: Data) -> None:
+        super().__init__(origin, data)
+        if origin.unseen is not None and HIDDEN in data:
+            self.handle = public_handle(origin.handle, self.name)
 
     @cached_property
     def rules(self) -> HouseRules:
@@ -225,6 +230,15 @@ class MistSheet(Sheet):
         blanks = {key: self.shape.fields[key].blank() for key in hidden_keys}
         return self.changed_in((), blanks).summary() | {"overcome": self.overcome}
 
+    def hideable_names(self) -> list[str]:
+        if HIDDEN not in self.data:
+            return []
+        held: list[Tag | Status | Limit] = [*self.every_tag, *self._every_status, *self.limits]
+        return [each.name for each in held] + self.offers("mights")
+
+    def hideable_members(self) -> list[str]:
+        return [*self.offers("challenges"), *self.offers("allies")]
+
     def concerns(self) -> Iterator[Concern]:
         for status in self.statuses:
             if status.good is None:
@@ -325,6 +339,13 @@ class MistSheet(Sheet):
                 good = key == "tags" and sign != "-"
                 kind = self.power_kind if good else "weakness"
                 yield Tag(self, name, kind, good, (*at, key), written, theme)
+
+
+def public_handle(handle: str, name: str) -> str:
+    """Return the word by which players name a foe, which tells no more than the foe's name."""
+    if closeness(split_tier(handle)[0], name):
+        return handle
+    return slug(name)
 
 
 def bonds(relationships: list[Data]) -> list[tuple[str, str, str]]:

@@ -1,0 +1,1 @@
+"""What is hidden from the players, and the view of a result that they get."""
