@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 from mistroll import Campaign, Refusal, render, run
+from mistroll.web import hero, screen
 
 SECRETS = [
     {
@@ -105,7 +106,8 @@ def at_seat(seat, line):
 def seen_by_players(player):
     seat = Campaign(player.folder).seat("ash")
     outlook = seat.outlook()
-    seen = [json.dumps(outlook)]
+    seen = [json.dumps(outlook), *hero.regions(outlook).values()]
+    seen += screen.regions(outlook).values()
     seen += [at_seat(seat, line) for line in SEAT_LINES]
     return seen + [player.text(line) for line in PRINTED]
 

@@ -8,7 +8,9 @@ from folders import TESTS
 
 from mistroll import Campaign, Refusal, render, run
 from mistroll.engine.transaction import Transaction
+from mistroll.games.mist.hiding.rules import due_for_players
 from mistroll.games.mist.sheets.sheet import MistSheet
+from mistroll.model.hiding import Hidden, Secrets
 
 HAG = """\
     name: Bog Hag
@@ -96,6 +98,23 @@ def test_a_revealed_foe_is_named_in_earlier_results(bog, drops, by_hand):
         bog("mark scene --reveal hag")
     assert "faced Bog Hag" in bog.text("recap")
     assert "Bog Hag joins" in bog.text("log --format markdown")
+
+
+def test_tidying_is_no_reveal_even_if_the_file_comes_back(mill):
+    for line in ("scene add bandit --hidden", "scene drop bandit-1", "scene end --tidy"):
+        mill(line)
+    assert "bandit" not in mill.read("mill")
+    mill.write("sheets/bandit-1.yaml", "name: Bandit 1\nlimits: {harm: 2}")
+    assert "Bandit" not in story(mill)
+
+
+def test_a_visible_foes_text_is_withheld_if_it_lands_on_a_hidden_foe():
+    text = "The hag grins (gleeful-2)"
+    due = {"number": 1, "text": text, "markup": text, "challenge": "Boar", "threat": None}
+    secrets = Secrets([Hidden("crone.yaml", "Bog Hag")])
+    shown = due_for_players(due | {"lands_on": ["Bog Hag"]}, secrets)
+    assert shown["text"] == "The Narrator will tell"
+    assert shown["lands_on"] == []
 
 
 def test_a_deleted_foe_stays_hidden(bog):
