@@ -38,7 +38,7 @@ def stat_blocks(new):
         f"{some:.2f} s vs {roll:.2f} s",
         some / roll,
         "at most",
-        25,
+        6,
     )
     yield (
         "import 800 stat blocks / 200",

@@ -18,7 +18,8 @@ from library import library
 from players import players_pages
 from tables import tables
 
-from mistroll.games.mist.reading.reader import read_by_name
+from mistroll.games.mist.reading.cast import Cast, Member
+from mistroll.games.mist.reading.reader import read_consequence
 
 # The weakness marks Improve, so every roll edits a sheet as well as the journal.
 ROLL = "quick Leap -H wren -c market-guard -t nimble -t slips -t athletic -s hastened-3"
@@ -286,11 +287,12 @@ def bombs(new):
 
 def reading_consequences(new):
     """The time of the reader alone, which a whole process would hide."""
-    sentence = "It bites hard (wounded-2, and scratch lantern), or the Witch gets alert-1. "
+    sentence = "It bites hard (wounded-2, and scratch lantern), and the Witch gets alert-1. "
+    cast = Cast.named("Marsh Ogre")._replace(hero=Member("Ann", tags=["lantern"]))
 
     def timer(length):
         text = (sentence * length)[:length]
-        return lambda: timeit(lambda: read_by_name.__wrapped__(text, "Marsh Ogre"), number=1)
+        return lambda: timeit(lambda: read_consequence(text, cast), number=1)
 
     long, short, ratio = paired(9, timer(10_000), timer(1_000))
     yield "reading 10,000 characters / 1,000", ms(long, short), ratio, "at most", 11

@@ -68,7 +68,7 @@ def _is_rules_in_place(cursor: Cursor) -> bool:
     if token.bracket == 0:
         return False
     if token.kind in (Kind.DICE, Kind.LINK) or cursor.is_before("term", "placed term", "command"):
-        return True
+        return not cursor.is_after("negation")
     if token.kind is Kind.NUMBER:
         return not cursor.is_after("preposition") or cursor.peek(1).kind is Kind.BREAK
     is_alone = cursor.peek(1).kind is Kind.BREAK
@@ -79,6 +79,8 @@ def _is_rules_anywhere(cursor: Cursor) -> bool:
     """Return whether a token is a game's term, or a number that could be a tier or a step."""
     token = cursor.peek()
     cast = cursor.cast
+    if cursor.is_before("term") and cursor.is_after("negation"):
+        return False  # as in `no status, just story`
     if cursor.is_before("term") or _is_a_newcomer(cursor) or _is_one_more_tag(cursor):
         return True
     if cursor.is_before("to inflict") or _is_a_status_with_no_tier(cursor):

@@ -1,14 +1,11 @@
 """What a Narrator sees of the readings before play: in `show`, `validate` and `import`."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, TypedDict
 
 from mistroll.games.mist.reading.cast import Cast
 from mistroll.games.mist.reading.meaning import Effect
 from mistroll.games.mist.reading.reader import Reading, is_open, read_consequence
-from mistroll.games.mist.reading.scanning import Scan
-from mistroll.games.mist.reading.tokens import Kind
 from mistroll.games.mist.reading.who import Role, Who
 from mistroll.games.mist.sheets.markup import BEARERS, MARKUP, marked_in, prefix_problem
 from mistroll.games.mist.sheets.sheet import MistSheet, consequence_entries
@@ -199,7 +196,7 @@ def with_braces(text: str, foe: str, limits: Sequence[str] = ()) -> str:
         cast = cast._replace(foe=cast.foe._replace(statuses=long_names))
     readings = read_consequence(text, cast)
     effects = {each.span: each for one in readings for each in one.effects if each.span}
-    if not effects or any(each.asks for each in readings) or _may_name_a_sheet(text, cast):
+    if not effects or any(each.asks or each.may_name_a_sheet for each in readings):
         return text
     pieces = []
     done = 0
@@ -207,16 +204,3 @@ def with_braces(text: str, foe: str, limits: Sequence[str] = ()) -> str:
         pieces += [text[done:start], f"{{{effect.written}}}"]
         done = end
     return "".join([*pieces, text[done:]])
-
-
-def _may_name_a_sheet(text: str, cast: Cast) -> bool:
-    """Return whether the story has a capitalised name that is not the foe's."""
-    scan = Scan(text, cast)
-    tokens = scan.cursor.tokens
-    for run in scan.story():
-        for at in run:
-            is_a_name = tokens[at].kind is Kind.WORD and re.match(r"[A-Z][a-z]", tokens[at].text)
-            is_the_foe = cast.called([tokens[at].word], is_proper=True)
-            if is_a_name and not is_the_foe and not scan.cursor.starts_clause(at):
-                return True
-    return any(each.who.role is Role.SHEET and each.at == 0 for each in scan.mentions)

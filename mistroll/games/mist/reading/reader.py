@@ -15,7 +15,7 @@ from mistroll.games.mist.reading.statements import Statement
 from mistroll.games.mist.reading.tokens import Kind
 from mistroll.games.mist.reading.vocabulary import is_listed, phrase_at
 from mistroll.games.mist.reading.who import Role
-from mistroll.names import fold
+from mistroll.names import fold, words
 
 # Each choice repeats the text around it, so more than this many are one question instead.
 MOST_CHOICES = 12
@@ -28,6 +28,7 @@ class Reading(NamedTuple):
     effects: Sequence[Effect] = ()
     unread: Sequence[str] = ()  # the rules text that was not understood
     options: Sequence[Sequence[Effect]] = ()  # the Effects between which a condition chooses
+    may_name_a_sheet: bool = False  # whether its story has a capitalised name that is not the foe's
 
     @property
     def asks(self) -> bool:
@@ -46,18 +47,26 @@ def read_consequence(text: str, cast: Cast) -> list[Reading]:
     """
     if cast == Cast.named(cast.foe.name):
         return read_by_name(text, cast.foe.name)
-    readings = _Text(text, cast).readings()
+    whole = _Text(text, cast)
+    readings = whole.readings()
+    if whole.choosing_word is None and not {"or", "/"}.intersection(whole.words):
+        return readings
     numbered = read_by_name(text, cast.foe.name)
     if len(numbered) == len(readings):
         return readings
     options = [each.effects for each in readings]
-    unread = list(dict.fromkeys(words for each in readings for words in each.unread))
+    unread = list(dict.fromkeys(clause for each in readings for clause in each.unread))
     return [Reading(each.markup, (), unread, options) for each in numbered]
 
 
-@lru_cache(maxsize=256)
 def read_by_name(text: str, foe: str) -> list[Reading]:
     """Return the readings of a Consequence when only the name of its foe is at hand."""
+    is_named = not set(words(foe)).isdisjoint(words(text))
+    return _read_by_name(text, foe if is_named else "")
+
+
+@lru_cache(maxsize=4096)  # An import reads each text several times.
+def _read_by_name(text: str, foe: str) -> list[Reading]:
     return _Text(text, Cast.named(foe)).readings()
 
 
@@ -74,6 +83,7 @@ class _Text:
         self.text = text
         self.cursor = scan.cursor
         self.words = scan.cursor.words
+        self.may_name_a_sheet = scan.may_name_a_sheet()
         self.parts: list[_Part] = []
         self.unread = list(unread_clauses(scan))
         for statement, setting in scan.settled():
@@ -174,12 +184,12 @@ class _Text:
     def _is_an_edge(self, gap: int, *, bracket: int, is_of_sentences: bool) -> bool:
         """Return whether the choices end between two Effects."""
         between = self.gaps[gap]
-        words = self.words[between.start : between.stop + 1]
-        if any(is_listed(word, "choose") and word != "option" for word in words):
+        said = self.words[between.start : between.stop + 1]
+        if any(is_listed(word, "choose") and word != "option" for word in said):
             return True
         if bracket:
-            return any(self.cursor.tokens[at].bracket != bracket for at in between) or ";" in words
-        return not is_of_sentences and ("." in words or ";" in words)
+            return any(self.cursor.tokens[at].bracket != bracket for at in between) or ";" in said
+        return not is_of_sentences and ("." in said or ";" in said)
 
     def _choices(self, cuts: dict[int, int], first: int, last: int) -> list[Reading]:
         tokens = self.cursor.tokens
@@ -254,7 +264,9 @@ class _Text:
         clauses = sorted(self.unread, key=lambda clause: clause.start)
         unread = [self.cursor.written(clause.start, clause.stop) for clause in clauses]
         effects = [_effects(option) for option in options]
-        return Reading(markup, _effects(parts), list(dict.fromkeys(unread)), effects)
+        return Reading(
+            markup, _effects(parts), list(dict.fromkeys(unread)), effects, self.may_name_a_sheet
+        )
 
 
 def _place(part: _Part) -> int:

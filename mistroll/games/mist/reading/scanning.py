@@ -9,6 +9,7 @@ from mistroll.games.mist.reading.cast import Cast
 from mistroll.games.mist.reading.cursor import LONGEST_NAME, Cursor
 from mistroll.games.mist.reading.meaning import FOE, Setting
 from mistroll.games.mist.reading.statements import BEARERS_VERBS, Statement, statement
+from mistroll.games.mist.reading.tokens import Kind
 from mistroll.games.mist.reading.vocabulary import TAKING_AWAY, is_listed
 from mistroll.games.mist.reading.who import Role, Who, labelled_target, who
 
@@ -78,6 +79,16 @@ class Scan:
         edges = [0, *edges, len(self.cursor.tokens)]
         for start, end in zip(edges[::2], edges[1::2], strict=True):
             yield range(start, end)
+
+    def may_name_a_sheet(self) -> bool:
+        """Return whether the story has a capitalised name that is not one of the cast's."""
+        cursor = self.cursor
+        for at in (at for run in self.story() for at in run):
+            token = cursor.tokens[at]
+            is_a_name = token.kind is Kind.WORD and token.text.istitle() and len(token.text) > 1
+            if is_a_name and token.word not in cursor.name_words and not cursor.starts_clause(at):
+                return True
+        return any(each.who.role is Role.SHEET and each.at == 0 for each in self.mentions)
 
     def settled(self) -> list[tuple[Statement, Setting]]:
         """Return each statement with the verb of its list, and what is known of its bearer."""

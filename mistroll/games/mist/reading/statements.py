@@ -206,10 +206,11 @@ def _without_verb(cursor: Cursor, listed_verb: str) -> Statement | None:
         verb = "" if whom else listed_verb
         is_one_word = bool(whom) and cursor.words[cursor.at - 1] not in (":", "for", "with")
         is_marked = any(cursor.peek(n).kind in (Kind.MARK, Kind.STEP) for n in range(4))
+        is_marked = is_marked or cursor.peek().kind is Kind.EMPHASIS
         if not (stands_alone or whom or is_marked):
             continue
         what = thing(cursor, Slot(verb, is_one_word=is_one_word))
-        if what is None or not (stands_alone or whom or what.mark or _is_a_step(what)):
+        if what is None or not (stands_alone or whom or _is_marked_out(what)):
             continue
         is_of_the_story = what.has_article and what.style is Kind.WORD and not what.noun
         if is_of_the_story and not (verb or cursor.cast.has_track(what.name)):
@@ -224,8 +225,11 @@ def _without_verb(cursor: Cursor, listed_verb: str) -> Statement | None:
     return None
 
 
-def _is_a_step(what: Thing) -> bool:
-    return bool(what.amount and what.amount.is_signed)
+def _is_marked_out(what: Thing) -> bool:
+    """Return whether a thing is rules text anywhere: `{hurt-2}`, `*hurt-2*` or `+1 Fire`."""
+    if what.amount is None or what.mark:
+        return bool(what.mark)
+    return what.amount.is_signed or (what.style is Kind.EMPHASIS and not what.amount.is_plain)
 
 
 @attempt

@@ -15,7 +15,7 @@ from mistroll.names import split_marker
 _NOUNS = ("status", "tag", "clock")
 # The lists whose words never end a name that has no marks.
 _NOT_LAST = ["preposition", "article", "tier", "unit", "your", "its", "more", "pronoun", "you"]
-_NOT_LAST += ["small unit", "target", "filler", "label", "one", "two", "three"]
+_NOT_LAST += ["negation", "small unit", "target", "filler", "label", "one", "two", "three"]
 # The lists whose words are never in such a name, unless "tag" or "status" comes before it.
 _NOT_INSIDE = ["you", "everyone", "heroes", "hero", "self", "pronoun", "your", "its", "others"]
 _NOT_INSIDE += ["filler", "hedge", "negation", "conjunction", "label"]
@@ -119,6 +119,7 @@ def _any_one(cursor: Cursor) -> Thing | None:
         sign = sign or _sign(cursor)
         is_any = is_any or cursor.is_before("vague")
         if noun := _noun(cursor, ("status", "tag", "item")):
+            cursor.phrase("tag")  # as in `an item tag`
             is_named = cursor.peek().kind in NAMES or cursor.peek().word in (":", "called", "named")
             if is_named or not (is_any or (count == 0 and cursor.ends_rules())):
                 return None

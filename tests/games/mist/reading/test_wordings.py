@@ -149,6 +149,8 @@ A Piglet trots out of the reeds and joins the fight => Piglet joins
 Spawn @Actor[Piglet]. => Piglet joins
 _either_ **sad-3** _or_ the tag *torn ear* => sad-3 | tag torn ear
 It stops to scratch its back => story
+No status, just story. => story
+It nips *sore-1* => sore-1
 A flustered-1 boy runs off (tired-1) => tired-1
 A boy runs off (raise the town-1) => the scene: raise the town-1
 Take [hurt-1] and lose your [name tag] => hurt-1, remove name tag
@@ -296,7 +298,9 @@ def test_following_the_other_advice_gives_what_it_promises():
     assert read(f"It burns ({examples})") == "hurt-2, reduce alert by 1, scratch rope"
 
 
-@pytest.mark.parametrize("text", ["(scratch a tag)", "{a-1}, or {a-2} if prone", "{numb-}"])
+@pytest.mark.parametrize(
+    "text", ["(scratch a tag)", "(scratch an item tag)", "{a-1}, or {a-2} if prone", "{numb-}"]
+)
 def test_a_choice_that_is_left_on_purpose_is_no_problem(text):
     assert (read(text), problems_in(text, CAST)) == ("asks", [])
 
