@@ -15,7 +15,7 @@ from bench import Bench, medians, paired
 from forecast import scene_forecast
 from importing import stat_blocks
 from library import library
-from players import players_pages
+from players import busy_link, players_pages
 from tables import tables
 
 from mistroll.games.mist.reading.cast import Cast, Member
@@ -320,6 +320,7 @@ def main(word=""):
             library,
             tables,
             players_pages,
+            busy_link,
             bombs,
             stat_blocks,
             reading_consequences,

@@ -4,10 +4,12 @@ import json
 import os
 import subprocess
 import time
-from contextlib import ExitStack, closing
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, contextmanager
 from http.client import HTTPConnection
 from itertools import count, cycle, islice
 from pathlib import Path
+from threading import Event
 from urllib.parse import urlsplit
 
 from bench import BIN, medians
@@ -16,6 +18,21 @@ ROLL = "mistroll quick -H wren -c market-guard -t nimble -t slips --json"
 TAP = {"command": "quick", "fields": {"tags": ["nimble"], "challenges": ["guard"], "odds": True}}
 PAGES = 8
 IDLE_SECONDS = 20
+# The costliest request of each kind that a seat may make.
+COSTLY = [
+    {"line": "recap"},
+    {"line": "roll 2d100 --odds"},
+    {"line": "q" + " s" * 69},
+    {
+        "command": "quick",
+        "fields": {
+            "tags": [f"+{n} slips through a lookout nimbly" for n in range(10, 39)],
+            "odds": True,
+        },
+    },
+]
+LONG_SESSION = 400
+CONNECTIONS = 10
 
 
 def _usage(process):
@@ -25,17 +42,79 @@ def _usage(process):
     return seconds, int(fields[21]) * os.sysconf("SC_PAGE_SIZE") / (1 << 20)
 
 
+@contextmanager
+def _serving(bench):
+    command = [BIN / "mistroll", "serve", "--port", "0", "--json"]
+    with subprocess.Popen(
+        command, cwd=bench.folder, env=bench.env, stdout=subprocess.PIPE
+    ) as server:
+        try:
+            yield server, json.loads(server.stdout.readline())
+        finally:
+            server.terminate()
+
+
+def _post(link, body):
+    url = urlsplit(link)
+    with closing(HTTPConnection(url.netloc, timeout=30)) as connection:
+        connection.request("POST", f"{url.path}/play", json.dumps(body))
+        response = connection.getresponse()
+        return response.status, response.read()
+
+
+def _stamp(link):
+    url = urlsplit(link)
+    with closing(HTTPConnection(url.netloc, timeout=30)) as connection:
+        connection.request("GET", f"{url.path}/regions")
+        return json.load(connection.getresponse())["stamp"]
+
+
+def busy_link(new):
+    """One link keeps ten costly requests under way, while another player taps."""
+    bench = new()
+    bench.run("mistroll scene start drowned-chapel")
+    line = "quick Leap -H wren -c market-guard -t nimble\n"
+    bench.run(f"mistroll batch {bench.write('session.txt', line * LONG_SESSION)}")
+    roll = medians(21, bench.timer(ROLL))[0]
+    has_ended = Event()
+    with _serving(bench) as (_, links), ThreadPoolExecutor(CONNECTIONS) as senders:
+        busy = links["heroes"]["halvard"]
+        stamp = _stamp(busy)
+
+        def keep_sending(body):
+            statuses = []
+            while not has_ended.is_set():
+                status, _ = _post(busy, body | {"stamp": stamp})
+                statuses.append(status)
+                if status == 429:
+                    time.sleep(0.1)
+            return statuses
+
+        def tap():
+            time.sleep(0.1)  # A link may make ten requests a second.
+            start = time.perf_counter()
+            _, answer = _post(links["heroes"]["wren"], TAP)
+            assert b"Power" in answer
+            return time.perf_counter() - start
+
+        sending = [senders.submit(keep_sending, e) for e in islice(cycle(COSTLY), CONNECTIONS)]
+        try:
+            waits = sorted([tap() for _ in range(41)][1:])  # The first tap only warms up.
+        finally:
+            has_ended.set()
+        statuses = [status for each in sending for status in each.result()]
+        assert 409 not in statuses and statuses.count(200) >= CONNECTIONS
+    seconds = waits[len(waits) * 9 // 10]
+    figures = f"{seconds * 1000:.0f} ms vs {roll * 1000:.0f} ms"
+    yield "9 taps in 10 beside a busy link / roll", figures, seconds / roll, "at most", 1
+
+
 def players_pages(new):
     bench = new()
     numbers = count()
     bench.run("mistroll scene start drowned-chapel")
     roll = medians(21, bench.timer(ROLL))[0]
-    command = [BIN / "mistroll", "serve", "--port", "0", "--json"]
-    with ExitStack() as stack:
-        server = subprocess.Popen(command, cwd=bench.folder, env=bench.env, stdout=subprocess.PIPE)
-        stack.enter_context(server)
-        stack.callback(server.terminate)
-        links = json.loads(server.stdout.readline())
+    with _serving(bench) as (server, links), ExitStack() as stack:
 
         def ask(link, route, body=None):
             url = urlsplit(link)

@@ -23,7 +23,8 @@ from mistroll.engine.registry import all_commands, command_at
 EXPORTED = """
     Campaign Refusal render roll run
     ActionResult ActivityResult Board CheckResult CombatResult Counts Defaults DistractResult
-    Declined Deleted Proposal Renamed Seat
+    Declined Deleted Outlook Preview Withdrawn
+    Proposal Renamed Seat
     DrawResult ExertResult FactionResult ForecastResult GrowthResult HazardResult InitiativeResult
     ImportResult
     InspireResult InvokeResult Listing MagicResult MapTagResult MarkResult NotationResult Note Odds

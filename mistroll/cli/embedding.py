@@ -1,6 +1,7 @@
 """`run` and `render`, which let another program run a command line and show the result."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import takewhile
 from typing import Any, Literal, cast
 
 from mistroll.campaign import Campaign
@@ -38,6 +39,7 @@ NOT_PLAY = (
 NOT_HERE = ("ask", "each", "format", "get", "to_file", "watch")
 LONGEST_LINE = 10_000
 LONGEST_SEAT_LINE = 500
+MOST_SEAT_WORDS = 70  # before a colon, since each of those may be looked up
 FORMATS = ("text", "markdown")
 
 
@@ -106,6 +108,8 @@ def _run_at_seat(seat: Seat, line: str, *, yes: bool = False) -> dict[str, Any]:
     if len(line) > LONGEST_SEAT_LINE:
         raise UsageError(f"A player's line has at most {LONGEST_SEAT_LINE} characters. Shorten it.")
     words = _command_words(line, is_seat=True)
+    if len(list(takewhile(lambda word: word != ":", words))) > MOST_SEAT_WORDS:
+        raise UsageError(f"A player's line has at most {MOST_SEAT_WORDS} words. Shorten it.")
     with seat._use() as use:
         call = call_of(words, Console(use.context, colons=True, interactive=False))
         typed = _typed_fields(call)

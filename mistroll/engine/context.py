@@ -61,6 +61,7 @@ class Context:
         self.write_follow_up: FollowUpWriter | None = None
         self.seat: str | None = None  # the name of the hero whose player gave the command
         self.audience: Audience | None = None  # if set, names find only what players can see
+        self.most_session_lines: int | None = None  # how far back a session is read, if limited
         self.tables_read: set[Path] = set()  # files that `--output` must not replace
         self._dry_run_of: Context | None = None
 

@@ -16,6 +16,7 @@ from mistroll.engine.transaction import Transaction
 from mistroll.engine.waiting import Proposal, StoredProposal, Waiting, without_binding
 from mistroll.errors import ForTheNarrator, Refusal, UsageError
 from mistroll.features.sheets.commands import SheetCommands
+from mistroll.features.story.commands import StoryCommands
 from mistroll.games.mist.actions.commands import ActionCommands
 from mistroll.games.mist.common.due import due_for
 from mistroll.games.mist.common.loading import Loader
@@ -33,6 +34,7 @@ from mistroll.games.mist.theme.commands import ThemeCommands
 from mistroll.model.annotations import NEW_STATUSES
 from mistroll.model.requests import Request
 from mistroll.model.results import Result
+from mistroll.model.state import SESSION
 from mistroll.names import none_fits, pick, split_sign, split_tier
 from mistroll.players import loading
 from mistroll.players.bearers import (
@@ -51,6 +53,8 @@ from mistroll.players.rules import for_players
 LATEST_RESULTS = 4
 LONGEST_TEXT = 500
 MOST_VALUES = 30
+LONGEST_VALUES = 1000  # all the names of one request together
+MOST_RECAPPED = 300
 
 
 class AimedThreat(TypedDict):
@@ -103,6 +107,7 @@ class Seat:
         self._context.hero = ""
         self._context.asks = False
         self._context.yes = False
+        self._context.most_session_lines = MOST_RECAPPED
         self._hero_id = None
         self.hero = None
         self._files = frozenset[Path]()
@@ -216,6 +221,8 @@ def _check_size(request: Request) -> None:
     names = [each for value in request.values() if isinstance(value, list) for each in value]
     if sum(1 + str(name).count(",") for name in names) > MOST_VALUES:
         raise Refusal(f"A player gives at most {MOST_VALUES} names at once. Give fewer.")
+    if sum(len(str(name)) for name in names) > LONGEST_VALUES:
+        raise Refusal(f"A player's names have at most {LONGEST_VALUES:,} characters. Shorten them.")
 
 
 def _check_signs(command: Command, request: Request, rules: HouseRules) -> None:
@@ -468,7 +475,11 @@ class SeatUse:
                 e.handle for e in self._party.heroes
             ]
             return command.run(self.context, (), request)
-        return command.run(self._unrestricted, (), request)
+        result = command.run(self._unrestricted, (), request)
+        if command is StoryCommands.recap:  # A long session's first line may not have been read.
+            with self._reading() as transaction:
+                result["session"] = transaction.state.get(SESSION, int) or 0
+        return result
 
     def _friend(self, typed: str) -> str:
         """Return the handle of the hero or fellowship that a name fits."""

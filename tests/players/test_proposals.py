@@ -60,6 +60,19 @@ def test_a_request_has_a_limited_number_of_names(ash):
     for tags in (["+a"] * 31, [",".join(["+a"] * 31)]):
         with pytest.raises(Refusal, match="at most 30 names"):
             ash.play("quick", {"tags": tags})
+    with pytest.raises(Refusal, match="at most 1,000 characters"):
+        ash.play("quick", {"tags": ["+" + letter * 400 for letter in "abc"]})
+    assert "at most 70 words" in refusal(ash, "q" + " h" * 70)
+    assert run(ash, "q hatchet :" + " on" * 100)["form"] == "proposal"
+
+
+def test_a_seats_recap_reads_only_the_end_of_a_long_session(mill, table, monkeypatch):
+    monkeypatch.setattr("mistroll.players.seat.MOST_RECAPPED", 2)
+    for line in ("session", "note First", "note Second", "note Third"):
+        mill(line)
+    recap = run(table.seat(), "recap")
+    assert (recap["session"], recap["remarks"]) == (1, ["Second", "Third"])
+    assert len(table.recap()["remarks"]) == 3
 
 
 @pytest.mark.parametrize(

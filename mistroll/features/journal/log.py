@@ -179,7 +179,7 @@ def _back_to_session(transaction: Transaction, number: int | None) -> list[_Sess
     """Return the lines from the newest until all of a session is read. Refuse an unknown one."""
     lines = []
     seen = set[int]()
-    for line in _readable_lines(transaction):
+    for line in islice(_readable_lines(transaction), transaction.context.most_session_lines):
         starts = None
         if line.record["call"]["command"] == "session":
             starts = line.record["report"]["number"]

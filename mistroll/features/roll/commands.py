@@ -19,7 +19,7 @@ from mistroll.names import tidy
 MOST_SEAT_DICE = 100
 MOST_SEAT_WORK = 1_000_000
 # Odds within these bounds take a few milliseconds. The odds of 20d6 are within them.
-MOST_SEAT_ODDS_WORK = 6_000
+MOST_SEAT_ODDS_WORK = 15_000
 MOST_SEAT_TOTALS = 200
 # The start of notation that looks like a flag: "-2+d6", "-(d4)", "-d6" or "-max(d4,d6)".
 _NEGATED = r"-+([\d({]|[dD][\d%fF]|(?i:ceil|floor|max|min)\()"
