@@ -18,6 +18,7 @@ ROLL = "mistroll quick -H wren -c market-guard -t nimble -t slips --json"
 TAP = {"command": "quick", "fields": {"tags": ["nimble"], "challenges": ["guard"], "odds": True}}
 PAGES = 8
 IDLE_SECONDS = 20
+SECONDS_BETWEEN_ASKS = 0.5
 # The costliest request of each kind that a seat may make.
 COSTLY = [
     {"line": "recap"},
@@ -69,6 +70,20 @@ def _stamp(link):
         return json.load(connection.getresponse())["stamp"]
 
 
+def _follow(link, shown, page, has_ended):
+    """Asks for changes as a page does, and keeps the latest answer in `shown`."""
+    url = urlsplit(link)
+    headers = {}
+    with closing(HTTPConnection(url.netloc, timeout=30)) as connection:
+        while not has_ended.wait(SECONDS_BETWEEN_ASKS):
+            connection.request("GET", f"{url.path}/regions", headers=headers)
+            response = connection.getresponse()
+            content = response.read()
+            if response.status == 200:
+                shown[page] = content
+                headers = {"If-None-Match": response.getheader("ETag")}
+
+
 def busy_link(new):
     """One link keeps ten costly requests under way, while another player taps."""
     bench = new()
@@ -115,29 +130,28 @@ def players_pages(new):
     bench.run("mistroll scene start drowned-chapel")
     roll = medians(21, bench.timer(ROLL))[0]
     with _serving(bench) as (server, links), ExitStack() as stack:
-
-        def ask(link, route, body=None):
-            url = urlsplit(link)
-            connection = stack.enter_context(closing(HTTPConnection(url.netloc, timeout=30)))
-            connection.request("POST" if body else "GET", f"{url.path}/{route}", body)
-            return connection.getresponse()
-
+        pollers = stack.enter_context(ThreadPoolExecutor(PAGES))
+        has_ended = Event()
+        stack.callback(has_ended.set)
+        shown = [b""] * PAGES
         every_link = cycle([links["table"], *links["heroes"].values()])
-        streams = [ask(link, "events") for link in islice(every_link, PAGES)]
+        for page, link in enumerate(islice(every_link, PAGES)):
+            pollers.submit(_follow, link, shown, page, has_ended)
 
         def reach():
             """From the end of a saved roll until the last page has it."""
             name = f"Leap-{next(numbers)}-over"
             bench.run(f"{ROLL} {name}")
             start = time.perf_counter()
-            for stream in streams:
-                next(line for line in stream if name.encode() in line)
+            while not all(name.encode() in each for each in shown):
+                assert time.perf_counter() < start + 30, "A page never got the roll."
+                time.sleep(0.005)
             return time.perf_counter() - start
 
         def tap():
             time.sleep(0.1)  # A link may make ten requests a second.
             start = time.perf_counter()
-            assert b"Power" in ask(links["heroes"]["wren"], "play", json.dumps(TAP)).read()
+            assert b"Power" in _post(links["heroes"]["wren"], TAP)[1]
             return time.perf_counter() - start
 
         for work, timer, target in (
