@@ -1,7 +1,7 @@
 """The menu and the bar that the prompt shows while a line is typed. Nothing here saves."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
@@ -48,8 +48,14 @@ class Item(NamedTuple):
 class Preview:
     """The menu and bar for one line. Make a new preview for each line, to read current files."""
 
-    def __init__(self, console: Console, follow_ups: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        console: Console,
+        follow_ups: Sequence[str] = (),
+        about_pages: Callable[[], list[list[Span]]] = list,
+    ) -> None:
         self._live = console
+        self._about_pages = about_pages
         self._follow_ups = follow_ups
         self._console = console._replace(context=console.context.for_previews())
         self._journal_size = self._measure_journal()
@@ -113,9 +119,9 @@ class Preview:
             return bar.hint(str(refusal))
 
     def news(self) -> list[list[Span]]:
-        """Return lines for what players did while this line was open, and for their proposals."""
+        """Return lines for what players did while this line was open, their pages and proposals."""
         told = [f"{each['hero']} proposes {each['command']}" for each in self._waiting()]
-        lines = self._played[-MOST_NEWS:]
+        lines = self._played[-MOST_NEWS:] + self._about_pages()
         if told:
             lines.append([Span(" · ".join(told), "mixed"), Span("  Tab on an empty line", "dim")])
         return lines

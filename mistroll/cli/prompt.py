@@ -13,7 +13,7 @@ from mistroll.cli.console import Console, new_console
 from mistroll.cli.line_editor import PlainHistory, read_line
 from mistroll.cli.lines import comment_warnings, words_of
 from mistroll.cli.preview import Preview
-from mistroll.cli.serving import Serving, start_server
+from mistroll.cli.serving import Announcer, Serving, start_server
 from mistroll.cli.standing import standing
 from mistroll.engine.context import state_home
 from mistroll.engine.declaration import DRY_RUN, JSON
@@ -52,8 +52,10 @@ def play(
     has_server_flags = any(each is not None and each is not False for each in serving.values())
     if (serve and dry_run) or (has_server_flags and not serve):
         raise UsageError("The flags for the players' pages go with --serve, and not --dry-run.")
+    announcer = None
     if serve:
-        Thread(target=start_server(call, serving).run, daemon=True).start()
+        announcer = start_server(call, serving)
+        Thread(target=announcer.server.run, args=[announcer.note_new_links], daemon=True).start()
 
     def console() -> Console:
         """Return a new console for each line, so that a campaign made at the prompt is found."""
@@ -66,26 +68,29 @@ def play(
         return Console(context, json=call.as_json, barred=barred, colons=True)
 
     if not sys.stdin.isatty():
-        _run_prompt(lambda _, refused: input(), console, asks=False)
+        _run_prompt(lambda _, refused: input(), console, announcer, asks=False)
         return
     output.write(standing(call.context) + WELCOME)
     if output.is_screen(sys.stdout):
-        editor = _Editor()
-        _run_prompt(editor.read, lambda: editor.with_short_forms(console()))
+        editor = _Editor(announcer)
+        _run_prompt(editor.read, lambda: editor.with_short_forms(console()), announcer)
     else:
-        _run_prompt(lambda _, refused: input(PROMPT), console)
+        _run_prompt(lambda _, refused: input(PROMPT), console, announcer)
 
 
 class _Editor:
     """A line reader for terminals that can draw a menu. Keeps the latest result's follow-ups."""
 
-    def __init__(self) -> None:
+    def __init__(self, announcer: Announcer | None) -> None:
+        self._announcer = announcer
         self._history = PlainHistory(state_home() / "history")
         self._follow_ups: list[str] = []
 
     def read(self, console: Console, refused: str) -> str:
         sys.stdout.flush()
-        return read_line(PROMPT, Preview(console, self._follow_ups), self._history, refused)
+        about_pages = self._announcer.bar_lines if self._announcer else list
+        preview = Preview(console, self._follow_ups, about_pages)
+        return read_line(PROMPT, preview, self._history, refused)
 
     def with_short_forms(self, console: Console) -> Console:
         return console._replace(write_follow_up=at_the_prompt, on_report=self._keep_follow_ups)
@@ -96,7 +101,11 @@ class _Editor:
 
 
 def _run_prompt(
-    read: Callable[[Console, str], str], fresh: Callable[[], Console], *, asks: bool = True
+    read: Callable[[Console, str], str],
+    fresh: Callable[[], Console],
+    announcer: Announcer | None,
+    *,
+    asks: bool = True,
 ) -> None:
     """Read and run lines. With `asks`, a doubtful line runs only when it is entered again."""
     ending = "\n" if asks else ""
@@ -107,6 +116,8 @@ def _run_prompt(
         confirmed = doubted
         line = doubted = ""
         try:
+            if announcer:
+                announcer.print_new_links(announcer.server.look())
             line = read(fresh(), refused)
             if not (line or output.is_screen(sys.stdout)):
                 line = confirmed  # A dumb terminal cannot bring the line back for editing.
@@ -114,7 +125,9 @@ def _run_prompt(
             console = fresh()
             if args in (["exit"], ["quit"]):
                 return
-            if args:
+            if announcer and args == ["serve"]:
+                announcer.print_links()
+            elif args:
                 output.warn(comment_warnings(line, args))
                 console.context.asks = asks and line != confirmed
                 dispatch(args, console)

@@ -2,7 +2,7 @@
 
 import sys
 from contextlib import suppress
-from typing import Annotated, Any, TypedDict, Unpack
+from typing import TYPE_CHECKING, Annotated, TypedDict, Unpack
 
 from mistroll.cli import output
 from mistroll.cli.call import Call, terminal_command
@@ -12,6 +12,9 @@ from mistroll.errors import UsageError
 from mistroll.model.annotations import Within
 from mistroll.model.requests import Option
 from mistroll.rendering.card import Card, Span
+
+if TYPE_CHECKING:
+    from mistroll.web.server import Server
 
 USUAL_PORT = 8642
 Port = Annotated[int | None, Option("--port N", f"The port: {USUAL_PORT}, or 0 for any free one.")]
@@ -33,13 +36,92 @@ def serve(call: Call, **serving: Unpack[Serving]) -> None:
 
     mistroll serve --lan
     """
-    server = start_server(call, serving)
+    announcer = start_server(call, serving)
     with suppress(KeyboardInterrupt):
-        server.run()
+        announcer.server.run(announcer.print_news)
 
 
-def start_server(call: Call, serving: Serving) -> Any:
-    """Start listening, print the links, and return the server for the caller to run."""
+class Announcer:
+    """Tells the Narrator about a server's links, and about the files that its pages cannot use."""
+
+    def __init__(self, server: "Server", *, as_json: bool, is_private: bool) -> None:
+        self.server = server
+        self._as_json = as_json
+        self._is_private = is_private
+        self._printed: set[tuple[str, str]] = set()  # handles and names
+        self._unprinted: list[str] = []
+        self._reported: list[str] = []
+
+    def print_links(self) -> None:
+        """Print every link, and the other addresses that the links could have."""
+        self._print(self.server.look(), with_screen=True)
+        if self._as_json:
+            return
+        if self._is_private:
+            output.write("Only this machine can open these. For phones, add --lan.\n")
+        if self.server.other_addresses:
+            card = Card()
+            card.add("If phones cannot open these, use one of the following in place of --lan.")
+            others = self.server.other_addresses
+            card.grid([f"--host {each.ip}", Span(each.adapter, "dim")] for each in others)
+            output.write(output.drawn(card))
+        sys.stdout.flush()
+
+    def print_new_links(self, names: dict[str, str]) -> None:
+        if new := self._new_among(names):
+            self._print(new, with_screen=False)
+
+    def print_news(self, names: dict[str, str]) -> None:
+        """Print new links, and name each file that has just broken. A prompt uses its bar."""
+        self.print_new_links(names)
+        broken = self.server.watch.broken
+        output.warn([_about_broken(each) for each in broken if each not in self._reported])
+        self._reported = broken
+
+    def note_new_links(self, names: dict[str, str]) -> None:
+        self._unprinted = list(self._new_among(names).values())
+
+    def bar_lines(self) -> list[list[Span]]:
+        lines = [[Span(_about_broken(each), "bad")] for each in self.server.watch.broken]
+        for name in self._unprinted:
+            lines.append(
+                [Span(f"{name} has a new link", "mixed"), Span("  Enter prints it", "dim")]
+            )
+        return lines
+
+    def _new_among(self, names: dict[str, str]) -> dict[str, str]:
+        return {each: name for each, name in names.items() if (each, name) not in self._printed}
+
+    def _print(self, names: dict[str, str], *, with_screen: bool) -> None:
+        server = self.server
+        links = server.links
+        self._printed.update(names.items())
+        self._unprinted = []
+        if self._as_json:
+            output.write(output.json_line({"table": server.table, "heroes": links}))
+        else:
+            for handle, link in links.items():
+                if handle in names:
+                    self._print_link(names[handle], link)
+            if with_screen:
+                self._print_link("Shared screen", server.table)
+        sys.stdout.flush()
+
+    def _print_link(self, name: str, link: str) -> None:
+        card = Card()
+        card.add(Span(name, "title"))
+        card.command(link)
+        output.write(output.drawn(card))
+        if sys.stdout.encoding.lower().startswith("utf"):
+            output.write(self.server.qr_code(link, in_colour=output.is_screen(sys.stdout)))
+
+
+def _about_broken(file: str) -> str:
+    return f"The pages cannot use {file}. 'validate' says why."
+
+
+def start_server(call: Call, serving: Serving) -> Announcer:
+    """Start listening and print the links. The caller runs the announcer's server."""
     if serving["lan"] and serving["host"]:
         raise UsageError("--lan and --host both say where to listen. Pick one.")
     # Help and Tab import this module, and need no web framework.
@@ -54,18 +136,6 @@ def start_server(call: Call, serving: Serving) -> Any:
     server = web.Server(
         lambda: new_console().context, host, port, serving["new_links"], card_at_seat
     )
-    if call.as_json:
-        output.write(output.json_line({"table": server.table, "heroes": server.links}))
-    else:
-        links = [(server.names[handle], link) for handle, link in server.links.items()]
-        for name, link in [*links, ("Shared screen", server.table)]:
-            card = Card()
-            card.add(Span(name, "title"))
-            card.command(link)
-            output.write(output.drawn(card))
-            if sys.stdout.encoding.lower().startswith("utf"):
-                output.write(server.qr_code(link))
-        if host == web.LOOPBACK:
-            output.write("Only this machine can open these. For phones, add --lan.\n")
-    sys.stdout.flush()
-    return server
+    announcer = Announcer(server, as_json=call.as_json, is_private=host == web.LOOPBACK)
+    announcer.print_links()
+    return announcer

@@ -17,14 +17,12 @@ A refusal is `{"error": TEXT}`. A link does one thing at a time, and waits for n
 
 import asyncio
 import json
-import os
+import math
 import secrets
 import time
 from collections import deque
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from hashlib import sha256
-from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from starlette.applications import Starlette
@@ -37,10 +35,10 @@ from starlette.routing import Route
 from mistroll.engine.waiting import path_of
 from mistroll.errors import Refusal
 from mistroll.players.seat import Outlook, Seat
-from mistroll.storage.paths import Paths
 from mistroll.web import hero, screen
 from mistroll.web.hero import PlayLine
 from mistroll.web.templates import FOLDER, environment
+from mistroll.web.watching import Watch, versions_of
 
 T = TypeVar("T")
 MOST_BYTES = 4096
@@ -48,8 +46,8 @@ MOST_BYTES = 4096
 BURST = 60
 PER_SECOND = 10
 REPLIES_KEPT = 16
-# A page is rendered again this often, to pick up a file that was not watched.
-QUIET_SECONDS = 30
+# A page that could not be rendered is tried again this often, even if no file has changed.
+RETRY_SECONDS = 2
 MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript"}
 HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
@@ -61,6 +59,7 @@ HEADERS = {
 }
 PLAYED = {"Mistroll-Played": "yes"}
 STALE = "Things have changed since you chose that. Look again first."
+BROKEN = "A file of the campaign cannot be used. The Narrator must look at it."
 
 
 class _Rendering(NamedTuple):
@@ -76,16 +75,16 @@ class _Rendering(NamedTuple):
 class _Link:
     """A seat, with what its pages show, its latest replies and the requests that it may make."""
 
-    def __init__(self, seat: Seat, paths: Paths) -> None:
+    def __init__(self, seat: Seat, watch: Watch) -> None:
         self.seat = seat
         self.view = hero if seat.hero else screen
-        self._paths = paths
+        self._watch = watch
         self._turn = asyncio.Lock()
         self._allowance = float(BURST)
         self._counted = time.monotonic()
         self._replies: deque[tuple[Any, dict[str, Any]]] = deque(maxlen=REPLIES_KEPT)
         self._rendering: _Rendering | None = None
-        self._rendered_from: dict[Path, tuple[int, int]] = {}
+        self._rendered_from: object = None
         self._expires = 0.0
 
     def count_request(self) -> None:
@@ -108,33 +107,30 @@ class _Link:
         is_fresh = time.monotonic() < self._expires and self._versions() == self._rendered_from
         return self._rendering if is_fresh else None
 
-    def _versions(self) -> dict[Path, tuple[int, int]]:
-        """Return the time and size of each file that the pages may come from."""
-        paths = self._paths
-        versions = {}
-        for path in (paths.journal, path_of(paths), paths.marker, paths.sheets, *self.seat.files):
-            with suppress(OSError):
-                status = os.stat(path)
-                versions[path] = status.st_mtime_ns, status.st_size
-        return versions
+    def _versions(self) -> object:
+        """Return a value that changes whenever the pages may have changed."""
+        watch = self._watch
+        paths = watch.paths
+        files = (paths.journal, path_of(paths), paths.marker, *self.seat.files)
+        return versions_of(files), watch.edits, bool(watch.broken)
 
     def _render(self) -> _Rendering:
         if rendering := self._still_true():  # Another page of this link asked first.
             return rendering
         versions = self._versions()
         outlook = None
-        problem = ""
+        problem = BROKEN if self._watch.broken else ""
         try:
             outlook = self.seat.outlook()
-        except Refusal as refusal:
-            problem = str(refusal)
+        except Refusal:
+            problem = BROKEN
         regions = self.view.regions(outlook) if outlook else {}
         stamp = outlook["stamp"] if outlook else ""
         update = json.dumps({"regions": regions or None, "stamp": stamp, "problem": problem})
         etag = f'"{sha256(update.encode()).hexdigest()[:24]}"'
         self._rendering = _Rendering(outlook, regions, problem, update, etag)
         self._rendered_from = versions
-        self._expires = time.monotonic() + QUIET_SECONDS
+        self._expires = math.inf if outlook else time.monotonic() + RETRY_SECONDS
         return self._rendering
 
     def answer(self, body: Any, stamp: str, play_line: PlayLine) -> Response:
@@ -156,9 +152,10 @@ class _Link:
 class Pages:
     """The web application for some seats of one campaign, by their tokens."""
 
-    def __init__(self, seats: Mapping[str, Seat], paths: Paths, play_line: PlayLine) -> None:
+    def __init__(self, watch: Watch, play_line: PlayLine) -> None:
         self._play_line = play_line
-        self._links = {token: _Link(seat, paths) for token, seat in seats.items()}
+        self._watch = watch
+        self._links: dict[str, _Link] = {}
         self._files = {path.name: path for path in FOLDER.iterdir() if path.suffix in MEDIA_TYPES}
         self._unavailable = environment().get_template("unavailable.html")
         routes = [
@@ -171,6 +168,13 @@ class Pages:
         handlers = {HTTPException: _refused, Refusal: _refused, ClientDisconnect: _refused}
         self.app = Starlette(routes=routes, exception_handlers=handlers)
         self.app.router.redirect_slashes = False
+
+    def open(self, token: str, seat: Seat) -> None:
+        """Give a seat its link. The mapping is replaced, since another thread may be reading it."""
+        self._links = self._links | {token: _Link(seat, self._watch)}
+
+    def close(self, token: str) -> None:
+        self._links = {other: link for other, link in self._links.items() if other != token}
 
     def _link(self, request: Request) -> _Link:
         given = request.path_params["token"].encode(errors="replace")

@@ -2,7 +2,9 @@
 
 import socket
 from collections.abc import Callable
+from contextlib import suppress
 from io import StringIO
+from threading import Event, Lock, Thread
 
 import segno
 import uvicorn
@@ -10,16 +12,20 @@ import uvicorn
 from mistroll.engine.context import Context
 from mistroll.engine.transaction import Transaction
 from mistroll.errors import Refusal, reason
-from mistroll.players.loading import party
 from mistroll.players.seat import Seat
 from mistroll.web.app import Pages
 from mistroll.web.hero import PlayLine
-from mistroll.web.links import local_address, tokens_for
+from mistroll.web.links import Address, local_addresses, tokens_for
+from mistroll.web.watching import Watch
 
 LOOPBACK = "127.0.0.1"
 EVERY_INTERFACE = "0.0.0.0"
 SHARED_SCREEN = ""
 MOST_CONNECTIONS = 200
+SECONDS_BETWEEN_LOOKS = 1
+# Pure white on pure black, which no colour scheme changes. A QR code's blocks are its light parts.
+QR_COLOURS = "\x1b[38;5;231;48;5;16m"
+USUAL_COLOURS = "\x1b[0m"
 
 
 class Server:
@@ -33,23 +39,30 @@ class Server:
         new_links: bool,
         play_line: PlayLine,
     ) -> None:
+        self._new_context = new_context
         context = new_context()
+        self.other_addresses: list[Address] = []
         with Transaction(context, "serve", "mist", "write") as transaction:
             if not transaction.paths.is_campaign:
                 raise Refusal("Players need a campaign. Start one here with 'mistroll init'.")
-            self.names = {hero.handle: hero.name for hero in party(transaction).heroes}
-            shown_host = local_address() if host == EVERY_INTERFACE else host
+            shown_host = f"[{host}]" if ":" in host else host
+            if host == EVERY_INTERFACE:
+                likeliest, *self.other_addresses = local_addresses()
+                shown_host = likeliest.ip
             self._socket = _listening(host, port)
-            tokens = tokens_for(transaction.paths, [SHARED_SCREEN, *self.names], new_links)
-        shown_host = f"[{shown_host}]" if ":" in shown_host else shown_host
-        base = f"http://{shown_host}:{self._socket.getsockname()[1]}"
-        self.links = {handle: f"{base}/{token}" for handle, token in tokens.items()}
-        self.table = self.links.pop(SHARED_SCREEN)
+            token = tokens_for(transaction.paths, [SHARED_SCREEN], new_links)[SHARED_SCREEN]
+        self._base = f"http://{shown_host}:{self._socket.getsockname()[1]}"
+        self.table = f"{self._base}/{token}"
+        self.links: dict[str, str] = {}
+        self.watch = Watch(context)
+        self._looking = Lock()
+        self._seated: dict[str, tuple[str, str]] = {}  # each hero's sheet and token, by handle
+        self._pages = Pages(self.watch, play_line)
         # Each seat has its own context, because the seats work at the same time.
-        seats = {token: Seat(new_context(), handle or None) for handle, token in tokens.items()}
-        pages = Pages(seats, context.store.paths, play_line)
+        self._pages.open(token, Seat(new_context()))
+        self.look()
         config = uvicorn.Config(
-            pages.app,
+            self._pages.app,
             log_config=None,
             log_level="error",
             access_log=False,
@@ -61,18 +74,57 @@ class Server:
         )
         self._server = uvicorn.Server(config)
 
-    def run(self) -> None:
-        """Serve until Ctrl-C, or until `stop` is called."""
-        self._server.run([self._socket])
+    def look(self) -> dict[str, str]:
+        """Give each new hero a link, and return the name of each hero who has one, by handle."""
+        with self._looking:
+            self.watch.look()
+            heroes = self.watch.heroes
+            for handle, (sheet, token) in list(self._seated.items()):
+                if handle not in heroes or heroes[handle].id != sheet:
+                    self._pages.close(token)
+                    del self._seated[handle]
+            for handle in heroes.keys() - self._seated.keys():
+                with suppress(Refusal):  # The sheet has just changed. The next look tries again.
+                    self._seat(handle, heroes[handle].id)
+            seated = [handle for handle in heroes if handle in self._seated]
+            self.links = {each: f"{self._base}/{self._seated[each][1]}" for each in seated}
+            return {handle: heroes[handle].name for handle in seated}
+
+    def _seat(self, handle: str, sheet: str) -> None:
+        context = self._new_context().quiet()
+        seat = Seat(context, handle)
+        with Transaction(context, "serve", "mist", "write") as transaction:
+            token = tokens_for(transaction.paths, [handle], renew=False)[handle]
+        self._pages.open(token, seat)
+        self._seated[handle] = sheet, token
+
+    def run(self, after_look: Callable[[dict[str, str]], None] = lambda names: None) -> None:
+        """Serve until Ctrl-C or `stop`. `after_look` gets the result of `look`, every second."""
+        has_ended = Event()
+
+        def keep_looking() -> None:
+            while not has_ended.wait(SECONDS_BETWEEN_LOOKS):
+                after_look(self.look())
+
+        looker = Thread(target=keep_looking, daemon=True)
+        looker.start()
+        try:
+            self._server.run([self._socket])
+        finally:
+            has_ended.set()
+            looker.join()
 
     def stop(self) -> None:
         self._server.should_exit = True
 
     @staticmethod
-    def qr_code(link: str) -> str:
+    def qr_code(link: str, *, in_colour: bool) -> str:
         drawn = StringIO()
         segno.make(link, error="l").terminal(drawn, border=2, compact=True)
-        return drawn.getvalue()
+        if not in_colour:
+            return drawn.getvalue()
+        lines = drawn.getvalue().splitlines()
+        return "".join(f"{QR_COLOURS}{line}{USUAL_COLOURS}\n" for line in lines)
 
 
 def _listening(host: str, port: int) -> socket.socket:

@@ -2,12 +2,15 @@
 
 import json
 import time
+from contextlib import closing
+from threading import Event
 
 import pytest
-from servers import fetch, post, serving, update
+from servers import PATIENCE, fetch, post, sent, serving, update
 
 from mistroll import Campaign
-from mistroll.web import app
+from mistroll.players.seat import Seat
+from mistroll.web import app, hero
 
 MARKUP = "<img src=x onerror=alert(1)>{{7*7}}"
 
@@ -135,6 +138,43 @@ def test_a_players_text_cannot_control_the_narrators_terminal(mill, links):
             shown = mill.text("b") + mill.text("approve") + mill.text("log --last 1")
             assert not set(shown) & set("\x1b\x9b\u202e\r")
     assert "[bold red]x[/]" in shown
+
+
+def test_polls_share_one_rendering_until_something_changes(mill, links, monkeypatch):
+    rendered = []
+    regions = hero.regions
+    monkeypatch.setattr(hero, "regions", lambda view: rendered.append(view) or regions(view))
+    address = f"{links['ash']}/regions"
+    fetch(address)  # The first rendering finds out which files to watch.
+    etag = fetch(address).headers["etag"]
+    rendered.clear()
+    for known in (etag, f"W/{etag}"):
+        answer = fetch(address, headers={"If-None-Match": known})
+        assert (answer.status, answer.text, rendered) == (304, "", [])
+    mill("quick -H ash -t hatchet --dice 3,4")
+    assert [fetch(address, headers={"If-None-Match": etag}).status for _ in range(3)] == [200] * 3
+    assert len(rendered) == 1
+
+
+def test_a_costly_request_holds_up_no_other_link(links, monkeypatch):
+    has_begun = Event()
+    may_end = Event()
+    play = Seat.play
+
+    def slow_for_ash(seat, *rest, **options):
+        if seat.hero == "Ash":
+            has_begun.set()
+            may_end.wait(PATIENCE * 2)
+        return play(seat, *rest, **options)
+
+    monkeypatch.setattr(Seat, "play", slow_for_ash)
+    body = json.dumps({"command": "quick", "fields": {}, "stamp": update(links["ash"])["stamp"]})
+    with closing(sent(f"{links['ash']}/play", "POST", body)) as slow:
+        assert has_begun.wait(PATIENCE)
+        assert post(links["bea"], line="q brawny").status == 200
+        assert "proposes" in str(update(links["table"]))
+        may_end.set()
+        assert slow.getresponse().status == 200
 
 
 def test_a_page_follows_commands_proposals_and_edits_by_hand(mill, links):

@@ -82,9 +82,13 @@ def network(monkeypatch):
     """Invented interfaces, and a listening call that only records its address."""
     network = SimpleNamespace(adapters={"lo": "127.0.0.1"}, asked=[])
 
+    short_names = {"Ethernet Adapter #2": "vEthernet (Default Switch)"}
+
     def adapters():
         return [
-            SimpleNamespace(nice_name=name, ips=[SimpleNamespace(ip=ip)])
+            SimpleNamespace(
+                nice_name=name, ips=[SimpleNamespace(ip=ip, nice_name=short_names.get(name, name))]
+            )
             for name, ip in network.adapters.items()
         ]
 
@@ -94,7 +98,7 @@ def network(monkeypatch):
 
     monkeypatch.setattr("ifaddr.get_adapters", adapters)
     monkeypatch.setattr("socket.create_server", listen)
-    monkeypatch.setattr(server.Server, "run", lambda self: None)
+    monkeypatch.setattr(server.Server, "run", lambda self, after_look: None)
     return network
 
 
@@ -107,11 +111,65 @@ def test_lan_links_have_the_address_that_phones_can_reach(mill, network):
     assert "Pick one" in mill.refusal("serve --lan --host 127.0.0.1 --port 0", 2)
 
 
+@pytest.mark.parametrize(
+    "name",
+    [
+        "tun0",
+        "utun4",
+        "wg0",
+        "bridge100",
+        "TAP-Windows Adapter V9",
+        "Microsoft Hyper-V Network Adapter",
+        "VMware Virtual Ethernet Adapter for VMnet8",
+        "Ethernet Adapter #2",
+    ],
+)
+def test_lan_passes_over_virtual_adapters_and_offers_their_addresses(mill, network, name):
+    network.adapters = {"lo": "10.255.255.254", name: "10.8.0.2", "Wi-Fi": "192.168.7.20"}
+    printed = mill.text("serve --lan --port 0")
+    assert set(re.findall(r"http://([\d.]+)", printed)) == {"192.168.7.20"}
+    assert re.findall(r"--host (\S+)", printed) == ["10.8.0.2"]
+
+
+def test_a_new_or_renamed_hero_gets_a_link_from_the_running_server(mill):
+    with spawned(mill) as (process, links):
+        mill.write("cora", mill.read("bea").replace("Bea", "Cora"))
+        cora = json.loads(process.stdout.readline())["heroes"]["cora"]
+        assert "Cora" in fetch(cora).text
+        mill("rename cora Dora")
+        heroes = json.loads(process.stdout.readline())["heroes"]
+        assert "Dora" in fetch(heroes["dora"]).text
+        assert fetch(cora).status == 404
+        assert heroes["ash"] == links["ash"]
+
+
+def test_a_serving_prompt_names_broken_files_and_prints_links(mill):
+    command = ["mistroll", "play", "--serve", "--port", "0"]
+    with Terminal(command, mill.folder, size=(120, 200)) as terminal:
+        terminal.shows("Spotlight")
+        mill.write("cora", mill.read("bea").replace("Bea", "Cora"))
+        mill.write("crow", "limits: {harm: [")
+        terminal.shows(r"(?s)cannot use \S*crow.yaml.*Cora has a new link")
+        terminal.type("\r")
+        terminal.shows(r"Cora\s+http://", anywhere=True)
+        terminal.type("serve\r")
+        terminal.shows(r"(?s)> serve\n.*Shared screen\s+http://", anywhere=True)
+
+
+def test_a_qr_code_sets_its_own_colours_on_a_terminal(mill, network, monkeypatch):
+    monkeypatch.setattr("mistroll.cli.output.is_screen", lambda stream: True)
+    rows = [line for line in mill.text("serve").splitlines() if "█" in line]
+    assert rows and all(line.startswith("\x1b[38;5;231;48;5;16m") for line in rows)
+    assert all(line.endswith("\x1b[0m") for line in rows)
+
+
 def test_by_default_it_listens_on_loopback_and_prints_a_code_for_each_link(mill, network):
     printed = mill.text("serve")
     assert network.asked == [("127.0.0.1", 8642)] and "add --lan" in printed
     links = re.findall(r"http://\S+", printed)
-    assert len(links) == 3 and all(server.Server.qr_code(link) in printed for link in links)
+    assert len(links) == 3 and all(
+        server.Server.qr_code(link, in_colour=False) in printed for link in links
+    )
 
 
 @pytest.mark.parametrize("line", ["quick -H ash -t hatchet", "--help", "serve --help"])
