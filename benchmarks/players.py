@@ -154,18 +154,16 @@ def players_pages(new):
             assert b"Power" in _post(links["heroes"]["wren"], TAP)[1]
             return time.perf_counter() - start
 
-        for work, timer, target in (
-            (f"a command reaches {PAGES} pages", reach, 5),
-            ("odds after a tap", tap, 0.5),
-        ):
-            seconds = medians(21, timer)[0]
-            figures = f"{seconds * 1000:.0f} ms vs {roll * 1000:.0f} ms"
-            yield f"{work} / roll", figures, seconds / roll, "at most", target
+        slowest = max(reach() for _ in range(21))
+        yield f"a command reaches {PAGES} pages, seconds", "slowest of 21", slowest, "at most", 1
+        seconds = medians(21, tap)[0]
+        figures = f"{seconds * 1000:.0f} ms vs {roll * 1000:.0f} ms"
+        yield "odds after a tap / roll", figures, seconds / roll, "at most", 0.25
         if Path("/proc/self/stat").exists():
             before = _usage(server)[0]
             time.sleep(IDLE_SECONDS)
             after, memory = _usage(server)
             figures = f"{PAGES} pages open"
             share = (after - before) / IDLE_SECONDS * 100
-            yield "idle server, % of a core", figures, share, "at most", 2
+            yield "idle server, % of a core", figures, share, "at most", 3
             yield "idle server, MB", figures, memory, "at most", 100

@@ -2,14 +2,11 @@
 
 import json
 import time
-from contextlib import closing
-from threading import Event
 
 import pytest
-from servers import PATIENCE, fetch, post, sent, serving, update
+from servers import fetch, post, serving, update
 
 from mistroll import Campaign
-from mistroll.players.seat import Seat
 from mistroll.web import app, hero
 
 MARKUP = "<img src=x onerror=alert(1)>{{7*7}}"
@@ -154,27 +151,6 @@ def test_polls_share_one_rendering_until_something_changes(mill, links, monkeypa
     mill("quick -H ash -t hatchet --dice 3,4")
     assert [fetch(address, headers={"If-None-Match": etag}).status for _ in range(3)] == [200] * 3
     assert len(rendered) == 1
-
-
-def test_a_costly_request_holds_up_no_other_link(links, monkeypatch):
-    has_begun = Event()
-    may_end = Event()
-    play = Seat.play
-
-    def slow_for_ash(seat, *rest, **options):
-        if seat.hero == "Ash":
-            has_begun.set()
-            may_end.wait(PATIENCE * 2)
-        return play(seat, *rest, **options)
-
-    monkeypatch.setattr(Seat, "play", slow_for_ash)
-    body = json.dumps({"command": "quick", "fields": {}, "stamp": update(links["ash"])["stamp"]})
-    with closing(sent(f"{links['ash']}/play", "POST", body)) as slow:
-        assert has_begun.wait(PATIENCE)
-        assert post(links["bea"], line="q brawny").status == 200
-        assert "proposes" in str(update(links["table"]))
-        may_end.set()
-        assert slow.getresponse().status == 200
 
 
 def test_a_page_follows_commands_proposals_and_edits_by_hand(mill, links):

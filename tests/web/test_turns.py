@@ -6,6 +6,7 @@ from threading import Event
 
 from mistroll import Campaign
 from mistroll.web.app import Pages
+from mistroll.web.watching import Watch
 
 
 async def post(app, token, stamp):
@@ -33,11 +34,13 @@ def test_a_slow_link_does_not_keep_another_waiting(mill):
         return line
 
     seats = {"a": table.seat("ash"), "b": table.seat("bea")}
-    app = Pages(seats, table._context.store.paths, play_line).app
+    pages = Pages(Watch(table._context), play_line)
+    for token, seat in seats.items():
+        pages.open(token, seat)
 
     async def all_at_once():
         stamps = {token: seat.stamp() for token, seat in seats.items()}
-        await asyncio.gather(*(post(app, token, stamps[token]) for token in "aaab"))
+        await asyncio.gather(*(post(pages.app, token, stamps[token]) for token in "aaab"))
 
     asyncio.run(all_at_once())
     assert served == ["Bea", "Ash", "Ash", "Ash"]
