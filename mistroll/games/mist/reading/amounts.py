@@ -77,6 +77,8 @@ def change(cursor: Cursor) -> Amount | None:
     has_by = cursor.word("by")
     if step := _step(cursor):
         return step
+    if cursor.peek().text[:1] in ("x", "×") and cursor.peek(-1).kind is Kind.TIER:
+        return None  # `hurt-2 x2` is not `hurt` by 2.
     count = number(cursor)
     is_one = count is None and cursor.word("a", "an", "another")
     cursor.phrase("more")
@@ -119,10 +121,13 @@ def _tier(cursor: Cursor) -> Amount | None:
 @attempt
 def _labelled_change(cursor: Cursor) -> Amount | None:
     """Parse the end of `Clock: Flood | Steps: 2`."""
-    if cursor.word(";", ",") and cursor.phrase("small unit") and cursor.word(":"):
-        count = number(cursor)
-        return Amount(count, is_change=True) if count else _step(cursor)
-    return None
+    if not cursor.word(";", ","):
+        return None
+    is_labelled = cursor.phrase("small unit") and cursor.word(":")
+    if is_labelled and (count := number(cursor)):
+        return Amount(count, is_change=True)
+    step = _step(cursor)
+    return step if cursor.ends_clause() else None
 
 
 @attempt

@@ -20,6 +20,8 @@ def arrival(cursor: Cursor, *, is_in_a_list: bool) -> Thing | None:
         return None
     is_bracketed = cursor.peek().bracket > 0
     is_placed = cursor.peek().is_placed or cursor.at == 0
+    is_after_an_arrow = cursor.at > 0 and cursor.peek(-1).text in ("-", "→", "=", ">")
+    is_after_an_arrow = is_after_an_arrow and cursor.peek(2).kind is Kind.BREAK
     verb = _verb(cursor)
     is_announced = bool(_announcement(cursor, has_verb=bool(verb)))
     newcomer = _newcomer(cursor)
@@ -42,7 +44,11 @@ def arrival(cursor: Cursor, *, is_in_a_list: bool) -> Thing | None:
     ):  # `add *Mud* to the scene` is a tag.
         return newcomer if is_a_sheet else None
     is_counted = is_a_sheet and newcomer.amount and is_placed and cursor.ends_clause()
-    is_told = verb or is_counted or (arrives and (has_place or is_bracketed or is_a_sheet))
+    is_told = (
+        verb
+        or is_counted
+        or (arrives and (has_place or is_bracketed or is_a_sheet or is_after_an_arrow))
+    )
     is_next = is_in_a_list and not newcomer.mark and cursor.ends_clause()
     return newcomer if is_proper and (is_told or is_next) else None
 

@@ -5,12 +5,14 @@ This keeps the reader's promise: each sign is used by an Effect, or else the rea
 
 from collections.abc import Iterator
 
+from mistroll.games.mist.reading.cast import singulars
 from mistroll.games.mist.reading.cursor import LONGEST_NAME, Cursor
 from mistroll.games.mist.reading.scanning import Scan
 from mistroll.games.mist.reading.statements import Statement
 from mistroll.games.mist.reading.tokens import Kind
 from mistroll.games.mist.reading.vocabulary import TAKING_AWAY, is_listed
 from mistroll.games.mist.reading.who import Role, who
+from mistroll.names import fold
 
 _SURE_SIGNS = (Kind.MARK, Kind.TIER, Kind.STEP)
 # A clause that is quoted in a question is cut to this many tokens on each side of its sign.
@@ -27,12 +29,14 @@ def unread_clauses(scan: Scan) -> Iterator[range]:
     last_start = scan.statements[-1].start if has_statements else 0
     story_end = last_start if is_exact else 0
     brackets = {cursor.tokens[each.start].bracket for each in scan.statements}
+    newcomers = {fold(each.thing.name) for each in scan.statements if each.verb == "summon"}
     done = 0
     for run in scan.story():
         for at in run:
             cursor.at = at
             token = cursor.peek()
-            if at < done or token.kind is Kind.BREAK:
+            is_joining = not newcomers.isdisjoint(singulars(fold(token.text)))
+            if at < done or token.kind is Kind.BREAK or (is_joining and not token.mark):
                 continue
             is_sign = token.kind in _SURE_SIGNS or _is_rules_in_place(cursor)
             if token.kind is Kind.TIER and at < last_start and not token.bracket:
@@ -42,6 +46,8 @@ def unread_clauses(scan: Scan) -> Iterator[range]:
                 is_sign = _is_rules_anywhere(cursor)
             if not (is_sign or has_statements):
                 is_sign = _may_be_rules(cursor)
+            if not is_sign and at > last_start and has_statements:
+                is_sign = cursor.is_before("repetition") and cursor.starts_clause(at)
             if not is_sign and token.bracket and token.bracket in brackets:
                 is_sign = _bears_on_an_effect(cursor)
             if is_sign:
@@ -83,6 +89,8 @@ def _is_rules_anywhere(cursor: Cursor) -> bool:
         return False  # as in `no status, just story`
     if cursor.is_before("term") or _is_a_newcomer(cursor) or _is_one_more_tag(cursor):
         return True
+    if cast.hero and token.word in map(fold, cast.hero.statuses):
+        return True
     if cursor.is_before("to inflict") or _is_a_status_with_no_tier(cursor):
         return True
     if cursor.is_before("scratching"):
@@ -108,7 +116,10 @@ def _is_a_status_with_no_tier(cursor: Cursor) -> bool:
     """Return whether a known status follows a rule's verb, or has a formula for its tier."""
     is_given = cursor.is_after("to gain") and cursor.peek(1).kind is Kind.BREAK
     has_a_formula = cursor.peek(1).word in ("x", "n", "equal")
-    return (is_given or has_a_formula) and cursor.cast.is_track(cursor.peek().word)
+    word = cursor.peek().word
+    return (is_given or has_a_formula) and (
+        cursor.cast.is_track(word) or word in ("damage", "harm")
+    )
 
 
 def _is_a_newcomer(cursor: Cursor) -> bool:
@@ -137,6 +148,11 @@ def _may_be_rules(cursor: Cursor) -> bool:
         is_a_sentence = cursor.at > 0 and cursor.peek(-1).word in (".", ";", ",")
         is_alone = is_a_sentence and cursor.peek(1).kind is Kind.BREAK
         return is_alone or cursor.is_after("to get", "to give", "to lose")
+    is_known = cast.is_track(token.word) or bool(cast.hero and cast.hero.tag(token.word))
+    if is_known and len(_clause_at(cursor, cursor.at, range(len(cursor.tokens)))) == 1:
+        return True
+    if cast.clock_owners(token.word) and token.text.istitle():
+        return True
     nearby = cursor.words[max(0, cursor.at - 4) : cursor.at + 4]
     if token.kind is Kind.WORD and cast.hero and cast.hero.tag(token.text):
         lists = [f"to {verb}" for verb in (*TAKING_AWAY, "vanish")]

@@ -188,7 +188,7 @@ def _about_bearer(effect: Effect) -> str:
 def with_braces(text: str, foe: str, limits: Sequence[str] = ()) -> str:
     """Return a Consequence with braces round the statuses that it gives.
 
-    Braces are exact, so they stay off a text that asks, or that may be about another sheet. The
+    Braces are exact, so they stay off a text that asks, or that may be about the cast. The
     names of the foe's `limits` are taken whole.
     """
     cast = Cast.named(foe)
@@ -196,7 +196,7 @@ def with_braces(text: str, foe: str, limits: Sequence[str] = ()) -> str:
         cast = cast._replace(foe=cast.foe._replace(statuses=long_names))
     readings = read_consequence(text, cast)
     effects = {each.span: each for one in readings for each in one.effects if each.span}
-    if not effects or any(each.asks or each.may_name_a_sheet for each in readings):
+    if not effects or any(each.asks or each.may_name_the_cast for each in readings):
         return text
     pieces = []
     done = 0

@@ -28,7 +28,7 @@ class Reading(NamedTuple):
     effects: Sequence[Effect] = ()
     unread: Sequence[str] = ()  # the rules text that was not understood
     options: Sequence[Sequence[Effect]] = ()  # the Effects between which a condition chooses
-    may_name_a_sheet: bool = False  # whether its story has a capitalised name that is not the foe's
+    may_name_the_cast: bool = False  # whether a larger cast could find rules text in its story
 
     @property
     def asks(self) -> bool:
@@ -83,7 +83,7 @@ class _Text:
         self.text = text
         self.cursor = scan.cursor
         self.words = scan.cursor.words
-        self.may_name_a_sheet = scan.may_name_a_sheet()
+        self.may_name_the_cast = scan.may_name_the_cast()
         self.parts: list[_Part] = []
         self.unread = list(unread_clauses(scan))
         for statement, setting in scan.settled():
@@ -265,7 +265,7 @@ class _Text:
         unread = [self.cursor.written(clause.start, clause.stop) for clause in clauses]
         effects = [_effects(option) for option in options]
         return Reading(
-            markup, _effects(parts), list(dict.fromkeys(unread)), effects, self.may_name_a_sheet
+            markup, _effects(parts), list(dict.fromkeys(unread)), effects, self.may_name_the_cast
         )
 
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from mistroll.games.mist.reading.cast import Cast
 from mistroll.games.mist.reading.cursor import LONGEST_NAME, Cursor
-from mistroll.games.mist.reading.meaning import FOE, Setting
+from mistroll.games.mist.reading.meaning import FOE, HERO, Setting
 from mistroll.games.mist.reading.statements import BEARERS_VERBS, Statement, statement
 from mistroll.games.mist.reading.tokens import Kind
-from mistroll.games.mist.reading.vocabulary import TAKING_AWAY, is_listed
+from mistroll.games.mist.reading.vocabulary import TAKING_AWAY, is_listed, phrase_at
 from mistroll.games.mist.reading.who import Role, Who, labelled_target, who
 
 _JOINTS = ("but", ",", "and", "or", "and/or", "/")
@@ -39,6 +39,9 @@ class Scan:
         self.has_you = any(is_listed(word, "you", "your") for word in self.cursor.words)
         self.has_you = self.has_you or any(each.who.role is Role.HERO for each in self.mentions)
         tokens = self.cursor.tokens
+        words = self.cursor.words
+        strangers = (n for n in range(len(words)) if phrase_at("stranger", words, n))
+        self._first_stranger = next(strangers, len(words))
         self._full_stops = [n for n, token in enumerate(tokens) if token.word == "."]
 
     def _scan(self) -> None:
@@ -80,13 +83,15 @@ class Scan:
         for start, end in zip(edges[::2], edges[1::2], strict=True):
             yield range(start, end)
 
-    def may_name_a_sheet(self) -> bool:
-        """Return whether the story has a capitalised name that is not one of the cast's."""
+    def may_name_the_cast(self) -> bool:
+        """Return whether the story could name a sheet or a hero's status that is not known yet."""
         cursor = self.cursor
         for at in (at for run in self.story() for at in run):
             token = cursor.tokens[at]
             is_a_name = token.kind is Kind.WORD and token.text.istitle() and len(token.text) > 1
             if is_a_name and token.word not in cursor.name_words and not cursor.starts_clause(at):
+                return True
+            if cursor.cast.rules.side_of("", token.word):
                 return True
         return any(each.who.role is Role.SHEET and each.at == 0 for each in self.mentions)
 
@@ -188,7 +193,10 @@ class Scan:
             if subject and subject.role in _HEROES and is_same_sentence:
                 return subject
             is_good = cursor.cast.rules.side_of(each.thing.sign, each.thing.name)
-            if is_good and each.verb in ("get", "be") and self.has_you:
+            # A stat block's `gain` may be said to the foe, and a Narrator's to the hero.
+            is_gained = cursor.words[each.start] == "gain" and each.start > 0
+            is_anyones = is_gained and is_good is None and not self.has_you
+            if is_anyones or (is_good and each.verb in ("get", "be") and self.has_you):
                 return Who(Role.UNCLEAR, members=[cursor.cast.foe])
             return None
         if subject and (each.form == "ing" or subject.text.lower() != "you"):
@@ -215,7 +223,11 @@ class Scan:
         if word in ("they", "them", "their"):
             if heroes and not named:
                 return heroes[-1]
-            return FOE if word == "they" and not named and self._is_foes_own(each) else unclear
+            if named or self._first_stranger < each.start:
+                return unclear
+            if self._harms(each) or (word == "them" and not self._is_foes_own(each)):
+                return HERO
+            return FOE if word == "they" and self._is_foes_own(each) else unclear
         people = [one for one in named if all(member.is_hero for member in one.members)]
         is_lowered = each.thing.amount is not None and each.thing.amount.number < 0
         if word != "it" and len({one.text for one in named}) == 1 and named != people:
@@ -256,7 +268,7 @@ class Scan:
 
     def _harms(self, each: Statement) -> bool:
         side = self.cursor.cast.rules.side_of(each.thing.sign, each.thing.name)
-        if each.verb in TAKING_AWAY:
+        if each.verb in TAKING_AWAY or (each.thing.amount and each.thing.amount.number < 0):
             hero = self.cursor.cast.hero
             return bool(hero and (hero.status(each.thing.name) or hero.tag(each.thing.name)))
         return side is False
@@ -277,14 +289,25 @@ class Scan:
         """Return whom the story is about, if it is not the hero. Braces overrule the story."""
         if each.thing.mark:
             return None
+        if self._first_stranger < each.start:
+            return Who(Role.UNCLEAR)
         for one in self._mentions(0, each.start):
             is_a_companion = any(member.is_hero for member in one.who.members)
             is_emphatic = one.at == 2 and self.cursor.words[0] == "the"  # `the forest itself`
             is_reflexive = is_listed(one.who.text.lower(), "self") and not is_emphatic
+            if self._changes_itself(one):
+                return FOE
             is_someone_else = one.who.role is Role.ALL or one.who.members or is_reflexive
             if is_a_companion or (is_someone_else and not self.has_you):
                 return one.who
         return None
+
+    def _changes_itself(self, one: Mention) -> bool:
+        """Return whether the story is only that the foe changes, as in `the ogre gets mad`."""
+        is_the_foe = one.who.role is Role.FOE or one.who.text.lower() in ("it", "he")
+        verb = phrase_at("to turn", self.cursor.words, one.at + len(one.who.text.split()))
+        is_alone = not self.has_you and len(self.mentions) == 1
+        return is_the_foe and one.is_subject and is_alone and verb is not None
 
     def _mentions(self, start: int, end: int) -> list[Mention]:
         """Return the last few mentions in a range of tokens."""

@@ -10,7 +10,7 @@ from mistroll.games.mist.reading.arrivals import arrival
 from mistroll.games.mist.reading.cursor import LONGEST_NAME, Cursor, attempt
 from mistroll.games.mist.reading.things import Slot, Thing, thing
 from mistroll.games.mist.reading.tokens import Kind
-from mistroll.games.mist.reading.vocabulary import RULE_VERBS, TAKING_AWAY, Form, Phrase
+from mistroll.games.mist.reading.vocabulary import RULE_VERBS, TAKING_AWAY, Form, Phrase, is_listed
 from mistroll.games.mist.reading.who import (
     Role,
     Who,
@@ -20,6 +20,7 @@ from mistroll.games.mist.reading.who import (
     who,
 )
 from mistroll.games.mist.sheets.statuses import same_word
+from mistroll.names import words
 
 # These are as common in a story as in rules.
 _STORY_VERBS = ("cause", "be", "spoil")
@@ -154,13 +155,14 @@ def _with_verb_last(cursor: Cursor) -> Statement | None:
     start = cursor.at
     if not cursor.has_ahead(_VERBS_AFTER_A_THING, 2 * LONGEST_NAME):
         return None
+    whom = _bearer_before_a_colon(cursor)
     what = thing(cursor, Slot(is_subject=True))
     if what is None or (what.amount and what.amount.is_change):
         return None
     opening = cursor.word("(", ":")
     cursor.skip("filler")
     verb = _verb_after_a_thing(cursor)
-    found = _with_ending(cursor, Statement(what, verb)) if verb else None
+    found = _with_ending(cursor, Statement(what, verb, whom=whom)) if verb else None
     if found is None or (opening == "(" and not cursor.word(")")):
         return None
     if opening and not (cursor.ends_clause() or opening == "("):
@@ -171,6 +173,12 @@ def _with_verb_last(cursor: Cursor) -> Statement | None:
     if what.mark and verb in ("raise", "lower") and not is_a_change:
         return None  # In `the {thick fog} grows`, the verb is story.
     return found if _is_rules(cursor, start, found, is_a_command=verb == "scratch") else None
+
+
+@attempt
+def _bearer_before_a_colon(cursor: Cursor) -> Who | None:
+    found = who(cursor) if cursor.starts_clause(cursor.at) else None
+    return found if cursor.word(":") else None
 
 
 @attempt
@@ -296,6 +304,8 @@ def _is_rules(cursor: Cursor, start: int, found: Statement, *, is_a_command: boo
     first = cursor.tokens[start]
     is_placed = first.is_placed or cursor.peek(-1).is_placed
     is_bracketed = first.bracket > 0
+    if what.noun == "item":
+        return True
     if verb == "spoil":
         is_a_tag = what.noun == "tag" or (cast.has_tag(what.name) and not what.amount)
         return is_a_tag and bool(what.noun or what.style is not Kind.WORD or is_bracketed)
@@ -310,6 +320,8 @@ def _is_rules(cursor: Cursor, start: int, found: Statement, *, is_a_command: boo
         is_known = cast.is_track(what.name) or same_word(what.name, "harm")
         return is_known or bool(is_a_name and ends_in_its_tier)
     if what.style is Kind.EMPHASIS:
+        is_a_remark = any(is_listed(word, "pronoun", "you") for word in words(what.name))
+        is_placed = is_placed and not is_a_remark
         return verb in RULE_VERBS or (is_placed and (not verb or is_bracketed))
     if what.style is Kind.QUOTE:
         return verb in RULE_VERBS
@@ -319,6 +331,8 @@ def _is_rules(cursor: Cursor, start: int, found: Statement, *, is_a_command: boo
     if verb not in TAKING_AWAY:
         return False
     if is_bracketed or (is_a_command and verb in ("scratch", "remove") and not is_the_foes):
+        return True
+    if verb == "scratch" and what.owner and what.owner.text.lower().endswith("hero"):
         return True
     if verb != "scratch" and cast.is_track(what.name):
         return cast.has_track(what.name) or not (what.has_article or what.owner)

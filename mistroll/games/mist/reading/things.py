@@ -121,7 +121,7 @@ def _any_one(cursor: Cursor) -> Thing | None:
         if noun := _noun(cursor, ("status", "tag", "item")):
             cursor.phrase("tag")  # as in `an item tag`
             is_named = cursor.peek().kind in NAMES or cursor.peek().word in (":", "called", "named")
-            if is_named or not (is_any or (count == 0 and cursor.ends_rules())):
+            if is_named or not (is_any or (count == 0 and noun != "item" and cursor.ends_rules())):
                 return None
             return Thing("", noun, sign, amount, owner=whose)
         if cursor.next().kind is not Kind.WORD:
@@ -200,6 +200,8 @@ def marked_thing(token: Token) -> Thing:
         name, _, digits = name.rpartition(":")
         tier = int(digits[:9]) if digits.strip() else None
     noun = {"status": "status", "limit": "clock"}.get(mark.kind, "")
+    if open_tier := re.fullmatch(r"(.+)-[XN?]", name):
+        return Thing(open_tier[1], "status", sign, None, Kind.MARK, mark)
     return Thing(name, noun, sign, Amount(tier) if tier else None, Kind.MARK, mark)
 
 
@@ -279,6 +281,8 @@ def _is_one_status(cursor: Cursor, start: int, slot: Slot) -> bool:
         return True
     first = cursor.tokens[start]
     last = cursor.peek(-1)
+    if cursor.cast.has_track(first.word):  # In `wounded down 1`, the name has ended.
+        return False
     starts_with_a_verb = re.fullmatch(r"\w+[^su]s", first.word)  # as in `cracks ribs-2`
     if len(said) > 4 or starts_with_a_verb:
         return False

@@ -166,6 +166,8 @@ def _name(found: re.Match[str], group: str, kind: Kind) -> list[Token]:
         if found["fence"] == "`":
             return _in_brackets(found.string, start, end)
         return _split(found.string, *found.span(group))
+    if re.search(r"-[XN]$", inside):
+        return _split(found.string, *found.span(group))
     name, tier = split_tier(inside)
     if tier is None or tier > 9:
         return [Token(kind, "", inside, start, end)]
@@ -181,7 +183,7 @@ def _is_a_clause(inside: str) -> bool:
     if not said:
         return False
     has_a_term = any(phrase_at("term", said, n) for n in range(len(said) - 1))
-    if has_a_term or is_listed(said[0], "command"):
+    if has_a_term or is_listed(said[0], "command") or said[0] in ("joins", "enters"):
         return True
     if tier is None:
         return False

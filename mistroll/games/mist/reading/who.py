@@ -121,9 +121,18 @@ def _hero_noun(cursor: Cursor) -> Role | None:
     if cursor.phrase("party"):
         is_one = cursor.word("member", "members") == "member" and not is_every
         return None if is_one or article in ("a", "one") else Role.ALL
-    if cursor.phrase("hero") and article != "your":
+    is_picked_out = cursor.at > 0 and not (article or is_every) and _picks_one_out(cursor)
+    if not is_picked_out and cursor.phrase("hero") and article != "your":
+        if cursor.peek().word == "of":  # as in `a hero of your choice`
+            return Role.UNCLEAR
         return Role.ALL if is_every else Role.HERO
     return None
+
+
+def _picks_one_out(cursor: Cursor) -> bool:
+    """Return whether the word before is like that of `the weakest hero` or `either hero`."""
+    word = cursor.peek(-1).word
+    return word.endswith("est") or word == "either" or cursor.is_after("others")
 
 
 @attempt

@@ -149,6 +149,10 @@ A Piglet trots out of the reeds and joins the fight => Piglet joins
 Spawn @Actor[Piglet]. => Piglet joins
 _either_ **sad-3** _or_ the tag *torn ear* => sad-3 | tag torn ear
 It stops to scratch its back => story
+It drinks → boar: wounded down 1, bold-1 => Old Boar: reduce wounded by 1, Old Boar: bold-1
+It sits on them. Give them squashed-3 => squashed-3
+Sparks | clock: Fire | +2 => the scene: raise Fire by 2
+It throws a piglet (add piglet as new challenge) => piglet joins
 No status, just story. => story
 It nips *sore-1* => sore-1
 A flustered-1 boy runs off (tired-1) => tired-1
@@ -187,6 +191,19 @@ OPEN = [
     "You take hurt-1 each round",
     "(set Fire to 3)",
     "(+1 forward)",
+    "hurt-2 x2",
+    "Hurt-2, doubled if prone",
+    "the weakest hero takes hurt-2",
+    "hurt-2 to a hero of your choice",
+    "They lose an item",
+    "swap calm for dazed-2",
+    "Reset Fury",
+    "It bites. bleeding",
+    "The boar gets mad. enraged-2",
+    "Sink into the mud (gain submerged-2)",
+    "It hurls a log at the nearest ally, hurt-2",
+    "**Butt** (*knocks the wind out of them*): winded-2",
+    "It squeezes [injured-X]",
     "They circle ({confused-2}); scratch a tag that is related to them",
     "They circle ({confused-2}). Its status worsens.",
     "You are not {prone-1}",
