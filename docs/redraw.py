@@ -41,13 +41,29 @@ FRAMES = """
     img { border: 6px solid #555; border-radius: 18px }
 """
 SECONDS_TO_DRAW = 2  # The prompt redraws by itself, so its output never goes quiet.
-SHARED_FROM = 4
+SHARED_FROM = 4  # A flag that fewer commands take is described under each of them.
+# Flags that commands take together: a group's title, a command that has them, and their labels.
+GROUPS = [
+    ("Action", "quick", "[DESCRIPTION] --stance"),
+    ("Sheets", "quick", "--hero --challenge --no-challenge --no-hero"),
+    ("Invoking", "quick", "--tag --status --against --burn --all-statuses --might --modifier"),
+    ("Effects", "spend", "--status --reduce --tag --scratch --recover --single-use --limit --on"),
+    ("Setting", "scene start", "--hero --challenge --tag --status --threat --clock"),
+    ("Class", "ladder skill", "--hero --challenge --no-challenge --no-hero --class --die --pip"),
+    ("Theme", "theme add", "--quest --might --type"),
+    ("Server", "serve", "--lan --host --port --new-links"),
+    ("Rolling", "quick", "--dice --seed --odds --times --each"),
+    ("Output", "quick", "--format --output"),
+    ("Saving", "quick", "--dry-run --yes --get"),
+]
 KEEPS_LINES = "\b\n"  # how a paragraph of help starts if it is not to be wrapped
 INTRODUCTION = """\
 # Commands
 
-`mistroll COMMAND --help` shows the same, and `mistroll --version` the release. `untrained` is
-another name for `trade`, `b` for `scene` and `u` for `undo`.
+Type these after the word `mistroll`. `mistroll COMMAND --help` has more examples, and
+`mistroll --version` gives the release. Every command but `completions` takes
+`--json`, which prints one JSON object instead of a card. Under a command, "Also" names the
+[shared flags](#shared-flags) that it takes, singly or by their group. `u` is short for `undo`.
 This page is drawn from the code by `docs/redraw.py`.
 """
 
@@ -110,56 +126,112 @@ def style_of(cell):
     return colour + " bold" * cell.bold + " reverse" * cell.reverse
 
 
-def flag_table(specs):
-    rows = [
-        f"| `{' '.join(filter(None, [', '.join(spec.names), spec.metavar]))}` | {spec.help} |\n"
-        for spec in specs
-    ]
-    return "".join(["\n| Takes | Meaning |\n|---|---|\n", *rows]) if rows else ""
+def flag_list(specs):
+    lines = []
+    for spec in specs:
+        usage = " ".join(filter(None, [", ".join(spec.names), spec.metavar]))
+        lines.append(f"- `{usage}`: {spec.help}\n")
+    return "\n" + "".join(lines) if lines else ""
 
 
-def flags_of(command, shared):
-    specs = [field.option for field in command.fields.values()]
-    text = flag_table(spec for spec in specs if spec not in shared)
-    if common := [f"`{spec.names[0]}`" for spec in specs if spec in shared]:
-        text += f"\nShared: {', '.join(common)}.\n"
+def example_of(command):
+    """The first of a command's examples that says more than its name."""
+    for line in command.examples:
+        typed = line.removeprefix("mistroll ")
+        if typed != command.path:
+            return f"\n    {typed}\n"
+    return ""
+
+
+def specs_of(command):
+    """A command's flags and arguments, apart from `--json`, which the introduction covers."""
+    return [field.option for field in command.fields.values() if field.option.label != "--json"]
+
+
+def flag_groups(commands):
+    groups = {}
+    for title, path, labels in GROUPS:
+        by_label = {spec.label: spec for spec in specs_of(commands[path])}
+        groups[title] = [by_label[label] for label in labels.split()]
+    return groups
+
+
+def grouped(command, groups):
+    """The titles of the groups that a command takes whole, and the rest of its flags."""
+    titles = []
+    rest = specs_of(command)
+    for title, group in groups.items():
+        if all(spec in rest for spec in group):
+            titles.append(title)
+            rest = [spec for spec in rest if spec not in group]
+    return titles, rest
+
+
+def single_flags(long_forms, groups):
+    """For each label, its most common meaning outside the groups, if commands share that."""
+    uses = Counter(spec for each in long_forms for spec in grouped(each, groups)[1])
+    singles = {}
+    for spec, count in uses.most_common():
+        # An argument stays under its command, where its order shows, unless it always comes last.
+        if count >= SHARED_FROM and (spec.names or spec.label == "[DESCRIPTION]"):
+            singles.setdefault(spec.label, spec)
+    return [singles[label] for label in sorted(singles)]
+
+
+def flags_of(command, groups, singles):
+    titles, rest = grouped(command, groups)
+    text = flag_list(spec for spec in rest if spec not in singles)
+    shared = [f"[{title}](#{title.lower()})" for title in titles]
+    shared += [f"`{spec.label}`" for spec in rest if spec in singles]
+    if shared:
+        text += f"\nAlso: {', '.join(shared)}.\n"
     return text
 
 
-def words_of(form):
-    """The help of a short form's words, and a link to the flags of its long form."""
+def words_of(form, explained):
+    """The help of a short form's words, and a link to the flags of its long form.
+
+    `explained` has the first form that showed each paragraph, so that none is shown twice.
+    """
     text = ""
+    earlier = None
     for paragraph in form.description.split("\n\n")[1:]:
-        if paragraph.startswith(KEEPS_LINES):
+        if paragraph in explained:
+            earlier = explained[paragraph]
+        elif paragraph.startswith(KEEPS_LINES):
             text += f"\n```text\n{paragraph.removeprefix(KEEPS_LINES)}\n```\n"
         else:
             text += f"\n{textwrap.fill(paragraph, 100)}\n"
-    return f"{text}\nIt also takes the flags of [{form.long.path}](#{form.long.path}).\n"
+        explained.setdefault(paragraph, form.path)
+    text += "\nAlso: "
+    if earlier:
+        text += f"the words of [{earlier}](#{earlier}), and "
+    return f"{text}the flags of [{form.long.path}](#{form.long.path}).\n"
 
 
 def reference():
     commands = all_commands()
     long_forms = [each for each in commands.values() if not isinstance(each, ShortForm)]
-    uses = Counter(field.option for each in long_forms for field in each.fields.values())
-    meanings = Counter(spec.names[:1] for spec, count in uses.items() if count >= SHARED_FROM)
-    shared = [
-        s for s, n in uses.items() if n >= SHARED_FROM and s.names and meanings[s.names[:1]] == 1
-    ]
-    groups = {title: [w for w in words if w in commands] for title, words in SECTIONS.items()}
+    groups = flag_groups(commands)
+    singles = single_flags(long_forms, groups)
+    sections = {title: [w for w in words if w in commands] for title, words in SECTIONS.items()}
     for prefix in filter(subcommands, MODULES):
         title = GAMES[prefix].title if prefix in GAMES else f"{prefix}s"
         paths = [each.path for each in subcommands(prefix).values()]
-        groups[title[0].upper() + title[1:]] = paths
-    page = f"{INTRODUCTION}\n## Shared flags\n{flag_table(shared)}"
-    for title, paths in filter(itemgetter(1), groups.items()):
+        sections[title[0].upper() + title[1:]] = paths
+    page = INTRODUCTION
+    explained = {}
+    for title, paths in filter(itemgetter(1), sections.items()):
         page += f"\n## {title}\n"
         for command in map(commands.get, paths):
-            page += f"\n### {command.path}\n\n{command.summary}\n"
-            page += "\n```sh\n" + "\n".join(command.examples) + "\n```\n"
+            page += f"\n### {command.path}\n\n{command.summary}\n{example_of(command)}"
             if isinstance(command, ShortForm):
-                page += words_of(command)
+                page += words_of(command, explained)
             else:
-                page += flags_of(command, shared)
+                page += flags_of(command, groups, singles)
+    page += "\n## Shared flags\n"
+    for title, specs in (groups | {"Single flags": singles}).items():
+        page += f"\n### {title}\n{flag_list(specs)}"
     return page
 
 
