@@ -38,7 +38,7 @@ class LadderCommands(Commands):
     ) -> Check[DieRoll, results.HazardResult]:
         """Brave a danger: the die's highest face fails.
 
-        A modifier makes it harder. A rogue rolls two dice, and fails only on both.
+        A modifier makes it harder. A rogue sums two dice, and fails at twice the highest face.
 
         mistroll ladder hazard "Cross the scree" -H quill
         """

@@ -26,6 +26,9 @@ class OverworldCommands(Commands):
         The first hero rolls a d6, the second adds the attribute, and the third a skill or a tag.
         With two heroes the first adds the attribute too, and one hero does it all.
 
+        A 6 is rolled again and added, so it needs another die: --dice 6,3. A first die of 1 needs
+        two more, because double ones on those make the check poor: --dice 1,4,2.
+
         mistroll overworld check -H ravi -H nessa --attribute deft --skill heraldry
         """
         heroes = self._transaction.several(request["heroes"], Hero)
