@@ -113,14 +113,28 @@ def test_a_commands_help_starts_with_its_common_flags(bare):
 
 @pytest.mark.parametrize("path", list(all_commands()))
 def test_the_reference_has_every_command_and_flag(path):
-    sections = (DOCS / "commands.md").read_text("utf-8").split("\n### ")
-    (section,) = (each for each in sections if each.startswith(f"{path}\n"))
+    introduction, *parts = (DOCS / "commands.md").read_text("utf-8").split("\n### ")
+    sections = dict(part.split("\n", 1) for part in parts)
+    section = sections[path]
     command = declaration_at(path)
     if isinstance(command, ShortForm):
         assert f"(#{command.long.path})" in section, "Run docs/redraw.py."
+        assert "- `--" not in section
         return
-    for field in command.fields.values():
-        assert re.search(rf"`{re.escape(field.option.label)}[`, ]", section), "Run docs/redraw.py."
+    lines = section.splitlines()
+    for group in re.findall(r"\[(\w+)\]\(#", section):
+        lines += sections[group].splitlines()
+    for line in sections["Single flags"].strip().splitlines():
+        label = re.match(r"- `([^`, ]+)", line)[1]  # - `--hero, -H SHEET`: The hero.
+        if f"`{label}`" in section:
+            lines.append(line)
+    options = {field.option.label: field.option for field in command.fields.values()}
+    assert "Every command but `completions` takes\n`--json`" in introduction
+    assert ("--json" in options) == (path != "completions")
+    options.pop("--json", None)
+    for label, option in options.items():
+        entry = rf"(?m)^- `{re.escape(label)}([, ].*)?`: {re.escape(option.help)}$"
+        assert re.search(entry, "\n".join(lines)), f"{label}: run docs/redraw.py."
 
 
 def test_the_changelog_has_this_release_as_its_newest():
@@ -133,3 +147,15 @@ def test_links_lead_somewhere():
     for page in (ROOT / "CHANGELOG.md", *PAGES):
         for target in re.findall(r"[^\[]\]\(([^)#]+)", page.read_text("utf-8")):
             assert (page.parent / target).exists(), f"{page.name}: {target}"
+
+
+def test_the_readme_lists_every_page():
+    manual = README.read_text("utf-8").partition("## Manual")[2]
+    assert set(re.findall(r"\(docs/(.*?)\)", manual)) == {page.name for page in DOCS.glob("*.md")}
+
+
+def test_the_overworld_checks_help_says_which_faces_need_more_dice(bare):
+    help_text = " ".join(bare.text("overworld check --help").split())
+    six, one = re.findall(r"--dice (\d(?:,\d)+)", help_text)[:2]
+    assert bare(f"overworld check --no-hero --dice {six}")["added"] == [6, 3]
+    assert bare(f"overworld check --no-hero --dice {one}")["confirmation"] == [4, 2]
