@@ -6,7 +6,7 @@ from functools import partial
 
 from mistroll.games.mist.importers.common.foreign import Foreign
 from mistroll.games.mist.importers.common.imported import Imported
-from mistroll.games.mist.sheets.keys import THEME_TRACK, USUAL_TAGS
+from mistroll.games.mist.sheets.keys import USUAL_TAGS
 from mistroll.games.mist.sheets.kinds import Challenge, Fellowship, Hero, Scene
 from mistroll.games.mist.sheets.markup import MARKUP, marked_in, read_mark
 from mistroll.games.mist.sheets.sheet import MistSheet
@@ -76,11 +76,6 @@ def journey(actor: Foreign) -> Imported:
         if general and item.raw("_id") == general:
             actor.drop("system.generalConsequences")
     return _challenge_or_journey(Scene, actor, synced=True)
-
-
-def reward_full_track(theme: Data) -> None:
-    """Turn a full Improve track, which Foundry leaves full until it is spent, into its reward."""
-    theme["improvements"], theme["improve"] = divmod(theme["improve"], THEME_TRACK)
 
 
 def _new_sheet(model: type[MistSheet], actor: Foreign) -> Imported:
@@ -158,7 +153,6 @@ def _add_full_theme(sheet: Imported, name: str, system: Foreign) -> Data:
         milestone=system.number("quest.tracks.milestone.value"),
         abandon=system.number("quest.tracks.abandon.value") or system.number("decay"),
     )
-    reward_full_track(theme)
     for special in system.each("specialImprovements"):
         sheet.special(theme, special, active=_is_active(special))
     return theme

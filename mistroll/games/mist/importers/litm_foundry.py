@@ -4,7 +4,6 @@ from collections import defaultdict
 
 from mistroll.games.mist.importers.common.foreign import Foreign
 from mistroll.games.mist.importers.common.imported import Imported
-from mistroll.games.mist.importers.litm import reward_full_track
 from mistroll.games.mist.sheets.keys import MIGHT_LEVELS
 from mistroll.games.mist.sheets.kinds import Challenge, Fellowship, Hero, Scene
 from mistroll.model.shapes import Data
@@ -118,7 +117,6 @@ def _add_theme(sheet: Imported, name: str, source: Foreign) -> Data:
     level = source.name("might")
     themebook = source.name("themebook")
     theme = sheet.theme(name, level, source.text("quest"), themebook, **tracks)
-    reward_full_track(theme)
     for special in source.each("specialImprovements"):
         sheet.special(theme, special, active=True)
     return theme

@@ -25,6 +25,13 @@ class TooLong(Refusal):
     """The notes and secrets alone exceed what a sheet may hold."""
 
 
+def reward_full_track(theme: Data) -> None:
+    """Turn a full Improve track, which a source leaves full until it is spent, into its reward."""
+    if theme["improve"] == THEME_TRACK:
+        theme["improvements"] += 1
+        theme["improve"] = 0
+
+
 class Imported:
     def __init__(self, model: type[MistSheet], name: str, description: str = "") -> None:
         self.model = model
@@ -181,6 +188,7 @@ class Imported:
         theme["type"] = type or None
         for track, marks in tracks.items():
             theme[track] = self._clip_marks(marks, THEME_TRACK, f"'{name}' had", track)
+        reward_full_track(theme)
         return theme
 
     def story_theme(self, name: str) -> Data:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from mistroll.games.mist.importers.notes.labels import FREE_TEXT
 from mistroll.games.mist.importers.notes.line import Line, Role
 from mistroll.games.mist.importers.notes.markdown import CALLOUT
 from mistroll.games.mist.importers.notes.naming import is_theme, kind_of, labels_of
@@ -71,6 +72,7 @@ def find_blocks(lines: list[Line]) -> list[Block]:
     for block in reversed(blocks):  # A scene depends on what is beneath it.
         block.kind = _kind(block)
     _gather_heroes(blocks)
+    _join_namesakes(blocks)
     for block in blocks:
         _give_to_parent(block)
     return [block for block in blocks if block.kind != "theme" and block.all_lines]
@@ -265,6 +267,31 @@ def _is_surely_a_theme(block: Block, hero: Block) -> bool:
     if any("power" in line.spelling.lower() for line in block.lines):
         return True
     return hero.name is not None and not _has_generic_name(hero)
+
+
+def _join_namesakes(blocks: list[Block]) -> None:
+    """Join the parts of a foe that is written in two places, such as a roster and its Threats."""
+    firsts: dict[str, Block] = {}
+    for block in blocks:
+        stats = block.keys - {*FREE_TEXT, "name", "type"}
+        if not (block.name and stats and block.kind in ("", "challenge")):
+            continue
+        name = read_title(block.name.text).name
+        first = firsts.setdefault(fold(name).removeprefix("the "), block)
+        if first is block or "challenge" not in (first.kind, block.kind):
+            continue
+        if stats & first.keys:
+            block.name.doubt = f"another block is also called '{name}'. Each makes its own sheet."
+            continue
+        block.name.key = "name"
+        for line in block.own_lines:
+            first.add(line)
+        first.kind = "challenge"
+        if block.parent and not first.children:  # A scene keeps the foe that was beneath it.
+            block.parent.children.append(first)
+        block.name = None
+        block.lines = []
+        block.kind = ""
 
 
 def _give_to_parent(block: Block) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from mistroll.games.mist.importers.notes.labels import (
     CONSEQUENCE_LISTS,
@@ -58,10 +59,15 @@ def labelled(rows: list[Line]) -> list[Line]:
     """Return the lines of some rows, each with any label that it has or implies."""
     lines: list[Line] = []
     section: Line | None = None  # the latest line with a label
+    signed = _signed_weaknesses(rows)
     for row in rows:
         if row.heading and section and row.heading <= (section.heading or 2):
             section = None
-        for line in _split(row.copy(), section):
+        copy = row.copy()
+        if row in signed and not (section and section.label in (*THREAT_LISTS, *CONSEQUENCE_LISTS)):
+            copy.text += " (weakness)"
+            copy.marker = "+"
+        for line in _split(copy, section):
             if lines and _is_wrapped(line, lines[-1], section):
                 _join(lines[-1], line)
                 continue
@@ -72,6 +78,19 @@ def labelled(rows: list[Line]) -> list[Line]:
             if line.label and not is_inside:
                 section = line
     return lines
+
+
+def _signed_weaknesses(rows: list[Line]) -> set[Line]:
+    """Return the rows whose `-` is a sign and not a bullet, because they follow tags with `+`."""
+    found: set[Line] = set()
+    for above, row in pairwise(rows):
+        follows_tags = above.marker == "+" or above in found
+        if not follows_tags or row.marker not in ("-", "–", "—") or row.indent != above.indent:
+            continue
+        is_marked = read_label(row.text) or WEAKNESS_MARK.search(row.text) or TIER.search(row.text)
+        if not (row.starts_paragraph or is_marked) and is_list(above.text) and is_list(row.text):
+            found.add(row)
+    return found
 
 
 def _is_a_subtitle(line: Line, above: Line) -> bool:

@@ -76,6 +76,10 @@ def key_of(text: str) -> str:
     return label.key if label and not label.value else ""
 
 
+def spellings_of(keys: Collection[str]) -> list[str]:
+    return [spelling for spelling, key in _keys().items() if key in keys]
+
+
 def _is_meant(label: Label, found: re.Match[str], emphasized: Collection[str]) -> bool:
     """Return whether the words are a label, and not the start of a sentence or of a name."""
     value = label.value

@@ -10,6 +10,7 @@ from mistroll.features.tables.reading import check_table_width
 from mistroll.games.mist.importers.notes.front_matter import Entry, read_entries
 from mistroll.games.mist.importers.notes.labels import CONSEQUENCE_LISTS, key_of, read_label
 from mistroll.games.mist.importers.notes.line import Line
+from mistroll.games.mist.importers.notes.org import as_markdown, is_org
 from mistroll.games.mist.importers.notes.tables import Row, table_lines
 from mistroll.yamledit.text import SheetError
 
@@ -30,6 +31,7 @@ _PREFIX = re.compile(
     r"|o(?= +[A-Z])|[-=]{1,2}>|\[\*\]|<li>|[>→⇒»›•◦▪▫▸▹►▶➤➜➔↳⤷·●○■□‣⁃◆◇]+)?"
     r" *(?:(?P<arrow>[-=]>|[>→↳]|[-:] ) *)?(?:\[[ x]\] )?"
     r"(?:(?P<hashes>#{1,6}) +|<?h(?P<level>[1-6])(?:>|\. )|(?P<equals>={1,6}) ?(?=[^=]+=+$)"
+    r"|(?P<opening>={1,6}) (?=\w)"
     rf"|\[!(?P<callout>[\w-]+)\][+-]? *)?(?P<emoji>{_EMOJI}+ *)?"
 )
 # This matches a row with no text: `---`, `=====`, or the edge of a fence.
@@ -38,12 +40,15 @@ _RULE = re.compile(r"[-=_*~+|#> ]*|\s*(```|~~~)[\w -]*|\{\|.*|\|?\}+|\{\{[^{}]*"
 _SPEAKER = re.compile(
     r"^\[?[\d/., -]{0,12}\d:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?(?:\]| -) <?[\w .#-]{1,30}[:>] ?"
 )
+# This matches what only lays out a page: a chat's `-# ` and `>>> `, `\page`, or a final ` ^a1b2c3`.
+_LAYOUT = re.compile(r"^(?:-# |>>> |\\(?:page|column)$)| \^[a-z\d-]{4,}$")
 # The markup of forums, wikis, chats and web pages, with the Markdown that replaces it.
 _REWRITES = {
     re.compile(r"(?i)\[/?b\]|'{3}|</?(?:b|strong)>"): "**",
     re.compile(r"(?i)\[/?i\]|''|</?(?:i|em)>"): "*",
     re.compile(r"(?i) ?<br ?/?> ?(?:[-•] )?"): "; ",
     re.compile(r"(?i)</?(?:[up]|details|summary|h\d|[ou]l|li|div|span|table|d[ltd])\b[^<>]*>"): "",
+    re.compile(r"(?i)</?(?:aside|blockquote|section|article|center|small|font|hr)\b[^<>]*>"): "",
     re.compile(r"(?i)\[/?(?:u|list|quote|size|color|center|code|spoiler)(?:=[^\[\]]*)?\]"): "",
     re.compile(r"(?<!\S):(?:PROPERTIES|END|[a-z_]{3,30}):(?!\S) ?"): "",
     re.compile(r"==(\w[^=]{0,200}?)=="): r"*\1*",
@@ -70,7 +75,10 @@ class Page(NamedTuple):
 def read_pages(text: str) -> list[Page]:
     if text.count("\n") > MOST_LINES:
         raise SheetError(1, f"it has more than {MOST_LINES:,} lines. Split it.")
-    rows = _unquoted(list(_clean_rows(text)))
+    rows = list(_clean_rows(text))
+    if is_org(rows):
+        rows = list(map(as_markdown, rows))
+    rows = _unquoted(rows)
     check_table_width(rows, MOST_CELLS)
     pages = []
     front_matter: list[Entry] = []
@@ -98,6 +106,7 @@ def _clean_rows(text: str) -> Iterator[str]:
             row = re.sub(r"[\u2500-\u257f]|[^\S\t]", " ", row)
             row = row.replace("ﬁ", "fi").replace("ﬂ", "fl")
         row = _SPEAKER.sub("", row.replace("&gt;", ">"))
+        row = _LAYOUT.sub("", row)
         if "<t" in row:
             row = re.sub(r"(?:</t[dh]> *)?(?:<t[dh]>|</tr>)", "|", row).replace("<tr>", "")
         yield row.rstrip()
@@ -113,10 +122,15 @@ def _unquoted(rows: list[str], depth: int = 3) -> list[str]:
             if _is_an_aside(inner):
                 inner[0] = re.sub(r"\[![\w-]+\][+-]?", "Note:", inner[0], count=1)
                 run = inner
-            elif any(map(_has_structure, inner)):
+            elif _is_a_reply([*result[-2:], inner[0]]) or any(map(_has_structure, inner)):
                 run = _unquoted(inner, depth - 1)
         result += run
     return result
+
+
+def _is_a_reply(rows: list[str]) -> bool:
+    """Return whether one of the rows introduces a quoted e-mail."""
+    return any(row.endswith(" wrote:") for row in rows)
 
 
 def _is_an_aside(rows: list[str]) -> bool:
@@ -131,7 +145,7 @@ def _is_an_aside(rows: list[str]) -> bool:
 
 
 def _has_structure(row: str) -> bool:
-    if row.startswith(("[!", "```", ">", "#", "- ", "|")):
+    if row.startswith(("[!", "```", ">", "#", "- ", "* ", "•", "◦", "↳", "→", "|")):
         return True
     line = _line(0, row, starts_paragraph=False)
     label = line and read_label(line.text, line.emphasized)
@@ -246,7 +260,8 @@ def _line(number: int, row: str, *, starts_paragraph: bool) -> Line | None:
     row = re.sub(r"^(?: ?\| ?(?=[\w ]+=)|; ?(?=\w))", "", row.expandtabs(4))  # as in a wiki
     prefix = _PREFIX.match(row)
     assert prefix
-    heading = int(prefix["level"] or len(prefix["hashes"] or prefix["equals"] or ""))
+    signs = prefix["hashes"] or prefix["equals"] or prefix["opening"] or ""
+    heading = int(prefix["level"] or len(signs))
     source = row[prefix.end() :]
     if heading:
         source = source.rstrip("#=")

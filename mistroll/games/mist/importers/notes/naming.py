@@ -5,7 +5,7 @@ only if the labels below it cannot belong to the name above it.
 """
 
 import re
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from mistroll.games.mist.importers.notes.labels import (
     CONSEQUENCE_LISTS,
@@ -63,6 +63,8 @@ def _mark_sure_names(lines: list[Line]) -> None:
     name = Line(0, "")
     section = Line(0, "")
     takes_threats = False
+    has_bullets = False  # whether the lines since the latest heading or name have any
+    lists_headings = False  # whether the items of the section are headings
     for at, line in enumerate(lines):
         below = lines[at + 1 : at + LOOKAHEAD]
         if line.label in NAMING:
@@ -72,8 +74,12 @@ def _mark_sure_names(lines: list[Line]) -> None:
         elif line.heading:
             takes_threats = takes_threats or kind_of(name) == "journey"
             is_name = not _is_an_item(line, below, name, section, takes_threats=takes_threats)
+            if section.label in THREAT_LISTS and has_bullets and not lists_headings:
+                is_name = is_name or _is_above_prose(below)
+            lists_headings = not is_name
         else:
             is_name = _announces_itself(line, section)
+        has_bullets = not (line.heading or is_name) and (has_bullets or bool(line.marker))
         if is_name:
             line.role = Role.NAME
             name = line
@@ -84,6 +90,12 @@ def _mark_sure_names(lines: list[Line]) -> None:
             section = section if is_one_threat and not line.heading else line
             is_a_journey = line.label == "type" and says_journey(line.text)
             takes_threats = takes_threats or is_a_journey or line.label in ("limits", "general")
+
+
+def _is_above_prose(below: list[Line]) -> bool:
+    """Return whether a heading has only story beneath it, and so is unlike the Threats above."""
+    own = takewhile(lambda line: not line.heading, below[:3])
+    return not any(line.marker or line.label or has_rules_text(line) for line in own)
 
 
 def _settle_naming_label(line: Line, below: list[Line], section: Line) -> bool:

@@ -9,21 +9,28 @@ from mistroll.games.mist.importers.common.document import is_toml
 from mistroll.games.mist.importers.common.imported import Imported, TooLong
 from mistroll.games.mist.importers.notes.blocks import Block, find_blocks
 from mistroll.games.mist.importers.notes.front_matter import Entry
-from mistroll.games.mist.importers.notes.labels import FREE_TEXT, TAG_LISTS, key_of
+from mistroll.games.mist.importers.notes.labels import FREE_TEXT, TAG_LISTS, key_of, spellings_of
 from mistroll.games.mist.importers.notes.line import Line, Role
 from mistroll.games.mist.importers.notes.markdown import Fence, Page, fenced_lines, read_pages
 from mistroll.games.mist.importers.notes.roles import with_roles
 from mistroll.games.mist.importers.notes.sheets import Doubt, block_name, write_sheet
 from mistroll.games.mist.importers.notes.titles import says_journey
-from mistroll.games.mist.importers.notes.values import has_rules_text
+from mistroll.games.mist.importers.notes.values import has_rules_text, usual_limits
 from mistroll.yamledit.text import MEGABYTE, SheetError, check_size
 
 TEXT_LIMIT = MEGABYTE
+LONG_TEXT = 30_000  # A shorter text is quick to read, and then its refusal can name lines.
 MOST_BLOCKS = 2000
 MOST_LOOSE_RULES = 20  # how many lines of rules text outside the blocks are reported
 
 # What front matter can add to a block that lacks it. Obsidian's `tags` and `status` are its own.
 _FROM_FRONT_MATTER = ("rating", "roles", "limits", "might", "type", "challenges", "backpack")
+# Every sheet has one of these labels, or a limit that needs none.
+_TELLING = ("limits", "threats", "vignettes", "challenges", "scene tags", "weaknesses", "quest")
+# This matches the last word before a label's mark or a row's end, as in `**Limits**: ` or `(flaw)`.
+_LAST_WORD = re.compile(r"(?m)\b([a-z]++)[*_' ]{0,6}+(?:[:=|?)\]<\t—–]|- |$)")
+# This matches the word before a tier, as in `harm 3`.
+_BEFORE_A_TIER = re.compile(r"\b([a-z]++)[*_ :(-]{1,5}+[1-6]\b")
 _SECTION_WORD = re.compile(r"(?i)\b(?:limits|threats|weakness)\b")
 
 
@@ -49,12 +56,12 @@ class Notes:
 def read_notes(text: str, title: str, from_toml: Callable[[str], list[Imported]]) -> Notes:
     """Return the sheets in a text. `title` is the name of a block that has no name."""
     check_size(len(text), TEXT_LIMIT)
+    if len(text) > LONG_TEXT:
+        _check_before_reading(text)
     found: list[Block | Fence] = []
     for page in read_pages(text):
         found += _blocks_of(page)
-    count = sum(1 for each in found if each.kind)
-    if count > MOST_BLOCKS:
-        raise SheetError(1, f"it has more than {MOST_BLOCKS:,} stat blocks. Split it.")
+    _check_count(sum(1 for each in found if each.kind))
     notes = Notes()
     outside = []
     for each in found:
@@ -70,6 +77,25 @@ def read_notes(text: str, title: str, from_toml: Callable[[str], list[Imported]]
     _report_outside(notes, outside)
     notes.doubts = sorted(set(notes.doubts))
     return notes
+
+
+def _check_before_reading(text: str) -> None:
+    """Refuse a text that plainly has too many blocks, or no sign of one."""
+    text = text.lower().replace("_", " ")
+    _check_count(len(re.findall(r"(?m)^[-*#> ]{0,9}limits[*: ]{1,5}[a-z]+ \d", text)))
+    if re.search(r"(?m)^\W{0,9}(?:limits|threats|scene|journey|litm-|os-challenge)", text):
+        return
+    labels = {spelling.split()[-1] for spelling in spellings_of(_TELLING) if len(spelling) > 2}
+    limits = {name.split()[-1] for name in usual_limits()}
+    if labels.isdisjoint(_LAST_WORD.findall(text)) and limits.isdisjoint(
+        _BEFORE_A_TIER.findall(text)
+    ):
+        raise SheetError(1, "it has no stat block. A block needs a line such as 'Limits: Harm 3'.")
+
+
+def _check_count(blocks: int) -> None:
+    if blocks > MOST_BLOCKS:
+        raise SheetError(1, f"it has more than {MOST_BLOCKS:,} stat blocks. Split it.")
 
 
 def _first_number(found: Block | Fence) -> int:

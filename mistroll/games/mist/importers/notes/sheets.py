@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from mistroll.games.mist.importers.common.imported import Imported
+from mistroll.games.mist.importers.common.imported import Imported, reward_full_track
 from mistroll.games.mist.importers.notes.blocks import Block
 from mistroll.games.mist.importers.notes.labels import TAG_LISTS
 from mistroll.games.mist.importers.notes.line import Line, Role
@@ -80,6 +80,8 @@ class _Writer:
         if block.name:
             self.write_title(block.name)
             self.keep_addresses(block.name)
+            if block.name.doubt:
+                self.doubt(block.name, block.name.doubt)
         self.write_lines(block.lines)
 
     def write_lines(self, lines: list[Line]) -> None:
@@ -166,7 +168,7 @@ class _ChallengeWriter(_Writer):
         super().write(block)
         data = self.sheet.data
         if block.kind == "scene" and not data["challenges"]:
-            for foe in block.beneath():
+            for foe in dict.fromkeys(block.beneath()):
                 if foe.kind == "challenge" and foe.name:
                     data["challenges"] += [block_name(foe)] * _count_in(foe.name.text)
         if block.kind == "challenge" and not (data["threats"] or data["consequences"]):
@@ -423,6 +425,7 @@ class _HeroWriter(_Writer):
             self.keep_unread(line, line.written)
         else:
             theme[line.spelling.lower().removesuffix("s")] = marks
+            reward_full_track(theme)
 
     def write_backpack(self, line: Line) -> None:
         tags, unread = read_tags(line.text)

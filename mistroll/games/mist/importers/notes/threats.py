@@ -203,7 +203,13 @@ class ThreatList:
 
     def _is_plainly_a_threat(self, line: Line, below: Line | None) -> bool:
         assert self.threat
-        if ARROW.search(line.text) or _holds(line, below):
+        if ARROW.search(line.text):
+            return True
+        if _holds(line, below):
+            if line.starts_paragraph and not (line.marker or _is_styled_alike(line, self.threat)):
+                is_unlike = self.threat.marker or _is_set_apart(self.threat)
+                if is_unlike and below and not below.label and not has_rules_text(below):
+                    line.doubt = "this is taken as a Threat. If it is not, put 'Notes:' before it."
             return True
         if not _is_styled_alike(line, self.threat):
             return False

@@ -26,7 +26,9 @@ _ROLES = re.compile(
     "(?i)aggressor|charge|countdown|influence|mystery|obstacle|pursuer|quarry|sapper|support|watcher"
 )
 # This matches what parts a name from the rest of its line.
-_BREAK = re.compile(r"[()\[\]|·•—]| [-–] | // |:(?: |$)|  +|(?<=[a-z]{4})\. |(?<=\d)\. ")
+_BREAK = re.compile(
+    r"[()\[\]|·•—]| [-–] | // |:(?: |$)| (?=#[a-z])|  +|(?<=[a-z]{4})\. |(?<=\d)\. "
+)
 _COUNT = re.compile(r"(?i)(?<!\w)\(?(?:[x×] ?\d\d?|\d\d? ?[x×])\)?(?!\w)")
 # This matches a part that only says what follows, as `Act 2, Scene 3` or `Landscape journey` does.
 _KIND = re.compile(

@@ -129,11 +129,11 @@ def _tier(typed: str) -> int | None:
 
 
 def is_usual_limit(name: str) -> bool:
-    return fold(name) in _usual_limits()
+    return fold(name) in usual_limits()
 
 
 @cache
-def _usual_limits() -> set[str]:
+def usual_limits() -> set[str]:
     return {name for family in families() for name in family.limits}
 
 
