@@ -25,6 +25,13 @@ EELS = {
     "two tables": "| Name | Limits | Tags |\n|-|-|-|\n| Eel | Harm 2 | slick |\n\n"
     "| Foe | Threat | Consequences |\n|-|-|-|\n| Eel | Coils | Bites (hurt-2); Dives |\n",
     "roster": f"# Roster\n{EEL}# Tactics for tonight\n## Eel\nThreats:\n{LUNGE}",
+    "lettered outline": "I. Eel\n  A. Limits: Harm 2\n  B. Tags: slick\n  C. Threats\n"
+    "    1. Coils\n      i. Bites (hurt-2)\n      ii. Dives\n",
+    "decimal outline": "1. Eel\n1.1 Limits: Harm 2\n1.2 Tags: slick\n1.3 Threats\n"
+    "1.3.1 Coils\n1.3.1.1 Bites (hurt-2)\n1.3.1.2 Dives\n",
+    "wiki table": "{|\n! Name\n! Limits\n! Tags\n|-\n| Eel\n| Harm 2\n| slick\n|}\n"
+    f"Threats:\n{LUNGE}",
+    "struck out": f"## Eel\nLimits: Harm 2\nTags: slick, ~~big~~\nThreats:\n{LUNGE}",
     "plain words": f"## Eel\nBeaten by: Harm 2\nTags: slick\nWhat it does:\n{LUNGE}",
 }
 
@@ -59,6 +66,13 @@ def test_a_minus_below_a_plus_is_a_weakness(quest):
     (oda,) = sheets(f"# Oda\n**Seer** (Origin)\n{theme}**Rower** (Origin)\n+ oars\n- slow\n{quest}")
     themes = [(each["tags"], each["weaknesses"]) for each in oda.data["themes"]]
     assert themes == [(["omens", "calm"], ["fits"]), (["oars"], ["slow"])]
+
+
+@pytest.mark.parametrize("theme", ["Seer: +omens, -fits", "**Seer**\n\u2795 omens\n\u2796 fits"])
+def test_signs_on_one_row_or_as_emoji(theme):
+    (oda,) = sheets(f"# Oda\n{theme}\n\nBackpack: rope\n")
+    (seer,) = oda.data["themes"]
+    assert (seer["tags"], seer["weaknesses"]) == (["omens"], ["fits"])
 
 
 def test_a_scene_lists_who_is_present():

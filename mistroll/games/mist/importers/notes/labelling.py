@@ -60,13 +60,17 @@ def labelled(rows: list[Line]) -> list[Line]:
     lines: list[Line] = []
     section: Line | None = None  # the latest line with a label
     signed = _signed_weaknesses(rows)
+    openers = set(signed.values())
     for row in rows:
         if row.heading and section and row.heading <= (section.heading or 2):
             section = None
         copy = row.copy()
-        if row in signed and not (section and section.label in (*THREAT_LISTS, *CONSEQUENCE_LISTS)):
-            copy.text += " (weakness)"
-            copy.marker = "+"
+        if not (section and section.label in (*THREAT_LISTS, *CONSEQUENCE_LISTS)):
+            if row in signed:
+                copy.text += " (weakness)"
+                copy.marker = "+"
+            elif row in openers and not (lines and lines[-1].label in TAG_LISTS):
+                copy.label = "tags"
         for line in _split(copy, section):
             if lines and _is_wrapped(line, lines[-1], section):
                 _join(lines[-1], line)
@@ -80,16 +84,20 @@ def labelled(rows: list[Line]) -> list[Line]:
     return lines
 
 
-def _signed_weaknesses(rows: list[Line]) -> set[Line]:
-    """Return the rows whose `-` is a sign and not a bullet, because they follow tags with `+`."""
-    found: set[Line] = set()
+def _signed_weaknesses(rows: list[Line]) -> dict[Line, Line]:
+    """Return each row whose `-` is a sign, as it follows tags with `+`, and the first such tag."""
+    found: dict[Line, Line] = {}
+    first: Line | None = None
     for above, row in pairwise(rows):
-        follows_tags = above.marker == "+" or above in found
-        if not follows_tags or row.marker not in ("-", "–", "—") or row.indent != above.indent:
+        if above.marker == "+":
+            first = first or above
+        elif above not in found:
+            first = None
+        if not first or row.marker not in ("-", "–", "—") or row.indent != above.indent:
             continue
         is_marked = read_label(row.text) or WEAKNESS_MARK.search(row.text) or TIER.search(row.text)
         if not (row.starts_paragraph or is_marked) and is_list(above.text) and is_list(row.text):
-            found.add(row)
+            found[row] = first
     return found
 
 
@@ -207,7 +215,7 @@ def _implied(line: Line, section: Line | None) -> list[Line]:
             after = line.followed_by(tags[0])
             after.label = "tags"
             return [*_implied(line, section), after]
-    theme = _THEME_ON_ONE_ROW.fullmatch(text)
+    theme = _THEME_ON_ONE_ROW.fullmatch(_with_marked_weakness(text))
     if theme and WEAKNESS_MARK.search(theme["tags"]):
         line.text = theme["title"]
         after = line.followed_by(theme["tags"])
@@ -225,6 +233,11 @@ def _implied(line: Line, section: Line | None) -> list[Line]:
     elif not is_an_item:
         line.label = _implied_label(text, within)
     return [line]
+
+
+def _with_marked_weakness(text: str) -> str:
+    """Return `Seer: +omens, fits (weakness)` for `Seer: +omens, -fits`."""
+    return re.sub(r", [-−]([^\W\d][^,()]*)$", r", \1 (weakness)", text)
 
 
 def _implied_label(text: str, within: str) -> str:

@@ -27,7 +27,8 @@ _UNWRITABLE = re.compile("\x1b\\[[0-9;]*m|[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u
 _EMOJI = "[\u2600-\u2604\u2607-\u2716\u2719-\u2725\u272b-\u274b\U0001f300-\U0001faff\ufe0f\u200d]"
 # This matches what comes before a row's text, such as `  - [ ] `, `1. `, `→ ` or `## `.
 _PREFIX = re.compile(
-    r"(?P<indent> *)(?P<marker>(?:[-+–—~]|\*{1,4}|-{2,3}|:{1,3}|(?:\d\d?|[a-z]|\d[a-z])[.)])(?= )"
+    r"(?P<indent> *)(?P<marker>(?:[-+–—~]|\*{1,4}|-{2,3}|:{1,3}|(?:\d\d?|[a-z]|[ivx]{2,4}"
+    r"|\d[a-z])[.)])(?= )"
     r"|o(?= +[A-Z])|[-=]{1,2}>|\[\*\]|<li>|[>→⇒»›•◦▪▫▸▹►▶➤➜➔↳⤷·●○■□‣⁃◆◇]+)?"
     r" *(?:(?P<arrow>[-=]>|[>→↳]|[-:] ) *)?(?:\[[ x]\] )?"
     r"(?:(?P<hashes>#{1,6}) +|<?h(?P<level>[1-6])(?:>|\. )|(?P<equals>={1,6}) ?(?=[^=]+=+$)"
@@ -78,7 +79,7 @@ def read_pages(text: str) -> list[Page]:
     rows = list(_clean_rows(text))
     if is_org(rows):
         rows = list(map(as_markdown, rows))
-    rows = _unquoted(rows)
+    rows = _unquoted(_with_plain_numbers(_with_whole_wiki_rows(rows)))
     check_table_width(rows, MOST_CELLS)
     pages = []
     front_matter: list[Entry] = []
@@ -104,6 +105,8 @@ def _clean_rows(text: str) -> Iterator[str]:
         if not row.isascii():
             row = re.sub("[├└]─+", "-", row)
             row = re.sub(r"[\u2500-\u257f]|[^\S\t]", " ", row)
+            row = re.sub("\u2795\ufe0f? ?", "+ ", row)  # the emoji of a plus
+            row = re.sub("\u2796\ufe0f? ?", "- ", row)  # the emoji of a minus
             row = row.replace("ﬁ", "fi").replace("ﬂ", "fl")
         row = _SPEAKER.sub("", row.replace("&gt;", ">"))
         row = _LAYOUT.sub("", row)
@@ -112,9 +115,41 @@ def _clean_rows(text: str) -> Iterator[str]:
         yield row.rstrip()
 
 
+def _with_plain_numbers(rows: list[str]) -> list[str]:
+    """Give an outline's `II.`, `B.` and `1.2` the numbers of Markdown. One `B.` is an initial."""
+    starts = {row.lstrip()[:3].rstrip() for row in rows}
+    if starts >= {"A.", "B."} or starts >= {"I.", "II."}:
+        rows = [re.sub(r"^(\s*)(?:[IVX]{1,4}|[A-H])\. ", r"\g<1>1. ", row) for row in rows]
+    result = []
+    for row in rows:
+        if found := re.match(r"(\s*)\d\d?((?:\.\d\d?)+)\.? ", row):
+            indent = found[1] + "  " * found[2].count(".")
+            row = f"{indent}1. {row[found.end() :]}"
+        result.append(row)
+    return result
+
+
+def _with_whole_wiki_rows(rows: list[str]) -> list[str]:
+    """Join the cells of a wiki's table that are written one to a line, and keep the row count."""
+    result: list[str] = []
+    is_in_a_table = False
+    first_cell: int | None = None  # where the table's current row starts
+    for row in rows:
+        is_in_a_table = row.startswith("{|") or (is_in_a_table and row != "|}")
+        if not (is_in_a_table and row.startswith(("| ", "! "))):
+            first_cell = None
+        elif first_cell is None or len(result[first_cell]) > LONGEST_LINE:
+            first_cell = len(result)
+        else:
+            result[first_cell] += f" ||{row[1:]}"
+            row = "+-"  # a rule, which does not end the table
+        result.append(row)
+    return result
+
+
 def _unquoted(rows: list[str], depth: int = 3) -> list[str]:
     """Remove the `>` of callouts and quoted sections. Any other `>` marks a Consequence."""
-    result = []
+    result: list[str] = []
     for is_quoted, group in groupby(rows, lambda row: row.lstrip().startswith(">")):
         run = list(group)
         if is_quoted and depth:
@@ -273,7 +308,7 @@ def _line(number: int, row: str, *, starts_paragraph: bool) -> Line | None:
     line.indent = len(prefix["indent"])
     if len(marker) > 1 and marker[0] in "*-:" and len(set(marker)) == 1:  # A wiki nests by `**`.
         line.indent += len(marker)
-    line.marker = re.sub(r"[a-z]", "a", re.sub(r"\d+", "1", marker)) + (prefix["arrow"] or "")
+    line.marker = re.sub(r"[a-z]+", "a", re.sub(r"\d+", "1", marker)) + (prefix["arrow"] or "")
     if prefix["emoji"] and not (heading or marker or line.lead):
         line.marker = "" if read_label(line.text) or starts_paragraph else prefix["emoji"].strip()
     line.heading = heading

@@ -171,7 +171,14 @@ def read_tags(text: str) -> tuple[list[Tag], list[str]]:
         name = name.strip('"“”')
         remark = item if remarks else ""
         is_sentence = name.count(" ") >= LONGEST_TAG or re.search(r"[a-z]{3}[.!?] |→|[-=]>", name)
-        if is_sentence or not words(name) or name[0] == "(" or TIER.search("".join(remarks)):
+        is_struck_out = "~~" in name
+        if (
+            is_sentence
+            or is_struck_out
+            or not words(name)
+            or name[0] == "("
+            or TIER.search("".join(remarks))
+        ):
             unread.append(item)
         elif status := _STATUS.fullmatch(name):
             is_unsure = status[1].count(" ") > 2 or status[2] == " "
