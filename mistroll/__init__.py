@@ -3,7 +3,7 @@
 Each name is imported when it is first used, so that the command does not wait for them all.
 """
 
-__version__ = "1.2.0"
+__version__ = "1.3.0"
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
