@@ -164,3 +164,9 @@ def test_an_aside_is_neither_a_role_nor_a_tag():
     sheet, remarks = read("Crab\nRole: Watcher\n\n> It waits.\n\nLimits: Harm 2\nTags: red, (slow)")
     assert (sheet["roles"], sheet["description"]) == (["Watcher"], "It waits.")
     assert sheet["tags"] == ["red"] and remarks[0].startswith("notes:7: '(slow)'")
+
+
+def test_a_label_inside_a_consequences_bullet_is_part_of_it():
+    bullet = "Sparks | Target: you | Status: {burned-1} | Clock: Fire +1"
+    (sheet,) = read_import(f"{HEAD}Threats:\n- Flare\n  - {bullet}\n", "notes").sheets
+    assert sheet.finished()["threats"][0]["consequences"] == [bullet]

@@ -161,11 +161,15 @@ def _cut_at_next_label(line: Line, section: Line | None) -> Line | None:
     if line.label in ("secrets", "notes"):
         return None
     text = line.text
+    is_in_threats = section is not None and section.label in (*THREAT_LISTS, *CONSEQUENCE_LISTS)
+    is_an_item_of_threats = is_in_threats and line.marker and line.indent and not line.label
     for boundary in _BOUNDARY.finditer(text):
         start = boundary.end()
         label = read_label(text[start : start + _LONGEST_LABEL], line.emphasized)
         if not label or not _may_follow(label, boundary, text):
             continue
+        if is_an_item_of_threats and label.key not in (*THREAT_LISTS, *CONSEQUENCE_LISTS):
+            continue  # One bullet is one Consequence, as in `- Sparks | Clock: Fire +1`.
         rest = line.followed_by(text[start:])
         if boundary["bracket"]:
             rest.text = rest.text.replace(")", "", 1)
