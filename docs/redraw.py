@@ -108,9 +108,10 @@ def pages_picture(folder):
             phone.goto(links["heroes"]["wren"])
             screen.goto(links["table"])
             for name in ("Target Market Guard", "stabbed-2", "light fingers", "nimble"):
-                phone.get_by_role("button", name=name).click()
+                phone.get_by_role("button", name=name).first.click()
             phone.get_by_label("What you do").fill("I lift his keys")
-            phone.get_by_role("link", name="Tags").click()
+            phone.get_by_label("What you do").blur()
+            phone.evaluate("scrollTo(0, 0)")
             phone.locator("#odds", has_text="+4").wait_for()
             shots = [b64encode(page.screenshot()).decode() for page in (phone, screen)]
         finally:

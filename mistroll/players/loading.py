@@ -11,6 +11,7 @@ from mistroll.engine.transaction import Transaction
 from mistroll.engine.waiting import Proposal, Waiting
 from mistroll.features.journal import log
 from mistroll.features.sheets.inspection import own_sheets
+from mistroll.features.tables.finding import Tables
 from mistroll.games.mist.common.due import numbered
 from mistroll.games.mist.common.loading import Loader, running
 from mistroll.games.mist.common.participants import Participants
@@ -231,8 +232,13 @@ def last_proposal(transaction: Transaction, hero: Hero) -> LastProposal | None:
     return last | {"fate": "undone"}
 
 
-def latest_results(transaction: Transaction, count: int) -> list[dict[str, Any]]:
+def latest_results(transaction: Transaction) -> list[dict[str, Any]]:
     """Return the latest rolls and Effects of play, newest first. `mark` is the Narrator's own."""
     reports = (line.record["report"] for line in islice(log.newest_first(transaction), LAST_LINES))
     played = (e for e in reports if e["system"] == "mist" and e.keys() & {"factors", "effects"})
-    return list(islice((each for each in played if each["command"] != "mark"), count))
+    return [each for each in played if each["command"] != "mark"]
+
+
+def table_names(transaction: Transaction) -> dict[str, str]:
+    """Return the names of the tables that a seat's transaction can draw from, by handle."""
+    return {table.handle: table.name for table in Tables(transaction).offered}

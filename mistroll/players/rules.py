@@ -51,6 +51,7 @@ class Choice(TypedDict):
     word: str
     flipped: str  # the word that invokes it for the other side
     worth: int
+    good: bool | None  # for whoever has it; None if each roll decides
     scratched: bool
     burnable: bool
     used_once: bool  # one use scratches it
@@ -103,6 +104,7 @@ def _of_tag(who: Participants, state: MistState, tag: Tag) -> Iterator[Choice]:
             flipped=invoked._replace(helps=not helps).typed,
             used_once=tag.used_once,
             worth=invoked.value,
+            good=tag.good,
             scratched=tag.scratched,
             burnable=not (tag.scratched or burn_objection(who, invoked)),
             barred=helps and invoked.identity in state.helped(who),
@@ -119,6 +121,7 @@ def _of_statuses(who: Participants, sheet: MistSheet) -> Iterator[Choice]:
                 flipped=InvokedStatus(status.name, not helps, status.tier, sheet).typed,
                 used_once=False,
                 worth=status.tier if helps else -status.tier,
+                good=status.good,
                 scratched=False,
                 burnable=False,
                 barred=False,

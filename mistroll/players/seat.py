@@ -50,7 +50,8 @@ from mistroll.players.bearers import (
 from mistroll.players.loading import LastProposal, Options, Party
 from mistroll.players.rules import for_players
 
-LATEST_RESULTS = 4
+LATEST_RESULTS = 4  # for an onlooker
+RESULTS_FOR_A_HERO = 10
 LONGEST_TEXT = 500
 MOST_VALUES = 30
 LONGEST_VALUES = 1000  # all the names of one request together
@@ -71,6 +72,9 @@ class Outlook(Options):
     fellowship: dict[str, Any] | None
     board: dict[str, Any]
     latest: list[dict[str, Any]]  # the latest results of play, newest first
+    own_result: dict[str, Any] | None  # the hero's latest result, unless it is of another scene
+    recap: dict[str, Any] | None  # the result of `recap`
+    tables: dict[str, str]  # the name of each table that the hero can draw from, by its handle
     threats: list[AimedThreat]  # those that are aimed at the hero
     effects: list[EffectOffer]
     bearers: list[Bearer]  # empty unless the hero has Power to spend
@@ -431,10 +435,12 @@ class SeatUse:
         board = self.play(SceneCommands.board, {})
         with Transaction(self._unrestricted, "seat", "mist", "read") as transaction:
             last = loading.last_proposal(transaction, hero) if hero else None
-            latest = loading.latest_results(transaction, LATEST_RESULTS)
+            results = loading.latest_results(transaction)
         with self._reading() as transaction:
             options = loading.options(transaction, hero.id if hero else None, self._party.heroes)
             bearers = loading.bearers(transaction, hero.id, board) if hero else []
+            tables = loading.table_names(transaction) if hero else {}
+        latest = results[: RESULTS_FOR_A_HERO if hero else LATEST_RESULTS]
         own = (each for each in board["proposals"] if hero and each["handle"] == hero.handle)
         proposal = next(own, None)
         if proposal and proposal["obstacle"]:
@@ -447,12 +453,24 @@ class SeatUse:
             "fellowship": self._whole_sheet(self._fellowship()),
             "board": board,
             "latest": list(filter(None, map(self._shown, latest))),
+            "own_result": self._own_result(results, board["scene"]),
+            "recap": self.play(StoryCommands.recap, {}) if hero else None,
+            "tables": tables,
             "threats": _threats_aimed_at(hero.name, board) if hero else [],
             "effects": effect_offers(),
             "bearers": bearers,
             "proposal": proposal,
             "last_proposal": last,
         }
+
+    def _own_result(
+        self, results: list[dict[str, Any]], scene: str | None
+    ) -> dict[str, Any] | None:
+        for result in results:
+            if self._hero and self._hero.name in (result["hero"], *result.get("together", ())):
+                shown = self._shown(result)
+                return shown if shown and shown.get("scene", scene) == scene else None
+        return None
 
     def _whole_sheet(self, sheet: MistSheet | None) -> dict[str, Any] | None:
         if sheet is None:

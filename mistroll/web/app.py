@@ -7,10 +7,10 @@ Every route starts with a link's secret token, which selects a seat:
 - `GET /TOKEN/regions` is `{"regions": {NAME: HTML}, "stamp": TEXT, "problem": TEXT}`, with an ETag.
   connection.js asks about twice a second, and gets 304 while nothing has changed. `regions` is null
   while the campaign cannot be shown. They are rendered once for each link and change.
-- `POST /TOKEN/play` takes a JSON object with the `stamp` that the page showed. `hero.checked`
-  checks the rest, and `hero.reply` answers it. Unless `hero.only_asks`, it is played only if the
-  stamp is the seat's present one. Otherwise a repeat gets the first reply, and anything else gets
-  409. A reply has the header `Mistroll-Played` if its request changed the stamp.
+- `POST /TOKEN/play` takes a JSON object with the `stamp` that the page showed. `hero_replies`
+  checks the rest and answers it. Unless it only asks, it is played only if the stamp is the seat's
+  present one. Otherwise a repeat gets the first reply, and anything else gets 409. A reply has the
+  header `Mistroll-Played` if its request changed the stamp.
 
 A refusal is `{"error": TEXT}`. A link does one thing at a time, and waits for no other link.
 """
@@ -35,8 +35,8 @@ from starlette.routing import Route
 from mistroll.engine.waiting import path_of
 from mistroll.errors import Refusal
 from mistroll.players.seat import Outlook, Seat
-from mistroll.web import hero, screen
-from mistroll.web.hero import PlayLine
+from mistroll.web import hero, hero_replies, screen
+from mistroll.web.hero_replies import PlayLine
 from mistroll.web.templates import FOLDER, environment
 from mistroll.web.watching import Watch, versions_of
 
@@ -135,14 +135,14 @@ class _Link:
 
     def answer(self, body: Any, stamp: str, play_line: PlayLine) -> Response:
         """Answer a request, so that a tap counts once."""
-        if hero.only_asks(body):
-            return _json(hero.reply(self.seat, body, play_line))
+        if hero_replies.only_asks(body):
+            return _json(hero_replies.reply(self.seat, body, play_line))
         if stamp != self.seat.stamp():
             for request, reply in self._replies:
                 if request == (stamp, body):
                     return _json(reply, headers=PLAYED)
             raise HTTPException(409, STALE)
-        reply = hero.reply(self.seat, body, play_line)
+        reply = hero_replies.reply(self.seat, body, play_line)
         if stamp == self.seat.stamp():
             return _json(reply)
         self._replies.append(((stamp, body), reply))
@@ -228,7 +228,7 @@ async def _body_and_stamp(request: Request) -> tuple[Any, str]:
     try:
         body = {**json.loads(content)}
         stamp = str(body.pop("stamp", ""))
-        return hero.checked(body), stamp
+        return hero_replies.checked(body), stamp
     except (ValueError, TypeError, RecursionError):
         raise HTTPException(400, "Send JSON with a line, or with a command and fields.") from None
 

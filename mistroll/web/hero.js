@@ -1,122 +1,205 @@
-// Keeps the page in step with the campaign, and sends the player's choices. It holds no rule.
-const base = location.pathname.replace(/\/$/, "");
-const byId = (id) => document.getElementById(id);
-const action = byId("action");
-const toggles = () => [...document.querySelectorAll("[data-field]")];
-const keyOf = (button) => `${button.dataset.field} ${button.dataset.word}`;
-const saved = JSON.parse(sessionStorage.getItem(base) || "{}");
-const chosen = new Set();
-const shown = {};
-let questions = 0, proposed = saved.proposed;
+// A hero's page. An event changes the draft, and paint() then makes the page show the draft.
+// The server renders everything else, and the page holds no rule of the game.
+import { all, byId, setValue } from "./hero-dom.js";
+import { draft, onChangeInAnotherTab, saveDraft } from "./hero-draft.js";
+import { forgetAnswers, menuNamed, menuTaps, paintMenu, typeAnswer } from "./hero-menus.js";
+import { Preview, showReply } from "./hero-preview.js";
+import * as regions from "./hero-regions.js";
+import * as roll from "./hero-roll.js";
 
-function selection() {
-  const [command, gambit] = action.kind.value.split(" ");
-  const fields = gambit ? { [gambit]: true } : {};
-  for (const { dataset } of toggles().filter((each) => each.ariaPressed === "true")) {
-    (fields[dataset.field] ??= []).push(dataset.field === "take" ? +dataset.word : dataset.word);
-  }
-  return { command, fields };
+const VIEWS = ["play", "hero", "story"];
+const DOUBLE_TAP_MS = 500;
+const READING_MS = 3000;
+const CHANGED = "Things changed as you tapped. Look again first.";
+
+const odds = new Preview(byId("odds"), paint);
+const plan = new Preview(byId("preview"), paint);
+let lastView = "play"; // where a menu's Back button leads
+let isSending = false;
+let problemShownAt = 0;
+
+// The address says which view or menu is open, so a reload and the browser's Back button work.
+function place() {
+  return new URLSearchParams(location.hash.slice(1)).get("at") ?? "play";
 }
 
-function remember() {
-  const state = { chosen: [...chosen], kind: action.kind.value, text: action.description.value, proposed };
-  sessionStorage.setItem(base, JSON.stringify(state));
+function open(name) {
+  if (name !== place()) history.pushState(null, "", `#${new URLSearchParams({ at: name })}`);
+  arrive();
 }
 
-async function update() {
-  if (!action) return;
-  const reacts = action.kind.value === "reaction";
-  document.body.classList.toggle("reacting", reacts);
-  for (const button of toggles()) {
-    if ("barred" in button.dataset) button.disabled = reacts;
-    const { field } = button.dataset;
-    const applies = field === "burn" ? button.previousElementSibling.ariaPressed === "true" : field !== "take" || reacts;
-    button.ariaPressed = String(chosen.has(keyOf(button)) && applies && !button.disabled);
-  }
-  remember();
-  const question = ++questions;
-  const { command, fields } = selection();
-  const reply = await table.send({ command, fields: { ...fields, odds: true } });
-  if (question !== questions) return;
-  if (reply.error) byId("odds").textContent = reply.error;
-  else byId("odds").innerHTML = reply.html;
+function arrive() {
+  byId("rolled").replaceChildren();
+  paint();
+  regions.scrollToTop();
+  menuNamed(place())?.querySelector("h2").focus({ preventScroll: true });
 }
 
-function restore(state) {
-  for (const key of state.chosen || []) chosen.add(key);
-  action.kind.value = state.kind || "quick";
-  action.description.value = state.text || "";
+// Painting
+
+function paintViews(menu) {
+  if (VIEWS.includes(place())) lastView = place();
+  else if (!menu) history.replaceState(null, "", `#at=${lastView}`); // The menu is gone.
+  for (const part of all("[data-view]")) part.hidden = part.dataset.view !== (menu ? "menu" : lastView);
+  for (const each of all("[data-menu]")) each.hidden = each !== menu;
+  for (const tab of all("nav button")) tab.setAttribute("aria-current", tab.dataset.open === lastView);
+  byId("play-tab").classList.toggle("urgent", all("#strip [data-urgent]").length > 0);
 }
 
-function show(regions) {
-  const isNews = shown.now !== regions.now;
-  const focused = document.activeElement.dataset.field && keyOf(document.activeElement);
-  for (const [id, html] of Object.entries(regions)) {
-    if (shown[id] !== html) byId(id).innerHTML = shown[id] = html;
-  }
-  if (isNews && proposed && !byId("waiting")) {
-    if (byId("declined")) restore(proposed);
-    proposed = null;
-  }
-  toggles().find((each) => keyOf(each) === focused)?.focus({ preventScroll: true });
-  update();
+function paintPlan(menu) {
+  const { command, fields, unanswered } = paintMenu(menu);
+  if (unanswered.length) plan.showText(unanswered[0].dataset.question);
+  else plan.show({ command, fields });
+  byId("confirm").textContent = labelFor(plan, menu.dataset.confirm);
+  byId("confirm").disabled ||= !plan.reply || Boolean(plan.reply.error);
 }
 
-function request(form, submitter) {
-  const data = Object.fromEntries(new FormData(form, submitter));
-  if (form.id === "line") return data;
-  if (form === action) {
-    const { command, fields } = selection();
-    return { command, fields: { ...fields, description: data.description.trim() || null } };
-  }
-  const fields = data.take ? { take: [+data.take] } : {};
-  if (data.effect) {
-    const hasTiers = ["statuses", "reduce"].includes(data.effect) && !/\d$/.test(data.name);
-    fields[data.effect] = [hasTiers ? `${data.name}-${data.tier}` : data.name];
-    fields.on = data.on ? [data.on] : [];
-  }
-  return { command: form.dataset.command, fields };
+function labelFor(preview, otherwise) {
+  return preview.reply?.waits ? "Propose" : otherwise;
 }
 
-document.addEventListener("submit", async (event) => {
-  event.preventDefault();
-  const { target: form, submitter } = event;
-  const body = request(form, submitter); // A disabled button's value is left out of a form.
-  submitter.disabled = true;
+function paint() {
+  const menu = menuNamed(place());
+  paintViews(menu);
+  regions.keepingFocus(roll.paintRoll);
+  setValue(byId("line"), draft.line);
+  for (const button of all("[data-sends], [data-play]")) button.disabled = isSending;
+  odds.show(roll.rollRequest());
+  if (odds.reply?.html) byId("propose").textContent = labelFor(odds, "Roll");
+  // An empty roll must not replace one that is waiting.
+  byId("propose").disabled ||= Boolean(byId("waiting")) && roll.isRollEmpty();
+  if (menu) paintPlan(menu);
+  else plan.showText("");
+}
+
+function commit() {
+  saveDraft();
+  paint();
+}
+
+// Sending
+
+function showProblem(reply) {
+  problemShownAt = performance.now();
+  showReply(byId("problem"), reply);
+}
+
+// An update outdates a problem, but the player must have had time to read it.
+function retireProblem() {
+  const shownAt = problemShownAt;
+  const unread = shownAt + READING_MS - performance.now();
+  setTimeout(() => problemShownAt === shownAt && showProblem({}), unread);
+}
+
+// Sends a request once, however often its button is tapped. `onPlayed` gets the reply.
+async function send(body, onPlayed, onRefused = showProblem) {
+  if (isSending) return;
+  if (regions.isBehind()) return showProblem({ error: CHANGED });
+  showProblem({});
+  isSending = true;
+  paint();
   const reply = await table.send(body);
-  submitter.disabled = false;
-  if (form.id === "line") {
-    byId("answer").textContent = reply.error || reply.text;
-    return;
-  }
-  byId("problem").textContent = reply.error || "";
-  if (reply.error) return;
-  if (form === action) {
-    proposed = { chosen: [...chosen], kind: action.kind.value, text: action.description.value };
-    for (const key of chosen) if (!key.startsWith("challenges ")) chosen.delete(key);
-    action.description.value = "";
-    if (action.kind.value === "reaction") action.kind.value = "quick";
-    update();
-  }
-  scrollTo({ top: 0 });
-});
+  if (reply.error) onRefused(reply);
+  else onPlayed(reply);
+  commit();
+  setTimeout(() => {
+    isSending = false;
+    paint();
+  }, reply.error ? 0 : DOUBLE_TAP_MS);
+}
+
+function finishRoll(reply) {
+  roll.setRollAside(reply.proposal);
+  open("play");
+}
+
+function finishMenu(reply) {
+  if (reply.html) return showReply(byId("rolled"), reply); // Dice can be rolled again.
+  forgetAnswers(place());
+  open("play");
+}
+
+const submissions = {
+  roll() {
+    const { command, fields } = roll.rollRequest();
+    fields.description = draft.roll.text.trim() || null;
+    send({ command, fields }, finishRoll);
+  },
+  menu() {
+    const { command, fields } = paintMenu(menuNamed(place()));
+    send({ command, fields }, finishMenu);
+  },
+  typed() {
+    const showAnswer = (reply) => (byId("answer").textContent = reply.error ?? reply.text);
+    const finish = (reply) => {
+      showAnswer(reply);
+      draft.line = "";
+    };
+    send({ line: draft.line }, finish, showAnswer);
+  },
+};
+
+// What a tap does, by the data attribute of the button.
+const taps = {
+  ...roll.rollTaps,
+  ...menuTaps,
+  open,
+  back: () => open(lastView),
+  meaning: (line) => send({ line }, menuNamed(place()) ? finishMenu : finishRoll),
+  play(command, button) {
+    const fields = JSON.parse(button.dataset.fields);
+    send({ command, fields }, () => {
+      if (command === "withdraw") roll.takeRollBack(fields.id);
+      regions.scrollToTop();
+    });
+  },
+};
+
+// Events
 
 document.addEventListener("click", (event) => {
-  const button = event.target.closest("[data-field]");
-  if (!button) return;
-  const { field } = button.dataset;
-  const wasPressed = button.ariaPressed === "true";
-  // A roll burns one tag and meets one Consequence.
-  for (const key of chosen) if (["burn", "take"].includes(field) && key.startsWith(`${field} `)) chosen.delete(key);
-  chosen[wasPressed ? "delete" : "add"](keyOf(button));
-  if (field === "take" && !wasPressed) action.kind.value = "reaction";
-  byId("problem").textContent = "";
-  update();
+  const button = event.target.closest("button");
+  const kind = button && Object.keys(taps).find((name) => name in button.dataset);
+  if (!kind) return;
+  showProblem({});
+  taps[kind](button.dataset[kind], button);
+  commit();
 });
 
-if (action) {
-  restore(saved);
-  action.kind.addEventListener("change", update);
-  action.description.addEventListener("input", remember);
+document.addEventListener("submit", (event) => {
+  event.preventDefault();
+  submissions[event.target.id]();
+});
+
+document.addEventListener("input", ({ target }) => {
+  if (target.id === "kind") roll.chooseKind(target.value);
+  else if (target.id === "description") draft.roll.text = target.value;
+  else if (target.id === "line") draft.line = target.value;
+  else typeAnswer(target);
+  showProblem({});
+  commit();
+});
+
+function refresh() {
+  retireProblem();
+  odds.askAgain();
+  plan.askAgain();
 }
-table.onUpdate(show);
+
+regions.onShown(() => {
+  const returned = byId("fate")?.dataset.proposal;
+  if (returned) roll.takeRollBack(Number(returned));
+  commit();
+  refresh();
+});
+
+// What failed while the table was out of reach may work now.
+const reconnection = new MutationObserver(() => {
+  if (!byId("connection").textContent) refresh();
+});
+reconnection.observe(byId("connection"), { childList: true });
+
+table.onUpdate(regions.show);
+onChangeInAnotherTab(paint);
+addEventListener("popstate", arrive);
+paint();

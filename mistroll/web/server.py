@@ -14,7 +14,7 @@ from mistroll.engine.transaction import Transaction
 from mistroll.errors import Refusal, reason
 from mistroll.players.seat import Seat
 from mistroll.web.app import Pages
-from mistroll.web.hero import PlayLine
+from mistroll.web.hero_replies import PlayLine
 from mistroll.web.links import Address, local_addresses, tokens_for
 from mistroll.web.watching import Watch
 

@@ -14,7 +14,7 @@ def ash(mill):
 
 
 def due_region(seat):
-    return hero.regions(seat.outlook())["due"]
+    return hero.regions(seat.outlook())["now"]
 
 
 @pytest.mark.parametrize("tag", ["+scene/smoke", "-scene/reck", "+talon", "+wind"])
@@ -61,7 +61,8 @@ def test_power_won_against_a_hidden_foe_does_not_go_to_another(mill, ash):
 
 def test_a_hidden_foes_consequence_is_offered_without_its_owner(mill, ash):
     mill("q ash lurker 1,2")
-    assert "Take it: Raked" in due_region(ash) and "lurker" not in due_region(ash).lower()
+    assert "Take it: Something unseen: cut-1" in due_region(ash)
+    assert "lurker" not in due_region(ash).lower()
 
 
 def test_the_page_says_when_might_makes_a_consequence_worse(mill, ash):

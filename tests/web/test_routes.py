@@ -125,7 +125,7 @@ def test_a_players_text_stays_text_on_every_page(mill, links):
     spent = post(links["ash"], command="spend", fields={"tags": [tag], "on": ["scene"]})
     assert spent.status == 200
     check(*links)
-    odds = post(links["bea"], command="quick", fields={"tags": [tag], "odds": True})
+    odds = post(links["bea"], command="mark", fields={"backpack": [tag], "odds": True})
     assert "&lt;img" in odds.text and "<img" not in odds.text
 
 
