@@ -30,19 +30,19 @@ def test_a_spell_takes_no_hero_and_a_modifier(bare):
 
 
 def test_a_recap_does_not_give_the_party_a_roll_for_nobody(play):
-    play("quick --no-hero -m 1")
-    play("quick --no-hero --with boar -t tusks")
+    play("quick Wait --no-hero -m 1")
+    play("quick Dig --no-hero --with boar -t tusks")
     recap = play.text("recap")
-    assert "Someone acted." in recap and "Boar acted, drawing on tusks." in recap
+    assert "Someone: “Wait.”" in recap and "Boar: “Dig.”" in recap
     assert "The party" not in recap
-    play("quick -m 1")
-    assert "The party acted." in play.text("recap")
+    play("quick Run -m 1")
+    assert "The party: “Run.”" in play.text("recap")
 
 
 def test_a_recap_tells_the_cost_of_a_push_without_a_hero(play):
-    play("detailed -m 1 --dice 5,5")
+    play("detailed Run -m 1 --dice 5,5")
     play("push")
-    assert "The party acted. It worked, at a cost." in play.text("recap")
-    play("detailed --no-hero -m 1 --dice 5,5")
+    assert "The party: “Run.” It worked, at a cost." in play.text("recap")
+    play("detailed Wait --no-hero -m 1 --dice 5,5")
     play("push --no-hero")
-    assert "Someone acted. It worked, at a cost." in play.text("recap")
+    assert "Someone: “Wait.” It worked, at a cost." in play.text("recap")

@@ -8,6 +8,7 @@ from mistroll.catalog import for_players
 from mistroll.engine.registry import command_of
 from mistroll.features.journal.statistics import HeroStatistics, Statistics
 from mistroll.features.journal.undoing import Undone
+from mistroll.features.story.views import singly_punctuated
 from mistroll.model.hiding import Secrets
 from mistroll.model.results import ChangeReport
 from mistroll.model.story import LogEntry
@@ -17,6 +18,7 @@ from mistroll.rendering.markdown import inline
 from mistroll.rendering.view import View, correction
 
 EMPTY = "The journal has nothing to show."
+SCENE_STARTS = ("scene start", "camp start")
 
 
 Logged = Iterable[LogEntry] | Statistics
@@ -62,15 +64,24 @@ class LogView(View[Logged]):
             return
         yield "# The story so far\n"
         last_day = None
+        scene_level = "##"
         told = (for_players(entry, Secrets.of(entry)) for entry in facts)
         for entry, _, day in _dated(filter(None, told)):
             view = command_of(entry).view
-            sentence = view.sentence(entry)
+            sentence = singly_punctuated(view.sentence(entry))
             if not sentence:
                 continue
+            is_session = entry["command"] == "session"
+            if is_session:
+                scene_level = "###"
+                yield f"\n## {inline(plain(view.title(entry)))}\n"
+            elif entry["command"] in SCENE_STARTS:
+                yield f"\n{scene_level} {inline(entry['scene'])}\n"
             if day != last_day:
-                yield f"\n## {day}\n"
+                yield f"\n*{day}*\n"
             last_day = day
+            if is_session:
+                continue
             yield f"\n{inline(joined([sentence, correction(entry)], ' '))}\n"
             if lines := _changes_and_events(view, entry):
                 yield "\n" + "".join(f"- {inline(line)}\n" for line in lines)

@@ -1,14 +1,19 @@
 """Builds the recap of a session for an absent player. A recap contains no secrets."""
 
+from pathlib import Path
+
 from mistroll.catalog import for_players, secrets_now
 from mistroll.engine.registry import command_of
 from mistroll.engine.transaction import Transaction
 from mistroll.errors import Refusal
 from mistroll.features.journal import log
+from mistroll.features.sheets.inspection import own_sheets
 from mistroll.model.results import Report
 from mistroll.model.sheet import Sheet
-from mistroll.model.story import Chapter, HeroNow, LogEntry, Story, left_out
+from mistroll.model.story import Chapter, HeroNow, LogEntry, Story, has_content, left_out
 from mistroll.storage.records import JournalLine
+
+PLAYERS_KINDS = ("hero", "fellowship")
 
 
 class Session(Report):
@@ -46,7 +51,8 @@ def recap_of(transaction: Transaction, session: int | None) -> Recap:
     opening: LogEntry = {}
     if entries and entries[0]["command"] == "session":
         opening = entries[0]
-    story = _story_of(entries)
+    party = {sheet.name for sheet in sheets if sheet.kind in PLAYERS_KINDS}
+    story = _story_of(entries, party)
     distinct_chapters = {id(chapter): chapter for chapter in story.chapters}.values()
     return {
         "session": opening.get("number", 0),
@@ -55,7 +61,7 @@ def recap_of(transaction: Transaction, session: int | None) -> Recap:
         "discoveries": story.discoveries,
         "remarks": story.remarks,
         "growth": [entry for entry in story.growth if entry in growing],
-        "heroes": _heroes_now(sheets, entries),
+        "heroes": _heroes_now(transaction, sheets, entries),
     }
 
 
@@ -64,17 +70,20 @@ def _sheets_about(transaction: Transaction, lines: list[JournalLine]) -> list[Sh
     sheet_ids = []
     for line in lines:
         sheet_ids += line.record["about"]
+        sheet_ids += [change["file"] for change in line.record["report"]["changes"]]
     sheets = (_loaded(transaction, sheet_id) for sheet_id in dict.fromkeys(sheet_ids))
     return [sheet for sheet in sheets if sheet]
 
 
-def _story_of(entries: list[LogEntry]) -> Story:
-    story = Story()
+def _story_of(entries: list[LogEntry], party: set[str]) -> Story:
+    story = Story(party)
     for entry in entries:
         if "dice" in entry and "scene" in entry:
             _turn_to(story, entry["scene"])
         tell = command_of(entry).recap or left_out
         tell(story, entry)
+    for chapter in story.chapters:
+        chapter["moments"] = list(filter(has_content, chapter["moments"]))
     return story
 
 
@@ -105,16 +114,34 @@ def _changes_a_players_sheet(transaction: Transaction, entry: LogEntry) -> bool:
     if not entry["changes"]:
         return False
     sheet = _loaded(transaction, entry["changes"][0]["file"])
-    return sheet is not None and sheet.kind in ("hero", "fellowship")
+    return sheet is not None and sheet.kind in PLAYERS_KINDS
 
 
-def _heroes_now(sheets: list[Sheet], entries: list[LogEntry]) -> list[HeroNow]:
-    """Return the present state of the heroes who acted."""
+def _heroes_now(
+    transaction: Transaction, sheets: list[Sheet], entries: list[LogEntry]
+) -> list[HeroNow]:
+    """Return the present state of the heroes who acted, were changed, or were in a scene."""
     names = set()
     for entry in entries:
         names.add(entry.get("hero"))
         names.update(entry.get("together", ()))
-    states = (sheet.for_recap() for sheet in sheets if sheet.name in names)
+        names.update(change["sheet"] for change in entry["changes"])
+        if "spotlight" in entry:
+            names.update(hero["name"] for hero in entry["heroes"])
+    present = {sheet.id: sheet for sheet in sheets if sheet.name in names}
+    scenes = {entry.get("scene") for entry in entries}
+    if any(scenes):
+        own = [sheet for sheet in own_sheets(transaction) if not sheet.template]
+        # A scene that started in an earlier session has no board among the entries.
+        boards = {entry["scene"] for entry in entries if "spotlight" in entry}
+        members: set[str] = set()
+        for sheet in own:
+            if sheet.name in scenes - boards:
+                members.update(Path(written).stem for written in sheet.data.get("heroes", ()))
+        for sheet in own:
+            if sheet.name in names or sheet.origin.stem in members:
+                present.setdefault(sheet.id, sheet)
+    states = (sheet.for_recap() for sheet in present.values())
     return [state for state in states if state]
 
 

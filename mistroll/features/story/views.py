@@ -1,28 +1,40 @@
 """The views of sessions and notes, and a recap as a page of sentences."""
 
-from collections import Counter
+import re
 from collections.abc import Iterator
 from itertools import groupby
 
 from mistroll.engine.registry import command_of
 from mistroll.features.story.recap import Note, Recap, Session
-from mistroll.model.story import Chapter, HeroNow, Moment, Story, as_sentence
+from mistroll.model.story import (
+    Chapter,
+    Event,
+    HeroNow,
+    LogEntry,
+    Moment,
+    Story,
+    as_sentence,
+    ends_sentence,
+    full_sentence,
+)
 from mistroll.phrases import in_words
-from mistroll.rendering.card import Cell, Part, Span, joined
+from mistroll.rendering.card import Cell, Part, Span, joined, plain, spans
 from mistroll.rendering.page import Page, Row, Section
 from mistroll.rendering.sheets import PageView
 from mistroll.rendering.view import View
 
+# How an action went: after its description, and after the hero's name if it has none.
 WENT = {
-    "success": "It went well",
-    "mixed": "It worked, at a cost",
-    "failure": "It went badly",
-    "miracle": "The sacrifice brought a miracle",
-    "fate": "It worked, at the price of a sacrifice",
-    "in-vain": "The sacrifice was in vain",
+    "success": ("It went well", "succeeded"),
+    "mixed": ("It worked, at a cost", "succeeded, at a cost"),
+    "failure": ("It went badly", "failed"),
+    "miracle": ("The sacrifice brought a miracle", "made a sacrifice, which brought a miracle"),
+    "fate": ("It worked, at the price of a sacrifice", "succeeded, at the price of a sacrifice"),
+    "in-vain": ("The sacrifice was in vain", "made a sacrifice in vain"),
 }
-WENT_OFTEN = {"success": "went well", "mixed": "had a cost", "failure": "went badly"}
-IN_CAMP = {"rest": "rested", "reflect": "reflected"}
+SACRIFICES = ("miracle", "fate", "in-vain")
+# This matches `*very*`, `**very much**` or `_very_`, but not `2 * 3 * 4` or `a_file_name`.
+_EMPHASIS = re.compile(r"(?<![\w*\\])(\*{1,3}|_{1,3})([^\s*_](?:[^*_]*[^\s*_])?)\1(?![\w*])")
 
 
 class SessionView(View[Session]):
@@ -45,7 +57,10 @@ class NoteView(View[Note]):
     def sentence(self, facts: Note) -> list[Part]:
         if facts["secret"]:
             return []
-        return [Span("Note", "strong"), f": {facts['text']}"]
+        text: list[Part] = [facts["text"]]
+        if not facts.get("by"):
+            text = _with_emphasis(facts["text"])
+        return [Span("Note", "strong"), ": ", *text]
 
 
 class RecapView(PageView[Recap]):
@@ -59,14 +74,40 @@ def tell_note(story: Story, result: Note) -> None:
         as_sentence(story, result)
 
 
+def singly_punctuated(sentence: list[Part]) -> list[Span]:
+    """Return a sentence without the stop or comma that a view puts after a text's own mark."""
+    parts: list[Span] = []
+    for part in spans(sentence):
+        text = part.text
+        if ends_sentence(plain(parts)):
+            if text.startswith(", "):
+                text = f" {text[2:3].upper()}{text[3:]}"
+            elif text == "." or text.startswith(". "):
+                text = text[1:]
+        parts.append(Span(text, part.tone))
+    return parts
+
+
+def _with_emphasis(text: str) -> list[Part]:
+    """Return a text with its emphasis as tones, so that all the rest of it can be escaped."""
+    parts: list[Part] = []
+    end = 0
+    for found in _EMPHASIS.finditer(text):
+        tone = "tag" if len(found[1]) == 1 else "strong"  # Markdown sets a tag in italics.
+        parts += [text[end : found.start()], Span(found[2], tone)]
+        end = found.end()
+    return [*parts, text[end:]]
+
+
 def _page(recap: Recap) -> Page:
+    has_scenes = any(chapter["scene"] for chapter in recap["scenes"])
+    unnamed = "Between scenes" if has_scenes else "What happened"
     sections = [
-        *map(_chapter_section, recap["scenes"]),
-        Section("Discovered", [("", _punctuated(each)) for each in recap["discoveries"]]),
-        Section("Growth", [("", command_of(each).view.sentence(each)) for each in recap["growth"]]),
+        *(_chapter_section(chapter, unnamed) for chapter in recap["scenes"]),
+        Section("Growth", [("", _sentence_of(each)) for each in recap["growth"]]),
         Section("Where each stands now", list(map(_hero_row, recap["heroes"]))),
     ]
-    shown = [section for section in sections if section.filled]
+    shown = [section for section in sections if section.filled or section.lead]
     description = "" if shown else "Nothing has happened yet."
     number = f"Session {recap['session']}" if recap["session"] else ""
     if recap["title"]:
@@ -74,113 +115,79 @@ def _page(recap: Recap) -> Page:
     return Page(number or "The story so far", subtitle="", description=description, sections=shown)
 
 
-def _chapter_section(chapter: Chapter) -> Section:
-    moments = chapter["moments"]
-    # A foe is not called "convinced" until the moment at which that status overcomes it.
-    overcome_by: dict[str, str] = {}
-    for moment in moments:
-        overcome_by |= moment["overcome_by"]
-    rows: list[Row] = [("", ["• ", *_sentences(group, overcome_by)]) for group in _grouped(moments)]
-    if not rows:
-        rows = [("", "Nothing was rolled.")]
-    name = chapter["scene"] or "Meanwhile"
-    if chapter["camp"] and "camp" not in name.lower():
-        return Section(name, rows, aside="camp")
-    return Section(name, rows)
+def _chapter_section(chapter: Chapter, unnamed: str) -> Section:
+    bullets = filter(plain, map(_sentences, chapter["moments"]))
+    rows: list[Row] = []
+    for _, same in groupby(bullets, key=plain):
+        first, *repeats = same
+        if repeats:
+            first = [*first, Span(f" ({len(repeats) + 1} times)")]
+        rows.append(("", ["• ", *first]))
+    name = chapter["scene"] or unnamed
+    is_unnamed_camp = chapter["camp"] and "camp" not in name.lower()
+    return Section(name, rows, aside="camp" if is_unnamed_camp else "", lead=_cast(chapter))
 
 
-def _grouped(moments: list[Moment]) -> Iterator[list[Moment]]:
-    """Group a hero's actions against one foe, in the place of the last. A note ends the groups."""
-    for _, run in groupby(moments, key=lambda moment: bool(moment["other"])):
-        groups: dict[object, list[Moment]] = {}
-        for moment in run:
-            key: object = id(moment)
-            if moment["targets"] and moment["outcome"] in WENT_OFTEN:
-                key = (*moment["heroes"], "against", *moment["targets"])
-            earlier = groups.pop(key, [])
-            groups[key] = [*earlier, moment]
-        yield from groups.values()
-
-
-def _sentences(moments: list[Moment], overcome_by: dict[str, str]) -> list[Part]:
-    """Return the sentences for a group of moments. `overcome_by` has a status for each foe."""
-    if other := moments[0]["other"]:
-        if other["command"] == "note":
-            return [other["text"]]
-        return command_of(other).view.sentence(other)
-    sentences: list[Cell] = [_deed(moments), _left_with(moments, overcome_by)]
-    for ending in _endings(moments, overcome_by):
-        sentences.append(Span(_punctuated(ending), "strong"))
-    return [*joined(sentences, " ")]
-
-
-def _deed(moments: list[Moment]) -> list[Part]:
-    """Return the sentences that say who acted, against whom, and how it went."""
-    first = moments[0]
-    heroes = Span(in_words(first["heroes"]), "strong")
-    targets = in_words(first["targets"])
-    if first["outcome"] in IN_CAMP:
-        return [heroes, f" {IN_CAMP[first['outcome']]}."]
-    if not first["heroes"]:
-        return []
-    deed = f" faced {targets}" if targets else " acted"
-    if len(moments) > 1:
-        deed += f" {_times(len(moments))}"
-    actions = [f"“{each['action'].rstrip('. ')}”" for each in moments if each["action"]]
-    tags = list(dict.fromkeys(tag for moment in moments for tag in moment["tags"]))
-    if actions and targets:
-        deed += f": {', '.join(actions)}"
-    elif actions:
-        deed = f": {', '.join(actions)}"
-    elif tags:
-        deed += f", drawing on {in_words(tags)}"
-    return [heroes, f"{deed}. {_how_it_went(moments)}."]
-
-
-def _how_it_went(moments: list[Moment]) -> str:
-    """Return words such as "It went badly", or "It went well twice and had a cost once"."""
-    went = WENT.get(moments[0]["outcome"], "It was tried")
-    if len(moments) == 1:
-        return went
-    counts = Counter(moment["outcome"] for moment in moments)
-    tally = []
-    for outcome, words in WENT_OFTEN.items():
-        if counts[outcome]:
-            tally.append(f"{words} {_times(counts[outcome])}")
-    if len(tally) > 1:
-        return f"It {in_words(tally)}"
-    return f"{went} each time"
-
-
-def _left_with(moments: list[Moment], overcome_by: dict[str, str]) -> str:
-    """Return a sentence such as "Wren was left hurt and Boar scared.", or an empty string."""
-    borne: dict[str, list[str]] = {}
-    for moment in moments:
-        for name, statuses in moment["left"].items():
-            known = borne.setdefault(name, [])
-            new = [each for each in statuses if each not in known]
-            known += [each for each in new if each != overcome_by.get(name)]
-    clauses: list[str] = []
-    for name, statuses in borne.items():
-        if statuses:
-            subject = name if clauses else f"{name} was left"
-            clauses.append(f"{subject} {in_words(statuses)}")
-    if not clauses:
+def _cast(chapter: Chapter) -> str:
+    """Return a sentence that says who was there when the scene started, or an empty string."""
+    groups = []
+    if chapter["heroes"]:
+        groups.append(f"with {in_words(chapter['heroes'])}")
+    if chapter["challenges"]:
+        groups.append(f"facing {in_words(chapter['challenges'])}")
+    if not groups:
         return ""
-    return f"{in_words(clauses)}."
+    text = ", ".join(groups)
+    return full_sentence(text[0].upper() + text[1:])
 
 
-def _endings(moments: list[Moment], overcome_by: dict[str, str]) -> Iterator[str]:
-    """Yield the clauses that say who fell, who was overcome by a status, and what clocks did."""
-    fallen = [name for moment in moments for name in moment["fell"]]
-    without_status = [name for name in fallen if name not in overcome_by]
-    if without_status:
-        yield f"{in_words(without_status)} fell"
-    for name in fallen:
-        if name in overcome_by:
-            yield f"{name} was {overcome_by[name]}"
-    for moment in moments:
-        yield from moment["clocks"]
+def _sentence_of(entry: LogEntry) -> list[Span]:
+    return singly_punctuated(command_of(entry).view.sentence(entry))
+
+
+def _sentences(moment: Moment) -> list[Span]:
+    """Return all that is told of a moment, which may be nothing."""
+    if other := moment["other"]:
+        if other["command"] == "note":
+            return [Span(other["text"])]
+        return _sentence_of(other)
+    sentences: list[Cell] = [_deed(moment), *_told(moment["events"])]
+    return joined(sentences, " ")
+
+
+def _deed(moment: Moment) -> list[Part]:
+    """Return who acted, against whom, and how it went. A bare roll that did nothing is not told."""
+    if moment["outcome"] not in WENT:
+        return []
+    after_description, after_name = WENT[moment["outcome"]]
+    heroes = Span(in_words(moment["heroes"]), "strong")
+    faced = f" faced {in_words(moment['targets'])}" if moment["targets"] else ""
+    if moment["action"]:
+        return [heroes, f"{faced}: “{full_sentence(moment['action'])}” {after_description}."]
+    if faced:
+        return [heroes, f"{faced} and {after_name}."]
+    if moment["events"] or moment["outcome"] in SACRIFICES:
+        return [heroes, f" {after_name}."]
+    return []
+
+
+def _told(events: list[Event]) -> Iterator[str]:
+    """Yield the events as sentences. Neighbours share their subject, and their verb."""
+    for subject, about_one in groupby(events, key=lambda event: event["subject"]):
+        if not subject:
+            yield from (event["what"] for event in about_one)
+            continue
+        clauses = []
+        has_list = False
+        for verb, with_one_verb in groupby(about_one, key=lambda event: event["verb"]):
+            objects = list(dict.fromkeys(event["what"] for event in with_one_verb))
+            has_list |= len(objects) > 1
+            clauses.append(f"{verb} {in_words(objects)}".strip())
+        if has_list and len(clauses) > 1:
+            predicate = f"{', '.join(clauses[:-1])}, and {clauses[-1]}"
+        else:
+            predicate = in_words(clauses)
+        yield full_sentence(f"{subject} {predicate}")
 
 
 def _hero_row(hero: HeroNow) -> Row:
@@ -190,14 +197,3 @@ def _hero_row(hero: HeroNow) -> Row:
     state += [Span(name, "status") for name in hero["statuses"]]
     state += [Span(name, "tag") for name in hero["tags"]]
     return Span(hero["name"], "strong"), joined(state, ", ") or "unharmed"
-
-
-def _times(count: int) -> str:
-    return {1: "once", 2: "twice"}.get(count, f"{count} times")
-
-
-def _punctuated(text: str) -> str:
-    capitalized = text[0].upper() + text[1:]
-    if text.endswith((".", "!", "?")):
-        return capitalized
-    return f"{capitalized}."

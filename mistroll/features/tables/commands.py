@@ -3,22 +3,32 @@
 from typing import Annotated, Unpack
 
 from mistroll.engine.command import Commands, Permission, command
+from mistroll.engine.declaration import Terminal
 from mistroll.errors import Refusal, UsageError
 from mistroll.features.tables import rules, views
 from mistroll.features.tables.finding import TableCompleter, file_in, open_tables
 from mistroll.model.requests import Argument, Request
 from mistroll.model.results import Check
-from mistroll.model.story import left_out
 
 MOST_SEAT_DRAWS = 10
 
 
 def _check_for_a_seat(request: Request) -> None:
     """Refuse draws that would flood a chat, or that would show or read the Narrator's files."""
-    if not request.get("name") or file_in(request["name"]):
+    name, _ = rules.split_description(request.get("name") or "")
+    if not name or file_in(name):
         raise Refusal("A player draws from a table by its name. Ask the Narrator for the name.")
     if (request.get("count") or 1) > MOST_SEAT_DRAWS:
         raise Refusal(f"A player draws at most {MOST_SEAT_DRAWS} results at once. Draw fewer.")
+
+
+def _logged_if_described(terminal: Terminal, request: Request) -> Request:
+    """Add --log to a draw with a description, unless it is a seat's or only weighs the chances."""
+    _, description = rules.split_description(request.get("name") or "")
+    is_one_draw = not request.get("odds") and request.get("times") is None
+    if description and is_one_draw and not terminal.context.audience:
+        return request | {"log": True}
+    return request
 
 
 class TableCommands(Commands):
@@ -26,9 +36,10 @@ class TableCommands(Commands):
         completer=TableCompleter,
         saves=True,
         view=views.DrawView(),
-        recap=left_out,
+        recap=views.tell_draw,
         aside=True,
         saves_if="log",
+        prepare=_logged_if_described,
         seat=Permission(
             "read", "name", "count", "unique", "column", "mix", "odds", check=_check_for_a_seat
         ),
@@ -43,15 +54,20 @@ class TableCommands(Commands):
     ) -> Check[rules.Drawn, rules.DrawResult]:
         """Roll on a random table, or list the tables.
 
-        Tables are read from the Markdown files under tables/. Only --log saves the draw.
+        Tables are read from the Markdown files under tables/. A description follows a colon. A draw
+        is saved only if it has one, or with --log.
 
         mistroll draw
         mistroll draw oracle -m 1 --odds
+        mistroll draw oracle : Is the door locked
         mistroll draw first names -n 3 --unique
         """
-        tables = open_tables(self._transaction, name or "")
-        if name:
-            return rules.check(tables, name, request)
+        table, description = rules.split_description(name or "")
+        tables = open_tables(self._transaction, table)
+        if table:
+            return rules.check(tables, table, description, request)
+        if description:
+            raise UsageError("A table's name comes before the ':'. 'mistroll draw' lists them.")
         if any(request.values()):
             raise UsageError("Those flags need a table's name. 'mistroll draw' lists the tables.")
         return rules.listing(tables)

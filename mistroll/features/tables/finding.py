@@ -115,9 +115,11 @@ class Tables:
 
     @property
     def offered(self) -> list[Table]:
-        """The tables to list. A campaign without examples lists no bundled table."""
+        """The tables to list. Of the bundled ones, a campaign without examples lists the oracle."""
         shows_examples = self._transaction.store.settings.get("examples", True)
-        return [table for table in self.all if shows_examples or table.rank != BUNDLED]
+        if shows_examples:
+            return list(self.all)
+        return [each for each in self.all if each.rank != BUNDLED or fold(each.name) == "oracle"]
 
     @cached_property
     def _by_name(self) -> dict[str, list[Table]]:

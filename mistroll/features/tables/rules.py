@@ -14,10 +14,10 @@ from mistroll.features.tables.codes import Mention, columns_of
 from mistroll.features.tables.drawing import Drawer, Step, meaning_in_row, text_of
 from mistroll.features.tables.finding import Tables
 from mistroll.features.tables.table import Row, Table
-from mistroll.model.annotations import Within
+from mistroll.model.annotations import Later, Within
 from mistroll.model.requests import DiceRequest, Modifier, Option
 from mistroll.model.results import Check, Report, Result
-from mistroll.names import fold
+from mistroll.names import fold, tidy
 from mistroll.phrases import counted
 from mistroll.storage.finder import BUNDLED
 
@@ -58,6 +58,7 @@ class DrawResult(Report, total=False):
     """The draws from a table. If no table was named, the result has only `tables`."""
 
     table: str
+    action: Later[str | None]
     handle: str
     die: str
     modifier: int
@@ -105,7 +106,15 @@ class _RowTrials(Trials):
         return meaning.text if isinstance(meaning, Mention) else code[0]
 
 
-def check(tables: Tables, typed: str, request: DrawRequest) -> Check[Drawn, DrawResult]:
+def split_description(typed: str) -> tuple[str, str | None]:
+    """Split "oracle : Is he alive?" at a lone colon. A table's name may have any other colon."""
+    name, _, description = f" {typed} ".partition(" : ")
+    return name.strip(), tidy(description) or None
+
+
+def check(
+    tables: Tables, typed: str, description: str | None, request: DrawRequest
+) -> Check[Drawn, DrawResult]:
     if request["mix"] and request["column"]:
         raise UsageError("--mix and --column do not go together. Pick one.")
     table, column = tables.called(typed)
@@ -119,6 +128,7 @@ def check(tables: Tables, typed: str, request: DrawRequest) -> Check[Drawn, Draw
         groups = [columns]
     inputs: DrawResult = {
         "table": table.name,
+        "action": description,
         "handle": table.handle,
         "die": table.dice,
         "modifier": request["modifier"],

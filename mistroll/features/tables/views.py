@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from mistroll.features.tables.rules import Draw, DrawResult, ListedTable
+from mistroll.model.story import Story, as_sentence, full_sentence
 from mistroll.phrases import counted
 from mistroll.rendering.card import Card, Part, Span, joined
 from mistroll.rendering.parts import plus
@@ -26,7 +27,9 @@ class DrawView(View[DrawResult]):
             return [Span(counted(len(facts["tables"]), "table"), "heading")]
         columns = [each for each in facts["columns"] if each not in ("", "Result", facts["table"])]
         die = Span(facts["die"] + plus(facts["modifier"]), "dim")
-        return joined([Span(facts["table"], "heading"), "; ".join(columns), die])
+        return joined(
+            [Span(facts["table"], "heading"), facts.get("action"), "; ".join(columns), die]
+        )
 
     def details(self, card: Card, facts: DrawResult) -> None:
         card.grid(map(_listed_row, facts.get("tables", ())))
@@ -39,7 +42,16 @@ class DrawView(View[DrawResult]):
         return joined(each["text"] for each in facts["draws"])
 
     def sentence(self, facts: DrawResult) -> list[Part]:
-        return [Span(facts["table"], "strong"), ": ", *self.gist(facts)]
+        answer: list[Part] = [Span(facts["table"], "strong"), ": ", *self.gist(facts)]
+        if question := facts.get("action"):
+            return [f"{full_sentence(question)} ", *answer, "."]
+        return answer
+
+
+def tell_draw(story: Story, result: DrawResult) -> None:
+    """Add a draw that has a description. Any other may be the Narrator's preparation."""
+    if result.get("action"):
+        as_sentence(story, result)
 
 
 def _listed_row(table: ListedTable) -> list[Part]:

@@ -63,14 +63,14 @@ def test_a_campaign_by_commands_alone_and_back(bare, monkeypatch):
     bare.text("batch evening.txt")
     recap = " ".join(bare.text("recap").split())
     for told in (
-        "Ida faced Rat 1: “Carve it up”",
+        "Ida faced Rat 1: “Carve it up.”",
         "Tom and Ida",
-        "Rat 1 fell",
-        "They flee something.",
+        "Rat 1 was more wounded",
+        "Tom discovered: they flee something. Rat 1 was overcome.",
         "They owe the miller",
         "“poacher” evolves into “gamekeeper”",
         "leaves “two” behind",
-        "Rat 1 was left wounded and Ida bitten.",
+        "Rat 1 was wounded. • Rat 1, against Ida: “Bite.”",
         "Ida rested",
     ):
         assert told in recap

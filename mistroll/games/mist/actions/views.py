@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from mistroll.games.mist.actions.rolling import Prospects, RollChoice, RollChoices
 from mistroll.games.mist.common import results
-from mistroll.games.mist.common.views import MistView, threats_met
+from mistroll.games.mist.common.views import MistView, tell_changes, threats_met
 from mistroll.games.mist.sheets.markup import unmarked
 from mistroll.games.mist.sheets.prose import prose
 from mistroll.model.hiding import PLACEHOLDER
@@ -210,7 +210,7 @@ def tell_push(story: Story, result: results.PushResult) -> None:
         names = [result["hero"]]
     else:
         names = [THE_PARTY, *_stand_ins(result)]
-    if moment := story.latest_moment(*names):
+    if moment := story.latest_roll(*names):
         moment["outcome"] = "mixed"
 
 
@@ -328,10 +328,11 @@ def _tell_roll(story: Story, result: results.RollFacts, outcome: str) -> None:
     moment["action"] = result["action"]
     moment["targets"] = result["challenges"]
     moment["tags"] = [each["name"] for each in result["factors"] if _is_told_tag(each)]
+    tell_changes(moment, result["changes"])
 
 
 def _is_told_tag(factor: results.Factor) -> bool:
-    """Return whether a recap names the factor: a helpful tag that is not hidden or a weakness."""
+    """Return whether a recap lists the factor: a helpful tag that is not hidden or a weakness."""
     if factor["kind"] != "tag" or factor["name"] == PLACEHOLDER:
         return False
     return factor["value"] > 0 and factor["tag_kind"] != "weakness"

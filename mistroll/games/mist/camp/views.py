@@ -2,8 +2,9 @@
 
 from mistroll.games.mist.actions.views import activity
 from mistroll.games.mist.camp.rules import ActivityResult
+from mistroll.games.mist.common.views import tell_changes
 from mistroll.games.mist.effects.views import EffectsView
-from mistroll.model.story import Story
+from mistroll.model.story import Story, add_event
 from mistroll.rendering.card import Card
 
 
@@ -19,4 +20,13 @@ class ActivityView(EffectsView[ActivityResult]):
 
 
 def tell_activity(story: Story, result: ActivityResult) -> None:
-    story.add_moment([result["hero"] or ""], result["activities"][-1])
+    hero = result["hero"] or ""
+    kind = result["activities"][-1]
+    moment = story.add_moment([hero], kind)
+    entries = [change["entry"] for change in result["changes"]]
+    themes = [entry[1] for entry in entries if entry[0] == "themes"]
+    if kind == "reflect" and themes:
+        add_event(moment, hero, "reflected on", f"“{themes[0]}”")
+    else:
+        add_event(moment, hero, f"{kind}ed")
+    tell_changes(moment, result["changes"])

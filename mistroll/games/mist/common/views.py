@@ -1,13 +1,16 @@
-"""The view that the commands of Legend in the Mist share, and the drawing of due Consequences."""
+"""What the game's views share: a base class, due Consequences, and the changes in recaps."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import TypeVar
 
 from mistroll.games.mist.common import results
 from mistroll.games.mist.sheets.prose import free_text, prose, threat_name
+from mistroll.games.mist.sheets.statuses import built_in
 from mistroll.model.results import ChangeReport, Played
 from mistroll.model.shapes import TOP_TIER
+from mistroll.model.story import Moment, add_event
+from mistroll.names import fold, split_sign
 from mistroll.rendering.card import Card, Cell, Part, Span, joined
 from mistroll.rendering.parts import boxes
 from mistroll.rendering.view import PlayedView
@@ -45,6 +48,64 @@ class MistView(PlayedView[P]):
         hero = Span(self.heading(facts) or "The hero", "strong")
         action = facts["action"]
         return [hero, f" {self.deed(facts)}", f": {action.rstrip('. ')}" if action else ""]
+
+
+def tell_changes(moment: Moment, changes: Iterable[ChangeReport]) -> None:
+    """Add changes to a recap, without bookkeeping such as Improve marks."""
+    for change in changes:
+        if clause := _clause_for(change):
+            add_event(moment, change["sheet"], *clause)
+
+
+def _clause_for(change: ChangeReport) -> tuple[str, str] | None:
+    """Return the verb and the object that tell a change, or None if it is not told."""
+    before = change["before"]
+    after = change["after"]
+    how = change["text"].rpartition(": ")[2]
+    if how in ("reset", "off the scratched list"):
+        return None
+    match change["entry"]:
+        case ["statuses", name]:
+            return _status_clause(name, tier_in(before), tier_in(after))
+        case ["scratched", name] if not after:
+            return "recovered", f"“{name}”"
+        case ["scratched", name]:
+            return "burned" if how == "burned" else "lost the use of", f"“{name}”"
+        case ["backpack" | "story" | "single_use" | "story_themes" | "tags" as key, written]:
+            name = f"“{split_sign(written)[1]}”"
+            if not before:
+                return "gained", name
+            if not after:
+                is_used = how.startswith("burned") or (key == "single_use" and how != "removed")
+                return "used up" if is_used else "lost", name
+        case ["themes", theme, "milestone"] if (after or 0) > (before or 0):
+            return "reached a Milestone in", f"“{theme}”"
+        case ["themes", theme, "abandon"] if (after or 0) > (before or 0):
+            return "marked Abandon on", f"“{theme}”"
+        case ["challenges" | "allies" | "heroes", *_] if change["text"].endswith(" joins"):
+            return "was joined by", change["text"].removesuffix(" joins")
+    return None
+
+
+def _status_clause(name: str, before: int, after: int) -> tuple[str, str]:
+    """Return the clause for a status. One such as `convince` cannot follow "was"."""
+    is_adjective = fold(name) in built_in() or fold(name).endswith("ed")
+    if not is_adjective:
+        if not after:
+            return "no longer had", f"“{name}”"
+        return "now had", f"{name}-{after}"
+    if not after:
+        return "was no longer", name
+    if after < before:
+        return "was less", name
+    return "was more" if 0 < before < after else "was", name
+
+
+def tier_in(track: object) -> int:
+    """Return the tier of a status as a change records it, or 0 for none."""
+    if not isinstance(track, dict):
+        return 0
+    return int(max(track.get("marks", ()), default=0))
 
 
 def threats_met(card: Card, facts: results.Threatened) -> None:

@@ -4,7 +4,12 @@ from mistroll.games.mist.actions.views import RollView, draw_circumstances, spec
 from mistroll.games.mist.common import results
 from mistroll.games.mist.common.views import draw_due
 from mistroll.games.mist.consequences.suffering import ReactionResult, Suffered, SufferResult
-from mistroll.games.mist.effects.views import EffectsView, effect_rows, power_left_text
+from mistroll.games.mist.effects.views import (
+    EffectsView,
+    effect_rows,
+    power_left_text,
+    typed_description,
+)
 from mistroll.games.mist.sheets.prose import prose, threat_name
 from mistroll.phrases import in_words
 from mistroll.rendering.card import Card, Part, Span, joined
@@ -48,6 +53,11 @@ class SufferView(EffectsView[SufferResult]):
             return "suffer Consequences"
         return "suffers Consequences"
 
+    def sentence(self, facts: SufferResult) -> list[Part]:
+        told = facts.copy()
+        told["action"] = typed_description(facts, facts["taken"])
+        return [*super().sentence(told), *_with_their_foes(facts)]
+
     def name(self, facts: SufferResult) -> str:
         return "Consequences"
 
@@ -72,6 +82,15 @@ class SufferView(EffectsView[SufferResult]):
         ]
 
 
+def _with_their_foes(facts: Suffered) -> list[Part]:
+    """Return a sentence for each Consequence taken, which names the foe that dealt it."""
+    parts: list[Part] = []
+    for due in facts["taken"]:
+        text = due["text"].removeprefix(f"{due['challenge']}: ")
+        parts += [" From ", Span(due["challenge"], "strong"), f": {text}", "."]
+    return parts
+
+
 def _draw_untaken(card: Card, facts: Suffered) -> None:
     """Add the numbers of the other Consequences. Once one is taken, the rest are only options."""
     numbers = ", ".join(str(each["number"]) for each in facts["due"])
@@ -89,6 +108,11 @@ class ReactionView(RollView[ReactionResult], EffectsView[ReactionResult]):
 
     def deed(self, facts: ReactionResult) -> str:
         return "reacts"
+
+    def sentence(self, facts: ReactionResult) -> list[Part]:
+        told = facts.copy()
+        told["action"] = typed_description(facts, facts["taken"])
+        return [*super().sentence(told), *_with_their_foes(facts)]
 
     def verdict(self, facts: ReactionResult) -> list[Part]:
         return [self.outcomes[facts["outcome"]], special_text(facts)]

@@ -7,7 +7,6 @@ read `EFFECTS`. To add a kind, write its rule here and declare a field of `Effec
 from collections.abc import Callable, Mapping
 from typing import Annotated, Any, NamedTuple, TypedDict
 
-from mistroll.caching import cached_property
 from mistroll.errors import Refusal, UsageError
 from mistroll.games.mist.common.requests import OnFlags, ScratchFlags, Who
 from mistroll.games.mist.effects.ledger import Addition, Applied, Effect, Ledger
@@ -17,7 +16,7 @@ from mistroll.games.mist.sheets.statuses import feeds
 from mistroll.model.annotations import NEW_STATUSES, NEW_TAGS, unwrapped
 from mistroll.model.requests import Option, Texts
 from mistroll.model.sheet import Entry
-from mistroll.model.story import Moment, Story
+from mistroll.model.story import Moment, Story, add_sentence
 
 
 class EffectKind(NamedTuple):
@@ -139,21 +138,16 @@ def _happen_in_the_story(payment: Payment, kind: EffectKind, typed: str) -> None
     payment.ledger.record(kind.name, typed, None, **paid)
 
 
-class Telling:
-    """One result as it is added to a recap."""
+class Telling(NamedTuple):
+    """One result, and the moment of a recap to which it is added."""
 
-    def __init__(self, story: Story, result: Applied) -> None:
-        self.story = story
-        self.result = result
-
-    @cached_property
-    def moment(self) -> Moment:
-        """The hero's latest moment, or else a new one."""
-        return self.story.latest_moment(self.result["hero"]) or self.story.add_moment([], "")
+    story: Story
+    result: Applied
+    moment: Moment
 
 
 def _tell_status(telling: Telling, effect: Effect) -> None:
-    """Tell of a status that someone now bears. A status of the scene or of a clock is left out."""
+    """List a status that someone now bears. A status of the scene or of a clock is left out."""
     if not effect.get("tier") or effect["on"] == telling.story.chapter["scene"]:
         return
     for limit in telling.result["limits"]:
@@ -167,10 +161,16 @@ def _tell_status(telling: Telling, effect: Effect) -> None:
 
 def _tell_discovery(telling: Telling, effect: Effect) -> None:
     telling.story.discoveries.append(effect["name"])
+    finder = telling.result["hero"] or "The party"
+    add_sentence(telling.moment, f"{finder} discovered: {effect['name']}")
 
 
-def _leave_out(telling: Telling, effect: Effect) -> None:
-    """Leave the Effect out of recaps."""
+def _tell_feat(telling: Telling, effect: Effect) -> None:
+    add_sentence(telling.moment, f"An extra feat: {effect['name']}")
+
+
+def _told_by_its_change(telling: Telling, effect: Effect) -> None:
+    """Add nothing, since a recap tells what the Effect changed on a sheet."""
 
 
 class Effects(TypedDict, total=False):
@@ -206,7 +206,7 @@ class Effects(TypedDict, total=False):
             rule=_reduce_status,
             offer="Reduce a status: {cost} a tier",
             row="reduce {name} by {tiers}",
-            recap=_leave_out,
+            recap=_told_by_its_change,
         ),
     ]
     tags: Annotated[
@@ -221,7 +221,7 @@ class Effects(TypedDict, total=False):
             rule=_give_story_tag,
             offer="Add a story tag: {cost}",
             row="tag {name}",
-            recap=_leave_out,
+            recap=_told_by_its_change,
         ),
     ]
     scratch: Annotated[
@@ -234,7 +234,7 @@ class Effects(TypedDict, total=False):
             rule=_scratch_tag,
             offer="Scratch a tag: {cost}",
             row="scratch {name}",
-            recap=_leave_out,
+            recap=_told_by_its_change,
         ),
     ]
     recover: Annotated[
@@ -248,7 +248,7 @@ class Effects(TypedDict, total=False):
             rule=_recover_tag,
             offer="Recover a tag: {cost}",
             row="recover {name}",
-            recap=_leave_out,
+            recap=_told_by_its_change,
         ),
     ]
     single_use: Annotated[
@@ -263,7 +263,7 @@ class Effects(TypedDict, total=False):
             rule=_give_single_use_tag,
             offer="A single-use tag: your last {cost}",
             row="single-use {name}",
-            recap=_leave_out,
+            recap=_told_by_its_change,
             turn=2,
         ),
     ]
@@ -303,7 +303,7 @@ class Spend(Effects, Who, total=False):
             rule=_happen_in_the_story,
             offer="An extra feat: {cost}",
             row="feat: {name}",
-            recap=_leave_out,
+            recap=_tell_feat,
             event="A feat: {name}",
             turn=1,
         ),

@@ -1,21 +1,29 @@
 """The cards of the commands that apply Effects."""
 
-from typing import TypeVar
+import re
+from collections.abc import Sequence
+from typing import Any, TypeVar, cast
 
-from mistroll.games.mist.common.views import MistView
+from mistroll.games.mist.common.results import Due
+from mistroll.games.mist.common.views import MistView, tell_changes, tier_in
 from mistroll.games.mist.effects.kinds import Telling, kind_of
-from mistroll.games.mist.effects.ledger import Applied, Effect, MarkResult, SpendResult
-from mistroll.games.mist.sheets.markup import unmarked
-from mistroll.games.mist.sheets.prose import prose
+from mistroll.games.mist.effects.ledger import Applied, Effect, MarkResult, NamedLimit, SpendResult
+from mistroll.games.mist.sheets.markup import MARKUP, unmarked
+from mistroll.games.mist.sheets.prose import prose, threat_name
 from mistroll.games.mist.sheets.statuses import feeds
 from mistroll.games.mist.sheets.views import limit_track
-from mistroll.model.results import Played
-from mistroll.model.story import Story
+from mistroll.model.hiding import has_name
+from mistroll.model.results import ChangeReport, Played
+from mistroll.model.story import Moment, Story, add_event, add_sentence, full_sentence, has_content
+from mistroll.names import fold
 from mistroll.phrases import in_words
 from mistroll.rendering.card import Card, Part, Span, joined
 
 P = TypeVar("P", bound=Played)
 A = TypeVar("A", bound=Applied)
+
+# This matches the Effects after a Consequence's words: " ({bitten-2})" or " ([lost supplies])".
+_EFFECTS_IN_BRACKETS = re.compile(r" ?\([{\[][^()]*[}\]]\)")
 
 
 class EffectsView(MistView[A]):
@@ -50,7 +58,10 @@ class EffectsView(MistView[A]):
 
 class SpendView(EffectsView[SpendResult]):
     def deed(self, facts: SpendResult) -> str:
-        return "presses on"
+        return f"spends {facts['spent']} Power"
+
+    def sentence(self, facts: SpendResult) -> list[Part]:
+        return [*self.opening(facts), "."]
 
     def inputs(self, card: Card, facts: SpendResult) -> None:
         effect_rows(card, facts)
@@ -68,7 +79,7 @@ class MarkView(EffectsView[MarkResult]):
             card.item("Nothing changed.")
 
     def opening(self, facts: MarkResult) -> list[Part]:
-        return [Span(in_words(facts["sheets"]), "strong"), ", between the rolls"]
+        return ["A change to ", Span(in_words(facts["sheets"]), "strong")]
 
     def sentence(self, facts: MarkResult) -> list[Part]:
         if not facts["changes"]:
@@ -101,41 +112,187 @@ def power_left_text(power: int) -> str:
     return f", {power or 'none'} left"
 
 
+def typed_description(result: Applied, taken: Sequence[Due]) -> str | None:
+    """Return a result's description, unless it only quotes the Consequences that were taken."""
+    if result["action"] == "; ".join(due["text"] for due in taken):
+        return None
+    return result["action"]
+
+
 def tell_effects(story: Story, result: Applied) -> None:
-    """Add the Effects, and their outcomes, to the hero's latest moment."""
-    telling = Telling(story, result)
+    """Add spent Power to the action that earned it, and Consequences as moments of their own."""
+    if result["command"] == "spend":
+        _tell_applied(story, _moment_for_spending(story, result), result)
+        return
+    taken: list[Due] = cast(dict[str, Any], result).get("taken", [])
+    is_reaction = result["command"] == "reaction"
+    description = typed_description(result, taken)
+    hero = result["hero"]
+    victims = in_words(cast(dict[str, Any], result).get("on", [])) or hero
+    for place, (dues, share) in enumerate(_shares_by_foe(result, taken)):
+        moment = story.add_moment([hero] if hero else [], "")
+        if dues:
+            add_sentence(moment, _blow(dues, victims))
+        if description and place == 0:
+            if is_reaction:
+                quoted = f"“{full_sentence(description)}”"
+                add_sentence(moment, f"{hero or 'The party'} reacted: {quoted}")
+            elif victims and not (dues or share["changes"]):
+                add_sentence(moment, f"{victims}: {description}")
+            else:
+                add_sentence(moment, description)
+        _tell_lessening(moment, share)
+        _tell_applied(story, moment, share)
+
+
+def tell_mark(story: Story, result: Applied) -> None:
+    """Add the party's changes, and any outcome. Edits to foes are the Narrator's preparation."""
+    moment = story.add_moment([], "")
+    tell_changes(moment, [each for each in result["changes"] if each["sheet"] in story.party])
+    _tell_outcomes(Telling(story, result, moment))
+
+
+def _moment_for_spending(story: Story, result: Applied) -> Moment:
+    """Return the action that earned the Power, or a new moment if anything came after it."""
+    hero = result["hero"]
+    last = next(filter(has_content, reversed(story.chapter["moments"])), None)
+    if last and last["outcome"] and last["heroes"] and (not hero or hero in last["heroes"]):
+        return last
+    moment = story.add_moment([hero] if hero else [], "")
+    if hero and any(change["sheet"] != hero for change in result["changes"]):
+        add_event(moment, hero, "followed through")
+    return moment
+
+
+def _shares_by_foe(result: Applied, taken: list[Due]) -> list[tuple[list[Due], Applied]]:
+    """Return each foe's Consequences with the part of the result that they caused.
+
+    What no single foe's texts name comes last, with no foe.
+    """
+    by_foe: dict[str, list[Due]] = {}
+    for due in taken:
+        by_foe.setdefault(due["challenge"], []).append(due)
+    if len(by_foe) < 2:
+        return [(taken, result)]
+
+    def foe_behind(name: str) -> str | None:
+        foes = {due["challenge"] for due in taken if has_name(due["text"], [name])}
+        return foes.pop() if len(foes) == 1 else None
+
+    shares = []
+    for foe, dues in [*by_foe.items(), (None, [])]:
+        share = result.copy()
+        share["effects"] = [each for each in result["effects"] if foe_behind(each["name"]) == foe]
+        share["changes"] = [
+            each for each in result["changes"] if foe_behind(each["entry"][-1]) == foe
+        ]
+        if foe:  # Who fell and which clocks filled is told after all the blows.
+            share["overcome"] = []
+            share["limits"] = [each | {"reached": False} for each in result["limits"]]
+        shares.append((dues, share))
+    return shares
+
+
+def _blow(dues: Sequence[Due], victims: str | None) -> str:
+    """Return one foe's Consequences in their own words, without the Effects that follow them."""
+    foe = dues[0]["challenge"]
+    texts = []
+    for due in dues:
+        markup = _EFFECTS_IN_BRACKETS.sub("", due["markup"].removeprefix(f"{foe}: "))
+        has_words = any(map(str.isalpha, MARKUP.sub("", markup)))
+        text = unmarked(markup) if has_words else threat_name(due["threat"] or "")
+        if text:
+            texts.append(full_sentence(text))
+    if not texts:
+        return f"{foe} struck at {victims or 'the party'}"
+    against = f", against {victims}" if victims else ""
+    return f"{foe}{against}: “{' '.join(texts)}”"
+
+
+def _tell_lessening(moment: Moment, result: Applied) -> None:
+    hero = result["hero"] or "The party"
+    for effect in result["effects"]:
+        if not effect.get("lessened"):
+            continue
+        if effect.get("tier"):
+            add_event(moment, hero, "softened the blow")
+        elif effect["effect"] == "scratch":
+            add_event(moment, hero, "kept", f"“{effect['name']}”")
+        else:
+            add_event(moment, hero, "averted", f"“{effect['name']}”")
+
+
+def _tell_applied(story: Story, moment: Moment, result: Applied) -> None:
+    """Add a result's changes, its other Effects, and its outcomes to a moment."""
+    for change in result["changes"]:
+        limit = _limit_pressed_by(change, result)
+        if limit is None:
+            tell_changes(moment, [change])
+        elif not limit["reached"]:
+            _tell_progress(moment, change, limit)
+    telling = Telling(story, result, moment)
     for effect in result["effects"]:
         if kind := kind_of(effect):
             kind.recap(telling, effect)
     _tell_outcomes(telling)
 
 
-def tell_mark(story: Story, result: Applied) -> None:
-    """Add only the outcomes, since the edits themselves are the Narrator's upkeep."""
-    _tell_outcomes(Telling(story, result))
+def _limit_pressed_by(change: ChangeReport, result: Applied) -> NamedLimit | None:
+    """Return the clock, or the limit other than harm, that a changed status feeds."""
+    if change["entry"][0] != "statuses":
+        return None
+    for limit in result["limits"]:
+        is_fed = feeds(change["entry"][-1], limit["name"], limit["by"])
+        if limit["sheet"] == change["sheet"] and is_fed and not _is_harm(limit):
+            return limit
+    return None
+
+
+def _is_harm(limit: NamedLimit) -> bool:
+    if limit["progress"]:
+        return False
+    return fold(limit["name"]) == "harm" or feeds("hurt", limit["name"], limit["by"])
+
+
+def _tell_progress(moment: Moment, change: ChangeReport, limit: NamedLimit) -> None:
+    """Tell of a step towards a limit. A foe is not "convinced" until that overcomes it."""
+    tier = tier_in(change["after"])
+    is_setback = tier < tier_in(change["before"])
+    if limit["progress"]:
+        verb = "went back" if is_setback else "advanced"
+        add_event(moment, f"The {limit['name']} clock", verb)
+        return
+    verb = "rallied" if is_setback else "lost ground"
+    name = change["entry"][-1]
+    add_event(moment, change["sheet"], verb, f"({name}-{tier})" if tier else "")
 
 
 def _tell_outcomes(telling: Telling) -> None:
     """Add who was overcome and the clocks that filled."""
-    result = telling.result
-    told = {text for moment in telling.story.chapter["moments"] for text in moment["clocks"]}
-    clocks = []
+    story, result, moment = telling
+    causes = _overcome_by(result)
+    for fallen in result["overcome"]:
+        name = fallen["name"]
+        moment["fell"].append(name)
+        if name in causes:
+            moment["overcome_by"][name] = causes[name]
+            add_event(moment, name, "was overcome", f"({causes[name]})")
+        else:
+            add_event(moment, name, "was", "overcome")
+    told = {text for each in story.chapter["moments"] for text in each["clocks"]}
     for limit in result["limits"]:
         if limit["progress"] and limit["reached"]:
             text = unmarked(limit["on_max"] or f"The {limit['name']} clock filled")
             if text not in told:
-                clocks.append(text)
-    if result["overcome"] or clocks:
-        telling.moment["fell"] += [each["name"] for each in result["overcome"]]
-        telling.moment["overcome_by"] |= _overcome_by(result)
-        telling.moment["clocks"] += clocks
+                moment["clocks"].append(text)
+                add_sentence(moment, text)
 
 
 def _overcome_by(result: Applied) -> dict[str, str]:
     """Return the status that overcame each sheet, unless it was plain harm."""
     causes = {}
     for limit in result["limits"]:
-        if not limit["reached"] or limit["progress"] or feeds("hurt", limit["name"], limit["by"]):
+        if not limit["reached"] or limit["progress"] or _is_harm(limit):
             continue
         for effect in result["effects"]:
             if effect["on"] == limit["sheet"] and feeds(effect["name"], limit["name"], limit["by"]):

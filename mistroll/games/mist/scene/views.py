@@ -3,6 +3,7 @@
 from typing import TypeVar, cast
 
 from mistroll.engine.waiting import Proposal
+from mistroll.games.mist.common.views import tell_changes
 from mistroll.games.mist.scene.rules import (
     Board,
     BoardFoe,
@@ -119,16 +120,26 @@ class EndView(BoardView[SceneResult]):
     def sentence(self, facts: SceneResult) -> list[Part]:
         text = " ends."
         if fallen := _fallen_names(facts):
-            text += f" {in_words(fallen)} fell."
+            verb = "are" if len(fallen) > 1 else "is"
+            text += f" {in_words(fallen)} {verb} overcome."
         return [Span(facts["scene"] or "The scene", "strong"), text]
 
 
 def tell_start(story: Story, result: SceneResult) -> None:
     story.start_chapter(result["scene"], camp=bool(result["camp"]))
+    story.chapter["heroes"] = [each["name"] for each in result["heroes"]]
+    story.chapter["challenges"] = [each["name"] for each in result["challenges"]]
+    _tell_expired_tags(story, result)
 
 
 def tell_end(story: Story, result: SceneResult) -> None:
+    _tell_expired_tags(story, result)
     story.start_chapter(None)
+
+
+def _tell_expired_tags(story: Story, result: SceneResult) -> None:
+    changes = [each for each in result["changes"] if each["sheet"] in story.party]
+    tell_changes(story.add_moment([], ""), changes)
 
 
 def status_line(board: Board) -> list[Span]:

@@ -95,19 +95,18 @@ def test_mistroll_alone_says_where_things_stand(mill):
         mill(line)
     shown = mill.text("")
     assert all(e in shown for e in ("Session 1 · The bell", "The Mill", "1 improvement", "• Rain"))
-    assert "Hush" not in shown
+    assert "Hush" in shown
     mill("scene end")
     assert "blessed-2, tired-1" in mill.text("")
 
 
-def test_a_recap_merges_actions_and_keeps_notes_in_order(mill):
+def test_a_recap_keeps_actions_and_notes_in_order(mill):
     lines = ["d ash crow 5,5", "s scared", "q bea 1,1", "d ash crow hatchet 4,3", "s scared"]
     for line in [*lines, "note The crow is gone", "q ash boar 6,6"]:
         mill(line)
     assert " ".join(mill.text("recap").split()).split("• ")[1:4] == [
-        "Bea acted. It went badly. ",
-        "Ash faced Crow twice, drawing on hatchet. It went well once and had a cost once. "
-        "Crow was scared. ",
+        "Ash faced Crow and succeeded. Crow lost ground (scared-1). ",
+        "Ash faced Crow and succeeded, at a cost. Crow was overcome (scared). ",
         "The crow is gone ",
     ]
 
@@ -116,7 +115,7 @@ def test_a_recap_calls_a_foe_scared_only_when_that_overcomes_it(mill):
     for line in ("d ash crow 5,5", "s scared-1", "d bea crow 5,5 -m 3", "s scared"):
         mill(line)
     recap = " ".join(mill.text("recap").split())
-    assert recap.count("scared") == recap.count("Crow was scared") == 1
+    assert "Crow was scared" not in recap and recap.count("Crow was overcome (scared)") == 1
 
 
 def test_the_end_of_a_scene_names_the_sheets_that_it_reset(mill):

@@ -1,0 +1,140 @@
+"""The recap, the Markdown log and the overview, as someone reads them a week later."""
+
+import pytest
+
+
+def run(player, *lines):
+    for line in lines:
+        player(line)
+
+
+def recap(player):
+    return " ".join(player.text("recap").split())
+
+
+def bullets(player):
+    story = recap(player).partition(" Where each stands now")[0]
+    return [each.strip() for each in story.split("• ")[1:]]
+
+
+def test_each_consequence_is_told_with_its_own_foe_and_in_order(mill):
+    run(
+        mill,
+        "quick 'Who goes there?' -H ash -c crow --dice 6,5",
+        "threat boar paw --land -H ash",
+        "suffer -H ash --take 1",
+        "suffer 'The lamp goes out' -H bea -s scared-1",
+        "suffer 'The door slams' -H bea",
+    )
+    assert bullets(mill) == [
+        "Ash faced Crow: “Who goes there?” It went well.",
+        "Boar, against Ash: “It charges.” Ash was gored.",
+        "The lamp goes out. Bea was scared.",
+        "Bea: The door slams.",
+    ]
+
+
+def test_two_foes_consequences_that_are_taken_at_once_are_told_apart(mill):
+    run(mill, "scene add bandit", "threat boar paw", "threat bandit hack")
+    due = mill("quick -H ash -c boar -c bandit --dice 1,2")["due"]
+    numbers = [each["number"] for each in due if each["text"].startswith(("It charges", "A cut"))]
+    mill(f"suffer -H ash --take {numbers[0]} --take {numbers[1]}")
+    assert sorted(bullets(mill)[-2:]) == [
+        "Bandit 1, against Ash: “A cut.” Ash was wounded.",
+        "Boar, against Ash: “It charges.” Ash was gored.",
+    ]
+    assert "From **Bandit 1**: A cut" in mill.text("log --format markdown")
+
+
+def test_a_reaction_is_told_between_the_blow_and_its_result(mill):
+    run(mill, "threat boar paw --land -H ash", "reaction Duck -H ash --take 1 --dice 4,4")
+    assert bullets(mill) == [
+        "Boar, against Ash: “It charges.” Ash reacted: “Duck.” Ash softened the blow and was gored."
+    ]
+
+
+def test_a_status_that_is_no_adjective_does_not_follow_was(mill):
+    mill.write("clerk", "name: Clerk\nlimits: {convince: 3}\n")
+    run(mill, "scene add clerk", "detailed -H ash -c clerk -m 5 --dice 5,5")
+    run(mill, "spend -s convince-1", "spend -s convince-3")
+    assert bullets(mill) == [
+        "Ash faced Clerk and succeeded. Clerk lost ground (convince-1) and was overcome (convince)."
+    ]
+    assert "**Ash** spends 3 Power." in mill.text("log --format markdown")
+
+
+def test_items_milestones_and_heroes_who_did_not_act_are_told(mill):
+    run(mill, "mark ash --remove lantern", "mark ash --milestone forester")
+    run(mill, "suffer -H ash --scratch hatchet", "mark boar -t 'iron hide'")
+    assert bullets(mill) == [
+        "Ash lost “lantern”.",
+        "Ash reached a Milestone in “forester”.",
+        "Ash lost the use of “hatchet”.",
+    ]
+    assert [each["name"] for each in mill("recap")["heroes"]] == ["Ash", "Bea"]
+
+
+def test_a_hero_who_did_not_act_is_listed_if_the_scene_began_in_an_earlier_session(mill):
+    run(mill, "session Two", "quick Listen -H ash")
+    assert [each["name"] for each in mill("recap")["heroes"]] == ["Ash", "Bea"]
+
+
+def test_a_bare_roll_that_changed_nothing_is_not_told(play):
+    run(play, "quick -H ash -t hatchet", "note Dawn")
+    assert bullets(play) == ["Dawn"]
+
+
+def test_the_log_has_headings_and_single_punctuation(mill):
+    run(mill, "scene end", "session The ferry", "scene start Shore -H ash")
+    run(mill, "quick 'Who is there?' --dice 5,5", "quick 'Anyone?' -t hatchet --dice 5,5")
+    log = mill.text("log --format markdown")
+    assert [line for line in log.splitlines() if line.startswith("#")] == [
+        "# The story so far",
+        "## The Mill",
+        "## Session 1 · The ferry",
+        "### Shore",
+    ]
+    assert "Who is there? **Success**" in log and "Anyone? With *hatchet*." in log
+
+
+@pytest.mark.parametrize(
+    ("note", "written"),
+    [
+        ("a *very* **old** _debt_", "a *very* **old** *debt*"),
+        ("*[a](b)* <i>", r"*\[a\](b)* \<i\>"),
+        ("2 * 3 * 4 a_b_c", r"2 \* 3 \* 4 a\_b\_c"),
+    ],
+)
+def test_the_log_keeps_only_the_emphasis_of_a_note(play, note, written):
+    play.text(["note", note])
+    assert f"**Note**: {written}\n" in play.text("log --format markdown")
+
+
+def test_the_log_escapes_emphasis_in_a_description(play):
+    play("quick 'a *big* leap' -H ash")
+    assert r"a \*big\* leap" in play.text("log --format markdown")
+
+
+def test_the_overview_says_where_we_were(mill):
+    run(mill, "mark ash --scratch hatchet", "note --secret The miller lied")
+    assert "Scratched Ash hatchet" in " ".join(mill.text("").split())
+    mill("scene end")
+    overview = " ".join(mill.text("").split())
+    assert "Last scene: The Mill" in overview
+    assert "Story tags Ash high ground, muddy boots Scratched Ash hatchet" in overview
+    assert "Secret notes • The miller lied" in overview
+
+
+def test_a_draw_with_a_description_is_saved_and_told(play):
+    drawn = play("draw oracle --dice 9 : Is he alive?")
+    assert (drawn["action"], drawn["saved"]) == ("Is he alive?", True)
+    assert play("draw oracle --log")["saved"] and not play("draw oracle")["saved"]
+    assert play("draw oracle --odds : Is he alive?")["form"] == "odds"
+    assert bullets(play) == [f"Is he alive? Oracle: {drawn['text']}."]
+    assert "Is he alive? **Oracle**" in play.text("log --format markdown")
+    assert "comes before" in play.refusal("draw : Is he alive?", status=2)
+
+
+def test_an_empty_campaign_lists_the_oracle_alone(bare):
+    bare("init --empty")
+    assert [each["name"] for each in bare("draw")["tables"]] == ["Oracle"]
