@@ -8,12 +8,11 @@ from mistroll.catalog import for_players
 from mistroll.engine.registry import command_of
 from mistroll.features.journal.statistics import HeroStatistics, Statistics
 from mistroll.features.journal.undoing import Undone
-from mistroll.features.story.views import singly_punctuated
 from mistroll.model.hiding import Secrets
 from mistroll.model.results import ChangeReport
-from mistroll.model.story import LogEntry
+from mistroll.model.story import LogEntry, ends_sentence
 from mistroll.phrases import counted
-from mistroll.rendering.card import Card, Cell, Part, Span, joined, plain
+from mistroll.rendering.card import Card, Cell, Part, Span, joined, plain, spans
 from mistroll.rendering.markdown import inline
 from mistroll.rendering.view import View, correction
 
@@ -116,6 +115,20 @@ class UndoView(View[Undone]):
 class AmendView(View[dict[str, Any]]):
     def card(self, facts: Any, tight: bool = False) -> Card:
         return command_of(facts).view.card(facts, tight)
+
+
+def singly_punctuated(sentence: list[Part]) -> list[Span]:
+    """Return a sentence without the stop or comma that a view puts after a text's own mark."""
+    parts: list[Span] = []
+    for part in spans(sentence):
+        text = part.text
+        if ends_sentence(plain(parts)):
+            if text.startswith(", "):
+                text = f" {text[2:3].upper()}{text[3:]}"
+            elif text == "." or text.startswith(". "):
+                text = text[1:]
+        parts.append(Span(text, part.tone))
+    return parts
 
 
 def _statistics_card(heroes: list[HeroStatistics]) -> Card:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from mistroll.engine.registry import command_of
+from mistroll.features.journal.views import singly_punctuated
 from mistroll.features.story.recap import Note, Recap, Session
 from mistroll.model.story import (
     Chapter,
@@ -14,11 +15,10 @@ from mistroll.model.story import (
     Moment,
     Story,
     as_sentence,
-    ends_sentence,
     full_sentence,
 )
 from mistroll.phrases import in_words
-from mistroll.rendering.card import Cell, Part, Span, joined, plain, spans
+from mistroll.rendering.card import Cell, Part, Span, joined, plain
 from mistroll.rendering.page import Page, Row, Section
 from mistroll.rendering.sheets import PageView
 from mistroll.rendering.view import View
@@ -72,20 +72,6 @@ def tell_note(story: Story, result: Note) -> None:
     if not result["secret"]:
         story.remarks.append(result["text"])
         as_sentence(story, result)
-
-
-def singly_punctuated(sentence: list[Part]) -> list[Span]:
-    """Return a sentence without the stop or comma that a view puts after a text's own mark."""
-    parts: list[Span] = []
-    for part in spans(sentence):
-        text = part.text
-        if ends_sentence(plain(parts)):
-            if text.startswith(", "):
-                text = f" {text[2:3].upper()}{text[3:]}"
-            elif text == "." or text.startswith(". "):
-                text = text[1:]
-        parts.append(Span(text, part.tone))
-    return parts
 
 
 def _with_emphasis(text: str) -> list[Part]:
