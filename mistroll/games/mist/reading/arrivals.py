@@ -30,6 +30,7 @@ def arrival(cursor: Cursor, *, is_in_a_list: bool) -> Thing | None:
     is_announced = is_announced or bool(_announcement_after(cursor))
     is_announced = is_announced or bool(verb and cursor.is_after("challenge"))
     if not verb and cursor.cast.is_offstage(newcomer.name) and _joins_later(cursor):
+        _announcement_after(cursor)
         return newcomer
     arrives = cursor.phrase("to arrive")
     has_place = _place(cursor)

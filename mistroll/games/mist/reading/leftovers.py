@@ -97,7 +97,9 @@ def _is_rules_anywhere(cursor: Cursor) -> bool:
         is_of_the_story = is_listed(cursor.peek(1).word, "its", "their", "self", "preposition")
         return not (is_of_the_story or cursor.is_after("article"))
     if token.kind is Kind.DICE:
-        return token.is_placed or cursor.is_after("to get", "to give") or token.text[0] == "-"
+        counts_foes = cast.is_offstage(cursor.peek(1).word) or cursor.peek(1).text.istitle()
+        is_given = cursor.is_after("to get", "to give") or token.text[0] == "-"
+        return token.is_placed or is_given or counts_foes
     if token.kind is Kind.WORD:
         is_a_term = token.text[0].isupper() and not cursor.starts_clause(cursor.at)
         return is_a_term and cursor.is_before("placed term")

@@ -287,7 +287,7 @@ class Scan:
 
     def _rival(self, each: Statement) -> Who | None:
         """Return whom the story is about, if it is not the hero. Braces overrule the story."""
-        if each.thing.mark:
+        if each.thing.mark and "{" in self.cursor.written(each.start, each.end):
             return None
         if self._first_stranger < each.start:
             return Who(Role.UNCLEAR)

@@ -81,14 +81,16 @@ def _with_verb(cursor: Cursor) -> Statement | None:
     subject = None
     if not cursor.is_after("preposition", "your"):  # In `the dog near you takes`, it is not `you`.
         subject = who(cursor)
-    if subject:
-        cursor.word(":", "to")
+    is_a_heading = subject and cursor.word(":", "to") == ":"  # as in `Witch: remove hidden`
     cursor.skip("filler")
     is_negated = cursor.has_ahead(["no longer"], 2) or cursor.peek().word == "'s"
     for verb in (*RULE_VERBS, *_STORY_VERBS):
         if not (is_negated or cursor.is_before(f"to {verb}")):
             continue
         if found := _from_the_verb(cursor, start, Statement(Thing(), verb, subject=subject)):
+            has_bearer = found.whom or found.thing.owner
+            if is_a_heading and verb in TAKING_AWAY and not has_bearer:
+                return found._replace(whom=subject)
             return found
     return None
 
@@ -310,6 +312,8 @@ def _is_rules(cursor: Cursor, start: int, found: Statement, *, is_a_command: boo
         is_a_tag = what.noun == "tag" or (cast.has_tag(what.name) and not what.amount)
         return is_a_tag and bool(what.noun or what.style is not Kind.WORD or is_bracketed)
     is_the_foes = what.owner is not None and what.owner.role is not Role.HERO
+    if what.owner and what.owner.role is Role.PRONOUN and cast.hero and cast.hero.tag(what.name):
+        is_the_foes = False
     if what.mark or what.noun in ("status", "tag"):
         return True
     if what.amount and not what.amount.is_plain:

@@ -149,6 +149,8 @@ A Piglet trots out of the reeds and joins the fight => Piglet joins
 Spawn @Actor[Piglet]. => Piglet joins
 _either_ **sad-3** _or_ the tag *torn ear* => sad-3 | tag torn ear
 It stops to scratch its back => story
+The hero is dunked, which gives them cold-2 and scratches their torch. => cold-2, scratch torch
+Crow: remove hidden => Grey Crow: remove hidden
 It drinks → boar: wounded down 1, bold-1 => Old Boar: reduce wounded by 1, Old Boar: bold-1
 It sits on them. Give them squashed-3 => squashed-3
 Sparks | clock: Fire | +2 => the scene: raise Fire by 2
@@ -191,6 +193,9 @@ OPEN = [
     "You take hurt-1 each round",
     "(set Fire to 3)",
     "(+1 forward)",
+    "It snatches whoever has the food [held-3]",
+    "Farthest hero: bruised-2",
+    "1d4 Piglets emerge from the reeds.",
     "hurt-2 x2",
     "Hurt-2, doubled if prone",
     "the weakest hero takes hurt-2",
