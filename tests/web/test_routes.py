@@ -10,6 +10,10 @@ from mistroll import Campaign
 from mistroll.web import app, hero
 
 MARKUP = "<img src=x onerror=alert(1)>{{7*7}}"
+# Parts of JavaScript and CSS that are tempting here, and came after Safari 15.0.
+TOO_NEW = ["AbortSignal.timeout", ".submitter", ".requestSubmit(", ".showModal(", "structuredClone"]
+TOO_NEW += [".at(", ".findLast(", ".toSorted(", "Object.hasOwn(", "Object.groupBy", "(?<=", "(?<!"]
+TOO_NEW += [":has(", "@container", "@layer", "color-mix(", "light-dark(", "dvh", "subgrid"]
 
 
 @pytest.fixture
@@ -38,6 +42,15 @@ def test_a_wrong_token_learns_nothing(links):
 @pytest.mark.parametrize("name", ["app.py", "hero.html", "..%2fseat.py", "../ash.yaml", "approve"])
 def test_a_right_token_opens_no_other_file(links, name):
     assert fetch(f"{links['ash']}/{name}").status == 404
+
+
+def test_every_script_and_style_sheet_is_served_and_suits_safari_15(links):
+    names = [path.name for path in app.FOLDER.iterdir() if path.suffix in (".js", ".css")]
+    assert "connection.js" in names
+    for name in names:
+        answer = fetch(f"{links['ash']}/{name}")
+        assert answer.status == 200
+        assert [(name, each) for each in TOO_NEW if each in answer.text] == []
 
 
 def test_every_answer_has_the_headers(links):

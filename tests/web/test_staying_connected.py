@@ -38,7 +38,7 @@ def browser():
 def visit(browser, monkeypatch):
     """Opens a link in another window of one browser. No page may fail."""
     monkeypatch.setattr(server, "SECONDS_BETWEEN_LOOKS", 0.1)
-    context = browser.new_context(viewport=TELEVISION)
+    context = browser.new_context(viewport={"width": 640, "height": 360})
     faults = []
 
     def visit(link):
@@ -104,6 +104,7 @@ def test_six_heroes_and_twelve_foes_fit_on_the_screen(mill, visit):
     mill("scene end")
     with serving() as links:
         screen = visit(links["table"])
+        screen.set_viewport_size(TELEVISION)
         shows(screen, "h1", "Between scenes")
         shows(screen, "#heroes", "tired-3")
         mill("scene start ford")
@@ -160,7 +161,12 @@ def test_a_double_tap_pays_once_through_a_proxy_and_a_trailing_slash(mill, visit
 
 def test_seven_windows_of_one_browser_all_follow(mill, visit):
     with serving() as links:
-        screens = [visit(links["table"]) for _ in range(7)]
+        first = visit(links["table"])
+        screens = [first]
+        for _ in range(6):
+            with first.expect_popup() as opened:
+                first.evaluate("void open(location.href)")
+            screens.append(opened.value)
         mill("mark ash -s soaked-2")
         for screen in screens:
             shows(screen, "#heroes", "soaked-2")
@@ -183,16 +189,16 @@ def test_a_connection_that_goes_silent_is_shown_and_mended(mill, visit):
         expect(screen.locator("#connection")).to_be_empty()
 
 
-@pytest.mark.parametrize("broken", ["mill", "crow"])
-def test_a_page_says_that_a_file_is_broken_and_recovers(mill, visit, broken):
-    text = mill.read(broken)
+def test_a_page_says_that_a_file_is_broken_and_recovers(mill, visit):
     with serving() as links:
         screen = visit(links["table"])
-        mill.write(broken, "limits: {harm: [")
-        shows(screen, "#connection", "The Narrator must look")
-        screen.reload()
-        shows(screen, "#connection", "The Narrator must look")
-        assert ".yaml" not in screen.content()
-        mill.write(broken, text)
-        shows(screen, "#foes", "Crow")
-        expect(screen.locator("#connection")).to_be_empty()
+        for broken in ("crow", "mill"):
+            text = mill.read(broken)
+            mill.write(broken, "limits: {harm: [")
+            shows(screen, "#connection", "The Narrator must look")
+            screen.reload()
+            shows(screen, "#connection", "The Narrator must look")
+            assert ".yaml" not in screen.content()
+            mill.write(broken, text)
+            shows(screen, "#foes", "Crow")
+            expect(screen.locator("#connection")).to_be_empty()
