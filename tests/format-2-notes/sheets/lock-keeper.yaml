@@ -1,0 +1,5 @@
+kind: challenge
+name: Lock Keeper
+tags: [iron key]
+limits:
+  Convince: 3

@@ -1,0 +1,5 @@
+kind: scene
+name: The Weir
+challenges: [eel-king, lock-keeper]
+heroes: [ines, piet]
+hidden: [lock-keeper]
