@@ -6,44 +6,48 @@ export function emptyRoll() {
     text: "",
     chosen: [], // the keys of tags and statuses, newest first
     flipped: [],
+    improvised: [], // the names of tags that are on no sheet
     burn: null,
     reaction: null, // the key of a due Consequence, or "" for a reaction to none
   };
 }
 
-function load() {
-  const blank = {
-    roll: emptyRoll(),
-    proposed: null, // the roll that is waiting, which comes back if it is not played
-    kind: "quick",
-    targets: [],
-    switches: [],
-    answers: {}, // by menu, and then by question
-    line: "",
-  };
+export const draft = {
+  roll: emptyRoll(),
+  proposed: null, // the roll that is waiting, which comes back if it is not played
+  kind: "quick",
+  targets: [],
+  switches: [],
+  answers: {}, // by menu, and then by question
+  line: "",
+  newTag: "",
+};
+
+function loadDraft() {
   try {
-    return { ...blank, ...JSON.parse(localStorage.getItem(KEY)) };
+    Object.assign(draft, JSON.parse(localStorage.getItem(KEY)));
   } catch {
-    return blank; // The browser forbids storage, so the draft lasts as long as the page.
+    // The browser forbids storage, so the draft lasts as long as the page.
   }
 }
 
-export const draft = load();
+loadDraft();
 
 export function saveDraft() {
   try {
     localStorage.setItem(KEY, JSON.stringify(draft));
   } catch {
-    // See load().
+    // See loadDraft().
   }
 }
 
 export function onChangeInAnotherTab(listener) {
-  addEventListener("storage", (event) => {
-    if (event.key !== KEY) return;
-    Object.assign(draft, load());
+  const catchUp = () => {
+    loadDraft();
     listener();
-  });
+  };
+  addEventListener("storage", catchUp);
+  document.addEventListener("visibilitychange", catchUp); // A frozen tab gets no storage events.
 }
 
 export function without(list, item) {

@@ -40,16 +40,8 @@ export class Preview {
   }
 }
 
-// A question from the server comes with a button for each answer.
 export function showReply(element, reply) {
   element.className = reply.error ? "refusal" : "";
   if (reply.error) element.textContent = reply.error;
   else element.innerHTML = reply.html ?? "";
-  for (const [label, line] of reply.answers ?? []) {
-    const button = document.createElement("button");
-    button.type = "button";
-    button.textContent = label;
-    button.dataset.meaning = line;
-    element.append(button);
-  }
 }

@@ -2,6 +2,7 @@
 import { all, byId } from "./hero-dom.js";
 
 const AFTER_A_TOUCH_MS = 150; // A click follows the end of its touch.
+const LONGEST_TOUCH_MS = 3000; // A browser's own menu swallows the end of a touch.
 const REACTION_MS = 400;
 
 const main = document.querySelector("main");
@@ -131,8 +132,8 @@ export function scrollToTop() {
 }
 
 addEventListener("pointerdown", (event) => {
-  clearTimeout(release);
   isFingerDown = true;
+  releaseAfter(LONGEST_TOUCH_MS);
   const button = event.target.closest("main button");
   if (button) {
     hasTouched = true;
@@ -140,13 +141,14 @@ addEventListener("pointerdown", (event) => {
   }
 });
 
-function flushSoon() {
+function releaseAfter(milliseconds) {
   clearTimeout(release);
   release = setTimeout(() => {
     isFingerDown = false;
     flush();
-  }, AFTER_A_TOUCH_MS);
+  }, milliseconds);
 }
 
-for (const type of ["pointerup", "pointercancel", "change", "blur"]) addEventListener(type, flushSoon);
+addEventListener("pointerup", () => releaseAfter(AFTER_A_TOUCH_MS));
+addEventListener("pointercancel", () => releaseAfter(AFTER_A_TOUCH_MS));
 addEventListener("focusout", () => setTimeout(flush));

@@ -96,7 +96,33 @@ function paintTray(chips) {
   byId("hint").hidden = chips.length > 0;
 }
 
+function improvisedChip(name) {
+  const chip = byId("improvised-tag").content.firstElementChild.cloneNode(true);
+  chip.lastElementChild.textContent = name;
+  chip.dataset.name = name;
+  chip.dataset.choice = `improvised ${name}`;
+  chip.dataset.word = `+scene/${name}`;
+  chip.dataset.flipped = `-scene/${name}`;
+  return chip;
+}
+
+function paintImprovised() {
+  const names = draft.roll.improvised;
+  const shown = all("#improvised button").map((chip) => chip.dataset.name);
+  if (String(shown) !== String(names)) byId("improvised").replaceChildren(...names.map(improvisedChip));
+  setValue(byId("new-tag"), draft.newTag);
+}
+
+export function improviseTag() {
+  const name = draft.newTag.trim();
+  draft.newTag = "";
+  if (!name || draft.roll.improvised.includes(name)) return;
+  draft.roll.improvised.push(name);
+  rollTaps.choice(`improvised ${name}`);
+}
+
 export function paintRoll() {
+  paintImprovised();
   const chosen = chosenChips();
   document.body.classList.toggle("reacting", isReacting());
   for (const chip of all("[data-choice]")) {

@@ -129,6 +129,10 @@ const submissions = {
     const { command, fields } = paintMenu(menuNamed(place()));
     send({ command, fields }, finishMenu);
   },
+  improvise() {
+    roll.improviseTag();
+    commit();
+  },
   typed() {
     const showAnswer = (reply) => (byId("answer").textContent = reply.error ?? reply.text);
     const finish = (reply) => {
@@ -145,7 +149,6 @@ const taps = {
   ...menuTaps,
   open,
   back: () => open(lastView),
-  meaning: (line) => send({ line }, menuNamed(place()) ? finishMenu : finishRoll),
   play(command, button) {
     const fields = JSON.parse(button.dataset.fields);
     send({ command, fields }, () => {
@@ -175,6 +178,7 @@ document.addEventListener("input", ({ target }) => {
   if (target.id === "kind") roll.chooseKind(target.value);
   else if (target.id === "description") draft.roll.text = target.value;
   else if (target.id === "line") draft.line = target.value;
+  else if (target.id === "new-tag") draft.newTag = target.value;
   else typeAnswer(target);
   showProblem({});
   commit();

@@ -295,7 +295,7 @@ def _new_theme_menu(sheet: Data, fellowship: Data | None) -> Menu:
         kinds.append(Answer("A fellowship theme", {"hero": fellowship["name"]}, _about_a_theme()))
     steps: list[Pick | Entry] = [
         Pick("What kind?", kinds),
-        Entry("Its tags, with commas between them", "tags", is_list=True, is_optional=True),
+        Entry("A tag beside its title", "tags", is_list=True, is_optional=True),
         Entry("Its weakness", "weaknesses", is_list=True, is_optional=True),
     ]
     return Menu("A new theme", "Propose", steps, "theme add")

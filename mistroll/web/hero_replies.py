@@ -56,9 +56,8 @@ def reply(seat: Seat, body: Any, play_line: PlayLine) -> dict[str, Any]:
             return _preview(seat, command, fields)
         result = seat.play(command, fields)
     except Unanswered as question:
-        labels = [without_flags(each.label) for each in question.answers]
-        answers = list(zip(labels, question.choices, strict=True))
-        return {"error": without_flags(question.question), "answers": answers}
+        asked = without_flags(question.question)
+        raise Refusal(f"{asked} Choose again, or ask the Narrator.", question.code) from None
     except Refusal as refusal:
         raise Refusal(without_flags(str(refusal)), refusal.code) from None
     if command in _ONLY_SHOWN:
@@ -75,6 +74,8 @@ def _preview(seat: Seat, command: str, fields: dict[str, Any]) -> dict[str, Any]
 
 def without_flags(message: str) -> str:
     """Return a message without its advice on what to type, which is no use to someone who taps."""
+    if message.startswith("--"):  # The flag is the subject, as in "--hedge needs more Power."
+        message = message[2].upper() + message[3:]
     sentences = _BETWEEN_SENTENCES.split(_FLAG_AFTER_COLON.sub("", message))
     kept = [each for each in sentences if not _TYPED_ADVICE.search(each)]
     return " ".join(kept) or "That cannot be done. Choose something else, or ask the Narrator."

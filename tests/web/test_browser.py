@@ -188,6 +188,8 @@ def test_a_draft_survives_an_update_a_reload_and_a_new_tab(mill, links, visit):
     mill("d ash crow hatchet keen 6,5")
     ash = visit(links["ash"])
     tap(ash, "quick wit", "Burn quick wit")
+    field(ash, "A tag that is on no sheet").fill("low sun")
+    ash.keyboard.press("Enter")
     field(ash, "What you do").fill("I wait")
     field(ash, "A command").fill("roll 3d")
     tap(ash, "Spend it", "Something unseen", "Give a status")
@@ -200,6 +202,7 @@ def test_a_draft_survives_an_update_a_reload_and_a_new_tab(mill, links, visit):
 
     tab = visit(links["ash"], beside=ash)
     is_pressed(tab, "Burn quick wit")
+    shows(tab, "odds", "Power +4")
     expect(field(tab, "What you do")).to_have_value("I wait")
     expect(field(tab, "A command")).to_have_value("roll 3d")
     tap(tab, "Spend it", "1")
@@ -224,8 +227,19 @@ def test_nothing_moves_under_a_finger_and_the_strip_tells_the_news(mill, links, 
     assert button(ash, "quick wit").bounding_box()["y"] == pytest.approx(before, abs=1)
 
     mill("q ash boar hatchet 1,2")
-    tap(ash, "Story", "A Consequence is due", "Take it: Your pack bursts")
-    shows(ash, "tags", "lost supplies")
+    tap(ash, "Story", "A Consequence is due")
+    # The Consequence changes while a finger is on its button, so that tap must not take it.
+    button(ash, "Take it: It charges").hover()
+    ash.mouse.down()
+    with ash.expect_response(lambda reply: reply.status == 200 and "straw" in reply.text()):
+        mill("undo")
+        mill("threat scene sparks -H ash --land")
+    ash.wait_for_timeout(100)
+    expect(button(ash, "Take it: It charges")).to_be_visible()
+    ash.mouse.up()
+    shows(ash, "problem", "Look again")
+    assert mill("scene")["limits"]["fire"]["tier"] == 0
+    tap(ash, "Take it: The straw catches")
     expect(ash.locator("#now")).not_to_contain_text("is due")
 
 

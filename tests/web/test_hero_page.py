@@ -97,6 +97,15 @@ def test_advice_on_what_to_type_is_left_out(message, shown):
     assert hero_replies.without_flags(message) == shown
 
 
+@pytest.mark.parametrize(
+    ("gambit", "tags"), [("hedge", []), ("caution", ["hatchet", "keen", "lantern"])]
+)
+def test_a_gambit_that_is_refused_says_why(ash, gambit, tags):
+    body = {"command": "detailed", "fields": {gambit: True, "tags": tags, "odds": True}}
+    with pytest.raises(Refusal, match=f"^{gambit.capitalize()} .*Power"):
+        hero_replies.reply(ash, body, None)
+
+
 def test_the_play_view_keeps_the_heros_own_result_while_others_roll(mill, ash):
     mill("quick 'I leap' -H ash --dice 6,5")
     before = hero.regions(ash.outlook())["now"]
