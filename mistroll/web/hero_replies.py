@@ -19,7 +19,7 @@ PlayLine = Callable[[Seat, str], str]
 
 # These commands save nothing, so they have no preview, and only the reply has their result.
 _ONLY_SHOWN = ("roll", "draw")
-# This matches " --recover" and "'mistroll camp", but not a name in quotes such as '--x'.
+# This matches " --recover" and "'mistroll camp", but not a name in quotes such as '--free'.
 _TYPED_ADVICE = re.compile(r"(?<![\w'-])(--[a-z]|-max\b)|\bmistroll [a-z]|\bType help\b|^Sign it:")
 # This matches the end of "It buys only a power tag: --tag."
 _FLAG_AFTER_COLON = re.compile(r": --[a-z-]+(?=\.)")

@@ -34,7 +34,7 @@ def visit(browser):
             devices.append(browser.new_context(viewport=size))
         page = (beside.context if beside else devices[-1]).new_page()
         page.on("pageerror", lambda fault: faults.append(fault))
-        page.on("dialog", faults.append)
+        page.on("dialog", lambda dialog: faults.append(dialog))
         page.on("console", lambda told: "Content Security" in told.text and faults.append(told))
         page.on("request", lambda asked: asked.url.startswith(link) or faults.append(asked))
         page.goto(link)
