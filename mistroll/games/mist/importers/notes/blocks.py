@@ -3,12 +3,21 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from mistroll.games.mist.importers.notes.labels import FREE_TEXT
+from mistroll.games.mist.importers.notes.labels import FREE_TEXT, OF_THE_PARTY
 from mistroll.games.mist.importers.notes.line import Line, Role
+from mistroll.games.mist.importers.notes.linking import SheetNames
 from mistroll.games.mist.importers.notes.markdown import CALLOUT
 from mistroll.games.mist.importers.notes.naming import is_theme, kind_of, labels_of
 from mistroll.games.mist.importers.notes.titles import read_title, says_journey
-from mistroll.games.mist.importers.notes.values import TIER, has_rules_text, read_limits
+from mistroll.games.mist.importers.notes.values import (
+    TIER,
+    has_rules_text,
+    is_list,
+    read_counted,
+    read_items,
+    read_limits,
+    without_links,
+)
 from mistroll.names import fold
 
 SHEET_KINDS = ("challenge", "journey", "scene", "hero")
@@ -63,6 +72,11 @@ class Block:
                 yield from child.beneath()
 
 
+def block_name(block: Block, otherwise: str = "") -> str:
+    name = read_title(block.name.text).name if block.name else ""
+    return name or otherwise
+
+
 def find_blocks(lines: list[Line]) -> list[Block]:
     """Return blocks that hold each of the lines once. Those with no kind are outside any sheet."""
     outline = _Outline()
@@ -75,6 +89,12 @@ def find_blocks(lines: list[Line]) -> list[Block]:
     _join_namesakes(blocks)
     for block in blocks:
         _give_to_parent(block)
+    foes = SheetNames([block_name(block) for block in blocks if block.kind == "challenge"])
+    for block in blocks:
+        if block.said_kind == "scene" and block.kind in ("", "scene"):
+            _find_foes(block, foes)
+        if block.kind in ("scene", "journey"):
+            _find_party(block)
     return [block for block in blocks if block.kind != "theme" and block.all_lines]
 
 
@@ -320,3 +340,33 @@ def _give_to_parent(block: Block) -> None:
     block.name = None
     block.lines = []
     block.kind = ""
+
+
+def _find_foes(scene: Block, foes: SheetNames) -> None:
+    """Take a line that only names challenges as the scene's list, whatever its label is."""
+    if "challenges" in scene.keys:
+        return
+    for line in scene.lines:
+        if line.key not in ("", "description") or line.marker:
+            continue
+        listed = line.text.rpartition(": ")[2]
+        items = read_items(without_links(listed))
+        if items and all(foes.named(read_counted(item)[0]) for item in items):
+            line.text = listed
+            line.role = Role.LIST
+            line.key = "challenges"
+            scene.keys.add("challenges")
+            scene.kind = "scene"
+            return
+
+
+def _find_party(scene: Block) -> None:
+    """Take the names after a label such as `Heroes:`, or in the bullets below it, as heroes."""
+    is_below_the_label = False
+    for line in scene.lines:
+        is_the_label = line.label == "notes" and line.spelling.lower() in OF_THE_PARTY
+        is_an_item = is_below_the_label and bool(line.marker) and not line.label
+        is_below_the_label = is_an_item or (is_the_label and not line.text)
+        if (is_the_label or is_an_item) and line.text and is_list(line.text.rstrip(".")):
+            line.role = Role.LIST
+            line.key = "heroes"

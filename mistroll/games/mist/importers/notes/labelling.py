@@ -8,6 +8,7 @@ from mistroll.games.mist.importers.notes.labels import (
     CONSEQUENCE_LISTS,
     FREE_TEXT,
     NAMING,
+    OF_THE_PARTY,
     TAG_LISTS,
     THREAT_LISTS,
     Label,
@@ -50,6 +51,8 @@ _UNFINISHED = re.compile(r"(?:,|\w-|\b(?:the|an?|of|to|and|or|with|your)|\([^()]
 _ENDING = re.compile(r"[a-z]?(?:en)?(?:ed|ing|ion|ly|ent)s?\b")
 # This matches the full stop in `rope, axe. He is shy`, but not in `St. Anne`.
 _END_OF_A_LIST = re.compile(r"(?:(?<=[a-z]{3})|(?<=[\d)\]}]))\. (?=[A-Z])(?![^()]{0,100}\))")
+# This matches `wary-2, hidden-1`.
+_ONLY_STATUSES = re.compile(r"(?:[^\W\d]+-[1-6](?:[,; ]+|$))+")
 _FULL_ROW = 30  # A shorter row was ended by its author, and not by the edge of a column.
 _LONGEST_WRAP = 2000
 _LONGEST_LABEL = 120  # with enough of its value to tell whether it is meant
@@ -106,6 +109,8 @@ def _is_a_subtitle(line: Line, above: Line) -> bool:
     if line.label or line.heading or above.label or above.marker or above.text.count(" ") > 8:
         return False
     said = set(words(line.text[:40]))
+    if said == {"scene"}:
+        return above.starts_paragraph and not line.starts_paragraph and line.text.isalpha()
     return "journey" in said and said <= {"a", "an", "journey", *JOURNEY_TYPES}
 
 
@@ -158,7 +163,7 @@ def _is_rules_text(label: Label, line: Line, section: Line | None) -> bool:
 
 def _cut_at_next_label(line: Line, section: Line | None) -> Line | None:
     """End a line before the next label on its row, and return a line for the rest."""
-    if line.label in ("secrets", "notes"):
+    if line.label in ("secrets", "notes") and line.spelling.lower() not in OF_THE_PARTY:
         return None
     text = line.text
     is_in_threats = section is not None and section.label in (*THREAT_LISTS, *CONSEQUENCE_LISTS)
@@ -250,6 +255,8 @@ def _implied_label(text: str, within: str) -> str:
         return "rating"
     if roles_in(text):
         return "roles"
+    if within in ("tags", "weaknesses") and _ONLY_STATUSES.fullmatch(text):
+        return "" if is_usual_limit(text.partition("-")[0]) else "statuses"
     if within != "might" and (might_and_type(text) or text.lower() in JOURNEY_TYPES):
         return "type"
     if WEAKNESS_MARK.search(text) and within not in TAG_LISTS and not split_name(Line(0, text))[0]:
@@ -295,7 +302,8 @@ def _is_wrapped(line: Line, above: Line, section: Line | None) -> bool:
     is_full = len(above.written) >= _FULL_ROW and not above.text.endswith((".", ")", "}", "]", "!"))
     if within in (*TAG_LISTS, "backpack"):
         goes_on = line.text[0].islower() or ("," in line.text and is_list(line.text))
-        return is_full and "," in above.text and goes_on
+        is_its_own = _ONLY_STATUSES.fullmatch(line.text)
+        return is_full and "," in above.text and goes_on and not is_its_own
     if line.text[0] == "(" and within in _OF_RULES:
         return True
     is_hanging = bool(above.marker) and line.indent > above.indent

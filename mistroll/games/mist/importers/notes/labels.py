@@ -13,6 +13,8 @@ TAG_LISTS = ("tags", "scene tags", "story tags", "statuses", "weaknesses")
 THREAT_LISTS = ("threats", "vignettes")
 CONSEQUENCE_LISTS = ("consequences", "general", "outcome")
 FREE_TEXT = ("description", "secrets", "notes")
+# These labels of notes list the heroes if they are in a scene.
+OF_THE_PARTY = ("heroes", "party", "pcs")
 
 _AND = r" ?(?:&|\band\b|[/+,]) ?"
 # This matches what may come before a label, as in `[LIMITS]`, `Theme 2 tags` or `Its limits`.
@@ -59,8 +61,10 @@ def read_label(text: str, emphasized: Collection[str] = ()) -> Label | None:
     value = text[found.end() :].strip()
     if found["number"] and (key in ("rating", "tracks") or (key == "challenge" and not value)):
         value = text[found.start("number") :].strip()
-    if key == "challenge" and re.match(r"[1-5★⭐]\W*$", value):
+    if key == "challenge" and re.match(r"[1-5★⭐●◆•]\W*$", value):
         key = "rating"
+    if key == "rating" and re.fullmatch("•+", value):
+        value = value.replace("•", "●")
     if key == "name" and (found["theme"] or found["hero"]):
         key = "theme" if found["theme"] else "hero"
     if key == "theme" and found["aside"]:

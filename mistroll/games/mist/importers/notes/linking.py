@@ -1,10 +1,10 @@
-"""Links the challenges that a scene lists to their sheets."""
+"""Links the challenges and heroes that a scene lists to their sheets."""
 
 from collections.abc import Container, Sequence
 
 from mistroll.games.mist.importers.common.imported import Imported
 from mistroll.games.mist.reading.cast import singulars
-from mistroll.games.mist.sheets.kinds import Challenge
+from mistroll.games.mist.sheets.kinds import Challenge, Hero
 from mistroll.names import fold, slug, words
 
 
@@ -13,9 +13,12 @@ def link_scenes(sheets: Sequence[Imported], known_stems: Container[str]) -> list
 
     `known_stems` has the folded file names of the sheets that exist already.
     """
-    foes = _Foes([sheet.name for sheet in sheets if sheet.model is Challenge])
+    foes = SheetNames([sheet.name for sheet in sheets if sheet.model is Challenge])
+    heroes = SheetNames([sheet.name for sheet in sheets if sheet.model is Hero])
     unlinked = []
     for scene in sheets:
+        if scene.data.get("heroes"):
+            _link_heroes(scene, heroes, known_stems)
         listed = scene.data.get("challenges", [])
         links = {name: _link(scene, name, foes, known_stems) for name in dict.fromkeys(listed)}
         listed[:] = [links[name] or name for name in listed]
@@ -25,7 +28,25 @@ def link_scenes(sheets: Sequence[Imported], known_stems: Container[str]) -> list
     return unlinked
 
 
-def _link(scene: Imported, name: str, foes: "_Foes", known_stems: Container[str]) -> str | None:
+def _link_heroes(scene: Imported, heroes: "SheetNames", known_stems: Container[str]) -> None:
+    """Link a scene's heroes. Words that name no one hero, such as `everyone`, go to its notes."""
+    links = []
+    for name in scene.data["heroes"]:
+        fitting = heroes.named(name)
+        if not fitting and fold(slug(name)) in known_stems:
+            fitting = [name]
+        fitting = fitting or heroes.partly_named(name)
+        if len(fitting) == 1:
+            links.append(slug(fitting[0]))
+        else:
+            scene.keep("Heroes", name)
+            scene.remark(f"'{name}' is not the name of one hero, and is in the notes.")
+    scene.data["heroes"] = list(dict.fromkeys(links))
+
+
+def _link(
+    scene: Imported, name: str, foes: "SheetNames", known_stems: Container[str]
+) -> str | None:
     fitting = foes.named(name)
     if not fitting:
         for form in singulars(fold(name)):
@@ -37,8 +58,8 @@ def _link(scene: Imported, name: str, foes: "_Foes", known_stems: Container[str]
     return slug(fitting[0]) if fitting else None
 
 
-class _Foes:
-    """The names of the imported challenges, by their whole names and by runs of their words."""
+class SheetNames:
+    """The names of some imported sheets, by their whole names and by runs of their words."""
 
     def __init__(self, names: list[str]) -> None:
         self._whole: dict[str, list[str]] = {}

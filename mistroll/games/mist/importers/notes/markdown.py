@@ -35,8 +35,11 @@ _PREFIX = re.compile(
     r"|(?P<opening>={1,6}) (?=\w)"
     rf"|\[!(?P<callout>[\w-]+)\][+-]? *)?(?P<emoji>{_EMOJI}+ *)?"
 )
-# This matches a row with no text: `---`, `=====`, or the edge of a fence.
-_RULE = re.compile(r"[-=_*~+|#> ]*|\s*(```|~~~)[\w -]*|\{\|.*|\|?\}+|\{\{[^{}]*")
+# This matches a row with no text: `---`, `=====`, `--- page 2 ---`, or the edge of a fence.
+_RULE = re.compile(
+    r"[-=_*~]{3,} ?(?i:card|page) \d+ ?[-=_*~]{3,}|"
+    r"[-=_*~+|#> ]*|\s*(```|~~~)[\w -]*|\{\|.*|\|?\}+|\{\{[^{}]*"
+)
 # This matches the `[21:04] sam: ` or `3/4/25, 21:04 - Sam: ` before a chat message.
 _SPEAKER = re.compile(
     r"^\[?[\d/., -]{0,12}\d:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?(?:\]| -) <?[\w .#-]{1,30}[:>] ?"

@@ -158,6 +158,9 @@ def _is_an_item(
             return False
     if is_in_a_list:
         return True
+    is_an_event = heading.text.count(" ") > 1 and not read_title(heading.text).is_capitalized
+    if kind_of(name) == "journey" and is_an_event and own and own[0].marker and not own[0].label:
+        return True  # A vignette's Consequences may be all story.
     return takes_threats and any(
         line.label == "consequences" or (line.marker and has_rules_text(line)) for line in own[:4]
     )

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from mistroll.games.mist.importers.common.document import is_toml
 from mistroll.games.mist.importers.common.imported import Imported, TooLong
-from mistroll.games.mist.importers.notes.blocks import Block, find_blocks
+from mistroll.games.mist.importers.notes.blocks import Block, block_name, find_blocks
+from mistroll.games.mist.importers.notes.checks import cross_check
 from mistroll.games.mist.importers.notes.front_matter import Entry
 from mistroll.games.mist.importers.notes.labels import FREE_TEXT, TAG_LISTS, key_of, spellings_of
 from mistroll.games.mist.importers.notes.line import Line, Role
 from mistroll.games.mist.importers.notes.markdown import Fence, Page, fenced_lines, read_pages
 from mistroll.games.mist.importers.notes.roles import with_roles
-from mistroll.games.mist.importers.notes.sheets import Doubt, block_name, write_sheet
+from mistroll.games.mist.importers.notes.sheets import Doubt, write_sheet
 from mistroll.games.mist.importers.notes.titles import says_journey
 from mistroll.games.mist.importers.notes.values import has_rules_text, usual_limits
 from mistroll.yamledit.text import MEGABYTE, SheetError, check_size
@@ -75,6 +76,7 @@ def read_notes(text: str, title: str, from_toml: Callable[[str], list[Imported]]
         except (SheetError, TooLong) as error:
             raise SheetError(_first_number(each) + getattr(error, "line", 0), str(error)) from None
     _report_outside(notes, outside)
+    notes.doubts += cross_check([each for each in found if isinstance(each, Block)])
     notes.doubts = sorted(set(notes.doubts))
     return notes
 

@@ -75,7 +75,9 @@ class _Sections:
         may_have_threats = self.kind == "journey" or (self.has_stats and not is_theme(self.labels))
         if not may_have_threats or self._stays_in_section(line, below):
             return False
-        if not opens_threats(line, below):
+        # Below a foe's limits, a bullet with an arrow is a Threat even if it is all story.
+        is_of_a_foe = "limits" in self.labels and line.marker and ARROW.search(line.text)
+        if not (is_of_a_foe or opens_threats(line, below)):
             return False
         self.section = Line(line.number, "", label="threats")
         return True

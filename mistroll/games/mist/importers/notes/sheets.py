@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from mistroll.games.mist.importers.common.imported import Imported, reward_full_track
-from mistroll.games.mist.importers.notes.blocks import Block
+from mistroll.games.mist.importers.notes.blocks import Block, block_name
 from mistroll.games.mist.importers.notes.labels import TAG_LISTS
 from mistroll.games.mist.importers.notes.line import Line, Role
 from mistroll.games.mist.importers.notes.threats import split_name
@@ -48,11 +48,6 @@ _SECTION_WORD = re.compile(r"(?i)\b(?:tags|limits|threats)\b")
 class Doubt(NamedTuple):
     number: int
     message: str
-
-
-def block_name(block: Block, otherwise: str = "") -> str:
-    name = read_title(block.name.text).name if block.name else ""
-    return name or otherwise
 
 
 def write_sheet(block: Block, file_title: str) -> tuple[Imported, list[Doubt]]:
@@ -217,6 +212,9 @@ class _ChallengeWriter(_Writer):
             self.sheet.feature("Benefits", tidy(line.text))
         elif line.key == "challenges" and "challenges" in self.sheet.data:
             self.write_foes(line)
+        elif line.key == "heroes":
+            names = read_items(re.sub(" and | & ", ", ", without_links(line.text)))
+            self.sheet.data.setdefault("heroes", []).extend(names)
         else:
             super().write_line(line)
 
@@ -259,7 +257,7 @@ class _ChallengeWriter(_Writer):
     def write_type(self, line: Line) -> None:
         types = [word for word in words(line.text) if word in JOURNEY_TYPES]
         self.sheet.data["roles"] += types or map(in_title_case, roles_in(line.text))
-        if set(words(line.text)) - {"journey", *types} and not roles_in(line.text):
+        if set(words(line.text)) - {"journey", "scene", *types} and not roles_in(line.text):
             self.sheet.keep("Other text", line.written)
 
     def write_limits(self, line: Line) -> None:

@@ -22,6 +22,8 @@ _PLAIN_HEADER = re.compile(
 )
 _TIER_CELL = re.compile(r"(?i)\d|\W|x|immune|")
 _DIE_OR_COUNT = re.compile(r"(?i)#|no\.?|\d?d\d+|roll")
+# This matches the header of a column that says whose Threat each row is.
+_OWNER_HEADER = re.compile(r"(?i)(?:who|whose|owner|belongs to|(?:used |made )?by|from|actor)\??")
 _COUNT_HEADER = re.compile(r"(?i)count|number|qty|quantity|how many|#|no\.?")
 
 
@@ -124,11 +126,17 @@ def _column_labels(headers: list[str]) -> list[str]:
     labels = list(headers)
     keys = list(map(key_of, headers))
     first = 1 if _DIE_OR_COUNT.fullmatch(headers[0]) else 0
+    leads_to_threats = "threats" in keys[first + 1 :] or "consequences" in keys[first + 2 :]
+    if leads_to_threats and _OWNER_HEADER.fullmatch(headers[first]):
+        labels[first] = "Challenge"
+        keys[first] = "challenge"
     has_threats = any(key in THREAT_LISTS for key in keys)
     has_consequences = any(key in CONSEQUENCE_LISTS for key in keys)
     is_of_sheets = any(key in ("limits", "rating", "weaknesses", "challenges") for key in keys)
     if not is_of_sheets and (has_threats or has_consequences):
         threat = next((at for at, key in enumerate(keys) if key in THREAT_LISTS), first)
+        if threat == first and keys[first] == "challenge" and keys[first + 1 : first + 2] == [""]:
+            threat += 1
         is_named = keys[first] in (*NAMING[1:], *THREAT_LISTS)
         if not is_named and keys[first] not in CONSEQUENCE_LISTS:
             threat = first
