@@ -134,8 +134,7 @@ def _suffer_one(
         landings = [each for each in landings if _may_land_on(each, who)]
     else:
         ledger.doubts += taken.doubts
-    of_the_line = Landing(coming.effects, () if taken.uses_on else coming.on)
-    for landing in [*landings, of_the_line]:
+    for landing in [*landings, Landing(coming.effects, coming.on)]:
         lessening.targeting.on = landing.on
         lessening.applies = landing.lessened
         lessening.raises = landing.raises

@@ -9,10 +9,11 @@ from mistroll.games.mist.common.participants import Participants
 from mistroll.games.mist.common.results import Due, DueThreat
 from mistroll.games.mist.common.state import MistState
 from mistroll.games.mist.effects.kinds import Effects
+from mistroll.games.mist.reading.cast import member_of
 from mistroll.games.mist.reading.meaning import Effect
 from mistroll.games.mist.reading.preparing import effects_in_words
 from mistroll.games.mist.reading.reader import Reading, read_consequence
-from mistroll.games.mist.reading.who import Role
+from mistroll.games.mist.reading.who import Role, Who
 from mistroll.games.mist.sheets.kinds import Fellowship, Scene
 from mistroll.games.mist.sheets.markup import Marked, prefix_problem
 from mistroll.games.mist.sheets.sheet import MistSheet, Status, Tag
@@ -22,6 +23,7 @@ from mistroll.names import fold, split_sign
 from mistroll.phrases import in_words, listed
 
 OFFERED_TIERS = (1, 2, 3, 4)
+_TYPED_FIELDS = ("statuses", "tags", "reduce", "scratch")
 _SCRATCH_A_TAG = "The text says to scratch a tag."
 # The fields of `reaction` that take what these fields of `suffer` do.
 _IN_A_REACTION = {"statuses": "suffer", "tags": "suffer_tags"}
@@ -45,7 +47,6 @@ class Taken:
         self.arrivals: list[tuple[int, Effect]] = []  # each with its Consequence's number
         self.notes: list[str] = []
         self.doubts: list[Doubt] = []
-        self.uses_on = False  # whether --on settled an unclear bearer, and so means nothing else
 
 
 class Taker(NamedTuple):
@@ -114,13 +115,12 @@ class _Taking:
         self.shift = shift
         self.cast = cast_of(self.who, owner)
         self.on = taker.on
+        self.effects: Sequence[Effect] = ()
 
     def take(self, reading: Reading) -> None:
         if not (reading.effects or reading.asks):
             self.taken.notes.append(f"Consequence {self.number} is story only, with no Effect.")
-        if self.taker.on and any(map(self._is_unclear, reading.effects)):
-            self.taken.uses_on = True
-            self.on = ()
+        self.effects = reading.effects
         effects = list(reading.effects)
         if reading.unread and not self._is_answered():
             self._ask_about_unread(reading)
@@ -131,17 +131,25 @@ class _Taking:
             self._land(effect)
 
     def _is_answered(self, *fields: str) -> bool:
-        """Return whether the line has Effects in one of the fields, or with none given, in any."""
-        typed = cast(dict[str, object], self.taker.typed)
-        fields = fields or ("statuses", "tags", "reduce", "scratch")
-        return self.taker.follows or any(typed.get(field) for field in fields)
+        """Return whether the line has Effects in one of the fields, or with none given, in any.
+
+        An Effect that only says who gets one of the reading's own answers nothing else.
+        """
+        unclear = [each for each in self.effects if self._is_unclear(each)]
+        typed = self._typed_in(fields or _TYPED_FIELDS)
+        others = [name for name in typed if not any(_retypes(name, each) for each in unclear)]
+        return self.taker.follows or bool(others)
+
+    def _typed_in(self, fields: Sequence[str]) -> list[str]:
+        typed = cast(dict[str, Sequence[str]], self.taker.typed)
+        return [name for field in fields for name in typed.get(field, ())]
 
     def _land(self, effect: Effect) -> None:
         if effect.verb == "add":
             self.taken.arrivals.append((self.number, effect))
             return
-        if self._is_unclear(effect) and not self.taker.on:
-            if self._is_retyped(effect):
+        if self._is_unclear(effect) and not self.on:
+            if any(_retypes(name, effect) for name in self._typed_in(_TYPED_FIELDS)):
                 return
             self._ask_who(effect)
         bearers = self._bearers(effect)
@@ -161,12 +169,6 @@ class _Taking:
         bearer = effect.bearer
         return bearer.role is Role.UNCLEAR or (bearer.role is Role.SHEET and not bearer.members)
 
-    def _is_retyped(self, effect: Effect) -> bool:
-        """Return whether the line gives an Effect of the same name, which then takes its place."""
-        typed = self.taker.typed
-        names = [*typed.get("statuses", ()), *typed.get("tags", ()), *typed.get("reduce", ())]
-        return bool(effect.name) and any(fold(effect.name) in fold(each) for each in names)
-
     def _bearers(self, effect: Effect) -> Sequence[MistSheet]:
         """Return who gets an Effect. `--on` does not move a clock's step or a foe's advantage."""
         who = self.who
@@ -174,7 +176,7 @@ class _Taking:
         hero = [who.hero] if who.hero else []
         if self._is_unclear(effect):
             is_good = effect.verb == "give" and who.rules.side_of(effect.sign, effect.name)
-            return self.taker.on or ([self.owner] if is_good else hero)
+            return self.on or ([self.owner] if is_good else hero)
         if self.on and (effect.is_stated or role is Role.HERO or effect.verb != "give"):
             return self.on
         if role is Role.ALL:
@@ -352,15 +354,25 @@ class _Taking:
         who = self.who
         likely = [*self._sheets_of(effect), self.owner, *who.foes, *who.heroes]
         sheets = {sheet.id: sheet for sheet in likely if sheet not in usual}.values()
-        others = [Meaning(sheet.name, [self.number], on=[sheet.handle]) for sheet in sheets]
+        candidates = {sheet.name: [sheet] for sheet in sheets}
         if len(who.heroes) > 1:
-            handles = [hero.handle for hero in self._every_hero()]
-            others.append(Meaning("Every hero", [self.number], on=handles))
+            candidates["Every hero"] = self._every_hero()
+        others = [each for pair in candidates.items() for each in self._giving(effect, *pair)]
         text = f"The text does not say clearly who gets '{effect.name}'"
         if effect.bearer.text:
             text += f" in '{effect.bearer.text}'"
         names = in_words([sheet.name for sheet in usual]) or "The hero"
         self._ask(f"{text}. Who does?", Meaning(names), *others)
+
+    def _giving(self, effect: Effect, label: str, sheets: Sequence[MistSheet]) -> list[Meaning]:
+        """Return the meaning in which some sheets get an Effect, if a line can say that.
+
+        `--on` moves all of a Consequence, so an Effect that has others beside it is typed instead.
+        """
+        if all(map(self._is_unclear, self.effects)) or not effect.name:
+            return [Meaning(label, [self.number], on=[sheet.handle for sheet in sheets])]
+        bearer = Who(Role.SHEET, label, list(map(member_of, sheets)))
+        return self._meanings([[effect._replace(bearer=bearer)]])
 
     def _meanings(self, options: Sequence[Sequence[Effect]]) -> list[Meaning]:
         """Return a meaning for each option whose Effects can be typed on the line."""
@@ -410,3 +422,8 @@ class _Taking:
 def _status_like(name: str, sheet: MistSheet) -> Status | None:
     alike = (status for status in sheet.statuses if same_word(status.name, name))
     return sheet.status(name) or next(alike, None)
+
+
+def _retypes(typed: str, effect: Effect) -> bool:
+    """Return whether a typed Effect has the name of one in the text, and so takes its place."""
+    return bool(effect.name) and fold(effect.name) in fold(typed)

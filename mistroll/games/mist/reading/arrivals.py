@@ -2,11 +2,13 @@
 
 from mistroll.games.mist.reading import amounts
 from mistroll.games.mist.reading.amounts import Amount
+from mistroll.games.mist.reading.cast import singulars
 from mistroll.games.mist.reading.cursor import LONGEST_NAME, Cursor, attempt
 from mistroll.games.mist.reading.things import Thing
 from mistroll.games.mist.reading.tokens import NAMES, Kind
 from mistroll.games.mist.reading.vocabulary import is_listed
 from mistroll.games.mist.reading.who import who
+from mistroll.names import words
 
 _SIGNS = ("to summon", "to give", "to arrive", "new challenge")
 _AMOUNTS = (Kind.TIER, Kind.STEP)
@@ -24,12 +26,18 @@ def arrival(cursor: Cursor, *, is_in_a_list: bool) -> Thing | None:
     is_after_an_arrow = is_after_an_arrow and cursor.peek(2).kind is Kind.BREAK
     verb = _verb(cursor)
     is_announced = bool(_announcement(cursor, has_verb=bool(verb)))
+    is_one_more = cursor.peek().word == "another" or cursor.has_ahead(["more"], 2)
     newcomer = _newcomer(cursor)
     if newcomer is None:
         return None
     is_announced = is_announced or bool(_announcement_after(cursor))
     is_announced = is_announced or bool(verb and cursor.is_after("challenge"))
-    if not verb and cursor.cast.is_offstage(newcomer.name) and _joins_later(cursor):
+    is_a_sheet = newcomer.style is Kind.LINK or cursor.cast.is_offstage(newcomer.name)
+    if is_one_more or newcomer.amount:  # Its copies may be in play already.
+        names = map(words, singulars(newcomer.name))
+        is_in_play = any(cursor.cast.called(name, is_proper=False) for name in names if name)
+        is_a_sheet = is_a_sheet or is_in_play or (is_one_more and newcomer.name[0].isupper())
+    if not verb and is_a_sheet and _joins_later(cursor):
         _announcement_after(cursor)
         return newcomer
     arrives = cursor.phrase("to arrive")
@@ -38,7 +46,6 @@ def arrival(cursor: Cursor, *, is_in_a_list: bool) -> Thing | None:
         return None
     if is_announced:
         return newcomer
-    is_a_sheet = newcomer.style is Kind.LINK or cursor.cast.is_offstage(newcomer.name)
     is_proper = is_a_sheet or newcomer.name[0].isupper()
     if verb and (
         verb == "call" or is_listed(verb, "to give", "to create")

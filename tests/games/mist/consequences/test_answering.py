@@ -90,11 +90,16 @@ def test_each_line_that_a_question_offers_settles_it(mill, due, command, text, c
         ("Hurt 2, or Hurt 3 if prone", "take 1 hurt-3", [("status", "hurt", 3, "Bea")]),
         ("Hurt 2, or Hurt 3 if prone", "take 1 --yes", [("status", "Hurt", 2, "Bea")]),
         ("(scratch a tag)", "take 1 calm voice", [("scratch", "calm voice", None, "Bea")]),
+        (
+            "A fall (stuck-2), and the miller takes sad-1",
+            "take 1 --on ash",
+            [("status", "stuck", 2, "Ash"), ("status", "sad", 1, "Ash")],
+        ),
         ("(sad-1 to the flock)", "take 1 --yes", [("status", "sad", 1, "Bea")]),
         ("(sad-1 to the flock)", "take 1 crow/sad-2", [("status", "sad", 2, "Crow")]),
         (
             "(hurt-1; sad-1 to the flock; scratch a tag)",
-            "take 1 --on crow --scratch brawny",
+            "take 1 crow/sad-1 --scratch brawny",
             [
                 ("status", "hurt", 1, "Bea"),
                 ("status", "sad", 1, "Crow"),
@@ -169,3 +174,14 @@ def test_a_forecast_counts_consequences_with_no_braces(play):
         play.write("wood", "kind: scene\nheroes: [ash]\nchallenges: [owl]\n")
         rows.append(play("forecast --scene wood --seed 1 -m 0")["rows"])
     assert rows[0] == rows[1] and rows[0][0]["win"] < 1
+
+
+def test_saying_who_gets_one_effect_does_not_answer_for_other_words(mill, due):
+    due("(sad-1 to the flock; set fire to 3)")
+    assert "set fire to 3" in mill.refusal("take 1 crow/sad-1")
+
+
+def test_a_foe_whose_copies_are_in_the_scene_joins_as_another_copy(mill):
+    mill("scene drop crow")
+    mill("scene add crow --count 2")
+    assert mill("scene add crow")["members"] == ["Crow 3"]
