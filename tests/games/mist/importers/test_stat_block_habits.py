@@ -170,3 +170,12 @@ def test_a_label_inside_a_consequences_bullet_is_part_of_it():
     bullet = "Sparks | Target: you | Status: {burned-1} | Clock: Fire +1"
     (sheet,) = read_import(f"{HEAD}Threats:\n- Flare\n  - {bullet}\n", "notes").sheets
     assert sheet.finished()["threats"][0]["consequences"] == [bullet]
+
+
+def test_unusual_limits_in_capitals_start_a_block():
+    second = "Peat Fire\nDOUSE 4   FLANK 3\nThreat: It spreads\n"
+    sheets = read_import(f"{HEAD}Threat: Snap\n\n{second}", "notes").sheets
+    assert [(each.name, len(each.data["limits"])) for each in sheets] == [
+        ("Crab", 1),
+        ("Peat Fire", 2),
+    ]

@@ -30,7 +30,8 @@ from mistroll.games.mist.importers.notes.values import (
     is_usual_limit,
     read_limits,
 )
-from mistroll.names import words
+from mistroll.games.mist.sheets.statuses import built_in
+from mistroll.names import fold, words
 
 # Rules text is usual in these sections, so `Status: hurt-2` there may be no label.
 _OF_RULES = (*THREAT_LISTS, *CONSEQUENCE_LISTS, "features")
@@ -281,6 +282,9 @@ def _is_limits(text: str, at_least: int) -> bool:
     if rest or len(limits) < at_least or TIER.search(text) or RATING.search(text):
         return False
     is_short = all(each.name.count(" ") < 2 for each in limits)
+    is_in_capitals = len(limits) > 1 and text.isupper()  # as in `DOUSE 4   OUTRUN 3`
+    if is_in_capitals and not any(fold(each.name) in built_in() for each in limits):
+        return is_short
     return is_short and any(is_usual_limit(each.name) for each in limits)
 
 
