@@ -545,7 +545,7 @@ def _not_understood(typed: str, text: str, at: int, wanted: str) -> Refusal:
     if _WORD.search(text) and not _ANY_DICE.search(text) and not _ARITHMETIC.search(text):
         return Refusal(
             f"'{shown}' is not dice notation, such as 2d6+3. To roll for an action, "
-            "use 'mistroll q', as in: mistroll q wren nimble"
+            "use 'mistroll quick', or with names and no flags 'mistroll q wren nimble'."
         )
     for start, hint in _OTHER_FORMS.items():
         if re.compile(start).match(text, at):

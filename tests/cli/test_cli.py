@@ -60,7 +60,8 @@ def test_the_examples_in_the_help_work_as_cards_and_as_json(bare, path):
     bare.text([arg for arg in args if arg != "--dry-run"])
     entries = bare.lines("log")
     assert len(re.findall(r"(?m)^  \d\d:\d\d  ", bare.text("log"))) == len(entries)
-    unsaid = path in ("use", "new", "import", "rename", "delete")
+    # A session is a heading, and the examples of `mark` and `scene add` end with a hidden thing.
+    unsaid = path in ("use", "new", "import", "rename", "delete", "session", "mark", "scene add")
     assert bare.text("log --format markdown").count("\n\n**") >= len(entries) - unsaid
     assert bare("undo")["undone"]["command"] == entries[-1]["command"]
 
@@ -68,7 +69,7 @@ def test_the_examples_in_the_help_work_as_cards_and_as_json(bare, path):
 @pytest.mark.parametrize(
     ("sheet", "shown"),
     [
-        ("weir-keeper", ["tall as a mill", "immune", "The weir gives way", "Sweep the walkway"]),
+        ("weir-keeper", ["tall as a mill", "immune", "Sweep the walkway"]),
         ("maelis", ["Maëlis", "Mend first", "I set his knee", "□□□"]),
         ("toll-bridge", ["power 6 + Armor 2", "Charge 3", "Seals 0/2"]),
         ("quill", ["rogue", "d8"]),
@@ -81,6 +82,8 @@ def test_the_examples_in_the_help_work_as_cards_and_as_json(bare, path):
 def test_a_sheet_shows_what_is_on_it(bare, sheet, shown, form):
     page = bare.text(f"show {sheet} --format {form}")
     assert [words for words in shown if words not in page] == []
+    if sheet == "weir-keeper":  # A handout does not say what happens when a clock fills.
+        assert ("The weir gives way" in page) == (form == "text")
 
 
 @pytest.mark.unix("way to start a process with its output closed")

@@ -190,9 +190,17 @@ def test_a_status_that_may_be_in_the_wrong_place_is_a_question(play, line, meant
     default, other = play.refusal(line).splitlines()[-2:]
     assert "--yes" in default and set(meant.split()) <= set(other.split())
     assert play.warning(other.strip().removeprefix("mistroll ")) == ""
-    assert play.warning("quick 'Open cell-2 quietly' -H ash") == ""
+    assert play.warning("quick round-2 -H ash") == ""
 
 
 def test_a_short_form_takes_files_as_its_long_form_does(play):
     rolled = play("q ash.yaml boar.yaml hatchet tusks")
     assert (rolled["hero"], rolled["challenges"], rolled["power"]) == ("Ash", ["Boar"], 0)
+
+
+def test_a_word_that_fits_the_heros_tag_and_the_scenes_is_a_question(mill):
+    mill("mark ash -t 'sees in the dark'")
+    mill("mark scene -t '-pitch black'")
+    mill("mark ash -t 'black cloak'")
+    assert "pitch black" in mill.refusal("q ash black")
+    assert mill("q ash dark")["power"] == -1

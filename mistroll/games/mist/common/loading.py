@@ -198,7 +198,12 @@ class Loader:
     def _as_statuses(self, description: str) -> Meaning | None:
         """Return the statuses that a description is, or that it has in place of any Effect."""
         request = self.transaction.request
-        statuses = _A_STATUS.findall(description)
+        gives_statuses = self.transaction.path in ("spend", "suffer", "reaction")
+        statuses = [
+            each
+            for each in _A_STATUS.findall(description)
+            if (gives_statuses and each.islower()) or self.rules.is_status(split_tier(each)[0])
+        ]
         is_only_statuses = not words(_A_STATUS.sub("", description).replace(" and ", " "))
         is_the_only_effect = self.transaction.path == "suffer" and request.keys().isdisjoint(
             ("statuses", "take", "reduce")

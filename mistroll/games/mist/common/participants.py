@@ -100,8 +100,8 @@ class Participants(NamedTuple):
         return found
 
     def are_opposed(self, one: MistSheet, other: MistSheet) -> bool:
-        """Return whether one sheet is on the heroes' side, and the other is a likely target."""
-        targets = self.opponents or self.foes
+        """Return whether one sheet is on the heroes' side, and the other is the scene or a foe."""
+        targets = (*(self.opponents or self.foes), *self.scenes)
         ours = (*self.friends, *self.party)
         return _among(one, ours) and _among(other, targets)
 

@@ -15,7 +15,7 @@ from mistroll.games.mist.sheets.markup import marked_in, unmarked
 from mistroll.games.mist.sheets.sheet import public_handle
 from mistroll.games.mist.sheets.statuses import built_in
 from mistroll.model.hiding import PLACEHOLDER, Secrets, common_part, has_name, picked, typed_text
-from mistroll.names import fold
+from mistroll.names import fold, split_tier
 
 UNSEEN = "Something unseen"
 
@@ -32,6 +32,7 @@ _PLAIN = """
 """
 # Advice for the Narrator, which players get only while nothing is hidden.
 _ADVICE = ("features", "mights_left_out", "written", "removed")
+_FORECAST = "scene suffer reaction fights rows verdict win win_exactly mean_actions actions"
 _FACTOR = ("name", "kind", "tier", "source", "value", "tag_kind", "burned")
 _EFFECT = ("effect", "name", "on", "tier", "cost", "lessened")
 _LIMIT = ("sheet", "name", "max", "tier", "reached", "marks", "by", "progress")
@@ -55,6 +56,8 @@ _TAG = ("name", "kind", "good", "theme", "story_theme", "scratched")
 
 def result_for_players(result: Record, secrets: Secrets) -> Shown | None:
     """Return what players see of a result, or None if all of it is about hidden things."""
+    if result["command"] == "forecast":
+        return _forecast(result, secrets)
     shown = _ResultView(result, secrets).shown()
     if result["command"] == "mark" and secrets and not shown["changes"]:
         return None
@@ -63,6 +66,28 @@ def result_for_players(result: Record, secrets: Secrets) -> Shown | None:
     if result["command"] == "threat" and secrets.hides_sheet(result["challenge"]):
         return shown if result["fate"] == "landed" else None
     return shown
+
+
+def _forecast(result: Record, secrets: Secrets) -> Shown:
+    """Return a forecast's figures, without the hidden things that they count."""
+    figures = picked(result, _FORECAST.split())
+    if "rows" not in result:
+        limit = picked(result["limit"], _LIMIT)
+        if secrets.hides(limit["sheet"], limit["name"]):
+            limit |= {"sheet": UNSEEN, "name": PLACEHOLDER, "by": []}
+        return _ResultView(result, secrets).shown() | figures | {"limit": limit}
+    heroes = [name for name in result["heroes"] if not secrets.hides_sheet(name)]
+    foes = []
+    for foe in result["foes"]:
+        if secrets.hides_sheet(foe["name"]):
+            continue
+        shown = picked(foe, ("name", "limit", "harms"))
+        for key in ("tag", "status", "might"):
+            is_hidden = foe[key] and secrets.hides(foe["name"], split_tier(foe[key])[0])
+            shown[key] = PLACEHOLDER if is_hidden else foe[key]
+        shown["takes_away"] = [each for each in foe["takes_away"] if each["name"] in heroes]
+        foes.append(shown)
+    return common_part(result, secrets) | figures | {"heroes": heroes, "foes": foes}
 
 
 def due_for_players(due: Record, secrets: Secrets) -> Shown:

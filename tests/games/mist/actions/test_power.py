@@ -81,7 +81,7 @@ def test_a_signed_near_miss_counts_with_a_warning(play):
     assert "'boar/TAG'" in play.warning("quick -H ash -c boar -a boar")
     assert "use --challenge" in play.warning("quick -H ash -a boar")
     assert "own --tag" in play.warning("quick -H ash -t keen ears")
-    assert "use --suffer" in play.warning("reaction -H ash -s hurt-2 --fresh")
+    assert "--suffer hurt-2" in play.refusal("reaction -H ash -s hurt-2 --fresh")
     assert play.warning("quick -H ash -t +scene/hatchit") == ""
 
 

@@ -180,3 +180,9 @@ def test_the_sentence_follows_the_modifier_and_a_lone_hero(arena):
 def test_the_words_for_a_row(win, falls, unfinished, words):
     said = verdict([{"power": 3, "win": win, "hero_falls": falls, "unfinished": unfinished}])
     assert (said["difficulty"], said["hero_falls"]) == words
+
+
+def test_a_duel_as_markdown_leaves_out_a_hidden_tag(arena):
+    write_foe(arena, "tags: [plate]\nhidden: [plate]")
+    text = arena.text("forecast -H ash -c ogre -t plate -m 3 --suffer hurt-2 --format markdown")
+    assert "wins" in text and "plate" not in text
