@@ -60,7 +60,7 @@ def test_the_examples_in_the_help_work_as_cards_and_as_json(bare, path):
     bare.text([arg for arg in args if arg != "--dry-run"])
     entries = bare.lines("log")
     assert len(re.findall(r"(?m)^  \d\d:\d\d  ", bare.text("log"))) == len(entries)
-    # A session is a heading, and the examples of `mark` and `scene add` end with a hidden thing.
+    # A session is a heading, a `mark` has another opening, and the last foe to join is hidden.
     unsaid = path in ("use", "new", "import", "rename", "delete", "session", "mark", "scene add")
     assert bare.text("log --format markdown").count("\n\n**") >= len(entries) - unsaid
     assert bare("undo")["undone"]["command"] == entries[-1]["command"]

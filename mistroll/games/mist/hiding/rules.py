@@ -32,7 +32,7 @@ _PLAIN = """
 """
 # Advice for the Narrator, which players get only while nothing is hidden.
 _ADVICE = ("features", "mights_left_out", "written", "removed")
-_FORECAST = "scene suffer reaction fights rows verdict win win_exactly mean_actions actions"
+_FORECAST = "scene heroes suffer reaction fights rows verdict win win_exactly mean_actions actions"
 _FACTOR = ("name", "kind", "tier", "source", "value", "tag_kind", "burned")
 _EFFECT = ("effect", "name", "on", "tier", "cost", "lessened")
 _LIMIT = ("sheet", "name", "max", "tier", "reached", "marks", "by", "progress")
@@ -76,18 +76,16 @@ def _forecast(result: Record, secrets: Secrets) -> Shown:
         if secrets.hides(limit["sheet"], limit["name"]):
             limit |= {"sheet": UNSEEN, "name": PLACEHOLDER, "by": []}
         return _ResultView(result, secrets).shown() | figures | {"limit": limit}
-    heroes = [name for name in result["heroes"] if not secrets.hides_sheet(name)]
     foes = []
     for foe in result["foes"]:
         if secrets.hides_sheet(foe["name"]):
             continue
-        shown = picked(foe, ("name", "limit", "harms"))
+        shown = picked(foe, ("name", "limit", "harms", "takes_away"))
         for key in ("tag", "status", "might"):
             is_hidden = foe[key] and secrets.hides(foe["name"], split_tier(foe[key])[0])
             shown[key] = PLACEHOLDER if is_hidden else foe[key]
-        shown["takes_away"] = [each for each in foe["takes_away"] if each["name"] in heroes]
         foes.append(shown)
-    return common_part(result, secrets) | figures | {"heroes": heroes, "foes": foes}
+    return common_part(result, secrets) | figures | {"foes": foes}
 
 
 def due_for_players(due: Record, secrets: Secrets) -> Shown:

@@ -148,13 +148,14 @@ def test_the_card_opens_with_power_three_and_says_what_each_foe_takes(arena):
     assert "2 × ogre (harm) takes away 3: plate, relentless-2" in text
 
 
-def test_markdown_leaves_out_hidden_heroes_tags_and_statuses(arena):
+def test_markdown_leaves_out_hidden_foes_tags_and_statuses(arena):
     write_hero(arena, "bea", "adventure")
     write_foe(arena, f"tags: [plate]\nstatuses: [+sly-2]\n{HUGE}\nhidden: [plate, sly]")
-    arena.write("pit", "kind: scene\nheroes: [ash, bea]\nchallenges: [ogre]\nhidden: [ash]\n")
+    write_foe(arena, name="imp")
+    arena.write("pit", "kind: scene\nheroes: [bea]\nchallenges: [ogre, imp]\nhidden: [imp]\n")
     text = card(arena, "-m 9 --format markdown")
     assert "takes away 3" in text
-    assert not any(name in text for name in ("ash", "plate", "sly"))
+    assert not any(name in text for name in ("imp", "plate", "sly"))
 
 
 def test_the_sentence_follows_the_modifier_and_a_lone_hero(arena):
