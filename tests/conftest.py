@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import shlex
@@ -15,6 +16,8 @@ from mistroll.cli.console import new_console
 
 # Without cached bytecode, each process that a test starts would compile the whole package.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+# As in the command itself, garbage is collected seldom, since thousands of tests stay in memory.
+gc.set_threshold(100_000)
 
 SHEETS = {
     "ash": """\
