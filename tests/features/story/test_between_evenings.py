@@ -138,3 +138,10 @@ def test_a_draw_with_a_description_is_saved_and_told(play):
 def test_an_empty_campaign_lists_the_oracle_alone(bare):
     bare("init --empty")
     assert [each["name"] for each in bare("draw")["tables"]] == ["Oracle"]
+
+
+def test_a_status_that_drops_is_not_told_as_a_new_one(mill):
+    mill("mark boar -s +suspicious-2")
+    mill("d ash boar hatchet 5,5 : Stare it down")
+    mill("s boar reduce suspicious")
+    assert "Boar was down to suspicious-1" in " ".join(mill.text("recap").split())

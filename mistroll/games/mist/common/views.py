@@ -93,7 +93,7 @@ def _status_clause(name: str, before: int, after: int) -> tuple[str, str]:
     if not is_adjective:
         if not after:
             return "no longer had", f"“{name}”"
-        return "now had", f"{name}-{after}"
+        return "was down to" if after < before else "now had", f"{name}-{after}"
     if not after:
         return "was no longer", name
     if after < before:

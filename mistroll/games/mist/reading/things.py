@@ -228,6 +228,8 @@ def _bare_name(cursor: Cursor, slot: Slot, noun: str, amount: Amount | None) -> 
 def _is_all_name(cursor: Cursor, start: int, *, has_noun: bool) -> bool:
     """Return whether the words since `start` hold nothing that the grammar has a use for."""
     said = cursor.words[start : cursor.at]
+    if said in (["up"], ["down"]):
+        return False
     if len(said) > 1 and cursor.cast.has_track(cursor.written(start)):
         return True
     if is_listed(said[-1], *_NOT_LAST) or "'s" in (said[0], said[-1]):

@@ -332,6 +332,7 @@ def test_a_choice_that_is_left_on_purpose_is_no_problem(text):
 def test_another_sheets_name_waits_until_the_consequence_is_taken():
     alone = Cast.named("Old Boar")
     assert read("A call (the Troll gets alert-2)", alone) == "the Troll: alert-2"
+    assert read("Alarm goes up by 1", alone) == "raise Alarm by 1"
     assert read("A call (the Troll gets alert-2)") == "asks"
 
 
