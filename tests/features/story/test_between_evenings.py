@@ -142,6 +142,6 @@ def test_an_empty_campaign_lists_the_oracle_alone(bare):
 
 def test_a_status_that_drops_is_not_told_as_a_new_one(mill):
     mill("mark boar -s +suspicious-2")
-    mill("d ash boar hatchet 5,5 : Stare it down")
+    mill("d ash boar hatchet 5,5")
     mill("s boar reduce suspicious")
     assert "Boar was down to suspicious-1" in " ".join(mill.text("recap").split())

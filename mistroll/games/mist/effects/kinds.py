@@ -162,7 +162,8 @@ def _tell_status(telling: Telling, effect: Effect) -> None:
 def _tell_discovery(telling: Telling, effect: Effect) -> None:
     telling.story.discoveries.append(effect["name"])
     finder = telling.result["hero"] or "The party"
-    add_sentence(telling.moment, f"{finder} discovered: {effect['name']}")
+    own_moment = telling.story.add_moment([], "")  # A clue stands out on a line of its own.
+    add_sentence(own_moment, f"{finder} discovered: {effect['name']}")
 
 
 def _tell_feat(telling: Telling, effect: Effect) -> None:
