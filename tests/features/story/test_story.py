@@ -65,9 +65,7 @@ def test_a_campaign_by_commands_alone_and_back(bare, monkeypatch):
     for told in (
         "Ida faced Rat 1: “Carve it up.”",
         "Tom and Ida",
-        "Rat 1 was more wounded",
-        "• Tom discovered: they flee something.",
-        "Rat 1 was overcome.",
+        "Rat 1 was more wounded and was overcome. • Tom discovered: they flee something.",
         "They owe the miller",
         "“poacher” evolves into “gamekeeper”",
         "leaves “two” behind",
