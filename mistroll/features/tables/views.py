@@ -25,11 +25,10 @@ class DrawView(View[DrawResult]):
     def title(self, facts: DrawResult) -> list[Span]:
         if "tables" in facts:
             return [Span(counted(len(facts["tables"]), "table"), "heading")]
-        columns = [each for each in facts["columns"] if each not in ("", "Result", facts["table"])]
-        die = Span(facts["die"] + plus(facts["modifier"]), "dim")
-        return joined(
-            [Span(facts["table"], "heading"), facts.get("action"), "; ".join(columns), die]
-        )
+        table = facts.get("table", "")  # Each key is optional, so a stored line may lack any.
+        columns = [each for each in facts.get("columns", ()) if each not in ("", "Result", table)]
+        die = Span(facts.get("die", "") + plus(facts.get("modifier", 0)), "dim")
+        return joined([Span(table, "heading"), facts.get("action"), "; ".join(columns), die])
 
     def details(self, card: Card, facts: DrawResult) -> None:
         card.grid(map(_listed_row, facts.get("tables", ())))
@@ -39,10 +38,10 @@ class DrawView(View[DrawResult]):
         card.grid(rows, right=(0,))
 
     def gist(self, facts: DrawResult) -> list[Span]:
-        return joined(each["text"] for each in facts["draws"])
+        return joined(each["text"] for each in facts.get("draws", ()))
 
     def sentence(self, facts: DrawResult) -> list[Part]:
-        answer: list[Part] = [Span(facts["table"], "strong"), ": ", *self.gist(facts)]
+        answer: list[Part] = [Span(facts.get("table", ""), "strong"), ": ", *self.gist(facts)]
         if question := facts.get("action"):
             return [f"{full_sentence(question)} ", *answer, "."]
         return answer

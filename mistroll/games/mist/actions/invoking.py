@@ -209,7 +209,9 @@ class _Resolver:
             usable = self.who.tags_in(said.scope(self.reach))
             self._ask_which(typed, tag, _also_fitting(said.name, tag, usable), "is used up")
         elif typed.field != "burn":
-            rivals = [each for each in fitting if self.who.are_opposed(tag.sheet, each.sheet)]
+            rivals = [
+                each for each in fitting if self.who.are_opposed(tag.sheet, each.sheet, each.name)
+            ]
             self._ask_which(typed, tag, _also_fitting(said.name, tag, rivals), "is invoked")
         if said.sign:
             return InvokedTag(tag.name, helps=said.sign == "+", tag=tag)

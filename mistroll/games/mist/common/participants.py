@@ -99,11 +99,13 @@ class Participants(NamedTuple):
                     return theirs
         return found
 
-    def are_opposed(self, one: MistSheet, other: MistSheet) -> bool:
-        """Return whether one sheet is on the heroes' side, and the other is the scene or a foe."""
-        targets = (*(self.opponents or self.foes), *self.scenes)
-        ours = (*self.friends, *self.party)
-        return _among(one, ours) and _among(other, targets)
+    def are_opposed(self, one: MistSheet, other: MistSheet, name: str) -> bool:
+        """Return whether a sheet is on the heroes' side, and what the other has is against it."""
+        if not _among(one, (*self.friends, *self.party)):
+            return False
+        if _among(other, self.scenes):
+            return any(tag.name == name and not tag.good for tag in other.tags)
+        return _among(other, self.opponents or self.foes)
 
     def roles(self) -> dict[str, list[str]]:
         return {

@@ -41,7 +41,7 @@ class Members:
             _check_hero(sheet, count)
         if isinstance(sheet, Hero) and (self.hides or key == "allies"):
             raise UsageError(f"{sheet.name} is a hero, and --ally and --hidden are for challenges.")
-        if sheet.template or count or (key != "heroes" and self._has_only_copies_of(sheet)):
+        if sheet.template or count:
             for _ in range(count or 1):
                 self._join(self.copy(sheet), key, hides=self.hides)
         elif all(sheet.id != each.id for each in self.stage().members):
@@ -51,12 +51,6 @@ class Members:
             if key != "heroes":
                 warning += " For more, add --count."
             self.transaction.warnings.append(warning)
-
-    def _has_only_copies_of(self, sheet: MistSheet) -> bool:
-        """Return whether a sheet is in the scene as numbered copies, and not as itself."""
-        members = self.stage().members
-        originals = {split_tier(each.origin.stem)[0] for each in members if each.id in self.copies}
-        return sheet.origin.stem in originals and all(each.id != sheet.id for each in members)
 
     def add_all(self, joining: Sequence[tuple[MistSheet, str]], count: int | None) -> None:
         """Add each sheet to the list named beside it. A challenge named twice comes as copies."""

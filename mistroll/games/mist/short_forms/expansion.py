@@ -594,7 +594,7 @@ def _rivals(who: Participants, nearest: Sequence[Known], fitting: Sequence[Known
     if len(nearest) != 1:
         return []
     chosen = nearest[0]
-    opposed = [each for each in fitting if who.are_opposed(chosen.owner, each.owner)]
+    opposed = [each for each in fitting if who.are_opposed(chosen.owner, each.owner, each.name)]
     others = [each for each in opposed if fold(each.name) != fold(chosen.name)]
     return [each for each in others if fold(each.name) not in each.owner.scratched]
 

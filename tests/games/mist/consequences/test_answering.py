@@ -179,9 +179,3 @@ def test_a_forecast_counts_consequences_with_no_braces(play):
 def test_saying_who_gets_one_effect_does_not_answer_for_other_words(mill, due):
     due("(sad-1 to the flock; set fire to 3)")
     assert "set fire to 3" in mill.refusal("take 1 crow/sad-1")
-
-
-def test_a_foe_whose_copies_are_in_the_scene_joins_as_another_copy(mill):
-    mill("scene drop crow")
-    mill("scene add crow --count 2")
-    assert mill("scene add crow")["members"] == ["Crow 3"]
