@@ -4,7 +4,7 @@ import json
 from random import Random
 
 import pytest
-from servers import fetch, post, serving
+from servers import fetch, post, serving, update
 
 from mistroll import Campaign
 from mistroll.engine.command import Command
@@ -47,7 +47,15 @@ def check(mill, links, caplog, requests):
     table = Campaign(mill.folder)
     known = len(table.log())
     untouched = [mill.read(name) for name in ("lurker", "diary", "band")]
-    answers = [(body, post(links[seat], **body)) for seat, body in requests]
+    answers = []
+    stamps = {}
+    for seat, body in requests:
+        if seat not in stamps:
+            stamps[seat] = update(links[seat])["stamp"]
+        answer = post(links[seat], stamp=stamps[seat], **body)
+        answers.append((body, answer))
+        if answer.status == 200:  # Only a request that was played can change a stamp.
+            stamps.clear()
     answers += [(seat, fetch(link)) for seat, link in links.items()]
     failed = [ascii(asked) for asked, e in answers if e.status not in (200, 400, 422)]
     assert failed == [] and caplog.text == ""
