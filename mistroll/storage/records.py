@@ -235,11 +235,17 @@ def newest_first(records: StoredRecords, damaged: Damaged) -> Iterator[JournalLi
             yield line._replace(skipped=line.skipped or line.id in skipped)
 
 
-def oldest_first(records: StoredRecords, damaged: Damaged) -> Iterator[JournalLine]:
-    """Yield the commands that were not cancelled, oldest first."""
+def oldest_first(
+    records: StoredRecords,
+    damaged: Damaged,
+    is_wanted: Callable[[bytes], bool] = lambda content: True,
+) -> Iterator[JournalLine]:
+    """Yield the commands that were not cancelled, oldest first. Only wanted lines are parsed."""
     cancelled = _cancelled_ids(records)
     follow_renames = _rename_follower(records.summary)
     for number, content in _numbered_lines(records):
+        if not is_wanted(content):
+            continue
         line = _parse_line(number, content, damaged)
         if line and _is_command(line) and line.id not in cancelled:
             yield follow_renames(line)

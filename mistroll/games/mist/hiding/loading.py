@@ -19,6 +19,9 @@ from mistroll.storage import records
 from mistroll.storage.paths import real_path
 from mistroll.yamledit.text import SheetError
 
+# A line of the journal has one of these if it lists or edits secrets, has a board, or is a rename.
+_SIGNS_OF_HISTORY = (b'"hidden', b'"spotlight"', b'"rename"')
+
 
 def secrets_now(transaction: Transaction) -> Secrets:
     """Return everything that is hidden and has not been revealed since."""
@@ -61,6 +64,10 @@ class _History:
         self.dropped: set[str] = set()  # those of the sheets that `scene drop` took out
         self.seen_until: dict[str, int] = {}
         self._previous_names: set[str] = set()
+
+    def depends_on(self, content: bytes) -> bool:
+        """Return whether the next line can matter. Any line does if the last one had secrets."""
+        return bool(self._previous_names) or any(sign in content for sign in _SIGNS_OF_HISTORY)
 
     def read(self, number: int, report: dict[str, Any]) -> None:
         listed = _listed_in(report)
@@ -155,7 +162,7 @@ class _History:
 
 def _history(transaction: Transaction) -> _History:
     history = _History()
-    for line in records.oldest_first(transaction.records, lambda *damage: None):
+    for line in records.oldest_first(transaction.records, lambda *damage: None, history.depends_on):
         # A damaged line is reported by the commands that show the journal.
         with suppress(KeyError, TypeError, ValueError, AttributeError, IndexError):
             history.read(line.number, line.record["report"])
