@@ -5,15 +5,15 @@ from typing import Any, Literal, TypedDict
 
 from mistroll.games.mist.common.participants import Participants
 from mistroll.games.mist.effects.kinds import EFFECTS
+from mistroll.games.mist.hiding.rules import UNSEEN
 from mistroll.games.mist.sheets.kinds import Fellowship, Hero
 from mistroll.games.mist.sheets.mentions import SCENE
 from mistroll.games.mist.sheets.sheet import MistSheet, Status, Tag
 from mistroll.games.mist.sheets.statuses import Limit, statuses_for
 from mistroll.model.requests import Request
 
-# What `on` and a result call a foe that the hero rolled against, and that is not on the board.
+# What `on` calls a foe that the hero rolled against, and that is not on the board.
 UNSEEN_WORD = "unseen"
-UNSEEN_NAME = "Something unseen"
 # The fields of the Effects that put a name on a sheet, and of those that pick one from it.
 NEW_ON_A_SHEET = ("statuses", "tags", "single_use")
 HELD_ON_A_SHEET = ("reduce", "scratch", "recover")
@@ -84,9 +84,7 @@ def effects_in_words(request: Request) -> list[str]:
 
 def unseen_bearer(word: str) -> Bearer:
     picks: dict[str, list[Pick]] = {field: [] for field in ("statuses", *HELD_ON_A_SHEET)}
-    return Bearer(
-        word=word, name=UNSEEN_NAME, kind="unseen", is_target=True, limits=[], picks=picks
-    )
+    return Bearer(word=word, name=UNSEEN, kind="unseen", is_target=True, limits=[], picks=picks)
 
 
 def bearer(

@@ -186,7 +186,8 @@ class ProposalCommands(Commands):
         is_changed = any(
             request.get(e) != proposed.get(e) for e in {*request, *proposed} - {"dice"}
         )
-        request |= {} if seed is None else {"seed": seed}
+        if seed is not None:
+            request["seed"] = seed
         context = self._context.copy()
         context.seat = proposal["hero"]
         context.yes = self._transaction.takes_defaults

@@ -24,6 +24,7 @@ from mistroll.games.mist.common.state import MistState
 from mistroll.games.mist.consequences.commands import ConsequenceCommands
 from mistroll.games.mist.effects.commands import EffectCommands
 from mistroll.games.mist.effects.ledger import Effect
+from mistroll.games.mist.hiding.rules import UNSEEN
 from mistroll.games.mist.scene.commands import SceneCommands
 from mistroll.games.mist.scene.proposals import choices_in, edits_in, situation
 from mistroll.games.mist.sheets.house import HouseRules
@@ -40,7 +41,6 @@ from mistroll.players import loading
 from mistroll.players.bearers import (
     HELD_ON_A_SHEET,
     NEW_ON_A_SHEET,
-    UNSEEN_NAME,
     UNSEEN_WORD,
     Bearer,
     EffectOffer,
@@ -350,8 +350,10 @@ class SeatUse:
 
     def _takes_for_others(self, request: Request) -> bool:
         """Return whether a request takes a Consequence that other heroes share."""
+        if not request.get("take"):
+            return False
         with self._reading() as transaction:
-            return bool(request.get("take")) and loading.is_in_a_group(transaction, self._hero_id)
+            return loading.is_in_a_group(transaction, self._hero_id)
 
     def _save(self, command: Command, context: Context, request: Request) -> dict[str, Any]:
         """Play a command at once, and count it as a step of the seat."""
@@ -426,7 +428,7 @@ class SeatUse:
                 "That cannot be spent on something unseen. Check its tier and its cost, "
                 "or pick another Effect."
             ) from None
-        result["effects"] = [e | {"on": e["on"] and UNSEEN_NAME} for e in result["effects"]]
+        result["effects"] = [e | {"on": e["on"] and UNSEEN} for e in result["effects"]]
         return self._shown(result)
 
     def outlook(self) -> Outlook:
@@ -489,9 +491,10 @@ class SeatUse:
             return roll.odds(**request) if asks_odds else roll(**request)
         if "sheets" in command.fields:
             typed = [*request.get("sheets", ()), *filter(None, [request.pop("hero", None)])]
-            request["sheets"] = list(map(self._friend, typed)) or [
-                e.handle for e in self._party.heroes
-            ]
+            if typed:
+                request["sheets"] = list(map(self._friend, typed))
+            else:
+                request["sheets"] = [hero.handle for hero in self._party.heroes]
             return command.run(self.context, (), request)
         result = command.run(self._unrestricted, (), request)
         if command is StoryCommands.recap:  # A long session's first line may not have been read.
