@@ -67,13 +67,14 @@ if TYPE_CHECKING:
     from mistroll.model.results import Counts as Counts
     from mistroll.model.results import Odds as Odds
     from mistroll.model.results import Report as Report
-    from mistroll.players.seat import Outlook as Outlook
-    from mistroll.players.seat import Preview as Preview
     from mistroll.players.seat import Seat as Seat
+    from mistroll.players.seat_use import Outlook as Outlook
+    from mistroll.players.seat_use import Preview as Preview
 else:
     _NAMES = {
         "campaign": "Campaign",
-        "players.seat": "Outlook Preview Seat",
+        "players.seat": "Seat",
+        "players.seat_use": "Outlook Preview",
         "engine.waiting": "Declined Proposal Withdrawn",
         "features.roll.commands": "roll",
         "features.roll.rules": "NotationResult",

@@ -34,7 +34,8 @@ from starlette.routing import Route
 
 from mistroll.engine.waiting import path_of
 from mistroll.errors import Refusal
-from mistroll.players.seat import Outlook, Seat
+from mistroll.players.seat import Seat
+from mistroll.players.seat_use import Outlook
 from mistroll.web import hero, hero_replies, screen
 from mistroll.web.hero_replies import PlayLine
 from mistroll.web.templates import FOLDER, environment

@@ -12,7 +12,7 @@ from mistroll.games.mist.sheets.views import LABELS
 from mistroll.model.shapes import TOP_TIER
 from mistroll.phrases import counted
 from mistroll.players.rules import Choice
-from mistroll.players.seat import Outlook
+from mistroll.players.seat_use import Outlook
 from mistroll.rendering.card import plain, spans
 from mistroll.web.hero_menus import TRACKS, menus
 from mistroll.web.templates import environment

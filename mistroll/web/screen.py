@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from mistroll.players.seat import Outlook
+from mistroll.players.seat_use import Outlook
 from mistroll.rendering.parts import FULL, boxes
 from mistroll.web.templates import environment
 
