@@ -6,6 +6,7 @@ import subprocess
 from random import Random
 
 import pytest
+from hidden_things import UNSEEN, hide_things
 
 from mistroll import Campaign, Refusal, render, run
 from mistroll.engine.registry import all_commands
@@ -40,19 +41,11 @@ ALLOWED = {
     "roll": "--odds",
     "draw": "--count --unique --column --mix --odds",
 }
-UNSEEN = ["lurker", "talons", "tripwire", "brooding", "poor sight", "prince", "diary", "cornered"]
 
 
 @pytest.fixture
 def table(mill):
-    mill.write("lurker", "tags: [talons]\nlimits: {harm: 2}\nconsequences: ['Raked ({cut-1})']")
-    mill.write("diary", "kind: challenge\ntags: [prince in disguise]")
-    mill("scene add lurker --hidden")
-    mill("mark scene -t -tripwire --hide tripwire")
-    mill("mark boar -s +brooding-2 --hide brooding --set 'secrets+=It is a prince'")
-    mill("mark boar --set 'features+=Cornered: When harmed it turns.'")
-    mill("mark bea --set 'secrets+=She is a prince'")
-    mill("note --secret The prince waits")
+    hide_things(mill)
     return Campaign(mill.folder, seed=1)
 
 

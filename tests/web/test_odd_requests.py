@@ -4,6 +4,7 @@ import json
 from random import Random
 
 import pytest
+from hidden_things import UNSEEN, hide_things
 from servers import fetch, post, serving, update
 
 from mistroll import Campaign
@@ -11,7 +12,6 @@ from mistroll.engine.command import Command
 from mistroll.engine.registry import all_commands
 from mistroll.web import app
 
-UNSEEN = ["lurker", "talons", "tripwire", "brooding", "poor sight", "prince", "diary", "cornered"]
 ODD = [None, True, False, 0, 1, -1, 10**30, 1.5, float("nan"), "", " ", "-", "\ud800", "\0", "a\nb"]
 ODD += [[], {}, [[]], [None], [{}], [True], [1], [-1], [10**30], [1.5], [""], ["\ud800"], {"a": 1}]
 WORDS = ["ash", "bea", "boar", "scene", "hatchet", "keen", "tusks", "wounded-1", "-mud", "2d6", "1"]
@@ -30,14 +30,7 @@ NEEDED = {
 @pytest.fixture
 def links(mill, monkeypatch, caplog):
     monkeypatch.setattr(app, "BURST", 10**6)
-    mill.write("lurker", "tags: [talons]\nlimits: {harm: 2}\nconsequences: ['Raked ({cut-1})']")
-    mill.write("diary", "kind: challenge\ntags: [prince in disguise]")
-    mill("scene add lurker --hidden")
-    mill("mark scene -t -tripwire --hide tripwire")
-    mill("mark boar -s +brooding-2 --hide brooding --set 'secrets+=It is a prince'")
-    mill("mark boar --set 'features+=Cornered: When harmed it turns.'")
-    mill("mark bea --set 'secrets+=She is a prince'")
-    mill("note --secret The prince waits")
+    hide_things(mill)
     with serving() as links:
         yield links
 
