@@ -154,8 +154,9 @@ def still_open(state: MistState, hero: str) -> list[Due]:
 
 
 def _set_group_due(who: Participants, state: MistState, threats: list[DueThreat]) -> None:
+    due = [located(who, threat) for threat in threats]
     for hero in {who.key, *state.group(who.key)}:
-        state.set_due(hero, [located(who, threat) for threat in threats])
+        state.set_due(hero, due)
 
 
 def _general_consequences(sheets: Sequence[MistSheet], shift: int) -> list[DueThreat]:

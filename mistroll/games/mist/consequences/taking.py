@@ -70,11 +70,11 @@ def take(
     who = taker.who
     taken = Taken()
     owed = numbered(state.due(who.key))
+    open_numbers = [each["number"] for each in due_for(state, who.key)]
     for number in numbers:
-        still_due = [each for each in due_for(state, who.key) if each not in taken.due]
-        open_numbers = [each["number"] for each in still_due]
         if number not in open_numbers:
             raise _not_due(who, number, open_numbers)
+        open_numbers.remove(number)
         threat, due, text, choice = owed[number - 1]
         taken.due.append(due)
         taking = _Taking(taker, taken, owner_of(threat), number, threat["shift"])
