@@ -176,7 +176,7 @@ def is_hedged(cursor: Cursor, statement: Statement) -> bool:
     """Return whether a statement's own clause makes it uncertain, as `you may` or `not` does."""
     if statement.thing.mark and (statement.thing.mark.bearer or statement.thing.mark.verb):
         return False
-    clause = _clause_at(cursor, statement.start, range(len(cursor.tokens)), statement.end)
+    clause = whole_clause(cursor, statement)
     offers_a_choice = "either" in cursor.words[clause.start : statement.end]
     is_in_a_condition = False
     for at in range(clause.start, statement.start):
