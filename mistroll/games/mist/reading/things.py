@@ -6,7 +6,7 @@ from typing import NamedTuple
 from mistroll.games.mist.reading import amounts
 from mistroll.games.mist.reading.amounts import Amount
 from mistroll.games.mist.reading.cursor import LONGEST_NAME, Cursor, attempt
-from mistroll.games.mist.reading.tokens import NAMES, Kind, Token
+from mistroll.games.mist.reading.tokens import NAMES, Kind
 from mistroll.games.mist.reading.vocabulary import RULE_VERBS, TAKING_AWAY, is_listed, phrase_at
 from mistroll.games.mist.reading.who import Role, Who, owner, to_someone_unknown, to_whom, who
 from mistroll.games.mist.sheets.markup import Marked
@@ -182,12 +182,10 @@ def _noun(cursor: Cursor, nouns: tuple[str, ...]) -> str:
 
 @attempt
 def _marked_name(cursor: Cursor) -> Thing | None:
+    """Parse a name in braces, emphasis or quotes, with what it says by itself."""
     token = cursor.next()
-    return marked_thing(token) if token.kind in NAMES else None
-
-
-def marked_thing(token: Token) -> Thing:
-    """Return what a name in braces, emphasis or quotes says by itself."""
+    if token.kind not in NAMES:
+        return None
     mark = token.mark
     sign, name = split_marker(token.text)
     if name.startswith("!") or (mark and mark.kind == "weakness"):
