@@ -194,10 +194,12 @@ def _with_bearer(effect: Effect, setting: Setting, cast: Cast, usual: Who) -> Ef
     """Return the Effect with the bearer that the text gives, or else with the usual one."""
     bearer = setting.bearer
     side = cast.rules.side_of(effect.sign, effect.name)
-    is_a_clock = effect.kind == "status" and side is None and cast.clock_owners(effect.name)
-    if bearer and is_a_clock and (setting.is_inferred or effect.verb == "raise"):
-        owners = cast.clock_owners(effect.name)
-        if not any(each in owners for each in members_for(bearer, cast)):
+    clock_owners: list[Member] = []
+    if effect.kind == "status" and side is None:
+        clock_owners = cast.clock_owners(effect.name)
+    if bearer and clock_owners and (setting.is_inferred or effect.verb == "raise"):
+        owns_the_clock = any(each in clock_owners for each in members_for(bearer, cast))
+        if not owns_the_clock:
             bearer = None  # In `you take hurt-2 and +1 Flood`, the step is the clock's.
     harms_the_foe = bearer and bearer.role is Role.FOE and side is False
     if harms_the_foe and setting.is_inferred and setting.has_you:  # `it hits you, taking hurt-2`
@@ -205,7 +207,7 @@ def _with_bearer(effect: Effect, setting: Setting, cast: Cast, usual: Who) -> Ef
     if bearer:
         return effect._replace(bearer=bearer, is_stated=True)
     rival = setting.rival
-    if rival and not is_a_clock and usual.role in (Role.HERO, Role.FOE):
+    if rival and not clock_owners and usual.role in (Role.HERO, Role.FOE):
         is_for_foes = rival.role is Role.FOE or any(not each.is_hero for each in rival.members)
         is_likely = side is None or side == is_for_foes
         if is_likely and rival.role is not usual.role:
