@@ -47,16 +47,11 @@ def arrival(cursor: Cursor, *, is_in_a_list: bool) -> Thing | None:
     if is_announced:
         return newcomer
     is_proper = is_a_sheet or newcomer.name[0].isupper()
-    if verb and (
-        verb == "call" or is_listed(verb, "to give", "to create")
-    ):  # `add *Mud* to the scene` is a tag.
-        return newcomer if is_a_sheet else None
+    if verb and (verb == "call" or is_listed(verb, "to give", "to create")):
+        return newcomer if is_a_sheet else None  # `add *Mud* to the scene` is a tag.
     is_counted = is_a_sheet and newcomer.amount and is_placed and cursor.ends_clause()
-    is_told = (
-        verb
-        or is_counted
-        or (arrives and (has_place or is_bracketed or is_a_sheet or is_after_an_arrow))
-    )
+    joins = arrives and (has_place or is_bracketed or is_a_sheet or is_after_an_arrow)
+    is_told = verb or is_counted or joins
     is_next = is_in_a_list and not newcomer.mark and cursor.ends_clause()
     return newcomer if is_proper and (is_told or is_next) else None
 
@@ -151,11 +146,8 @@ def _is_more_of_the_name(cursor: Cursor, start: int) -> bool:
         is_a_title = following.kind is Kind.WORD and following.text[0].isupper()
         is_a_title = is_a_title or (token.word, following.word) == ("of", "the")
         return is_a_title and cursor.peek(2).kind not in (*_AMOUNTS, Kind.NUMBER)
-    if (
-        cursor.at > start
-        and cursor.cast.is_offstage(cursor.written(start))
-        and token.text.islower()
-    ):
+    is_whole = cursor.at > start and cursor.cast.is_offstage(cursor.written(start))
+    if is_whole and token.text.islower():
         return False
     endings = ("to arrive", "challenge", "new challenge", "preposition", "conjunction", "condition")
     return token.kind is Kind.WORD and not cursor.is_before(*endings)

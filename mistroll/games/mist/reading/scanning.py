@@ -243,11 +243,11 @@ class Scan:
             return unclear
         if self._is_foes_own(each):
             return FOE
-        if word == "it" and (
-            self.cursor.tokens[each.start].is_placed or self._opens_with_foe("it")
-        ):
+        if word == "it" and self.cursor.tokens[each.start].is_placed:
             return FOE
-        return FOE if self._opens_with_foe(word) and word in ("he", "she") else unclear
+        if word in ("it", "he", "she") and self._opens_with_foe(word):
+            return FOE
+        return unclear
 
     def _opens_with_foe(self, pronoun: str) -> bool:
         """Return whether the first subject is the foe or that pronoun, and nobody else is about."""

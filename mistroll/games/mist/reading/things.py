@@ -95,10 +95,8 @@ def _just_mentioned(cursor: Cursor, slot: Slot) -> Thing | None:
     has_noun = cursor.word("that", "this", "the") and cursor.word("tag")
     is_pronoun = slot.verb == "scratch" and cursor.word("it", "them", "em")
     hero = cursor.cast.hero
-    if (
-        not (hero and (has_noun or is_pronoun) and cursor.ends_clause())
-        or cursor.peek().word == ":"
-    ):
+    ends_here = cursor.ends_clause() and cursor.peek().word != ":"
+    if not (hero and (has_noun or is_pronoun) and ends_here):
         return None
     names = {hero.tag(word) or "" for word in before} - {""}
     return Thing(names.pop(), "tag") if len(names) == 1 else None
