@@ -13,13 +13,12 @@ from mistroll.games.mist.sheets.prose import prose, threat_name
 from mistroll.games.mist.sheets.statuses import feeds
 from mistroll.games.mist.sheets.views import limit_track
 from mistroll.model.hiding import has_name
-from mistroll.model.results import ChangeReport, Played
+from mistroll.model.results import ChangeReport
 from mistroll.model.story import Moment, Story, add_event, add_sentence, full_sentence, has_content
 from mistroll.names import fold
 from mistroll.phrases import in_words
 from mistroll.rendering.card import Card, Part, Span, joined
 
-P = TypeVar("P", bound=Played)
 A = TypeVar("A", bound=Applied)
 
 # This matches the Effects after a Consequence's words: " ({bitten-2})" or " ([lost supplies])".
