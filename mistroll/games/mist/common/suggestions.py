@@ -43,17 +43,20 @@ def heroes_clocks(who: Participants) -> list[Limit]:
     scene = who.scene
     if who.challenges or scene is None:
         return []
-    unfilled = (limit for limit in scene.limits if limit.progress and not limit.reached)
-    return [limit for limit in unfilled if not is_against_the_heroes(who, limit)]
+    unfilled = [limit for limit in scene.limits if limit.progress and not limit.reached]
+    against = against_the_heroes(who, unfilled)
+    return [limit for limit in unfilled if limit not in against]
 
 
-def is_against_the_heroes(who: Participants, clock: Limit) -> bool:
-    """Return whether a Consequence or a bad status feeds one of the scene's clocks."""
+def against_the_heroes(who: Participants, clocks: Sequence[Limit]) -> list[Limit]:
+    """Return those of the scene's `clocks` that a Consequence or a bad status feeds."""
+    if not clocks:
+        return []  # No Consequence needs to be read.
     against = []
     for sheet in (*who.scenes, *who.foes):
         against += [effect.name for effect in effects_in(who, sheet, sheet.consequences)]
     against += [status.name for status in statuses_of(who.scenes) if status.good is False]
-    return any(map(clock.is_fed_by, against))
+    return [clock for clock in clocks if any(map(clock.is_fed_by, against))]
 
 
 def pressable(who: Participants) -> list[MistSheet]:

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from mistroll.errors import Doubt, Meaning, Question, Refusal
 from mistroll.games.mist.common.participants import Participants, statuses_of, tags_of
-from mistroll.games.mist.common.suggestions import is_against_the_heroes
+from mistroll.games.mist.common.suggestions import against_the_heroes
 from mistroll.games.mist.effects.ledger import Addition
 from mistroll.games.mist.sheets.kinds import Scene
 from mistroll.games.mist.sheets.mentions import SCENE, Mention, held_name, mention, only, owners_of
@@ -186,7 +186,7 @@ class Targeting:
                 return addition._replace(name=held.name, good=held.good)
         if isinstance(sheet, Scene) and not addition.signed:
             clocks = [each for each in sheet.limits if each.is_fed_by(addition.name)]
-            if any(is_against_the_heroes(self.who, clock) for clock in clocks):
+            if against_the_heroes(self.who, clocks):
                 return addition._replace(good=False)
         return addition
 
