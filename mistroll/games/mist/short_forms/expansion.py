@@ -117,30 +117,84 @@ def _in_order(prefixes: Sequence[str], name: str) -> bool:
 
 
 def read_action(transaction: Transaction, words: Sequence[str], given: Request) -> Request:
-    return _Reader(Loader(transaction), words, given).roll(reacts=False)
+    return _RollReader(Loader(transaction), words, given).roll(reacts=False)
 
 
 def read_reaction(transaction: Transaction, words: Sequence[str], given: Request) -> Request:
-    return _Reader(Loader(transaction), words, given).roll(reacts=True)
+    return _RollReader(Loader(transaction), words, given).roll(reacts=True)
 
 
 def read_spend(transaction: Transaction, words: Sequence[str], given: Request) -> Request:
-    return _Reader(Loader(transaction), words, given).effects(spends=True)
+    return _EffectsReader(Loader(transaction), words, given).effects(spends=True)
 
 
 def read_suffer(transaction: Transaction, words: Sequence[str], given: Request) -> Request:
-    return _Reader(Loader(transaction), words, given).effects(spends=False)
+    return _EffectsReader(Loader(transaction), words, given).effects(spends=False)
 
 
 def read_threat(transaction: Transaction, words: Sequence[str], given: Request) -> Request:
-    return _Reader(Loader(transaction), words, given).threat()
+    return _ThreatReader(Loader(transaction), words, given).threat()
 
 
 class _Reader:
+    """The words that are left to read, and the request so far. A subclass has the grammar."""
+
     def __init__(self, loader: Loader, words: Sequence[str], given: Request) -> None:
         self.loader = loader
         self.request = deepcopy(given)
         self.words = [word for word in words if word.strip()]
+
+    def _who(self) -> Participants:
+        """Return the participants named so far, with defaults for the other roles."""
+        given = self.request
+        named = Who(
+            hero=given.get("hero"),
+            no_hero=given.get("no_hero", False),
+            challenges=given.get("challenges", ()),
+            no_challenge=given.get("no_challenge", False),
+            allies=given.get("allies", ()),
+        )
+        return self.loader.participants(named, asks=False)
+
+    def _sheets(self, word: str = "", with_scene: bool = False) -> list[Known]:
+        """Return the scene's members, or else the sheets that `word` or the next word may name."""
+        stage = self.loader.stage
+        transaction = self.loader.transaction
+        if stage:
+            members = known_sheets(stage.members)
+            if with_scene:
+                members.append(Known("sheet", SCENE, stage.scene))
+            return members
+        sheets = []
+        for path in transaction.sheets.finder.fitting(word or next(iter(self.words), "")):
+            if isinstance(sheet := transaction.at(real_path(path)), MistSheet):
+                sheets.append(sheet)
+        return known_sheets([sheet for sheet in sheets if not isinstance(sheet, Scene)])
+
+    def _handle_of(self, phrase: Phrase, groups: bool = False) -> str:
+        """Return the matching sheet's handle. With `groups`, keep a name shared by copies."""
+        sheets = list({each.owner.id: each.owner for each in phrase.found}.values())
+        standing = [each for each in sheets if not (self.loader.stage and each.overcome)] or sheets
+        if len(standing) <= 1:
+            return standing[0].handle
+        if groups and self.loader.stage:
+            return phrase.text
+        raise too_many(phrase.text, (sheet.handle for sheet in standing))
+
+    def _name_words(self) -> list[str]:
+        """Return the next word, and the following words that could belong to the same name."""
+        run = [self.words[0], *takewhile(is_plain, self.words[1:LONGEST_NAME])]
+        for length, word in enumerate(run, 1):
+            if word.endswith("!"):
+                return run[:length]
+        return run
+
+    def _add(self, field: str, value: object) -> None:
+        self.request.setdefault(field, []).append(value)
+
+
+class _RollReader(_Reader):
+    """Reads the words of `q`, `d` and `r`."""
 
     def roll(self, reacts: bool) -> Request:
         while self.words and (self._read_number(reacts) or self._read_sheet(self._who(), reacts)):
@@ -159,125 +213,6 @@ class _Reader:
         }:
             self._take_only_due(who)
         return self.request
-
-    def effects(self, spends: bool) -> Request:
-        who = self._who()
-        bearers = []
-        while self.words and not (self.words[0].isdecimal() or self._is_status(who, self.words[0])):
-            if self._field_of_verb(spends):
-                break
-            phrase = phrase_at(self._name_words(), self._sheets(with_scene=True))
-            if not phrase.found:
-                break
-            self._add("on", self._handle_of(phrase, groups=True))
-            bearers.append(phrase.found[0].owner)
-            del self.words[: phrase.length]
-        while self.words:
-            if not spends and re.fullmatch(_NUMBER, self.words[0]):
-                self._add("take", int(self.words.pop(0)))
-            elif field := self._field_of_verb(spends):
-                self._read_after_verb(field)
-            elif not (self.request.get("take") and self._read_tag_to_scratch(who)):
-                self._add("statuses", self._read_status(who, spends))
-        if spends and len(bearers) == 1:
-            self._ask_who_spends(who, bearers[0])
-        return self.request
-
-    def _read_tag_to_scratch(self, who: Participants) -> bool:
-        """Consume the name of one of the hero's tags, as in `take 2 torch`."""
-        if split_tier(" ".join(self.words[:2]))[1] or split_tier(self.words[0])[1]:
-            return False
-        tags = [Known("tag", tag.name, tag.sheet) for tag in who.tags_in(who.friends)]
-        phrase = phrase_at(self._name_words(), tags)
-        if phrase.found:
-            self._add("scratch", phrase.found[0].name if len(phrase.found) == 1 else phrase.text)
-            del self.words[: phrase.length]
-        return bool(phrase.found)
-
-    def _field_of_verb(self, spends: bool) -> str | None:
-        """Return the field of the Effect whose verb comes next. `scratch 2` is a status."""
-        if len(self.words) < 2 or (len(self.words) == 2 and self.words[1].isdecimal()):
-            return None
-        for field, kind in EFFECTS.items():
-            if fold(kind.verb) == fold(self.words[0]) and (
-                spends or field in Effects.__annotations__
-            ):
-                return field
-        return None
-
-    def _read_after_verb(self, field: str) -> None:
-        """Consume a verb. The rest of the line is one name, unless it lists statuses to give."""
-        del self.words[0]
-        if field != "statuses":
-            self._add(field, " ".join(self.words))
-            self.words.clear()
-
-    def _ask_who_spends(self, who: Participants, named: MistSheet) -> None:
-        """Ask whether a hero who has Power, and is named first, gets the Effects or buys them."""
-        pool = self.loader.state.for_effects(named.id)
-        is_settled = (
-            self.request.keys() & {"hero", "no_hero"} or self.loader.transaction.context.seat
-        )
-        if not pool or is_settled:
-            return
-        sides = [
-            who.rules.side_of(*_sign_and_name(each)) for each in self.request.get("statuses", ())
-        ]
-        if named.id == who.key and False not in sides:
-            return
-        targets = [each.name for each in who.reach if each.id in pool["seats"].get("challenge", ())]
-        has_power = f"{named.name} has Power to spend"
-        if targets:
-            has_power += f" on {in_words(targets)}"
-        spender = who.hero_name or "The hero"
-        question = Question(
-            f"{has_power}. Does {named.name} get the Effect, or spend on it?",
-            fields=["on"],
-            typed=self.request["on"][-1],
-            default=Meaning(f"{spender} spends, and {named.name} gets it", [named.handle]),
-            others=[Meaning(f"{named.name} spends", [], hero=named.handle)],
-        )
-        self.loader.transaction.ask(question)
-
-    def threat(self) -> Request:
-        """Read the foe, the Threat and the targeted hero, in that order. Each is optional."""
-        if self.words and "challenge" not in self.request and not self.words[0].isdecimal():
-            self._read_threatener()
-        may_name_a_hero = len(self.words) > 1 or (self.words and "challenge" in self.request)
-        if may_name_a_hero and "hero" not in self.request:
-            self._read_threatened_hero()
-        if self.words:
-            self.request["foe"] = " ".join(self.words)
-        return self.request
-
-    def _read_threatener(self) -> None:
-        """Consume the leading words if they name a sheet with Threats, and more words follow."""
-        foes = [each for each in self._sheets(with_scene=True) if each.owner.threats]
-        phrase = phrase_at(self.words, foes)
-        if not phrase.found and len(self.words) > 1 and (stage := self.loader.stage):
-            phrase = phrase_at(self.words, known_sheets([stage.scene]))
-        if phrase.found and len(self.words) > phrase.length:
-            self.request["challenge"] = self._handle_of(phrase)
-            del self.words[: phrase.length]
-        elif phrase.length > 1:
-            self.words = [self._handle_of(phrase)]
-
-    def _read_threatened_hero(self) -> None:
-        """Consume the last word if it names a hero and is not part of a Threat's name."""
-        last = self.words[-1]
-        heroes = [each for each in self._sheets(last) if isinstance(each.owner, Hero)]
-        foes: Sequence[MistSheet]
-        if owner := self.request.get("challenge"):
-            foes = [self.loader.called(owner, "challenge")]
-        else:
-            foes = self._who().reach
-        text = " ".join(self.words)
-        if any(fits(text, foe.threats, name_of) for foe in foes):
-            return
-        aim = phrase_at([last], heroes)
-        if aim.found:
-            self.request["hero"] = self._handle_of(aim)
-            self.words.pop()
 
     def _read_number(self, reacts: bool) -> bool:
         """Consume dice, a modifier, a Consequence's number or a tag like `+2 shield`, if next."""
@@ -489,6 +424,94 @@ class _Reader:
             raise Refusal(message, "ambiguous", choices)
         self.request["take"] = [each["number"] for each in due]
 
+    def _set(self, field: str, value: object) -> None:
+        if field in self.request:
+            raise UsageError(f"--{field} is given twice, and takes one value. Drop one.")
+        self.request[field] = value
+
+
+class _EffectsReader(_Reader):
+    """Reads the words of `s` and `take`."""
+
+    def effects(self, spends: bool) -> Request:
+        who = self._who()
+        bearers = []
+        while self.words and not (self.words[0].isdecimal() or self._is_status(who, self.words[0])):
+            if self._field_of_verb(spends):
+                break
+            phrase = phrase_at(self._name_words(), self._sheets(with_scene=True))
+            if not phrase.found:
+                break
+            self._add("on", self._handle_of(phrase, groups=True))
+            bearers.append(phrase.found[0].owner)
+            del self.words[: phrase.length]
+        while self.words:
+            if not spends and re.fullmatch(_NUMBER, self.words[0]):
+                self._add("take", int(self.words.pop(0)))
+            elif field := self._field_of_verb(spends):
+                self._read_after_verb(field)
+            elif not (self.request.get("take") and self._read_tag_to_scratch(who)):
+                self._add("statuses", self._read_status(who, spends))
+        if spends and len(bearers) == 1:
+            self._ask_who_spends(who, bearers[0])
+        return self.request
+
+    def _read_tag_to_scratch(self, who: Participants) -> bool:
+        """Consume the name of one of the hero's tags, as in `take 2 torch`."""
+        if split_tier(" ".join(self.words[:2]))[1] or split_tier(self.words[0])[1]:
+            return False
+        tags = [Known("tag", tag.name, tag.sheet) for tag in who.tags_in(who.friends)]
+        phrase = phrase_at(self._name_words(), tags)
+        if phrase.found:
+            self._add("scratch", phrase.found[0].name if len(phrase.found) == 1 else phrase.text)
+            del self.words[: phrase.length]
+        return bool(phrase.found)
+
+    def _field_of_verb(self, spends: bool) -> str | None:
+        """Return the field of the Effect whose verb comes next. `scratch 2` is a status."""
+        if len(self.words) < 2 or (len(self.words) == 2 and self.words[1].isdecimal()):
+            return None
+        for field, kind in EFFECTS.items():
+            if fold(kind.verb) == fold(self.words[0]) and (
+                spends or field in Effects.__annotations__
+            ):
+                return field
+        return None
+
+    def _read_after_verb(self, field: str) -> None:
+        """Consume a verb. The rest of the line is one name, unless it lists statuses to give."""
+        del self.words[0]
+        if field != "statuses":
+            self._add(field, " ".join(self.words))
+            self.words.clear()
+
+    def _ask_who_spends(self, who: Participants, named: MistSheet) -> None:
+        """Ask whether a hero who has Power, and is named first, gets the Effects or buys them."""
+        pool = self.loader.state.for_effects(named.id)
+        is_settled = (
+            self.request.keys() & {"hero", "no_hero"} or self.loader.transaction.context.seat
+        )
+        if not pool or is_settled:
+            return
+        sides = [
+            who.rules.side_of(*_sign_and_name(each)) for each in self.request.get("statuses", ())
+        ]
+        if named.id == who.key and False not in sides:
+            return
+        targets = [each.name for each in who.reach if each.id in pool["seats"].get("challenge", ())]
+        has_power = f"{named.name} has Power to spend"
+        if targets:
+            has_power += f" on {in_words(targets)}"
+        spender = who.hero_name or "The hero"
+        question = Question(
+            f"{has_power}. Does {named.name} get the Effect, or spend on it?",
+            fields=["on"],
+            typed=self.request["on"][-1],
+            default=Meaning(f"{spender} spends, and {named.name} gets it", [named.handle]),
+            others=[Meaning(f"{named.name} spends", [], hero=named.handle)],
+        )
+        self.loader.transaction.ask(question)
+
     def _read_status(self, who: Participants, spends: bool) -> str:
         length = self._status_length(who)
         word = " ".join(self.words[:length])
@@ -535,58 +558,49 @@ class _Reader:
             for sheet in who.reach
         )
 
-    def _who(self) -> Participants:
-        """Return the participants named so far, with defaults for the other roles."""
-        given = self.request
-        named = Who(
-            hero=given.get("hero"),
-            no_hero=given.get("no_hero", False),
-            challenges=given.get("challenges", ()),
-            no_challenge=given.get("no_challenge", False),
-            allies=given.get("allies", ()),
-        )
-        return self.loader.participants(named, asks=False)
 
-    def _sheets(self, word: str = "", with_scene: bool = False) -> list[Known]:
-        """Return the scene's members, or else the sheets that `word` or the next word may name."""
-        stage = self.loader.stage
-        transaction = self.loader.transaction
-        if stage:
-            members = known_sheets(stage.members)
-            if with_scene:
-                members.append(Known("sheet", SCENE, stage.scene))
-            return members
-        sheets = []
-        for path in transaction.sheets.finder.fitting(word or next(iter(self.words), "")):
-            if isinstance(sheet := transaction.at(real_path(path)), MistSheet):
-                sheets.append(sheet)
-        return known_sheets([sheet for sheet in sheets if not isinstance(sheet, Scene)])
+class _ThreatReader(_Reader):
+    """Reads the words of `t`."""
 
-    def _handle_of(self, phrase: Phrase, groups: bool = False) -> str:
-        """Return the matching sheet's handle. With `groups`, keep a name shared by copies."""
-        sheets = list({each.owner.id: each.owner for each in phrase.found}.values())
-        standing = [each for each in sheets if not (self.loader.stage and each.overcome)] or sheets
-        if len(standing) <= 1:
-            return standing[0].handle
-        if groups and self.loader.stage:
-            return phrase.text
-        raise too_many(phrase.text, (sheet.handle for sheet in standing))
+    def threat(self) -> Request:
+        """Read the foe, the Threat and the targeted hero, in that order. Each is optional."""
+        if self.words and "challenge" not in self.request and not self.words[0].isdecimal():
+            self._read_threatener()
+        may_name_a_hero = len(self.words) > 1 or (self.words and "challenge" in self.request)
+        if may_name_a_hero and "hero" not in self.request:
+            self._read_threatened_hero()
+        if self.words:
+            self.request["foe"] = " ".join(self.words)
+        return self.request
 
-    def _name_words(self) -> list[str]:
-        """Return the next word, and the following words that could belong to the same name."""
-        run = [self.words[0], *takewhile(is_plain, self.words[1:LONGEST_NAME])]
-        for length, word in enumerate(run, 1):
-            if word.endswith("!"):
-                return run[:length]
-        return run
+    def _read_threatener(self) -> None:
+        """Consume the leading words if they name a sheet with Threats, and more words follow."""
+        foes = [each for each in self._sheets(with_scene=True) if each.owner.threats]
+        phrase = phrase_at(self.words, foes)
+        if not phrase.found and len(self.words) > 1 and (stage := self.loader.stage):
+            phrase = phrase_at(self.words, known_sheets([stage.scene]))
+        if phrase.found and len(self.words) > phrase.length:
+            self.request["challenge"] = self._handle_of(phrase)
+            del self.words[: phrase.length]
+        elif phrase.length > 1:
+            self.words = [self._handle_of(phrase)]
 
-    def _add(self, field: str, value: object) -> None:
-        self.request.setdefault(field, []).append(value)
-
-    def _set(self, field: str, value: object) -> None:
-        if field in self.request:
-            raise UsageError(f"--{field} is given twice, and takes one value. Drop one.")
-        self.request[field] = value
+    def _read_threatened_hero(self) -> None:
+        """Consume the last word if it names a hero and is not part of a Threat's name."""
+        last = self.words[-1]
+        heroes = [each for each in self._sheets(last) if isinstance(each.owner, Hero)]
+        foes: Sequence[MistSheet]
+        if owner := self.request.get("challenge"):
+            foes = [self.loader.called(owner, "challenge")]
+        else:
+            foes = self._who().reach
+        text = " ".join(self.words)
+        if any(fits(text, foe.threats, name_of) for foe in foes):
+            return
+        aim = phrase_at([last], heroes)
+        if aim.found:
+            self.request["hero"] = self._handle_of(aim)
+            self.words.pop()
 
 
 def _rivals(who: Participants, nearest: Sequence[Known], fitting: Sequence[Known]) -> list[Known]:
