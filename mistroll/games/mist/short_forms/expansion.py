@@ -49,6 +49,8 @@ _NUMBER = r"[0-9]{1,9}"
 _SPACED_DICE = re.compile(r"([1-6])(,?) ([1-6])")
 # The field of a roll's request that takes each kind of name.
 _FIELDS = {"tag": "tags", "status": "statuses", "might": "mights"}
+# The fields of a reaction's request that say what the hero reacts to.
+_REACTED_TO = {"take", "suffer", "suffer_tags", "scratch", "reduce"}
 
 
 class Known(NamedTuple):
@@ -117,23 +119,23 @@ def _in_order(prefixes: Sequence[str], name: str) -> bool:
 
 
 def read_action(transaction: Transaction, words: Sequence[str], given: Request) -> Request:
-    return _RollReader(Loader(transaction), words, given).roll(reacts=False)
+    return _RollReader(Loader(transaction), words, given, reacts=False).read()
 
 
 def read_reaction(transaction: Transaction, words: Sequence[str], given: Request) -> Request:
-    return _RollReader(Loader(transaction), words, given).roll(reacts=True)
+    return _RollReader(Loader(transaction), words, given, reacts=True).read()
 
 
 def read_spend(transaction: Transaction, words: Sequence[str], given: Request) -> Request:
-    return _EffectsReader(Loader(transaction), words, given).effects(spends=True)
+    return _EffectsReader(Loader(transaction), words, given, spends=True).read()
 
 
 def read_suffer(transaction: Transaction, words: Sequence[str], given: Request) -> Request:
-    return _EffectsReader(Loader(transaction), words, given).effects(spends=False)
+    return _EffectsReader(Loader(transaction), words, given, spends=False).read()
 
 
 def read_threat(transaction: Transaction, words: Sequence[str], given: Request) -> Request:
-    return _ThreatReader(Loader(transaction), words, given).threat()
+    return _ThreatReader(Loader(transaction), words, given).read()
 
 
 class _Reader:
@@ -196,29 +198,29 @@ class _Reader:
 class _RollReader(_Reader):
     """Reads the words of `q`, `d` and `r`."""
 
-    def roll(self, reacts: bool) -> Request:
-        while self.words and (self._read_number(reacts) or self._read_sheet(self._who(), reacts)):
+    def __init__(
+        self, loader: Loader, words: Sequence[str], given: Request, *, reacts: bool
+    ) -> None:
+        super().__init__(loader, words, given)
+        self.reacts = reacts
+
+    def read(self) -> Request:
+        while self.words and (self._read_number() or self._read_sheet(self._who())):
             continue
         who = self._who()
         among = known_in_reach(who)
         while self.words:
-            if not self._read_number(reacts):
+            if not self._read_number():
                 self._read_invoked(who, among)
-        if reacts and not self.request.keys() & {
-            "take",
-            "suffer",
-            "suffer_tags",
-            "scratch",
-            "reduce",
-        }:
+        if self.reacts and not self.request.keys() & _REACTED_TO:
             self._take_only_due(who)
         return self.request
 
-    def _read_number(self, reacts: bool) -> bool:
+    def _read_number(self) -> bool:
         """Consume dice, a modifier, a Consequence's number or a tag like `+2 shield`, if next."""
         word = self.words[0]
         sign, digits = split_sign(word)
-        if self._read_spaced_dice(reacts):
+        if self._read_spaced_dice():
             return True
         if is_throw(word):
             self._set("dice", word)
@@ -234,26 +236,23 @@ class _RollReader(_Reader):
             self.request["modifier"] = self.request.get("modifier", 0) + int(sign + digits)
         elif sign and re.fullmatch(r"\d*\.\d+", digits):
             raise Refusal(f"A modifier is a whole number, and '{word}' is not.")
-        elif reacts and re.fullmatch(_NUMBER, word):
+        elif self.reacts and re.fullmatch(_NUMBER, word):
             self._add("take", int(word))
         else:
             return False
         del self.words[0]
         return True
 
-    def _read_spaced_dice(self, reacts: bool) -> bool:
+    def _read_spaced_dice(self) -> bool:
         """Consume two dice that have a space between them, such as `4 5` or `4, 5`, if next."""
         found = _SPACED_DICE.fullmatch(" ".join(self.words[:2]))
         if found is None or "dice" in self.request:
             return False
-        dice = f"{found[1]},{found[3]}"
-        if (
-            reacts
-            and not found[2]
-            and not self._are_dice_in_a_reaction(int(found[1]), int(found[3]))
-        ):
+        first, comma, second = found.groups()
+        may_be_consequences = self.reacts and not comma
+        if may_be_consequences and not self._are_dice_in_a_reaction(int(first), int(second)):
             return False
-        self.request["dice"] = dice
+        self.request["dice"] = f"{first},{second}"
         del self.words[:2]
         return True
 
@@ -276,13 +275,13 @@ class _RollReader(_Reader):
             self.loader.transaction.ask(question)
         return False
 
-    def _read_sheet(self, who: Participants, reacts: bool) -> bool:
+    def _read_sheet(self, who: Participants) -> bool:
         """Consume the leading words if they name a sheet in the roll; return whether they did."""
         if SHEET_FILES.pattern.fullmatch(self.words[0]):
             self.request = SHEET_FILES.read(self.words.pop(0), self.request)
             return True
         phrase = phrase_at(self._name_words(), [*self._sheets(), *known_in_reach(who)])
-        if not reacts:
+        if not self.reacts:
             phrase = self._foe_before_tags(phrase)
         sheets = [each for each in phrase.found if each.kind == "sheet"]
         if not sheets or not is_plain(self.words[0]) or self.words[phrase.length - 1].endswith("!"):
@@ -401,7 +400,7 @@ class _RollReader(_Reader):
             return f"'{word}' is a sheet, and those come first in the line, before the tags."
         if who.hero and (tags := fits(word, tags_of(who.party), held_name)):
             tag = tags[0]
-            owner = tags[0].sheet
+            owner = tag.sheet
             return (
                 f"'{tag.name}' is {owner.name}'s, and this roll is {who.hero_name}'s. "
                 f"Put '{owner.handle}' before the tags: first to act, and second to help."
@@ -433,11 +432,17 @@ class _RollReader(_Reader):
 class _EffectsReader(_Reader):
     """Reads the words of `s` and `take`."""
 
-    def effects(self, spends: bool) -> Request:
+    def __init__(
+        self, loader: Loader, words: Sequence[str], given: Request, *, spends: bool
+    ) -> None:
+        super().__init__(loader, words, given)
+        self.spends = spends
+
+    def read(self) -> Request:
         who = self._who()
         bearers = []
         while self.words and not (self.words[0].isdecimal() or self._is_status(who, self.words[0])):
-            if self._field_of_verb(spends):
+            if self._field_of_verb():
                 break
             phrase = phrase_at(self._name_words(), self._sheets(with_scene=True))
             if not phrase.found:
@@ -446,13 +451,13 @@ class _EffectsReader(_Reader):
             bearers.append(phrase.found[0].owner)
             del self.words[: phrase.length]
         while self.words:
-            if not spends and re.fullmatch(_NUMBER, self.words[0]):
+            if not self.spends and re.fullmatch(_NUMBER, self.words[0]):
                 self._add("take", int(self.words.pop(0)))
-            elif field := self._field_of_verb(spends):
+            elif field := self._field_of_verb():
                 self._read_after_verb(field)
             elif not (self.request.get("take") and self._read_tag_to_scratch(who)):
-                self._add("statuses", self._read_status(who, spends))
-        if spends and len(bearers) == 1:
+                self._add("statuses", self._read_status(who))
+        if self.spends and len(bearers) == 1:
             self._ask_who_spends(who, bearers[0])
         return self.request
 
@@ -467,14 +472,13 @@ class _EffectsReader(_Reader):
             del self.words[: phrase.length]
         return bool(phrase.found)
 
-    def _field_of_verb(self, spends: bool) -> str | None:
+    def _field_of_verb(self) -> str | None:
         """Return the field of the Effect whose verb comes next. `scratch 2` is a status."""
         if len(self.words) < 2 or (len(self.words) == 2 and self.words[1].isdecimal()):
             return None
         for field, kind in EFFECTS.items():
-            if fold(kind.verb) == fold(self.words[0]) and (
-                spends or field in Effects.__annotations__
-            ):
+            is_allowed = self.spends or field in Effects.__annotations__
+            if is_allowed and fold(kind.verb) == fold(self.words[0]):
                 return field
         return None
 
@@ -512,7 +516,7 @@ class _EffectsReader(_Reader):
         )
         self.loader.transaction.ask(question)
 
-    def _read_status(self, who: Participants, spends: bool) -> str:
+    def _read_status(self, who: Participants) -> str:
         length = self._status_length(who)
         word = " ".join(self.words[:length])
         del self.words[:length]
@@ -532,7 +536,7 @@ class _EffectsReader(_Reader):
             return word
         if self.words and self.words[0].isdecimal():
             return f"{word}-{self.words.pop(0)}"
-        if spends:
+        if self.spends:
             return f"{word}-{ALL_THAT_IS_LEFT}"
         return word
 
@@ -562,7 +566,7 @@ class _EffectsReader(_Reader):
 class _ThreatReader(_Reader):
     """Reads the words of `t`."""
 
-    def threat(self) -> Request:
+    def read(self) -> Request:
         """Read the foe, the Threat and the targeted hero, in that order. Each is optional."""
         if self.words and "challenge" not in self.request and not self.words[0].isdecimal():
             self._read_threatener()
