@@ -102,7 +102,6 @@ def choices(who: Participants, invoked: Invoked, terms: Terms) -> list[RollChoic
 
 
 def inputs_of(who: Participants, invoked: Invoked, framing: Framing, terms: Terms) -> RollInputs:
-
     return {
         "action": framing.description,
         "hero": who.hero_name,

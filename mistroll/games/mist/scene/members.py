@@ -157,11 +157,14 @@ class Members:
     def _name_whole_if_hidden(self, name: str) -> None:
         """Keep a member hidden after it leaves, when a part of its name would no longer find it."""
         hidden = self.transaction.hidden_list(self.draft.now(self.scene), {})
+        unnumbered, _ = split_tier(name)
         for entry, others in hidden.split(lambda each: each.written == name).items():
-            is_a_template = fold(entry) == fold(split_tier(name)[0]) != fold(name)
+            whole_names = [name]
+            is_a_template = fold(entry) == fold(unnumbered) and fold(entry) != fold(name)
             if not is_a_template:
                 self.draft.set(self.scene, (HIDDEN, entry), None, f"{entry}: named in full")
-            for whole in [name] if is_a_template else [name, *others]:
+                whole_names += others
+            for whole in whole_names:
                 self.draft.set(
                     self.scene, (HIDDEN, whole), [whole], f"{whole}: hidden from players"
                 )

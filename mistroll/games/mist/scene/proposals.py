@@ -26,8 +26,14 @@ from mistroll.names import fits, split_tier
 _SHEET_FIELDS = ("on", "challenges", "allies")
 # A field names something that a sheet already has if Tab completes it from one of these lists.
 _HELD = {
-    *("tags", "burnable", "scratchable", "scratched", "removable", "weaknesses"),
-    *("statuses", "themes"),
+    "tags",
+    "burnable",
+    "scratchable",
+    "scratched",
+    "removable",
+    "weaknesses",
+    "statuses",
+    "themes",
 }
 # The values of these fields are OLD=NEW.
 _PAIR_FIELDS = ("merge", "reword")
@@ -62,9 +68,11 @@ def _words_for_held_things(command: Command, request: Request) -> Iterator[tuple
 
 def _sheets_in_reach(loader: Loader, request: Request) -> list[MistSheet]:
     """Return the sheets that a request's words can be about, the likeliest first."""
-    named = {}
+    named: dict[str, list[MistSheet]] = {}
     for field in _SHEET_FIELDS:
-        named[field] = [e for word in request.get(field, ()) for e in loader.all_called(word)]
+        named[field] = []
+        for word in request.get(field, ()):
+            named[field] += loader.all_called(word)
     owner = loader.called(request["hero"], "hero")
     hero = owner if isinstance(owner, Hero) else None
     who = loader.around(hero, named["challenges"], named["allies"])
@@ -93,9 +101,8 @@ def situation(transaction: Transaction, command: Command, handle: str, request: 
     hero_id = transaction.sheet(handle, "hero").id
     scene = running(transaction)
     numbers = request.get("take", ())
-    due = [
-        each["markup"] for _, each, *_ in numbered(state.due(hero_id)) if each["number"] in numbers
-    ]
+    choices = [each.due for each in numbered(state.due(hero_id))]
+    due = [each["markup"] for each in choices if each["number"] in numbers]
     roll: object = None
     if command.path == "push":
         roll = state.pushable(hero_id)
