@@ -70,7 +70,7 @@ class Step:
         self.source = source
 
     def in_record(self, node: Node, record: Record, entry: Entry, value: Any) -> Splice | None:
-        check_own(node)
+        _check_own(node)
         key = entry[0]
         rest = entry[1:]
         shape = record.fields[key]
@@ -84,12 +84,12 @@ class Step:
         if pair is None:
             return self._set_first_value(node, key, None, _first_value(shape, rest, value))
         if pair in node.inherited:
-            check_own(*node.children[1::2])
+            _check_own(*node.children[1::2])
             for child in node.children:
-                check_own(*child.children)
+                _check_own(*child.children)
         _, held = pair
         if held.empty:
-            check_own(held)
+            _check_own(held)
             return self._set_first_value(node, key, held, _first_value(shape, rest, value))
         has_word_for_none = isinstance(shape, Number) and shape.nothing
         if value is None and not rest and not has_word_for_none:
@@ -113,9 +113,9 @@ class Step:
             if fold(slot.name) not in names:
                 continue
             if copies and fold(copies[0]) not in names:
-                return rename_member(self.source, slot, Names(), copies[0]), value
+                return _rename_member(self.source, slot, Names(), copies[0]), value
             if slot.name not in copies:
-                return remove_member(self.source, slot, Names()), value
+                return _remove_member(self.source, slot, Names()), value
             copies.remove(slot.name)
         if isinstance(value, Without) or not value:
             return None, value
@@ -152,7 +152,7 @@ class Step:
         return self.source.set_value(holder, key, empty, value)
 
     def _in_value(self, node: Node, shape: Shape, rest: Entry, value: Any) -> Splice | None:
-        check_own(node)
+        _check_own(node)
         if isinstance(shape, Collection) and shape.sentences:
             node = braced(node)
         if isinstance(value, Without) and isinstance(shape, Collection) and not rest:
@@ -160,25 +160,25 @@ class Step:
         if isinstance(shape, Record):
             return self.in_record(node, shape, rest, value)
         if isinstance(shape, Tracks):
-            return in_tracks(self.source, node, shape, rest[0], value)
+            return _in_tracks(self.source, node, shape, rest[0], value)
         if isinstance(shape, Records):
             return self._in_records(node, shape, rest, value)
         if isinstance(shape, Names):
             return self._in_names(node, shape, rest[0], value)
         if isinstance(shape, Number) and value is None:
             value = shape.nothing[0]
-        return set_scalar(self.source, node, value)
+        return _set_scalar(self.source, node, value)
 
     def _remove_names(self, node: Node, shape: Collection, names: set[str]) -> Splice | None:
         to_remove = [slot for slot in slots(node, shape) if _folded_name(slot, shape) in names]
         if not to_remove:
             return None
         if node.kind == "scalar":
-            check_own(node)
+            _check_own(node)
             gone = {slot.place for slot in to_remove}
             kept = [name for place, name in enumerate(pieces(node, shape)) if place not in gone]
-            return rejoin(self.source, node, shape, kept)
-        return self.source.together(remove_member(self.source, slot, shape) for slot in to_remove)
+            return _rejoin(self.source, node, shape, kept)
+        return self.source.together(_remove_member(self.source, slot, shape) for slot in to_remove)
 
     def _in_names(self, node: Node, shape: Names, name: str, copies: list[str]) -> Splice | None:
         """Return a splice towards `copies` of `name`. A differently named copy is a rename."""
@@ -186,17 +186,17 @@ class Step:
             old = _find_member(node, shape, name)
             if old is None:
                 return None
-            return rename_member(self.source, old, shape, copies[0])
+            return _rename_member(self.source, old, shape, copies[0])
         missing = Counter(copies)
         for slot in slots(node, shape):
             if fold(slot.name) == fold(name):
                 if not missing[slot.name]:
-                    return remove_member(self.source, slot, shape)
+                    return _remove_member(self.source, slot, shape)
                 missing[slot.name] -= 1
         absent = next(missing.elements(), None)
         if not absent:
             return None
-        return add_member(self.source, node, shape, absent)
+        return _add_member(self.source, node, shape, absent)
 
     def _in_records(self, node: Node, shape: Records, entry: Entry, value: Any) -> Splice | None:
         name = entry[0]
@@ -205,12 +205,12 @@ class Step:
         if rest == ("name",) and not (slot and _has_fields_in_name(slot, shape)):
             if slot is None or slot.name == value:
                 return None
-            return rename_member(self.source, slot, shape, value)
+            return _rename_member(self.source, slot, shape, value)
         if slot is None:
             if not value:
                 return None
             return self._add_record(node, shape, shape.typed(value))
-        check_own(slot.holder, slot.body)
+        _check_own(slot.holder, slot.body)
         if not rest:
             return None
         if slot.body and slot.body.kind == "map":
@@ -252,10 +252,10 @@ class Step:
             return self.source.replace(node, render(pieces(node, shape)))
         if node.kind == "list":
             return self.source.add_item(node, record)
-        return add_keyed(self.source, node, shape, name_of(record), shape.body(record))
+        return _add_keyed(self.source, node, shape, name_of(record), shape.body(record))
 
 
-def check_own(*nodes: Node | None) -> None:
+def _check_own(*nodes: Node | None) -> None:
     """Refuse to edit a node that is shared through a YAML alias."""
     for node in nodes:
         if node and node.shared:
@@ -263,7 +263,7 @@ def check_own(*nodes: Node | None) -> None:
             raise SheetError(node.line, f"{message} Write it out in full.")
 
 
-def set_scalar(source: Source, node: Node, value: Any) -> Splice | None:
+def _set_scalar(source: Source, node: Node, value: Any) -> Splice | None:
     if isinstance(value, bool):
         now = tidy(node.value).lower()
         spellings = YES if value else NO
@@ -279,14 +279,14 @@ def set_scalar(source: Source, node: Node, value: Any) -> Splice | None:
 
 def _flip(source: Source, slot: Slot, switch: Pair) -> Splice | None:
     _check_own_pair(slot, switch)
-    return set_scalar(source, switch[1], not is_on(switch))
+    return _set_scalar(source, switch[1], not is_on(switch))
 
 
 def _check_own_pair(slot: Slot, pair: Pair) -> None:
     """Refuse to edit a pair of a member's mapping that comes through an alias or a merge key."""
-    check_own(slot.holder, slot.body, pair[1])
+    _check_own(slot.holder, slot.body, pair[1])
     if slot.body and pair in slot.body.inherited:
-        check_own(*slot.body.children)
+        _check_own(*slot.body.children)
         raise unsafe_edit_error(slot.body.line)
 
 
@@ -306,39 +306,39 @@ def _tag_with_quotes(name: str, shape: Names) -> str:
     return name
 
 
-def add_member(source: Source, node: Node, shape: Collection, name: str) -> Splice:
+def _add_member(source: Source, node: Node, shape: Collection, name: str) -> Splice:
     if node.kind == "scalar":
-        return rejoin(source, node, shape, [*pieces(node, shape), name])
+        return _rejoin(source, node, shape, [*pieces(node, shape), name])
     return source.add_item(node, name)
 
 
-def rename_member(source: Source, slot: Slot, shape: Collection, name: str) -> Splice:
-    check_own(slot.holder, slot.label)
+def _rename_member(source: Source, slot: Slot, shape: Collection, name: str) -> Splice:
+    _check_own(slot.holder, slot.label)
     if slot.neighbours:
         return source.split_item(slot.holder, slot.label, slot.neighbours)
     if slot.holder.kind != "scalar":
         return source.replace(slot.label, render(name, slot.label.style))
     names = pieces(slot.holder, shape)
     names[slot.place] = name
-    return rejoin(source, slot.holder, shape, names)
+    return _rejoin(source, slot.holder, shape, names)
 
 
-def remove_member(source: Source, slot: Slot, shape: Collection) -> Splice:
-    check_own(slot.holder, slot.label, slot.body)
+def _remove_member(source: Source, slot: Slot, shape: Collection) -> Splice:
+    _check_own(slot.holder, slot.label, slot.body)
     if slot.neighbours:
         return source.split_item(slot.holder, slot.label, slot.neighbours)
     if slot.place < 0:
         return _as_list(source, slot.holder)
     if slot.holder.kind != "scalar":
         if slot.holder.kind == "map" and slot.place >= len(slot.holder.children) // 2:
-            check_own(*slot.holder.children)
+            _check_own(*slot.holder.children)
         return source.remove(slot.holder, slot.place)
     names = pieces(slot.holder, shape)
     del names[slot.place]
-    return rejoin(source, slot.holder, shape, names)
+    return _rejoin(source, slot.holder, shape, names)
 
 
-def rejoin(source: Source, node: Node, shape: Collection, names: list[str]) -> Splice:
+def _rejoin(source: Source, node: Node, shape: Collection, names: list[str]) -> Splice:
     """Replace a scalar with `names`: as `a, b` if that reads back correctly, or else as a list."""
     if len(names) == 1 and node.style in ("'", '"'):
         return source.replace(node, render(names[0], node.style))
@@ -354,20 +354,20 @@ def rejoin(source: Source, node: Node, shape: Collection, names: list[str]) -> S
     return source.replace(node, render(names))
 
 
-def add_keyed(source: Source, node: Node, shape: Records, name: str, body: Any) -> Splice:
+def _add_keyed(source: Source, node: Node, shape: Records, name: str, body: Any) -> Splice:
     if any(slot.place < 0 for slot in slots(node, shape)):
         return _as_list(source, node)
     return source.set_value(node, name, None, body)
 
 
-def status_text(sign: str, name: str, tier: int, like: str = "") -> str:
+def _status_text(sign: str, name: str, tier: int, like: str = "") -> str:
     """Format a status, separating the name and the tier as the neighbouring status `like` does."""
     found = re.search(_TIER_SEPARATOR, like)
     separator = found[1] if found else "-"
     return f"{sign}{name}{separator}{tier}"
 
 
-def in_tracks(source: Source, node: Node, shape: Tracks, name: str, track: Data) -> Splice | None:
+def _in_tracks(source: Source, node: Node, shape: Tracks, name: str, track: Data) -> Splice | None:
     """Return the next splice for a status. Marks keep their order, to stay by their comments."""
     typed = []
     signs = []
@@ -425,7 +425,7 @@ def _correct_sign(
         _check_own_pair(slot, side.pair)
         return source.remove(slot.body, slot.body.pairs.index(side.pair))
     _, name = split_sign(slot.name)
-    return rename_member(source, slot, shape, wanted + name)
+    return _rename_member(source, slot, shape, wanted + name)
 
 
 def _move_mark(source: Source, mark: _Mark, tier: int | None, shape: Tracks) -> Splice | None:
@@ -434,16 +434,16 @@ def _move_mark(source: Source, mark: _Mark, tier: int | None, shape: Tracks) -> 
     numbers = slots(node, Names()) if node else []
     if tier is None:
         if len(numbers) > 1:
-            return remove_member(source, numbers[mark.place], Names())
-        return remove_member(source, mark.slot, shape)
+            return _remove_member(source, numbers[mark.place], Names())
+        return _remove_member(source, mark.slot, shape)
     if node is None:
         sign, name, _ = marks_in(mark.slot, shape)
-        moved = status_text(sign, name, tier, like=mark.slot.name)
-        return rename_member(source, mark.slot, shape, moved)
-    check_own(mark.slot.holder, mark.slot.body, node, numbers[mark.place].label)
+        moved = _status_text(sign, name, tier, like=mark.slot.name)
+        return _rename_member(source, mark.slot, shape, moved)
+    _check_own(mark.slot.holder, mark.slot.body, node, numbers[mark.place].label)
     if node.kind == "scalar" and len(numbers) > 1:
-        return rename_member(source, numbers[mark.place], Names(), str(tier))
-    return set_scalar(source, numbers[mark.place].label, tier)
+        return _rename_member(source, numbers[mark.place], Names(), str(tier))
+    return _set_scalar(source, numbers[mark.place].label, tier)
 
 
 def _add_marks(
@@ -451,7 +451,7 @@ def _add_marks(
 ) -> Splice:
     for slot in matches:
         if held := tiers_node(slot, shape):
-            check_own(slot.holder, slot.body, held)
+            _check_own(slot.holder, slot.body, held)
             if held.kind == "list":
                 return source.add_item(held, missing[0])
             _, _, tiers = marks_in(slot, shape)
@@ -461,16 +461,16 @@ def _add_marks(
     typed = slots(node, shape)
     for slot in typed:
         if slot.holder.kind == "map" and not slot.body and fold(slot.name) == fold(label):
-            return remove_member(source, slot, shape)  # An empty `hurt:` would be a duplicate key.
+            return _remove_member(source, slot, shape)  # An empty `hurt:` would be a duplicate key.
     if node.kind == "map":
-        return add_keyed(source, node, shape, label, marks)
+        return _add_keyed(source, node, shape, label, marks)
     like = ""
     if typed:
         neighbour = (matches or typed)[-1]
         if neighbour.body and neighbour.body.kind != "map":
             return source.add_item(node, {label: marks})
         like = neighbour.name
-    return add_member(source, node, shape, status_text("", label, missing[0], like))
+    return _add_member(source, node, shape, _status_text("", label, missing[0], like))
 
 
 def _first_value(shape: Shape, rest: Entry, value: Any) -> Any:
@@ -478,7 +478,7 @@ def _first_value(shape: Shape, rest: Entry, value: Any) -> Any:
     if value is None or isinstance(value, Without):
         return None
     if isinstance(shape, Tracks):
-        return [status_text(value["sign"], value["name"], mark) for mark in value["marks"]]
+        return [_status_text(value["sign"], value["name"], mark) for mark in value["marks"]]
     if isinstance(shape, Records):
         if shape.keyed:
             return {}
