@@ -133,7 +133,7 @@ def pieces(node: Node, shape: Collection) -> list[str]:
     if node.empty or (node.plain and shapes.is_nothing(node.value)):
         return []
     tiered = isinstance(shape, Records) and shape.tiered
-    if shape.sentences or node.style in ("'", '"'):
+    if shape.sentences or node.quoted:
         return [tidy(node.value)]
     if node.style:  # A block scalar is split line by line.
         names = []

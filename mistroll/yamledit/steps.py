@@ -340,7 +340,7 @@ def _remove_member(source: Source, slot: Slot, shape: Collection) -> Splice:
 
 def _rejoin(source: Source, node: Node, shape: Collection, names: list[str]) -> Splice:
     """Replace a scalar with `names`: as `a, b` if that reads back correctly, or else as a list."""
-    if len(names) == 1 and node.style in ("'", '"'):
+    if len(names) == 1 and node.quoted:
         return source.replace(node, render(names[0], node.style))
     if node.quoted:
         names = with_quotes(names, shape)

@@ -185,7 +185,7 @@ class _Builder:
         return node
 
     def _find_rows(self, scalar: Node) -> None:
-        if scalar.style in ("'", '"'):
+        if scalar.quoted:
             return
         typed = self._text[scalar.start : scalar.end].rstrip()
         lines = typed.splitlines()
