@@ -6,7 +6,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from mistroll.errors import Refusal
-from mistroll.features.tables.finding import Tables
+from mistroll.features.tables.finding import Tables, stem_of
 from mistroll.features.tables.markdown import plain
 from mistroll.features.tables.table import Table, read_dice
 from mistroll.names import pick
@@ -76,7 +76,7 @@ def meaning_of(code: re.Match[str], tables: Tables, near: Table | None) -> Meani
     if _STARTS_WITH_DICE.match(link) or "^" in link:
         return _unknown(code[0])
     path, *headings = link.split("#")
-    names = [path.rpartition("/")[2].removesuffix(".md"), *headings]
+    names = [stem_of(path), *headings]
     return Mention(" > ".join(name for name in names if name))
 
 

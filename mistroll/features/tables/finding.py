@@ -144,7 +144,7 @@ class Tables:
         parts = _FILE_AND_PLACE.fullmatch(link)
         if parts is None:
             return []
-        stem = fold(_stem_of(parts["file"]))
+        stem = fold(stem_of(parts["file"]))
         name = stem
         if parts["place"]:
             name += f"#{fold(parts['place'])}"
@@ -214,7 +214,8 @@ def file_in(typed: str) -> str | None:
     return None
 
 
-def _stem_of(linked_file: str) -> str:
+def stem_of(linked_file: str) -> str:
+    """Return the name of a linked file without its folders and its suffix."""
     return linked_file.rpartition("/")[2].removesuffix(TABLE_SUFFIX)
 
 
@@ -236,7 +237,7 @@ def _is_contents(block: Block, stem: str, headings: set[tuple[str, str]]) -> boo
     targets = set()
     for link in block.linked_headings:
         file, _, heading = link.partition("#")
-        targets.add((slug(_stem_of(file) or stem), slug(heading)))
+        targets.add((slug(stem_of(file) or stem), slug(heading)))
     is_about_own_file = any(file == slug(stem) for file, _ in targets)
     is_about_tables = not targets.isdisjoint(headings)
     return (is_about_own_file or is_about_tables) and not targets <= headings
