@@ -108,8 +108,8 @@ def validate(transaction: Transaction, typed: Sequence[str]) -> Validation:
         files = [*transaction.sheets.finder.own, *own_table_files(transaction)]
     if not files:
         raise Refusal(NO_SHEETS, "unknown")
-    table_files = [path for path in files if _is_markdown(path)]
-    in_tables = table_problems(transaction, table_files)
+    markdown_files = [path for path in files if _is_markdown(path)]
+    in_tables = table_problems(transaction, markdown_files)
     paths = _distinct([path for path in files if not _is_markdown(path)])
     in_sheets = {path: list(_file_problems(transaction, path)) for path in paths}
     for path, problem in _shared_names(transaction, paths):
