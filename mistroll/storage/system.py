@@ -190,7 +190,6 @@ else:
             operation |= fcntl.LOCK_NB
         with suppress(BlockingIOError):
             fcntl.flock(descriptor, operation)
-
             return True
         return False
 

@@ -275,7 +275,6 @@ def lost_text(text: str, node: Node) -> Iterator[tuple[Node, str]]:
     values = node.children if node.kind == "list" else [node]
     for each in values:
         cut = each.plain and _NUMBER_COMMENT.match(text, each.end)
-
         if cut and (each.blank or cut[0][:2] == " #"):
             yield each, f"'{cut[1].strip()}' is read as a comment. {_QUOTE_IT}"
         elif each.plain and each is not node and _is_cut_at_a_comma(text, each):

@@ -521,5 +521,4 @@ def _read_prose(node: Node) -> str:
     if node.kind == "list":
         paragraphs = map(_read_prose, node.children)
         return "\n".join(paragraph for paragraph in paragraphs if paragraph)
-
     return node.value.strip()

@@ -286,7 +286,6 @@ def _resolve_pairs(node: Node) -> None:
                 merged += value.children
             else:
                 merged.append(value)
-
         elif name[:1].isspace() and key.plain:
             raise SheetError(key.line, _NO_BREAK_SPACE)
         elif key.kind == "scalar" and seen.setdefault(name, key) is not key:

@@ -73,5 +73,4 @@ def _record_lines(record: Data, shape: Records) -> list[str]:
 
 
 def _indented(lines: Iterable[str]) -> list[str]:
-
     return [INDENT + line if line else "" for line in lines]

@@ -39,11 +39,11 @@ ClockFlags = Annotated[
 # The values to put at entries of a sheet, in order.
 Edits = list[tuple[Entry, Any]]
 
-# A clock's name and tier: "fire=4" or "rising water - 3".
 # The comma of "harm=5,scare=3", but not those of "harm=5:cut,burned" or of a clock's text.
 _BETWEEN_LIMITS = re.compile(
     r"(?:(?<=[=: -]\d)|(?<=immune)) ?[,;] ?(?=[^\W\d][^,;]*[=: -](?:\d|immune)\b)"
 )
+# A clock's name and tier: "fire=4" or "rising water - 3".
 _CLOCK = re.compile(r"(?P<name>.+?)\s*[=-]\s*(?P<tier>[1-6])")
 
 
