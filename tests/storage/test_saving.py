@@ -304,9 +304,9 @@ def test_kill_9_leaves_a_rename_or_a_deletion_whole_or_not_made(play, line, undo
 
     play("quick")
     before = seen()
-    _ = play(line)
+    play(line)
     after = seen()
-    _ = play("undo")
+    play("undo")
     outcomes = set()
     for step in count():
         if undoing:
