@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from mistroll.games.mist.importers.notes.labels import (
-    CONSEQUENCE_LISTS,
     FREE_TEXT,
     NAMING,
+    OF_RULES,
     OF_THE_PARTY,
+    OF_THREATS,
     TAG_LISTS,
-    THREAT_LISTS,
     Label,
     read_label,
 )
@@ -33,8 +33,6 @@ from mistroll.games.mist.importers.notes.values import (
 from mistroll.games.mist.sheets.statuses import built_in
 from mistroll.names import fold, words
 
-# Rules text is usual in these sections, so `Status: hurt-2` there may be no label.
-_OF_RULES = (*THREAT_LISTS, *CONSEQUENCE_LISTS, "features")
 # This matches where another label may start: after a sentence or a separator, or at a capital.
 _BOUNDARY = re.compile(
     r"(?P<clear>(?<=[.!?)\]★⭐]) +| ?[|·•—;] *| (?:[-–/+]|//|[-=]>|→) |, |  +)|(?P<bracket> \()"
@@ -69,7 +67,7 @@ def labelled(rows: list[Line]) -> list[Line]:
         if row.heading and section and row.heading <= (section.heading or 2):
             section = None
         copy = row.copy()
-        if not (section and section.label in (*THREAT_LISTS, *CONSEQUENCE_LISTS)):
+        if not (section and section.label in OF_THREATS):
             if row in signed:
                 copy.text += " (weakness)"
                 copy.marker = "+"
@@ -82,7 +80,7 @@ def labelled(rows: list[Line]) -> list[Line]:
             if lines and _is_a_subtitle(line, lines[-1]):
                 line.label = "type"
             lines.append(line)
-            is_inside = section and section.label in _OF_RULES and line.label == "description"
+            is_inside = section and section.label in OF_RULES and line.label == "description"
             if line.label and not is_inside:
                 section = line
     return lines
@@ -153,8 +151,8 @@ def _is_rules_text(label: Label, line: Line, section: Line | None) -> bool:
     """Return whether what looks like a label belongs to a Threat, a Consequence or a feature."""
     within = section.label if section else ""
     if label.key == "outcome":
-        return within not in (*THREAT_LISTS, *CONSEQUENCE_LISTS)
-    if not section or within not in _OF_RULES or line.heading:
+        return within not in OF_THREATS
+    if not section or within not in OF_RULES or line.heading:
         return False
     is_single = label.spelling.lower() in ("tag", "status", "story tag", "scene tag", "weakness")
     is_item = label.key in ("challenge", "backpack", "tracks", "immune", "clocks", "type", "quest")
@@ -167,14 +165,14 @@ def _cut_at_next_label(line: Line, section: Line | None) -> Line | None:
     if line.label in ("secrets", "notes") and line.spelling.lower() not in OF_THE_PARTY:
         return None
     text = line.text
-    is_in_threats = section is not None and section.label in (*THREAT_LISTS, *CONSEQUENCE_LISTS)
+    is_in_threats = section is not None and section.label in OF_THREATS
     is_an_item_of_threats = is_in_threats and line.marker and line.indent and not line.label
     for boundary in _BOUNDARY.finditer(text):
         start = boundary.end()
         label = read_label(text[start : start + _LONGEST_LABEL], line.emphasized)
         if not label or not _may_follow(label, boundary, text):
             continue
-        if is_an_item_of_threats and label.key not in (*THREAT_LISTS, *CONSEQUENCE_LISTS):
+        if is_an_item_of_threats and label.key not in OF_THREATS:
             continue  # One bullet is one Consequence, as in `- Sparks | Clock: Fire +1`.
         rest = line.followed_by(text[start:])
         if boundary["bracket"]:
@@ -210,7 +208,7 @@ def _implied(line: Line, section: Line | None) -> list[Line]:
     """Return the lines of a text with no label, which may be limits, tags, roles or a rating."""
     within = section.label if section else ""
     text = line.text
-    is_a_rule = within in _OF_RULES and not (line.starts_paragraph and not line.marker)
+    is_a_rule = within in OF_RULES and not (line.starts_paragraph and not line.marker)
     if line.heading or within == "statuses" or len(text) > 300:
         return [line]
     if is_a_rule and (line.marker or line.indent or not _is_limits(text, at_least=2)):
@@ -308,7 +306,7 @@ def _is_wrapped(line: Line, above: Line, section: Line | None) -> bool:
         goes_on = line.text[0].islower() or ("," in line.text and is_list(line.text))
         is_its_own = _ONLY_STATUSES.fullmatch(line.text)
         return is_full and "," in above.text and goes_on and not is_its_own
-    if line.text[0] == "(" and within in _OF_RULES:
+    if line.text[0] == "(" and within in OF_RULES:
         return True
     is_hanging = bool(above.marker) and line.indent > above.indent
     starts_low = line.text[0].islower() and (is_hanging or not above.text[0].islower())

@@ -12,6 +12,9 @@ NAMING = ("name", "challenge", "hero", "theme")
 TAG_LISTS = ("tags", "scene tags", "story tags", "statuses", "weaknesses")
 THREAT_LISTS = ("threats", "vignettes")
 CONSEQUENCE_LISTS = ("consequences", "general", "outcome")
+OF_THREATS = (*THREAT_LISTS, *CONSEQUENCE_LISTS)
+# Rules text is usual in these sections, so `Status: hurt-2` there may be no label.
+OF_RULES = (*OF_THREATS, "features")
 FREE_TEXT = ("description", "secrets", "notes")
 # These labels of notes list the heroes if they are in a scene.
 OF_THE_PARTY = ("heroes", "party", "pcs")

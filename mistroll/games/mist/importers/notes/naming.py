@@ -7,12 +7,7 @@ only if the labels below it cannot belong to the name above it.
 import re
 from itertools import pairwise, takewhile
 
-from mistroll.games.mist.importers.notes.labels import (
-    CONSEQUENCE_LISTS,
-    FREE_TEXT,
-    NAMING,
-    THREAT_LISTS,
-)
+from mistroll.games.mist.importers.notes.labels import FREE_TEXT, NAMING, OF_RULES, THREAT_LISTS
 from mistroll.games.mist.importers.notes.line import Line, Role
 from mistroll.games.mist.importers.notes.markdown import CALLOUT
 from mistroll.games.mist.importers.notes.titles import (
@@ -26,7 +21,6 @@ from mistroll.games.mist.importers.notes.values import TIER, WEAKNESS_MARK, has_
 LONGEST_NAME = 8  # in words
 LOOKAHEAD = 40  # in lines
 
-_WITH_ITEMS = (*THREAT_LISTS, *CONSEQUENCE_LISTS, "features")
 _OF_A_CHALLENGE = {"limits", "rating", "roles", "threats", "vignettes"}
 _ONCE_IN_A_BLOCK = {"limits", "rating", "roles", "tags", "quest", "challenges", "backpack"}
 # This matches the line above a chat message, such as `Sam — Today at 9:14 PM`.
@@ -108,7 +102,7 @@ def _settle_naming_label(line: Line, below: list[Line], section: Line) -> bool:
         return False
     own = _labels_below(below)
     is_a_sheet = bool(own & {"limits", "rating"})
-    if line.label == "name" and section.label in _WITH_ITEMS and not is_a_sheet:
+    if line.label == "name" and section.label in OF_RULES and not is_a_sheet:
         is_first_item = not (section.text or line.starts_paragraph)
         if line.is_under(section) or is_first_item:
             line.label = ""
@@ -170,7 +164,7 @@ def _announces_itself(line: Line, section: Line) -> bool:
     """Return whether a line with no label is a title that has a rating or says its kind."""
     if line.shares_row or len(line.text) > 300:
         return False
-    is_listed = section.label in ("challenges", *_WITH_ITEMS) and line.is_under(section)
+    is_listed = section.label in ("challenges", *OF_RULES) and line.is_under(section)
     if is_listed and not (line.starts_paragraph and not line.indent):
         return False
     if RATING.search(line.text):
@@ -290,7 +284,7 @@ class _Span:
             holds_label = (
                 holds_label or at == 0 or (label.marker != line.marker and line.marker[:1] == "1")
             )
-            may_be_a_consequence = self.section.label in _WITH_ITEMS or "limits" in self.seen
+            may_be_a_consequence = self.section.label in OF_RULES or "limits" in self.seen
             if may_be_a_consequence and TIER.search(line.text):
                 found = []  # The lines above a Consequence are its Threat.
             elif (holds_label or not line.marker) and not is_first_item and _may_be_a_title(line):
@@ -305,7 +299,7 @@ class _Span:
         is_set_apart = title.starts_paragraph or label.number == title.number or title.marker
         if coming & self.seen & _ONCE_IN_A_BLOCK:
             return bool(label.spelling or is_set_apart or label.label == "limits")
-        if self.section.label in _WITH_ITEMS and not coming & {"limits", "rating", "challenges"}:
+        if self.section.label in OF_RULES and not coming & {"limits", "rating", "challenges"}:
             repeats = label.label in THREAT_LISTS and label.has_plural_label
             return bool(
                 repeats and label.label in self.seen and is_set_apart and _stands_out(title)

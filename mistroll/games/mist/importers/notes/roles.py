@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from mistroll.games.mist.importers.notes.labelling import labelled
-from mistroll.games.mist.importers.notes.labels import CONSEQUENCE_LISTS, TAG_LISTS, THREAT_LISTS
+from mistroll.games.mist.importers.notes.labels import OF_THREATS, TAG_LISTS, THREAT_LISTS
 from mistroll.games.mist.importers.notes.line import Line, Role
 from mistroll.games.mist.importers.notes.naming import is_theme, kind_of, labels_of, mark_names
 from mistroll.games.mist.importers.notes.threats import ARROW, ThreatList, opens_threats
@@ -13,7 +13,6 @@ from mistroll.games.mist.importers.notes.values import TIER, has_rules_text, is_
 
 _LIMIT_LISTS = ("limits", "clocks")
 _NAME_LISTS = (*TAG_LISTS, "immune", "roles", "challenges", "backpack")
-_OF_THREATS = (*THREAT_LISTS, *CONSEQUENCE_LISTS)
 # Prose after these labels is still the description.
 _OPENING = ("", "rating", "roles", "type", "description", "themes")
 
@@ -61,16 +60,16 @@ class _Sections:
 
     def _is_of_threats(self, line: Line, below: Line | None) -> bool:
         within = self.section.label
-        if line.label in _OF_THREATS:
+        if line.label in OF_THREATS:
             self.section = line
             self.has_stats = True
             return True
         if line.label:
             is_nested = line.indent or line.marker or not line.starts_paragraph
-            has_threat = within in _OF_THREATS and self.threats.threat is not None
+            has_threat = within in OF_THREATS and self.threats.threat is not None
             describes = line.label == "description" and not line.heading
             return has_threat and describes and bool(is_nested or not self.threats.has_consequences)
-        if within in _OF_THREATS:
+        if within in OF_THREATS:
             return True
         may_have_threats = self.kind == "journey" or (self.has_stats and not is_theme(self.labels))
         if not may_have_threats or self._stays_in_section(line, below):
@@ -104,7 +103,7 @@ class _Sections:
         is_a_list = line.label in (*_LIMIT_LISTS, *_NAME_LISTS)
         line.role = Role.LIST if is_a_list and line.text else Role.LABEL
         line.key = line.label
-        is_amid_threats = self.section.label in _OF_THREATS and not line.starts_paragraph
+        is_amid_threats = self.section.label in OF_THREATS and not line.starts_paragraph
         is_aside = line.label == "notes" and line.text and is_amid_threats
         is_in_a_feature = line.label == "description" and self.section.label == "features"
         if is_in_a_feature and line.text and not line.starts_paragraph:
