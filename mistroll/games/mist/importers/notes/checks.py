@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from mistroll.games.mist.importers.notes.blocks import Block, block_name
 from mistroll.games.mist.importers.notes.line import Line, Role
+from mistroll.games.mist.importers.notes.linking import name_key
 from mistroll.games.mist.importers.notes.sheets import Doubt
 from mistroll.games.mist.importers.notes.threats import split_name
-from mistroll.names import words
 
 MOST_THEMES = 4
 MOST_LIMITS = 6
@@ -17,7 +17,7 @@ _NO_NAME = re.compile("(?i)challenge|scene|journey|hero|npc")
 
 
 def cross_check(blocks: list[Block]) -> Iterator[Doubt]:
-    sheets = {_key(block_name(block)): block for block in blocks if block.kind and block.name}
+    sheets = {name_key(block_name(block)): block for block in blocks if block.kind and block.name}
     foes = [block for block in blocks if block.kind == "challenge"]
     for block in blocks:
         if block.kind:
@@ -26,10 +26,6 @@ def cross_check(blocks: list[Block]) -> Iterator[Doubt]:
         elif block.name and block.parent and block.parent.kind == "journey":
             yield from _skipped_vignette(block, block.parent)
     yield from _foes_without_threats(foes)
-
-
-def _key(name: str) -> str:
-    return " ".join(words(name)).removeprefix("the ")
 
 
 def _threats(block: Block) -> list[Line]:
@@ -43,7 +39,7 @@ def _names_of_others(block: Block, sheets: dict[str, Block]) -> Iterator[Doubt]:
     for line in block.lines:
         if line.key not in ("threats", "general", "features", "limits"):
             continue
-        other = sheets.get(_key(split_name(line)[0] or line.text))
+        other = sheets.get(name_key(split_name(line)[0] or line.text))
         if other and other is not block:
             message = f"this names '{block_name(other)}', but went to '{block_name(block)}'."
             yield Doubt(line.number, message)

@@ -65,7 +65,7 @@ class SheetNames:
         self._whole: dict[str, list[str]] = {}
         self._partial: dict[str, list[str]] = {}
         for name in names:
-            said = _key(name).split()
+            said = name_key(name).split()
             self._whole.setdefault(" ".join(said), []).append(name)
             starts = {" ".join(said[:end]) for end in range(1, len(said))}
             ends = {" ".join(said[start:]) for start in range(1, len(said))}
@@ -81,12 +81,13 @@ class SheetNames:
 
 
 def _look_up(names: dict[str, list[str]], name: str) -> list[str]:
-    key = _key(name)
+    key = name_key(name)
     for form in (*singulars(key), f"{key}s"):
         if form in names:
             return names[form]
     return []
 
 
-def _key(name: str) -> str:
+def name_key(name: str) -> str:
+    """Return a name as it is compared: its folded words, without a leading `the`."""
     return " ".join(words(name)).removeprefix("the ")
