@@ -29,10 +29,15 @@ _CHAT_HEADER = re.compile(r"\b\d\d?:\d\d\b")
 
 def mark_names(lines: list[Line]) -> None:
     _mark_sure_names(lines)
-    starts = [at for at, line in enumerate(lines) if line.role is Role.NAME]
-    for start, end in pairwise(sorted({0, *starts, len(lines)})):
+    for start, end in spans_between_names(lines):
         before_a_theme = end < len(lines) and kind_of(lines[end]) == "theme"
         _Span(lines[start:end]).mark_titles(before_a_theme=before_a_theme)
+
+
+def spans_between_names(lines: list[Line]) -> list[tuple[int, int]]:
+    """Return the start and the end of each run of lines, when they are cut before every name."""
+    starts = [at for at, line in enumerate(lines) if line.role is Role.NAME]
+    return list(pairwise(sorted({0, *starts, len(lines)})))
 
 
 def kind_of(name: Line) -> str:

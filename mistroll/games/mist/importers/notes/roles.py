@@ -2,12 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 
 from mistroll.games.mist.importers.notes.labelling import labelled
 from mistroll.games.mist.importers.notes.labels import OF_THREATS, TAG_LISTS, THREAT_LISTS
 from mistroll.games.mist.importers.notes.line import Line, Role
-from mistroll.games.mist.importers.notes.naming import is_theme, kind_of, labels_of, mark_names
+from mistroll.games.mist.importers.notes.naming import (
+    is_theme,
+    kind_of,
+    labels_of,
+    mark_names,
+    spans_between_names,
+)
 from mistroll.games.mist.importers.notes.threats import ARROW, ThreatList, opens_threats
 from mistroll.games.mist.importers.notes.values import TIER, has_rules_text, is_list, read_limits
 
@@ -22,9 +27,8 @@ def with_roles(rows: list[Line]) -> list[Line]:
     if not any(line.label for line in lines):
         return lines
     mark_names(lines)
-    starts = [at for at, line in enumerate(lines) if line.role is Role.NAME]
     result: list[Line] = []
-    for start, end in pairwise(sorted({0, *starts, len(lines)})):
+    for start, end in spans_between_names(lines):
         result += _Sections(lines[start:end]).read()
     return result
 
