@@ -129,11 +129,12 @@ class _Outline:
                 block.said_kind = block.said_kind or kind
                 block.add(line)
                 return
-        level = line.heading
-        if not level:
-            level = (
-                _PLAIN_SCENE if kind in ("scene", "journey") else _PLAIN_NAME + min(line.indent, 20)
-            )
+        if line.heading:
+            level = line.heading
+        elif kind in ("scene", "journey"):
+            level = _PLAIN_SCENE
+        else:
+            level = _PLAIN_NAME + min(line.indent, 20)
         self._start(Block(line, level, said_kind=kind))
 
     def _start(self, block: Block) -> None:

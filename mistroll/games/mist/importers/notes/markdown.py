@@ -322,10 +322,8 @@ def _line(number: int, row: str, *, starts_paragraph: bool) -> Line | None:
 def _label_by_callout(line: Line, kind: str) -> None:
     """Make the type of a callout such as `[!secret]` or `[!threat]` the label of its title."""
     key = key_of(kind)
-    if key in ("secrets", "threats", "vignettes", "features", "theme") or kind in (
-        "scene",
-        "journey",
-    ):
+    is_a_label = key in ("secrets", "threats", "vignettes", "features", "theme")
+    if is_a_label or kind in ("scene", "journey"):
         label = read_label(line.text)
         if not (label and label.key == key) and not line.text.lower().startswith(kind):
             line.text = f"{kind.capitalize()}: {line.text}"

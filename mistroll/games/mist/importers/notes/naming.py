@@ -133,12 +133,8 @@ def _is_an_item(
         return False
     is_in_a_list = section.label in (*THREAT_LISTS, "features") and not section.text
     is_in_a_list = is_in_a_list and heading.heading > (section.heading or name.heading)
-    if (
-        is_in_a_list
-        and section.label == "features"
-        and section.heading
-        and heading.heading < CALLOUT
-    ):
+    is_a_feature = is_in_a_list and section.label == "features"
+    if is_a_feature and section.heading and heading.heading < CALLOUT:
         return True
     own: list[Line] = []
     for line in below:
@@ -327,14 +323,10 @@ class _Span:
             return above.is_generic and title.starts_paragraph and not title.lead
         if above.is_generic or self.has_several or title.marker:
             return True
-        if (
-            title.starts_paragraph
-            and title is not self.lines[1]
-            and not read_title(title.text).rest
-        ):
+        other = read_title(title.text)
+        if title.starts_paragraph and title is not self.lines[1] and not other.rest:
             return True
         is_loud = title.is_bold or title.text.isupper()
-        other = read_title(title.text)
         if is_loud and other.name.lower() != above.name.lower() and not other.rest:
             title.doubt = f"this is taken as the description of '{above.name}', and not as a name."
         return False

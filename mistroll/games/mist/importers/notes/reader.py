@@ -89,9 +89,8 @@ def _check_before_reading(text: str) -> None:
         return
     labels = {spelling.split()[-1] for spelling in spellings_of(_TELLING) if len(spelling) > 2}
     limits = {name.split()[-1] for name in usual_limits()}
-    if labels.isdisjoint(_LAST_WORD.findall(text)) and limits.isdisjoint(
-        _BEFORE_A_TIER.findall(text)
-    ):
+    has_no_label = labels.isdisjoint(_LAST_WORD.findall(text))
+    if has_no_label and limits.isdisjoint(_BEFORE_A_TIER.findall(text)):
         raise SheetError(1, "it has no stat block. A block needs a line such as 'Limits: Harm 3'.")
 
 

@@ -168,11 +168,8 @@ class _ChallengeWriter(_Writer):
                     data["challenges"] += [block_name(foe)] * _count_in(foe.name.text)
         if block.kind == "challenge" and not (data["threats"] or data["consequences"]):
             for line in block.lines:
-                if (
-                    line.key in ("features", "notes")
-                    and line.role is Role.PROSE
-                    and has_rules_text(line)
-                ):
+                is_free_text = line.key in ("features", "notes") and line.role is Role.PROSE
+                if is_free_text and has_rules_text(line):
                     self.doubt(line, f"this has rules text, but '{self.sheet.name}' has no Threat.")
         for line, threat in zip(self.threat_lines, data["threats"], strict=True):
             if not (threat["consequences"] or data["consequences"]):
@@ -220,11 +217,8 @@ class _ChallengeWriter(_Writer):
 
     def describe(self, line: Line) -> None:
         """Write a line of the description, which may really be the roles or end with the rating."""
-        if (
-            not self.sheet.data["rating"]
-            and line.text.count(" ") < 10
-            and "rating" in line.text.lower()
-        ):
+        may_give_a_rating = line.text.count(" ") < 10 and "rating" in line.text.lower()
+        if may_give_a_rating and not self.sheet.data["rating"]:
             self.sheet.data["rating"], text = take_rating(line.text)
             line = line.followed_by(text)
         if roles := roles_in(line.text):

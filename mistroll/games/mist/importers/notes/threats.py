@@ -351,11 +351,8 @@ def _is_set_apart(threat: Line) -> bool:
 
 def _is_styled_alike(line: Line, threat: Line) -> bool:
     """Return whether a line starts with a name in the same way as the Threat above it."""
-    if (
-        line.style != threat.style
-        or threat.heading
-        or (threat.label and not threat.has_plural_label)
-    ):
+    has_its_own_label = threat.label and not threat.has_plural_label
+    if line.style != threat.style or threat.heading or has_its_own_label:
         return False
     if threat.lead:
         return bool(line.lead) and line.is_bold == threat.is_bold
