@@ -484,10 +484,32 @@ class _EffectsReader(_Reader):
 
     def _read_after_verb(self, field: str) -> None:
         """Consume a verb. The rest of the line is one name, unless it lists statuses to give."""
-        del self.words[0]
-        if field != "statuses":
-            self._add(field, " ".join(self.words))
-            self.words.clear()
+        verb = self.words.pop(0)
+        if field == "statuses":
+            return
+        name = " ".join(self.words)
+        if second := self._second_effect(field):
+            raise Refusal(
+                f"After '{verb}', the rest of the line is one name, but '{second}' looks like "
+                f'another Effect. Give it on a line of its own, or put "{name}" in quotes.',
+                "ambiguous",
+            )
+        self._add(field, name)
+        self.words.clear()
+
+    def _second_effect(self, field: str) -> str | None:
+        """Return a word in a new name or text that may be a status or the verb of an Effect."""
+        if field in ("reduce", "scratch", "recover"):  # Such a name must fit a sheet anyway.
+            return None
+        for word in self.words[1:]:
+            if has_tier(word):
+                return word
+        if not EFFECTS[field].event:  # A discovery or a feat is a sentence, with any verbs.
+            verbs = {kind.verb for kind in EFFECTS.values()}
+            for word in self.words[1:-1]:
+                if fold(word) in verbs:
+                    return word
+        return None
 
     def _ask_who_spends(self, who: Participants, named: MistSheet) -> None:
         """Ask whether a hero who has Power, and is named first, gets the Effects or buys them."""

@@ -125,3 +125,30 @@ def test_a_sheet_that_a_short_form_only_looked_at_is_no_part_of_the_command(play
     play("use -H ash")
     play("q bea brawny")
     assert play.lines("log --hero ash") == []
+
+
+@pytest.mark.parametrize(
+    ("words", "second"),
+    [
+        ("tag high ground wounded-2", "wounded-2"),
+        ("tag high ground scratch tusks", "scratch"),
+        ("discover who sent it wounded-2", "wounded-2"),
+    ],
+)
+def test_a_second_effect_never_becomes_part_of_a_name(mill, words, second):
+    mill("d ash boar +4 5,5")
+    assert f"'{second}' looks like another Effect" in mill.refusal(f"s {words}")
+
+
+@pytest.mark.parametrize(
+    ("words", "name"),
+    [
+        ("tag 'gate b-2'", "gate b-2"),
+        ("tag dog tag", "dog tag"),
+        ("tag room 4 key", "room 4 key"),
+        ("discover how to reduce the fire", "how to reduce the fire"),
+    ],
+)
+def test_a_name_after_a_verb_may_have_numbers_and_verbs(mill, words, name):
+    mill("d ash boar +4 5,5")
+    assert [each["name"] for each in mill(f"s {words}")["effects"]] == [name]
