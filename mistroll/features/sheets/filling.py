@@ -39,12 +39,14 @@ ClockFlags = Annotated[
 # The values to put at entries of a sheet, in order.
 Edits = list[tuple[Entry, Any]]
 
-# The comma of "harm=5,scare=3", but not those of "harm=5:cut,burned" or of a clock's text.
+# The comma of "harm=5,scare=3", but not that of "harm=5:cut,burned".
 _BETWEEN_LIMITS = re.compile(
     r"(?:(?<=[=: -]\d)|(?<=immune)) ?[,;] ?(?=[^\W\d][^,;]*[=: -](?:\d|immune)\b)"
 )
 # A clock's name and tier: "fire=4" or "rising water - 3".
 _CLOCK = re.compile(r"(?P<name>.+?)\s*[=-]\s*(?P<tier>[1-6])")
+# The colon of "Smash: {wounded-3}", but not that of "At 3:00".
+_AFTER_A_THREAT = re.compile(r"(?<!\d):|:(?!\d\d\b)")
 
 
 class Contents(Answering, total=False):
@@ -220,13 +222,24 @@ def _typed_values(filling: Filling) -> Iterator[tuple[str, str | int]]:
     for field, typed in flags._asdict().items():
         if isinstance(typed, int):
             yield field, typed
-        elif field in ("limits", "clocks"):
+        elif field == "limits":
             for each in typed:
                 for limit in _BETWEEN_LIMITS.split(each):
                     yield field, limit
+        elif field == "clocks":
+            for each in typed:
+                for clock in _split_clocks(each):
+                    yield field, clock
         elif typed:
             for each in typed:
                 yield field, each
+
+
+def _split_clocks(typed: str) -> list[str]:
+    """Return the clocks in one value. All that follows a colon is the last clock's text."""
+    head, colon, text = typed.partition(":")
+    *others, last = _BETWEEN_LIMITS.split(head)
+    return [*others, last + colon + text]
 
 
 def _key_of(field: str) -> str:
@@ -322,10 +335,9 @@ def _parse_clock(typed: str) -> Data:
 
 
 def _parse_threat(typed: str) -> Data:
-    name, _, consequence = map(tidy, typed.partition(":"))
+    name, *rest = map(tidy, _AFTER_A_THREAT.split(typed, maxsplit=1))
     if not name:
         raise UsageError(
             f"--threat takes a name first, as in 'Smash: {{wounded-3}}', not '{typed}'."
         )
-    consequences = [consequence] if consequence else []
-    return {"name": name, "consequences": consequences}
+    return {"name": name, "consequences": list(filter(None, rest))}

@@ -176,3 +176,15 @@ def test_watching_shows_a_hand_edit_and_outlives_a_broken_sheet(mill):
 def test_a_limit_called_progress_points_to_the_clock(bare):
     assert "--clock" in bare.warning("new challenge Rite --limit ritual=3:progress")
     assert "1 to 6" in bare.refusal("new challenge Fen --clock dusk=9", 2)
+
+
+def test_a_clocks_text_and_a_time_of_day_are_not_split(bare):
+    text = "Everyone takes soaked-2, chilled-1"
+    bare(f"new challenge Weir --clock 'dusk=2,flood=4:{text}' --threat 'At 3:00: It howls'")
+    shown = bare("show weir")
+    assert {name: each["on_max"] for name, each in shown["limits"].items()} == {
+        "dusk": None,
+        "flood": text,
+    }
+    threats = [(each["name"], each["consequences"]) for each in shown["threats"]]
+    assert threats == [("At 3:00", ["It howls"])]
