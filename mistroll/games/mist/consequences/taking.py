@@ -237,6 +237,9 @@ class _Taking:
     def _give_tag(self, effect: Effect, bearers: Sequence[MistSheet]) -> None:
         held = self._held(effect.name, self._with_fellowship(bearers))
         is_for_heroes = effect.bearer.role not in (Role.FOE, Role.SCENE) and effect.sign != "-"
+        if is_for_heroes and held and effect.is_gained:
+            self._ask_about_held(held)
+            return
         if is_for_heroes and (held or self._held(effect.name, self.taker.others)):
             self._scratch(effect, held)
             return
@@ -247,6 +250,17 @@ class _Taking:
             text = f"'{prefix}' is no prefix and no sheet in play. Is '{effect.name}' one tag?"
             self._ask(text, Meaning(f"One tag, '{effect.name}'"))
         self._add(effect, Effects(tags=[self._sign_on(effect, bearers) + effect.name]), bearers)
+
+    def _ask_about_held(self, held: Sequence[Tag]) -> None:
+        """Ask what it means that the text gives a helpful tag to a hero who has it."""
+        usable = [tag for tag in held if not tag.scratched]
+        if not usable:
+            self.taken.notes.append(f"{held[0].sheet.name}'s '{held[0].name}' stays scratched.")
+        elif not self._is_answered("scratch"):
+            name = usable[0].name
+            text = f"The text gives '{name}', which {usable[0].sheet.name} has. Is it lost?"
+            lost = Meaning(f"Scratch '{name}'", [self.number], scratch=[*map(self._typed, usable)])
+            self._ask(text, Meaning(f"Keep '{name}'"), lost)
 
     def _sign_on(self, effect: Effect, bearers: Sequence[MistSheet]) -> str:
         """Return the sign for the bearers. A scene's signs are from the heroes' point of view."""

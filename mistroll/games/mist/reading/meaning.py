@@ -37,6 +37,7 @@ class Effect(NamedTuple):
     is_stated: bool = False  # whether the text names the bearer
     is_exact: bool = False  # whether markup says all of it
     span: tuple[int, int] | None = None  # the characters that could go in braces
+    is_gained: bool = False  # whether a verb gives a tag that is not in braces
 
     @property
     def written(self) -> str:
@@ -146,7 +147,8 @@ def _given(thing: Thing, verb: str, setting: Setting, cast: Cast) -> Effect | No
         effect = Effect("give", "status", thing.name, HERO, tier, thing.sign, span=span)
         effect = effect._replace(is_exact=bool(thing.mark))
         return _with_bearer(effect, setting, cast, _usual_status_bearer(effect, cast))
-    effect = Effect("give", "tag", thing.name, sign=thing.sign)
+    is_gained = bool(verb) and not thing.mark
+    effect = Effect("give", "tag", thing.name, sign=thing.sign, is_gained=is_gained)
     is_held = bool(cast.hero) and any(fold(tag) == fold(thing.name) for tag in cast.heroes_tags)
     usual = HERO
     if verb == "create":

@@ -179,3 +179,12 @@ def test_a_forecast_counts_consequences_with_no_braces(play):
 def test_saying_who_gets_one_effect_does_not_answer_for_other_words(mill, due):
     due("(sad-1 to the flock; set fire to 3)")
     assert "set fire to 3" in mill.refusal("take 1 crow/sad-1")
+
+
+def test_gaining_a_tag_that_the_hero_has_asks_before_it_is_scratched(mill):
+    mill.write("owl", "threats: [{name: Hoots, consequences: [You gain the tag lantern]}]")
+    mill("threat owl hoots --land -H ash")
+    assert "which Ash has. Is it lost?" in mill.refusal("take 1")
+    assert mill("take 1 --yes --dry-run")["changes"] == []
+    effects = mill("take 1 lantern")["effects"]
+    assert [(each["effect"], each["name"]) for each in effects] == [("scratch", "lantern")]
