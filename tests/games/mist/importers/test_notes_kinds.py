@@ -216,3 +216,10 @@ def test_explain_writes_nothing_and_gives_each_row_its_roles(bare):
     assert bare.files() == before
     bare.write("a.json", '{"name": "A", "roles": []}')
     assert "for notes" in bare.refusal("import a.json --explain")
+
+
+def test_a_scene_is_linked_to_neither_of_two_foes_that_a_name_fits(bare):
+    bare.write("a.md", f"# Weir\nFoes: Eel\n# Mud Eel\n{EEL}# Sand Eel\n{EEL}")
+    assert "Write the whole name" in " ".join(bare.text("import a.md").split())
+    assert bare("show weir")["challenges"] == ["Eel"]
+    assert "'Eel' fits several" in bare.warning("scene start weir")

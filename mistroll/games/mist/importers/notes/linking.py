@@ -6,6 +6,7 @@ from mistroll.games.mist.importers.common.imported import Imported
 from mistroll.games.mist.reading.cast import singulars
 from mistroll.games.mist.sheets.kinds import Challenge, Hero
 from mistroll.names import fold, slug, words
+from mistroll.phrases import listed
 
 
 def link_scenes(sheets: Sequence[Imported], known_stems: Container[str]) -> list[str]:
@@ -19,9 +20,9 @@ def link_scenes(sheets: Sequence[Imported], known_stems: Container[str]) -> list
     for scene in sheets:
         if scene.data.get("heroes"):
             _link_heroes(scene, heroes, known_stems)
-        listed = scene.data.get("challenges", [])
-        links = {name: _link(scene, name, foes, known_stems) for name in dict.fromkeys(listed)}
-        listed[:] = [links[name] or name for name in listed]
+        names = scene.data.get("challenges", [])
+        links = {name: _link(scene, name, foes, known_stems) for name in dict.fromkeys(names)}
+        names[:] = [links[name] or name for name in names]
         for name, link in links.items():
             if not link:
                 unlinked.append(f"{scene.name}: '{name}' fits no sheet. Write its stat block.")
@@ -53,6 +54,9 @@ def _link(
             if fold(slug(form)) in known_stems:
                 return slug(form)
         fitting = foes.partly_named(name)
+        if len(fitting) > 1:
+            scene.remark(f"'{name}' could be {listed(fitting, 'or')}. Write the whole name.")
+            return name
     if len(fitting) > 1:
         scene.remark(f"'{name}' fits several challenges, and the first is used. Rename the others.")
     return slug(fitting[0]) if fitting else None
