@@ -74,6 +74,8 @@ _REMARK_ON_SIDE = rf" ?\({_BAD_SIDE}\)$|^{_BAD_SIDE}: "
 _REMARK_ON_SCRATCH = r"(?i) ?\((scratched|burned|burnt)\)$"
 # The keys with which people say that a tag is spent, each with the values that say so.
 _SPENT = {"used": YES, "spent": YES, "active": NO, "available": NO}
+# The keys with which people say how full a limit is.
+_FILL_KEYS = ("current", "filled", "marked")
 _QUOTE_IT = "If it is text, put quotes around the value."
 
 
@@ -194,8 +196,26 @@ def advice_on_tag_keys(slot: Slot) -> Iterator[tuple[Node, str]]:
         if fold(key.value) in _WORTH_KEYS and number in tuple("23456"):
             status = f"{slot.name}-{number}"
             yield key, f"A tag is worth 1. For a status, write '{status}' in 'statuses'."
-        elif value.value.lower() in _SPENT.get(fold(key.value), ()):
+        elif _says_spent(key, value):
             yield key, "For a tag that cannot be invoked, write 'scratched: true'."
+
+
+def advice_on_status_keys(slot: Slot) -> Iterator[tuple[Node, str]]:
+    """Yield each key that calls a status inactive, with advice."""
+    for key, value in slot.body.pairs if slot.body else ():
+        if _says_spent(key, value):
+            yield key, "A status counts while it is on the sheet. To end it, remove it."
+
+
+def advice_on_limit_keys(slot: Slot) -> Iterator[tuple[Node, str]]:
+    """Yield each key that says how full a limit is, with advice."""
+    for key, value in slot.body.pairs if slot.body else ():
+        if fold(key.value) in _FILL_KEYS and value.value in tuple("123456"):
+            yield key, f"A status fills a limit. Write '{slot.name}-{value.value}' in 'statuses'."
+
+
+def _says_spent(key: Node, value: Node) -> bool:
+    return value.value.lower() in _SPENT.get(fold(key.value), ())
 
 
 def grouped_tags(node: Node, key: str, record: Record, kind: str) -> str:

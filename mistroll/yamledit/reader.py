@@ -420,6 +420,8 @@ class _Reader:
             key, own_name = stated["name"]
             if own_name.kind == "scalar" and fold(own_name.value) != fold(name):
                 self._warn(key, f"'{key.value}' is ignored: this one is called '{name}'.")
+        if shape.tiered:
+            self._warn_of_strays(mistakes.advice_on_limit_keys(slot))
         has_tier = "tier" in stated or "immune" in stated
         if shape.tiered and body.kind == "map" and not has_tier:
             advice = "Add 'tier: 3' or 'tier: immune'."
@@ -444,6 +446,7 @@ class _Reader:
                 message = f"'{name}' is marked both + and -. Keep one sign."
                 is_typed_twice = bool(typed) and typed_signs.get(fold(name), typed) != typed
                 self.problems.append(Problem(slot.label.line, message, fatal=is_typed_twice))
+            self._warn_of_strays(mistakes.advice_on_status_keys(slot))
             if typed:
                 typed_signs[fold(name)] = typed
             elif slot.body:

@@ -211,6 +211,8 @@ FIRST_OF_TWO = "imp.yaml would have the lines 'name: Imp', 'tags: [sly]', 'limit
         ("tags: [frail (weakness)]", "'-frail' if it hinders"),
         ("tags: [axe (scratched)]", "'scratched: [axe]'"),
         ("tags: [{name: axe, used: true}]", "'scratched: true'"),
+        ("statuses: [{name: tired, tier: 2, active: false}]", "To end it, remove it"),
+        ("limits: {harm: {tier: 4, current: 2}}", "'harm-2' in 'statuses'"),
         ("kind: pc\ntags_weakness: [shy]", "'weaknesses: [shy]'"),
         ("backpack: [-anvil]", "'-anvil' in 'story'"),
         ("weaknesses: [{name: shy, scratched: true}]", "never scratched"),
