@@ -36,3 +36,8 @@ def harmless(text: str) -> str:
     if text.isprintable():
         return text
     return re.sub(_CONTROL, lambda found: ascii(found[0])[1:-1], text.replace("\t", " "))
+
+
+def harmless_lines(text: str) -> str:
+    """Escape a text as `harmless` does, but keep its line breaks."""
+    return "\n".join(map(harmless, text.split("\n")))

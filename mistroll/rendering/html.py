@@ -6,7 +6,7 @@ from itertools import groupby
 from math import ceil
 from pathlib import Path
 
-from mistroll.quoting import harmless
+from mistroll.quoting import harmless_lines
 from mistroll.rendering.card import Cell, Span, plain, shareable
 from mistroll.rendering.page import Page, Section
 from mistroll.rendering.parts import EMPTY, FULL
@@ -111,4 +111,4 @@ def _span(span: Span) -> str:
 
 
 def _escaped(text: str) -> str:
-    return "<br>".join(escape(harmless(line)) for line in text.split("\n"))
+    return escape(harmless_lines(text)).replace("\n", "<br>")

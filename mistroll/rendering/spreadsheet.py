@@ -8,7 +8,7 @@ from fractions import Fraction
 from io import StringIO
 from typing import Any
 
-from mistroll.quoting import harmless
+from mistroll.quoting import harmless_lines
 
 Row = dict[str, Any]
 # These columns come first, and the others follow in the order of the JSON.
@@ -137,7 +137,7 @@ def _cell_text(value: Any) -> str:
         return ""
     if not isinstance(value, str):
         return json.dumps(value)
-    text = "\n".join(map(harmless, value.split("\n")))
+    text = harmless_lines(value)
     if _is_formula(text):
         return f"'{text}"
     return text

@@ -8,7 +8,7 @@ from itertools import zip_longest
 from operator import attrgetter
 from typing import NamedTuple
 
-from mistroll.quoting import harmless
+from mistroll.quoting import harmless_lines
 from mistroll.rendering.card import Card, Grid, Span
 
 WIDEST = 100
@@ -242,7 +242,7 @@ def _in_colour(line: "_Text") -> str:
 
 
 def _printable(text: str, encoding: str | None) -> str:
-    text = "\n".join(map(harmless, text.split("\n")))
+    text = harmless_lines(text)
     if encoding is None:
         return text
     return "".join(_encodable(each, encoding) for each in re.sub("[⚀-⚅] ", "", text))
