@@ -65,7 +65,7 @@ class InitiativeResult(Played):
 class Exertion(Report):
     """Points of a stat that were given up. If none were, `exerted` is 0 and `value` is None."""
 
-    stat: Later[Literal["wll", "con"]]
+    stat: Later[Stat]
     exerted: Later[int]
     value: Later[int | None]
     perks_lost: Later[list[int]]
@@ -343,9 +343,9 @@ def _order_entry(name: str, dex: int, face: int | None, actions: int) -> Initiat
 
 
 def _find_hero(typed: str, heroes: Sequence[Hero]) -> Hero:
-    by_file = fits(typed, heroes, lambda hero: hero.origin.stem)
-    if by_handle := [hero for hero in heroes if hero.handle == typed]:
-        by_file = by_handle
+    by_file = [hero for hero in heroes if hero.handle == typed]
+    if not by_file:
+        by_file = fits(typed, heroes, lambda hero: hero.origin.stem)
     if len(by_file) == 1:
         return by_file[0]
     return pick(typed, heroes, "--hero", lambda hero: hero.name)
