@@ -6,6 +6,7 @@ import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
+from functools import partial
 from http.client import HTTPConnection
 from itertools import count, cycle, islice
 from pathlib import Path
@@ -63,6 +64,15 @@ def _post(link, body):
         return response.status, response.read()
 
 
+def _tap(link):
+    """Returns how long a page waits for the odds after a tap."""
+    time.sleep(0.1)  # A link may make ten requests a second.
+    start = time.perf_counter()
+    _, answer = _post(link, TAP)
+    assert b"Power" in answer
+    return time.perf_counter() - start
+
+
 def _stamp(link):
     url = urlsplit(link)
     with closing(HTTPConnection(url.netloc, timeout=30)) as connection:
@@ -95,6 +105,7 @@ def busy_link(new):
     with _serving(bench) as (_, links), ThreadPoolExecutor(CONNECTIONS) as senders:
         busy = links["heroes"]["halvard"]
         stamp = _stamp(busy)
+        tap = partial(_tap, links["heroes"]["wren"])
 
         def keep_sending(body):
             statuses = []
@@ -104,13 +115,6 @@ def busy_link(new):
                 if status == 429:
                     time.sleep(0.1)
             return statuses
-
-        def tap():
-            time.sleep(0.1)  # A link may make ten requests a second.
-            start = time.perf_counter()
-            _, answer = _post(links["heroes"]["wren"], TAP)
-            assert b"Power" in answer
-            return time.perf_counter() - start
 
         sending = [senders.submit(keep_sending, e) for e in islice(cycle(COSTLY), CONNECTIONS)]
         try:
@@ -148,15 +152,9 @@ def players_pages(new):
                 time.sleep(0.005)
             return time.perf_counter() - start
 
-        def tap():
-            time.sleep(0.1)  # A link may make ten requests a second.
-            start = time.perf_counter()
-            assert b"Power" in _post(links["heroes"]["wren"], TAP)[1]
-            return time.perf_counter() - start
-
         slowest = max(reach() for _ in range(21))
         yield f"a command reaches {PAGES} pages, seconds", "slowest of 21", slowest, "at most", 1
-        seconds = medians(21, tap)[0]
+        seconds = medians(21, partial(_tap, links["heroes"]["wren"]))[0]
         figures = f"{seconds * 1000:.0f} ms vs {roll * 1000:.0f} ms"
         yield "odds after a tap / roll", figures, seconds / roll, "at most", 0.25
         if Path("/proc/self/stat").exists():
