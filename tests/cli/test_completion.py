@@ -6,7 +6,7 @@ import pytest
 from folders import ROOT
 from terminals import Terminal, with_mistroll
 
-from mistroll.cli.completion import SCRIPTS, offers
+from mistroll.cli.completion import SCRIPTS, at_cursor, offers
 from mistroll.cli.console import new_console
 
 SHELLS = {
@@ -141,3 +141,9 @@ def test_tab_in_powershell_gives_lines_that_run(bare):
     printed = subprocess.check_output(["pwsh", "-NoProfile", "-Command", script], env=env)
     names = [json.loads(line)["factors"][0]["name"] for line in printed.splitlines()]
     assert names == list(typed.values())
+
+
+def test_a_tag_that_counts_a_tier_is_offered_with_that_worth(play):
+    play.write("cy", "name: Cy\nkind: hero\ntags: [enraged-3]")
+    _, found = at_cursor("quick -H cy -t enr", "", new_console())
+    assert found == [("enraged-3", "Cy +3")]

@@ -250,7 +250,7 @@ def _statuses_for_limits(sheets: Sequence[MistSheet]) -> Iterator[Candidate]:
 
 
 def _signed_value(who: Participants, held: Tag | Status, sign: str) -> str:
-    size = held.tier if isinstance(held, Status) else 1
+    size = held.tier or 1
     if sign:
         helps = sign == "+"
     elif held.good is None:
