@@ -16,6 +16,12 @@ DASHES = "-‐‑‒–—−"
 ANY_DASH = re.escape(DASHES)  # for use inside a regex character class
 HYPHENS = str.maketrans(dict.fromkeys(DASHES, "-"))
 
+# The scores of `closeness`.
+WHOLE_NAME = 4
+SAME_WORDS = 3  # the names differ only in punctuation
+WHOLE_WORDS = 2
+WORD_PREFIX = 1
+
 # A folded name that ends in a number: `b1` or `bandit 12`.
 _NUMBERED = r"(.*?\D) ?(\d+)"
 
@@ -59,9 +65,9 @@ def words(name: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=4096)
 def closeness(typed: str, name: str) -> int:
-    """Score a match: 4 whole name, 3 ignoring punctuation, 2 whole words, 1 word prefix, or 0."""
+    """Score a match from `WHOLE_NAME` down to `WORD_PREFIX`, or 0 if the name does not fit."""
     if fold(typed) == fold(name):
-        return 4
+        return WHOLE_NAME
     return max(_phrase_closeness(phrase, _spellings(name)) for phrase in set(_spellings(typed)))
 
 
@@ -189,7 +195,7 @@ def _phrase_closeness(phrase: str, forms: tuple[str, str]) -> int:
     if not phrase.strip() or (prefix not in as_typed and prefix not in without_apostrophes):
         return 0
     if phrase in forms:
-        return 3
+        return SAME_WORDS
     if phrase in as_typed or phrase in without_apostrophes:
-        return 2
-    return 1
+        return WHOLE_WORDS
+    return WORD_PREFIX

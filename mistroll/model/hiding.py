@@ -7,12 +7,19 @@ from typing import Any, NamedTuple
 from mistroll.model.annotations import Mismatch, conformer
 from mistroll.model.results import HiddenThing
 from mistroll.model.sheet import Sheet
-from mistroll.names import closeness, closest, fold, sheet_closeness, split_sign, split_tier
+from mistroll.names import (
+    WHOLE_NAME,
+    WHOLE_WORDS,
+    closeness,
+    closest,
+    fold,
+    sheet_closeness,
+    split_sign,
+    split_tier,
+)
 
 HIDDEN = "hidden"
 PLACEHOLDER = "(hidden)"  # what players read for a hidden tag or status that counts in a roll
-WHOLE_NAME = 4  # the closeness of a whole name
-WHOLE_WORDS = 2
 
 # The keys that every result for players may have.
 COMMON_KEYS = ("system", "command", "form", "saved", "by", "typed_dice", "misread", "time")

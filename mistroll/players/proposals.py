@@ -25,11 +25,9 @@ from mistroll.features.journal.views import AmendView
 from mistroll.games.mist.scene.proposals import missing_files, obstacle, request_of, waiting_now
 from mistroll.model.requests import Argument, Option, Request, TypedText
 from mistroll.model.results import Result
-from mistroll.names import closeness, fits, fold, near_misses
+from mistroll.names import SAME_WORDS, closeness, fits, fold, near_misses
 from mistroll.players.views import DeclineView, WithdrawView
 from mistroll.storage.paths import real_path
-
-WHOLE_NAME = 3  # the closeness of a name that differs at most in punctuation
 
 Proposer = Annotated[
     str | None, Argument("[HERO]", "Left out, the only one waiting.", complete="hero")
@@ -134,7 +132,7 @@ def _after_name(name: str, text: str) -> str | None:
     """Return the rest of a text that starts with a whole name, or None if it starts otherwise."""
     length = len(name.split())
     parts = text.split(maxsplit=length)
-    if closeness(" ".join(parts[:length]), name) < WHOLE_NAME:
+    if closeness(" ".join(parts[:length]), name) < SAME_WORDS:
         return None
     return "".join(parts[length:])
 

@@ -14,6 +14,7 @@ from mistroll.model.hiding import Audience
 from mistroll.model.shapes import Data
 from mistroll.model.sheet import Origin
 from mistroll.names import (
+    SAME_WORDS,
     closeness,
     closest,
     fits,
@@ -35,7 +36,6 @@ _CONFLICT_MARK = (
     r"(?i) ?\([^()]*(conflicted copy|SFConflict).*\)$|\.sync-conflict-\d.*|_conflict-\d.*"
 )
 
-WHOLE_NAME = 3  # the closeness of names that differ only in punctuation
 
 # The folder and the suffix of the files of random tables.
 TABLES = "tables"
@@ -174,7 +174,7 @@ class Finder:
                 f"'{typed}' is no sheet of this campaign, so the bundled example {title} is used. "
                 f"Restore the sheet, or write one with 'mistroll new' and --from {path.stem}."
             ]
-        if max(closeness(name, path.stem), closeness(name, title)) >= WHOLE_NAME:
+        if max(closeness(name, path.stem), closeness(name, title)) >= SAME_WORDS:
             return []
         return [
             f"'{typed}' is not a sheet's whole name, so {title} is used. "

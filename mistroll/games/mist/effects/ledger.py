@@ -15,7 +15,7 @@ from mistroll.model.draft import Draft, playable
 from mistroll.model.results import Played, Result
 from mistroll.model.shapes import lower, stack
 from mistroll.model.sheet import Entry
-from mistroll.names import closeness, fold, near_misses, split_tier, words
+from mistroll.names import WHOLE_WORDS, closeness, fold, near_misses, split_tier, words
 
 F = TypeVar("F")
 
@@ -305,6 +305,6 @@ def _features_about(sheet: MistSheet, limit: Limit) -> list[str]:
     for feature in sheet.data.get("features", ()):
         text = ": ".join(part for part in (feature["name"], feature["description"]) if part)
         names_a_status = any(map(limit.is_fed_by, words(text)))
-        if names_a_status or any(closeness(word, text) > 1 for word in limit.words):
+        if names_a_status or any(closeness(word, text) >= WHOLE_WORDS for word in limit.words):
             texts.append(text)
     return texts

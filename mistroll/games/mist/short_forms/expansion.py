@@ -23,6 +23,7 @@ from mistroll.games.mist.sheets.statuses import ALL_THAT_IS_LEFT, before_max, bu
 from mistroll.model.requests import Request
 from mistroll.model.sheet import name_of
 from mistroll.names import (
+    WHOLE_WORDS,
     closeness,
     closest,
     fits,
@@ -544,7 +545,7 @@ class _EffectsReader(_Reader):
         del self.words[:length]
         if not self._is_status(who, word) and not (self.words and self.words[0].isdecimal()):
             name = split_sign(word)[1]
-            if any(closeness_to(word, each.owner) > 1 for each in self._sheets(word)):
+            if any(closeness_to(word, each.owner) >= WHOLE_WORDS for each in self._sheets(word)):
                 raise Refusal(f"'{word}' is a sheet, and that comes first in the line.", "unknown")
             close = [each for each in near_misses(name, built_in()) if each != name]
             meant = f" Did you mean {listed(close, 'or')}?" if close else ""
@@ -572,7 +573,7 @@ class _EffectsReader(_Reader):
 
     def _is_status(self, who: Participants, word: str) -> bool:
         numbered = split_tier(word)[1] is not None and not any(
-            closeness_to(word, each.owner) > 1 for each in self._sheets()
+            closeness_to(word, each.owner) >= WHOLE_WORDS for each in self._sheets()
         )
         return numbered or bool(before_max(word)) or self._is_known_status(who, word)
 
