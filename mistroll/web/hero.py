@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from mistroll.engine.registry import command_of
 from mistroll.games.mist.effects.kinds import kind_of
 from mistroll.games.mist.effects.ledger import Effect
-from mistroll.games.mist.sheets.keys import PROMISE_TRACK, THEME_TRACK
+from mistroll.games.mist.sheets.keys import PROMISE_TRACK, THEME_TRACK, TRACKS
 from mistroll.games.mist.sheets.prose import free_text, threat_name
 from mistroll.games.mist.sheets.views import LABELS
 from mistroll.model.shapes import TOP_TIER
@@ -14,7 +14,7 @@ from mistroll.phrases import counted
 from mistroll.players.rules import Choice
 from mistroll.players.seat_use import Outlook
 from mistroll.rendering.card import plain, spans
-from mistroll.web.hero_menus import TRACKS, menus
+from mistroll.web.hero_menus import menus
 from mistroll.web.templates import environment
 
 # The template that has each region's macro.

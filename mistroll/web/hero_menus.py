@@ -9,12 +9,11 @@ from typing import Any, NamedTuple, get_args
 
 from mistroll.games.mist.actions.views import PRICES
 from mistroll.games.mist.common.requests import Price
-from mistroll.games.mist.sheets.keys import THEME_TRACK, Level
+from mistroll.games.mist.sheets.keys import THEME_TRACK, TRACKS, Level
 from mistroll.model.shapes import TOP_TIER, Data
 from mistroll.players.bearers import Bearer, EffectOffer
 from mistroll.players.seat_use import Outlook
 
-TRACKS = ("improve", "milestone", "abandon")
 COMMON_DICE = ("1d6", "2d6", "3d6", "1d20", "1d100")
 
 

@@ -7,7 +7,6 @@ from mistroll.games.mist.sheets.kinds import Challenge, Scene
 from mistroll.games.mist.sheets.markup import MARKUP
 
 DEFAULT_LIMIT = 1
-JOURNEY_TYPES = ("landscape", "occasion", "undertaking")
 
 
 def challenge(document: Foreign) -> Imported:

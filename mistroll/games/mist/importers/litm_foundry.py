@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from mistroll.games.mist.importers.common.foreign import Foreign
 from mistroll.games.mist.importers.common.imported import Imported
-from mistroll.games.mist.sheets.keys import MIGHT_LEVELS
+from mistroll.games.mist.sheets.keys import MIGHT_LEVELS, TRACKS
 from mistroll.games.mist.sheets.kinds import Challenge, Fellowship, Hero, Scene
 from mistroll.model.shapes import Data
 from mistroll.names import tidy
@@ -113,7 +113,7 @@ def _consequence_texts(consequences: list[Foreign]) -> list[str]:
 
 
 def _add_theme(sheet: Imported, name: str, source: Foreign) -> Data:
-    tracks = {each: source.number(f"{each}Count") for each in ("improve", "milestone", "abandon")}
+    tracks = {each: source.number(f"{each}Count") for each in TRACKS}
     level = source.name("might")
     themebook = source.name("themebook")
     theme = sheet.theme(name, level, source.text("quest"), themebook, **tracks)

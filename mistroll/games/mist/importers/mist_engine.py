@@ -2,7 +2,7 @@
 
 from mistroll.games.mist.importers.common.foreign import Foreign
 from mistroll.games.mist.importers.common.imported import Imported
-from mistroll.games.mist.sheets.keys import MIGHT_LEVELS
+from mistroll.games.mist.sheets.keys import MIGHT_LEVELS, TRACKS
 from mistroll.games.mist.sheets.kinds import Challenge, Fellowship, Hero, Scene
 from mistroll.games.mist.sheets.markup import MARKUP
 from mistroll.names import fold, tidy
@@ -183,7 +183,7 @@ def _add_theme(sheet: Imported, item: Foreign) -> None:
     if system.says("options.isStoryTheme"):
         theme = sheet.story_theme(name)
     else:
-        tracks = {track: system.number(track) for track in ("improve", "milestone", "abandon")}
+        tracks = {track: system.number(track) for track in TRACKS}
         themebook = ""
         if title and sheet.model is Hero:
             themebook = item.name()

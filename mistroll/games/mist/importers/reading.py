@@ -13,6 +13,7 @@ from mistroll.games.mist.importers.common.foreign import ActorReading, Foreign
 from mistroll.games.mist.importers.common.imported import Imported, TooLong
 from mistroll.games.mist.importers.notes.explaining import ExplainedRow, explain
 from mistroll.games.mist.importers.notes.reader import read_notes
+from mistroll.games.mist.sheets.keys import JOURNEY_TYPES
 from mistroll.games.mist.sheets.kinds import Fellowship, Hero, Scene
 from mistroll.phrases import in_words
 from mistroll.yamledit.text import SheetError
@@ -82,9 +83,7 @@ LITM_FOUNDRY = Format(
     },
 )
 
-COMMUNITY = Format(
-    str, {"": community.challenge} | dict.fromkeys(community.JOURNEY_TYPES, community.journey)
-)
+COMMUNITY = Format(str, {"": community.challenge} | dict.fromkeys(JOURNEY_TYPES, community.journey))
 
 STORY_THEME = Format(str, {"": community.story_theme})
 
@@ -245,7 +244,7 @@ def _format_by_keys(actor: Foreign) -> Format | None:
     kind = actor.kind
     if kind.startswith("litm-"):
         return MIST_ENGINE
-    if kind in community.JOURNEY_TYPES:
+    if kind in JOURNEY_TYPES:
         return COMMUNITY
     if kind:
         return _format_of_actor(actor, kind)

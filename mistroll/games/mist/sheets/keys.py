@@ -25,8 +25,10 @@ Level = Literal["origin", "adventure", "greatness"]
 MIGHT_LEVELS: tuple[Level, ...] = get_args(Level)
 # The number of power tags, counting the title, in a theme that is no longer nascent.
 USUAL_TAGS = 3
+TRACKS = ("improve", "milestone", "abandon")  # the keys of a theme's tracks
 THEME_TRACK = 3
 PROMISE_TRACK = 5
+JOURNEY_TYPES = ("landscape", "occasion", "undertaking")
 # The keys of a scene that name its members.
 MEMBERS = ("heroes", "challenges", "allies")
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from mistroll.games.mist.sheets.keys import MEMBERS, PROMISE_TRACK, THEME_TRACK
+from mistroll.games.mist.sheets.keys import MEMBERS, PROMISE_TRACK, THEME_TRACK, TRACKS
 from mistroll.games.mist.sheets.prose import free_text, prose, threat_name
 from mistroll.games.mist.sheets.statuses import LimitTrack
 from mistroll.model.shapes import TOP_TIER, Data
@@ -156,7 +156,7 @@ def _theme_section(theme: Data, details: list[Data]) -> Section:
     title, *tags = [tag for tag in details if tag["theme"] == theme["name"]]
     tracks: list[Cell] = [
         Span(f"{track.capitalize()} {filled(theme[track], THEME_TRACK).text}", "track")
-        for track in ("improve", "milestone", "abandon")
+        for track in TRACKS
     ]
     rows = [
         *_tag_rows(tags),

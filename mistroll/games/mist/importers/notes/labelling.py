@@ -16,12 +16,7 @@ from mistroll.games.mist.importers.notes.labels import (
 )
 from mistroll.games.mist.importers.notes.line import Line
 from mistroll.games.mist.importers.notes.threats import ARROW, split_name
-from mistroll.games.mist.importers.notes.titles import (
-    JOURNEY_TYPES,
-    RATING,
-    might_and_type,
-    roles_in,
-)
+from mistroll.games.mist.importers.notes.titles import RATING, might_and_type, roles_in
 from mistroll.games.mist.importers.notes.values import (
     PUNCTUATION,
     TIER,
@@ -30,6 +25,7 @@ from mistroll.games.mist.importers.notes.values import (
     is_usual_limit,
     read_limits,
 )
+from mistroll.games.mist.sheets.keys import JOURNEY_TYPES
 from mistroll.games.mist.sheets.statuses import built_in
 from mistroll.names import fold, words
 

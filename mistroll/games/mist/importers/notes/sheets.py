@@ -9,7 +9,6 @@ from mistroll.games.mist.importers.notes.labels import TAG_LISTS
 from mistroll.games.mist.importers.notes.line import Line, Role
 from mistroll.games.mist.importers.notes.threats import split_name
 from mistroll.games.mist.importers.notes.titles import (
-    JOURNEY_TYPES,
     might_and_type,
     read_title,
     roles_in,
@@ -31,7 +30,7 @@ from mistroll.games.mist.importers.notes.values import (
     with_emphasis,
     without_links,
 )
-from mistroll.games.mist.sheets.keys import THEME_TRACK, might_of
+from mistroll.games.mist.sheets.keys import JOURNEY_TYPES, THEME_TRACK, might_of
 from mistroll.games.mist.sheets.kinds import Challenge, Hero, Journey, Scene
 from mistroll.model.shapes import Data
 from mistroll.names import fold, tidy, words

@@ -5,10 +5,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from mistroll.games.mist.importers.notes.values import PUNCTUATION, in_title_case, without_links
-from mistroll.games.mist.sheets.keys import MIGHT_LEVELS, TYPES
+from mistroll.games.mist.sheets.keys import JOURNEY_TYPES, MIGHT_LEVELS, TYPES
 from mistroll.names import words
 
-JOURNEY_TYPES = ("landscape", "occasion", "undertaking")
 THEME_TYPES = [each for types in TYPES.values() for each in types]
 
 # This matches `Rating 2`, `CR: 2/5` or `★★☆`.
