@@ -6,7 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from mistroll.engine.context import Context
-from mistroll.engine.transaction import Transaction, follow
+from mistroll.engine.links import follow
+from mistroll.engine.transaction import Transaction
 from mistroll.errors import Refusal
 from mistroll.games.mist.common.loading import running
 from mistroll.games.mist.sheets.kinds import Hero

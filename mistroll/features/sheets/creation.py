@@ -9,7 +9,8 @@ from typing import Any
 from mistroll.catalog import GAMES, KINDS, MAIN_GAME, game_of, kinds_of
 from mistroll.engine.context import Context
 from mistroll.engine.follow_ups import command_line
-from mistroll.engine.transaction import Transaction, expect, name_on, other_game
+from mistroll.engine.links import name_on
+from mistroll.engine.transaction import Transaction, expect, other_game
 from mistroll.errors import FollowUp, Refusal, UsageError
 from mistroll.features.sheets.filling import Filling, filled, merge_warnings
 from mistroll.features.sheets.inspection import problems_of

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from mistroll.catalog import GAMES, MAIN_GAME, game_of, secrets_now
 from mistroll.engine.declaration import Terminal, format_flag
-from mistroll.engine.transaction import Transaction, follow, link_concerns
+from mistroll.engine.links import follow, link_concerns
+from mistroll.engine.transaction import Transaction
 from mistroll.errors import Refusal
 from mistroll.features.sheets.results import Finding, Shown, Validation
 from mistroll.features.tables.checking import own_table_files, table_problems

@@ -7,7 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from mistroll.engine.transaction import Transaction, name_on
+from mistroll.engine.links import name_on
+from mistroll.engine.transaction import Transaction
 from mistroll.errors import FollowUp, Refusal, UsageError
 from mistroll.features.sheets.creation import file_name
 from mistroll.features.sheets.results import Deleted, Named, Renamed

@@ -10,7 +10,8 @@ from typing import TypedDict, TypeVar
 from mistroll.caching import cached_property
 from mistroll.engine.command import Commands
 from mistroll.engine.follow_ups import SheetWord
-from mistroll.engine.transaction import Transaction, check_distinct, expect, follow
+from mistroll.engine.links import follow
+from mistroll.engine.transaction import Transaction, check_distinct, expect
 from mistroll.errors import FollowUp, Meaning, Question, Refusal
 from mistroll.games.mist.common.participants import Participants
 from mistroll.games.mist.common.requests import Who

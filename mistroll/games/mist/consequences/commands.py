@@ -5,7 +5,8 @@ from contextlib import suppress
 from typing import Annotated, Any, TypedDict, Unpack
 
 from mistroll.engine.command import Permission, command
-from mistroll.engine.transaction import Transaction, expect, name_on
+from mistroll.engine.links import name_on
+from mistroll.engine.transaction import Transaction, expect
 from mistroll.errors import Meaning, Refusal, UsageError
 from mistroll.games.mist.actions.commands import (
     SHEETS_AND_MODIFIERS,

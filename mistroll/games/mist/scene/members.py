@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from mistroll.engine.transaction import Transaction, expect, name_on
+from mistroll.engine.links import name_on
+from mistroll.engine.transaction import Transaction, expect
 from mistroll.errors import Refusal, UsageError
 from mistroll.features.sheets import creation
 from mistroll.features.sheets.filling import Filling
