@@ -118,7 +118,7 @@ class Settings(TypedDict, total=False):
     aside: (
         bool  # the command is no step of play, as `note` and `new` are, so `amend` passes over it
     )
-    saves_if: str  # the flag, such as "log", without which the command only reads
+    saves_if: Callable[[Request], bool]  # with any other request, the command only reads
     previewed: bool  # the prompt shows the command's result while the line is typed
     predict: Predict  # returns the chances that a saved roll had, for `log --stats`
     seat: Permission  # what a player's seat may do with the command; by default, nothing
@@ -148,7 +148,7 @@ class Command(Declaration):
         if recap or settings.get("writes"):
             self.access = "write"
         self.aside = settings.get("aside", False)
-        self.saves_if = settings.get("saves_if", "")
+        self.saves_if = settings.get("saves_if")
         self.amendable = settings.get("amendable", self.is_roll and bool(recap) and not self.aside)
         self.previewed = settings.get("previewed", False)
         self.scope = settings.get("scope")
@@ -196,9 +196,7 @@ class Command(Declaration):
         form: "ShortForm | None" = None,
     ) -> Any:
         """Run the command and return its report. `before` runs first, in the same transaction."""
-        access = self.access
-        if self.saves_if and not keywords.get(self.saves_if):
-            access = "read"
+        access = self._access_for(context, args, keywords)
         with self.transaction(context, access) as transaction:
             self.take_request(transaction, args, keywords, form)
             if before:
@@ -216,6 +214,15 @@ class Command(Declaration):
             else:
                 report = transaction.commit(result, request={})
             return transaction.with_own_follow_ups(report, result)
+
+    def _access_for(self, context: Context, args: Sequence[Any], keywords: Request) -> Access:
+        """Return the access for one run. A command that saves only sometimes never does at a seat."""
+        if self.saves_if is None:
+            return self.access
+        given = dict(zip(self.signature.positional, args, strict=False)) | keywords
+        if self.saves_if(given) and not context.audience:
+            return "write"
+        return "read"
 
     def _played(self, transaction: Transaction, doubts: Doubts) -> Any:
         """Call the method, and roll the dice if it returns a roll."""
@@ -349,9 +356,8 @@ class RollMethod(Generic[P, R]):
         self._command.take_request(transaction, args, fields, self._form)
         if "dice" in transaction.request:
             raise UsageError(f"{flag} and --dice do not go together. Pick one.")
-        saving = self._command.saves_if
-        if transaction.request.get(saving):
-            raise UsageError(f"{flag} saves nothing, so it takes no --{saving}. Pick one.")
+        if transaction.request.get("log"):
+            raise UsageError(f"{flag} saves nothing, so it takes no --log. Pick one.")
         if not 1 <= times <= MOST_TIMES:
             raise UsageError(f"--times goes from 1 to 100 million ({MOST_TIMES}), not {times}.")
         check: Check[Any, R] = self._command.rehearse(transaction)

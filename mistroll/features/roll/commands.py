@@ -42,7 +42,7 @@ class RollCommands(Commands):
         view=views.NotationView(),
         recap=left_out,
         aside=True,
-        saves_if="log",
+        saves_if=lambda request: bool(request.get("log")),
         seat=Permission("read", "expression", "odds", check=_check_for_a_seat),
     )
     def roll(

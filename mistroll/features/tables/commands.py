@@ -3,7 +3,6 @@
 from typing import Annotated, Unpack
 
 from mistroll.engine.command import Commands, Permission, command
-from mistroll.engine.declaration import Terminal
 from mistroll.errors import Refusal, UsageError
 from mistroll.features.tables import rules, views
 from mistroll.features.tables.finding import TableCompleter, file_in, open_tables
@@ -22,13 +21,9 @@ def _check_for_a_seat(request: Request) -> None:
         raise Refusal(f"A player draws at most {MOST_SEAT_DRAWS} results at once. Draw fewer.")
 
 
-def _logged_if_described(terminal: Terminal, request: Request) -> Request:
-    """Add --log to a draw with a description, unless it is a seat's or only weighs the chances."""
-    _, description = rules.split_description(request.get("name") or "")
-    is_one_draw = not request.get("odds") and request.get("times") is None
-    if description and is_one_draw and not terminal.context.audience:
-        return request | {"log": True}
-    return request
+def _is_logged_or_described(request: Request) -> bool:
+    _, description = rules.split_description(str(request.get("name") or ""))
+    return bool(request.get("log") or description)
 
 
 class TableCommands(Commands):
@@ -38,8 +33,7 @@ class TableCommands(Commands):
         view=views.DrawView(),
         recap=views.tell_draw,
         aside=True,
-        saves_if="log",
-        prepare=_logged_if_described,
+        saves_if=_is_logged_or_described,
         seat=Permission(
             "read", "name", "count", "unique", "column", "mix", "odds", check=_check_for_a_seat
         ),

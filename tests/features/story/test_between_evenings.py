@@ -2,6 +2,8 @@
 
 import pytest
 
+from mistroll import Campaign
+
 
 def run(player, *lines):
     for line in lines:
@@ -133,6 +135,13 @@ def test_a_draw_with_a_description_is_saved_and_told(play):
     assert bullets(play) == [f"Is he alive? Oracle: {drawn['text']}."]
     assert "Is he alive? **Oracle**" in play.text("log --format markdown")
     assert "comes before" in play.refusal("draw : Is he alive?", status=2)
+
+
+def test_a_draw_with_a_description_is_saved_in_python_but_not_at_a_seat(mill):
+    table = Campaign(mill.folder)
+    assert not table.seat("ash").play("draw", {"name": "oracle : Is she there?"})["saved"]
+    assert table.draw("oracle : Is he alive?")["saved"]
+    assert [each["action"] for each in table.log()[1:]] == ["Is he alive?"]
 
 
 def test_an_empty_campaign_lists_the_oracle_alone(bare):
