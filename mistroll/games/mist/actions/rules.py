@@ -137,6 +137,7 @@ def push(who: Participants, stored: State) -> Result[PushResult]:
             "Quick or Detailed success and before that hero's next roll."
         )
     state.set_pushable(who.key, None)
+    state.set_spared(who.key, is_spared=False)
     revived = bring_due(who, state, pushable["threats"], pushable["consequence_shift"])
     left = 0
     if pool := state.of_action(who.key):
@@ -239,6 +240,8 @@ def _finish_action(
     state.acted(who, [each.identity for each in invoked.tags if each.helps], roll.to_spend)
     rolled = judged(inputs, roll)
     rolled["consequences"] |= inputs["ignore_threat"] or has_camp_cost
+    if who.party:  # With one hero, there is no doubt about who suffers.
+        state.set_spared(who.key, is_spared=not rolled["consequences"])
     return {**rolled, **conclude(who, state, inputs, rolled["consequences"]), "activity": 0}
 
 

@@ -73,6 +73,13 @@ class MistState:
     def set_pushable(self, hero: str, facts: PushResult | None) -> None:
         self._set(f"pushable:{hero}", facts)
 
+    def was_spared(self, hero: str) -> bool:
+        """Return whether the hero's latest action had no Consequences, and none came due since."""
+        return bool(self._state.get(f"spared:{hero}", bool))
+
+    def set_spared(self, hero: str, *, is_spared: bool) -> None:
+        self._set(f"spared:{hero}", is_spared or None)
+
     def actions(self) -> dict[str, Action]:
         """Return each hero's latest action, by hero id."""
         found = {}
@@ -153,7 +160,7 @@ class MistState:
 
     def forget_rolls(self) -> None:
         """Forget earlier rolls, so that no command in a new scene follows a roll from before."""
-        self._forget("seats:", "group:")
+        self._forget("seats:", "group:", "spared:")
         self._set("last_hero", None)
         for hero, action in self.actions().items():
             self._set(f"acted:{hero}", Action(number=action["number"], helped=[]))
@@ -168,6 +175,7 @@ class MistState:
         """Make the next `spend`, `suffer` or `reaction` default to the given participants."""
         self._set("last_hero", who.key)
         self._set(f"seats:{who.key}", who.roles())
+        self.set_spared(who.key, is_spared=False)
 
     def acted(self, who: Participants, helped: Sequence[str], power: int = 0) -> None:
         action = Action(number=self._latest_number() + 1, helped=[*helped])

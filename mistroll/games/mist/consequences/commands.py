@@ -192,7 +192,11 @@ class ConsequenceCommands(MistCommands):
         self._loader.ask_about_the_description(request)
         who = self._loader.participants(request, asks=not request["on"])
         facing = all_facing(self._loader, who, request)
-        return suffering.suffer(facing, MistState(self._transaction.state), Draft(), description)
+        result = suffering.suffer(facing, MistState(self._transaction.state), Draft(), description)
+        if request["hero"] or request["on"] or self._transaction.own_hero:
+            return result
+        slips = suffering.about_a_spared_hero(who, self._loader.state, result)
+        return result._replace(doubts=[*result.doubts, *slips])
 
 
 def load_consequences(

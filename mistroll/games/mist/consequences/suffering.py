@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
-from mistroll.errors import Doubt, FollowUp, Meaning, Question, Refusal
+from mistroll.errors import Doubt, FollowUp, Meaning, Question, Refusal, Slip
 from mistroll.games.mist.actions.judge import OUTCOMES, Roll, Terms
 from mistroll.games.mist.actions.power import Invoked, in_card_order
 from mistroll.games.mist.actions.rolling import (
@@ -114,6 +114,19 @@ def suffer(
     if unspent and unspent["seats"] == who.roles():
         to_spend = unspent["power"]
     return ledger.result(facts, state, suggestions.spending(who, to_spend))
+
+
+def about_a_spared_hero(who: Participants, state: MistState, result: Result[Any]) -> list[Slip]:
+    """Check Effects that go to the last hero to roll, if that roll had no Consequences.
+
+    They are often meant for another hero, whose own roll was refused or not made at all.
+    """
+    is_hit = any(change.sheet.id == who.key for change in result.changes)
+    if not (is_hit and who.party and state.was_spared(who.key)):
+        return []
+    name = who.hero_name
+    question = f"{name} rolled last, with no Consequences. Is this for {name}?"
+    return [Slip(question, *({"hero": hero.handle} for hero in who.party))]
 
 
 def _suffer_one(

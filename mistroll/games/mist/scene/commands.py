@@ -120,7 +120,7 @@ class SceneCommands(MistCommands):
         joining += named_by_role(transaction, heroes, challenges, side)
         members.add_all(joining, number)
         result = outcome(members, MistState(transaction.state))
-        return result._replace(read_only=not members.moved)
+        return result._replace(read_only=not members.moved, doubts=members.slips)
 
     @command(saves=True, view=views.MovingView("leave"), recap=left_out)
     def drop(

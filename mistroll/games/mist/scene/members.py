@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mistroll.engine.links import name_on
 from mistroll.engine.transaction import Transaction, expect
-from mistroll.errors import Refusal, UsageError
+from mistroll.errors import Refusal, Slip, UsageError
 from mistroll.features.sheets import creation
 from mistroll.features.sheets.filling import Filling
 from mistroll.features.tables.drawing import TemplateDraws
@@ -31,6 +31,7 @@ class Members:
         self.copies = dict(copies)
         self.draft = Draft()
         self.moved: list[str] = []
+        self.slips: list[Slip] = []
         self.hides = False  # whether the members who join are hidden from players
 
     def add(self, sheet: MistSheet, key: str, count: int | None = None) -> None:
@@ -46,6 +47,9 @@ class Members:
             for _ in range(count or 1):
                 self._join(self.copy(sheet), key, hides=self.hides)
         elif all(sheet.id != each.id for each in self.stage().members):
+            if self._has_copies_of(sheet):
+                question = f"The scene has copies of {sheet.name}. Should the original join them?"
+                self.slips.append(Slip(question, {"count": 1}))
             self._join(sheet, key, hides=self.hides)
         else:
             warning = f"{sheet.name} is in the scene already."
@@ -129,6 +133,10 @@ class Members:
     def stage(self) -> Stage:
         now = loading.with_members(self.transaction, self.draft.now(self.scene))
         return now._replace(heroes=tuple(map(self.draft.now, now.heroes)))
+
+    def _has_copies_of(self, original: MistSheet) -> bool:
+        stems = (each.origin.stem for each in self.stage().members if each.id in self.copies)
+        return any(split_tier(stem)[0] == slug(original.origin.stem) for stem in stems)
 
     def _unlist_copies(self, copies: list[str]) -> None:
         """Take the copies off the scene's sheet, and put back the names that they replaced."""
