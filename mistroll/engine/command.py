@@ -216,7 +216,7 @@ class Command(Declaration):
             return transaction.with_own_follow_ups(report, result)
 
     def _access_for(self, context: Context, args: Sequence[Any], keywords: Request) -> Access:
-        """Return the access for one run. A command that saves only sometimes never does at a seat."""
+        """Return the access for one run. A command with `saves_if` never saves at a seat."""
         if self.saves_if is None:
             return self.access
         given = dict(zip(self.signature.positional, args, strict=False)) | keywords

@@ -158,22 +158,37 @@ def _deed(moment: Moment) -> list[Part]:
 
 
 def _told(events: list[Event]) -> Iterator[str]:
-    """Yield the events as sentences. Neighbours share their subject, and their verb."""
-    for subject, about_one in groupby(events, key=lambda event: event["subject"]):
-        if not subject:
-            yield from (event["what"] for event in about_one)
-            continue
-        clauses = []
-        has_list = False
-        for verb, with_one_verb in groupby(about_one, key=lambda event: event["verb"]):
-            objects = list(dict.fromkeys(event["what"] for event in with_one_verb))
-            has_list |= len(objects) > 1
-            clauses.append(f"{verb} {in_words(objects)}".strip())
-        if has_list and len(clauses) > 1:
-            predicate = f"{', '.join(clauses[:-1])}, and {clauses[-1]}"
+    """Yield the events as sentences. Neighbours share their subject, or else their predicate."""
+    runs = [list(run) for _, run in groupby(events, key=lambda event: event["subject"])]
+    for _, alike in groupby(runs, key=_predicate):
+        first, *others = alike
+        subjects = [run[0]["subject"] for run in (first, *others)]
+        if not subjects[0]:
+            yield from (event["what"] for event in first)
+        elif others:
+            plural = [event | {"verb": _in_the_plural(event["verb"])} for event in first]
+            yield full_sentence(f"{in_words(subjects)} {_predicate(plural)}")
         else:
-            predicate = in_words(clauses)
-        yield full_sentence(f"{subject} {predicate}")
+            yield full_sentence(f"{subjects[0]} {_predicate(first)}")
+
+
+def _predicate(events: list[Event]) -> str:
+    """Return what some events say of their subject. Neighbours share their verb."""
+    clauses = []
+    has_list = False
+    for verb, with_one_verb in groupby(events, key=lambda event: event["verb"]):
+        objects = list(dict.fromkeys(event["what"] for event in with_one_verb))
+        has_list |= len(objects) > 1
+        conjunction = "or" if "no longer" in verb else "and"
+        clauses.append(f"{verb} {in_words(objects, conjunction)}".strip())
+    if has_list and len(clauses) > 1:
+        return f"{', '.join(clauses[:-1])}, and {clauses[-1]}"
+    return in_words(clauses)
+
+
+def _in_the_plural(verb: str) -> str:
+    """Return a verb for several subjects. In the past tense, only "was" differs."""
+    return re.sub(r"^was\b", "were", verb)
 
 
 def _hero_row(hero: HeroNow) -> Row:

@@ -30,7 +30,7 @@ def test_each_consequence_is_told_with_its_own_foe_and_in_order(mill):
     )
     assert bullets(mill) == [
         "Ash faced Crow: “Who goes there?” It went well.",
-        "Boar, against Ash: “It charges.” Ash was gored.",
+        "Boar, against Ash: “Paw the ground: It charges.” Ash was gored.",
         "The lamp goes out. Bea was scared.",
         "Bea: The door slams.",
     ]
@@ -42,8 +42,8 @@ def test_two_foes_consequences_that_are_taken_at_once_are_told_apart(mill):
     numbers = [each["number"] for each in due if each["text"].startswith(("It charges", "A cut"))]
     mill(f"suffer -H ash --take {numbers[0]} --take {numbers[1]}")
     assert sorted(bullets(mill)[-2:]) == [
-        "Bandit 1, against Ash: “A cut.” Ash was wounded.",
-        "Boar, against Ash: “It charges.” Ash was gored.",
+        "Bandit 1, against Ash: “Hack: A cut.” Ash was wounded.",
+        "Boar, against Ash: “Paw the ground: It charges.” Ash was gored.",
     ]
     assert "From **Bandit 1**: A cut" in mill.text("log --format markdown")
 
@@ -51,7 +51,8 @@ def test_two_foes_consequences_that_are_taken_at_once_are_told_apart(mill):
 def test_a_reaction_is_told_between_the_blow_and_its_result(mill):
     run(mill, "threat boar paw --land -H ash", "reaction Duck -H ash --take 1 --dice 4,4")
     assert bullets(mill) == [
-        "Boar, against Ash: “It charges.” Ash reacted: “Duck.” Ash softened the blow and was gored."
+        "Boar, against Ash: “Paw the ground: It charges.” Ash reacted: “Duck.” "
+        "Ash softened the blow and was gored."
     ]
 
 
@@ -60,7 +61,9 @@ def test_a_status_that_is_no_adjective_does_not_follow_was(mill):
     run(mill, "scene add clerk", "detailed -H ash -c clerk -m 5 --dice 5,5")
     run(mill, "spend -s convince-1", "spend -s convince-3")
     assert bullets(mill) == [
-        "Ash faced Clerk and succeeded. Clerk lost ground (convince-1) and was overcome (convince)."
+        "Clerk joined the scene.",
+        "Ash faced Clerk and succeeded. "
+        "Clerk lost ground (convince-1) and was overcome (convince).",
     ]
     assert "**Ash** spends 3 Power." in mill.text("log --format markdown")
 
@@ -154,3 +157,38 @@ def test_a_status_that_drops_is_not_told_as_a_new_one(mill):
     mill("d ash boar hatchet 5,5")
     mill("s boar reduce suspicious")
     assert "Boar was down to suspicious-1" in " ".join(mill.text("recap").split())
+
+
+@pytest.mark.parametrize(
+    ("consequence", "number", "quoted"),
+    [
+        ("It stings (wounded-2)", 1, "Swoop: It stings."),
+        (
+            "It stings (*wounded*-2, and prone-1), and flies off",
+            1,
+            "Swoop: It stings, and flies off.",
+        ),
+        ("It stings (and how) ({wounded-2})", 1, "Swoop: It stings (and how)."),
+        ("you pay (scratch lantern) or are shamed (embarrassed-2)", 2, "Swoop: are shamed."),
+        ("It gets alert-2", 1, "Swoop."),
+        ("fire goes up by 1", 1, "Swoop."),
+        ("It buzzes away", 1, "Swoop: It buzzes away."),
+    ],
+)
+def test_a_blow_is_told_with_its_threat_and_without_rules_text(mill, consequence, number, quoted):
+    mill.write("wasp", f"name: Wasp\nthreats: [{{name: Swoop, consequences: ['{consequence}']}}]")
+    run(mill, "scene add wasp", "threat wasp swoop --land -H ash", f"take {number}")
+    assert bullets(mill)[-1].startswith(f"Wasp, against Ash: “{quoted}”")
+
+
+def test_what_happens_to_several_alike_is_told_once(mill):
+    run(mill, "scene add bandit --count 2", "suffer 'A gust' --on ash --on bea -s chilled-1")
+    assert bullets(mill) == [
+        "Bandit 1 and Bandit 2 joined the scene.",
+        "A gust. Ash and Bea were chilled.",
+    ]
+
+
+def test_a_hidden_foe_does_not_join_in_a_recap(mill):
+    run(mill, "scene add bandit --hidden", "note Dawn")
+    assert bullets(mill) == ["Dawn"]

@@ -104,6 +104,12 @@ def readings_by_name(text: str, foe: str) -> "list[Reading]":
     return read_by_name(text, foe)
 
 
+def narration_of(text: str, foe: str) -> str:
+    from mistroll.games.mist.reading.narration import narration_in
+
+    return narration_in(text, foe)
+
+
 def cast_of(who: Participants, owner: MistSheet) -> "Cast":
     """Return the cast of a Consequence of `owner` that the roll's hero takes."""
     from mistroll.games.mist.reading.cast import Cast, member_of

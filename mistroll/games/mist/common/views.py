@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import TypeVar
 
 from mistroll.games.mist.common import results
+from mistroll.games.mist.sheets.keys import MEMBERS
 from mistroll.games.mist.sheets.prose import free_text, prose, threat_name
 from mistroll.games.mist.sheets.statuses import built_in
 from mistroll.model.results import ChangeReport, Played
@@ -53,7 +54,9 @@ class MistView(PlayedView[P]):
 def tell_changes(moment: Moment, changes: Iterable[ChangeReport]) -> None:
     """Add changes to a recap, without bookkeeping such as Improve marks."""
     for change in changes:
-        if clause := _clause_for(change):
+        if change["entry"][0] in MEMBERS and change["text"].endswith(" joins"):
+            add_event(moment, change["text"].removesuffix(" joins"), "joined the scene")
+        elif clause := _clause_for(change):
             add_event(moment, change["sheet"], *clause)
 
 
@@ -82,8 +85,6 @@ def _clause_for(change: ChangeReport) -> tuple[str, str] | None:
             return "reached a Milestone in", f"“{theme}”"
         case ["themes", theme, "abandon"] if (after or 0) > (before or 0):
             return "marked Abandon on", f"“{theme}”"
-        case ["challenges" | "allies" | "heroes", *_] if change["text"].endswith(" joins"):
-            return "was joined by", change["text"].removesuffix(" joins")
     return None
 
 

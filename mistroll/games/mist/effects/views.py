@@ -1,28 +1,34 @@
 """The cards of the commands that apply Effects."""
 
-import re
 from collections.abc import Sequence
+from itertools import groupby
 from typing import Any, TypeVar, cast
 
+from mistroll.games.mist.common.due import narration_of
 from mistroll.games.mist.common.results import Due
 from mistroll.games.mist.common.views import MistView, tell_changes, tier_in
 from mistroll.games.mist.effects.kinds import Telling, kind_of
 from mistroll.games.mist.effects.ledger import Applied, Effect, MarkResult, NamedLimit, SpendResult
-from mistroll.games.mist.sheets.markup import MARKUP, unmarked
+from mistroll.games.mist.sheets.markup import unmarked
 from mistroll.games.mist.sheets.prose import prose, threat_name
 from mistroll.games.mist.sheets.statuses import feeds
 from mistroll.games.mist.sheets.views import limit_track
 from mistroll.model.hiding import has_name
 from mistroll.model.results import ChangeReport
-from mistroll.model.story import Moment, Story, add_event, add_sentence, full_sentence, has_content
+from mistroll.model.story import (
+    Moment,
+    Story,
+    add_event,
+    add_sentence,
+    ends_sentence,
+    full_sentence,
+    has_content,
+)
 from mistroll.names import fold
 from mistroll.phrases import in_words
 from mistroll.rendering.card import Card, Part, Span, joined
 
 A = TypeVar("A", bound=Applied)
-
-# This matches the Effects after a Consequence's words: " ({bitten-2})" or " ([lost supplies])".
-_EFFECTS_IN_BRACKETS = re.compile(r" ?\([{\[][^()]*[}\]]\)")
 
 
 class EffectsView(MistView[A]):
@@ -193,19 +199,23 @@ def _shares_by_foe(result: Applied, taken: list[Due]) -> list[tuple[list[Due], A
 
 
 def _blow(dues: Sequence[Due], victims: str | None) -> str:
-    """Return one foe's Consequences in their own words, without the Effects that follow them."""
+    """Return one foe's Threats and Consequences in their own words, without their rules text."""
     foe = dues[0]["challenge"]
     texts = []
-    for due in dues:
-        markup = _EFFECTS_IN_BRACKETS.sub("", due["markup"].removeprefix(f"{foe}: "))
-        has_words = any(map(str.isalpha, MARKUP.sub("", markup)))
-        text = unmarked(markup) if has_words else threat_name(due["threat"] or "")
-        if text:
-            texts.append(full_sentence(text))
-    if not texts:
+    for threat, of_threat in groupby(dues, key=lambda due: threat_name(due["threat"] or "")):
+        told = (narration_of(due["markup"].removeprefix(f"{foe}: "), foe) for due in of_threat)
+        consequences = " ".join(full_sentence(unmarked(each)) for each in told if each)
+        if not threat:
+            texts.append(consequences)
+        elif consequences and not ends_sentence(threat):
+            texts.append(f"{threat}: {consequences}")
+        else:
+            texts += [full_sentence(threat), consequences]
+    quotation = " ".join(filter(None, texts))
+    if not quotation:
         return f"{foe} struck at {victims or 'the party'}"
     against = f", against {victims}" if victims else ""
-    return f"{foe}{against}: “{' '.join(texts)}”"
+    return f"{foe}{against}: “{quotation}”"
 
 
 def _tell_lessening(moment: Moment, result: Applied) -> None:

@@ -78,7 +78,7 @@ class SceneCommands(MistCommands):
         result = outcome(members, state)
         return result._replace(facts=result.facts | {"prepared": prepared})
 
-    @command(saves=True, view=views.MovingView("join"), recap=left_out)
+    @command(saves=True, view=views.MovingView("join"), recap=views.tell_arrivals)
     def add(
         self,
         sheets: Annotated[

@@ -132,6 +132,10 @@ def tell_start(story: Story, result: SceneResult) -> None:
     _tell_expired_tags(story, result)
 
 
+def tell_arrivals(story: Story, result: SceneResult) -> None:
+    tell_changes(story.add_moment([], ""), result["changes"])
+
+
 def tell_end(story: Story, result: SceneResult) -> None:
     _tell_expired_tags(story, result)
     story.start_chapter(None)
