@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -91,8 +92,7 @@ class Finder:
             self._headers[path] = _Header()
             with suppress(SheetError, Refusal):  # An unreadable file may still be a sheet.
                 self.paths.allowed(path, or_example=True)
-                root = parse(decode(read_bytes(path, SHEET_LIMIT)).content)
-                self._headers[path] = _Header(is_foreign(root), name_in(root))
+                self._headers[path] = _header_in(read_bytes(path, SHEET_LIMIT))
         return self._headers[path]
 
     @cached_property
@@ -422,6 +422,12 @@ def is_table_file(paths: Paths, path: Path) -> bool:
         if real in map(real_path, table_files(folder)):
             return True
     return False
+
+
+@lru_cache(maxsize=64)  # A seat looks at every sheet of the campaign, for each request.
+def _header_in(content: bytes) -> _Header:
+    root = parse(decode(content).content)
+    return _Header(is_foreign(root), name_in(root))
 
 
 def _is_challenge(path: Path) -> bool:
