@@ -4,6 +4,7 @@ import os
 import shlex
 import subprocess
 import sys
+from functools import lru_cache
 from itertools import count
 from pathlib import Path
 from random import Random
@@ -13,11 +14,15 @@ import pytest
 
 from mistroll.cli.app import attempt
 from mistroll.cli.console import new_console
+from mistroll.storage import open_sheets
 
 # Without cached bytecode, each process that a test starts would compile the whole package.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 # As in the command itself, garbage is collected seldom, since thousands of tests stay in memory.
 gc.set_threshold(100_000)
+# Each command of a test starts afresh, and would parse the same few sheets again. A batch and the
+# prompt share their readings in the same way.
+open_sheets.read_sheet = lru_cache(maxsize=256)(open_sheets.read_sheet)
 
 SHEETS = {
     "ash": """\

@@ -5,7 +5,9 @@ import shutil
 import signal
 import sys
 import threading
+from io import IOBase
 from itertools import count
+from traceback import walk_stack
 
 import pytest
 from folders import TESTS
@@ -15,21 +17,33 @@ from mistroll.cli.console import new_console
 from mistroll.storage import commit
 from mistroll.storage.store import WAITING
 
+# The calls that can change what is on disk. Between two of them, one kill is like another.
+DISK_CALLS = {"open", "write", "flush", "truncate", "chmod", "mkdir", "rename", "replace", "unlink"}
+
+
+def is_on_disk(function):
+    is_of_files = function.__module__ in ("posix", "io") or isinstance(function.__self__, IOBase)
+    return is_of_files and function.__name__ in DISK_CALLS
+
+
+def is_committing(frame):
+    return any(each.f_code.co_filename == commit.__file__ for each, _ in walk_stack(frame))
+
 
 def killed_at(step, line):
-    """Runs it in a child that gets kill -9 before the commit's nth call into C, if it has one."""
+    """Runs it in a child that gets kill -9 after the commit's nth step on disk, if it has one."""
     child = os.fork()
     if child:
         return os.waitpid(child, 0)[1] == signal.SIGKILL
     calls = count()
 
-    def watch(frame, event, _):
-        if (
-            event == "c_call"
-            and frame.f_code.co_filename == commit.__file__
-            and next(calls) == step
-        ):
+    def step_done():
+        if next(calls) == step:
             os.kill(os.getpid(), signal.SIGKILL)
+
+    def watch(frame, event, function):
+        if event == "c_return" and is_on_disk(function) and is_committing(frame):
+            step_done()
 
     try:
         sys.setprofile(watch)

@@ -67,16 +67,29 @@ def check(mill, links, caplog, requests):
     return [each.status for _, each in answers]
 
 
+def first_to_have(field):
+    """Commands share most of their fields, and the code that reads them."""
+    offering = [path for path in FOR_SEATS if field.name in COMMANDS[path].seat.fields]
+    alike = (path for path in offering if COMMANDS[path].fields[field.name].marks == field.marks)
+    return next(alike)
+
+
 @pytest.mark.parametrize("path", FOR_SEATS)
 def test_odd_values_in_every_field(mill, links, caplog, path):
     mill(NARRATOR[0])
     command = COMMANDS[path]
     random = Random(path)
-    requests = [
-        ("ash", {"command": path, "fields": NEEDED.get(path, {}) | {name: value}})
-        for name in [*command.fields, "self", ""]
-        for value in (ODD if name in command.seat.fields else [None, [], random.choice(ODD)])
-    ]
+    requests = []
+    for name in [*command.fields, "self", ""]:
+        if name not in command.seat.fields:
+            values = [random.choice([None, []]), random.choice(ODD)]
+        elif first_to_have(command.fields[name]) == path:
+            values = ODD
+        else:
+            values = random.sample(ODD, 3)
+        for value in values:
+            fields = NEEDED.get(path, {}) | {name: value}
+            requests.append(("ash", {"command": path, "fields": fields}))
     assert 422 in check(mill, links, caplog, requests)
 
 
