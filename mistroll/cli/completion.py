@@ -68,8 +68,9 @@ def offers(before: str, after: str, console: Console) -> list[str]:
 
 def at_cursor(before: str, after: str, console: Console) -> tuple[Word, list[Candidate]]:
     """Return the word that ends at the cursor, and the candidates to replace that word."""
-    earlier, current = _split_at_cursor(before)
-    later = [word.text for word in scan(before + after) if word.start > len(before)]
+    prose = console.colons  # The line is the prompt's, and not a shell's.
+    earlier, current = _split_at_cursor(before, prose=prose)
+    later = [word.text for word in scan(before + after, prose=prose) if word.start > len(before)]
     return current, candidates(earlier, current.text, later, console)
 
 
@@ -105,9 +106,9 @@ def _answer_powershell(console: Console) -> int:
     return 0
 
 
-def _split_at_cursor(before: str) -> tuple[list[str], Word]:
+def _split_at_cursor(before: str, *, prose: bool = False) -> tuple[list[str], Word]:
     """Return the finished words, and the word that ends at the cursor."""
-    words = scan(before)
+    words = scan(before, prose=prose)
     if words and words[-1].end == len(before):
         current = words.pop()
     else:

@@ -10,11 +10,14 @@ from mistroll.engine.registry import declaration_at
 from mistroll.errors import UsageError
 from mistroll.names import DASHES, near_misses
 
+# In these two patterns, %s stands for the mark that opens single quotes.
 # A word with its quotes and escapes, which may be unfinished: `ash/"keen ears"` or `'keen e`.
-_WORD = re.compile(r"""(?:[^\s'"\\]++|\\.?|'[^']*+'?|"(?:[^"\\]|\\.?)*+"?)++""", re.DOTALL)
+_WORD = r"""(?s)(?:[^\s'"\\]++|\\.?|%s[^']*+'?|'|"(?:[^"\\]|\\.?)*+"?)++"""
 # An escape or a quoted part of a word: `\$`, `'keen ears'` or `"keen e`. The groups are the escaped
 # character, the text and closing mark of single quotes, and the same two of double quotes.
-_PIECE = re.compile(r"""\\(.?)|'([^']*+)('?)|"((?:[^"\\]|\\.?)*+)("?)""", re.DOTALL)
+_PIECE = r"""(?s)\\(.?)|%s([^']*+)('?)|"((?:[^"\\]|\\.?)*+)("?)"""
+# In prose, a mark after a letter is an apostrophe, as in `fox's`, and opens nothing.
+_OPENING_IN_PROSE = r"(?<!\w)'"
 # A closed quotation: `"keen ears"`, `'keen ears'` or `“keen ears”`.
 _QUOTED = r""""(?:[^"\\]|\\.)*+"|'[^']*+'|“[^“”]*+”"""
 # Spaces and then a quotation, as in ` "a b"`, or a word, which is captured, as in ` --secret`.
@@ -32,19 +35,21 @@ class Word(NamedTuple):
     open_quote: str = ""
 
 
-def scan(line: str) -> list[Word]:
+def scan(line: str, *, prose: bool = False) -> list[Word]:
     """Split a line into words, stopping at a comment. The last word may have an open quote."""
+    opening = _OPENING_IN_PROSE if prose else "'"
+    piece = re.compile(_PIECE % opening)
     words = []
-    for found in _WORD.finditer(line):
+    for found in re.finditer(_WORD % opening, line):
         raw = found[0]
         open_quote = ""
         if raw[0] == "#":
             break
-        if _PIECE.search(raw):
-            *_, last = _PIECE.finditer(raw)
+        if piece.search(raw):
+            *_, last = piece.finditer(raw)
             if "" in (last[3], last[5]):  # The closing mark is missing.
                 open_quote = last[0][0]
-            raw = _PIECE.sub(_unquoted, raw)
+            raw = piece.sub(_unquoted, raw)
         words.append(Word(raw, found.start(), found.end(), open_quote))
     return words
 
@@ -53,8 +58,8 @@ def words_of(line: str, prose: bool = False) -> list[str]:
     """Return the arguments of a command line, without a leading "mistroll".
 
     A description after a lone colon needs no quotes. With `prose`, a note, a session's title or
-    the reason for declining is taken as typed, and curly quotes, which phones type, count as
-    straight quotes.
+    the reason for declining is taken as typed, an apostrophe needs no quotes, and curly quotes,
+    which phones type, count as straight quotes.
     """
     free_text = _FREE_TEXT.match(line)
     if prose and free_text:
@@ -62,9 +67,9 @@ def words_of(line: str, prose: bool = False) -> list[str]:
     if prose:
         names, colon, description = line.partition(" : ")
         # Straight quotes, as in `"keen ears"`, stay. Curly ones, as in `“keen ears”`, change.
-        names = re.sub(r"""("[^"]*"|'[^']*')|“([^“”"]*)”""", _with_straight_quotes, names)
+        names = re.sub(r"""("[^"]*"|\B'[^']*')|“([^“”"]*)”""", _with_straight_quotes, names)
         line = names + colon + description
-    words = scan(line)
+    words = scan(line, prose=prose)
     described: list[str] = []
     if not free_text:
         words, described = _split_at_colon(line, words, prose=prose)

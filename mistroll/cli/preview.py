@@ -106,7 +106,7 @@ class Preview:
         ]
 
     def bar(self, line: str) -> list[Span]:
-        words = [word.text for word in scan(line.lstrip().removeprefix("mistroll "))]
+        words = [word.text for word in scan(line.lstrip().removeprefix("mistroll "), prose=True)]
         if ":" in words:
             words = words[: words.index(":")]
         if len(words) > 1 and _FLAG_START.fullmatch(words[-1]):

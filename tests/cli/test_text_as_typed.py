@@ -4,7 +4,10 @@ from random import Random
 import pytest
 
 import mistroll
+from mistroll.cli.console import new_console
+from mistroll.cli.preview import Preview
 from mistroll.games.mist.short_forms import expansion
+from mistroll.rendering.card import plain
 
 PIECES = ["--", "-2", ":", "#", "#2", '"', "'", '"Run!"', "it's", "“so”", "—", "-x", "--loud"]
 PIECES += ["\\", "\\n", "$HOME", "a", "Zoë", "3,4", "{x}", "mistroll", "note", "=", "-", " ", "😀"]
@@ -92,3 +95,14 @@ def test_a_long_short_form_takes_linear_work(play, monkeypatch):
     monkeypatch.setattr(expansion, "is_plain", lambda word: calls.append(word) or is_plain(word))
     assert "invoked twice" in play.refusal("q ash " + "hatchet " * 600)
     assert len(calls) < 600 * expansion.LONGEST_NAME
+
+
+def test_an_apostrophe_needs_no_quotes_at_the_prompt(mill):
+    table = mistroll.Campaign(mill.folder)
+    roll = mistroll.run(table, "d ash boar fox's cunning 'keen ears' 5,5")
+    assert [each["name"] for each in roll["factors"]] == ["keen ears", "fox's cunning"]
+    spent = mistroll.run(table, "s discover the miller's dog has the guards' keys")
+    assert spent["effects"][0]["name"] == "the miller's dog has the guards' keys"
+    preview = Preview(new_console()._replace(colons=True))
+    assert "Power +1" in plain(preview.bar("q ash fox's cunning"))
+    assert [each.word for each in preview.menu("q ash fox's")] == ["fox's cunning"]
