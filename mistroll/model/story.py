@@ -22,6 +22,7 @@ class Moment(TypedDict):
     """
 
     heroes: list[str]
+    helpers: list[str]  # the allies who lent a tag
     action: str | None
     tags: list[str]
     targets: list[str]
@@ -56,6 +57,7 @@ class Story:
 
     def __init__(self, party: Collection[str]) -> None:
         self.party = party  # the names of the heroes and their fellowships
+        self.foes: list[str] = []  # the names of the challenges in the current scene
         self.chapters: list[Chapter] = []
         self.discoveries: list[str] = []
         self.remarks: list[str] = []
@@ -67,6 +69,7 @@ class Story:
         return self.chapters[-1]
 
     def start_chapter(self, scene: str | None, camp: bool = False) -> None:
+        self.foes = []
         self.chapters.append(
             {"scene": scene, "camp": camp, "heroes": [], "challenges": [], "moments": []}
         )
@@ -75,6 +78,7 @@ class Story:
         """Add a moment to the current chapter, and return it so that the caller can fill it in."""
         moment: Moment = {
             "heroes": heroes,
+            "helpers": [],
             "action": None,
             "tags": [],
             "targets": [],

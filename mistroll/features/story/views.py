@@ -32,6 +32,7 @@ WENT = {
     "fate": ("It worked, at the price of a sacrifice", "succeeded, at the price of a sacrifice"),
     "in-vain": ("The sacrifice was in vain", "made a sacrifice in vain"),
 }
+_NEGATIVE_VERBS = ("was no longer", "were no longer", "no longer had", "avoided being")
 SACRIFICES = ("miracle", "fate", "in-vain")
 # This matches `*very*`, `**very much**` or `_very_`, but not `2 * 3 * 4` or `a_file_name`.
 _EMPHASIS = re.compile(r"(?<![\w*\\])(\*{1,3}|_{1,3})([^\s*_](?:[^*_]*[^\s*_])?)\1(?![\w*])")
@@ -86,10 +87,9 @@ def _with_emphasis(text: str) -> list[Part]:
 
 
 def _page(recap: Recap) -> Page:
-    has_scenes = any(chapter["scene"] for chapter in recap["scenes"])
-    unnamed = "Between scenes" if has_scenes else "What happened"
+    chapters = recap["scenes"]
     sections = [
-        *(_chapter_section(chapter, unnamed) for chapter in recap["scenes"]),
+        *(_chapter_section(each, _heading(chapters, at)) for at, each in enumerate(chapters)),
         Section("Growth", [("", _sentence_of(each)) for each in recap["growth"]]),
         Section("Where each stands now", list(map(_hero_row, recap["heroes"]))),
     ]
@@ -101,7 +101,19 @@ def _page(recap: Recap) -> Page:
     return Page(number or "The story so far", subtitle="", description=description, sections=shown)
 
 
-def _chapter_section(chapter: Chapter, unnamed: str) -> Section:
+def _heading(chapters: list[Chapter], place: int) -> str:
+    if scene := chapters[place]["scene"]:
+        return scene
+    if not any(chapter["scene"] for chapter in chapters):
+        return "What happened"
+    if place == 0:
+        return "At the start"
+    if place == len(chapters) - 1:
+        return "Afterwards"
+    return "Between scenes"
+
+
+def _chapter_section(chapter: Chapter, name: str) -> Section:
     bullets = filter(plain, map(_sentences, chapter["moments"]))
     rows: list[Row] = []
     for _, same in groupby(bullets, key=plain):
@@ -109,7 +121,6 @@ def _chapter_section(chapter: Chapter, unnamed: str) -> Section:
         if repeats:
             first = [*first, Span(f" ({len(repeats) + 1} times)")]
         rows.append(("", ["• ", *first]))
-    name = chapter["scene"] or unnamed
     is_unnamed_camp = chapter["camp"] and "camp" not in name.lower()
     return Section(name, rows, aside="camp" if is_unnamed_camp else "", lead=_cast(chapter))
 
@@ -148,12 +159,14 @@ def _deed(moment: Moment) -> list[Part]:
     after_description, after_name = WENT[moment["outcome"]]
     heroes = Span(in_words(moment["heroes"]), "strong")
     faced = f" faced {in_words(moment['targets'])}" if moment["targets"] else ""
+    helped = f", with help from {in_words(moment['helpers'])}" if moment["helpers"] else ""
     if moment["action"]:
-        return [heroes, f"{faced}: “{full_sentence(moment['action'])}” {after_description}."]
+        quotation = full_sentence(moment["action"])
+        return [heroes, f"{faced}{helped}: “{quotation}” {after_description}."]
     if faced:
-        return [heroes, f"{faced} and {after_name}."]
+        return [heroes, f"{faced} and {after_name}{helped}."]
     if moment["events"] or moment["outcome"] in SACRIFICES:
-        return [heroes, f" {after_name}."]
+        return [heroes, f" {after_name}{helped}."]
     return []
 
 
@@ -179,7 +192,7 @@ def _predicate(events: list[Event]) -> str:
     for verb, with_one_verb in groupby(events, key=lambda event: event["verb"]):
         objects = list(dict.fromkeys(event["what"] for event in with_one_verb))
         has_list |= len(objects) > 1
-        conjunction = "or" if "no longer" in verb else "and"
+        conjunction = "or" if verb in _NEGATIVE_VERBS else "and"
         clauses.append(f"{verb} {in_words(objects, conjunction)}".strip())
     if has_list and len(clauses) > 1:
         return f"{', '.join(clauses[:-1])}, and {clauses[-1]}"

@@ -153,10 +153,10 @@ def test_an_empty_campaign_lists_the_oracle_alone(bare):
 
 
 def test_a_status_that_drops_is_not_told_as_a_new_one(mill):
-    mill("mark boar -s +suspicious-2")
+    mill("mark boar -s +fury-2")
     mill("d ash boar hatchet 5,5")
-    mill("s boar reduce suspicious")
-    assert "Boar was down to suspicious-1" in " ".join(mill.text("recap").split())
+    mill("s boar reduce fury")
+    assert "Boar was down to fury-1" in " ".join(mill.text("recap").split())
 
 
 @pytest.mark.parametrize(
@@ -192,3 +192,32 @@ def test_what_happens_to_several_alike_is_told_once(mill):
 def test_a_hidden_foe_does_not_join_in_a_recap(mill):
     run(mill, "scene add bandit --hidden", "note Dawn")
     assert bullets(mill) == ["Dawn"]
+
+
+def test_a_scene_is_not_told_as_an_attacker(mill):
+    mill("mark scene --set 'consequences+=Smoke rolls in (choking-1 to all heroes)'")
+    run(mill, "quick -H ash --no-challenge --dice 1,2", "take 1")
+    assert bullets(mill) == ["Trouble for the party: “Smoke rolls in.” Ash and Bea were choking."]
+
+
+def test_help_and_late_effects_are_credited(mill):
+    mill("threat boar paw")
+    mill.text("d ash bea boar keen brawny tusks 4,4 : heaves")
+    run(mill, "r 1 5,5 +3", "s boar wounded-1")
+    assert bullets(mill) == [
+        "Ash faced Boar, with help from Bea: “heaves.” It worked, at a cost.",
+        "Boar, against Ash: “Paw the ground: It charges.” Ash avoided being gored.",
+        "Thanks to Ash: Boar was wounded.",
+    ]
+
+
+def test_a_marked_status_is_told_only_for_a_foe_in_the_scene(mill):
+    run(mill, "mark boar -s alert-2 -t spurs", "scene end", "mark crow -s alert-1")
+    assert bullets(mill) == ["Boar was alert."]
+
+
+def test_what_is_outside_scenes_has_a_heading_for_its_place(play):
+    run(play, "note One", "scene start Ford -H ash", "scene end", "note Two")
+    run(play, "scene start Hill", "scene end", "note Three")
+    headings = [line for line in play.text("recap").splitlines()[1:] if line[:1].isalpha()]
+    assert headings[:5] == ["At the start", "Ford", "Between scenes", "Hill", "Afterwards"]

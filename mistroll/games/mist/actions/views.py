@@ -325,6 +325,8 @@ def _tell_roll(story: Story, result: results.RollFacts, outcome: str) -> None:
     else:
         actors = [result["hero"] or THE_PARTY, *result["together"]]
     moment = story.add_moment(actors, outcome)
+    lenders = {each["source"] for each in result["factors"] if _is_lent_tag(each)}
+    moment["helpers"] = [name for name in result["allies"] if name in lenders - set(actors)]
     moment["action"] = result["action"]
     moment["targets"] = result["challenges"]
     moment["tags"] = [each["name"] for each in result["factors"] if _is_told_tag(each)]
@@ -336,6 +338,10 @@ def _is_told_tag(factor: results.Factor) -> bool:
     if factor["kind"] != "tag" or factor["name"] == PLACEHOLDER:
         return False
     return factor["value"] > 0 and factor["tag_kind"] != "weakness"
+
+
+def _is_lent_tag(factor: results.Factor) -> bool:
+    return factor["kind"] == "tag" and _is_told_tag(factor) and factor["tag_kind"] != "fellowship"
 
 
 def _stand_ins(result: results.RollFacts) -> list[str]:

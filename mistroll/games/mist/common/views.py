@@ -18,6 +18,7 @@ from mistroll.rendering.view import PlayedView
 
 P = TypeVar("P", bound=Played)
 
+_ADJECTIVE_ENDINGS = ("ed", "ful", "less", "ous")
 # The sheet keys whose values are prose or contain prose.
 _PROSE = {
     "description",
@@ -88,10 +89,13 @@ def _clause_for(change: ChangeReport) -> tuple[str, str] | None:
     return None
 
 
+def is_adjective(status: str) -> bool:
+    """Return whether a status can follow "was", which one such as `convince` cannot."""
+    return fold(status) in built_in() or fold(status).endswith(_ADJECTIVE_ENDINGS)
+
+
 def _status_clause(name: str, before: int, after: int) -> tuple[str, str]:
-    """Return the clause for a status. One such as `convince` cannot follow "was"."""
-    is_adjective = fold(name) in built_in() or fold(name).endswith("ed")
-    if not is_adjective:
+    if not is_adjective(name):
         if not after:
             return "no longer had", f"“{name}”"
         return "was down to" if after < before else "now had", f"{name}-{after}"

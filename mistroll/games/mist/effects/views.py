@@ -6,10 +6,10 @@ from typing import Any, TypeVar, cast
 
 from mistroll.games.mist.common.due import narration_of
 from mistroll.games.mist.common.results import Due
-from mistroll.games.mist.common.views import MistView, tell_changes, tier_in
+from mistroll.games.mist.common.views import MistView, is_adjective, tell_changes, tier_in
 from mistroll.games.mist.effects.kinds import Telling, kind_of
 from mistroll.games.mist.effects.ledger import Applied, Effect, MarkResult, NamedLimit, SpendResult
-from mistroll.games.mist.sheets.markup import unmarked
+from mistroll.games.mist.sheets.markup import BEARERS, unmarked
 from mistroll.games.mist.sheets.prose import prose, threat_name
 from mistroll.games.mist.sheets.statuses import feeds
 from mistroll.games.mist.sheets.views import limit_track
@@ -137,7 +137,7 @@ def tell_effects(story: Story, result: Applied) -> None:
     for place, (dues, share) in enumerate(_shares_by_foe(result, taken)):
         moment = story.add_moment([hero] if hero else [], "")
         if dues:
-            add_sentence(moment, _blow(dues, victims))
+            add_sentence(moment, _blow(dues, victims, story.chapter["scene"]))
         if description and place == 0:
             if is_reaction:
                 quoted = f"“{full_sentence(description)}”"
@@ -151,9 +151,15 @@ def tell_effects(story: Story, result: Applied) -> None:
 
 
 def tell_mark(story: Story, result: Applied) -> None:
-    """Add the party's changes, and any outcome. Edits to foes are the Narrator's preparation."""
+    """Add the party's changes, the statuses of foes in the scene, and any outcome.
+
+    Any other edit to a foe is the Narrator's preparation.
+    """
     moment = story.add_moment([], "")
-    tell_changes(moment, [each for each in result["changes"] if each["sheet"] in story.party])
+    for change in result["changes"]:
+        is_on_the_board = change["sheet"] in story.foes and change["entry"][0] == "statuses"
+        if is_on_the_board or change["sheet"] in story.party:
+            _tell_change(moment, change, result)
     _tell_outcomes(Telling(story, result, moment))
 
 
@@ -165,7 +171,7 @@ def _moment_for_spending(story: Story, result: Applied) -> Moment:
         return last
     moment = story.add_moment([hero] if hero else [], "")
     if hero and any(change["sheet"] != hero for change in result["changes"]):
-        add_event(moment, hero, "followed through")
+        add_event(moment, "", "", f"Thanks to {hero}:")
     return moment
 
 
@@ -198,7 +204,7 @@ def _shares_by_foe(result: Applied, taken: list[Due]) -> list[tuple[list[Due], A
     return shares
 
 
-def _blow(dues: Sequence[Due], victims: str | None) -> str:
+def _blow(dues: Sequence[Due], victims: str | None, scene: str | None) -> str:
     """Return one foe's Threats and Consequences in their own words, without their rules text."""
     foe = dues[0]["challenge"]
     texts = []
@@ -212,6 +218,10 @@ def _blow(dues: Sequence[Due], victims: str | None) -> str:
         else:
             texts += [full_sentence(threat), consequences]
     quotation = " ".join(filter(None, texts))
+    if any(BEARERS["all"] in due["lands_on"] for due in dues):
+        victims = "the party"
+    if quotation and foe == scene:
+        return f"Trouble for {victims or 'the party'}: “{quotation}”"
     if not quotation:
         return f"{foe} struck at {victims or 'the party'}"
     against = f", against {victims}" if victims else ""
@@ -227,6 +237,8 @@ def _tell_lessening(moment: Moment, result: Applied) -> None:
             add_event(moment, hero, "softened the blow")
         elif effect["effect"] == "scratch":
             add_event(moment, hero, "kept", f"“{effect['name']}”")
+        elif effect["effect"] == "status" and is_adjective(effect["name"]):
+            add_event(moment, hero, "avoided being", effect["name"])
         else:
             add_event(moment, hero, "averted", f"“{effect['name']}”")
 
@@ -234,16 +246,20 @@ def _tell_lessening(moment: Moment, result: Applied) -> None:
 def _tell_applied(story: Story, moment: Moment, result: Applied) -> None:
     """Add a result's changes, its other Effects, and its outcomes to a moment."""
     for change in result["changes"]:
-        limit = _limit_pressed_by(change, result)
-        if limit is None:
-            tell_changes(moment, [change])
-        elif not limit["reached"]:
-            _tell_progress(moment, change, limit)
+        _tell_change(moment, change, result)
     telling = Telling(story, result, moment)
     for effect in result["effects"]:
         if kind := kind_of(effect):
             kind.recap(telling, effect)
     _tell_outcomes(telling)
+
+
+def _tell_change(moment: Moment, change: ChangeReport, result: Applied) -> None:
+    limit = _limit_pressed_by(change, result)
+    if limit is None:
+        tell_changes(moment, [change])
+    elif not limit["reached"]:
+        _tell_progress(moment, change, limit)
 
 
 def _limit_pressed_by(change: ChangeReport, result: Applied) -> NamedLimit | None:

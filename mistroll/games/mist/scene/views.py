@@ -128,11 +128,13 @@ class EndView(BoardView[SceneResult]):
 def tell_start(story: Story, result: SceneResult) -> None:
     story.start_chapter(result["scene"], camp=bool(result["camp"]))
     story.chapter["heroes"] = [each["name"] for each in result["heroes"]]
-    story.chapter["challenges"] = [each["name"] for each in result["challenges"]]
+    story.foes = [each["name"] for each in result["challenges"]]
+    story.chapter["challenges"] = list(story.foes)
     _tell_expired_tags(story, result)
 
 
 def tell_arrivals(story: Story, result: SceneResult) -> None:
+    story.foes = [each["name"] for each in result["challenges"]]
     tell_changes(story.add_moment([], ""), result["changes"])
 
 
