@@ -204,3 +204,47 @@ def test_a_word_that_fits_the_heros_tag_and_the_scenes_is_a_question(mill):
     mill("mark ash -t 'black cloak'")
     assert "pitch black" in mill.refusal("q ash black")
     assert mill("q ash dark")["power"] == -1
+
+
+@pytest.mark.parametrize(
+    "line", ["s reduce bea tired", "s bea reduce tired", "s reduce bea tired-1"]
+)
+def test_the_sheet_may_come_before_or_after_the_verb(mill, line):
+    mill("d ash hatchet 5,5")
+    assert [(each["on"], each["name"]) for each in mill(line)["effects"]] == [("Bea", "tired")]
+
+
+def test_a_name_that_starts_like_a_sheet_stays_whole_after_a_verb(mill):
+    mill("mark ash --backpack 'boar tusks'")
+    mill("d ash boar hatchet 4,4")
+    assert mill("take scratch boar tusks")["effects"][0]["on"] == "Ash"
+
+
+def test_a_status_of_a_hero_who_is_not_in_the_roll_is_refused_with_its_sheet(mill):
+    mill("d ash hatchet 5,5")
+    assert "Add '--on bea'" in mill.refusal("s reduce tired")
+
+
+def test_a_consequence_that_is_not_due_is_traced_to_the_hero_who_has_or_had_it(mill):
+    mill("threat boar paw --land -H ash")
+    assert "It is due for Ash: add -H ash." in mill.refusal("r bea 1")
+    mill("take 1")
+    refusal = mill.refusal("r bea 1")
+    assert "Ash took it" in refusal and "--suffer hurt-2" in refusal
+
+
+def test_the_suggested_effect_is_no_more_than_overcomes_the_foe(mill):
+    assert mill("detailed stab -H ash -c boar -m 6 --dice 5,5")["next"][0].endswith("wounded-4")
+
+
+def test_the_suggested_effect_helps_a_named_hero_who_is_hurt(mill):
+    assert mill("d ash bea hatchet 5,5")["next"][0].endswith("--on bea --reduce tired-1")
+
+
+def test_each_hero_can_react_to_a_consequence_for_all(mill):
+    mill.write("wasp", "threats: [{name: Swarm, consequences: [stung-2 to everyone]}]")
+    for line in ("scene add wasp", "t wasp swarm ash --land", "r 1 --on ash 4,4"):
+        mill(line)
+    assert "stung" not in mill.marks("bea")
+    mill("r bea --suffer stung-2 4,4")
+    assert mill.marks("ash")["stung"] == mill.marks("bea")["stung"] == [1]

@@ -6,7 +6,8 @@ from mistroll.errors import FollowUp, Value
 from mistroll.games.mist.common.due import effects_in, readings_by_name
 from mistroll.games.mist.common.participants import Participants, statuses_of
 from mistroll.games.mist.common.results import Due, Threatened
-from mistroll.games.mist.sheets.sheet import MistSheet, pressed_by
+from mistroll.games.mist.sheets.kinds import Hero
+from mistroll.games.mist.sheets.sheet import MistSheet, Status, pressed_by
 from mistroll.games.mist.sheets.statuses import Limit
 from mistroll.model.shapes import TOP_TIER
 
@@ -27,15 +28,30 @@ def spending(who: Participants, power: int, cues: Sequence[str] = ()) -> list[Fo
     if foes:
         for sheet in foes:
             if name := pressed_by(cues, sheet):
-                status = f"{name}-{tier}"
+                status = f"{name}-{min(tier, _tier_that_overcomes(sheet, name))}"
                 if who.rules.side_of("", name) is not False:
                     status = f"-{status}"
                 on = sheet.handle if len(who.opponents) > 1 else None
                 return [for_hero(who, "spend", status=status, on=on)]
         return []
+    if ailment := _worst_of_an_ally(who):
+        reduction = f"{ailment.name}-{min(power, ailment.tier)}"
+        return [for_hero(who, "spend", on=ailment.sheet.handle, reduce=reduction)]
     if who.hero and not who.hero.template:
         return [for_hero(who, "spend", status=f"prepared-{tier}")]
     return [for_hero(who, "spend", discover="a valuable detail")]
+
+
+def _tier_that_overcomes(sheet: MistSheet, status: str) -> int:
+    limits = (limit for limit in sheet.limits if limit.can_overcome and limit.is_fed_by(status))
+    return min((limit.most or TOP_TIER for limit in limits), default=TOP_TIER)
+
+
+def _worst_of_an_ally(who: Participants) -> Status | None:
+    """Return the highest bad status of the other heroes who were named in the roll."""
+    named = [ally for ally in who.allies if isinstance(ally, Hero) and not ally.template]
+    bad = [status for status in statuses_of(named) if status.good is False]
+    return max(bad, key=lambda status: status.tier, default=None)
 
 
 def heroes_clocks(who: Participants) -> list[Limit]:

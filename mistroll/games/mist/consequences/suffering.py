@@ -257,8 +257,6 @@ def reaction(
             follow_ups = list(suffered.follow_ups)
             if roll.outcome == "failure":
                 facts["power_left"] = 0  # Any remaining Power belongs to an earlier reaction.
-            if succeeds and facts["lessened"]:
-                follow_ups.append(FollowUp("amend", lessen=0))
         return Result(
             facts,
             changes=draft.changes,

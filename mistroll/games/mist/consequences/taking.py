@@ -73,7 +73,7 @@ def take(
     open_numbers = [each["number"] for each in due_for(state, who.key)]
     for number in numbers:
         if number not in open_numbers:
-            raise _not_due(who, number, open_numbers)
+            raise _not_due(taker, state, number, open_numbers)
         open_numbers.remove(number)
         threat, due, text, choice = owed[number - 1]
         taken.due.append(due)
@@ -89,16 +89,25 @@ def about(number: int, text: str, default: Meaning | None, *others: Meaning) -> 
     return Question(text, fields=["take"], typed=number, default=default, others=others)
 
 
-def _not_due(who: Participants, number: int, open_numbers: list[int]) -> Refusal:
+def _not_due(taker: Taker, state: MistState, number: int, open_numbers: list[int]) -> Refusal:
+    who = taker.who
     hero = who.hero_name or "The hero"
     choices = list(map(str, open_numbers))
     told = f"No Consequence {number} is due for {hero}."
     if choices:
         return Refusal(f"{told} Take {' or '.join(choices)}.", "unknown", choices)
+    for other in who.party:
+        if any(each["number"] == number for each in due_for(state, other.id)):
+            return Refusal(f"{told} It is due for {other.name}: add -H {other.handle}.", "unknown")
+    if takers := [other.name for other in who.party if number in state.taken(other.id)]:
+        told += f" {in_words(takers)} took it, with its Effects on everyone else."
+    if not who.scene:
+        told += " For another hero, add -H HERO."
     told += " A Threat comes due after an action, or with 'mistroll threat --land'."
-    way_out = "Nothing is due: name another with --hero, or give Effects with --status."
-    short = f"{told} Nothing is due: add -H HERO, or type a status: take hurt-2."
-    return Refusal(f"{told} {way_out}", "unknown", choices, short=short)
+    told += " Nothing is due, so name an Effect instead:"
+    if taker.reacts:
+        return Refusal(f"{told} --suffer hurt-2.", "unknown")
+    return Refusal(f"{told} --status hurt-2.", "unknown", short=f"{told} take hurt-2.")
 
 
 class _Taking:

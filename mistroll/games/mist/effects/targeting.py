@@ -148,7 +148,10 @@ class Targeting:
             if usable := [each for each in found if not objection(each)]:
                 yield only(said.name, usable)
                 continue
-            if unusable := found or fits(said.name, held, held_name):
+            unusable = found or fits(said.name, held, held_name)
+            if not (unusable or named):
+                unusable = fits(said.name, held_by(self.who.reach), held_name)
+            if unusable:
                 other = unusable[0]
                 aside = f"is changed only if its sheet is named. Add '--on {other.sheet.handle}'"
                 raise Refusal(f"{other.sheet.name}'s '{other.name}' {objection(other) or aside}.")

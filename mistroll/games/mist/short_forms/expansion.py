@@ -13,7 +13,7 @@ from mistroll.engine.transaction import Transaction
 from mistroll.errors import FollowUp, Meaning, Question, Refusal, UsageError
 from mistroll.games.mist.common.due import due_for
 from mistroll.games.mist.common.loading import Loader
-from mistroll.games.mist.common.participants import Participants, tags_of
+from mistroll.games.mist.common.participants import Participants, statuses_of, tags_of
 from mistroll.games.mist.common.requests import SHEET_FILES, Who
 from mistroll.games.mist.effects.kinds import EFFECTS, Effects
 from mistroll.games.mist.sheets.kinds import Challenge, Hero, Scene
@@ -50,6 +50,8 @@ _NUMBER = r"[0-9]{1,9}"
 _SPACED_DICE = re.compile(r"([1-6])(,?) ([1-6])")
 # The field of a roll's request that takes each kind of name.
 _FIELDS = {"tag": "tags", "status": "statuses", "might": "mights"}
+# The Effects on a name that a sheet has already.
+_OF_HELD_NAMES = ("reduce", "scratch", "recover")
 # The fields of a reaction's request that say what the hero reacts to.
 _REACTED_TO = {"take", "suffer", "suffer_tags", "scratch", "reduce"}
 
@@ -445,22 +447,42 @@ class _EffectsReader(_Reader):
         while self.words and not (self.words[0].isdecimal() or self._is_status(who, self.words[0])):
             if self._field_of_verb():
                 break
-            phrase = phrase_at(self._name_words(), self._sheets(with_scene=True))
-            if not phrase.found:
+            if not self._leading_sheet().found:
                 break
-            self._add("on", self._handle_of(phrase, groups=True))
-            bearers.append(phrase.found[0].owner)
-            del self.words[: phrase.length]
+            bearers.append(self._read_bearer())
         while self.words:
             if not self.spends and re.fullmatch(_NUMBER, self.words[0]):
                 self._add("take", int(self.words.pop(0)))
             elif field := self._field_of_verb():
-                self._read_after_verb(field)
+                verb = self.words.pop(0)
+                if field in _OF_HELD_NAMES and not bearers and self._names_a_holder(who):
+                    bearers.append(self._read_bearer())
+                self._read_after_verb(verb, field)
             elif not (self.request.get("take") and self._read_tag_to_scratch(who)):
                 self._add("statuses", self._read_status(who))
         if self.spends and len(bearers) == 1:
             self._ask_who_spends(who, bearers[0])
         return self.request
+
+    def _leading_sheet(self) -> Phrase:
+        return phrase_at(self._name_words(), self._sheets(with_scene=True))
+
+    def _read_bearer(self) -> MistSheet:
+        phrase = self._leading_sheet()
+        self._add("on", self._handle_of(phrase, groups=True))
+        del self.words[: phrase.length]
+        return phrase.found[0].owner
+
+    def _names_a_holder(self, who: Participants) -> bool:
+        """Return whether the words are a sheet and then a name on it, as in `reduce tom tired`."""
+        phrase = self._leading_sheet()
+        if not phrase.found or "on" in self.request:
+            return False
+        whole, _ = split_tier(" ".join(self.words))
+        rest, _ = split_tier(" ".join(self.words[phrase.length :]))
+        if not rest or fits(whole, _names_held_by(who.reach)):
+            return False
+        return bool(fits(rest, _names_held_by([each.owner for each in phrase.found])))
 
     def _read_tag_to_scratch(self, who: Participants) -> bool:
         """Consume the name of one of the hero's tags, as in `take 2 torch`."""
@@ -483,9 +505,8 @@ class _EffectsReader(_Reader):
                 return field
         return None
 
-    def _read_after_verb(self, field: str) -> None:
-        """Consume a verb. The rest of the line is one name, unless it lists statuses to give."""
-        verb = self.words.pop(0)
+    def _read_after_verb(self, verb: str, field: str) -> None:
+        """Consume the rest of the line as one name, unless it lists statuses to give."""
         if field == "statuses":
             return
         name = " ".join(self.words)
@@ -500,7 +521,7 @@ class _EffectsReader(_Reader):
 
     def _second_effect(self, field: str) -> str | None:
         """Return a word in a new name or text that may be a status or the verb of an Effect."""
-        if field in ("reduce", "scratch", "recover"):  # Such a name must fit a sheet anyway.
+        if field in _OF_HELD_NAMES:  # Such a name must fit a sheet anyway.
             return None
         for word in self.words[1:]:
             if has_tier(word):
@@ -638,6 +659,10 @@ def _rivals(who: Participants, nearest: Sequence[Known], fitting: Sequence[Known
     opposed = [each for each in fitting if who.are_opposed(chosen.owner, each.owner, each.name)]
     others = [each for each in opposed if fold(each.name) != fold(chosen.name)]
     return [each for each in others if fold(each.name) not in each.owner.scratched]
+
+
+def _names_held_by(sheets: Sequence[MistSheet]) -> list[str]:
+    return [*map(held_name, tags_of(sheets)), *map(held_name, statuses_of(sheets))]
 
 
 def _sign_and_name(status: str) -> tuple[str, str]:

@@ -138,7 +138,7 @@ def test_who_a_command_is_about(play, monkeypatch):
         "detailed -H ash -c boar --dice 3,4",
         "detailed -H wren -c market-guard --dice 3,4",
         "detailed -m 9 --dice 3,4",
-        "reaction -H ash -c boar --suffer hurt-1 --dice 6,6",
+        "reaction -H ash --suffer hurt-1 -m 2 --dice 6,6",
         "reaction -H ash --dice 6,6",
         "sacrifice -H ash --level painful --dice 3,4",
         "mark boar -s afraid-1",
