@@ -46,6 +46,7 @@ IMPORT_ON_DEMAND = {
     "mistroll.games.mist.common.due",
 }
 HEAVY_OR_PLATFORM = {"rich", "tempfile", "icepool", "tomlkit", "ctypes", "markdown_it"}
+HEAVY_OR_PLATFORM.add("fractions")
 
 
 def sources(*packages):

@@ -83,7 +83,7 @@ def words_of(line: str, prose: bool = False) -> list[str]:
 
 def comment_warnings(line: str, args: Sequence[str]) -> list[str]:
     """Return a warning if `args` lost a comment that may be part of a name, as in `Guard #2`."""
-    words = scan(line)
+    words = scan(line) if "#" in line else []
     if not words:
         return []
     comment = re.match(r"\s+(#\d\S*)", line[words[-1].end :])  # It matches " #2".

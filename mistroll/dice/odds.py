@@ -3,17 +3,28 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
-from fractions import Fraction
 from itertools import accumulate
 from math import lcm
 from random import Random
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from mistroll.dice.source import Dice
 
+if TYPE_CHECKING:
+    from fractions import Fraction
+
+# An exact number. A plain roll needs none, and would spend a fiftieth of its time on the import.
+Exact: TypeAlias = "Fraction"
 T = TypeVar("T", bound=Hashable)
 
 BITS_AT_ONCE = 1 << 20
+
+
+def exact(number: "Exact | float | str", divided_by: int = 1) -> Exact:
+    """Return a number, or a text such as "5/12", as a fraction."""
+    from fractions import Fraction
+
+    return Fraction(number) / divided_by
 
 
 class Trials:
@@ -23,7 +34,7 @@ class Trials:
         self.judge = judge
         self.outcomes = outcomes
 
-    def odds(self) -> dict[str, Fraction]:
+    def odds(self) -> dict[str, Exact]:
         return chances(lambda dice: str(self.judge(dice).outcome), self.outcomes)
 
     def counts(self, times: int, random: Random) -> dict[str, int]:
@@ -33,7 +44,7 @@ class Trials:
         """Refuse, before any output is printed, a series of rolls that could not be completed."""
 
 
-def chances(judge: Callable[[Dice], T], always: Iterable[T] = ()) -> dict[T, Fraction]:
+def chances(judge: Callable[[Dice], T], always: Iterable[T] = ()) -> dict[T, Exact]:
     """Return the probability of each result of `judge`. List `always` first, even at zero."""
     runs: Counter[tuple[T, int]] = Counter()
     dice = _ExhaustiveDice()
@@ -41,17 +52,17 @@ def chances(judge: Callable[[Dice], T], always: Iterable[T] = ()) -> dict[T, Fra
         runs[judge(dice), dice.ways] += 1
         if not dice.advance():
             break
-    odds = dict.fromkeys(always, Fraction(0))
+    odds = dict.fromkeys(always, exact(0))
     for (result, ways), count in runs.items():
-        odds[result] = odds.get(result, 0) + Fraction(count, ways)
+        odds[result] = odds.get(result, 0) + exact(count, ways)
     return odds
 
 
-def as_text(odds: dict[T, Fraction]) -> dict[str, str]:
+def as_text(odds: dict[T, Exact]) -> dict[str, str]:
     return {str(outcome): str(chance) for outcome, chance in odds.items()}
 
 
-def tally(odds: dict[T, Fraction], times: int, random: Random) -> dict[T, int]:
+def tally(odds: dict[T, Exact], times: int, random: Random) -> dict[T, int]:
     """Return unbiased counts of the outcomes of many rolls, without simulating each roll.
 
     A roll is a uniform point in [0, 1), where each outcome has an interval as long as its chance.

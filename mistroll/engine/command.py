@@ -6,7 +6,6 @@ report. A method that returns any other value saves nothing, and its caller gets
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from fractions import Fraction
 from functools import lru_cache, wraps
 from typing import (
     TYPE_CHECKING,
@@ -28,7 +27,7 @@ from typing import (
 )
 
 from mistroll.caching import cached_property
-from mistroll.dice.odds import Trials, as_text
+from mistroll.dice.odds import Exact, Trials, as_text
 from mistroll.dice.source import RandomDice
 from mistroll.engine.context import Context, FollowUpWriter
 from mistroll.engine.declaration import (
@@ -62,7 +61,7 @@ MOST_TIMES = 100_000_000
 
 Prepare = Callable[[Terminal, Request], Request]
 # It takes a saved roll and the campaign's settings.
-Predict = Callable[[Any, Data], Mapping[str, Fraction]]
+Predict = Callable[[Any, Data], Mapping[str, Exact]]
 
 # Takes a transaction, the words and the fields that flags gave, and returns the whole request.
 Reader = Callable[[Transaction, Sequence[str], Request], Request]

@@ -37,7 +37,7 @@ _EQUALS_BEFORE_A_TIER = re.compile(r" ?=[ -]?(?=(?:\d|max)(?:,|$))")
 # A tag that may be meant as a status: "tired=2" or "tired: 2".
 _TAG_WITH_A_TIER = re.compile(r"(.*[^\W\d]) ?[=:] ?([1-6])")
 # The path, the operator and the value of an assignment that adds or replaces: "tags+=a, b".
-_ASSIGNMENT = re.compile(r"([^=]*[^=+-])(\+?=)(.*)")
+_ASSIGNMENT = r"([^=]*[^=+-])(\+?=)(.*)"
 
 
 class Answer(NamedTuple):
@@ -247,7 +247,7 @@ def _about_tags_with_tiers(command: Declaration, request: Request) -> Iterator[Q
 def _about_assigned_tags(assignments: Sequence[str]) -> Iterator[Question]:
     """Yield a question for each value of `--set` that gives a list of tags a text with commas."""
     for typed in assignments:
-        found = _ASSIGNMENT.fullmatch(typed)
+        found = re.fullmatch(_ASSIGNMENT, typed)
         if not found or isinstance(typed, AnsweredAssignment):
             continue
         path, operator, text = map(str.strip, found.groups())

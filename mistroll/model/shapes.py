@@ -322,7 +322,8 @@ def split(text: str, tiered: bool = False) -> list[str]:
 
 def split_item(text: str) -> list[str]:
     """Split a list item into parts that each have a tier. Return [] if the item is one name."""
-    if not any(map(str.isdigit, text)):
+    is_one_word = text.replace("-", "").lstrip("+").isalnum()
+    if is_one_word or not any(map(str.isdigit, text)):
         return []
     parts = split(text, tiered=True)
     if len(parts) > 1 and all(re.search(_ENDS_IN_A_TIER, part) for part in parts):

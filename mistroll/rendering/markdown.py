@@ -22,22 +22,22 @@ _MARKS = {
     "scratched": "~~",
 }
 # A character that has a meaning in Markdown or in a chat program, such as "*" or "|".
-_SPECIAL = re.compile(r"[\\`*_\[\]#|~$&<>]")
+_SPECIAL = r"[\\`*_\[\]#|~$&<>]"
 # The start of a line that would be a list or a horizontal rule: "-", "+", "1." or "2)".
-_LIST_START = re.compile(r"^(\d*)([-+=.)])")
+_LIST_START = r"^(\d*)([-+=.)])"
 # Where a chat program would see a mention start: after the @ of "@everyone" or "<@12>", and after
 # the < of "<!here>". A backslash does not stop a mention, but a space of no width does.
-_MENTION = re.compile(r"@(?=[\w!&])|<(?=!\w)")
+_MENTION = r"@(?=[\w!&])|<(?=!\w)"
 
 
 def without_mentions(text: str) -> str:
-    return _MENTION.sub("\\g<0>\u200b", text)
+    return re.sub(_MENTION, "\\g<0>\u200b", text)
 
 
 def escape(text: str) -> str:
     """Escape text with backslashes, since chat programs show entities such as `&amp;` literally."""
     text = without_mentions(harmless(re.sub(r"\s+", " ", text)))
-    return _SPECIAL.sub(r"\\\g<0>", text)
+    return re.sub(_SPECIAL, r"\\\g<0>", text)
 
 
 def inline(cell: Cell) -> str:
@@ -51,7 +51,7 @@ def inline(cell: Cell) -> str:
         mark = _MARKS.get(span.tone, "") if fits and not mark else ""
         pieces.append(mark + text + mark)
     line = without_mentions("".join(pieces).strip())
-    return _LIST_START.sub(r"\1\\\2", line)
+    return re.sub(_LIST_START, r"\1\\\2", line)
 
 
 def card(drawn: Card) -> str:

@@ -1,8 +1,8 @@
 """Pieces of cards that several games use: dice, sums, lists of factors and bar charts."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from fractions import Fraction
 
+from mistroll.dice.odds import Exact, exact
 from mistroll.rendering.card import Card, Part, Span, joined
 
 BAR = 30
@@ -64,9 +64,9 @@ def factors(card: Card, listed: Sequence[tuple[int, str, Sequence[str | None]]])
     card.grid(rows, right=(0,))
 
 
-def percent(chance: Fraction | float | str) -> str:
+def percent(chance: "Exact | float | str") -> str:
     """Format a chance as a percentage, never rounding an uncertain chance to 0% or 100%."""
-    share = Fraction(chance)
+    share = exact(chance)
     text = f"{float(share):.1%}"
     if text == "0.0%" and share > 0:
         return "<0.1%"
@@ -75,7 +75,7 @@ def percent(chance: Fraction | float | str) -> str:
     return text
 
 
-def bar(share: Fraction | float, width: int = BAR) -> str:
+def bar(share: "Exact | float", width: int = BAR) -> str:
     full, part = divmod(round(share * width * 8), 8)
     return ("█" * full + _EIGHTHS[part]).strip()
 
@@ -88,31 +88,31 @@ def progress(lines: int, share: float | None) -> str:
     return f"[{done.ljust(BAR, '.')}] {share:4.0%}  {lines:,} lines"
 
 
-def chart(card: Card, rows: Sequence[tuple[Span, Fraction, str]], relative: bool) -> None:
+def chart(card: Card, rows: Sequence[tuple[Span, Exact, str]], relative: bool) -> None:
     """Add a bar chart of (label, share, exact figure) rows. `relative` fills the longest bar."""
     right: tuple[int, ...]
     if relative:
         longest = max(share for _, share, _ in rows)
         right = (0, 1, 2)
     else:
-        longest = Fraction(1)
+        longest = exact(1)
         right = (1, 2)
     lines: list[list[Part]] = []
-    for label, share, exact in rows:
+    for label, share, figure in rows:
         drawn = Span(bar(share / longest), _BAR_TONES.get(label.tone, ""))
-        lines.append([label, percent(share), Span(exact, "dim"), drawn])
+        lines.append([label, percent(share), Span(figure, "dim"), drawn])
     card.grid(lines, right=right)
 
 
 def odds(card: Card, chances: Mapping[str, str], labels: Mapping[str, Span]) -> None:
     card.add(Span("Exact odds", "heading"))
-    shares = {outcome: Fraction(chance) for outcome, chance in chances.items()}
+    shares = {outcome: exact(chance) for outcome, chance in chances.items()}
     _chart_outcomes(card, shares, labels)
 
 
 def counts(card: Card, tally: Mapping[str, int], times: int, labels: Mapping[str, Span]) -> None:
     card.add(Span(f"{times:,} rolls", "heading"))
-    shares = {outcome: Fraction(count, times) for outcome, count in tally.items()}
+    shares = {outcome: exact(count, times) for outcome, count in tally.items()}
     _chart_outcomes(card, shares, labels, times=times)
 
 
@@ -148,7 +148,7 @@ def _source_text(notes: Sequence[str | None]) -> str:
 
 
 def _chart_outcomes(
-    card: Card, shares: dict[str, Fraction], labels: Mapping[str, Span], times: int = 0
+    card: Card, shares: dict[str, Exact], labels: Mapping[str, Span], times: int = 0
 ) -> None:
     """Add a chart of the outcomes' shares. Without `labels`, the outcomes are numeric totals."""
     shown = shares if labels else _banded(shares)
@@ -162,7 +162,7 @@ def _chart_outcomes(
         card.item(Span(f"Mean {float(mean):,.2f}", "strong"))
 
 
-def _exact_figure(share: Fraction, times: int) -> str:
+def _exact_figure(share: Exact, times: int) -> str:
     """Return a share as a count of `times` rolls, or else as a fraction if that is short."""
     if times:
         return f"{int(share * times):,}"
@@ -171,7 +171,7 @@ def _exact_figure(share: Fraction, times: int) -> str:
     return ""
 
 
-def _banded(shares: dict[str, Fraction]) -> dict[str, Fraction]:
+def _banded(shares: dict[str, Exact]) -> dict[str, Exact]:
     """Group neighbouring totals into ranges when there are too many for one line each."""
     if len(shares) <= MOST_BARS:
         return shares
@@ -179,7 +179,7 @@ def _banded(shares: dict[str, Fraction]) -> dict[str, Fraction]:
     lowest = min(totals)
     highest = max(totals)
     step = (highest - lowest) // (MOST_BARS // 2) + 1
-    bands: dict[str, Fraction] = {}
+    bands: dict[str, Exact] = {}
     for total, share in zip(totals, shares.values(), strict=True):
         start = total - (total - lowest) % step
         label = f"{start} to {min(start + step - 1, highest)}"

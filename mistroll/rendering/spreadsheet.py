@@ -4,10 +4,10 @@ import csv
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from fractions import Fraction
 from io import StringIO
 from typing import Any
 
+from mistroll.dice.odds import exact
 from mistroll.quoting import harmless_lines
 
 Row = dict[str, Any]
@@ -30,7 +30,7 @@ _JOINED = (
 # A mapping with one of these keys has a column for each outcome, with this prefix.
 _SPREAD = {"chances": "", "counts": "", "expected": "expected_"}
 # "3", "-2", "+1.5" or "0,25".
-_NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?")
+_NUMBER = r"[+-]?\d+([.,]\d+)?"
 
 
 class Spreadsheet:
@@ -96,7 +96,7 @@ def _columns(result: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
         elif key == "threat" and isinstance(value, dict):
             yield key, value["name"]
         elif key == "mean_power" and value:
-            yield key, float(Fraction(value))
+            yield key, float(exact(value))
         elif key == "dice" and isinstance(value, list):
             faces = str(value) if value else None  # Without brackets, 3,4 can turn into a date.
             yield key, faces
@@ -144,4 +144,4 @@ def _cell_text(value: Any) -> str:
 
 
 def _is_formula(text: str) -> bool:
-    return text.lstrip().startswith(("=", "+", "-", "@")) and not _NUMBER.fullmatch(text)
+    return text.lstrip().startswith(("=", "+", "-", "@")) and not re.fullmatch(_NUMBER, text)

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from string import ascii_letters
 from unicodedata import normalize
 
 from mistroll.errors import Refusal
@@ -16,7 +15,6 @@ SUFFIXES = (".yaml", ".yml")
 JOURNAL = "journal.jsonl"
 EXAMPLE = "example:"
 LONGEST_NAME = 255  # in bytes, on the usual file systems
-_OTHER_CASE = str.maketrans(ascii_letters, ascii_letters.swapcase())
 
 
 class Paths:
@@ -203,7 +201,7 @@ def as_listed(path: Path) -> Path:
     if not name or not folder:
         return path
     if os.path.lexists(path):
-        other_case = name.translate(_OTHER_CASE)
+        other_case = os.fsdecode(os.fsencode(name).swapcase())  # This changes only ASCII.
         if not os.path.lexists(os.path.join(folder, other_case)):
             return path
         with suppress(OSError):

@@ -1,11 +1,10 @@
 """The steps that actions, reactions and sacrifices share, and the odds of a roll's choices."""
 
 from dataclasses import replace
-from fractions import Fraction
 from functools import lru_cache
 from typing import TypedDict
 
-from mistroll.dice.odds import as_text, chances
+from mistroll.dice.odds import Exact, as_text, chances, exact
 from mistroll.errors import FollowUp, Slip
 from mistroll.games.mist.actions.judge import OUTCOMES, Roll, Terms
 from mistroll.games.mist.actions.power import BURNED, Invoked, burn_objection, factors
@@ -54,7 +53,7 @@ class Framing:
         self.ignore_threat = ignore_threat
 
 
-def predicted(roll: RollInputs, settings: Data) -> dict[str, Fraction]:
+def predicted(roll: RollInputs, settings: Data) -> dict[str, Exact]:
     """Return the chances that a saved roll had, under the house rules in `settings`."""
     terms = Terms(
         "quick",
@@ -203,9 +202,9 @@ def advice(who: Participants, invoked: Invoked, terms: Terms) -> RollChoices:
 
 
 @lru_cache(maxsize=256)
-def _odds_and_mean_power(terms: Terms) -> tuple[dict[str, Fraction], Fraction]:
-    odds = dict.fromkeys(OUTCOMES, Fraction(0))
-    mean = Fraction(0)
+def _odds_and_mean_power(terms: Terms) -> tuple[dict[str, Exact], Exact]:
+    odds = dict.fromkeys(OUTCOMES, exact(0))
+    mean = exact(0)
     for roll, chance in chances(terms.judge).items():
         odds[roll.outcome] += chance
         mean += chance * roll.to_spend

@@ -1,9 +1,9 @@
 """The cards and recap entries for the rolls of Legend in the Mist."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 from typing import TypeVar
 
+from mistroll.dice.odds import exact
 from mistroll.games.mist.actions.rolling import Prospects, RollChoice, RollChoices
 from mistroll.games.mist.common import results
 from mistroll.games.mist.common.views import MistView, tell_changes, threats_met
@@ -229,7 +229,7 @@ def choices(card: Card, options: Sequence[RollChoice]) -> None:
 
 
 def figures(row: Prospects) -> list[str]:
-    mean = f"{float(Fraction(row['mean_power'])):.2f}"
+    mean = f"{float(exact(row['mean_power'])):.2f}"
     power = f"{row['power']:+}" if row["power"] else "0"
     return [power, *map(percent, row["odds"].values()), mean]
 

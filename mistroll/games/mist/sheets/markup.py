@@ -16,7 +16,7 @@ VERBS = ("reduce", "scratch", "add")
 ANY_TAG = "any"
 
 # This matches `-foe/reduce/wounded-2`. The groups are the sign, the bearer, the verb and the rest.
-_PREFIXED = re.compile(
+_PREFIXED = (
     rf"(?i)([!+-]?)(?:({'|'.join(BEARERS)}) ?/ ?)?(?:({'|'.join(VERBS)}) ?/ ?)?(?<=[/ ])(.+)"
 )
 
@@ -37,7 +37,7 @@ class Marked(NamedTuple):
 
 def split_prefix(inside: str) -> tuple[str, str, str]:
     """Split `foe/reduce/wounded-2` into its bearer, its verb, and the rest with any sign."""
-    found = _PREFIXED.fullmatch(inside)
+    found = re.fullmatch(_PREFIXED, inside)
     if found is None:
         return "", "", inside
     sign, bearer, verb, rest = found.groups(default="")

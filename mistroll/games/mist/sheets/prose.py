@@ -8,7 +8,7 @@ from mistroll.games.mist.sheets.markup import MARKUP, read_mark, shown, spelled_
 from mistroll.rendering.card import Part, Span, plain
 
 # This matches `**heavy**`.
-_BOLD = re.compile(r"\*\*([^*]+)\*\*")
+_BOLD = r"\*\*([^*]+)\*\*"
 
 
 def prose(text: str | None) -> list[Part]:
@@ -51,6 +51,6 @@ def _highlight(text: str, is_mark: Callable[[re.Match[str]], bool]) -> list[Part
 
 def _split_at_bold(text: str) -> list[Span]:
     """Split text into plain and bold spans, since imported prose uses Markdown's `**bold**`."""
-    runs = _BOLD.split(text)
+    runs = re.split(_BOLD, text)
     tones = cycle(("", "strong"))
     return [Span(run, tone) for run, tone in zip(runs, tones, strict=False) if run]
