@@ -1,6 +1,5 @@
 """Works out the outcome of a roll of 2d6."""
 
-from dataclasses import KW_ONLY, dataclass, replace
 from typing import Literal, NamedTuple
 
 from mistroll.dice.source import Dice, PhysicalDice
@@ -44,13 +43,11 @@ def notes_on_odds(rules: HouseRules) -> list[str]:
     return ["House rule: double ones and sixes are just 2 and 12."]
 
 
-@dataclass(frozen=True)
-class Terms:
+class Terms(NamedTuple):
     """The conditions of a roll, all fixed before the dice are rolled."""
 
     kind: RollKind
     rules: HouseRules
-    _: KW_ONLY
     power: int = 0
     untrained: bool = False
     caution: bool = False
@@ -98,7 +95,7 @@ class Terms:
         """Return a note if the doubles house rule changed `roll`, or any roll if none is given."""
         if self.rules.doubles:
             return []
-        usual = replace(self, rules=replace(self.rules, doubles=True))
+        usual = self._replace(rules=self.rules._replace(doubles=True))
         throws: list[tuple[int, ...]] = [DOUBLE_ONES, DOUBLE_SIXES]
         if roll:
             throws = [roll.dice]

@@ -1,6 +1,5 @@
 """The steps that actions, reactions and sacrifices share, and the odds of a roll's choices."""
 
-from dataclasses import replace
 from functools import lru_cache
 from typing import TypedDict
 
@@ -86,7 +85,7 @@ def choices(who: Participants, invoked: Invoked, terms: Terms) -> list[RollChoic
     found: list[RollChoice] = []
     for burn, power in burns.items():
         for caution, hedge in gambits:
-            option = replace(terms, power=power, caution=caution, hedge=hedge)
+            option = terms._replace(power=power, caution=caution, hedge=hedge)
             if option.allowed:
                 found.append(
                     {

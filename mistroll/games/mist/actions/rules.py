@@ -1,6 +1,5 @@
 """Actions: Simple, Quick and Detailed, pushing your luck after one, and sacrifices."""
 
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -91,7 +90,7 @@ def action(
         raise Refusal("--no-roll and --free are for a hero in a camp. See 'mistroll camp start'.")
     activity = len(before.activities(who.key)) if before.changes else 0
     invoked = in_card_order(who, invoked)
-    terms = replace(terms, power=invoked.power)
+    terms = terms._replace(power=invoked.power)
     terms.check()
     inputs = inputs_of(who, invoked, framing, terms)
 

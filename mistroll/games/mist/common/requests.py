@@ -110,4 +110,4 @@ def _read_sheet(word: str, request: Request) -> Request:
 
 
 # A sheet's file with no flag before it, such as "thief.yaml".
-SHEET_FILES = BareWords(re.compile(r"(?i)[^-].*\.ya?ml"), _read_sheet)
+SHEET_FILES = BareWords(re.compile(r"[^-].*\.(?i:ya?ml)"), _read_sheet)

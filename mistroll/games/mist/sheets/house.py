@@ -1,7 +1,7 @@
 """House rules: the settings that a campaign's file may hold, and their parsed values."""
 
-from dataclasses import dataclass, field
 from itertools import chain
+from typing import NamedTuple
 
 from mistroll.games.mist.sheets.statuses import Family, built_in, families, same_word
 from mistroll.model.shapes import (
@@ -55,8 +55,7 @@ AS_COMMENTS = """
 """
 
 
-@dataclass(frozen=True, kw_only=True)
-class HouseRules:
+class HouseRules(NamedTuple):
     """A campaign's house rules. A rule of the game takes them whole, and never with a default."""
 
     hero_limit: int
@@ -65,8 +64,12 @@ class HouseRules:
     invoke_statuses: str
     approve_rolls: bool
     # Whether each status of the campaign is good, by folded name.
-    sides: dict[str, bool] = field(hash=False)
-    families: dict[str, list[str]] = field(hash=False)
+    sides: dict[str, bool]
+    families: dict[str, list[str]]
+
+    def __hash__(self) -> int:
+        """Hash the rules without their lists of statuses, so that a roll's odds can be cached."""
+        return hash(tuple(each for each in self if not isinstance(each, dict)))
 
     @classmethod
     def of(cls, settings: Data) -> "HouseRules":
