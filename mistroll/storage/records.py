@@ -32,7 +32,10 @@ FOR_GIT = {
 }
 
 # It changes whenever `Summary` does, so that no release trusts the cache of another.
-CACHE_VERSION = 2
+CACHE_VERSION = 3
+
+# A result has this key if something in it is hidden from players.
+_SIGN_OF_SECRETS = b"hidden_names"
 
 # Called with the number and the bytes of each line that cannot be read.
 Damaged = Callable[[int, bytes], None]
@@ -57,6 +60,7 @@ class Summary(NamedTuple):
     heads: Sequence[str] = ()  # the ids of the latest line of each clone, which a new line follows
     clashes: Sequence[Clash] = ()
     renames: Sequence[MissedRename] = ()
+    has_secrets: bool = False  # whether anything was hidden from players in any line
 
 
 class JournalLine(NamedTuple):
@@ -101,6 +105,7 @@ class StoredRecords:
             migrated=True,
             heads=heads,
             clashes=clashes,
+            has_secrets=was.has_secrets or _SIGN_OF_SECRETS in addition,
         )
         return addition, now
 
@@ -182,9 +187,11 @@ def replay(journal: Journal, damaged: Damaged) -> Summary:
     repeats = list[int]()
     number = 0
     migrated = False
+    has_secrets = False
     ancestry = Ancestry()
     replayed = _StateReplay(ancestry)
     for number, content in enumerate(journal.forwards(), 1):
+        has_secrets = has_secrets or _SIGN_OF_SECRETS in content
         line = _parse_line(number, content, damaged)
         if line is None:
             continue
@@ -205,6 +212,7 @@ def replay(journal: Journal, damaged: Damaged) -> Summary:
         migrated=migrated,
         heads=ancestry.heads,
         renames=replayed.missed_renames,
+        has_secrets=has_secrets,
     )
     if ancestry.fork is None:
         return summary
@@ -249,11 +257,6 @@ def oldest_first(
         line = _parse_line(number, content, damaged)
         if line and _is_command(line) and line.id not in cancelled:
             yield follow_renames(line)
-
-
-def has_text(records: StoredRecords, text: bytes) -> bool:
-    """Return whether any line has a text, which is much quicker than parsing the lines."""
-    return any(text in content for _, content in _numbered_lines(records))
 
 
 def was_moved(records: StoredRecords, line: JournalLine) -> bool:

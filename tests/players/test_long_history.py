@@ -4,6 +4,7 @@ import json
 
 from mistroll import Campaign
 from mistroll.storage import records
+from mistroll.storage.journal import Journal
 
 
 def test_later_rolls_add_nothing_to_what_a_seat_parses(mill, monkeypatch):
@@ -18,13 +19,33 @@ def test_later_rolls_add_nothing_to_what_a_seat_parses(mill, monkeypatch):
     def count_after(rolls):
         for _ in range(rolls):
             mill("quick -H ash")
-        seat = Campaign(mill.folder).seat("ash")
         parsed_lines.clear()
-        seat.stamp()
+        Campaign(mill.folder).seat("ash")
         return len(parsed_lines)
 
     monkeypatch.setattr(records, "parsed", parsed)
     assert 0 < count_after(2) == count_after(5)
+
+
+def test_the_whole_journal_is_read_only_if_it_has_secrets_and_has_changed(mill, monkeypatch):
+    forwards = Journal.forwards
+    readings = []
+    monkeypatch.setattr(Journal, "forwards", lambda self: readings.append(1) or forwards(self))
+    mill("log --last 1")
+    assert readings == []
+    mill("mark boar --hide tusks")
+    Campaign(mill.folder).seat("ash")
+    readings.clear()
+    Campaign(mill.folder).seat("bea").outlook()
+    assert readings == []
+
+
+def test_a_replay_finds_the_secrets_that_no_sheet_lists_any_more(mill):
+    for line in ("scene add bandit --hidden", "note Bandit 1 waits", "scene end --tidy"):
+        mill(line)
+    assert mill("recap")["remarks"] == []
+    (mill.folder / ".mistroll" / "cache.json").unlink()
+    assert mill("recap")["remarks"] == []
 
 
 def test_a_reveal_frees_no_bare_name_of_an_earlier_line(mill):

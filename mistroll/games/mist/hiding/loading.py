@@ -6,6 +6,7 @@ broken, and release 1.2 took a dropped foe off the scene's hidden names.
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from copy import deepcopy
 from typing import Any
 
 from mistroll.engine.transaction import Transaction
@@ -35,7 +36,7 @@ def secrets_now(transaction: Transaction) -> Secrets:
         on_stage = (stage.scene, *stage.members) if stage else ()
         holders |= {sheet.id: sheet for sheet in on_stage}
         listed = transaction.hidden_by(holders)
-        if not listed and not records.has_text(transaction.records, b"hidden_names"):
+        if not listed and not transaction.records.summary.has_secrets:
             return Secrets()
         history = _history(transaction)
         still_listed = {(each.holder, _identity(each)) for each in listed}
@@ -160,7 +161,23 @@ class _History:
         self.things = renamed
 
 
+# The history of the latest journal, since every seat needs it for every request.
+_latest_history: dict[tuple[object, ...], _History] = {}
+
+
 def _history(transaction: Transaction) -> _History:
+    """Return a history that the caller may change."""
+    stored = transaction.records
+    version = (transaction.paths.journal, stored.journal.size, *stored.summary.heads)
+    history = _latest_history.get(version)
+    if history is None:
+        history = _read_history(transaction)
+        _latest_history.clear()
+        _latest_history[version] = history
+    return deepcopy(history)
+
+
+def _read_history(transaction: Transaction) -> _History:
     history = _History()
     for line in records.oldest_first(transaction.records, lambda *damage: None, history.depends_on):
         # A damaged line is reported by the commands that show the journal.
