@@ -52,6 +52,14 @@ def test_a_roll_that_was_saved_is_in_the_csv(bare, catching, monkeypatch, name):
     assert len(bare.lines("log")) == 1
 
 
+def test_an_undo_that_was_saved_is_in_the_csv(bare, catching, monkeypatch):
+    bare("quick")
+    signal_after(monkeypatch, Transaction, "save", signal.SIGTERM)
+    with pytest.raises(KeyboardInterrupt):
+        bare.attempt("batch -e undo -o out.csv")
+    assert (len(rows_of(bare)), bare.lines("log")) == (1, [])
+
+
 @pytest.mark.parametrize("name", NAMES)
 def test_a_signal_does_not_cut_the_csv_short(bare, catching, monkeypatch, name):
     signal_after(monkeypatch, spreadsheet, "_csv_line", signal.Signals[name])

@@ -109,8 +109,10 @@ def undo(transaction: Transaction, *, skip: bool, hero: str | None) -> Undone:
     else:
         take_back(transaction, line, WAY_OUT)
         changes = _reversed_changes(report["changes"], saved=saved)
+    undone = Undone(undone=report, skipped=skip, changes=changes, saved=saved)
+    transaction.context.before_saving(undone)
     transaction.save()
-    return {"undone": report, "skipped": skip, "changes": changes, "saved": saved}
+    return undone
 
 
 def _next_to_undo(transaction: Transaction) -> JournalLine:
