@@ -215,8 +215,12 @@ def file_name(name: str) -> str:
     return plain.name
 
 
+def file_stem(name: str) -> str:
+    return Path(file_name(name)).stem
+
+
 def folded_stem(name: str) -> str:
-    return fold(Path(file_name(name)).stem)
+    return fold(file_stem(name))
 
 
 def _campaign_root(context: Context, folder: str) -> Path:

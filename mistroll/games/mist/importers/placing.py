@@ -19,7 +19,7 @@ from mistroll.games.mist.sheets.sheet import MistSheet
 from mistroll.model.hiding import HIDDEN
 from mistroll.model.shapes import Collection, Data
 from mistroll.model.sheet import SECRETS, Entry, Redirection, name_of
-from mistroll.names import fold, slug
+from mistroll.names import fold
 from mistroll.phrases import in_words, listed
 from mistroll.storage.paths import SUFFIXES, real_path
 from mistroll.yamledit.reader import read_sheet
@@ -312,11 +312,13 @@ class Placer:
         sheet = model.detached(data)
         links = [name for _, name in sheet.references()] + sheet.summoned()
         companions = [bond["name"] for bond in data["relationships"]]
-        for old in dict.fromkeys(map(slug, links + companions)):
+        for old in dict.fromkeys(map(creation.file_stem, links + companions)):
             if path := self._renamed.get(old):
                 other = self._transaction.at(path)
-                old_links = {link for link in links if slug(link) == old}
-                old_names = {fold(name) for name in links + companions if slug(name) == old}
+                old_links = {link for link in links if creation.file_stem(link) == old}
+                old_names = {
+                    fold(name) for name in links + companions if creation.file_stem(name) == old
+                }
                 to = Redirection(old_links, old_names, link=path.stem, name=other.name)
                 # A name that is listed twice gives the same edit twice, which must be made once.
                 edits = dict(sheet.redirected(to, self._transaction.warnings.append))
@@ -334,7 +336,7 @@ class Placer:
             if not can_be_named or creation.folded_stem(trace.name) in known:
                 continue
             if path := self._tracer.file_of(trace):
-                renamed[slug(trace.name)] = path
+                renamed[creation.file_stem(trace.name)] = path
         return renamed
 
 

@@ -223,3 +223,10 @@ def test_a_scene_is_linked_to_neither_of_two_foes_that_a_name_fits(bare):
     assert "Write the whole name" in " ".join(bare.text("import a.md").split())
     assert bare("show weir")["challenges"] == ["Eel"]
     assert "'Eel' fits several" in bare.warning("scene start weir")
+
+
+def test_a_scene_lists_a_foe_whose_name_windows_reserves_by_its_file(bare):
+    foes = "## Con\nLimits: Harm 2\n\n## Con Artist\nLimits: Harm 3\n\n"
+    bare.write("notes.md", f"{foes}## Scene 1: Alley\nFoes: Con\n")
+    bare("import notes.md")
+    assert [each["name"] for each in bare("scene start alley")["challenges"]] == ["Con"]

@@ -2,10 +2,11 @@
 
 from collections.abc import Container, Sequence
 
+from mistroll.features.sheets.creation import file_stem, folded_stem
 from mistroll.games.mist.importers.common.imported import Imported
 from mistroll.games.mist.reading.cast import singulars
 from mistroll.games.mist.sheets.kinds import Challenge, Hero
-from mistroll.names import fold, slug, words
+from mistroll.names import fold, words
 from mistroll.phrases import listed
 
 
@@ -34,11 +35,11 @@ def _link_heroes(scene: Imported, heroes: "SheetNames", known_stems: Container[s
     links = []
     for name in scene.data["heroes"]:
         fitting = heroes.named(name)
-        if not fitting and fold(slug(name)) in known_stems:
+        if not fitting and folded_stem(name) in known_stems:
             fitting = [name]
         fitting = fitting or heroes.partly_named(name)
         if len(fitting) == 1:
-            links.append(slug(fitting[0]))
+            links.append(file_stem(fitting[0]))
         else:
             scene.keep("Heroes", name)
             scene.remark(f"'{name}' is not the name of one hero, and is in the notes.")
@@ -51,15 +52,15 @@ def _link(
     fitting = foes.named(name)
     if not fitting:
         for form in singulars(fold(name)):
-            if fold(slug(form)) in known_stems:
-                return slug(form)
+            if folded_stem(form) in known_stems:
+                return file_stem(form)
         fitting = foes.partly_named(name)
         if len(fitting) > 1:
             scene.remark(f"'{name}' could be {listed(fitting, 'or')}. Write the whole name.")
             return name
     if len(fitting) > 1:
         scene.remark(f"'{name}' fits several challenges, and the first is used. Rename the others.")
-    return slug(fitting[0]) if fitting else None
+    return file_stem(fitting[0]) if fitting else None
 
 
 class SheetNames:
