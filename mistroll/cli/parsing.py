@@ -296,7 +296,7 @@ class Parser:
                 joiner = "-" if word.isdecimal() else " "
                 whole = shell_word(value + joiner + word)
                 taken = "a sheet" if sheets_came_first else "the description"
-                yield f"'{word}' is taken as {taken}. If you meant {name} {whole}, undo this."
+                yield f"'{word}' is taken as {taken}. If you meant {name} {whole}, undo any save."
 
     def _check_dash(self, arg: str) -> None:
         """Refuse a flag whose hyphens a phone or a word processor turned into a long dash."""

@@ -450,7 +450,7 @@ class Transaction:
         )
         stored_whole = {each["file"] for each in files}
         changed_ids = [change.sheet.id for change in result.changes]
-        record = {
+        record: Fields = {
             "report": report,
             "about": _distinct(self._actors + changed_ids),
             "call": {
@@ -464,6 +464,8 @@ class Transaction:
         }
         if answers:
             record["answers"] = answers
+        if self.amending:
+            record["is_amended"] = True
         self.add_line(record, {**self._damaged, **result.state})
         self.save()
         return report

@@ -66,6 +66,7 @@ class StoredCommand(TypedDict):
     call: StoredCall
     edits: list[StoredEdit]
     files: Later[list[StoredFile]]
+    is_amended: Later[bool]
 
 
 class _SessionLine(NamedTuple):

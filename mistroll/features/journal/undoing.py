@@ -7,7 +7,7 @@ from zlib import crc32
 
 from mistroll.engine.registry import command_of
 from mistroll.engine.transaction import Transaction
-from mistroll.errors import Refusal
+from mistroll.errors import Refusal, Unconfirmed
 from mistroll.features.journal import log
 from mistroll.features.journal.details import with_details
 from mistroll.model.draft import Draft
@@ -102,6 +102,11 @@ def undo(transaction: Transaction, *, skip: bool, hero: str | None) -> Undone:
             f"not about {hero}. Nothing was undone. To take it back all the same, leave out "
             "--hero.",
             "conflict",
+        )
+    if line.record.get("is_amended") and transaction.context.asks and not skip:
+        raise Unconfirmed(
+            "The latest roll was amended. Take back the whole roll? To change it, amend it again.",
+            "ambiguous",
         )
     if skip:
         transaction.add_line({"skips": line.id}, {})

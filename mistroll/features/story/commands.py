@@ -1,9 +1,11 @@
 """The commands that keep the story: `session`, `note` and `recap`."""
 
+from functools import partial
 from typing import Annotated
 
 from mistroll.engine.command import Commands, Permission, command
 from mistroll.engine.declaration import HANDOUT, TO_FILE
+from mistroll.errors import Meaning, Question
 from mistroll.features.story import views
 from mistroll.features.story.recap import Note, Recap, Session, recap_of
 from mistroll.model.annotations import Within
@@ -11,6 +13,18 @@ from mistroll.model.requests import Argument, Option
 from mistroll.model.results import Result
 from mistroll.model.state import SESSION
 from mistroll.model.story import left_out
+
+
+def _about_a_subcommand(title: str) -> list[Question]:
+    """Ask about `session end` and `session start`, which are typed by analogy with `scene`."""
+    first, _, rest = title.partition(" ")
+    ask = partial(Question, fields=["title"], typed=title, default=Meaning(f"Start '{title}'"))
+    if title in ("end", "stop", "close", "finish"):
+        return [ask(f"A session lasts until the next starts. Start one called '{title}'?")]
+    if first == "start":
+        other = Meaning("Leave 'start' out", [rest] if rest else [])
+        return [ask("'session' alone starts one. Is 'start' part of its title?", others=[other])]
+    return []
 
 
 class StoryCommands(Commands):
@@ -25,6 +39,7 @@ class StoryCommands(Commands):
 
         mistroll session The harvest fair
         """
+        self._transaction.ask(*_about_a_subcommand(title or ""))
         previous = self._transaction.state.get(SESSION, int) or 0
         number = previous + 1
         return Result({"number": number, "title": title}, state={SESSION: number})

@@ -155,7 +155,7 @@ def test_an_empty_campaign_lists_the_oracle_alone(bare):
 def test_a_status_that_drops_is_not_told_as_a_new_one(mill):
     mill("mark boar -s +fury-2")
     mill("d ash boar hatchet 5,5")
-    mill("s boar reduce fury")
+    mill("s boar reduce fury-1")
     assert "Boar was down to fury-1" in " ".join(mill.text("recap").split())
 
 
@@ -221,3 +221,16 @@ def test_what_is_outside_scenes_has_a_heading_for_its_place(play):
     run(play, "scene start Hill", "scene end", "note Three")
     headings = [line for line in play.text("recap").splitlines()[1:] if line[:1].isalpha()]
     assert headings[:5] == ["At the start", "Ford", "Between scenes", "Hill", "Afterwards"]
+
+
+def test_two_drops_of_a_status_are_told_as_one(mill):
+    run(mill, "d ash boar +2 5,5", "s reduce furious-1", "s reduce furious-1")
+    assert bullets(mill) == ["Ash faced Boar and succeeded. Boar was no longer furious."]
+
+
+def test_the_scenes_status_and_a_relationship_are_told(mill):
+    run(mill, "mark scene -s -flooded-2", "q ash sworn --no-challenge 5,5")
+    assert bullets(mill) == [
+        "The Mill was flooded.",
+        "Ash succeeded. Ash called on “sworn friend”.",
+    ]

@@ -2,6 +2,10 @@
 
 import pytest
 
+from mistroll.cli.app import dispatch
+from mistroll.cli.console import new_console
+from mistroll.errors import Unconfirmed
+
 
 @pytest.mark.parametrize(
     ("earlier", "line", "question", "alternative"),
@@ -64,3 +68,16 @@ def test_a_word_in_the_foes_place_is_the_foe(mill):
     assert mill("d ash crow hatchet 4,4")["challenges"] == ["Crow"]
     assert mill("d ash boar tooth 4,4")["factors"][0]["name"] == "Boar's tooth"
     assert mill("d ash crow crow 4,4")["power"] == 1
+
+
+def test_the_prompt_confirms_the_undo_of_an_amended_roll(play):
+    console = new_console()
+    console.context.asks = True
+    for line in ("quick -H ash", "quick -H bea", "amend -m 1"):
+        play(line)
+    with pytest.raises(Unconfirmed, match="whole roll"):
+        dispatch(["undo"], console)
+    play("undo")
+    dispatch(["undo"], console)
+    play.printed()
+    assert play.lines("log") == []

@@ -248,3 +248,17 @@ def test_each_hero_can_react_to_a_consequence_for_all(mill):
     assert "stung" not in mill.marks("bea")
     mill("r bea --suffer stung-2 4,4")
     assert mill.marks("ash")["stung"] == mill.marks("bea")["stung"] == [1]
+
+
+@pytest.mark.parametrize(
+    ("line", "spent"),
+    [("s reduce furious", 2), ("s reduce furious-1", 1), ("s hurt-1 reduce furious", 2)],
+)
+def test_a_reduction_with_no_number_takes_what_the_power_buys(mill, line, spent):
+    mill("d ash boar +3 5,5")
+    assert mill(line)["spent"] == spent
+
+
+def test_the_suggested_tier_allows_for_stacking(mill):
+    mill("mark boar -s wounded-3")
+    assert mill("detailed stab -H ash -c boar -m 6 --dice 5,5")["next"][0].endswith("wounded-3")

@@ -185,3 +185,35 @@ def test_the_prompt_asks_too(mill):
         terminal.type("2\r")
         terminal.shows("Spent 1 Power", anywhere=True)
     assert mill.marks("boar")["wounded"] == [1]
+
+
+@pytest.mark.parametrize("line", ["take 1 -H ash", "r ash 1 keen"])
+def test_a_number_that_is_listed_for_another_hero_asks(mill, line):
+    for each in ("t boar paw ash --land", "take 2", "scene add bandit", "q bea bandit 1,2"):
+        mill(each)
+    refusal = mill.refusal(line)
+    assert "Ash's earlier 'It charges" in refusal and "Bea's 'A shove" in refusal
+    assert mill(f"{line} --yes")["taken"][0]["challenge"] == "Boar"
+
+
+def test_a_further_consequence_of_the_latest_roll_does_not_ask(mill):
+    for each in ("scene add bandit", "q bea bandit 1,2", "t boar paw ash --land", "take 2"):
+        mill(each)
+    assert mill("take 1")["taken"][0]["challenge"] == "Boar"
+
+
+@pytest.mark.parametrize(("word", "flag"), [("blessed", "-s blessed"), ("calm", "-t calm")])
+def test_a_bare_word_of_amend_that_fits_a_name_asks(mill, word, flag):
+    mill("quick Shout -H bea --dice 3,3")
+    *_, choice = mill.refusal(f"amend {word} +1").strip().splitlines()
+    assert flag in choice
+    amended = mill(choice.strip().removeprefix("mistroll "))
+    assert amended["action"] == "Shout" and len(amended["factors"]) == 2
+    assert mill("amend Roar")["action"] == "Roar"
+
+
+def test_a_session_is_not_ended_or_started_like_a_scene(play):
+    assert "lasts until the next" in play.refusal("session end")
+    assert 'mistroll session "The fair"' in play.refusal("session start The fair")
+    assert play("session end --yes")["title"] == "end"
+    assert play("session Start of spring")["title"] == "Start of spring"

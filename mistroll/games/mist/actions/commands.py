@@ -5,7 +5,7 @@ from typing import Annotated, Any, Required, Unpack
 
 from mistroll.engine.command import Permission, command
 from mistroll.engine.transaction import Transaction
-from mistroll.errors import UsageError
+from mistroll.errors import Meaning, Question, UsageError
 from mistroll.games.mist.actions import rules, views
 from mistroll.games.mist.actions.invoking import resolve, with_targets
 from mistroll.games.mist.actions.judge import Roll, Terms
@@ -25,6 +25,7 @@ from mistroll.games.mist.common.requests import (
 )
 from mistroll.games.mist.common.results import ActionResult, PushResult, SacrificeResult
 from mistroll.games.mist.sheets.kinds import Fellowship
+from mistroll.games.mist.sheets.mentions import held_name
 from mistroll.model.requests import (
     Argument,
     BareWords,
@@ -33,9 +34,10 @@ from mistroll.model.requests import (
     Modifier,
     Option,
     Request,
+    TypedText,
 )
 from mistroll.model.results import Check, Result
-from mistroll.names import ANY_DASH, split_sign
+from mistroll.names import ANY_DASH, fits, split_sign
 from mistroll.storage.paths import SUFFIXES
 
 
@@ -112,8 +114,27 @@ def load_invoked(loader: Loader, request: Invoking) -> tuple[Participants, Invok
     loader.ask_about_the_description(request)
     who = with_targets(loader.participants(request), request)
     invoked = resolve(who, request)
-    loader.transaction.ask(*invoked.questions)
+    loader.transaction.ask(*invoked.questions, *_about_a_new_description(loader.transaction, who))
     return who, invoked
+
+
+def _about_a_new_description(transaction: Transaction, who: Participants) -> list[Question]:
+    """Ask about the word of `amend tired` or `approve tired`, which would be the description."""
+    typed = transaction.request.get("description")
+    if not (transaction.revises and isinstance(typed, TypedText)):
+        return []
+    old = transaction.revises.request.get("description")
+    kept = [old] if old else []
+    others = []
+    if fits(typed, who.tags_in(who.reach), held_name):
+        others.append(Meaning("Invoke the tag", kept, tags=[str(typed)]))
+    if fits(typed, who.statuses_in(who.reach), held_name):
+        others.append(Meaning("Invoke the status", kept, statuses=[str(typed)]))
+    if typed == old or not others:
+        return []
+    text = f"Is '{typed}' the roll's new description, or is it invoked?"
+    default = Meaning("The new description")
+    return [Question(text, fields=["description"], typed=typed, default=default, others=others)]
 
 
 def implied_by_house_rules(transaction: Transaction) -> Request:

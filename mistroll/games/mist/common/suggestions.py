@@ -9,7 +9,7 @@ from mistroll.games.mist.common.results import Due, Threatened
 from mistroll.games.mist.sheets.kinds import Hero
 from mistroll.games.mist.sheets.sheet import MistSheet, Status, pressed_by
 from mistroll.games.mist.sheets.statuses import Limit
-from mistroll.model.shapes import TOP_TIER
+from mistroll.model.shapes import TOP_TIER, stack
 
 
 def for_hero(who: Participants, command: str, **flags: Value) -> FollowUp:
@@ -43,8 +43,11 @@ def spending(who: Participants, power: int, cues: Sequence[str] = ()) -> list[Fo
 
 
 def _tier_that_overcomes(sheet: MistSheet, status: str) -> int:
-    limits = (limit for limit in sheet.limits if limit.can_overcome and limit.is_fed_by(status))
-    return min((limit.most or TOP_TIER for limit in limits), default=TOP_TIER)
+    limits = [limit for limit in sheet.limits if limit.can_overcome and limit.is_fed_by(status)]
+    for tier in range(1, TOP_TIER):
+        if any(limit._replace(marks=stack(limit.marks, tier)).reached for limit in limits):
+            return tier
+    return TOP_TIER
 
 
 def _worst_of_an_ally(who: Participants) -> Status | None:

@@ -11,7 +11,7 @@ from mistroll.games.mist.sheets.statuses import built_in
 from mistroll.model.results import ChangeReport, Played
 from mistroll.model.shapes import TOP_TIER
 from mistroll.model.story import Moment, add_event
-from mistroll.names import fold, split_sign
+from mistroll.names import fold, split_sign, split_tier
 from mistroll.rendering.card import Card, Cell, Part, Span, joined
 from mistroll.rendering.parts import boxes
 from mistroll.rendering.view import PlayedView
@@ -19,6 +19,7 @@ from mistroll.rendering.view import PlayedView
 P = TypeVar("P", bound=Played)
 
 _ADJECTIVE_ENDINGS = ("ed", "ful", "less", "ous")
+_DROPS = ("was less", "was down to")
 # The sheet keys whose values are prose or contain prose.
 _PROSE = {
     "description",
@@ -58,7 +59,19 @@ def tell_changes(moment: Moment, changes: Iterable[ChangeReport]) -> None:
         if change["entry"][0] in MEMBERS and change["text"].endswith(" joins"):
             add_event(moment, change["text"].removesuffix(" joins"), "joined the scene")
         elif clause := _clause_for(change):
+            _forget_a_smaller_drop(moment, change)
             add_event(moment, change["sheet"], *clause)
+
+
+def _forget_a_smaller_drop(moment: Moment, change: ChangeReport) -> None:
+    """Take out the last event if it tells of a drop in a status that now drops again."""
+    is_a_drop = tier_in(change["after"]) < tier_in(change["before"])
+    if not (is_a_drop and moment["events"]):
+        return
+    last = moment["events"][-1]
+    is_about_it = split_tier(last["what"])[0] == change["entry"][-1]
+    if is_about_it and last["subject"] == change["sheet"] and last["verb"] in _DROPS:
+        moment["events"].pop()
 
 
 def _clause_for(change: ChangeReport) -> tuple[str, str] | None:
@@ -73,6 +86,8 @@ def _clause_for(change: ChangeReport) -> tuple[str, str] | None:
             return _status_clause(name, tier_in(before), tier_in(after))
         case ["scratched", name] if not after:
             return "recovered", f"“{name}”"
+        case ["scratched", name] if how == "used up":
+            return "called on", f"“{name}”"
         case ["scratched", name]:
             return "burned" if how == "burned" else "lost the use of", f"“{name}”"
         case ["backpack" | "story" | "single_use" | "story_themes" | "tags" as key, written]:

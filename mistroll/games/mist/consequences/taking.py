@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, cast
 
 from mistroll.errors import Doubt, Meaning, Question, Refusal
-from mistroll.games.mist.common.due import cast_of, due_for, numbered
+from mistroll.games.mist.common.due import cast_of, due_for, numbered, still_open
 from mistroll.games.mist.common.participants import Participants
 from mistroll.games.mist.common.results import Due, DueThreat
 from mistroll.games.mist.common.state import MistState
@@ -77,6 +77,8 @@ def take(
         open_numbers.remove(number)
         threat, due, text, choice = owed[number - 1]
         taken.due.append(due)
+        if threat.get("met"):
+            taken.doubts += _about_a_listed_namesake(taker, state, due)
         taking = _Taking(taker, taken, owner_of(threat), number, threat["shift"])
         taking.take(read_consequence(text, taking.cast)[choice])
     # Sort statuses first, so that they are lessened before tags.
@@ -87,6 +89,24 @@ def take(
 def about(number: int, text: str, default: Meaning | None, *others: Meaning) -> Question:
     """Return a question about the Consequence with a number."""
     return Question(text, fields=["take"], typed=number, default=default, others=others)
+
+
+def _about_a_listed_namesake(taker: Taker, state: MistState, own: Due) -> list[Question]:
+    """Ask about a Consequence that is no longer listed, if the latest roll lists its number."""
+    number = own["number"]
+    roller = next((hero for hero in taker.who.party if hero.id == state.last_hero), None)
+    if roller is None or taker.follows:
+        return []
+    texts = {each["number"]: each["text"] for each in still_open(state, roller.id)}
+    if texts.get(number, own["text"]) == own["text"]:
+        return []
+    earlier = f"{taker.who.hero_name}'s earlier '{own['text']}'"
+    text = f"Is Consequence {number} {earlier}, or {roller.name}'s '{texts[number]}'?"
+    if taker.reacts:  # The tags on the line are not the other hero's.
+        text += f" To react to that in {roller.name}'s place, name its Effects with --suffer."
+        return [about(number, text, Meaning(earlier))]
+    theirs = Meaning(f"{roller.name} takes '{texts[number]}'", [number], hero=roller.handle)
+    return [about(number, text, Meaning(earlier), theirs)]
 
 
 def _not_due(taker: Taker, state: MistState, number: int, open_numbers: list[int]) -> Refusal:

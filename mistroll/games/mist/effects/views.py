@@ -151,13 +151,14 @@ def tell_effects(story: Story, result: Applied) -> None:
 
 
 def tell_mark(story: Story, result: Applied) -> None:
-    """Add the party's changes, the statuses of foes in the scene, and any outcome.
+    """Add the party's changes, the statuses of the scene and its foes, and any outcome.
 
     Any other edit to a foe is the Narrator's preparation.
     """
     moment = story.add_moment([], "")
+    on_stage = [*story.foes, story.chapter["scene"]]
     for change in result["changes"]:
-        is_on_the_board = change["sheet"] in story.foes and change["entry"][0] == "statuses"
+        is_on_the_board = change["sheet"] in on_stage and change["entry"][0] == "statuses"
         if is_on_the_board or change["sheet"] in story.party:
             _tell_change(moment, change, result)
     _tell_outcomes(Telling(story, result, moment))

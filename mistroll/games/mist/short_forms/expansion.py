@@ -457,7 +457,7 @@ class _EffectsReader(_Reader):
                 verb = self.words.pop(0)
                 if field in _OF_HELD_NAMES and not bearers and self._names_a_holder(who):
                     bearers.append(self._read_bearer())
-                self._read_after_verb(verb, field)
+                self._read_after_verb(who, verb, field)
             elif not (self.request.get("take") and self._read_tag_to_scratch(who)):
                 self._add("statuses", self._read_status(who))
         if self.spends and len(bearers) == 1:
@@ -505,7 +505,7 @@ class _EffectsReader(_Reader):
                 return field
         return None
 
-    def _read_after_verb(self, verb: str, field: str) -> None:
+    def _read_after_verb(self, who: Participants, verb: str, field: str) -> None:
         """Consume the rest of the line as one name, unless it lists statuses to give."""
         if field == "statuses":
             return
@@ -516,8 +516,18 @@ class _EffectsReader(_Reader):
                 f'another Effect. Give it on a line of its own, or put "{name}" in quotes.',
                 "ambiguous",
             )
+        if field == "reduce":
+            name = self._with_tiers_to_buy(who, name)
         self._add(field, name)
         self.words.clear()
+
+    def _with_tiers_to_buy(self, who: Participants, status: str) -> str:
+        """Return a status to reduce. As with one to give, no number means all the Power."""
+        pool = self.loader.state.for_effects(who.key)
+        is_alone = self.request.keys().isdisjoint(EFFECTS) and len(self.request.get("on", ())) < 2
+        if self.spends and pool and is_alone and not has_tier(status):
+            return f"{status}-{pool['power']}"
+        return status
 
     def _second_effect(self, field: str) -> str | None:
         """Return a word in a new name or text that may be a status or the verb of an Effect."""
@@ -567,7 +577,8 @@ class _EffectsReader(_Reader):
         if not self._is_status(who, word) and not (self.words and self.words[0].isdecimal()):
             name = split_sign(word)[1]
             if any(closeness_to(word, each.owner) >= WHOLE_WORDS for each in self._sheets(word)):
-                raise Refusal(f"'{word}' is a sheet, and that comes first in the line.", "unknown")
+                told = f"'{word}' is a sheet, and that comes first in the line."
+                raise Refusal(f"{told} Give each sheet's Effects a line of their own.", "unknown")
             close = [each for each in near_misses(name, built_in()) if each != name]
             meant = f" Did you mean {listed(close, 'or')}?" if close else ""
             raise Refusal(
