@@ -230,3 +230,14 @@ def test_a_scene_lists_a_foe_whose_name_windows_reserves_by_its_file(bare):
     bare.write("notes.md", f"{foes}## Scene 1: Alley\nFoes: Con\n")
     bare("import notes.md")
     assert [each["name"] for each in bare("scene start alley")["challenges"]] == ["Con"]
+
+
+@pytest.mark.parametrize("mark", [",", ";"])
+def test_a_theme_may_have_its_tags_and_its_weakness_in_brackets(bare, mark):
+    themes = f"Theme: Seer (omens, second sight{mark} weakness: fits)\n"
+    themes += f"Theme: Cook (knives{mark} weakness: greedy)\n"
+    bare.write("notes.md", f"## Oda\n{themes}Backpack: rope\n")
+    bare("import notes.md")
+    oda = bare("show oda")
+    assert oda["tags"] == ["Seer", "omens", "second sight", "Cook", "knives", "rope"]
+    assert oda["weaknesses"] == ["fits", "greedy"]

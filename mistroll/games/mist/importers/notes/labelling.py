@@ -40,6 +40,8 @@ _MARKED_TAGS = re.compile(r"(?:(?<!\[)[\[{][^:\[\]{}]{2,60}[\]}][,. ]{0,3}){1,40
 _THEME_ON_ONE_ROW = re.compile(
     r"(?P<title>[^:,()]{1,60}?(?:\([^()]*\))?)(?::| [-–—]) (?P<tags>[^:]*,.*)"
 )
+# This matches the end of `Seer (omens, second sight; weakness: fits)`.
+_THEME_IN_BRACKETS = re.compile(r"(?i) \(([^()]{1,300}[,;] weakness(?:es)?: [^()]{1,100})\)\.?$")
 # This matches the end of a row that was broken in the middle of a phrase.
 _UNFINISHED = re.compile(r"(?:,|\w-|\b(?:the|an?|of|to|and|or|with|your)|\([^()]{0,99})$")
 # This matches the hyphen of `weak-` + `ened`, but not that of `off-` + `balance`.
@@ -115,6 +117,8 @@ def _split(row: Line, section: Line | None) -> Iterator[Line]:
     label = read_label(row.text, row.emphasized)
     if label and not _is_rules_text(label, row, section):
         _give(line, label)
+    if line.label == "theme":
+        line.text = _THEME_IN_BRACKETS.sub(r" - \1", line.text)
     while True:
         if line.label:
             section = line
