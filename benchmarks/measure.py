@@ -58,12 +58,22 @@ def ms(*seconds):
 
 def one_roll(new):
     bench = new()
-    peer, as_json, card, tab = medians(
+    bare, libraries, peer, as_json, card, tab = medians(
         41,
+        bench.timer("python -c pass"),
+        bench.timer("python -c 'import typer, yaml'"),
         bench.timer("roll 2d6+3"),
         bench.timer(f"mistroll {ROLL} --json"),
         bench.timer(f"mistroll {ROLL}", terminal=True),
         bench.timer(f"mistroll __complete {shlex.quote(f'mistroll {ROLL} -t ')} ''"),
+    )
+    yield "saved roll / Python alone", ms(as_json, bare), as_json / bare, None, None
+    yield (
+        "saved roll / importing libraries",
+        ms(as_json, libraries),
+        as_json / libraries,
+        None,
+        None,
     )
     yield "saved roll, --json / dice", ms(as_json, peer), as_json / peer, "at most", 1.15
     yield "saved roll, colour card / dice", ms(card, peer), card / peer, "at most", 1.4
@@ -327,9 +337,11 @@ def main(word=""):
         ):
             rows = measure(partial(Bench, folder)) if word in measure.__name__ else ()
             for work, figures, result, relation, target in rows:
-                holds = RELATIONS[relation](result, target)
-                missed |= not holds
-                verdict = f"{relation} {target}: {'ok' if holds else 'MISSED'}"
+                verdict = "no target"
+                if relation:
+                    holds = RELATIONS[relation](result, target)
+                    missed |= not holds
+                    verdict = f"{relation} {target}: {'ok' if holds else 'MISSED'}"
                 print(f"{work:42} {result:8.2f}  {verdict:22} {figures}", flush=True)
     return int(missed)
 
