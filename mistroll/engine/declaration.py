@@ -22,7 +22,7 @@ from mistroll.model.annotations import (
 from mistroll.model.requests import Option, Request
 from mistroll.model.shapes import split_item
 from mistroll.model.sheet import Dialogue
-from mistroll.names import check_text, fold, near_misses
+from mistroll.names import check_text, fold, near_misses, split_sign
 from mistroll.phrases import listed
 
 NEEDED = object()
@@ -80,14 +80,19 @@ class Field:
         return value
 
     def amended(self, old: Any, new: Any) -> Any:
-        """Return the value that `amend` gives the field. A field that repeats keeps both values."""
+        """Return the value that `amend` gives the field.
+
+        A field that repeats keeps both values, unless the new one only changes a name's sign.
+        """
         if not self.repeats:
             return new
         alone: set[str] = set()
         for mark in self.marks:
             if isinstance(mark, Alone):
                 alone.update(map(fold, mark))
-        joined = [*(old or ()), *new]
+        signed = {fold(name) for sign, name in (split_sign(str(each)) for each in new) if sign}
+        kept = [each for each in old or () if fold(split_sign(str(each))[1]) not in signed]
+        joined = [*kept, *new]
         if any(fold(str(each)) in alone for each in joined):
             return new
         return joined

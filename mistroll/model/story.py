@@ -49,6 +49,7 @@ class HeroNow(TypedDict):
     name: str
     statuses: list[str]
     tags: list[str]
+    scratched: list[str]
     overcome: bool
 
 

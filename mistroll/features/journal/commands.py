@@ -88,7 +88,7 @@ class JournalCommands(Commands):
         """Redo the latest roll with the same dice and other flags.
 
         The old roll and its changes are gone. A flag that repeats is added, and any other replaces
-        its old value. Dice, such as 3,4, correct a misread die.
+        its old value, as a name with a new sign does. Dice, such as 3,4, correct a misread die.
 
         mistroll amend -s hastened-2 --drop nimble
         """

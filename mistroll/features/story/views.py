@@ -210,4 +210,8 @@ def _hero_row(hero: HeroNow) -> Row:
         state.append("overcome")
     state += [Span(name, "status") for name in hero["statuses"]]
     state += [Span(name, "tag") for name in hero["tags"]]
-    return Span(hero["name"], "strong"), joined(state, ", ") or "unharmed"
+    if not state:
+        state.append("unharmed")
+    if hero["scratched"]:
+        state.append(f"without {in_words([f'“{name}”' for name in hero['scratched']], 'or')}")
+    return Span(hero["name"], "strong"), joined(state, ", ")

@@ -76,6 +76,7 @@ def test_items_milestones_and_heroes_who_did_not_act_are_told(mill):
         "Ash reached a Milestone in “forester”.",
         "Ash lost the use of “hatchet”.",
     ]
+    assert "muddy boots, without “hatchet”" in recap(mill)
     assert [each["name"] for each in mill("recap")["heroes"]] == ["Ash", "Bea"]
 
 

@@ -205,9 +205,9 @@ def test_a_further_consequence_of_the_latest_roll_does_not_ask(mill):
 @pytest.mark.parametrize(("word", "flag"), [("blessed", "-s blessed"), ("calm", "-t calm")])
 def test_a_bare_word_of_amend_that_fits_a_name_asks(mill, word, flag):
     mill("quick Shout -H bea --dice 3,3")
-    *_, choice = mill.refusal(f"amend {word} +1").strip().splitlines()
+    choice = last_choice(mill, f"amend {word} +1")
     assert flag in choice
-    amended = mill(choice.strip().removeprefix("mistroll "))
+    amended = mill(choice)
     assert amended["action"] == "Shout" and len(amended["factors"]) == 2
     assert mill("amend Roar")["action"] == "Roar"
 
@@ -217,3 +217,35 @@ def test_a_session_is_not_ended_or_started_like_a_scene(play):
     assert 'mistroll session "The fair"' in play.refusal("session start The fair")
     assert play("session end --yes")["title"] == "end"
     assert play("session Start of spring")["title"] == "Start of spring"
+
+
+def last_choice(player, line):
+    return player.refusal(line).strip().splitlines()[-1].strip().removeprefix("mistroll ")
+
+
+def test_a_signed_tag_with_the_name_of_a_status_asks(mill):
+    line = "quick -H ash -c boar -t +furious"
+    assert mill(f"{line} --yes")["power"] == 1
+    assert mill(last_choice(mill, line))["power"] == 2
+
+
+def test_amend_turns_an_invoked_status_to_the_other_side(mill):
+    assert mill("q ash boar furious 4,4")["power"] == -2
+    assert mill(last_choice(mill, "amend -t +furious"))["power"] == 2
+
+
+@pytest.mark.parametrize("line", ["q ash bea keen", "quick -H ash --with bea -t keen"])
+def test_a_word_that_fits_the_hero_and_a_named_helper_asks(mill, line):
+    mill("mark bea --backpack 'keen blade'")
+    assert mill(f"{line} --yes")["factors"][0]["source"] == "Ash"
+    assert mill(last_choice(mill, line))["factors"][0]["source"] == "Bea"
+    assert mill("q ash keen")["factors"][0]["source"] == "Ash"
+
+
+def test_a_status_of_two_words_that_starts_with_a_known_one(mill):
+    mill("d ash boar +4 4,4")
+    assert mill("take sore thumb-1")["effects"][0]["name"] == "sore thumb"
+    line = "s broken tusk-2"
+    assert len(mill(f"{line} --yes --dry-run")["effects"]) == 2
+    assert len(mill("s wounded scared-1 --dry-run")["effects"]) == 2
+    assert [each["name"] for each in mill(last_choice(mill, line))["effects"]] == ["broken tusk"]

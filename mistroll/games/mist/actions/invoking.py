@@ -194,6 +194,7 @@ class _Resolver:
         found = self._nearest(fitting)
         if not found:
             self._ask_if_a_number(said, typed)
+            self._ask_if_a_status(said, typed)
             return self._scene_tag(said, said.scope(self.reach))
         if said.sign and len({(each.sheet.id, fold(each.name)) for each in found}) == 1:
             found = [each for each in found if self._helps(each) == (said.sign == "+")] or found
@@ -210,7 +211,7 @@ class _Resolver:
             self._ask_which(typed, tag, _also_fitting(said.name, tag, usable), "is used up")
         elif typed.field != "burn":
             rivals = [
-                each for each in fitting if self.who.are_opposed(tag.sheet, each.sheet, each.name)
+                each for each in fitting if self.who.are_rivals(tag.sheet, each.sheet, each.name)
             ]
             self._ask_which(typed, tag, _also_fitting(said.name, tag, rivals), "is invoked")
         if said.sign:
@@ -307,6 +308,19 @@ class _Resolver:
         ]
         text = f"'{name}' fits {in_words([each.label for each in meanings])}. Which {fate}?"
         self.questions.append(typed.question(text, meanings[0], meanings[1:]))
+
+    def _ask_if_a_status(self, said: Mention, typed: Typed) -> None:
+        """Ask about a signed tag that is on no sheet, and has the whole name of a status there."""
+        if typed.field != "tags" or not said.sign or said.in_scene or said.sheet:
+            return
+        held = [e for e in self.who.statuses_in(self.reach) if fold(e.name) == fold(said.name)]
+        if not held:
+            return
+        rest = [part for part in typed.parts if part != typed.text]
+        as_tag = Meaning(f"A new tag '{said.name}', which counts 1")
+        as_status = Meaning(f"The status {held[0].name}", rest, statuses=[typed.text])
+        text = f"Is '{said.name}' a new tag, or {held[0].sheet.name}'s status?"
+        self.questions.append(typed.question(text, as_tag, [as_status]))
 
     def _ask_if_a_number(self, said: Mention, typed: Typed) -> None:
         """Ask about a number that is given as a tag, and so would count as 1."""

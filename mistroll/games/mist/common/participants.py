@@ -99,10 +99,15 @@ class Participants(NamedTuple):
                     return theirs
         return found
 
-    def are_opposed(self, one: MistSheet, other: MistSheet, name: str) -> bool:
-        """Return whether a sheet is on the heroes' side, and what the other has is against it."""
+    def are_rivals(self, one: MistSheet, other: MistSheet, name: str) -> bool:
+        """Return whether a word for a name on the heroes' side may as well mean the other's name.
+
+        It may if that name is against the heroes, or is of a hero who was named to help.
+        """
         if not _among(one, (*self.friends, *self.party)):
             return False
+        if isinstance(other, Hero) and _among(other, self.allies):
+            return one is self.hero
         if _among(other, self.scenes):
             return any(tag.name == name and not tag.good for tag in other.tags)
         return _among(other, self.opponents or self.foes)

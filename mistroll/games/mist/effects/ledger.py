@@ -16,6 +16,7 @@ from mistroll.model.results import Played, Result
 from mistroll.model.shapes import lower, stack
 from mistroll.model.sheet import Entry
 from mistroll.names import WHOLE_WORDS, closeness, fold, near_misses, split_tier, words
+from mistroll.quoting import posix_word
 
 F = TypeVar("F")
 
@@ -249,7 +250,9 @@ class Ledger:
             self.notes.append(f"'{status}' feeds none of {sheet.name}'s limits. It can be linked.")
             self.follow_ups.append(FollowUp("mark", sheet.handle, link=f"{status}={limit.name}"))
         elif names:
-            advice = f" 'mistroll mark' with --link {status}=LIMIT makes it count."
+            first = next(each.name for each in sheet.limits if each.can_overcome)
+            example = f"mistroll mark {sheet.handle} --link {posix_word(f'{status}={first}')}"
+            advice = f" To make it count, link it to one: {example}"
             if not sheet.rules.is_status(status):
                 close = near_misses(status, built_in(), 0.85)
                 if close:

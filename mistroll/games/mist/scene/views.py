@@ -104,7 +104,7 @@ class EndView(BoardView[SceneResult]):
     def details(self, card: Card, facts: SceneResult) -> None:
         rows: list[list[Cell]] = []
         if fallen := _fallen_names(facts):
-            rows.append(["Fell", in_words(fallen)])
+            rows.append(["Overcame", in_words(fallen)])
         for hero in facts["heroes"]:
             rows.append([_name_cell(hero), joined(_held_cells(hero)) or "bears nothing"])
         card.grid(rows)

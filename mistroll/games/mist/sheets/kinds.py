@@ -53,6 +53,7 @@ class Hero(MistSheet):
             "name": self.name,
             "statuses": [f"{status.name}-{status.tier}" for status in self.statuses],
             "tags": [tag.name for tag in self.tags if tag.kind == "story"],
+            "scratched": [tag.name for tag in self.tags if tag.scratched],
             "overcome": self.overcome,
         }
 

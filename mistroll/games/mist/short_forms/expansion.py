@@ -50,6 +50,7 @@ _NUMBER = r"[0-9]{1,9}"
 _SPACED_DICE = re.compile(r"([1-6])(,?) ([1-6])")
 # The field of a roll's request that takes each kind of name.
 _FIELDS = {"tag": "tags", "status": "statuses", "might": "mights"}
+_NEW_TAG = """Sign a new tag, as in +{name} or "+two words"; a description follows ' : '."""
 # The Effects on a name that a sheet has already.
 _OF_HELD_NAMES = ("reduce", "scratch", "recover")
 # The fields of a reaction's request that say what the hero reacts to.
@@ -349,8 +350,7 @@ class _RollReader(_Reader):
                 self.loader.hero(None)
             refusal = none_fits("sheet, tag, status or Might", name, (each.name for each in among))
             raise Refusal(
-                self._hint_for(who, name)
-                or f"{refusal} Sign a new tag, as in +{name}; a description follows ' : '.",
+                self._hint_for(who, name) or f"{refusal} {_NEW_TAG.format(name=name)}",
                 "unknown",
                 refusal.choices,
             )
@@ -375,7 +375,7 @@ class _RollReader(_Reader):
         self._add(field, said.sign + name)
 
     def _ask_whose(self, field: str, sign: str, typed: str, fitting: Sequence[Known]) -> None:
-        """Invoke the first of several names on opposite sides, and ask which one is meant."""
+        """Invoke the first of several rival names, and ask which one is meant."""
         values = [f"{sign}{each.owner.handle}/{each.name}" for each in fitting]
         meanings = [
             Meaning(f"{each.owner.name}'s '{each.name}'", [], **{_FIELDS[each.kind]: [value]})
@@ -577,8 +577,10 @@ class _EffectsReader(_Reader):
         if not self._is_status(who, word) and not (self.words and self.words[0].isdecimal()):
             name = split_sign(word)[1]
             if any(closeness_to(word, each.owner) >= WHOLE_WORDS for each in self._sheets(word)):
-                told = f"'{word}' is a sheet, and that comes first in the line."
-                raise Refusal(f"{told} Give each sheet's Effects a line of their own.", "unknown")
+                told = f"'{word}' is a sheet, and that comes first in the line, with any others."
+                raise Refusal(
+                    f"{told} Sheets that get different Effects need a line each.", "unknown"
+                )
             close = [each for each in near_misses(name, built_in()) if each != name]
             meant = f" Did you mean {listed(close, 'or')}?" if close else ""
             raise Refusal(
@@ -591,9 +593,34 @@ class _EffectsReader(_Reader):
             return word
         if self.words and self.words[0].isdecimal():
             return f"{word}-{self.words.pop(0)}"
+        if self.words and has_tier(self.words[0]) and not self._is_familiar(who, self.words[0]):
+            return self._read_second_word(word)
         if self.spends:
             return f"{word}-{ALL_THAT_IS_LEFT}"
         return word
+
+    def _is_familiar(self, who: Participants, status: str) -> bool:
+        sign, name = _sign_and_name(status)
+        return bool(sign) or self._is_known_status(who, name)
+
+    def _read_second_word(self, first: str) -> str:
+        """Consume the `thumb-1` of `sore thumb-1`. Only `s` could take `sore` with no tier."""
+        whole = f"{first} {self.words[0]}"
+        if not self.spends:
+            del self.words[0]
+            return whole
+        alone = f"{first}-{ALL_THAT_IS_LEFT}"
+        second = self.words.pop(0)
+        self._add("statuses", alone)
+        question = Question(
+            f"Is '{whole}' one status, or two?",
+            fields=["statuses"],
+            typed=second,
+            default=Meaning(f"Two: '{first}' and '{second}'", [second]),
+            others=[Meaning(f"One: '{whole}'", statuses=(*self.request["statuses"][:-1], whole))],
+        )
+        self.loader.transaction.ask(question)
+        return second
 
     def _status_length(self, who: Participants) -> int:
         """Return how many of the next words are the name of one status."""
@@ -663,11 +690,11 @@ class _ThreatReader(_Reader):
 
 
 def _rivals(who: Participants, nearest: Sequence[Known], fitting: Sequence[Known]) -> list[Known]:
-    """Return the opposite side's other names that fit as well as the only nearest one."""
+    """Return a rival's other names that fit as well as the only nearest one."""
     if len(nearest) != 1:
         return []
     chosen = nearest[0]
-    opposed = [each for each in fitting if who.are_opposed(chosen.owner, each.owner, each.name)]
+    opposed = [each for each in fitting if who.are_rivals(chosen.owner, each.owner, each.name)]
     others = [each for each in opposed if fold(each.name) != fold(chosen.name)]
     return [each for each in others if fold(each.name) not in each.owner.scratched]
 

@@ -100,7 +100,7 @@ def test_threats_and_power_lapse_at_the_end(mill):
     mill("threat boar paw")
     mill("detailed -H ash -m 2 --dice 5,5")
     mill("mark crow -s scared-2")
-    assert "Fell  Crow" in mill.text("scene end")
+    assert "Overcame  Crow" in mill.text("scene end")
     assert "no Power" in mill.refusal("spend -H ash --discover x")
     assert mill("quick -H ash -c boar --dice 1,2")["threats"] == []
 
