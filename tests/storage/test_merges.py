@@ -343,7 +343,12 @@ def test_a_clash_follows_a_rename(pair, bare):
 
 def told(clone, flags=""):
     scenes = clone(f"recap {flags}")["scenes"]
-    return {each["scene"]: sorted(m["action"] for m in each["moments"]) for each in scenes}
+    return {each["scene"]: sorted(map(gist, each["moments"])) for each in scenes}
+
+
+def gist(moment):
+    """A moment's description, or else whom it is about."""
+    return moment["action"] or moment["events"][0]["subject"]
 
 
 def test_sessions_with_one_number_are_one_session(pair, bare):
@@ -378,11 +383,12 @@ def test_a_change_to_an_ended_scene_does_not_restart_it(pair):
     one("scene end")
     one("scene start Roof -H ida")
     one("quick Climb -H ida")
+    two("scene add rat")
     two("quick Dig -H ida")
     two("scene add rat")
     pair.merge()
     assert one("scene")["scene"] == "Roof"
-    assert told(one) == {"Cellar": ["Dig"], "Roof": ["Climb"]}
+    assert told(one) == {"Cellar": ["Dig", "Rat 1", "Rat 2"], "Roof": ["Climb"]}
     one("undo")
     assert one("scene")["scene"] == "Roof"
     CACHE.unlink()

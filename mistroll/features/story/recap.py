@@ -78,7 +78,8 @@ def _sheets_about(transaction: Transaction, lines: list[JournalLine]) -> list[Sh
 def _story_of(entries: list[LogEntry], party: set[str]) -> Story:
     story = Story(party)
     for entry in entries:
-        if "dice" in entry and "scene" in entry:
+        is_in_a_scene = "dice" in entry or entry["command"] == "scene add"
+        if is_in_a_scene and "scene" in entry:
             _turn_to(story, entry["scene"])
         tell = command_of(entry).recap or left_out
         tell(story, entry)
@@ -96,7 +97,7 @@ def _entry_of(line: JournalLine) -> LogEntry:
 
 
 def _turn_to(story: Story, scene: str | None) -> None:
-    """Make a roll's scene the current chapter, since a merge can put the roll after that scene.
+    """Make a line's scene the current chapter, since a merge can put the line after that scene.
 
     A chapter that is resumed appears in `story.chapters` again.
     """
