@@ -217,6 +217,8 @@ class Parser:
     def _no_place(self, args: Sequence[str], words: list[str], description: str) -> UsageError:
         """Refuse words that are left over. They may lack their flags, or their quotes."""
         told = [f"{self.path} has no place for {listed(words)}."]
+        if line := self._with_last_argument_quoted(args, words):
+            return UsageError(f"{told[0]} A name with spaces needs quotes:\n  {line}", [line])
         starts_with_a_name = "--hero" in self.flags and description.replace("-", "").isalpha()
         if starts_with_a_name:
             told = [f"{self.path} takes one description, and has {listed([description, *words])}."]
@@ -234,6 +236,17 @@ class Parser:
             told.append(f"The short form takes names without flags:\n  {line}")
             return UsageError(" ".join(told), [line])
         return UsageError(" ".join([*told, self._see_help]))
+
+    def _with_last_argument_quoted(self, args: Sequence[str], left_over: list[str]) -> str:
+        """Return the line in which the left-over words end the last name, if they follow it."""
+        count = len(self.command.arguments)
+        end = count + len(left_over)
+        if not count or "description" in self.command.fields or list(args[count:end]) != left_over:
+            return ""
+        if any(word.startswith("-") for word in args[:end]):
+            return ""
+        words = [*args[: count - 1], " ".join(args[count - 1 : end]), *args[end:]]
+        return " ".join(map(shell_word, ["mistroll", *self.command.path.split(), *words]))
 
     def _as_short_form(self, args: Sequence[str], bare_words: list[str]) -> str:
         """Return a line in the command's short form, with a capitalised word as its description."""

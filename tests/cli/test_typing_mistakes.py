@@ -311,3 +311,18 @@ def test_help_at_the_prompt_fits_the_screen(bare, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.StringIO("help\n"))
     shown = bare.text("play")
     assert len(shown.splitlines()) <= 22 and "Short forms" in shown
+
+
+@pytest.mark.parametrize(
+    ("line", "meant"),
+    [
+        ("scene start cider house -H ash", 'scene start "cider house" -H ash'),
+        ("camp reflect ash old friends", 'camp reflect ash "old friends"'),
+    ],
+)
+def test_a_name_with_spaces_is_refused_with_the_quoted_line(play, line, meant):
+    assert play.refusal(line, 2).endswith(f"needs quotes:\n  mistroll {meant}\n")
+
+
+def test_the_rest_of_a_flags_value_is_not_offered_as_part_of_a_name(play):
+    assert 'mistroll scene start "' not in play.refusal("scene start Ford -t thick fog", 2)

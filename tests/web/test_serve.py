@@ -207,7 +207,7 @@ def test_the_prompt_shows_a_players_spend_and_wraps_between_words(mill):
     with Terminal(["mistroll", "play"], mill.folder, size=(60, 40)) as terminal:
         terminal.shows(r"Ash\s+has\s+2\s+Power")
         run(Campaign(mill.folder).seat("ash"), "s boar muddled-2")
-        shown = " ".join(terminal.shows(r"--link\s+muddled=harm").split())
+        shown = " ".join(terminal.shows(r"--link\s+muddled=LIMIT").split())
     assert "Spent 2 Power" in shown and "'muddled' feeds none of Boar's limits" in shown
     assert "has 2 Power" not in shown.rpartition("mistroll>")[2]
 

@@ -235,3 +235,8 @@ def test_the_scenes_status_and_a_relationship_are_told(mill):
         "The Mill was flooded.",
         "Ash succeeded. Ash called on “sworn friend”.",
     ]
+
+
+def test_a_failed_reaction_is_told_as_one(mill):
+    run(mill, "threat boar paw --land -H ash", "reaction Duck -H ash --take 1 --dice 1,2")
+    assert "Ash reacted in vain: “Duck.” Ash was gored." in recap(mill)

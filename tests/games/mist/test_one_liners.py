@@ -262,3 +262,9 @@ def test_a_reduction_with_no_number_takes_what_the_power_buys(mill, line, spent)
 def test_the_suggested_tier_allows_for_stacking(mill):
     mill("mark boar -s wounded-3")
     assert mill("detailed stab -H ash -c boar -m 6 --dice 5,5")["next"][0].endswith("wounded-3")
+
+
+@pytest.mark.parametrize(("foe", "limit"), [("crow", "scare"), ("boar", "LIMIT")])
+def test_the_line_that_links_a_status_names_a_limit_only_if_there_is_no_other(mill, foe, limit):
+    mill(f"d ash {foe} 5,5")
+    assert mill("s hacked-1")["notes"][0].endswith(f"mistroll mark {foe} --link hacked={limit}")

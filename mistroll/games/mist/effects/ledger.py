@@ -243,20 +243,21 @@ class Ledger:
     def _link_or_advise(self, sheet: MistSheet, status: str) -> None:
         """Link an unlinked status to a fitting limit, or outside a scene suggest the link."""
         limit = limit_for(status, sheet)
-        names = ", ".join(each.name for each in sheet.limits if each.can_overcome)
+        pressable = [each.name for each in sheet.limits if each.can_overcome]
+        names = ", ".join(pressable)
         if limit and limit.most and self._in_scene:
             self.link(sheet, status, limit.name)
         elif limit and limit.most:
             self.notes.append(f"'{status}' feeds none of {sheet.name}'s limits. It can be linked.")
             self.follow_ups.append(FollowUp("mark", sheet.handle, link=f"{status}={limit.name}"))
         elif names:
-            first = next(each.name for each in sheet.limits if each.can_overcome)
-            example = f"mistroll mark {sheet.handle} --link {posix_word(f'{status}={first}')}"
-            advice = f" To make it count, link it to one: {example}"
+            target = "LIMIT" if len(pressable) > 1 else names
+            line = f"mistroll mark {sheet.handle} --link {posix_word(f'{status}={target}')}"
+            advice = f" To make it count: {line}"
             if not sheet.rules.is_status(status):
                 close = near_misses(status, built_in(), 0.85)
                 if close:
-                    advice = f" If you meant '{close[0]}', undo this."
+                    advice = f" If you meant '{close[0]}', undo this.{advice}"
             self.notes.append(f"'{status}' feeds none of {sheet.name}'s limits ({names}).{advice}")
 
     def _offer_merge(self, hero: Hero, status: str) -> None:

@@ -141,7 +141,9 @@ def tell_effects(story: Story, result: Applied) -> None:
         if description and place == 0:
             if is_reaction:
                 quoted = f"“{full_sentence(description)}”"
-                add_sentence(moment, f"{hero or 'The party'} reacted: {quoted}")
+                has_failed = cast(dict[str, Any], result)["outcome"] == "failure"
+                verb = "reacted in vain" if has_failed else "reacted"
+                add_sentence(moment, f"{hero or 'The party'} {verb}: {quoted}")
             elif victims and not (dues or share["changes"]):
                 add_sentence(moment, f"{victims}: {description}")
             else:
