@@ -46,7 +46,7 @@ IMPORT_ON_DEMAND = {
     "mistroll.games.mist.common.due",
 }
 HEAVY_OR_PLATFORM = {"rich", "tempfile", "icepool", "tomlkit", "ctypes", "markdown_it"}
-HEAVY_OR_PLATFORM.add("fractions")
+HEAVY_OR_PLATFORM |= {"fractions", "csv"}
 
 
 def sources(*packages):

@@ -27,13 +27,13 @@ from mistroll.names import fits, fold
 from mistroll.phrases import listed
 
 # Dice at the end of a description, as in "leap the stall 3,4" or "leap the stall 3 4".
-_DICE_AT_THE_END = re.compile(r"(?:^|\s)([1-9]\d?(?:, ?[1-9]\d?)+|[1-6] [1-6])$")
+_DICE_AT_THE_END = r"(?:^|\s)([1-9]\d?(?:, ?[1-9]\d?)+|[1-6] [1-6])$"
 # A modifier at the end of a description, as in "leap the stall +2".
-_MODIFIER_AT_THE_END = re.compile(r"(?:^|\s)([+-]\d{1,2})$")
+_MODIFIER_AT_THE_END = r"(?:^|\s)([+-]\d{1,2})$"
 _STATUS_FIELDS = ("statuses", "against", "reduce", "suffer")
 _TAG_FIELDS = ("tags", "weaknesses", "single_use", "backpack")
 # The equals sign in "tired=2" or "tired = 2, hurt-1".
-_EQUALS_BEFORE_A_TIER = re.compile(r" ?=[ -]?(?=(?:\d|max)(?:,|$))")
+_EQUALS_BEFORE_A_TIER = r" ?=[ -]?(?=(?:\d|max)(?:,|$))"
 # A tag that may be meant as a status: "tired=2" or "tired: 2".
 _TAG_WITH_A_TIER = re.compile(r"(.*[^\W\d]) ?[=:] ?([1-6])")
 # The path, the operator and the value of an assignment that adds or replaces: "tags+=a, b".
@@ -191,8 +191,10 @@ def _about_commas(field: str, values: Sequence[str]) -> Iterator[Question]:
 def _about_the_description(command: Declaration, request: Request) -> Iterator[Question]:
     """Yield a question if a description ends in what could be the dice or a modifier."""
     description = request["description"]
-    dice = _DICE_AT_THE_END.search(description)
-    modifier = _MODIFIER_AT_THE_END.search(description)
+    if not description[-1:].isdigit():
+        return
+    dice = re.search(_DICE_AT_THE_END, description)
+    modifier = re.search(_MODIFIER_AT_THE_END, description)
     fields: dict[str, object]
     if dice and "dice" in command.fields and "dice" not in request:
         found = dice
@@ -219,7 +221,9 @@ def _about_the_description(command: Declaration, request: Request) -> Iterator[Q
 def check_tiers(typed: str | Sequence[str]) -> None:
     """Refuse a status whose tier follows an equals sign, which would become part of its name."""
     for each in [typed] if isinstance(typed, str) else typed:
-        meant = _EQUALS_BEFORE_A_TIER.sub("-", str(each))
+        if "=" not in str(each):
+            continue
+        meant = re.sub(_EQUALS_BEFORE_A_TIER, "-", str(each))
         if meant == str(each):
             continue
         if not any(map(str.isalpha, meant)):

@@ -4,11 +4,14 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from mistroll.quoting import harmless
 from mistroll.rendering import terminal
 from mistroll.rendering.card import Card, Cell, Grid, joined, plain, shareable, spans
-from mistroll.rendering.page import Page
+
+if TYPE_CHECKING:
+    from mistroll.rendering.page import Page
 
 _MARKS = {
     "title": "**",
@@ -66,7 +69,7 @@ def card(drawn: Card) -> str:
     return "".join(pieces).removesuffix("\n")
 
 
-def handout(pages: Sequence[Page]) -> str:
+def handout(pages: "Sequence[Page]") -> str:
     blocks = []
     for page in pages:
         blocks += [block for block in _blocks(page) if block]
@@ -118,7 +121,7 @@ def _fence(text: str, least: int) -> str:
     return "`" * max(least, longest + 1)
 
 
-def _blocks(page: Page) -> Iterator[str]:
+def _blocks(page: "Page") -> Iterator[str]:
     yield f"# {inline(page.title)}"
     yield inline(" · ".join(text for text in (page.subtitle, page.banner) if text))
     yield from map(inline, page.description.splitlines())

@@ -1,6 +1,5 @@
 """Writes results as CSV, with one header row and cells that a spreadsheet reads as they are."""
 
-import csv
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -127,6 +126,8 @@ def _item_text(item: Any) -> str:
 
 
 def _csv_line(values: list[Any]) -> str:
+    import csv
+
     line = StringIO()
     csv.writer(line, lineterminator="\n").writerow(map(_cell_text, values))
     return line.getvalue()

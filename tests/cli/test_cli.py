@@ -236,5 +236,5 @@ print(*sys.modules.keys() - typers_own, "rich" * ("rich" in sys.modules))
 """
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).splitlines()[-1]
     parts = set(modules.replace(".", " ").split())
-    unused = "rich icepool importers ladder forts overworld tomllib fractions"
+    unused = "rich icepool importers ladder forts overworld tomllib fractions csv"
     assert "editor" in parts and not parts & set(unused.split())
