@@ -112,8 +112,11 @@ class _Link:
         """Return a value that changes whenever the pages may have changed."""
         watch = self._watch
         paths = watch.paths
-        files = (paths.journal, path_of(paths), paths.marker, *self.seat.files)
-        return versions_of(files), watch.edits, bool(watch.broken)
+        own = self.seat.files
+        files = (paths.journal, path_of(paths), paths.marker, *own)
+        # The watch sees an edit up to a second later, which must not count as another edit.
+        others = {path: version for path, version in watch.sheets.items() if path not in own}
+        return versions_of(files), others, bool(watch.broken)
 
     def _render(self) -> _Rendering:
         if rendering := self._still_true():  # Another page of this link asked first.

@@ -31,7 +31,7 @@ class Watch:
     """What the latest `look` found.
 
     `heroes` is by handle, and keeps a hero whose sheet is broken. `broken` names the files that the
-    pages need and cannot use, and is for the Narrator only. `edits` counts changes to any sheet.
+    pages need and cannot use, and is for the Narrator only. `sheets` has every sheet's version.
     """
 
     def __init__(self, context: Context) -> None:
@@ -39,25 +39,22 @@ class Watch:
         self.paths = context.store.paths
         self.heroes: dict[str, Hero] = {}
         self.broken: list[str] = []
-        self.edits = 0
-        self._sheets: Versions = {}
+        self.sheets: Versions = {}
         self._records: Versions = {}
 
     def look(self) -> None:
         paths = self.paths
         sheets = versions_of([*sheet_files(paths.here, deep=False), *sheet_files(paths.sheets)])
         records = versions_of([paths.journal, paths.marker])
-        if (sheets, records) == (self._sheets, self._records) and not self.broken:
+        if (sheets, records) == (self.sheets, self._records) and not self.broken:
             return
-        if sheets != self._sheets:
-            self.edits += 1
         # If the campaign cannot be opened, each page says so, and the next look tries again.
         with suppress(Refusal), Transaction(self._context, "serve", "mist", "read") as transaction:
             self._find_heroes(transaction)
             needed = [paths.path_of(hero.id) for hero in self.heroes.values()]
             broken = [paths.label(path) for path in needed if not _loads(transaction, path)]
             self.broken = sorted({*broken, *_broken_in_the_scene(transaction)})
-            self._sheets = sheets
+            self.sheets = sheets
             self._records = records
 
     def _find_heroes(self, transaction: Transaction) -> None:

@@ -7,7 +7,9 @@ import pytest
 from servers import fetch, post, serving, update
 
 from mistroll import Campaign
+from mistroll.cli.console import new_console
 from mistroll.web import app, hero
+from mistroll.web.watching import Watch
 
 MARKUP = "<img src=x onerror=alert(1)>{{7*7}}"
 # Parts of JavaScript and CSS that are tempting here, and came after Safari 15.0.
@@ -177,3 +179,17 @@ def test_a_page_follows_commands_proposals_and_edits_by_hand(mill, links):
     assert "Waiting for the Narrator" in str(update(ash))
     mill("decline ash The door is barred")
     assert "The door is barred" in str(update(ash))
+
+
+def test_an_edit_is_rendered_once_although_the_watch_sees_it_later(mill):
+    seat = Campaign(mill.folder).seat("ash")
+    watch = Watch(new_console().context)
+    watch.look()
+    link = app._Link(seat, watch)
+    mill("mark ash -s hurt-1")
+    first = link._render()
+    watch.look()
+    assert link._render() is first
+    mill.write("mole", "kind: challenge")
+    watch.look()
+    assert link._render() is not first
