@@ -101,6 +101,14 @@ def test_outside_a_scene_a_word_must_fit_no_other_file(market):
     assert follow_ups(market, "t market-guard swing ash") == ["d ash market-guard"]
 
 
+@pytest.mark.parametrize(
+    ("stem", "text"), [("old-nan", "age: 90\n"), ("nan_conflict-20240501", "kind: hero\n")]
+)
+def test_a_file_that_only_its_whole_name_finds_is_named_in_full(market, stem, text):
+    market.write(stem, text)
+    assert follow_ups(market, f"quick -H {stem} --dice 6,6") == [f"push -H {stem}"]
+
+
 def test_in_a_scene_a_word_must_fit_no_other_member_and_be_no_files_whole_name(market):
     market.write("castle-guard", GUARD.replace("Market", "Castle"))
     market.write("captain", "name: Guard Captain\nlimits: {harm: 2}\n")

@@ -26,6 +26,7 @@ from mistroll.model.requests import TypedText, check_challenges
 from mistroll.model.sheet import Sheet
 from mistroll.names import fits, fold, split_tier, too_many, words
 from mistroll.phrases import listed
+from mistroll.storage.finder import original_name
 from mistroll.storage.paths import SUFFIXES, real_path
 from mistroll.storage.system import shell_word
 
@@ -40,7 +41,7 @@ SHORTEST_WORD = 3
 _NOT_NAMES = ("the", "and", SCENE)
 
 # A status in a text, such as the "off-balance-2" of "A shove (off-balance-2)".
-_A_STATUS = re.compile(r"(?<![\w-])[^\W\d]{2,30}(?:-[^\W\d]{1,30}){0,4}-[1-6](?![\w-])")
+_A_STATUS = r"(?<![\w-])[^\W\d]{2,30}(?:-[^\W\d]{1,30}){0,4}-[1-6](?![\w-])"
 
 
 class Running(TypedDict):
@@ -198,14 +199,16 @@ class Loader:
 
     def _as_statuses(self, description: str) -> Meaning | None:
         """Return the statuses that a description is, or that it has in place of any Effect."""
+        if "-" not in description:
+            return None
         request = self.transaction.request
         gives_statuses = self.transaction.path in ("spend", "suffer", "reaction")
         statuses = [
             each
-            for each in _A_STATUS.findall(description)
+            for each in re.findall(_A_STATUS, description)
             if (gives_statuses and each.islower()) or self.rules.is_status(split_tier(each)[0])
         ]
-        is_only_statuses = not words(_A_STATUS.sub("", description).replace(" and ", " "))
+        is_only_statuses = not words(re.sub(_A_STATUS, "", description).replace(" and ", " "))
         is_the_only_effect = self.transaction.path == "suffer" and request.keys().isdisjoint(
             ("statuses", "take", "reduce")
         )
@@ -402,6 +405,8 @@ class ShortNames:
         found = fits(word, files, lambda path: path.stem)
         if [real_path(each) for each in found] != [paths.path_of(sheet.id)]:
             return False
+        if sheet.data["kind"] and not original_name(found[0].name):
+            return True  # It is no other program's file, so it need not be parsed again.
         return bool(finder.sheets_among(found))
 
 
