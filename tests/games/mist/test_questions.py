@@ -205,6 +205,7 @@ def test_a_further_consequence_of_the_latest_roll_does_not_ask(mill):
 @pytest.mark.parametrize(("word", "flag"), [("blessed", "-s blessed"), ("calm", "-t calm")])
 def test_a_bare_word_of_amend_that_fits_a_name_asks(mill, word, flag):
     mill("quick Shout -H bea --dice 3,3")
+    assert "Warning" not in mill.refusal(f"amend {word}")
     choice = last_choice(mill, f"amend {word} +1")
     assert flag in choice
     amended = mill(choice)

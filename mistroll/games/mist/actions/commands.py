@@ -114,8 +114,9 @@ def load_invoked(loader: Loader, request: Invoking) -> tuple[Participants, Invok
     loader.ask_about_the_description(request)
     who = with_targets(loader.participants(request), request)
     invoked = resolve(who, request)
-    loader.transaction.ask(*invoked.questions, *_about_a_new_description(loader.transaction, who))
-    return who, invoked
+    questions = [*invoked.questions, *_about_a_new_description(loader.transaction, who)]
+    loader.transaction.ask(*questions)
+    return who, invoked._replace(questions=questions)
 
 
 def _about_a_new_description(transaction: Transaction, who: Participants) -> list[Question]:

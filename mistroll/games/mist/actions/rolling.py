@@ -129,7 +129,8 @@ def warnings_of(who: Participants, invoked: Invoked, framing: Framing) -> list[s
     """Return the roll's warnings, adding one if a lower-case description is part of a tag name."""
     said = framing.description or ""
     warnings = list(invoked.warnings)
-    if said.islower():
+    is_asked_about = any("description" in question.fields for question in invoked.questions)
+    if said.islower() and not is_asked_about:
         padded_names = [f" {fold(tag.name)} " for tag in tags_of(who.sheets)]
         if any(f" {fold(said)} " in name for name in padded_names):
             warnings.append(f"'{said}' is taken as the description. A tag needs its own --tag.")
