@@ -14,6 +14,7 @@ import typer
 from mistroll.catalog import ALIASES, MODULES
 from mistroll.engine.command import ShortForm
 from mistroll.engine.declaration import GET, Declaration, Field
+from mistroll.engine.follow_ups import shell_line
 from mistroll.engine.registry import all_commands, declaration_at, subcommands
 from mistroll.errors import UsageError
 from mistroll.model.requests import Request, TypedText
@@ -246,7 +247,7 @@ class Parser:
         if any(word.startswith("-") for word in args[:end]):
             return ""
         words = [*args[: count - 1], " ".join(args[count - 1 : end]), *args[end:]]
-        return " ".join(map(shell_word, ["mistroll", *self.command.path.split(), *words]))
+        return shell_line([*self.command.path.split(), *words])
 
     def _as_short_form(self, args: Sequence[str], bare_words: list[str]) -> str:
         """Return a line in the command's short form, with a capitalised word as its description."""
@@ -256,7 +257,7 @@ class Parser:
                 words = [word for word in args if word not in prose]
                 if prose:
                     words += [":", *prose]
-                return " ".join(map(shell_word, ["mistroll", form.path, *words]))
+                return shell_line([form.path, *words])
         return ""
 
     def _starts_with_value(self, rest: Sequence[str]) -> bool:

@@ -38,6 +38,10 @@ class Typed(NamedTuple):
     def text(self) -> str:
         return self.parts[self.place]
 
+    @property
+    def other_parts(self) -> list[str]:
+        return [part for part in self.parts if part != self.text]
+
     def meaning(self, label: str, text: str) -> Meaning:
         """Return the meaning in which another text takes this name's place."""
         return Meaning(label, [*self.parts[: self.place], text, *self.parts[self.place + 1 :]])
@@ -316,9 +320,8 @@ class _Resolver:
         held = [e for e in self.who.statuses_in(self.reach) if fold(e.name) == fold(said.name)]
         if not held:
             return
-        rest = [part for part in typed.parts if part != typed.text]
         as_tag = Meaning(f"A new tag '{said.name}', which counts 1")
-        as_status = Meaning(f"The status {held[0].name}", rest, statuses=[typed.text])
+        as_status = Meaning(f"The status {held[0].name}", typed.other_parts, statuses=[typed.text])
         text = f"Is '{said.name}' a new tag, or {held[0].sheet.name}'s status?"
         self.questions.append(typed.question(text, as_tag, [as_status]))
 
@@ -327,8 +330,8 @@ class _Resolver:
         if said.in_scene or said.sheet or not re.fullmatch("[0-9]{1,3}", said.name):
             return
         number = int(said.sign + said.name)
-        rest = [part for part in typed.parts if part != typed.text]
-        as_modifier = Meaning(f"A modifier of {number:+}", rest, modifier=self.modifier + number)
+        modifier = self.modifier + number
+        as_modifier = Meaning(f"A modifier of {number:+}", typed.other_parts, modifier=modifier)
         as_tag = Meaning(f"A tag named '{said.name}', which counts 1")
         text = f"Is '{typed.text}' a tag, or a modifier (-m {number})?"
         self.questions.append(typed.question(text, as_tag, [as_modifier]))

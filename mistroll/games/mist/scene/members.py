@@ -46,8 +46,10 @@ class Members:
         if sheet.template or count:
             for _ in range(count or 1):
                 self._join(self.copy(sheet), key, hides=self.hides)
-        elif all(sheet.id != each.id for each in self.stage().members):
-            if self._has_copies_of(sheet):
+            return
+        members = self.stage().members
+        if all(sheet.id != each.id for each in members):
+            if any(self._is_a_copy(each, of=sheet) for each in members):
                 question = f"The scene has copies of {sheet.name}. Should the original join them?"
                 self.slips.append(Slip(question, {"count": 1}))
             self._join(sheet, key, hides=self.hides)
@@ -134,9 +136,9 @@ class Members:
         now = loading.with_members(self.transaction, self.draft.now(self.scene))
         return now._replace(heroes=tuple(map(self.draft.now, now.heroes)))
 
-    def _has_copies_of(self, original: MistSheet) -> bool:
-        stems = (each.origin.stem for each in self.stage().members if each.id in self.copies)
-        return any(split_tier(stem)[0] == slug(original.origin.stem) for stem in stems)
+    def _is_a_copy(self, sheet: MistSheet, *, of: MistSheet) -> bool:
+        unnumbered, _ = split_tier(sheet.origin.stem)
+        return sheet.id in self.copies and unnumbered == slug(of.origin.stem)
 
     def _unlist_copies(self, copies: list[str]) -> None:
         """Take the copies off the scene's sheet, and put back the names that they replaced."""

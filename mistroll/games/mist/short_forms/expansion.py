@@ -447,16 +447,17 @@ class _EffectsReader(_Reader):
         while self.words and not (self.words[0].isdecimal() or self._is_status(who, self.words[0])):
             if self._field_of_verb():
                 break
-            if not self._leading_sheet().found:
+            phrase = self._leading_sheet()
+            if not phrase.found:
                 break
-            bearers.append(self._read_bearer())
+            bearers.append(self._read_bearer(phrase))
         while self.words:
             if not self.spends and re.fullmatch(_NUMBER, self.words[0]):
                 self._add("take", int(self.words.pop(0)))
             elif field := self._field_of_verb():
                 verb = self.words.pop(0)
-                if field in _OF_HELD_NAMES and not bearers and self._names_a_holder(who):
-                    bearers.append(self._read_bearer())
+                if field in _OF_HELD_NAMES and not bearers and (holder := self._holder(who)):
+                    bearers.append(self._read_bearer(holder))
                 self._read_after_verb(who, verb, field)
             elif not (self.request.get("take") and self._read_tag_to_scratch(who)):
                 self._add("statuses", self._read_status(who))
@@ -467,22 +468,22 @@ class _EffectsReader(_Reader):
     def _leading_sheet(self) -> Phrase:
         return phrase_at(self._name_words(), self._sheets(with_scene=True))
 
-    def _read_bearer(self) -> MistSheet:
-        phrase = self._leading_sheet()
+    def _read_bearer(self, phrase: Phrase) -> MistSheet:
         self._add("on", self._handle_of(phrase, groups=True))
         del self.words[: phrase.length]
         return phrase.found[0].owner
 
-    def _names_a_holder(self, who: Participants) -> bool:
-        """Return whether the words are a sheet and then a name on it, as in `reduce tom tired`."""
+    def _holder(self, who: Participants) -> Phrase | None:
+        """Return the leading sheet if a name on it follows, as in `reduce tom tired`."""
         phrase = self._leading_sheet()
         if not phrase.found or "on" in self.request:
-            return False
+            return None
         whole, _ = split_tier(" ".join(self.words))
         rest, _ = split_tier(" ".join(self.words[phrase.length :]))
         if not rest or fits(whole, _names_held_by(who.reach)):
-            return False
-        return bool(fits(rest, _names_held_by([each.owner for each in phrase.found])))
+            return None
+        holders = [each.owner for each in phrase.found]
+        return phrase if fits(rest, _names_held_by(holders)) else None
 
     def _read_tag_to_scratch(self, who: Participants) -> bool:
         """Consume the name of one of the hero's tags, as in `take 2 torch`."""
