@@ -103,7 +103,8 @@ def undo(transaction: Transaction, *, skip: bool, hero: str | None) -> Undone:
             "--hero.",
             "conflict",
         )
-    if line.record.get("is_amended") and transaction.context.asks and not skip:
+    confirms = transaction.context.asks and not transaction.takes_defaults
+    if line.record.get("is_amended") and confirms and not skip:
         raise Unconfirmed(
             "The latest roll was amended. Take back the whole roll? To change it, amend it again.",
             "ambiguous",

@@ -77,6 +77,8 @@ def test_the_prompt_confirms_the_undo_of_an_amended_roll(play):
         play(line)
     with pytest.raises(Unconfirmed, match="whole roll"):
         dispatch(["undo"], console)
+    dispatch(["undo", "--yes", "--dry-run"], console)
+    play.printed()
     play("undo")
     dispatch(["undo"], console)
     play.printed()

@@ -245,7 +245,8 @@ def test_a_word_that_fits_the_hero_and_a_named_helper_asks(mill, line):
 
 def test_a_status_of_two_words_that_starts_with_a_known_one(mill):
     mill("d ash boar +4 4,4")
-    assert mill("take sore thumb-1")["effects"][0]["name"] == "sore thumb"
+    assert "give 'sore' a tier" in mill.refusal("take sore thumb-1 --yes")
+    assert mill(last_choice(mill, "take sore thumb-1"))["effects"][0]["name"] == "sore thumb"
     line = "s broken tusk-2"
     assert len(mill(f"{line} --yes --dry-run")["effects"]) == 2
     assert len(mill("s wounded scared-1 --dry-run")["effects"]) == 2

@@ -605,22 +605,19 @@ class _EffectsReader(_Reader):
         return bool(sign) or self._is_known_status(who, name)
 
     def _read_second_word(self, first: str) -> str:
-        """Consume the `thumb-1` of `sore thumb-1`. Only `s` could take `sore` with no tier."""
-        whole = f"{first} {self.words[0]}"
-        if not self.spends:
-            del self.words[0]
-            return whole
-        alone = f"{first}-{ALL_THAT_IS_LEFT}"
+        """Consume the `thumb-1` of `sore thumb-1`, and ask whether the two words are one status."""
         second = self.words.pop(0)
-        self._add("statuses", alone)
-        question = Question(
-            f"Is '{whole}' one status, or two?",
-            fields=["statuses"],
-            typed=second,
-            default=Meaning(f"Two: '{first}' and '{second}'", [second]),
-            others=[Meaning(f"One: '{whole}'", statuses=(*self.request["statuses"][:-1], whole))],
-        )
-        self.loader.transaction.ask(question)
+        whole = f"{first} {second}"
+        as_one = Meaning(f"One: '{whole}'", statuses=(*self.request.get("statuses", ()), whole))
+        ask = partial(Question, fields=["statuses"], others=[as_one])
+        text = f"Is '{whole}' one status, or two?"
+        if not self.spends:  # Only `s` can give a status with no tier.
+            text += f" If two, give '{first}' a tier."
+            self.loader.transaction.ask(ask(text, typed=whole, default=None))
+            return whole
+        self._add("statuses", f"{first}-{ALL_THAT_IS_LEFT}")
+        as_two = Meaning(f"Two: '{first}' and '{second}'", [second])
+        self.loader.transaction.ask(ask(text, typed=second, default=as_two))
         return second
 
     def _status_length(self, who: Participants) -> int:
